@@ -1,0 +1,51 @@
+import { LensError } from "./errors.ts";
+import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+
+const SLICE_MS = 8;
+const MAX_OMISSIONS = 12;
+
+/** One call's limits, cancellation and record of what it left out. Engines take it as their first argument. */
+export class Job {
+  private readonly omissions = new Set<string>();
+  private readonly started = performance.now();
+  private sliceStarted = this.started;
+
+  constructor(
+    readonly limits: Limits = DEFAULT_LIMITS,
+    readonly signal: AbortSignal = new AbortController().signal,
+  ) {}
+
+  /** Records, as a sentence for the reply's `partial`, something that was skipped or could not be decided. */
+  omit(sentence: string): void {
+    this.omissions.add(sentence);
+  }
+
+  get partial(): string[] {
+    const all = [...this.omissions];
+    if (all.length <= MAX_OMISSIONS) return all;
+    const rest = all.length - MAX_OMISSIONS;
+    return [...all.slice(0, MAX_OMISSIONS), `${rest} more like these; narrow the call to see them.`];
+  }
+
+  /** Time left before the call should answer with what it has. */
+  get remainingMs(): number {
+    return Math.max(0, this.limits.call_ms - (performance.now() - this.started));
+  }
+
+  get overdue(): boolean {
+    return this.remainingMs === 0;
+  }
+
+  throwIfCancelled(): void {
+    if (this.signal.aborted) throw new LensError("The call was cancelled.");
+  }
+
+  /** Awaited inside long synchronous loops, so that other calls and cancellations get their turn. */
+  async breathe(): Promise<void> {
+    if (performance.now() - this.sliceStarted >= SLICE_MS) {
+      await new Promise((resume) => setImmediate(resume));
+      this.sliceStarted = performance.now();
+    }
+    this.throwIfCancelled();
+  }
+}

@@ -1,0 +1,28 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every limit that the config's `limits` can change. The table in the docs is generated from this one. */
+export const LIMITS = {
+  request_bytes: { value: 16 * MIB, about: "Largest MCP message." },
+  call_ms: { value: 20_000, about: "After this long, a call returns what it has and says so in `partial`." },
+  listing_tokens: { value: 10_000, about: "Where a workspace listing is cut and gains `next_cursor`." },
+  reply_tokens: { value: 2000, about: "Where any other list is cut, unless the call gives `limit` or `max_tokens`." },
+  read_bytes: { value: 256 * MIB, about: "Largest file that is read or shown." },
+  metadata_bytes: { value: 4 * MIB, about: "Largest manifest, ignore file, attributes file or git config." },
+  git_object_bytes: { value: 128 * MIB, about: "Largest git object, once inflated." },
+  git_delta_depth: { value: 10_000, about: "Longest chain of deltas in a git pack." },
+  git_cache_bytes: { value: 32 * MIB, about: "Memory kept for recently read git objects." },
+  diff_file_bytes: { value: 8 * MIB, about: "Largest file that is diffed or blamed line by line." },
+  parse_bytes: { value: 2 * MIB, about: "Largest file that is parsed and indexed; larger ones stay searchable." },
+  parse_ms: { value: 5000, about: "Time allowed for parsing one file." },
+  index_wait_ms: { value: 3000, about: "How long a call waits for the index before it answers with what it has." },
+  index_workers: { value: 4, about: "Most parser threads; never more than the machine has cores." },
+  idle_ms: { value: 30_000, about: "Idle time after which workers, grammars and databases are released." },
+  cache_bytes: { value: 2048 * MIB, about: "Size of all indexes, past which the least recently used are removed." },
+} as const satisfies Record<string, { value: number; about: string }>;
+
+export type Limits = Record<keyof typeof LIMITS, number>;
+
+export const DEFAULT_LIMITS = Object.fromEntries(
+  Object.entries(LIMITS).map(([name, { value }]) => [name, value]),
+) as Limits;

@@ -1,0 +1,5 @@
+import { afterAll } from "bun:test";
+import { rmSync } from "node:fs";
+import { scratchRoot } from "./scratch.ts";
+
+afterAll(() => rmSync(scratchRoot, { recursive: true, force: true }));
