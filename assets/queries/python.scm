@@ -1,0 +1,15 @@
+(function_definition name: (_) @name) @definition.function
+(class_definition name: (_) @name) @definition.class
+(type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @definition.type
+
+(assignment left: (identifier) @name right: (lambda body: (_) @body)) @definition.function
+(assignment left: (identifier) @name) @definition.variable
+(assignment left: (pattern_list (identifier) @name)) @definition.variable
+
+(decorator) @decorator
+
+(import_statement name: [(dotted_name) @import (aliased_import name: (_) @import)])
+(import_from_statement module_name: (_) @import)
+((call function: [(identifier) @_callee (attribute attribute: (_) @_callee)]
+       arguments: (argument_list . (string . (string_start) . (string_content) @import . (string_end))))
+  (#any-of? @_callee "import_module" "__import__"))

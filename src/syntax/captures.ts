@@ -1,0 +1,88 @@
+import type { Node, QueryCapture, QueryMatch } from "web-tree-sitter";
+import type { DefinitionKind } from "./facts.ts";
+import type { Grammar } from "./languages/language.ts";
+import type { Parsed } from "./parser.ts";
+
+const DEFINITION = "definition.";
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A definition or a scope as a query matched it, before its place among the others is known. */
+export interface Candidate extends Span {
+  node: Node;
+  kind: DefinitionKind;
+  name: Span;
+  /** A type that it belongs to without being written inside it: a Go receiver. */
+  container?: Span;
+  body?: Node;
+  /** It lends its name to what it contains but defines nothing: a Rust `impl` block. */
+  isScope: boolean;
+  /** The `#set!` properties of its pattern. */
+  flags: Record<string, unknown>;
+  pattern: number;
+}
+
+export interface Captures {
+  /** Outer before inner, then in source order. */
+  candidates: Candidate[];
+  decorators: Span[];
+  imports: Span[];
+  /** Names exported apart from their definitions, as by `export { a }`. */
+  exports: Set<string>;
+}
+
+const spanOf = (node: Node): Span => ({ start: node.startIndex, end: node.endIndex });
+const lastOf = ({ captures }: QueryMatch): Node => (captures.at(-1) as QueryCapture).node;
+
+/** Runs a grammar's query and sorts what it captures by meaning. */
+export function collectCaptures({ grammar, text, matches }: Parsed): Captures {
+  const captures: Captures = { candidates: [], decorators: [], imports: [], exports: new Set() };
+  const byName = new Map<number, Candidate>();
+  for (const match of matches(grammar.query)) {
+    for (const { name, node } of match.captures) {
+      if (name === "decorator") captures.decorators.push({ start: node.startIndex, end: lastOf(match).endIndex });
+      else if (name === "import") captures.imports.push(spanOf(node));
+      else if (name === "export") captures.exports.add(text.slice(node.startIndex, node.endIndex));
+      else if (name === "scope" || name.startsWith(DEFINITION)) {
+        const candidate = candidateOf(match, name, node, grammar);
+        // Where several patterns match one name, the first in the query file wins.
+        if (candidate && candidate.pattern < (byName.get(candidate.name.start)?.pattern ?? Infinity)) {
+          byName.set(candidate.name.start, candidate);
+        }
+      }
+    }
+  }
+  captures.candidates = [...byName.values()].sort(
+    (a, b) => a.start - b.start || b.end - a.end || a.name.start - b.name.start,
+  );
+  captures.imports.sort((a, b) => a.start - b.start);
+  return captures;
+}
+
+function candidateOf(match: QueryMatch, capture: string, node: Node, grammar: Grammar): Candidate | undefined {
+  const captured = (wanted: string): Node | undefined => match.captures.find(({ name }) => name === wanted)?.node;
+  const isScope = capture === "scope";
+  const kind = (isScope ? "class" : capture.slice(DEFINITION.length)) as DefinitionKind;
+  const written = captured("name");
+  const named = written && (grammar.findName ? grammar.findName(written, kind) : { node: written, kind });
+  if (!named) return undefined;
+  const name = spanOf(named.node);
+  // The parser invents an empty name to get past half-typed code.
+  if (name.start === name.end) return undefined;
+  const container = captured("container");
+  return {
+    start: node.startIndex,
+    end: node.endIndex,
+    node,
+    kind: named.kind,
+    name,
+    container: container && spanOf(container),
+    body: captured("body"),
+    isScope,
+    flags: match.setProperties ?? {},
+    pattern: match.patternIndex,
+  };
+}

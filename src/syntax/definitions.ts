@@ -1,0 +1,85 @@
+import { clip } from "../base/text.ts";
+import type { Candidate, Captures } from "./captures.ts";
+import type { Definition, DefinitionKind } from "./facts.ts";
+import type { Grammar } from "./languages/language.ts";
+import { Layout } from "./layout.ts";
+import { typeName } from "./names.ts";
+import type { Lines } from "./source-text.ts";
+
+const CALLABLES = new Set<DefinitionKind>(["function", "method", "macro"]);
+const VALUES = new Set<DefinitionKind>(["variable", "constant", "field"]);
+const TYPES = new Set<DefinitionKind>(["class", "interface", "enum", "type"]);
+const SHOUTED = /^_*[A-Z][A-Z0-9_]+$/;
+/** Bounds on a name, so that absurd nesting cannot make the facts far larger than the file. */
+const NAME_SEGMENTS = 12;
+const SEGMENT_LENGTH = 200;
+
+/** A definition or scope that is still open at the place being read. */
+interface Owner {
+  candidate: Candidate;
+  kind: DefinitionKind;
+  path: string[];
+  /** The innermost definition: itself, unless it is only a scope. */
+  index: number;
+  head: string;
+  exported: boolean;
+}
+
+/** Nests what a query captured, which settles each definition's full name, kind and visibility. */
+export function buildDefinitions(captures: Captures, lines: Lines, grammar: Grammar): Definition[] {
+  const layout = new Layout(lines, grammar, captures.decorators);
+  const definitions: Definition[] = [];
+  const open: Owner[] = [];
+  for (const candidate of captures.candidates) {
+    while (open.length > 0 && !encloses(open.at(-1) as Owner, candidate)) open.pop();
+    const owner = open.at(-1);
+    if ("ignore" in candidate.flags || isLocal(candidate, owner)) continue;
+    const written = writtenPath(candidate, lines.text, grammar);
+    const shortName = written.at(-1);
+    if (!shortName || shortName === "_") continue;
+
+    const path = [...(owner?.path ?? []), ...written].slice(-NAME_SEGMENTS);
+    const kind = settleKind(candidate, shortName, written.length > 1, owner);
+    const { head, ...place } = layout.place(candidate, definitions.at(-1)?.line ?? 0);
+    const exported =
+      !(owner && CALLABLES.has(owner.kind)) &&
+      ((!owner && captures.exports.has(written[0] as string)) || grammar.isExported({ shortName, kind, head, owner }));
+    const parent = owner?.index ?? -1;
+    if (!candidate.isScope) definitions.push({ name: path.join("."), shortName, kind, ...place, parent, exported });
+    if ("leaf" in candidate.flags) continue;
+    open.push({
+      candidate,
+      kind,
+      path: "namespace" in candidate.flags ? (owner?.path ?? []) : path,
+      index: candidate.isScope ? parent : definitions.length - 1,
+      head,
+      exported,
+    });
+  }
+  return definitions;
+}
+
+/** Names that share one declaration, as in `int a, b`, do not enclose each other. */
+function encloses({ candidate: outer }: Owner, inner: Candidate): boolean {
+  return inner.end <= outer.end && (inner.start > outer.start || inner.end < outer.end);
+}
+
+function isLocal({ kind }: Candidate, owner: Owner | undefined): boolean {
+  return owner !== undefined && VALUES.has(kind) && (CALLABLES.has(owner.kind) || VALUES.has(owner.kind));
+}
+
+function writtenPath({ name, container, isScope }: Candidate, text: string, grammar: Grammar): string[] {
+  const written = text.slice(name.start, name.end);
+  const path = isScope ? [typeName(written)] : (grammar.splitName?.(written) ?? [written]);
+  if (container) path.unshift(typeName(text.slice(container.start, container.end)));
+  return path.map((segment) => clip(segment, SEGMENT_LENGTH));
+}
+
+/** A query says "function" or "variable"; where it stands may make it a method, a field or a constant. */
+function settleKind({ kind }: Candidate, shortName: string, qualified: boolean, owner?: Owner): DefinitionKind {
+  const isMember = qualified || (owner !== undefined && TYPES.has(owner.kind));
+  if (kind === "function" && isMember) return "method";
+  if (kind !== "variable") return kind;
+  if (SHOUTED.test(shortName)) return "constant";
+  return isMember ? "field" : "variable";
+}

@@ -1,0 +1,40 @@
+import { collectCaptures, type Span } from "./captures.ts";
+import { buildDefinitions } from "./definitions.ts";
+import type { FileFacts, Import } from "./facts.ts";
+import { languageOf } from "./languages/index.ts";
+import type { Language } from "./languages/language.ts";
+import { unquote } from "./names.ts";
+import { type Parsed, type ParseOptions, withTree } from "./parser.ts";
+import { Lines } from "./source-text.ts";
+
+/** What a file defines and imports. `text` has LF line ends. Throws `ParseTimeoutError` past the deadline. */
+export async function extractFacts(path: string, text: string, options: ParseOptions): Promise<FileFacts> {
+  const language = languageOf(path, text);
+  if (!language?.grammar) {
+    return {
+      language: language?.id ?? "text",
+      definitions: language?.scan?.(text) ?? [],
+      imports: [],
+      hasErrors: false,
+    };
+  }
+  return withTree({ language, text }, options, (parsed) => factsOfTree(parsed, language, text));
+}
+
+/** The same facts, for a caller of `withTree` that has more to read from the tree. `text` is the file's own. */
+export function factsOfTree(parsed: Parsed, language: Language, text: string): FileFacts {
+  const captures = collectCaptures(parsed);
+  const lines = new Lines(text);
+  return {
+    language: language.id,
+    definitions: buildDefinitions(captures, lines, parsed.grammar),
+    imports: captures.imports.flatMap((span) => importsIn(span, parsed, lines)),
+    hasErrors: parsed.hasErrors,
+  };
+}
+
+function importsIn({ start, end }: Span, { grammar, text }: Parsed, lines: Lines): Import[] {
+  const written = text.slice(start, end);
+  const sources = grammar.splitImport?.(written) ?? [unquote(written)];
+  return sources.filter((source) => source !== "").map((source) => ({ line: lines.lineAt(start), source }));
+}

@@ -1,0 +1,36 @@
+import { languageOf } from "./languages/index.ts";
+
+export type FileRole = "source" | "test" | "example" | "vendored" | "docs" | "config";
+
+const VENDORED_FOLDER =
+  /^(?:_?vendor(?:ed)?|third[-_]?party|3rd[-_]?party|node_modules|bower_components|site-packages|pods|carthage)$/i;
+const TEST_FOLDER =
+  /^(?:tests?|specs?|e2e|test[-_]?data|fixtures?|__(?:tests?|mocks|fixtures|snapshots)__|bench(?:es|marks?)?|fuzz|tests?[-_].+|.+[-_.]tests?)$/i;
+/** As in `AppTests` and `androidTest`. */
+const CAMEL_TEST_FOLDER = /[a-z]Tests?$/;
+const EXAMPLE_FOLDER = /^_?(?:examples?|samples?|demos?|playground|tutorials?)$/i;
+const DOCS_FOLDER = /^(?:docs?|documentation)$/i;
+/** Below these, folders spell a package name such as `com/example`, which says nothing about a role. */
+const PACKAGE_ROOT = /(?<=(?:^|\/)src\/(?:\w+\/(?:java|kotlin|scala|groovy)|com|org|net))\/.*/;
+
+const DOCS_FILE =
+  /\.(?:md|mdx|markdown|rst|adoc|txt)$|^(?:readme|licen[cs]e|copying|changelog|changes|notice|authors|contributing)$/i;
+const CONFIG_FILE =
+  /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|lock|plist|gradle(?:\.kts)?|cmake|[cfv][sb]proj|sln|props|gemspec|config\.[cm]?[jt]s)$|^(?:\..+|dockerfile.*|makefile|gemfile|cmakelists\.txt|requirements.*\.txt|go\.(?:mod|sum|work)|setup\.py)$/i;
+
+/** What a file is for, going by common naming conventions. `path` is relative to its project. */
+export function roleOf(path: string): FileRole {
+  const cut = path.lastIndexOf("/");
+  const name = path.slice(cut + 1);
+  const folders = path.slice(0, Math.max(cut, 0)).replace(PACKAGE_ROOT, "").split("/");
+  const isUnder = (pattern: RegExp): boolean => folders.some((folder) => pattern.test(folder));
+
+  if (isUnder(VENDORED_FOLDER)) return "vendored";
+  const isDocsFile = DOCS_FILE.test(name) && !CONFIG_FILE.test(name);
+  if (isDocsFile && isUnder(DOCS_FOLDER)) return "docs";
+  if (isUnder(TEST_FOLDER) || isUnder(CAMEL_TEST_FOLDER) || languageOf(name)?.testFiles?.test(name)) return "test";
+  if (isDocsFile) return "docs";
+  if (isUnder(EXAMPLE_FOLDER)) return "example";
+  if (CONFIG_FILE.test(name)) return "config";
+  return isUnder(DOCS_FOLDER) ? "docs" : "source";
+}

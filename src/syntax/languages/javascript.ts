@@ -1,0 +1,68 @@
+import javascriptWasm from "../../../assets/packed/grammars/javascript.wasm.gz" with { type: "file" };
+import tsxWasm from "../../../assets/packed/grammars/tsx.wasm.gz" with { type: "file" };
+import typescriptWasm from "../../../assets/packed/grammars/typescript.wasm.gz" with { type: "file" };
+import sharedQuery from "../../../assets/queries/ecmascript.scm" with { type: "text" };
+import javascriptQuery from "../../../assets/queries/javascript.scm" with { type: "text" };
+import typescriptQuery from "../../../assets/queries/typescript.scm" with { type: "text" };
+import { unquote } from "../names.ts";
+import { C_COMMENTS, type Declared, type Grammar, type Language } from "./language.ts";
+
+const TEST_FILES = /[._-](?:test|spec|cy|bench)(?:-d)?\.\w+$|^test\.\w+$/;
+/** Parts of an assignment's target that say where a name is put, not what it is called. */
+const PLUMBING = new Set(["module", "exports", "prototype", "this", "window", "globalThis"]);
+
+function splitName(written: string): string[] {
+  if (/^["'[]/.test(written)) return [unquote(written)];
+  const path = written.split(".").map((segment) => segment.trim());
+  if (path.length === 1) return path;
+  // In `a.b().c = ...`, only the last part is a name.
+  if (path.some((segment) => /[^\p{L}\p{N}_$#]/u.test(segment))) return path.slice(-1);
+  const named = path.filter((segment) => !PLUMBING.has(segment));
+  return named.length > 0 ? named : ["default"];
+}
+
+function isExported({ head, shortName, owner }: Declared): boolean {
+  if (/^(?:export|exports|module\.exports)\b/.test(head)) return true;
+  if (!owner || owner.kind === "module") return false;
+  return owner.exported && !shortName.startsWith("#") && !/\bprivate\b/.test(head);
+}
+
+function grammarOf(id: string, wasm: string, ownQuery: string): Grammar {
+  const wrappers = ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"];
+  return { id, wasm, query: ownQuery + sharedQuery, comments: C_COMMENTS, wrappers, splitName, isExported };
+}
+
+export const javascriptGrammar = grammarOf("javascript", javascriptWasm, javascriptQuery);
+export const typescriptGrammar = grammarOf("typescript", typescriptWasm, typescriptQuery);
+export const tsxGrammar = grammarOf("tsx", tsxWasm, typescriptQuery);
+
+export const javascript: Language = {
+  id: "javascript",
+  name: "JavaScript",
+  extensions: [".js", ".jsx", ".mjs", ".cjs"],
+  shebangs: ["node", "nodejs"],
+  testFiles: TEST_FILES,
+  grammar: javascriptGrammar,
+  *readings(text) {
+    yield { grammar: javascriptGrammar, text };
+    // Flow's annotations are close enough to TypeScript's.
+    if (/@flow\b|^(?:import|export) type\b/m.test(text)) yield { grammar: tsxGrammar, text };
+  },
+};
+
+export const typescript: Language = {
+  id: "typescript",
+  name: "TypeScript",
+  extensions: [".ts", ".mts", ".cts"],
+  shebangs: ["bun", "deno", "tsx", "ts-node"],
+  testFiles: TEST_FILES,
+  grammar: typescriptGrammar,
+};
+
+export const tsx: Language = {
+  id: "tsx",
+  name: "TSX",
+  extensions: [".tsx"],
+  testFiles: TEST_FILES,
+  grammar: tsxGrammar,
+};

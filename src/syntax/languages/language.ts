@@ -1,0 +1,63 @@
+import type { Node } from "web-tree-sitter";
+import type { Definition, DefinitionKind } from "../facts.ts";
+
+export interface Language {
+  id: string;
+  name: string;
+  /** In lower case, with the dot. */
+  extensions: string[];
+  fileNames?: string[];
+  /** Interpreters, without a version. */
+  shebangs?: string[];
+  /** Matches the names of test files. */
+  testFiles?: RegExp;
+  grammar?: Grammar;
+  /**
+   * The ways to parse a text, best first, where `grammar` on the text as it is will not do.
+   * The first that parses cleanly is used, or else the least damaged.
+   */
+  readings?(text: string): Iterable<Reading>;
+  /** Finds the definitions of a language that needs no grammar. */
+  scan?(text: string): Definition[];
+}
+
+export interface Reading {
+  grammar: Grammar;
+  /** May differ from the file's text, but never in an offset or a line break. */
+  text: string;
+}
+
+/** A tree-sitter grammar, and how to read definitions from its trees. docs/languages.md lists the captures. */
+export interface Grammar {
+  id: string;
+  /** The path of the packed wasm. */
+  wasm: string;
+  query: string;
+  comments: Comments;
+  /** Types of node that belong to the definition they wrap, such as an `export` statement. */
+  wrappers?: string[];
+  /** Finds the name inside a `@name` capture that a query cannot take apart; `undefined` drops the match. */
+  findName?(captured: Node, kind: DefinitionKind): { node: Node; kind: DefinitionKind } | undefined;
+  /** Splits a name that can be written with its containers. */
+  splitName?(written: string): string[];
+  /** The modules that the text of an `@import` capture names, where that is not simply the text without quotes. */
+  splitImport?(written: string): string[];
+  isExported(declared: Declared): boolean;
+}
+
+export interface Comments {
+  line: string[];
+  block?: [open: string, close: string];
+}
+
+export interface Declared {
+  shortName: string;
+  kind: DefinitionKind;
+  /** The declaration up to its short name, where modifiers are. */
+  head: string;
+  /** The type, module or block that it is written in. */
+  owner?: { kind: DefinitionKind; head: string; exported: boolean };
+}
+
+export const C_COMMENTS: Comments = { line: ["//"], block: ["/*", "*/"] };
+export const HASH_COMMENTS: Comments = { line: ["#"] };

@@ -1,0 +1,138 @@
+import type { Candidate, Span } from "./captures.ts";
+import type { Definition } from "./facts.ts";
+import type { Grammar } from "./languages/language.ts";
+import { type Lines, oneLine } from "./source-text.ts";
+
+/** No more of a declaration is looked at, which keeps the work on a huge literal small. */
+const HEADER_LENGTH = 2000;
+/** What leads into a body or ends a statement, and so is no part of a signature. */
+const DANGLING = /(?:[\s{([:;,=\\]|=>|\b(?:do|where)$)+$/;
+
+export type Placement = Pick<Definition, "line" | "start" | "end" | "signature"> & { head: string };
+
+/** Reads from a file's text where each definition begins and ends, and how it is declared. */
+export class Layout {
+  private readonly decoratorEnds = new Map<number, number>();
+  /** From the last line of a decorator that begins its line to its first. */
+  private readonly decoratorLines = new Map<number, number>();
+
+  constructor(
+    private readonly lines: Lines,
+    private readonly grammar: Grammar,
+    decorators: Span[],
+  ) {
+    for (const { start, end } of decorators) {
+      this.decoratorEnds.set(start, end);
+      const [first, last] = [lines.lineAt(start), lines.lastLineBefore(end)];
+      if (this.beginsLine(start, first) && !this.decoratorLines.has(last)) this.decoratorLines.set(last, first);
+    }
+  }
+
+  /** `floor` is the last line known to belong to something else. */
+  place(candidate: Candidate, floor: number): Placement {
+    const { start, end } = this.withWrappers(candidate);
+    const first = this.lines.lineAt(start);
+    const from = this.skipDecorators(start, candidate.name.start);
+    return {
+      line: this.lines.lineAt(candidate.name.end - 1),
+      start: this.beginsLine(start, first) ? this.firstLeadingLine(first, floor) : first,
+      end: this.lines.lastLineBefore(end),
+      signature: this.signature(candidate, from),
+      head: this.lines.text.slice(Math.max(from, candidate.name.start - HEADER_LENGTH), candidate.name.start),
+    };
+  }
+
+  private beginsLine(offset: number, line: number): boolean {
+    const lineStart = this.lines.startOf(line);
+    return offset - lineStart < HEADER_LENGTH && this.lines.text.slice(lineStart, offset).trim() === "";
+  }
+
+  private withWrappers(candidate: Candidate): Span {
+    const { wrappers } = this.grammar;
+    if (!wrappers) return candidate;
+    let outer = candidate.node;
+    for (let parent = outer.parent; parent && wrappers.includes(parent.type); parent = parent.parent) {
+      // One that opens on an earlier line is a group, such as Go's `const (`.
+      if (parent.startPosition.row !== outer.startPosition.row) break;
+      outer = parent;
+    }
+    return { start: outer.startIndex, end: candidate.end };
+  }
+
+  private skipDecorators(start: number, limit: number): number {
+    const { text } = this.lines;
+    let at = start;
+    while (at < limit) {
+      const decoratorEnd = this.decoratorEnds.get(at);
+      if (decoratorEnd !== undefined) at = decoratorEnd;
+      else if (text.charCodeAt(at) <= 32) at++;
+      else if (this.startsComment(text, at)) at = this.lines.startOf(this.lines.lineAt(at) + 1);
+      else break;
+    }
+    return Math.min(at, limit);
+  }
+
+  private startsComment(text: string, at: number): boolean {
+    return this.grammar.comments.line.some((marker) => text.startsWith(marker, at) && text[at + marker.length] !== "!");
+  }
+
+  /** Climbs over the comments and decorators that stand directly above a line. */
+  private firstLeadingLine(line: number, floor: number): number {
+    let first = line;
+    while (first - 1 > floor) {
+      const above =
+        this.decoratorLines.get(first - 1) ??
+        this.commentEndingAt(first - 1, floor) ??
+        this.detachedDocComment(first - 1, floor);
+      if (above === undefined) break;
+      first = above;
+    }
+    return first;
+  }
+
+  /** A `/**` comment documents what follows it even across a blank line, unless it opens the file. */
+  private detachedDocComment(gap: number, floor: number): number | undefined {
+    if (gap - 1 <= floor || this.lines.trimmed(gap) !== "") return undefined;
+    const first = this.commentEndingAt(gap - 1, floor);
+    return first && first > 2 && /^\/\*\*(?!\*)/.test(this.lines.trimmed(first)) ? first : undefined;
+  }
+
+  private commentEndingAt(last: number, floor: number): number | undefined {
+    const text = this.lines.trimmed(last);
+    const [open, close] = this.grammar.comments.block ?? [];
+    if (open && close && text.endsWith(close)) {
+      for (let line = last; line > floor; line--) {
+        const candidate = this.lines.trimmed(line);
+        if (candidate.startsWith(open)) return line;
+        if (candidate.includes(line === last ? open : close)) break;
+      }
+    }
+    return this.startsComment(text, 0) ? last : undefined;
+  }
+
+  private signature(candidate: Candidate, from: number): string {
+    const { name, node, kind } = candidate;
+    const body = candidate.body ?? node.childForFieldName("body");
+    // In `typedef struct { ... } Name`, the name follows the body.
+    if (body && body.startIndex < name.start) {
+      const { text } = this.lines;
+      return oneLine(`${text.slice(from, body.startIndex)} ${text.slice(name.start, name.end)}`);
+    }
+    const to = Math.min(body?.startIndex ?? candidate.end, from + HEADER_LENGTH);
+    let header = this.lines.text.slice(from, to);
+    if (!body) {
+      const continues = kind === "function" || kind === "method" ? /\{[ \t]*\n|\n\s*end$/g : /\n/g;
+      continues.lastIndex = name.end - from;
+      header = header.slice(0, continues.exec(header)?.index);
+    }
+    return oneLine(this.withoutComments(header)).replace(DANGLING, "");
+  }
+
+  private withoutComments(header: string): string {
+    if (!header.includes("\n")) return header;
+    const { line, block } = this.grammar.comments;
+    const code = block?.[0] === "/*" ? header.replace(/\/\*[\s\S]*?\*\//g, "") : header;
+    const markers = line.map((marker) => RegExp.escape(marker)).join("|");
+    return code.replace(new RegExp(`(?<=\\s)(?:${markers}).*`, "g"), "");
+  }
+}
