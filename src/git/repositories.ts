@@ -1,0 +1,31 @@
+import type { Job } from "../base/job.ts";
+import { type Caches, Repository } from "./repository.ts";
+import { FileCache, GitFiles } from "./storage/files.ts";
+import { Lru } from "./storage/lru.ts";
+import { PagePool } from "./storage/paged-file.ts";
+
+export type { Repository };
+
+/** A process's way into git repositories, and the home of the caches that they share. */
+export class Repositories {
+  private caches: Caches | undefined;
+
+  constructor(private readonly workspace: { isInsideRoots(realPath: string): boolean }) {}
+
+  /** A view for this job alone: open it again for the next call. Throws when it cannot be read as a repository. */
+  open(job: Job, workTree: string): Repository {
+    const budget = job.limits.git_cache_bytes;
+    this.caches ??= {
+      roots: new GitFiles(new FileCache(), (realPath) => this.workspace.isInsideRoots(realPath)),
+      pages: new PagePool(budget / 4),
+      objects: new Lru((budget * 3) / 4),
+    };
+    return new Repository(job, this.caches, workTree);
+  }
+
+  /** Closes every file and frees the caches. `open` still works afterwards. */
+  close(): void {
+    this.caches?.pages.close();
+    this.caches = undefined;
+  }
+}

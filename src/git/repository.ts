@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import { LensError } from "../base/errors.ts";
+import { tryLstat } from "../base/files.ts";
+import type { Job } from "../base/job.ts";
+import { splitLines } from "../base/text.ts";
+import { Config, loadConfig } from "./storage/config.ts";
+import { readConfigFile } from "./storage/config-file.ts";
+import type { GitFiles } from "./storage/files.ts";
+import { type HashKind, isOid, type Oid, type RepositoryFormat, readFormat } from "./storage/format.ts";
+import { type Index, readIndex } from "./storage/index-file.ts";
+import { type Layout, locateRepository } from "./storage/layout.ts";
+import { ObjectStore } from "./storage/objects.ts";
+import type { ObjectCache } from "./storage/pack.ts";
+import type { PagePool } from "./storage/paged-file.ts";
+import { RefFiles } from "./storage/ref-files.ts";
+import { Refs } from "./storage/refs.ts";
+import { Reftable } from "./storage/reftable.ts";
+
+export interface Caches {
+  /** Reads only inside the workspace roots. */
+  roots: GitFiles;
+  pages: PagePool;
+  objects: ObjectCache;
+}
+
+/** One job's view of a repository. Each part is checked against the disk when the job first uses it. */
+export class Repository implements Layout {
+  readonly workTree: string;
+  readonly gitDir: string;
+  readonly commonDir: string;
+  readonly files: GitFiles;
+  readonly hash: HashKind;
+  readonly refs: Refs;
+  private readonly format: RepositoryFormat;
+  private readonly loaded: { config?: Config; objects?: ObjectStore; index?: Index; grafts?: Map<Oid, Oid[]> } = {};
+
+  constructor(
+    private readonly job: Job,
+    private readonly caches: Caches,
+    path: string,
+  ) {
+    const { layout, files } = locateRepository(caches.roots, path, job.limits.metadata_bytes);
+    this.workTree = layout.workTree;
+    this.gitDir = layout.gitDir;
+    this.commonDir = layout.commonDir;
+    this.files = files;
+    if (!tryLstat(join(this.gitDir, "HEAD"))) {
+      throw new LensError('Its .git has no readable HEAD, so it is not a git repository; run "git init" or remove it.');
+    }
+    this.format = readFormat(
+      new Config(readConfigFile(files, join(this.commonDir, "config"), job.limits.metadata_bytes)),
+    );
+    this.hash = this.format.hash;
+    const Store = this.format.reftable ? Reftable : RefFiles;
+    const storeIn = (directory: string) => new Store(files, directory, this.hash, job.limits.read_bytes);
+    const shared = storeIn(this.commonDir);
+    this.refs = new Refs(this.gitDir === this.commonDir ? shared : storeIn(this.gitDir), shared);
+  }
+
+  get config(): Config {
+    this.loaded.config ??= loadConfig(this.job, {
+      layout: this,
+      files: this.files,
+      paths: [
+        join(this.commonDir, "config"),
+        ...(this.format.worktreeConfig ? [join(this.gitDir, "config.worktree")] : []),
+      ],
+      branch: () => this.refs.head().branch,
+    });
+    return this.loaded.config;
+  }
+
+  get objects(): ObjectStore {
+    this.loaded.objects ??= new ObjectStore(this.job, {
+      directory: join(this.commonDir, "objects"),
+      trusted: !this.caches.roots.mayRead(this.commonDir),
+      files: this.files,
+      hash: this.hash,
+      pages: this.caches.pages,
+      cache: this.caches.objects,
+      replacements: this.readReplacements(),
+      isPartialClone: () =>
+        this.config.settings.some(({ key }) => /^remote\..*\.promisor$|^extensions\.partialclone$/.test(key)),
+    });
+    return this.loaded.objects;
+  }
+
+  get index(): Index {
+    this.loaded.index ??= readIndex(this.files, this.gitDir, this.hash, this.job.limits.read_bytes);
+    return this.loaded.index;
+  }
+
+  /** Commits whose parents are overridden. Those at the boundary of a shallow clone have none. */
+  get grafts(): Map<Oid, Oid[]> {
+    this.loaded.grafts ??= new Map(
+      ["info/grafts", "shallow"]
+        .flatMap((name) => splitLines(this.files.text(join(this.commonDir, name), this.job.limits.read_bytes) ?? ""))
+        .map((line) => line.trim().split(" "))
+        .filter((oids) => oids.every((oid) => isOid(oid, this.hash)))
+        .map(([oid = "", ...parents]) => [oid, parents]),
+    );
+    return this.loaded.grafts;
+  }
+
+  /** Another repository, such as a submodule, for the same job. */
+  openOther(workTree: string): Repository {
+    return new Repository(this.job, this.caches, workTree);
+  }
+
+  private readReplacements(): Map<Oid, Oid> {
+    const prefix = "refs/replace/";
+    const replacements = new Map<Oid, Oid>();
+    for (const name of this.config.flag("core.usereplacerefs") === false ? [] : this.refs.names(prefix)) {
+      const { oid } = this.refs.follow(name);
+      if (oid) replacements.set(name.slice(prefix.length), oid);
+    }
+    return replacements;
+  }
+}

@@ -1,0 +1,29 @@
+import { LensError } from "../base/errors.ts";
+import type { Job } from "../base/job.ts";
+import type { Repository } from "./repository.ts";
+import { conflictsOf, headTree, stagedChanges } from "./worktree/staged.ts";
+import { Survey } from "./worktree/survey.ts";
+import { unstagedChanges } from "./worktree/unstaged.ts";
+import { untrackedPaths } from "./worktree/untracked.ts";
+
+async function yieldsAny(items: AsyncIterable<unknown> | Iterable<unknown>): Promise<boolean> {
+  for await (const _ of items) return true;
+  return false;
+}
+
+async function isDirty(job: Job, repo: Repository, countUntracked: boolean): Promise<boolean> {
+  const survey = new Survey(job, repo);
+  const differs =
+    conflictsOf(repo).size > 0 ||
+    (await yieldsAny(stagedChanges(job, repo, headTree(repo)))) ||
+    (await yieldsAny(unstagedChanges(survey, (submodule, untracked) => isDirty(job, submodule, untracked)))) ||
+    (countUntracked && (await yieldsAny(untrackedPaths(survey))));
+  const [doubt] = survey.doubts.values();
+  if (!differs && doubt) throw new LensError(doubt);
+  return differs;
+}
+
+/** Whether `git status --porcelain` would be empty. Stops at the first difference; throws when it cannot tell. */
+export async function isClean(job: Job, repo: Repository): Promise<boolean> {
+  return !(await isDirty(job, repo, true));
+}

@@ -1,0 +1,50 @@
+import { constants, inflateSync, type ZlibOptions } from "node:zlib";
+import { corrupt, TooLargeError } from "../errors.ts";
+
+const PEEK_BYTES = 1024;
+
+function run(compressed: Buffer, options: ZlibOptions, what: string): Buffer {
+  try {
+    return inflateSync(compressed, options);
+  } catch {
+    throw corrupt(what, "its compressed data is damaged, or longer than it claims");
+  }
+}
+
+function exactly(size: number): ZlibOptions {
+  return { maxOutputLength: Math.max(1, size), chunkSize: Math.max(constants.Z_MIN_CHUNK, size + 1) };
+}
+
+function checked(content: Buffer, size: number, what: string): Buffer {
+  if (content.length !== size) throw corrupt(what, "its data is not as long as it claims");
+  return content;
+}
+
+/** Inflates the zlib stream at the start of `compressed`, which must give `size` bytes, and never makes more. */
+export function inflate(compressed: Buffer, size: number, what: string): Buffer {
+  return checked(run(compressed, exactly(size), what), size, what);
+}
+
+/** As `inflate`, and also tells where the stream ended. */
+export function inflateStream(compressed: Buffer, size: number, what: string): { content: Buffer; consumed: number } {
+  const result = run(compressed, { ...exactly(size), info: true }, what);
+  const { buffer, engine } = result as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
+  return { content: checked(buffer, size, what), consumed: engine.bytesWritten };
+}
+
+/** The first bytes of a stream whose size is not yet known. */
+export function inflateStart(compressed: Buffer, what: string): Buffer {
+  return run(compressed.subarray(0, PEEK_BYTES), { finishFlush: constants.Z_SYNC_FLUSH }, what);
+}
+
+/** The most that any deflater makes of `size` bytes. */
+export function compressedBound(size: number): number {
+  return size + Math.ceil(size / 4) + 256;
+}
+
+export function throwIfTooLarge(size: number, maxBytes: number): void {
+  if (size <= maxBytes) return;
+  throw new TooLargeError(
+    `A git object of ${size} bytes is over the limit of ${maxBytes}; raise limits.git_object_bytes.`,
+  );
+}

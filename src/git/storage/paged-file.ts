@@ -1,0 +1,101 @@
+import { closeSync, type Stats } from "node:fs";
+import { LensError } from "../../base/errors.ts";
+import { openRegularFile, readAt } from "../../base/files.ts";
+import { corrupt } from "../errors.ts";
+import { attempt } from "./files.ts";
+import { Lru } from "./lru.ts";
+
+const PAGE_BYTES = 16 * 1024;
+const MAX_DESCRIPTORS = 16;
+const CLOSE_AFTER_MS = 200;
+
+/** The pages and descriptors that all large files share. */
+export class PagePool {
+  readonly pages: Lru<number, Buffer>;
+  private readonly descriptors = new Map<PagedFile, number>();
+  private closer: Timer | undefined;
+  private nextAddress = 0;
+
+  constructor(capacity: number) {
+    this.pages = new Lru(capacity);
+  }
+
+  /** Gives a file its own range of numbers, so that one number can name a file and an offset in a cache. */
+  reserve(size: number): number {
+    this.nextAddress += size;
+    return this.nextAddress - size;
+  }
+
+  descriptorOf(file: PagedFile): number {
+    const open = this.descriptors.get(file);
+    if (open !== undefined) return open;
+    if (this.descriptors.size >= MAX_DESCRIPTORS) this.close();
+    const { fd, stats } = openRegularFile(file.path);
+    if (stats.size !== file.size) {
+      closeSync(fd);
+      throw new LensError("it changed while it was being read; call again");
+    }
+    this.descriptors.set(file, fd);
+    // An open pack holds its disk space after a repack, and on Windows stops git from deleting it.
+    this.closer ??= setTimeout(() => this.close(), CLOSE_AFTER_MS).unref();
+    return fd;
+  }
+
+  close(): void {
+    clearTimeout(this.closer);
+    this.closer = undefined;
+    for (const fd of this.descriptors.values()) closeSync(fd);
+    this.descriptors.clear();
+  }
+}
+
+/** One version of a file of any size, read by offset. */
+export class PagedFile {
+  readonly size: number;
+  readonly address: number;
+
+  constructor(
+    private readonly pool: PagePool,
+    readonly path: string,
+    stats: Stats,
+  ) {
+    this.size = stats.size;
+    this.address = pool.reserve(stats.size);
+  }
+
+  /** Up to `length` bytes; fewer only at the end of the file. */
+  upTo(position: number, length: number): Buffer {
+    if (!(position >= 0 && position < this.size)) throw corrupt("pack", "an offset is past its end");
+    const wanted = Math.min(length, this.size - position);
+    const within = position % PAGE_BYTES;
+    if (within + wanted > PAGE_BYTES) return this.read(position, wanted);
+    return this.page(position - within).subarray(within, within + wanted);
+  }
+
+  exactly(position: number, length: number): Buffer {
+    if (position + length > this.size) throw corrupt("pack", "it is cut short");
+    return this.upTo(position, length);
+  }
+
+  /** The big-endian number at `position`, which is a multiple of 4. */
+  uint32(position: number): number {
+    if (position + 4 > this.size) throw corrupt("pack", "it is cut short");
+    const within = position % PAGE_BYTES;
+    return this.page(position - within).readUInt32BE(within);
+  }
+
+  private page(start: number): Buffer {
+    let page = this.pool.pages.get(this.address + start);
+    if (!page) {
+      page = this.read(start, Math.min(PAGE_BYTES, this.size - start));
+      this.pool.pages.set(this.address + start, page, PAGE_BYTES);
+    }
+    return page;
+  }
+
+  private read(position: number, length: number): Buffer {
+    const bytes = attempt(this.path, () => readAt(this.pool.descriptorOf(this), position, length));
+    if (bytes.length < length) throw corrupt("pack", "it is cut short");
+    return bytes;
+  }
+}

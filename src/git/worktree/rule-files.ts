@@ -1,0 +1,46 @@
+import { resolve } from "node:path";
+import { tryLstat } from "../../base/files.ts";
+import type { ByteString } from "../../workspace/wildmatch.ts";
+import { diskPath } from "../paths.ts";
+import type { Repository } from "../repository.ts";
+import { expandHome, userFile } from "../storage/config.ts";
+import { type FileFormat, GitFiles } from "../storage/files.ts";
+import { findEntry } from "../storage/index-file.ts";
+import { isRegular } from "../storage/modes.ts";
+
+/** The file that `key` names, else the user's default one. A repository may name no file outside the roots but the user's own. */
+export function loadConfiguredFile<Value>(
+  repo: Repository,
+  key: string,
+  defaultName: string,
+  format: FileFormat<Value>,
+): Value | undefined {
+  const pathOf = (value: string | null): string => resolve(repo.workTree, expandHome(value ?? ""));
+  const setting = repo.config.last(key);
+  const path = setting ? pathOf(setting.value) : userFile(defaultName);
+  // Naming nothing, or the null device, is how people turn the user's file off.
+  if (setting && (!setting.value || setting.value === "/dev/null")) return undefined;
+  const isUsersOwn =
+    path === userFile(defaultName) ||
+    repo.config.settings.some(
+      (other) => other.trusted && other.key === key && pathOf(other.value) === path && !path.startsWith(repo.workTree),
+    );
+  return (isUsersOwn ? new GitFiles(repo.files.cache, () => true) : repo.files).load(path, format);
+}
+
+/** A `.gitignore` or the like from the work tree. As in git, a link is not followed. */
+export function loadWorkTreeFile<Value>(
+  repo: Repository,
+  path: ByteString,
+  format: FileFormat<Value>,
+): Value | undefined {
+  const onDisk = diskPath(repo.workTree, path);
+  const stats = tryLstat(onDisk as string);
+  return stats?.isFile() ? repo.files.cache.load(onDisk, stats, format) : undefined;
+}
+
+/** The staged content of a rule file, which git falls back on when the work tree lacks it. */
+export function stagedContent(repo: Repository, path: ByteString, maxBytes: number): Buffer | undefined {
+  const entry = findEntry(repo.index.entries, path);
+  return entry && isRegular(entry.mode) ? repo.objects.read(entry.oid, "blob", maxBytes).content : undefined;
+}

@@ -1,0 +1,165 @@
+import { type Dirent, lstatSync, readdirSync } from "node:fs";
+import { isMissing, LensError } from "../../base/errors.ts";
+import { isUnchanged, type Stamp, stampOf } from "../../base/stamp.ts";
+import { IgnoreRules } from "../../workspace/ignore-rules.ts";
+import type { ByteString } from "../../workspace/wildmatch.ts";
+import { throwIfOverdue } from "../errors.ts";
+import { ignoreFileFormat, ignoresCase, repositoryExcludes } from "../excludes.ts";
+import { childOf, diskPath, isWithin, overlaps } from "../paths.ts";
+import type { Repository } from "../repository.ts";
+import type { FileFormat } from "../storage/files.ts";
+import { loadWorkTreeFile, stagedContent } from "./rule-files.ts";
+import { repositoryAt } from "./submodules.ts";
+import type { Survey } from "./survey.ts";
+import { type TrackedSet, trackedSetOf } from "./tracked.ts";
+
+/** Listings with more entries than this are not kept. */
+const MAX_KEPT_ENTRIES = 1000;
+
+/** What a directory holds besides tracked files. */
+interface Listing {
+  stamp: Stamp;
+  hasIgnoreFile: boolean;
+  entries: { path: ByteString; isDirectory: boolean }[];
+}
+
+/** The ignore rules in force, nearest first. */
+interface RuleChain {
+  rules: IgnoreRules;
+  baseLength: number;
+  next: RuleChain | undefined;
+}
+
+/** The listings of tracked directories, which hold until the directory or the index changes. */
+const listings = new WeakMap<TrackedSet, Map<ByteString, Listing>>();
+
+export function showsUntracked({ config }: Repository): "no" | "normal" | "all" {
+  if (config.flag("status.showuntrackedfiles") === false) return "no";
+  return config.text("status.showuntrackedfiles") === "all" ? "all" : "normal";
+}
+
+function isIgnored(chain: RuleChain | undefined, path: ByteString, isDirectory: boolean): boolean {
+  for (let link = chain; link; link = link.next) {
+    const verdict = link.rules.verdictOfBytes(path.slice(link.baseLength), isDirectory);
+    if (verdict !== undefined) return verdict;
+  }
+  return false;
+}
+
+class UntrackedWalk {
+  private readonly tracked: TrackedSet;
+  private readonly kept: Map<ByteString, Listing>;
+  private readonly format: FileFormat<IgnoreRules>;
+
+  constructor(
+    private readonly survey: Survey,
+    private readonly collapses: boolean,
+  ) {
+    this.tracked = trackedSetOf(survey.job, survey.repo);
+    this.kept = listings.getOrInsertComputed(this.tracked, () => new Map());
+    this.format = ignoreFileFormat(survey.job, survey.repo);
+  }
+
+  /** Yields the untracked paths below `start`, and undefined after each directory so that the caller can pause. */
+  *walk(start: ByteString, outer: RuleChain | undefined): Generator<ByteString | undefined> {
+    const { scope } = this.survey;
+    const pending = [{ directory: start, above: outer }];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { entries, chain } = this.enter(next.directory, next.above);
+      for (const { path, isDirectory } of entries) {
+        if (!(isDirectory ? overlaps(path, scope) : isWithin(path, scope)) || isIgnored(chain, path, isDirectory))
+          continue;
+        if (!isDirectory) yield path;
+        else if (this.tracked.hasBelow(path)) pending.push({ directory: path, above: chain });
+        else if (this.isRepository(path)) yield* this.asWhole(path);
+        else if (this.collapses && start === "" && isWithin(path, scope)) yield* this.ifNotEmpty(path, chain);
+        else pending.push({ directory: path, above: chain });
+      }
+      yield undefined;
+    }
+  }
+
+  private *ifNotEmpty(directory: ByteString, chain: RuleChain | undefined): Generator<ByteString | undefined> {
+    for (const found of this.walk(directory, chain)) {
+      if (found !== undefined) return yield* this.asWhole(directory);
+      yield undefined;
+    }
+  }
+
+  /** Git does not list a directory that took the place of a tracked file. */
+  private *asWhole(directory: ByteString): Generator<ByteString> {
+    if (!this.tracked.entryAt(directory) && isWithin(directory, this.survey.scope)) yield `${directory}/`;
+  }
+
+  private isRepository(directory: ByteString): boolean {
+    try {
+      return repositoryAt(this.survey.repo, directory) !== undefined;
+    } catch (error) {
+      // A repository that we cannot read is still one.
+      if (error instanceof LensError) return true;
+      throw error;
+    }
+  }
+
+  private enter(
+    directory: ByteString,
+    above: RuleChain | undefined,
+  ): { entries: Listing["entries"]; chain: RuleChain | undefined } {
+    try {
+      const { entries, hasIgnoreFile } = this.list(directory);
+      const rules = entries.length > 0 ? this.rulesIn(directory, hasIgnoreFile) : undefined;
+      return { entries, chain: rules ? { rules, baseLength: childOf(directory, "").length, next: above } : above };
+    } catch (error) {
+      if (!isMissing(error)) this.survey.doubt(directory, error);
+      return { entries: [], chain: above };
+    }
+  }
+
+  private rulesIn(directory: ByteString, isOnDisk: boolean): IgnoreRules | undefined {
+    const { job, repo } = this.survey;
+    const path = childOf(directory, ".gitignore");
+    if (isOnDisk) return loadWorkTreeFile(repo, path, this.format);
+    const staged = this.tracked.entryAt(path)?.has("skipWorktree") && stagedContent(repo, path, this.format.maxBytes);
+    return staged ? new IgnoreRules(staged, { ignoreCase: ignoresCase(job, repo) }) : undefined;
+  }
+
+  private list(directory: ByteString): Listing {
+    const onDisk = diskPath(this.survey.repo.workTree, directory);
+    const stats = lstatSync(onDisk);
+    const known = this.kept.get(directory);
+    if (known && isUnchanged(known.stamp, stats)) return known;
+    const listing: Listing = { stamp: stampOf(stats), hasIgnoreFile: false, entries: [] };
+    for (const entry of readdirSync(onDisk, { withFileTypes: true, encoding: "latin1" })) {
+      const path = childOf(directory, entry.name);
+      if (entry.name === ".gitignore") listing.hasIgnoreFile = true;
+      if (this.isCandidate(entry, path)) listing.entries.push({ path, isDirectory: entry.isDirectory() });
+    }
+    if (listing.entries.length <= MAX_KEPT_ENTRIES && this.tracked.hasBelow(directory))
+      this.kept.set(directory, listing);
+    return listing;
+  }
+
+  private isCandidate(entry: Dirent, path: ByteString): boolean {
+    if (entry.name === ".git") return false;
+    if (entry.isDirectory()) return !this.tracked.isSubmodule(path);
+    return (entry.isFile() || entry.isSymbolicLink()) && !this.tracked.entryAt(path);
+  }
+}
+
+/** The untracked paths that are not ignored, in no order. A directory that is listed as a whole ends in a slash. */
+export async function* untrackedPaths(survey: Survey): AsyncGenerator<ByteString> {
+  const { job, repo } = survey;
+  const mode = showsUntracked(repo);
+  if (mode === "no") return;
+  let unreadRules: string | undefined;
+  const chain = repositoryExcludes(job, repo, (reason) => {
+    unreadRules = reason;
+  }).reduceRight<RuleChain | undefined>((next, rules) => ({ rules, baseLength: 0, next }), undefined);
+  for (const path of new UntrackedWalk(survey, mode === "normal").walk("", chain)) {
+    if (path === undefined) {
+      await job.breathe();
+      throwIfOverdue(job);
+    } else if (unreadRules) survey.doubts.set(path, unreadRules);
+    else yield path;
+  }
+}
