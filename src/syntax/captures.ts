@@ -14,10 +14,13 @@ export interface Span {
 export interface Candidate extends Span {
   node: Node;
   kind: DefinitionKind;
+  /** What the query took it for, before `findName` looked closer. */
+  capturedKind: DefinitionKind;
   name: Span;
   /** A type that it belongs to without being written inside it: a Go receiver. */
   container?: Span;
-  body?: Node;
+  /** Where its signature ends, if the query says. */
+  bodyStart?: number;
   /** It lends its name to what it contains but defines nothing: a Rust `impl` block. */
   isScope: boolean;
   /** The `#set!` properties of its pattern. */
@@ -66,21 +69,25 @@ function candidateOf(match: QueryMatch, capture: string, node: Node, grammar: Gr
   const captured = (wanted: string): Node | undefined => match.captures.find(({ name }) => name === wanted)?.node;
   const isScope = capture === "scope";
   const kind = (isScope ? "class" : capture.slice(DEFINITION.length)) as DefinitionKind;
-  const written = captured("name");
+  const written = match.captures.findLast(({ name }) => name === "name")?.node;
   const named = written && (grammar.findName ? grammar.findName(written, kind) : { node: written, kind });
   if (!named) return undefined;
-  const name = spanOf(named.node);
+  // A name may run over several captures, as the labels of an HCL block do.
+  const first = captured("name") as Node;
+  const name = { start: (first === written ? named.node : first).startIndex, end: named.node.endIndex };
   // The parser invents an empty name to get past half-typed code.
   if (name.start === name.end) return undefined;
-  const container = captured("container");
+  const [container, body] = [captured("container"), captured("body")];
+  const end = node.endIndex;
   return {
     start: node.startIndex,
-    end: node.endIndex,
+    end: body && body.startIndex >= end ? body.endIndex : end,
     node,
     kind: named.kind,
+    capturedKind: kind,
     name,
     container: container && spanOf(container),
-    body: captured("body"),
+    bodyStart: body?.startIndex ?? captured("header")?.endIndex,
     isScope,
     flags: match.setProperties ?? {},
     pattern: match.patternIndex,

@@ -31,8 +31,9 @@ export function buildDefinitions(captures: Captures, lines: Lines, grammar: Gram
   const definitions: Definition[] = [];
   const open: Owner[] = [];
   for (const candidate of captures.candidates) {
-    while (open.length > 0 && !encloses(open.at(-1) as Owner, candidate)) open.pop();
-    const owner = open.at(-1);
+    while ((open.at(-1)?.candidate.end ?? Infinity) <= candidate.start) open.pop();
+    const enclosing = open.findLastIndex((each) => encloses(each, candidate));
+    const owner = open["sibling" in candidate.flags ? enclosing - 1 : enclosing];
     if ("ignore" in candidate.flags || isLocal(candidate, owner)) continue;
     const written = writtenPath(candidate, lines.text, grammar);
     const shortName = written.at(-1);
@@ -45,13 +46,14 @@ export function buildDefinitions(captures: Captures, lines: Lines, grammar: Gram
       !(owner && CALLABLES.has(owner.kind)) &&
       ((!owner && captures.exports.has(written[0] as string)) || grammar.isExported({ shortName, kind, head, owner }));
     const parent = owner?.index ?? -1;
-    if (!candidate.isScope) definitions.push({ name: path.join("."), shortName, kind, ...place, parent, exported });
+    const definition = { name: path.join("."), shortName, kind, ...place, parent, exported };
+    const index = candidate.isScope ? parent : add(definitions, definition, "clause" in candidate.flags);
     if ("leaf" in candidate.flags) continue;
     open.push({
       candidate,
       kind,
       path: "namespace" in candidate.flags ? (owner?.path ?? []) : path,
-      index: candidate.isScope ? parent : definitions.length - 1,
+      index,
       head,
       exported,
     });
@@ -59,13 +61,26 @@ export function buildDefinitions(captures: Captures, lines: Lines, grammar: Gram
   return definitions;
 }
 
+/** Gives the definition's index. A further clause of the function before it only makes that one longer. */
+function add(definitions: Definition[], definition: Definition, isClause: boolean): number {
+  let index = isClause ? definitions.length - 1 : -1;
+  while (index > definition.parent && definitions[index]?.parent !== definition.parent) {
+    index = definitions[index]?.parent ?? -1;
+  }
+  const sibling = definitions[index];
+  if (sibling?.name !== definition.name || sibling.parent !== definition.parent)
+    return definitions.push(definition) - 1;
+  sibling.end = definition.end;
+  return index;
+}
+
 /** Names that share one declaration, as in `int a, b`, do not enclose each other. */
 function encloses({ candidate: outer }: Owner, inner: Candidate): boolean {
   return inner.end <= outer.end && (inner.start > outer.start || inner.end < outer.end);
 }
 
-function isLocal({ kind }: Candidate, owner: Owner | undefined): boolean {
-  return owner !== undefined && VALUES.has(kind) && (CALLABLES.has(owner.kind) || VALUES.has(owner.kind));
+function isLocal({ capturedKind }: Candidate, owner: Owner | undefined): boolean {
+  return owner !== undefined && VALUES.has(capturedKind) && (CALLABLES.has(owner.kind) || VALUES.has(owner.kind));
 }
 
 function writtenPath({ name, container, isScope }: Candidate, text: string, grammar: Grammar): string[] {

@@ -2,7 +2,6 @@ import { collectCaptures, type Span } from "./captures.ts";
 import { buildDefinitions } from "./definitions.ts";
 import type { FileFacts, Import } from "./facts.ts";
 import { languageOf } from "./languages/index.ts";
-import type { Language } from "./languages/language.ts";
 import { unquote } from "./names.ts";
 import { type Parsed, type ParseOptions, withTree } from "./parser.ts";
 import { Lines } from "./source-text.ts";
@@ -18,15 +17,15 @@ export async function extractFacts(path: string, text: string, options: ParseOpt
       hasErrors: false,
     };
   }
-  return withTree({ language, text }, options, (parsed) => factsOfTree(parsed, language, text));
+  return withTree({ language, text }, options, (parsed) => factsOfTree(parsed, text));
 }
 
 /** The same facts, for a caller of `withTree` that has more to read from the tree. `text` is the file's own. */
-export function factsOfTree(parsed: Parsed, language: Language, text: string): FileFacts {
+export function factsOfTree(parsed: Parsed, text: string): FileFacts {
   const captures = collectCaptures(parsed);
   const lines = new Lines(text);
   return {
-    language: language.id,
+    language: parsed.language.id,
     definitions: buildDefinitions(captures, lines, parsed.grammar),
     imports: captures.imports.flatMap((span) => importsIn(span, parsed, lines)),
     hasErrors: parsed.hasErrors,

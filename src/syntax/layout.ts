@@ -112,16 +112,16 @@ export class Layout {
 
   private signature(candidate: Candidate, from: number): string {
     const { name, node, kind } = candidate;
-    const body = candidate.body ?? node.childForFieldName("body");
+    const body = candidate.bodyStart ?? node.childForFieldName("body")?.startIndex;
     // In `typedef struct { ... } Name`, the name follows the body.
-    if (body && body.startIndex < name.start) {
+    if (body !== undefined && body < name.start) {
       const { text } = this.lines;
-      return oneLine(`${text.slice(from, body.startIndex)} ${text.slice(name.start, name.end)}`);
+      return oneLine(`${text.slice(from, body)} ${text.slice(name.start, name.end)}`);
     }
-    const to = Math.min(body?.startIndex ?? candidate.end, from + HEADER_LENGTH);
+    const to = Math.min(body ?? candidate.end, from + HEADER_LENGTH);
     let header = this.lines.text.slice(from, to);
-    if (!body) {
-      const continues = kind === "function" || kind === "method" ? /\{[ \t]*\n|\n\s*end$/g : /\n/g;
+    if (body === undefined) {
+      const continues = kind === "function" || kind === "method" ? /\{[ \t]*\n/g : /\n/g;
       continues.lastIndex = name.end - from;
       header = header.slice(0, continues.exec(header)?.index);
     }

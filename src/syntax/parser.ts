@@ -27,7 +27,9 @@ export interface ParseOptions {
 /** Valid only until `use` returns. */
 export interface Parsed {
   tree: Tree;
-  /** The one that made the tree: a Vue file gets TypeScript's, a `.h` file perhaps that of C++. */
+  /** The file's own, except that a `.h` file may turn out to be C++. */
+  language: Language;
+  /** The one that made the tree: a Vue file gets TypeScript's. */
   grammar: Grammar;
   /** What was parsed. Slice it by a node's offsets, which is far cheaper than `node.text`. */
   text: string;
@@ -75,7 +77,8 @@ class Allowance {
   }
 }
 
-function parse({ parser, wasm, queries }: Loaded, { grammar, text }: Reading, allowance: Allowance): Parsed {
+async function parse(language: Language, { grammar, text }: Reading, allowance: Allowance): Promise<Parsed> {
+  const { parser, wasm, queries } = await load(grammar);
   const tree = allowance.spend((progressCallback) => {
     const result = parser.parse((at) => text.slice(at, at + CHUNK_LENGTH), null, { progressCallback });
     // A cancelled parser would resume this text in the middle of the next.
@@ -86,7 +89,7 @@ function parse({ parser, wasm, queries }: Loaded, { grammar, text }: Reading, al
     const query = queries.getOrInsertComputed(source, () => new Query(wasm, source));
     return allowance.spend((progressCallback) => query.matches(tree.rootNode, { progressCallback }));
   };
-  return { tree, grammar, text, hasErrors: tree.rootNode.hasError, matches };
+  return { tree, language, grammar, text, hasErrors: tree.rootNode.hasError, matches };
 }
 
 /** How much text lies in nodes that the parser could not place. */
@@ -100,7 +103,7 @@ function damageOf({ tree }: Parsed): number {
   return damage;
 }
 
-function readingsOf({ language, text }: Source): Iterable<Reading> {
+function readingsOf(language: Language, text: string): Iterable<Reading> {
   return language.readings?.(text) ?? (language.grammar ? [{ grammar: language.grammar, text }] : []);
 }
 
@@ -111,10 +114,11 @@ function readingsOf({ language, text }: Source): Iterable<Reading> {
  */
 export async function withTree<T>(source: Source, options: ParseOptions, use: (parsed: Parsed) => T): Promise<T> {
   const allowance = new Allowance(options.deadlineMs);
+  const language = source.language.dialect?.(source.text) ?? source.language;
   let best: Parsed | undefined;
   try {
-    for (const reading of readingsOf(source)) {
-      const next = parse(await load(reading.grammar), reading, allowance);
+    for (const reading of readingsOf(language, source.text)) {
+      const next = await parse(language, reading, allowance);
       const [kept, dropped] = best && damageOf(best) <= damageOf(next) ? [best, next] : [next, best];
       dropped?.tree.delete();
       best = kept;

@@ -41,8 +41,10 @@ export function blank(text: string): string {
   return text.replace(/[^\n]+/g, (run) => " ".repeat(run.length));
 }
 
-/** Blanks `[start, end)` ranges, which may overlap and come in any order. */
-export function blankRanges(text: string, ranges: [number, number][]): string {
+export type Range = [start: number, end: number];
+
+/** Blanks ranges, which may overlap and come in any order. */
+export function blankRanges(text: string, ranges: Range[]): string {
   let result = "";
   for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
     result += text.slice(result.length, start);

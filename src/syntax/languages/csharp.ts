@@ -2,7 +2,7 @@ import wasm from "../../../assets/packed/grammars/csharp.wasm.gz" with { type: "
 import query from "../../../assets/queries/csharp.scm" with { type: "text" };
 import { isDeclaredPublic } from "./java.ts";
 import { C_COMMENTS, type Grammar, type Language } from "./language.ts";
-import { firstBranches } from "./preprocessor.ts";
+import { flattenConditionals } from "./preprocessor.ts";
 
 const grammar: Grammar = { id: "csharp", wasm, query, comments: C_COMMENTS, isExported: isDeclaredPublic };
 
@@ -14,7 +14,7 @@ export const csharp: Language = {
   grammar,
   *readings(text) {
     yield { grammar, text };
-    const unconditional = firstBranches(text);
+    const unconditional = flattenConditionals(text);
     if (unconditional !== text) yield { grammar, text: unconditional };
   },
 };

@@ -1,15 +1,57 @@
+import { bash } from "./bash.ts";
+import { c, cpp } from "./c.ts";
+import { svelte, vue } from "./components.ts";
 import { csharp } from "./csharp.ts";
+import { dart } from "./dart.ts";
+import { elixir } from "./elixir.ts";
 import { go } from "./go.ts";
+import { haskell } from "./haskell.ts";
+import { hcl } from "./hcl.ts";
 import { java } from "./java.ts";
 import { javascript, tsx, typescript } from "./javascript.ts";
+import { kotlin } from "./kotlin.ts";
 import type { Language } from "./language.ts";
+import { lua } from "./lua.ts";
 import { markdown } from "./markdown.ts";
+import { php } from "./php.ts";
 import { python } from "./python.ts";
+import { ruby } from "./ruby.ts";
 import { rust } from "./rust.ts";
+import { scala } from "./scala.ts";
+import { sql } from "./sql.ts";
+import { swift } from "./swift.ts";
+import { zig } from "./zig.ts";
 
 export type { Language } from "./language.ts";
 
-export const LANGUAGES: readonly Language[] = [csharp, go, java, javascript, markdown, python, rust, tsx, typescript];
+export const LANGUAGES: readonly Language[] = [
+  bash,
+  c,
+  cpp,
+  csharp,
+  dart,
+  elixir,
+  go,
+  haskell,
+  hcl,
+  java,
+  javascript,
+  kotlin,
+  lua,
+  markdown,
+  php,
+  python,
+  ruby,
+  rust,
+  scala,
+  sql,
+  svelte,
+  swift,
+  tsx,
+  typescript,
+  vue,
+  zig,
+];
 
 function lookupBy(keys: (language: Language) => string[] | undefined): Map<string, Language> {
   return new Map(LANGUAGES.flatMap((language) => (keys(language) ?? []).map((key) => [key, language] as const)));

@@ -12,6 +12,8 @@ export interface Language {
   /** Matches the names of test files. */
   testFiles?: RegExp;
   grammar?: Grammar;
+  /** The language that a text is really in, where two share an extension. */
+  dialect?(text: string): Language;
   /**
    * The ways to parse a text, best first, where `grammar` on the text as it is will not do.
    * The first that parses cleanly is used, or else the least damaged.
@@ -61,3 +63,8 @@ export interface Declared {
 
 export const C_COMMENTS: Comments = { line: ["//"], block: ["/*", "*/"] };
 export const HASH_COMMENTS: Comments = { line: ["#"] };
+
+/** The rule of languages in which everything is visible unless it says otherwise. */
+export function isNotPrivate({ head }: Declared): boolean {
+  return !/\b(?:file)?private\b(?!\(set\))/.test(head);
+}

@@ -1,0 +1,24 @@
+import wasm from "../../../assets/packed/grammars/haskell.wasm.gz" with { type: "file" };
+import query from "../../../assets/queries/haskell.scm" with { type: "text" };
+import type { Language } from "./language.ts";
+
+export const haskell: Language = {
+  id: "haskell",
+  name: "Haskell",
+  extensions: [".hs"],
+  shebangs: ["runghc", "runhaskell"],
+  testFiles: /(?:Spec|Tests?)\.hs$/,
+  grammar: {
+    id: "haskell",
+    wasm,
+    query,
+    comments: { line: ["--"], block: ["{-", "-}"] },
+    // An instance is named for its type: `Tree` in `instance Show (Tree a)`.
+    findName: (captured, kind) => ({
+      node: (kind === "class" && captured.descendantsOfType("name")[0]) || captured,
+      kind,
+    }),
+    splitName: (written) => [written.replace(/^[(`](.*)[)`]$/, "$1")],
+    isExported: () => true,
+  },
+};

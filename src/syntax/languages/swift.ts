@@ -1,0 +1,23 @@
+import wasm from "../../../assets/packed/grammars/swift.wasm.gz" with { type: "file" };
+import query from "../../../assets/queries/swift.scm" with { type: "text" };
+import { C_COMMENTS, isNotPrivate, type Language } from "./language.ts";
+
+export const swift: Language = {
+  id: "swift",
+  name: "Swift",
+  extensions: [".swift"],
+  shebangs: ["swift"],
+  testFiles: /Tests?\.swift$/,
+  grammar: {
+    id: "swift",
+    wasm,
+    query,
+    comments: C_COMMENTS,
+    findName(captured, kind) {
+      const node = kind === "function" ? captured.childForFieldName("name") : captured;
+      return node ? { node, kind } : undefined;
+    },
+    splitName: (written) => [written.replaceAll("`", "")],
+    isExported: isNotPrivate,
+  },
+};
