@@ -1,0 +1,77 @@
+import * as z from "zod";
+import { isMissing, LensError, reasonOf } from "../base/errors.ts";
+import { readRegularFile } from "../base/files.ts";
+import { DEFAULT_LIMITS, LIMITS } from "../base/limits.ts";
+import { didYouMean } from "../base/similarity.ts";
+import { decodeText, quoted } from "../base/text.ts";
+
+export const TOOLSETS = ["workspace", "code", "git", "notes", "insight"] as const;
+export type Toolset = (typeof TOOLSETS)[number];
+
+const text = z.string().min(1);
+const list = z.array(text);
+
+const userConfig = z.object({
+  roots: list.default([]),
+  exclude: list.default([]),
+  allow_writes: z.boolean().default(false),
+  allow_notes: z.boolean().default(false),
+  nested: z.boolean().default(false),
+  deny: list.default([]),
+  reveal: list.default([]),
+  aliases: z.record(text, text).default({}),
+  toolsets: z.array(z.enum(TOOLSETS)).default([...TOOLSETS]),
+  limits: z.record(z.string(), z.int().positive()).default({}),
+  embeddings: z.object({ provider: text.optional(), url: text.optional(), model: text.optional() }).optional(),
+  semantic_exclude: list.default([]),
+  vector_store: z.object({ backend: text, address: text.optional() }).optional(),
+  // Ignoring a request for less access would expose more than the user meant to.
+  access: z.never("this version has no locked-down modes; remove the key and narrow the roots").optional(),
+  linters: z.unknown().optional(),
+});
+
+export type UserConfig = z.output<typeof userConfig>;
+
+/** The user's config; all defaults when the file is absent. */
+export function readUserConfig(path: string, warnings: string[]): UserConfig {
+  const json = readJson(path);
+  const config = validate(userConfig, json, path);
+  const warnOfUnknown = (given: object, known: string[], prefix: string): void => {
+    for (const key of Object.keys(given).filter((key) => !known.includes(key) && key !== "$schema")) {
+      warnings.push(`Unknown key ${quoted(prefix + key)} in ${path} is ignored.${didYouMean(key, known)}`);
+    }
+  };
+  warnOfUnknown(json as object, Object.keys(userConfig.shape), "");
+  warnOfUnknown(config.limits, Object.keys(LIMITS), "limits.");
+  return config;
+}
+
+/** A root's own file can only narrow access, so `exclude` is all that is taken from it. */
+export function readRootExcludes(path: string): string[] {
+  return validate(userConfig.pick({ exclude: true }), readJson(path), path).exclude;
+}
+
+function readJson(path: string): unknown {
+  let source: string;
+  try {
+    source = decodeText(readRegularFile(path, DEFAULT_LIMITS.metadata_bytes, { followLink: true }));
+  } catch (error) {
+    if (isMissing(error)) return {};
+    throw new LensError(`The config file ${path} is not readable (${reasonOf(error)}); fix or remove it.`);
+  }
+  try {
+    return Bun.JSONC.parse(source);
+  } catch (error) {
+    const line = (error as { position?: { line?: number } }).position?.line;
+    throw new LensError(
+      `The config file ${path} is not valid JSON${line ? ` at line ${line}` : ""}; fix or remove it.`,
+    );
+  }
+}
+
+function validate<Schema extends z.ZodType>(schema: Schema, json: unknown, path: string): z.output<Schema> {
+  const result = schema.safeParse(json);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map((issue) => `${issue.path.join(".") || "the top level"}: ${issue.message}`);
+  throw new LensError(`The config file ${path} is invalid (${problems.join("; ")}).`);
+}

@@ -1,0 +1,112 @@
+import { realpathSync, statSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { isMissing, LensError, reasonOf } from "../base/errors.ts";
+import { DEFAULT_LIMITS, type Limits } from "../base/limits.ts";
+import { expandUserPath } from "../base/paths.ts";
+import { readRootExcludes, readUserConfig, type Toolset, type UserConfig } from "./config-file.ts";
+import { vcsAt } from "./discovery.ts";
+import { cacheDirectory, configFilePath, dataDirectory, type Environment } from "./locations.ts";
+import { Root } from "./root.ts";
+
+/** Everything that the user's arguments, environment and config file decide. Fixed for the life of the process. */
+export interface Config {
+  file: string;
+  /** The file's keys as written, with defaults. The fields below override theirs. */
+  settings: UserConfig;
+  roots: Root[];
+  /** Alias to absolute path. */
+  aliases: Map<string, string>;
+  allowWrites: boolean;
+  allowNotes: boolean;
+  toolsets: readonly Toolset[];
+  limits: Limits;
+  cacheDir: string;
+  dataDir: string;
+  /** `wasm`, or the path of an rg to use. */
+  ripgrep: string | undefined;
+  warnings: string[];
+}
+
+export interface ConfigRequest {
+  roots: readonly string[];
+  toolsets?: readonly Toolset[];
+  /** Commands fall back on where they stand. A server's directory is the client's accident, so it never does. */
+  fallBackOnCwd: boolean;
+  env?: Environment;
+}
+
+export function loadConfig(request: ConfigRequest): Config {
+  const env = request.env ?? process.env;
+  const file = configFilePath(env);
+  const warnings: string[] = [];
+  const settings = readUserConfig(file, warnings);
+  const fromFile = (path: string): string => resolve(dirname(file), expandUserPath(path));
+  const rootPaths = chooseRoots(request, env, settings.roots.map(fromFile), warnings);
+  const allowWrites = switchedOn(env.PROJECT_LENS_ALLOW_WRITES, settings.allow_writes);
+  return {
+    file,
+    settings,
+    roots: [...new Set(rootPaths)].map(
+      (path) => new Root(path, [...settings.exclude, ...readRootExcludes(join(path, ".project-lens.json"))]),
+    ),
+    aliases: new Map(Object.entries(settings.aliases).map(([name, path]) => [name, fromFile(path)])),
+    allowWrites,
+    allowNotes: allowWrites || switchedOn(env.PROJECT_LENS_ALLOW_NOTES, settings.allow_notes),
+    toolsets: settings.toolsets.filter((toolset) => request.toolsets?.includes(toolset) ?? true),
+    limits: { ...DEFAULT_LIMITS, ...settings.limits },
+    cacheDir: cacheDirectory(env),
+    dataDir: dataDirectory(env),
+    ripgrep: env.PROJECT_LENS_RG || undefined,
+    warnings,
+  };
+}
+
+function switchedOn(variable: string | undefined, inFile: boolean): boolean {
+  return variable === undefined ? inFile : /^(1|true|yes|on)$/i.test(variable.trim());
+}
+
+function chooseRoots(request: ConfigRequest, env: Environment, inFile: string[], warnings: string[]): string[] {
+  const given = request.roots.length > 0 ? request.roots : env.PROJECT_LENS_PATH?.split(delimiter).filter(Boolean);
+  if (given?.length) return given.map(realDirectory);
+  if (inFile.length > 0) return rootsStillThere(inFile, warnings);
+  if (request.fallBackOnCwd) return [enclosingRepository(realDirectory("."))];
+  throw new LensError(
+    `No roots are set. Pass them as arguments, set PROJECT_LENS_PATH, or list "roots" in ${configFilePath(env)}.`,
+  );
+}
+
+function realDirectory(given: string): string {
+  if (given === "") throw new LensError('The root "" does not exist; name a folder that holds your repositories.');
+  const path = resolve(expandUserPath(given));
+  let problem = "is not a directory";
+  try {
+    if (statSync(path).isDirectory()) return realpathSync.native(path);
+  } catch (error) {
+    problem = isMissing(error) ? "does not exist" : `cannot be opened (${reasonOf(error)})`;
+  }
+  throw new LensError(`The root ${path} ${problem}; name a folder that holds your repositories.`);
+}
+
+/** A root in the file may be on a disk that is unplugged today. */
+function rootsStillThere(paths: string[], warnings: string[]): string[] {
+  const problems: string[] = [];
+  const roots = paths.flatMap((path) => {
+    try {
+      return [realDirectory(path)];
+    } catch (error) {
+      problems.push(reasonOf(error));
+      return [];
+    }
+  });
+  if (roots.length === 0)
+    throw new LensError(`${problems.join(" ")} Fix "roots" in the config or set PROJECT_LENS_PATH.`);
+  warnings.push(...problems);
+  return roots;
+}
+
+function enclosingRepository(start: string): string {
+  for (let directory = start; ; directory = dirname(directory)) {
+    if (vcsAt(directory)) return directory;
+    if (dirname(directory) === directory) return start;
+  }
+}

@@ -1,0 +1,102 @@
+import { readdirSync } from "node:fs";
+import { join, sep } from "node:path";
+import { isMissing, reasonOf } from "../base/errors.ts";
+import { tryLstat } from "../base/files.ts";
+import type { Job } from "../base/job.ts";
+import { joinRelative } from "../base/paths.ts";
+import { isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
+import type { Location, Vcs } from "./project.ts";
+import type { Root } from "./root.ts";
+
+export function vcsAt(directory: string): Vcs | null {
+  if (tryLstat(`${directory}${sep}.git`)) return "git";
+  return tryLstat(`${directory}${sep}.svn`)?.isDirectory() ? "svn" : null;
+}
+
+export function isSkippedFolder(name: string): boolean {
+  return name.startsWith(".") || name === "node_modules";
+}
+
+interface Folder {
+  readonly path: string;
+  readonly pathInRoot: string;
+  readonly excluded: boolean;
+  stamp?: Stamp;
+  vcs: Vcs | null;
+  children: Folder[];
+  problem?: string;
+}
+
+export interface Survey {
+  locations: Location[];
+  /** Folders that could not be read, each with the reason. */
+  unreadable: string[];
+  /** False when time ran out. What was walked is remembered, so the next survey gets further. */
+  complete: boolean;
+  foldersWalked: number;
+}
+
+/** Finds the projects under one root. Every survey checks each folder's stamp, and rereads those that changed. */
+export class RootWalker {
+  private readonly top: Folder;
+
+  constructor(
+    private readonly root: Root,
+    private readonly nested: boolean,
+  ) {
+    this.top = { path: root.path, pathInRoot: "", excluded: false, vcs: null, children: [] };
+  }
+
+  async survey(job: Job): Promise<Survey> {
+    const survey = await this.walk(job, false);
+    if (survey.locations.length > 0 || !survey.complete || this.top.problem) return survey;
+    // A root whose repositories are all excluded is still a folder of repositories, not a project.
+    const everything = this.root.hasExcludes ? await this.walk(job, true) : survey;
+    if (everything.locations.length === 0) survey.locations.push({ root: this.root, path: this.root.path, vcs: null });
+    return survey;
+  }
+
+  private async walk(job: Job, enterExcluded: boolean): Promise<Survey> {
+    const survey: Survey = { locations: [], unreadable: [], complete: true, foldersWalked: 0 };
+    const queue = [this.top];
+    for (const folder of queue) {
+      if (folder.excluded && !enterExcluded) continue;
+      this.refresh(folder);
+      if (folder.problem) survey.unreadable.push(`${folder.path} (${folder.problem})`);
+      if (folder.vcs) survey.locations.push({ root: this.root, path: folder.path, vcs: folder.vcs });
+      for (const child of folder.children) queue.push(child);
+      if (++survey.foldersWalked % 64 !== 0) continue;
+      await job.breathe();
+      if (job.overdue) return { ...survey, complete: false };
+    }
+    return survey;
+  }
+
+  private refresh(folder: Folder): void {
+    const stats = tryLstat(folder.path);
+    if (stats && isUnchanged(folder.stamp, stats)) return;
+    folder.stamp = stats && stampOf(stats);
+    folder.vcs = vcsAt(folder.path);
+    folder.problem = undefined;
+    try {
+      folder.children = folder.vcs && folder !== this.top && !this.nested ? [] : this.readChildren(folder);
+    } catch (error) {
+      folder.children = [];
+      folder.stamp = undefined;
+      if (folder === this.top || !isMissing(error)) folder.problem = reasonOf(error);
+    }
+  }
+
+  private readChildren(folder: Folder): Folder[] {
+    const known = new Map(folder.children.map((child) => [child.pathInRoot, child]));
+    return readdirSync(folder.path, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && !isSkippedFolder(entry.name))
+      .map(({ name }) => {
+        const pathInRoot = joinRelative(folder.pathInRoot, name);
+        const excluded = this.root.excludesEntry(pathInRoot);
+        return (
+          known.get(pathInRoot) ?? { path: join(folder.path, name), pathInRoot, excluded, vcs: null, children: [] }
+        );
+      });
+  }
+}

@@ -1,0 +1,110 @@
+import { LensError } from "../base/errors.ts";
+import type { Job } from "../base/job.ts";
+import { didYouMean } from "../base/similarity.ts";
+import { compareCodePoints, counted, quoted } from "../base/text.ts";
+import type { Config } from "./config.ts";
+import { RootWalker } from "./discovery.ts";
+import { foldName, type Location, nameProjects, type Project, ROOT_GROUP } from "./project.ts";
+import { resolveProject } from "./resolve.ts";
+
+export interface Selector {
+  project?: string;
+  group?: string;
+  scope?: "all";
+}
+
+/** The direct parents of projects, sorted. */
+export function groupsOf(projects: readonly Project[]): string[] {
+  const groups = new Set(projects.map(({ group }) => group));
+  groups.delete(ROOT_GROUP);
+  return [...groups].sort(compareCodePoints);
+}
+
+/** The projects of the workspace, checked against the disk on every call. */
+export class Registry {
+  private walkers: RootWalker[] = [];
+  private known: { locations: Location[]; projects: Project[]; paths: Set<string> } = {
+    locations: [],
+    projects: [],
+    paths: new Set(),
+  };
+
+  constructor(private readonly config: Config) {
+    this.forget();
+  }
+
+  forget(): void {
+    this.walkers = this.config.roots.map((root) => new RootWalker(root, this.config.settings.nested));
+  }
+
+  /** Every project, sorted by key, ignoring case. */
+  async all(job: Job): Promise<Project[]> {
+    const { projects, unreadable } = await this.scan(job);
+    if (unreadable.length > 0) {
+      job.omit(
+        `Could not look for projects in ${counted(unreadable.length, "folder")}: ${unreadable.slice(0, 3).join(", ")}.`,
+      );
+    }
+    return projects;
+  }
+
+  /** The project that a name, key, alias or absolute path means. */
+  async resolve(job: Job, text: string): Promise<Project> {
+    return resolveProject(text, (await this.scan(job)).projects, this.config);
+  }
+
+  /** The projects that a selector names; all of them when it is empty. */
+  async select(job: Job, { project, group, scope }: Selector): Promise<Project[]> {
+    if ([project, group, scope].filter((given) => given !== undefined).length > 1) {
+      throw new LensError('Exactly one of project, group or scope: "all" may be given.');
+    }
+    if (project !== undefined) return [await this.resolve(job, project)];
+    const projects = await this.all(job);
+    return group === undefined ? projects : inGroup(projects, group);
+  }
+
+  /** Whether the latest scan found a project at exactly this absolute path. */
+  hasProjectAt(path: string): boolean {
+    return this.known.paths.has(path);
+  }
+
+  private async scan(job: Job): Promise<{ projects: Project[]; unreadable: string[] }> {
+    const found = new Map<string, Location>();
+    const unreadable: string[] = [];
+    for (const walker of this.walkers) {
+      const survey = await walker.survey(job);
+      // Where roots overlap, a project belongs to the first that finds it.
+      for (const location of survey.locations) if (!found.has(location.path)) found.set(location.path, location);
+      unreadable.push(...survey.unreadable);
+      if (!survey.complete) {
+        job.omit(
+          `Still looking for projects: ${found.size} found in ${survey.foldersWalked} folders. Call again for more.`,
+        );
+      }
+    }
+    return { projects: this.projectsAt([...found.values()]), unreadable };
+  }
+
+  private projectsAt(locations: Location[]): Project[] {
+    const before = this.known.locations;
+    const same = (location: Location, index: number): boolean =>
+      location.path === before[index]?.path && location.vcs === before[index].vcs;
+    if (locations.length !== before.length || !locations.every(same)) {
+      const projects = nameProjects(locations, [...this.config.aliases.keys()])
+        .map((project) => ({ project, folded: project.key.toLowerCase() }))
+        .sort((a, b) => compareCodePoints(a.folded, b.folded) || compareCodePoints(a.project.key, b.project.key))
+        .map(({ project }) => project);
+      this.known = { locations, projects, paths: new Set(locations.map(({ path }) => path)) };
+    }
+    return this.known.projects;
+  }
+}
+
+function inGroup(projects: Project[], group: string): Project[] {
+  const wanted = foldName(group).replace(/^\/+|\/+$/g, "");
+  const members = projects.filter((project) => `${foldName(project.group)}/`.startsWith(`${wanted}/`));
+  if (members.length > 0 || wanted === ROOT_GROUP) return members;
+  throw new LensError(
+    `Unknown group: ${quoted(group)}.${didYouMean(group, groupsOf(projects))} list_groups has them all.`,
+  );
+}

@@ -1,0 +1,65 @@
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { LensError } from "../base/errors.ts";
+import { readHead, tryLstat } from "../base/files.ts";
+import { expandUserPath, isWithin, relativeTo, resolveLinks } from "../base/paths.ts";
+import { quoted } from "../base/text.ts";
+import type { Config } from "./config.ts";
+import { closestProjects } from "./name-match.ts";
+import { foldName, type Project, projectAt } from "./project.ts";
+import type { Root } from "./root.ts";
+
+/** Exact key; then name, key or alias in any case; or an absolute path inside a project. */
+export function resolveProject(text: string, projects: readonly Project[], config: Config): Project {
+  const exact = projects.find(({ key }) => key === text);
+  if (exact) return exact;
+  const path = expandUserPath(text);
+  const matches = isAbsolute(path)
+    ? projectsHolding(path, projects, config.roots)
+    : projectsCalled(text, projects, config);
+  const [first, second] = matches;
+  if (second) {
+    const keys = matches.map(({ key }) => key).join(", ");
+    throw new LensError(`Project ${quoted(text)} is ambiguous; use one of: ${keys}`);
+  }
+  if (first) return first;
+  const closest = closestProjects(text, projects).slice(0, 5);
+  const advice =
+    closest.length > 0 ? `Closest matches: ${closest.map(({ key }) => key).join(", ")}` : "Try find_project first.";
+  throw new LensError(`Project not found: ${quoted(text)}. ${advice}`);
+}
+
+function projectsCalled(text: string, projects: readonly Project[], config: Config): Project[] {
+  const wanted = foldName(text).replace(/\/+$/, "");
+  const named = projects.filter(({ name, key }) => foldName(name) === wanted || foldName(key) === wanted);
+  const aliased = [...config.aliases].filter(([alias]) => foldName(alias) === wanted);
+  const targets = aliased.flatMap(([, path]) => projectsHolding(path, projects, config.roots));
+  if (aliased.length > 0 && named.length + targets.length === 0) {
+    throw new LensError(
+      `Project not found: the alias ${quoted(text)} leads to no project under the roots; fix it in ${config.file}.`,
+    );
+  }
+  return [...new Map([...named, ...targets].map((project) => [project.path, project])).values()];
+}
+
+/** The innermost project or linked worktree around a path, if there is one. */
+function projectsHolding(given: string, projects: readonly Project[], roots: readonly Root[]): Project[] {
+  if (given.includes("\0")) return [];
+  const path = resolveLinks(resolve(given));
+  const root = roots.find((root) => isWithin(root.path, path) && !root.excludes(relativeTo(root.path, path)));
+  for (let directory = path; root && isWithin(root.path, directory); directory = dirname(directory)) {
+    const project = projects.find((project) => project.path === directory);
+    if (project) return [project];
+    // Discovery does not list it, so its path is the only text that resolves to it.
+    if (isLinkedWorktree(directory)) return [projectAt({ root, path: directory, vcs: "git" }, directory)];
+    if (dirname(directory) === directory) break;
+  }
+  return [];
+}
+
+/** A submodule has a `.git` file too, but only a worktree's git directory has a `commondir`. */
+function isLinkedWorktree(directory: string): boolean {
+  const marker = join(directory, ".git");
+  if (!tryLstat(marker)?.isFile()) return false;
+  const gitDir = /^gitdir: ([^\r\n\0]+)/.exec(readHead(marker, 4096).toString())?.[1];
+  return gitDir !== undefined && tryLstat(resolve(directory, gitDir, "commondir")) !== undefined;
+}

@@ -1,0 +1,42 @@
+import { Job } from "../base/job.ts";
+import { isWithin } from "../base/paths.ts";
+import type { Config } from "./config.ts";
+import { Gate } from "./gate.ts";
+import { Registry } from "./registry.ts";
+
+/** An engine's state for the life of the process: caches, open files, workers. */
+type Service = object & { close?(): void | Promise<void> };
+type ServiceClass<Instance extends Service> = new (workspace: Workspace) => Instance;
+
+/** What one process knows about the machine. It is passed to whatever needs it; nothing is global. */
+export class Workspace {
+  readonly registry: Registry;
+  readonly gate: Gate;
+  private readonly services = new Map<ServiceClass<Service>, Service>();
+
+  constructor(readonly config: Config) {
+    this.registry = new Registry(config);
+    this.gate = new Gate(config);
+  }
+
+  newJob(signal?: AbortSignal): Job {
+    return new Job(this.config.limits, signal);
+  }
+
+  isInsideRoots(realPath: string): boolean {
+    return this.config.roots.some((root) => isWithin(root.path, realPath));
+  }
+
+  /** The one instance of a service, made on first use, so that this layer need not know the layers above it. */
+  use<Instance extends Service>(service: ServiceClass<Instance>): Instance {
+    if (!this.services.has(service)) this.services.set(service, new service(this));
+    return this.services.get(service) as Instance;
+  }
+
+  /** Stops children and workers, and closes files. */
+  async close(): Promise<void> {
+    const services = [...this.services.values()].reverse();
+    this.services.clear();
+    for (const service of services) await service.close?.();
+  }
+}
