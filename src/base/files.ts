@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import {
+  chmodSync,
   closeSync,
   constants,
   fchmodSync,
   fstatSync,
   fsyncSync,
   lstatSync,
+  mkdirSync,
   openSync,
   readSync,
   renameSync,
@@ -94,4 +96,13 @@ export function writeAtomically(path: string, content: Uint8Array | string, mode
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+/** Makes a directory that only this user can enter, and refuses one that somebody else owns. */
+export function makePrivateDirectory(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  if (!process.getuid) return;
+  const { uid, mode } = statSync(path);
+  if (uid !== process.getuid()) throw new LensError(`${path} belongs to another user`);
+  if (mode & 0o077) chmodSync(path, 0o700);
 }

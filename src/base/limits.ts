@@ -6,6 +6,7 @@ export const LIMITS = {
   request_bytes: { value: 16 * MIB, about: "Largest MCP message." },
   call_ms: { value: 20_000, about: "After this long, a call returns what it has and says so in `partial`." },
   listing_tokens: { value: 10_000, about: "Where a workspace listing is cut and gains `next_cursor`." },
+  search_tokens: { value: 22_000, about: "Where a search is cut, whatever its `limit`." },
   reply_tokens: { value: 2000, about: "Where any other list is cut, unless the call gives `limit` or `max_tokens`." },
   read_bytes: { value: 256 * MIB, about: "Largest file that is read or shown." },
   metadata_bytes: { value: 4 * MIB, about: "Largest manifest, ignore file, attributes file or git config." },

@@ -84,3 +84,11 @@ export function counted(count: number, noun: string, plural: string = `${noun}s`
 export function quoted(text: string): string {
   return JSON.stringify(clip(text, 200));
 }
+
+/** One line that a terminal will show and not obey: control characters but tab, and bidi overrides, become escapes. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\t]|[\u202a-\u202e\u2066-\u2069]/gu, (control) => {
+    const code = control.charCodeAt(0).toString(16);
+    return code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, "0")}`;
+  });
+}

@@ -3,13 +3,20 @@ const PIECES = /[^\n\p{L}\p{N}]?(?:[A-Z]*[a-z]+|[A-Z]+)|\p{N}{1,3}| ?[!-/:-@[-`{
 
 /** An estimate of a text's o200k token count that needs no vocabulary. */
 export function estimateTokens(text: string): number {
+  return Math.ceil(tokenWeight(text));
+}
+
+/** The estimate before rounding, for summing over many short texts. */
+export function tokenWeight(text: string): number {
   let tokens = 0;
   for (const piece of text.match(PIECES) ?? []) tokens += pieceCost(piece);
-  return Math.ceil(tokens);
+  return tokens;
 }
 
 function pieceCost(piece: string): number {
   const last = piece.charCodeAt(piece.length - 1);
+  // No word is this long: it is encoded data, which merges poorly.
+  if (piece.length > 32 && /[A-Za-z]$/.test(piece)) return piece.length / 4;
   if (last >= 0x61 && last <= 0x7a) return 1 + Math.max(0, piece.length - 6) / 9;
   if (last >= 0x41 && last <= 0x5a) return 1 + Math.max(0, piece.length - 3) / 4;
   if (last >= 0x30 && last <= 0x39) return 1;

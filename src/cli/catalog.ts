@@ -1,0 +1,20 @@
+import type { Command } from "./command.ts";
+
+export interface CommandEntry {
+  summary: string;
+  load(): Promise<{ command: Command }>;
+}
+
+/** Every command, in the order of the help. Only the one that runs is loaded. */
+export const COMMANDS: Record<string, CommandEntry> = {
+  mcp: { summary: "Serve the tools to an MCP client", load: () => import("./commands/mcp.ts") },
+  find: { summary: "Find a project by rough name", load: () => import("./commands/find.ts") },
+  search: { summary: "Search files with a regex", load: () => import("./commands/search.ts") },
+  map: { summary: "Show every project, by group", load: () => import("./commands/map.ts") },
+  groups: { summary: "List the groups", load: () => import("./commands/groups.ts") },
+  projects: { summary: "List projects, or those with unfinished work", load: () => import("./commands/projects.ts") },
+  info: { summary: "Describe one project", load: () => import("./commands/info.ts") },
+  files: { summary: "List a project's files", load: () => import("./commands/files.ts") },
+  read: { summary: "Print a file, or part of one", load: () => import("./commands/read.ts") },
+  call: { summary: "Run any tool and print its data as JSON", load: () => import("./commands/call.ts") },
+};

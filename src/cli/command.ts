@@ -1,0 +1,41 @@
+import type { ArgsDef } from "citty";
+import type { ConfigRequest } from "../workspace/config.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Output } from "./output.ts";
+
+/** Exit codes follow grep. */
+export const EXIT = { found: 0, nothingFound: 1, error: 2 } as const;
+
+/** The other adapters, each running until it is told to stop. */
+export interface Servers {
+  stdio(workspace: Workspace): Promise<void>;
+}
+
+/** A flag that takes a value has every value it was given, in order. */
+export type Flags = Record<string, string[] | boolean | undefined>;
+
+export interface Invocation {
+  flags: Flags;
+  positionals: string[];
+  out: Output;
+  servers: Servers;
+  /** Loads the config, with `--root` applied. The workspace is closed when the command returns. */
+  openWorkspace(request?: Partial<ConfigRequest>): Promise<Workspace>;
+}
+
+export interface Command {
+  /** citty's definitions. `--root` and `--help` are added to every command. */
+  args: ArgsDef;
+  /** Takes any number of positionals, not just those in `args`. */
+  variadic?: boolean;
+  /** Command lines, without the program's name. */
+  examples: readonly string[];
+  /** Returns the exit code. */
+  run(invocation: Invocation): Promise<number>;
+}
+
+/** Every value that a flag was given. */
+export function valuesOf(flags: Flags, name: string): string[] {
+  const values = flags[name];
+  return Array.isArray(values) ? values : [];
+}

@@ -1,0 +1,154 @@
+import { join, resolve } from "node:path";
+import type { ArgDef, ArgsDef } from "citty";
+import type * as z from "zod";
+import { LensError } from "../base/errors.ts";
+import { quoted } from "../base/text.ts";
+import type { Arguments, Parameter, Tool } from "../tools/framework/define.ts";
+import { invoke } from "../tools/framework/invoke.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Command, EXIT, type Flags, type Invocation } from "./command.ts";
+import type { Output } from "./output.ts";
+
+const SHORT_FLAGS: Record<string, string> = {
+  project: "p",
+  group: "g",
+  ignore_case: "i",
+  fixed_strings: "F",
+  context_lines: "C",
+  limit: "n",
+};
+
+export interface View<Shape extends z.ZodRawShape> {
+  out: Output;
+  args: Arguments<Shape>;
+  flags: Flags;
+  workspace: Workspace;
+  /** The absolute path of a file that a reply names. */
+  pathOf(project: string, file: string): Promise<string>;
+}
+
+export interface ToolCommand<Shape extends z.ZodRawShape, Data> {
+  tool: Tool<Shape, Data>;
+  /** Parameters that may be given without their flags, in order. */
+  positionals?: readonly (keyof Shape & string)[];
+  /** The parameter that `-p` sets, if it is not called `project`. */
+  projectParameter?: keyof Shape & string;
+  /** Flags of the command alone. */
+  flags?: ArgsDef;
+  examples: readonly string[];
+  /** Changes the arguments before the call. */
+  prepare?(args: Record<string, unknown>, flags: Flags): void;
+  /** Changes the data before it is printed, as JSON or otherwise. */
+  refine?(data: Data, flags: Flags): Data;
+  /** Puts one page before the next. With it, a person gets every page; `--json` keeps the tool's paging. */
+  join?(data: Data, next: Data): Data;
+  /** False gives exit code 1. */
+  found?(data: Data): boolean;
+  present(data: Data, view: View<Shape>): void | Promise<void>;
+}
+
+const flagOf = (parameter: string): string => parameter.replaceAll("_", "-");
+
+/** A command whose flags, defaults, validation and errors all come from a tool's definition. */
+export function toolCommand<Shape extends z.ZodRawShape, Data>(spec: ToolCommand<Shape, Data>): Command {
+  return {
+    args: { ...argsOf(spec), ...spec.flags, json: { type: "boolean", description: "Print the data as JSON" } },
+    examples: spec.examples,
+    run: (invocation) => runTool(spec, invocation),
+  };
+}
+
+function argsOf<Shape extends z.ZodRawShape, Data>(spec: ToolCommand<Shape, Data>): ArgsDef {
+  const { properties, required = [] } = spec.tool.inputSchema;
+  const projectParameter = spec.projectParameter ?? "project";
+  const positionals = (spec.positionals ?? []).map((name): [string, ArgDef] => [
+    name.toUpperCase(),
+    { type: "positional", description: properties[name]?.description, required: required.includes(name) && name !== projectParameter },
+  ]);
+  const flags = Object.entries(properties).map(([name, parameter]): [string, ArgDef] =>
+    name === projectParameter
+      ? ["project", { type: "string", alias: "p", description: `${parameter.description}; . is the one you stand in` }]
+      : [flagOf(name), flagFor(name, parameter)],
+  );
+  return Object.fromEntries([...positionals, ...flags]);
+}
+
+function flagFor(name: string, { type, description, items, enum: choices, default: fallback }: Parameter): ArgDef {
+  const alias = SHORT_FLAGS[name];
+  if (type === "boolean") return { type, alias, description };
+  const valueHint = choices?.join("|") ?? (type === "integer" ? "n" : undefined);
+  const details = type === "array" ? `${items?.enum ? `: ${items.enum.join(", ")}` : ""}; may be repeated` : "";
+  return { type: "string", alias, valueHint, description: description + details, default: fallback?.toString() };
+}
+
+function argumentsFrom<Shape extends z.ZodRawShape, Data>(
+  spec: ToolCommand<Shape, Data>,
+  { flags, positionals }: Invocation,
+): Record<string, unknown> {
+  const { properties, required = [] } = spec.tool.inputSchema;
+  const projectParameter = spec.projectParameter ?? "project";
+  const args: Record<string, unknown> = {};
+  for (const [name, { type }] of Object.entries(properties)) {
+    const given = flags[name === projectParameter ? "project" : flagOf(name)];
+    if (given !== undefined) args[name] = Array.isArray(given) && type !== "array" ? given.at(-1) : given;
+  }
+  let open: string[] = (spec.positionals ?? []).filter((name) => !(name in args));
+  // One argument short: the project is the one you stand in.
+  if (required.includes(projectParameter) && !(projectParameter in args)) {
+    if (positionals.length < open.filter((name) => required.includes(name)).length || !open.includes(projectParameter)) {
+      args[projectParameter] = ".";
+      open = open.filter((name) => name !== projectParameter);
+    }
+  }
+  for (const [index, value] of positionals.entries()) {
+    const name = open[index];
+    if (name === undefined) throw new LensError(`Unexpected argument ${quoted(value)}: a flag already gave it.`);
+    args[name] = value;
+  }
+  const project = args[projectParameter];
+  if (typeof project === "string") args[projectParameter] = projectArgument(project);
+  return args;
+}
+
+/** `.`, `..` and paths that start with them mean the project there. */
+export function projectArgument(text: string): string {
+  return /^\.\.?([\\/]|$)/.test(text) ? resolve(text) : text;
+}
+
+async function runTool<Shape extends z.ZodRawShape, Data>(spec: ToolCommand<Shape, Data>, invocation: Invocation): Promise<number> {
+  const { flags, out } = invocation;
+  const given = argumentsFrom(spec, invocation);
+  spec.prepare?.(given, flags);
+  const workspace = await invocation.openWorkspace();
+  const first = await invoke(spec.tool, workspace, given);
+  const notes = new Set(first.partial);
+  let data = first.data;
+  for (let cursor = nextCursorOf(data); cursor && spec.join && !flags.json; ) {
+    const next = await invoke(spec.tool, workspace, { ...given, cursor });
+    for (const note of next.partial) notes.add(note);
+    data = spec.join(data, next.data);
+    cursor = nextCursorOf(next.data);
+  }
+  data = spec.refine?.(data, flags) ?? data;
+  if (flags.json) {
+    out.json(data);
+  } else {
+    await spec.present(data, { out, args: first.args, flags, workspace, pathOf: pathFinder(workspace) });
+    const cursor = nextCursorOf(data);
+    if (cursor) notes.add(`there is more; add --cursor ${cursor}`);
+    for (const note of notes) out.note(note);
+  }
+  return (spec.found?.(data) ?? true) ? EXIT.found : EXIT.nothingFound;
+}
+
+function nextCursorOf(data: unknown): string | undefined {
+  return (data as { next_cursor?: string }).next_cursor;
+}
+
+function pathFinder(workspace: Workspace): View<z.ZodRawShape>["pathOf"] {
+  const paths = new Map<string, string>();
+  return async (project, file) => {
+    if (!paths.has(project)) paths.set(project, (await workspace.registry.resolve(workspace.newJob(), project)).path);
+    return join(paths.get(project) as string, file);
+  };
+}

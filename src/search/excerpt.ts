@@ -1,0 +1,54 @@
+import { isUtf8 } from "node:buffer";
+import { sliceWhole } from "../base/text.ts";
+import { MASK } from "../workspace/masking.ts";
+import type { Spot } from "./ripgrep/locate.ts";
+
+const MAX_LINE_LENGTH = 300;
+const LEAD_LENGTH = 100;
+const LF = 0x0a;
+
+/** Stands for a masked token while a text is searched: no valid UTF-8 holds it, so no pattern matches across it. */
+export const MASK_BYTE = 0xff;
+
+/** A line, and the `context` lines on either side of it. */
+export function linesAround(bytes: Buffer, { lineOffset }: Spot, context: number): { lines: Buffer[]; hit: number } {
+  const lines: Buffer[] = [];
+  for (let end = lineOffset - 1; lines.length < context && end >= 0; ) {
+    const start = end === 0 ? 0 : bytes.lastIndexOf(LF, end - 1) + 1;
+    lines.unshift(bytes.subarray(start, end));
+    end = start - 1;
+  }
+  const hit = lines.length;
+  for (let start = lineOffset; lines.length <= hit + context && start < bytes.length; ) {
+    const end = (bytes.indexOf(LF, start) + 1 || bytes.length + 1) - 1;
+    lines.push(bytes.subarray(start, end));
+    start = end + 1;
+  }
+  return { lines, hit };
+}
+
+function decode(line: Buffer): string {
+  if (isUtf8(line)) return line.toString();
+  const parts = line.toString("latin1").split(String.fromCharCode(MASK_BYTE));
+  return parts.map((part) => Buffer.from(part, "latin1").toString()).join(MASK);
+}
+
+/** At most 300 characters that hold the match, with an ellipsis where the line goes on. */
+function cutAround(line: string, matchIndex: number): string {
+  if (line.length <= MAX_LINE_LENGTH) return line;
+  const start = Math.max(0, Math.min(matchIndex - LEAD_LENGTH, line.length - MAX_LINE_LENGTH));
+  const end = start + MAX_LINE_LENGTH;
+  const [before, after] = [start > 0 ? "…" : "", end < line.length ? "…" : ""];
+  return before + sliceWhole(line, start + before.length, end - after.length) + after;
+}
+
+/** What a reply shows for a hit. `bytes` is UTF-8, apart from `MASK_BYTE`. */
+export function excerptAt(bytes: Buffer, spot: Spot, context: number): string {
+  const { lines, hit } = linesAround(bytes, spot, context);
+  return lines
+    .map((line, index) => {
+      const matchIndex = index === hit ? decode(line.subarray(0, spot.matchOffset)).length : 0;
+      return cutAround(decode(line).trimEnd(), matchIndex);
+    })
+    .join("\n");
+}

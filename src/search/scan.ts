@@ -1,0 +1,146 @@
+import { sep } from "node:path";
+import { readHead, tryLstat } from "../base/files.ts";
+import type { Job } from "../base/job.ts";
+import { clip, counted, isBinary, SNIFF_BYTES } from "../base/text.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { listFiles } from "./file-set.ts";
+import type { Entry } from "./file-tree.ts";
+import type { Area } from "./path-filter.ts";
+import { locate, type Spot } from "./ripgrep/locate.ts";
+import { Ripgrep } from "./ripgrep/ripgrep.ts";
+
+export interface ProjectFile {
+  project: Project;
+  path: string;
+  absolute: string;
+}
+
+export interface Scan {
+  areas: readonly Area[];
+  hidden?: boolean;
+  filter?: (path: string) => boolean;
+  /** A line matches if any pattern does. */
+  patterns: readonly string[];
+  ignoreCase: boolean;
+  maxPerFile: number;
+  /** Ends the scan early. */
+  stop?: AbortSignal;
+  /** Called once for each file that matches. What the file holds has not yet been through the gate's masking. */
+  onFile(file: ProjectFile, spots: Spot[]): void;
+}
+
+/** Windows allows 32,767 characters in a command line; the others, at least 128 KiB. */
+const MAX_BATCH_LENGTH = process.platform === "win32" ? 20_000 : 100_000;
+/** A small first batch gets ripgrep going while the rest is listed, and is often all that a common word needs. */
+const FIRST_BATCH_LENGTH = 16_000;
+const BATCHES_AT_ONCE = 2;
+const LARGE_FILE_BYTES = 256 * 1024;
+
+/** Thrown when ripgrep accepts none of the files because it rejects the patterns. */
+export class PatternRejected extends Error {}
+
+/** Runs ripgrep over the visible files of some projects. It is handed the files, so it can see no others. */
+export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Promise<void> {
+  const ended = new AbortController();
+  const signal = AbortSignal.any([job.signal, ended.signal, ...(scan.stop ? [scan.stop] : [])]);
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = !signal.aborted;
+    ended.abort();
+  }, job.remainingMs);
+  const batches = batchesOf(job, workspace, scan, signal);
+  const work = async (): Promise<void> => {
+    for (let next = await batches.next(); !next.done && !signal.aborted; next = await batches.next()) {
+      await scanBatch(job, workspace, scan, next.value, signal);
+    }
+  };
+  try {
+    await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, work));
+  } finally {
+    clearTimeout(timer);
+    ended.abort();
+  }
+  job.throwIfCancelled();
+  if (timedOut) job.omit("Time ran out before every file was searched; narrow the scope, path_prefix or glob.");
+}
+
+async function* batchesOf(
+  job: Job,
+  workspace: Workspace,
+  scan: Scan,
+  signal: AbortSignal,
+): AsyncGenerator<ProjectFile[]> {
+  let batch: ProjectFile[] = [];
+  let room = FIRST_BATCH_LENGTH;
+  for (const { project, under } of scan.areas) {
+    if (signal.aborted) return;
+    const { files } = await listFiles(job, workspace, project, { hidden: scan.hidden, under });
+    for (const entry of files) {
+      if (scan.filter && !scan.filter(entry.path)) continue;
+      const file = { project, path: entry.path, absolute: `${project.path}${sep}${entry.path}` };
+      if (isLargeBinary(job, entry, file)) continue;
+      batch.push(file);
+      room -= file.absolute.length + 3;
+      if (room > 0) continue;
+      yield batch;
+      batch = [];
+      room = MAX_BATCH_LENGTH;
+    }
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Spares ripgrep from reading media and archives to their end. A stale `large` costs time, never an answer. */
+function isLargeBinary(job: Job, entry: Entry, file: ProjectFile): boolean {
+  entry.large ??= (tryLstat(file.absolute)?.size ?? 0) > LARGE_FILE_BYTES;
+  try {
+    if (!entry.large || !isBinary(readHead(file.absolute, SNIFF_BYTES))) return false;
+  } catch {
+    return false; // ripgrep will meet the same error, and report it.
+  }
+  // Nobody expects an image to be searched, but a video called `clip.ts` looks like source.
+  if (/^text\/|json|xml/.test(Bun.file(file.absolute).type)) job.omit(skippedAsBinary(file));
+  return true;
+}
+
+export function skippedAsBinary({ project, path }: ProjectFile): string {
+  return `${project.label}: ${path} is a binary file and was skipped.`;
+}
+
+async function scanBatch(
+  job: Job,
+  workspace: Workspace,
+  scan: Scan,
+  batch: ProjectFile[],
+  signal: AbortSignal,
+): Promise<void> {
+  const input = batch.map(({ absolute }) => absolute);
+  let current: { path: string; spots: Spot[] } | undefined;
+  const finishFile = (): void => {
+    const file = current && batch[input.indexOf(current.path)];
+    if (current && file && !signal.aborted) scan.onFile(file, current.spots);
+    current = undefined;
+  };
+  const onSpot = (path: string, spot: Spot): void => {
+    if (current?.path !== path) finishFile();
+    current ??= { path, spots: [] };
+    if (current.spots.push(spot) === scan.maxPerFile) finishFile();
+  };
+  const { patterns, ignoreCase, maxPerFile } = scan;
+  const outcome = await locate(workspace.use(Ripgrep).engine, {
+    patterns,
+    ignoreCase,
+    maxPerFile,
+    input,
+    signal,
+    onSpot,
+  });
+  finishFile();
+  if (signal.aborted || outcome.exitCode === 0 || outcome.exitCode === 1) return;
+  if (outcome.exitCode !== 2)
+    return job.omit(`ripgrep ended early, so up to ${counted(batch.length, "file")} went unsearched.`);
+  const unreadable = batch.filter(({ absolute }) => outcome.stderr.includes(`rg: ${absolute}: `));
+  if (unreadable.length === 0) throw new PatternRejected(clip(outcome.stderr, 300));
+  for (const { project, path } of unreadable) job.omit(`${project.label}: ${path} could not be read and was skipped.`);
+}

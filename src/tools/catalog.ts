@@ -1,0 +1,46 @@
+import { LensError } from "../base/errors.ts";
+import { didYouMean } from "../base/similarity.ts";
+import { quoted } from "../base/text.ts";
+import type { Config } from "../workspace/config.ts";
+import { findProject } from "./find-project.ts";
+import type { Tool } from "./framework/define.ts";
+import { listFiles } from "./list-files.ts";
+import { listGroups } from "./list-groups.ts";
+import { listProjects } from "./list-projects.ts";
+import { mapWorkspace } from "./map-workspace.ts";
+import { projectInfo } from "./project-info.ts";
+import { readFile } from "./read-file.ts";
+import { refreshRegistry } from "./refresh-registry.ts";
+import { scaffoldProject } from "./scaffold-project.ts";
+import { search } from "./search.ts";
+import { writeFile } from "./write-file.ts";
+
+/** Every tool, in the order clients list them. A definition imports its engine inside `run`, to keep start-up quick. */
+export const TOOLS: readonly Tool[] = [
+  mapWorkspace,
+  listGroups,
+  listProjects,
+  findProject,
+  projectInfo,
+  search,
+  readFile,
+  listFiles,
+  refreshRegistry,
+  writeFile,
+  scaffoldProject,
+];
+
+export function registeredTools(config: Config): Tool[] {
+  return TOOLS.filter((tool) => config.toolsets.includes(tool.toolset) && (tool.isEnabled?.(config) ?? true));
+}
+
+export function registeredTool(config: Config, name: string): Tool {
+  const tools = registeredTools(config);
+  const tool = tools.find((tool) => tool.name === name);
+  if (tool) return tool;
+  if (TOOLS.some((tool) => tool.name === name)) {
+    throw new LensError(`Tool ${quoted(name)} not found: it is off; see "toolsets", "allow_writes" and "allow_notes" in the config.`);
+  }
+  const names = tools.map((tool) => tool.name);
+  throw new LensError(`Tool ${quoted(name)} not found.${didYouMean(name, names)} There are: ${names.join(", ")}.`);
+}

@@ -1,0 +1,79 @@
+import type * as z from "zod";
+import { LensError } from "../../base/errors.ts";
+import { didYouMean } from "../../base/similarity.ts";
+import { clip, quoted } from "../../base/text.ts";
+import type { Arguments, Parameter, Tool } from "./define.ts";
+
+/** Coerces what a model or a shell sent to the schema's types, then validates it. */
+export function parseArguments<Shape extends z.ZodRawShape>(tool: Tool<Shape>, raw: unknown): Arguments<Shape> {
+  const given = raw ?? {};
+  if (typeof given !== "object" || Array.isArray(given)) {
+    throw new LensError(`The arguments of ${tool.name} must be a JSON object of parameters.`);
+  }
+  const { properties } = tool.inputSchema;
+  const coerced: Record<string, unknown> = {};
+  for (const [name, sent] of Object.entries(given)) {
+    if (!Object.hasOwn(properties, name)) throw unknownParameter(tool.name, name, Object.keys(properties));
+    const value = coerce(properties[name] as Parameter, sent);
+    const isEmpty = value === "" || (Array.isArray(value) && value.length === 0);
+    const meansEmpty = tool.keepsEmpty?.includes(name) && (value === "") === (properties[name]?.type === "string");
+    if (value !== null && value !== undefined && (!isEmpty || meansEmpty)) coerced[name] = value;
+  }
+  const result = tool.validator.safeParse(coerced);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map((issue) => {
+    const name = String(issue.path[0]);
+    return problemWith(name, properties[name] as Parameter, coerced[name], issue);
+  });
+  throw new LensError([...new Set(problems)].join(" "));
+}
+
+function unknownParameter(tool: string, name: string, known: string[]): LensError {
+  const takes = known.length > 0 ? known.join(", ") : "none";
+  return new LensError(`Unknown parameter ${quoted(name)}.${didYouMean(name, known)} ${tool} takes: ${takes}.`);
+}
+
+function coerce(parameter: Parameter, value: unknown): unknown {
+  if (parameter.type === "string") return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
+  if (parameter.type === "array") return coerceList(parameter, value);
+  if (typeof value !== "string") return value;
+  const text = value.trim().toLowerCase();
+  if (parameter.type === "boolean") return text === "true" ? true : text === "false" ? false : value;
+  return /^[-+]?\d+(\.\d+)?$/.test(text) ? Number(text) : value;
+}
+
+function coerceList(parameter: Parameter, value: unknown): unknown {
+  if (value === "" || value === null || value === undefined) return value;
+  const items = Array.isArray(value) ? value : (jsonListIn(value) ?? [value]);
+  return items.flatMap((item) => {
+    if (item === "" || item === null) return [];
+    if (typeof item === "number") return String(item);
+    // A comma can be part of a glob, but never of a choice.
+    return typeof item === "string" && parameter.items?.enum ? item.split(",").map((choice) => choice.trim()) : [item];
+  });
+}
+
+function jsonListIn(value: unknown): unknown[] | undefined {
+  if (typeof value !== "string" || !value.trimStart().startsWith("[")) return undefined;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return undefined; // A glob such as `[ab]*`.
+  }
+}
+
+function problemWith(name: string, parameter: Parameter, value: unknown, issue: z.core.$ZodIssue): string {
+  if (value === undefined) return `The parameter "${name}" is required: ${parameter.description}.`;
+  const expected = issue.code === "custom" ? issue.message : `it must be ${expectationOf(parameter)}`;
+  return `Invalid "${name}" ${clip(JSON.stringify(value), 80)}: ${expected}.`;
+}
+
+/** What a parameter takes, in words. */
+export function expectationOf({ type, items, enum: choices, minimum, maximum }: Parameter): string {
+  if (choices) return `one of ${choices.join(", ")}`;
+  if (type === "array") return `a list of ${items?.enum?.join(", ") ?? "strings"}`;
+  if (type === "boolean") return "true or false";
+  if (type === "string") return "a string";
+  const range = maximum === undefined ? ` of at least ${minimum ?? 0}` : ` from ${minimum ?? 0} to ${maximum}`;
+  return `${type === "integer" ? "an integer" : "a number"}${range}`;
+}

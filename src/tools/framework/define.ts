@@ -1,0 +1,92 @@
+import * as z from "zod";
+import type { Job } from "../../base/job.ts";
+import type { Config } from "../../workspace/config.ts";
+import type { Toolset } from "../../workspace/config-file.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+export interface Call {
+  workspace: Workspace;
+  job: Job;
+}
+
+export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+interface Definition<Shape extends z.ZodRawShape, Data> {
+  name: string;
+  toolset: Toolset;
+  /** For a model, and paid for in every conversation: keep it short. */
+  description: string;
+  /** Flat parameters, each with a description. Defaults live here and nowhere else. */
+  input: Shape;
+  /** Parameters for which `""` or `[]` is a value, not a way to leave them out. */
+  keepsEmpty?: readonly string[];
+  /** `adds` never changes what is there; `replaces` may. A tool with neither only reads. */
+  writes?: "adds" | "replaces";
+  /** Asks clients that defer tools to load this one up front. */
+  alwaysLoad?: boolean;
+  /** The reply's shape and rules, for the generated reference. Markdown. */
+  reference: string;
+  isEnabled?(config: Config): boolean;
+  /** Returns the tool's data. `partial`, and masking of every string, are added afterwards. */
+  run(call: Call, args: Arguments<Shape>): Promise<Data>;
+  /** The MCP text, when it is not the data as JSON. `partial` is added afterwards. */
+  render?(data: Data, args: Arguments<Shape>): string;
+}
+
+/** A parameter as MCP clients, the command line and the reference see it. */
+export interface Parameter {
+  type: "string" | "integer" | "number" | "boolean" | "array";
+  description: string;
+  enum?: string[];
+  items?: { type: string; enum?: string[] };
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+}
+
+export type InputSchema = {
+  type: "object";
+  properties: Record<string, Parameter>;
+  required?: string[];
+};
+
+export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape, Data = unknown> extends Definition<Shape, Data> {
+  readonly validator: z.ZodObject<Shape>;
+  readonly inputSchema: InputSchema;
+}
+
+/** The one definition of a tool. MCP, the command line and the docs all derive theirs from it. */
+export function defineTool<Shape extends z.ZodRawShape, Data>(definition: Definition<Shape, Data>): Tool<Shape, Data> {
+  let validator: z.ZodObject<Shape> | undefined;
+  let inputSchema: InputSchema | undefined;
+  return {
+    ...definition,
+    get validator() {
+      validator ??= z.object(definition.input);
+      return validator;
+    },
+    get inputSchema() {
+      inputSchema ??= flatSchemaOf(this.validator);
+      return inputSchema;
+    },
+  };
+}
+
+/** Only the keywords that every client accepts, and none that would cost tokens without telling a model anything. */
+function flatSchemaOf(validator: z.ZodObject): InputSchema {
+  const { properties = {}, required } = z.toJSONSchema(validator, { io: "input" });
+  const bound = (value?: number): number | undefined => (Math.abs(value ?? 0) < Number.MAX_SAFE_INTEGER ? value : undefined);
+  const flat = Object.entries(properties as Record<string, Parameter>).map(([name, given]) => {
+    const parameter: Parameter = {
+      type: given.type,
+      description: given.description,
+      enum: given.enum,
+      items: given.items && { type: given.items.type, enum: given.items.enum },
+      default: given.default === false ? undefined : given.default,
+      minimum: bound(given.minimum),
+      maximum: bound(given.maximum),
+    };
+    return [name, JSON.parse(JSON.stringify(parameter))];
+  });
+  return { type: "object", properties: Object.fromEntries(flat), ...(required?.length ? { required } : {}) };
+}
