@@ -1,3 +1,14 @@
 import { version } from "../package.json";
 
-console.log(version);
+const argv = process.argv.slice(2);
+
+if (argv.length === 1 && ["--version", "-v", "-V"].includes(argv[0] as string)) {
+  await Bun.write(Bun.stdout, `${version}\n`);
+} else {
+  const { runCli } = await import("./cli/run.ts");
+  // Adapters do not import each other, so the command line is handed the servers that it can start.
+  const exitCode = await runCli(argv, {
+    stdio: async (workspace) => (await import("./mcp/stdio.ts")).serveOnStdio(workspace),
+  });
+  process.exit(exitCode);
+}

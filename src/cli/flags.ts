@@ -14,7 +14,11 @@ export const COMMON_ARGS = {
  * Reads a command line by citty's definitions. citty's own parser keeps only the last of a repeated flag and
  * accepts unknown ones, so this calls the `parseArgs` that it wraps.
  */
-export function parseCommandLine(name: string, command: Command, argv: string[]): { flags: Flags; positionals: string[] } {
+export function parseCommandLine(
+  name: string,
+  command: Command,
+  argv: string[],
+): { flags: Flags; positionals: string[] } {
   const definitions = Object.entries({ ...command.args, ...COMMON_ARGS } as ArgsDef);
   const options = Object.fromEntries(
     definitions
@@ -26,18 +30,26 @@ export function parseCommandLine(name: string, command: Command, argv: string[])
   );
   // A tool's parameter may be spelled as the tool spells it: `--path_prefix`.
   const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
-  const args = argv.map((word, i) => (i < end ? word.replace(/^--[a-z_]+/, (flag) => flag.replaceAll("_", "-")) : word));
+  const args = argv.map((word, i) =>
+    i < end ? word.replace(/^--[a-z_]+/, (flag) => flag.replaceAll("_", "-")) : word,
+  );
   const { tokens, positionals } = parseArgs({ args, options, allowPositionals: true, strict: false, tokens: true });
   const help = `See project-lens ${name} --help.`;
   const flags: Flags = {};
   for (const token of tokens) {
     if (token.kind !== "option") continue;
     if (!Object.hasOwn(options, token.name)) {
-      const hint = didYouMean(token.rawName, Object.keys(options).map((flag) => `--${flag}`));
-      throw new LensError(`Unknown flag ${quoted(token.rawName)}.${hint || " Put -- before an argument that starts with a dash."} ${help}`);
+      const hint = didYouMean(
+        token.rawName,
+        Object.keys(options).map((flag) => `--${flag}`),
+      );
+      throw new LensError(
+        `Unknown flag ${quoted(token.rawName)}.${hint || " Put -- before an argument that starts with a dash."} ${help}`,
+      );
     }
     if (options[token.name]?.type === "boolean") {
-      if (!["true", "false"].includes(token.value ?? "true")) throw new LensError(`${token.rawName} takes no value. ${help}`);
+      if (!["true", "false"].includes(token.value ?? "true"))
+        throw new LensError(`${token.rawName} takes no value. ${help}`);
       flags[token.name] = token.value !== "false";
     } else {
       const value = token.inlineValue ? token.value : argv[token.index + 1];

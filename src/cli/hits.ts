@@ -11,7 +11,10 @@ export interface Hit {
 }
 
 /** Under a heading for each file on a terminal; `/absolute/path:line:text` in a pipe, as editors and grep have it. */
-export async function printHits({ out, pathOf }: Pick<View<z.ZodRawShape>, "out" | "pathOf">, hits: readonly Hit[]): Promise<void> {
+export async function printHits(
+  { out, pathOf }: Pick<View<z.ZodRawShape>, "out" | "pathOf">,
+  hits: readonly Hit[],
+): Promise<void> {
   let heading: string | undefined;
   for (const { project, file, line, text, isContext } of hits) {
     const path = await pathOf(project, file);
@@ -25,6 +28,9 @@ export async function printHits({ out, pathOf }: Pick<View<z.ZodRawShape>, "out"
       out.line([project, "cyan"], " ", [file, "magenta"]);
       heading = path;
     }
-    out.line([String(line).padStart(5), isContext ? "dim" : "green"], `${separator} `, [text, isContext ? "dim" : undefined]);
+    out.line([String(line).padStart(5), isContext ? "dim" : "green"], `${separator} `, [
+      text,
+      isContext ? "dim" : undefined,
+    ]);
   }
 }

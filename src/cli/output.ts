@@ -51,7 +51,9 @@ export class Output {
     }
     const header = fields && rows.length > 0 ? [fields.map((field) => field.toUpperCase())] : [];
     const all = [...header, ...cells];
-    const widths = all[0]?.map((_, column) => all.reduce((width, row) => Math.max(width, Bun.stringWidth(row[column] ?? "")), 0)) ?? [];
+    const widths =
+      all[0]?.map((_, column) => all.reduce((width, row) => Math.max(width, Bun.stringWidth(row[column] ?? "")), 0)) ??
+      [];
     for (const [index, row] of all.entries()) {
       const padded = row.map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - Bun.stringWidth(cell)));
       if (index < header.length) this.line([padded.join("  ").trimEnd(), "dim"]);

@@ -63,7 +63,11 @@ function argsOf<Shape extends z.ZodRawShape, Data>(spec: ToolCommand<Shape, Data
   const projectParameter = spec.projectParameter ?? "project";
   const positionals = (spec.positionals ?? []).map((name): [string, ArgDef] => [
     name.toUpperCase(),
-    { type: "positional", description: properties[name]?.description, required: required.includes(name) && name !== projectParameter },
+    {
+      type: "positional",
+      description: properties[name]?.description,
+      required: required.includes(name) && name !== projectParameter,
+    },
   ]);
   const flags = Object.entries(properties).map(([name, parameter]): [string, ArgDef] =>
     name === projectParameter
@@ -95,7 +99,10 @@ function argumentsFrom<Shape extends z.ZodRawShape, Data>(
   let open: string[] = (spec.positionals ?? []).filter((name) => !(name in args));
   // One argument short: the project is the one you stand in.
   if (required.includes(projectParameter) && !(projectParameter in args)) {
-    if (positionals.length < open.filter((name) => required.includes(name)).length || !open.includes(projectParameter)) {
+    if (
+      positionals.length < open.filter((name) => required.includes(name)).length ||
+      !open.includes(projectParameter)
+    ) {
       args[projectParameter] = ".";
       open = open.filter((name) => name !== projectParameter);
     }
@@ -115,7 +122,10 @@ export function projectArgument(text: string): string {
   return /^\.\.?([\\/]|$)/.test(text) ? resolve(text) : text;
 }
 
-async function runTool<Shape extends z.ZodRawShape, Data>(spec: ToolCommand<Shape, Data>, invocation: Invocation): Promise<number> {
+async function runTool<Shape extends z.ZodRawShape, Data>(
+  spec: ToolCommand<Shape, Data>,
+  invocation: Invocation,
+): Promise<number> {
   const { flags, out } = invocation;
   const given = argumentsFrom(spec, invocation);
   spec.prepare?.(given, flags);

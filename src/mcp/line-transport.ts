@@ -76,7 +76,11 @@ export class LineTransport implements Transport {
     this.lineBytes = 0;
     if (tooLarge) {
       const id = (LEADING_ID.exec(text) ?? TRAILING_ID.exec(text.slice(-200)))?.[1];
-      return this.refuse(id && JSON.parse(id), INVALID_REQUEST, `The message is over ${this.maxMessageBytes} bytes; send less.`);
+      return this.refuse(
+        id && JSON.parse(id),
+        INVALID_REQUEST,
+        `The message is over ${this.maxMessageBytes} bytes; send less.`,
+      );
     }
     if (text !== "") await this.receive(text);
   }
@@ -97,7 +101,11 @@ export class LineTransport implements Transport {
   }
 
   private refuse(id: unknown, code: number, message: string): Promise<void> {
-    return this.write({ jsonrpc: "2.0", id: typeof id === "string" || typeof id === "number" ? id : null, error: { code, message } });
+    return this.write({
+      jsonrpc: "2.0",
+      id: typeof id === "string" || typeof id === "number" ? id : null,
+      error: { code, message },
+    });
   }
 
   private async write(message: object): Promise<void> {

@@ -26,7 +26,12 @@ export function createServer(workspace: Workspace): Server {
   server.setRequestHandler("tools/list", () => ({ tools: tools.map(listed) }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }): Promise<CallToolResult> => {
     try {
-      const reply = await invoke(registeredTool(workspace.config, params.name), workspace, params.arguments, mcpReq.signal);
+      const reply = await invoke(
+        registeredTool(workspace.config, params.name),
+        workspace,
+        params.arguments,
+        mcpReq.signal,
+      );
       return { content: [{ type: "text", text: reply.text() }] };
     } catch (error) {
       return { content: [{ type: "text", text: messageOf(error) }], isError: true };

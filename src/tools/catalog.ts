@@ -39,7 +39,9 @@ export function registeredTool(config: Config, name: string): Tool {
   const tool = tools.find((tool) => tool.name === name);
   if (tool) return tool;
   if (TOOLS.some((tool) => tool.name === name)) {
-    throw new LensError(`Tool ${quoted(name)} not found: it is off; see "toolsets", "allow_writes" and "allow_notes" in the config.`);
+    throw new LensError(
+      `Tool ${quoted(name)} not found: it is off; see "toolsets", "allow_writes" and "allow_notes" in the config.`,
+    );
   }
   const names = tools.map((tool) => tool.name);
   throw new LensError(`Tool ${quoted(name)} not found.${didYouMean(name, names)} There are: ${names.join(", ")}.`);

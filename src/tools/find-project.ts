@@ -24,7 +24,8 @@ name and description are tried; small typos come last.`,
     const byMetadata = byName.length > 0 ? [] : await matchMetadata(call, query, projects);
     const found = [...new Set([...byName, ...matchKeys(query, projects), ...byMetadata])];
     const matches = found.length > 0 ? found : matchTypos(query, projects);
-    if (matches.length > MAX_MATCHES) job.omit(`${matches.length - MAX_MATCHES} more projects match; use a longer query.`);
+    if (matches.length > MAX_MATCHES)
+      job.omit(`${matches.length - MAX_MATCHES} more projects match; use a longer query.`);
     return {
       query,
       matches: matches.slice(0, MAX_MATCHES).map(({ name, group, path }) => ({ name, group, absolute_path: path })),

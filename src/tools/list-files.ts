@@ -21,15 +21,25 @@ export const listFiles = defineTool({
   reference: `\`{project, count, truncated, files}\`, sorted, ${PAGE_SIZE} a page. Below \`depth\`, counted from \`path_prefix\`, a folder is one
 entry with its number of files: \`src/ (214)\`.`,
   async run({ workspace, job }, { cursor, ...args }) {
-    const [{ areasOf, pathFilter }, fileSet] = await Promise.all([import("../search/path-filter.ts"), import("../search/file-set.ts")]);
+    const [{ areasOf, pathFilter }, fileSet] = await Promise.all([
+      import("../search/path-filter.ts"),
+      import("../search/file-set.ts"),
+    ]);
     const found = await workspace.registry.resolve(job, args.project);
     const under = areasOf(job, workspace, [found], args)[0]?.under;
     const { files } = await fileSet.listFiles(job, workspace, found, { hidden: args.hidden, under });
     const paths = files.map(({ path }) => path).filter(pathFilter(args.glob) ?? Boolean);
-    const entries = args.depth === undefined ? paths : foldBelow(paths, args.depth + (under ? under.split("/").length : 0));
+    const entries =
+      args.depth === undefined ? paths : foldBelow(paths, args.depth + (under ? under.split("/").length : 0));
     const boundTo = { ...args, project: found.path };
     const page = pageOf(entries, { cursor, boundTo, maxItems: PAGE_SIZE, maxTokens: job.limits.listing_tokens });
-    return { project: found.label, count: page.items.length, truncated: page.truncated, files: page.items, ...cutOf(page) };
+    return {
+      project: found.label,
+      count: page.items.length,
+      truncated: page.truncated,
+      files: page.items,
+      ...cutOf(page),
+    };
   },
 });
 
@@ -38,5 +48,7 @@ function foldBelow(paths: string[], depth: number): string[] {
     const segments = path.split("/");
     return segments.length > depth ? `${segments.slice(0, depth).join("/")}/` : path;
   };
-  return [...Map.groupBy(paths, shownAs)].map(([entry, members]) => (entry.endsWith("/") ? `${entry} (${members.length})` : entry));
+  return [...Map.groupBy(paths, shownAs)].map(([entry, members]) =>
+    entry.endsWith("/") ? `${entry} (${members.length})` : entry,
+  );
 }

@@ -65,5 +65,7 @@ function mapOf(items: Item[], depth: number): GroupMap {
     if (depth === 2) return members.map(([, name]) => name as string);
     return Object.fromEntries(members.map(([, name, folders]) => [name, folders ?? []]));
   };
-  return Object.fromEntries([...Map.groupBy(items, ([group]) => group)].map(([group, members]) => [group, shapeOf(members)]));
+  return Object.fromEntries(
+    [...Map.groupBy(items, ([group]) => group)].map(([group, members]) => [group, shapeOf(members)]),
+  );
 }

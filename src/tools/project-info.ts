@@ -1,5 +1,5 @@
 import { reasonOf } from "../base/errors.ts";
-import { clip, splitLines } from "../base/text.ts";
+import { clip } from "../base/text.ts";
 import { keyFilesOf, readmeOf, stackOf } from "../workspace/manifests.ts";
 import type { Project } from "../workspace/project.ts";
 import { type Call, defineTool } from "./framework/define.ts";
@@ -26,7 +26,12 @@ export const projectInfo = defineTool({
       name: found.name,
       group: found.group,
       absolute_path: found.path,
-      vcs: found.vcs && { type: found.vcs, remote: await vcs.remote(), branch: await vcs.branch(), is_clean: await vcs.is_clean() },
+      vcs: found.vcs && {
+        type: found.vcs,
+        remote: await vcs.remote(),
+        branch: await vcs.branch(),
+        is_clean: await vcs.is_clean(),
+      },
       detected_stack: stackOf(keyFiles),
       key_files: keyFiles,
       readme_snippet: readmeSnippet(call, found),

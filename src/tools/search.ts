@@ -39,7 +39,10 @@ item without \`/\` or \`*\` is a folder name at any depth. \`path_prefix\` appli
     if ([project, group, scope].filter(Boolean).length !== 1) {
       throw new LensError('Exactly one of project, group or scope: "all" is required.');
     }
-    const [{ areasOf, pathFilter }, { searchText }] = await Promise.all([import("../search/path-filter.ts"), import("../search/text-search.ts")]);
+    const [{ areasOf, pathFilter }, { searchText }] = await Promise.all([
+      import("../search/path-filter.ts"),
+      import("../search/text-search.ts"),
+    ]);
     const projects = await workspace.registry.select(job, args);
     const found = await searchText(job, workspace, {
       query,

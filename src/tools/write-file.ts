@@ -15,6 +15,10 @@ folders. A file that it replaces keeps its mode, encoding and line ends. It refu
   async run({ workspace, job }, { project, relative_path, content }) {
     const { writeProjectFile } = await import("../workspace/writing.ts");
     const found = await workspace.registry.resolve(job, project);
-    return { project: found.label, relative_path, bytes_written: writeProjectFile(workspace, found, relative_path, content) };
+    return {
+      project: found.label,
+      relative_path,
+      bytes_written: writeProjectFile(workspace, found, relative_path, content),
+    };
   },
 });

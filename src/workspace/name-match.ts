@@ -4,11 +4,11 @@ import { foldName, type Project } from "./project.ts";
 const SEPARATORS = /[-_.\s]+/g;
 
 /** A name as people remember it: without case or separators. */
-export function squash(text: string): string {
+function squash(text: string): string {
   return foldName(text).replace(SEPARATORS, "");
 }
 
-export function wordsOf(query: string): string[] {
+function wordsOf(query: string): string[] {
   return foldName(query)
     .split(/[-_.\s/\\]+/)
     .filter(Boolean);
@@ -41,6 +41,23 @@ export function matchKeys(query: string, projects: readonly Project[]): Project[
     const squashed = squash(key);
     return squashed.includes(wanted) ? 0 : words.every((word) => squashed.includes(word)) ? 1 : undefined;
   });
+}
+
+/** 0 for an equal remote or package name, 1 for part of one, 2 when every word is in a name or a description. */
+export function rankMetadata(
+  query: string,
+  project: Project,
+  remote: string,
+  identities: readonly { name: string; description: string }[],
+): number | undefined {
+  const [wanted, words] = [squash(query), wordsOf(query)];
+  if (words.length === 0) return undefined;
+  const remotePath = remote.replace(/(\.git)?\/?$/, "").split(/[/:\\]/);
+  const names = [remotePath.at(-1) ?? "", ...identities.map(({ name }) => name)].map(squash);
+  if (names.includes(wanted) || squash(remotePath.slice(-2).join("/")) === wanted) return 0;
+  if (names.some((name) => name.includes(wanted))) return 1;
+  const text = [project.key, ...names, ...identities.map(({ description }) => description)].map(squash).join(" ");
+  return words.every((word) => text.includes(word)) ? 2 : undefined;
 }
 
 /** Names and keys, or one word of a name, that are a small typo away. */

@@ -31,14 +31,20 @@ export function resolveProject(text: string, projects: readonly Project[], confi
 function projectsCalled(text: string, projects: readonly Project[], config: Config): Project[] {
   const wanted = foldName(text).replace(/\/+$/, "");
   const named = projects.filter(({ name, key }) => foldName(name) === wanted || foldName(key) === wanted);
-  const aliased = [...config.aliases].filter(([alias]) => foldName(alias) === wanted);
-  const targets = aliased.flatMap(([, path]) => projectsHolding(path, projects, config.roots));
-  if (aliased.length > 0 && named.length + targets.length === 0) {
+  const targets = aliasedProjects(text, projects, config);
+  if (named.length + targets.length === 0 && [...config.aliases.keys()].map(foldName).includes(wanted)) {
     throw new LensError(
       `Project not found: the alias ${quoted(text)} leads to no project under the roots; fix it in ${config.file}.`,
     );
   }
   return [...new Map([...named, ...targets].map((project) => [project.path, project])).values()];
+}
+
+/** The projects that aliases of this name, in any case, lead to. */
+export function aliasedProjects(text: string, projects: readonly Project[], config: Config): Project[] {
+  return [...config.aliases]
+    .filter(([alias]) => foldName(alias) === foldName(text))
+    .flatMap(([, path]) => projectsHolding(path, projects, config.roots));
 }
 
 /** The innermost project or linked worktree around a path, if there is one. */

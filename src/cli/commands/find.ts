@@ -9,8 +9,12 @@ export const command = toolCommand({
   found: ({ matches }) => matches.length > 0,
   present({ query, matches }, { out, flags }) {
     const [best] = matches;
-    if (!best) return out.isTerminal || flags.path ? out.note(`no project matches ${JSON.stringify(query)}`) : undefined;
+    if (!best)
+      return out.isTerminal || flags.path ? out.note(`no project matches ${JSON.stringify(query)}`) : undefined;
     if (flags.path) return out.text(`${best.absolute_path}\n`);
-    out.table(["name", "group", "path"], matches.map(({ name, group, absolute_path }) => [name, group, absolute_path]));
+    out.table(
+      ["name", "group", "path"],
+      matches.map(({ name, group, absolute_path }) => [name, group, absolute_path]),
+    );
   },
 });

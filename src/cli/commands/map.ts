@@ -17,10 +17,17 @@ export const command = toolCommand({
   found: ({ total_projects }) => total_projects > 0,
   present({ map }, { out }) {
     const groups = Object.entries(map).map(([group, members]) => ({ group, rows: rowsOf(members) }));
-    if (!out.isTerminal) return out.table(undefined, groups.flatMap(({ group, rows }) => rows.map((row) => [group, ...row])));
+    if (!out.isTerminal)
+      return out.table(
+        undefined,
+        groups.flatMap(({ group, rows }) => rows.map((row) => [group, ...row])),
+      );
     for (const { group, rows } of groups) {
       out.line([group, "bold"]);
-      out.table(undefined, rows.map(([name, ...rest]) => [`  ${name}`, ...rest]));
+      out.table(
+        undefined,
+        rows.map(([name, ...rest]) => [`  ${name}`, ...rest]),
+      );
     }
   },
 });

@@ -11,7 +11,9 @@ export const command: Command = {
   variadic: true,
   examples: ["mcp ~/code ~/work", "mcp --toolsets workspace,git"],
   async run({ flags, positionals, servers, openWorkspace }) {
-    const toolsets = flags.toolsets ? valuesOf(flags, "toolsets").flatMap((list) => list.split(",").map(toolsetNamed)) : undefined;
+    const toolsets = flags.toolsets
+      ? valuesOf(flags, "toolsets").flatMap((list) => list.split(",").map(toolsetNamed))
+      : undefined;
     await servers.stdio(await openWorkspace({ roots: positionals, toolsets, fallBackOnCwd: false }));
     return EXIT.found;
   },

@@ -14,7 +14,8 @@ export const command = toolCommand({
   refine(data, flags) {
     if (!flags.dirty) return data;
     const [isClean, aheadBehind] = [data.fields.indexOf("is_clean"), data.fields.indexOf("ahead_behind")];
-    const isUnfinished = (row: Cell[]): boolean => row[isClean] === false || ((row[aheadBehind] as number[] | null)?.[0] ?? 0) > 0;
+    const isUnfinished = (row: Cell[]): boolean =>
+      row[isClean] === false || ((row[aheadBehind] as number[] | null)?.[0] ?? 0) > 0;
     return { ...data, rows: data.rows.filter(isUnfinished) };
   },
   found: ({ rows }) => rows.length > 0,

@@ -5,7 +5,12 @@ import { toolCommand } from "../tool-command.ts";
 export const command = toolCommand({
   tool: search,
   positionals: ["query"],
-  examples: ["search RetryPolicy", "search 'fn \\w+_retry' -g shop --glob '*.rs'", "search -F -i 'todo(' -p . -C 2", "search -- --force"],
+  examples: [
+    "search RetryPolicy",
+    "search 'fn \\w+_retry' -g shop --glob '*.rs'",
+    "search -F -i 'todo(' -p . -C 2",
+    "search -- --force",
+  ],
   prepare(args) {
     if (!args.project && !args.group) args.scope ??= "all";
   },
@@ -18,7 +23,8 @@ export const command = toolCommand({
       for (const [hitLine, excerpt] of lines) {
         for (const [index, text] of excerpt.split("\n").entries()) {
           const line = Math.max(1, hitLine - view.args.context_lines) + index;
-          if (line === hitLine || !byLine.has(line)) byLine.set(line, { project, file, line, text, isContext: !matching.has(line) });
+          if (line === hitLine || !byLine.has(line))
+            byLine.set(line, { project, file, line, text, isContext: !matching.has(line) });
         }
       }
       return [...byLine.values()];

@@ -34,7 +34,8 @@ function unknownParameter(tool: string, name: string, known: string[]): LensErro
 }
 
 function coerce(parameter: Parameter, value: unknown): unknown {
-  if (parameter.type === "string") return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
+  if (parameter.type === "string")
+    return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
   if (parameter.type === "array") return coerceList(parameter, value);
   if (typeof value !== "string") return value;
   const text = value.trim().toLowerCase();

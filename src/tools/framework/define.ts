@@ -34,7 +34,7 @@ interface Definition<Shape extends z.ZodRawShape, Data> {
 }
 
 /** A parameter as MCP clients, the command line and the reference see it. */
-export interface Parameter {
+export type Parameter = {
   type: "string" | "integer" | "number" | "boolean" | "array";
   description: string;
   enum?: string[];
@@ -42,7 +42,7 @@ export interface Parameter {
   default?: unknown;
   minimum?: number;
   maximum?: number;
-}
+};
 
 export type InputSchema = {
   type: "object";
@@ -75,7 +75,8 @@ export function defineTool<Shape extends z.ZodRawShape, Data>(definition: Defini
 /** Only the keywords that every client accepts, and none that would cost tokens without telling a model anything. */
 function flatSchemaOf(validator: z.ZodObject): InputSchema {
   const { properties = {}, required } = z.toJSONSchema(validator, { io: "input" });
-  const bound = (value?: number): number | undefined => (Math.abs(value ?? 0) < Number.MAX_SAFE_INTEGER ? value : undefined);
+  const bound = (value?: number): number | undefined =>
+    Math.abs(value ?? 0) < Number.MAX_SAFE_INTEGER ? value : undefined;
   const flat = Object.entries(properties as Record<string, Parameter>).map(([name, given]) => {
     const parameter: Parameter = {
       type: given.type,

@@ -29,7 +29,9 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
     const partial = cleaned(job.partial);
     const data = partial.length > 0 && typeof result === "object" ? { ...result, partial } : result;
     const text = (): string =>
-      tool.render ? [tool.render(result, args), ...partial.map((note) => `partial: ${note}`)].join("\n") : JSON.stringify(data);
+      tool.render
+        ? [tool.render(result, args), ...partial.map((note) => `partial: ${note}`)].join("\n")
+        : JSON.stringify(data);
     return { args, data, partial, text: () => text().toWellFormed() };
   } catch (error) {
     throw new LensError(cleaned(messageOf(error)), { cause: error });
