@@ -1,0 +1,49 @@
+// Workspaces to measure on.
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Bench, output } from "./harness.ts";
+
+const GIT = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
+
+function makeService(path: string, index: number, fileCount: number): void {
+  for (let file = 0; file < fileCount; file++) {
+    const folder = join(path, "src", `part${file % 6}`);
+    const handler = (n: number): string => `export function handle${index}x${file}x${n}(order) {\n  return order.total * ${n};\n}\n`;
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `file${file}.js`), Array.from({ length: 30 }, (_, n) => handler(n)).join("\n"));
+  }
+  const about = `Service ${index} takes orders from the queue, prices them and hands them on.`;
+  writeFileSync(join(path, "package.json"), JSON.stringify({ name: `service-${index}`, description: about }));
+  writeFileSync(join(path, "README.md"), `# Service ${index}\n\n${about}\n\n## Run\n\n    npm install\n    npm start\n`);
+  output([...GIT, "init", "--quiet", "--initial-branch=main", path]);
+  output([...GIT, "remote", "add", "origin", `https://example.com/shop/service-${index}.git`], { cwd: path });
+  output([...GIT, "add", "--all"], { cwd: path });
+  output([...GIT, "commit", "--quiet", "--message=First commit"], { cwd: path });
+}
+
+/** Clones of the corpus under `oss/`, and generated services up to `size` repositories, one in five of them dirty. */
+export async function mixedWorkspace(bench: Bench, size: number): Promise<{ root: string; repositories: string[] }> {
+  const root = bench.newFolder();
+  const repositories = readdirSync(bench.folders.corpus).map((name) => {
+    output(["git", "clone", "--quiet", join(bench.folders.corpus, name), join(root, "oss", name)]);
+    return join(root, "oss", name);
+  });
+  for (let index = repositories.length; index < size; index++) {
+    const path = join(root, `team${index % 4}`, `service-${index}`);
+    makeService(path, index, 60);
+    if (index % 5 === 0) writeFileSync(join(path, "src/part0/file0.js"), "// unfinished\n");
+    repositories.push(path);
+  }
+  // As in a workspace that has been in use, no index entry is left racy.
+  await Bun.sleep(1100);
+  for (const cwd of repositories) output(["git", "status", "--porcelain"], { cwd });
+  return { root, repositories };
+}
+
+/** `size` copies of one small repository, in 20 groups. */
+export function wideWorkspace(bench: Bench, size: number): string {
+  const [template, root] = [bench.newFolder(), bench.newFolder()];
+  makeService(template, 0, 20);
+  for (let index = 0; index < size; index++) cpSync(template, join(root, `team${index % 20}`, `service-${index}`), { recursive: true });
+  return root;
+}
