@@ -12,7 +12,9 @@ test.each(Object.entries(await generatedPages()))("docs/%s is what scripts/docs/
 test("every relative link in the docs leads to a file", () => {
   const pages = ["*.md", "docs/*.md"].flatMap((pattern) => [...new Bun.Glob(pattern).scanSync({ cwd: checkout })]);
   const links = pages.flatMap((page) =>
-    [...readFileSync(join(checkout, page), "utf8").matchAll(/\]\(([\w./-]+)[#)]/g)].map(([, link]) => join(dirname(page), link)),
+    [...readFileSync(join(checkout, page), "utf8").matchAll(/\]\(([\w./-]+)[#)]/g)].map(([, link]) =>
+      join(dirname(page), link),
+    ),
   );
   expect(links.length).toBeGreaterThan(0);
   expect(links.filter((link) => !existsSync(join(checkout, link)))).toEqual([]);

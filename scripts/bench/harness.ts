@@ -68,14 +68,21 @@ export class Bench {
 
   /** Prints a row of the results table. A missed target makes the run exit 1. */
   report({ measure, unit, ours, peer, target }: Figure): void {
-    const shown = (value: number): string => `${value >= 100 ? Math.round(value).toLocaleString("en-US") : Number(value.toPrecision(3))} ${unit}`;
+    const shown = (value: number): string =>
+      `${value >= 100 ? Math.round(value).toLocaleString("en-US") : Number(value.toPrecision(3))} ${unit}`;
     if (target && !target[1]) this.missed++;
     const beside = peer ? [`${peer[0]}: ${shown(peer[1])}`, (ours / peer[1]).toFixed(2)] : ["", ""];
-    console.log(`| ${[measure, shown(ours), ...beside, target?.[0] ?? "", target ? (target[1] ? "met" : "MISSED") : ""].join(" | ")} |`);
+    console.log(
+      `| ${[measure, shown(ours), ...beside, target?.[0] ?? "", target ? (target[1] ? "met" : "MISSED") : ""].join(" | ")} |`,
+    );
   }
 }
 
-export async function startServer([command, ...args]: string[], env: Record<string, string>, cwd?: string): Promise<Server> {
+export async function startServer(
+  [command, ...args]: string[],
+  env: Record<string, string>,
+  cwd?: string,
+): Promise<Server> {
   const transport = new StdioClientTransport({ command: command as string, args, env, cwd, stderr: "ignore" });
   const client = new Client({ name: "bench", version: "0" });
   await client.connect(transport);
@@ -104,8 +111,15 @@ export function median(values: number[]): number {
 }
 
 /** The median milliseconds of each contender, taking turns so that noise falls on all alike, after one warm-up. */
-export async function race<Name extends string>(rounds: number, contenders: Record<Name, () => unknown>): Promise<Record<Name, number>> {
-  const entries = Object.entries<() => unknown>(contenders).map(([name, run]) => ({ name, run, times: [] as number[] }));
+export async function race<Name extends string>(
+  rounds: number,
+  contenders: Record<Name, () => unknown>,
+): Promise<Record<Name, number>> {
+  const entries = Object.entries<() => unknown>(contenders).map(([name, run]) => ({
+    name,
+    run,
+    times: [] as number[],
+  }));
   for (let round = 0; round <= rounds; round++) {
     for (const { run, times } of entries) {
       const started = performance.now();

@@ -10,7 +10,9 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 if (!values.corpus || positionals.some((name) => !suites.includes(name))) {
-  console.error(`Usage: scripts/bench/run --corpus <folder of checkouts> [--peers <folder>] [--labels <folder>] [${suites.join("|")}]...`);
+  console.error(
+    `Usage: scripts/bench/run --corpus <folder of checkouts> [--peers <folder>] [--labels <folder>] [${suites.join("|")}]...`,
+  );
   process.exit(2);
 }
 

@@ -8,13 +8,17 @@ const GIT = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com
 function makeService(path: string, index: number, fileCount: number): void {
   for (let file = 0; file < fileCount; file++) {
     const folder = join(path, "src", `part${file % 6}`);
-    const handler = (n: number): string => `export function handle${index}x${file}x${n}(order) {\n  return order.total * ${n};\n}\n`;
+    const handler = (n: number): string =>
+      `export function handle${index}x${file}x${n}(order) {\n  return order.total * ${n};\n}\n`;
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, `file${file}.js`), Array.from({ length: 30 }, (_, n) => handler(n)).join("\n"));
   }
   const about = `Service ${index} takes orders from the queue, prices them and hands them on.`;
   writeFileSync(join(path, "package.json"), JSON.stringify({ name: `service-${index}`, description: about }));
-  writeFileSync(join(path, "README.md"), `# Service ${index}\n\n${about}\n\n## Run\n\n    npm install\n    npm start\n`);
+  writeFileSync(
+    join(path, "README.md"),
+    `# Service ${index}\n\n${about}\n\n## Run\n\n    npm install\n    npm start\n`,
+  );
   output([...GIT, "init", "--quiet", "--initial-branch=main", path]);
   output([...GIT, "remote", "add", "origin", `https://example.com/shop/service-${index}.git`], { cwd: path });
   output([...GIT, "add", "--all"], { cwd: path });
@@ -44,6 +48,7 @@ export async function mixedWorkspace(bench: Bench, size: number): Promise<{ root
 export function wideWorkspace(bench: Bench, size: number): string {
   const [template, root] = [bench.newFolder(), bench.newFolder()];
   makeService(template, 0, 20);
-  for (let index = 0; index < size; index++) cpSync(template, join(root, `team${index % 20}`, `service-${index}`), { recursive: true });
+  for (let index = 0; index < size; index++)
+    cpSync(template, join(root, `team${index % 20}`, `service-${index}`), { recursive: true });
   return root;
 }

@@ -19,7 +19,11 @@ function toolSection({ name, description, inputSchema, reference }: Tool): strin
   const rows = Object.entries(inputSchema.properties).map(([parameter, schema]) => [
     `\`${parameter}\``,
     expectationOf(schema),
-    inputSchema.required?.includes(parameter) ? "required" : schema.default === undefined ? "" : `\`${schema.default}\``,
+    inputSchema.required?.includes(parameter)
+      ? "required"
+      : schema.default === undefined
+        ? ""
+        : `\`${schema.default}\``,
     schema.description.replaceAll("*", "\\*"),
   ]);
   const parameters = rows.length > 0 ? [table(["Parameter", "Takes", "Default", "Meaning"], rows)] : [];
@@ -39,7 +43,9 @@ async function commandsPage(): Promise<string> {
   for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
     const { args, examples } = (await load()).command;
     const entries = Object.entries(args);
-    const positionals = entries.filter(([, { type }]) => type === "positional").map(([arg, { required }]) => (required === false ? `[${arg}]` : arg));
+    const positionals = entries
+      .filter(([, { type }]) => type === "positional")
+      .map(([arg, { required }]) => (required === false ? `[${arg}]` : arg));
     const flags = entries
       .filter(([, { type }]) => type !== "positional")
       .map(([flag, arg]) => `\`${"alias" in arg && arg.alias ? `-${arg.alias}, ` : ""}--${flag}\``);
@@ -49,13 +55,19 @@ async function commandsPage(): Promise<string> {
       ["```sh", ...examples.map((example) => `project-lens ${example}`), "```"].join("\n"),
     );
   }
-  const intro = "Every command takes `--root` and `--help`. [Calling the tools](calling.md#from-a-shell) covers output and exit codes.";
+  const intro =
+    "Every command takes `--root` and `--help`. [Calling the tools](calling.md#from-a-shell) covers output and exit codes.";
   return page("Command reference", intro, ...sections);
 }
 
 function limitsPage(): string {
-  const rows = Object.entries(LIMITS).map(([name, { value, about }]) => [`\`${name}\``, value.toLocaleString("en-US"), about]);
-  const intro = 'Set any of these to a positive integer under `limits` in the [config file](configuration.md), as in `{"limits": {"call_ms": 60000}}`.';
+  const rows = Object.entries(LIMITS).map(([name, { value, about }]) => [
+    `\`${name}\``,
+    value.toLocaleString("en-US"),
+    about,
+  ]);
+  const intro =
+    'Set any of these to a positive integer under `limits` in the [config file](configuration.md), as in `{"limits": {"call_ms": 60000}}`.';
   return page("Limits", intro, table(["Limit", "Default", "Meaning"], rows));
 }
 

@@ -42,6 +42,8 @@ export interface ToolCommand<Shape extends z.ZodRawShape, Data> {
   refine?(data: Data, flags: Flags): Data;
   /** Puts one page before the next. With it, a person gets every page; `--json` keeps the tool's paging. */
   join?(data: Data, next: Data): Data;
+  /** Whether `--json` too gets every page, as when `refine` drops rows. */
+  needsAllPages?(flags: Flags): boolean;
   /** False gives exit code 1. */
   found?(data: Data): boolean;
   present(data: Data, view: View<Shape>): void | Promise<void>;
@@ -133,7 +135,7 @@ async function runTool<Shape extends z.ZodRawShape, Data>(
   const first = await invoke(spec.tool, workspace, given);
   const notes = new Set(first.partial);
   let data = first.data;
-  for (let cursor = nextCursorOf(data); cursor && spec.join && !flags.json; ) {
+  for (let cursor = nextCursorOf(data); cursor && spec.join && (!flags.json || spec.needsAllPages?.(flags)); ) {
     const next = await invoke(spec.tool, workspace, { ...given, cursor });
     for (const note of next.partial) notes.add(note);
     data = spec.join(data, next.data);

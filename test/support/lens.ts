@@ -27,13 +27,24 @@ export function environment({ env = {}, config } = {}) {
 
 /** Runs a command line to its end. */
 export function lens(args, { cwd = scratchRoot, stdin = "", ...options } = {}) {
-  const result = Bun.spawnSync([executable(), ...args], { cwd, env: environment(options), stdin: Buffer.from(stdin), timeout: 50_000 });
+  const result = Bun.spawnSync([executable(), ...args], {
+    cwd,
+    env: environment(options),
+    stdin: Buffer.from(stdin),
+    timeout: 50_000,
+  });
   return { code: result.exitCode, stdout: result.stdout.toString(), stderr: result.stderr.toString() };
 }
 
 /** Starts `project-lens mcp` under a real SDK client. Hold it with `await using`, or `close` it. */
 export async function connect(roots, { era = "2025", args = [], cwd = scratchRoot, ...options } = {}) {
-  const launch = { command: executable(), args: ["mcp", ...[roots].flat(), ...args], env: environment(options), cwd, stderr: "ignore" };
+  const launch = {
+    command: executable(),
+    args: ["mcp", ...[roots].flat(), ...args],
+    env: environment(options),
+    cwd,
+    stderr: "ignore",
+  };
   const identity = { name: "test", version: "0" };
   const [client, transport] =
     era === "2025"
@@ -44,7 +55,8 @@ export async function connect(roots, { era = "2025", args = [], cwd = scratchRoo
   const reply = async (name, args, shouldFail) => {
     const result = await client.callTool({ name, arguments: args });
     const { text } = result.content[0];
-    if (Boolean(result.isError) !== shouldFail) throw new Error(`${name} ${shouldFail ? "did not fail" : "failed"}: ${text}`);
+    if (Boolean(result.isError) !== shouldFail)
+      throw new Error(`${name} ${shouldFail ? "did not fail" : "failed"}: ${text}`);
     return text;
   };
   return {

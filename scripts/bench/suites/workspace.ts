@@ -1,10 +1,24 @@
 import { join } from "node:path";
-import { type Bench, LENS, median, output, RG, race, residentMb, type Server, startServer, tokensOf } from "../harness.ts";
+import {
+  type Bench,
+  LENS,
+  median,
+  output,
+  RG,
+  race,
+  residentMb,
+  type Server,
+  startServer,
+  tokensOf,
+} from "../harness.ts";
 import { mixedWorkspace, wideWorkspace } from "../workspaces.ts";
 
 const SWEEP = { include: ["branch", "is_clean"] };
 const SWEEP_LOOP = 'for d in */*/; do echo "$d"; git -C "$d" status --porcelain --branch; done';
-const READ_TOOLS = "map_workspace list_groups list_projects find_project project_info search read_file list_files refresh_registry".split(" ");
+const READ_TOOLS =
+  "map_workspace list_groups list_projects find_project project_info search read_file list_files refresh_registry".split(
+    " ",
+  );
 
 export async function run(bench: Bench): Promise<void> {
   const { root, repositories } = await mixedWorkspace(bench, 48);
@@ -19,7 +33,11 @@ export async function run(bench: Bench): Promise<void> {
 }
 
 async function startUp(bench: Bench, root: string): Promise<void> {
-  const peer = [Bun.which("node") as string, join(bench.npmPeer("@modelcontextprotocol/server-filesystem", "latest"), "dist/index.js"), root];
+  const peer = [
+    Bun.which("node") as string,
+    join(bench.npmPeer("@modelcontextprotocol/server-filesystem", "latest"), "dist/index.js"),
+    root,
+  ];
   const env = bench.freshEnvironment();
   const start = async (command: string[], idleMs: number): Promise<{ ms: number; mb: number }> => {
     const started = performance.now();
@@ -37,9 +55,21 @@ async function startUp(bench: Bench, root: string): Promise<void> {
     theirs.push((await start(peer, 0)).ms);
   }
   const [ms, peerMs] = [median(ours), median(theirs)];
-  bench.report({ measure: "Spawn to tool list", unit: "ms", ours: ms, peer: ["server-filesystem", peerMs], target: ["≤ 0.25", ms <= peerMs / 4] });
+  bench.report({
+    measure: "Spawn to tool list",
+    unit: "ms",
+    ours: ms,
+    peer: ["server-filesystem", peerMs],
+    target: ["≤ 0.25", ms <= peerMs / 4],
+  });
   const [{ mb }, idlePeer] = [await start([LENS, "mcp", root], 2000), await start(peer, 2000)];
-  bench.report({ measure: "RSS when idle", unit: "MB", ours: mb, peer: ["server-filesystem", idlePeer.mb], target: ["< 60 MB", mb < 60] });
+  bench.report({
+    measure: "RSS when idle",
+    unit: "MB",
+    ours: mb,
+    peer: ["server-filesystem", idlePeer.mb],
+    target: ["< 60 MB", mb < 60],
+  });
 }
 
 async function sweep(bench: Bench, server: Server, root: string, count: number): Promise<void> {
@@ -78,8 +108,12 @@ async function manyMatches(bench: Bench): Promise<void> {
   for (const project of ["many", "few"]) {
     output(["git", "init", "--quiet", join(root, project)]);
     for (let file = 0; file < 1000; file++) {
-      const word = (line: number): string => (project === "many" || (line === 0 && file % 20 === 0) ? "needle" : "thread");
-      await Bun.write(join(root, project, `f${file}.txt`), Array.from({ length: 100 }, (_, line) => `a ${word(line)} on line ${line}\n`).join(""));
+      const word = (line: number): string =>
+        project === "many" || (line === 0 && file % 20 === 0) ? "needle" : "thread";
+      await Bun.write(
+        join(root, project, `f${file}.txt`),
+        Array.from({ length: 100 }, (_, line) => `a ${word(line)} on line ${line}\n`).join(""),
+      );
     }
   }
   const server = await bench.startLens(root);
@@ -88,7 +122,13 @@ async function manyMatches(bench: Bench): Promise<void> {
     few: () => server.call("search", { query: "needle", project: "few" }),
   });
   await server.close();
-  bench.report({ measure: "`search` with 100,000 matching lines", unit: "ms", ours: many, peer: ["with 50", few], target: ["≤ 1", many <= few] });
+  bench.report({
+    measure: "`search` with 100,000 matching lines",
+    unit: "ms",
+    ours: many,
+    peer: ["with 50", few],
+    target: ["≤ 1", many <= few],
+  });
 }
 
 async function find(bench: Bench): Promise<void> {
@@ -99,7 +139,13 @@ async function find(bench: Bench): Promise<void> {
     shell: () => output(["find", root, "-maxdepth", "4", "-name", ".git"]),
   });
   const measure = "`project-lens find` in 500 repositories";
-  bench.report({ measure, unit: "ms", ours, peer: ["`--version`", version], target: ["within 60 ms", ours <= version + 60] });
+  bench.report({
+    measure,
+    unit: "ms",
+    ours,
+    peer: ["`--version`", version],
+    target: ["within 60 ms", ours <= version + 60],
+  });
   bench.report({ measure, unit: "ms", ours, peer: ["`find -maxdepth 4 -name .git`", shell] });
 }
 
@@ -110,7 +156,12 @@ async function tokens(bench: Bench, server: Server, root: string, repositories: 
     ["list_groups", {}, "ls -d", `ls -d ${root}/*/`],
     ["list_projects", SWEEP, "loop over git", SWEEP_LOOP],
     ["find_project", { query: "flask" }, "find -iname", `find ${root} -maxdepth 4 -type d -iname '*flask*'`],
-    ["project_info", { name: "flask" }, "ls, git, head", `cd ${flask}; pwd; ls; git remote -v; git status; head README.md`],
+    [
+      "project_info",
+      { name: "flask" },
+      "ls, git, head",
+      `cd ${flask}; pwd; ls; git remote -v; git status; head README.md`,
+    ],
     ["search", { query: "teardown_appcontext", scope: "all" }, "rg -n", `${RG} -n teardown_appcontext ${root}`],
     ["read_file", { project: "flask", relative_path: "src/flask/ctx.py" }, "cat", `cat ${flask}/src/flask/ctx.py`],
     ["list_files", { project: "flask" }, "git ls-files", `git -C ${flask} ls-files`],
@@ -120,13 +171,30 @@ async function tokens(bench: Bench, server: Server, root: string, repositories: 
     // A scratch folder's random name would count against whichever side prints more paths.
     const cost = (text: string): number => tokensOf(text.replaceAll(root, "/home/ada/code"));
     const measure = `\`${tool}\`${args.depth ? " at depth 2" : ""}`;
-    bench.report({ measure, unit: "tokens", ours: cost(await server.call(tool, args)), peer: [`\`${name}\``, cost(output(["sh", "-c", shell], { cwd: root }))] });
+    bench.report({
+      measure,
+      unit: "tokens",
+      ours: cost(await server.call(tool, args)),
+      peer: [`\`${name}\``, cost(output(["sh", "-c", shell], { cwd: root }))],
+    });
   }
   const swept = tokensOf(await server.call("list_projects", SWEEP));
   let oneByOne = 0;
-  for (const name of repositories) oneByOne += tokensOf((await server.call("project_info", { name })).replaceAll(root, "/home/ada/code"));
-  bench.report({ measure: "The sweep", unit: "tokens", ours: swept, peer: ["a `project_info` each", oneByOne], target: ["≤ 1/12", swept * 12 <= oneByOne] });
+  for (const name of repositories)
+    oneByOne += tokensOf((await server.call("project_info", { name })).replaceAll(root, "/home/ada/code"));
+  bench.report({
+    measure: "The sweep",
+    unit: "tokens",
+    ours: swept,
+    peer: ["a `project_info` each", oneByOne],
+    target: ["≤ 1/12", swept * 12 <= oneByOne],
+  });
   const { tools } = await server.client.listTools();
   const schemas = tokensOf(JSON.stringify(tools.filter(({ name }) => READ_TOOLS.includes(name))));
-  bench.report({ measure: "Schemas of the nine read tools", unit: "tokens", ours: schemas, target: ["≤ 1,400", schemas <= 1400] });
+  bench.report({
+    measure: "Schemas of the nine read tools",
+    unit: "tokens",
+    ours: schemas,
+    target: ["≤ 1,400", schemas <= 1400],
+  });
 }

@@ -11,6 +11,7 @@ export const command = toolCommand({
     if (flags.dirty) args.include = [...valuesOf(flags, "include"), "branch", "is_clean", "ahead_behind"];
   },
   join: (data, next) => ({ ...next, rows: [...data.rows, ...next.rows] }),
+  needsAllPages: (flags) => flags.dirty === true,
   refine(data, flags) {
     if (!flags.dirty) return data;
     const [isClean, aheadBehind] = [data.fields.indexOf("is_clean"), data.fields.indexOf("ahead_behind")];
