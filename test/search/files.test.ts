@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { git } from "../support/git.ts";
 import { call, connect } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";

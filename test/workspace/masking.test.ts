@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { maskTokens } from "../../src/workspace/masking.ts";
 import { KEY_BODY, PRIVATE_KEY, TOKENS } from "../support/projects.ts";
 
