@@ -80,7 +80,7 @@ test("after random edits, a running server lists what git lists", async () => {
     ),
     rules.map((lines) => () => writeFiles(app, { ".git/info/exclude": lines.join("\n") })),
   );
-  for (const [step, apply] of fc.sample(edit, { seed: 7, numRuns: 150 }).entries()) {
+  for (const [step, apply] of (await fc.sample(edit, { seed: 7, numRuns: 150 })).entries()) {
     apply();
     // Old stamps are trusted and fresh ones are not; both must give the same answer.
     if (step % 5 === 0) await Bun.sleep(55);

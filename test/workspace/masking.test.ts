@@ -49,12 +49,12 @@ test.each([
   expect(maskTokens(text)).toBe(text);
 });
 
-test("keeps the line count, leaks no token and changes nothing the second time", () => {
+test("keeps the line count, leaks no token and changes nothing the second time", async () => {
   const piece = fc.oneof(
     fc.constantFrom(...Object.values(TOKENS), PRIVATE_KEY, BEGIN, END, "a://u:p@h", "\n"),
     fc.string({ maxLength: 8 }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const text = pieces.join(" ");
       const masked = maskTokens(text);
