@@ -30,10 +30,12 @@ export interface Scan {
   onFile(file: ProjectFile, spots: Spot[]): void;
 }
 
-/** Windows allows 32,767 characters in a command line; the others, at least 128 KiB. */
-const MAX_BATCH_LENGTH = process.platform === "win32" ? 20_000 : 100_000;
-/** A small first batch gets ripgrep going while the rest is listed, and is often all that a common word needs. */
-const FIRST_BATCH_LENGTH = 16_000;
+/** A command line holds 32,767 characters on Windows, 1 MiB on macOS and 2 MiB on Linux. Each run compiles the regex anew. */
+const MAX_BATCH_LENGTH = process.platform === "win32" ? 20_000 : 500_000;
+/** A smaller first batch gets ripgrep going while the rest is listed, and is often all that a common word needs. */
+const FIRST_BATCH_LENGTH = Math.min(MAX_BATCH_LENGTH, 100_000);
+/** A pointer and a terminator, or quotes and a space. */
+const ARGUMENT_OVERHEAD = 9;
 const BATCHES_AT_ONCE = 2;
 const LARGE_FILE_BYTES = 256 * 1024;
 
@@ -81,7 +83,7 @@ async function* batchesOf(
       const file = { project, path: entry.path, absolute: `${project.path}${sep}${entry.path}` };
       if (isLargeBinary(job, entry, file)) continue;
       batch.push(file);
-      room -= file.absolute.length + 3;
+      room -= Buffer.byteLength(file.absolute) + ARGUMENT_OVERHEAD;
       if (room > 0) continue;
       yield batch;
       batch = [];
@@ -117,9 +119,12 @@ async function scanBatch(
 ): Promise<void> {
   const input = batch.map(({ absolute }) => absolute);
   let current: { path: string; spots: Spot[] } | undefined;
+  let byPath: Map<string, ProjectFile> | undefined;
   const finishFile = (): void => {
-    const file = current && batch[input.indexOf(current.path)];
-    if (current && file && !signal.aborted) scan.onFile(file, current.spots);
+    if (!current) return;
+    byPath ??= new Map(batch.map((file) => [file.absolute, file]));
+    const file = byPath.get(current.path);
+    if (file && !signal.aborted) scan.onFile(file, current.spots);
     current = undefined;
   };
   const onSpot = (path: string, spot: Spot): void => {
