@@ -18,6 +18,7 @@ export const LIMITS = {
   parse_ms: { value: 5000, about: "Time allowed for parsing one file." },
   index_wait_ms: { value: 3000, about: "How long a call waits for the index before it answers with what it has." },
   index_workers: { value: 4, about: "Most parser threads; never more than the machine has cores." },
+  index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },
   idle_ms: { value: 30_000, about: "Idle time after which workers, grammars and databases are released." },
   cache_bytes: { value: 2048 * MIB, about: "Size of all indexes, past which the least recently used are removed." },
 } as const satisfies Record<string, { value: number; about: string }>;

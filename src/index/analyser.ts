@@ -1,0 +1,85 @@
+import { readRegularFile } from "../base/files.ts";
+import type { Job } from "../base/job.ts";
+import { counted } from "../base/text.ts";
+import { Lru } from "../git/storage/lru.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Analysis } from "./analyses.ts";
+import type { Store } from "./cache/store.ts";
+import { contentHash, unpackJson } from "./content.ts";
+import { Indexer } from "./indexer.ts";
+import { inLanes } from "./lanes.ts";
+
+export interface HashedFile {
+  path: string;
+  hash: string;
+}
+
+/** Roughly how much larger a result is in memory than deflated. */
+const UNPACKED_GROWTH = 12;
+const MIN_RESULT_BYTES = 256;
+
+/** Runs analyses in the parser threads, and remembers their results by content, in the store and in bounded memory. */
+export class Analyser {
+  private readonly indexer: Indexer;
+  private readonly results: Lru<string, { value: unknown }>;
+
+  constructor(workspace: Workspace) {
+    this.indexer = workspace.use(Indexer);
+    this.results = new Lru(workspace.config.limits.index_memory_bytes / 2);
+  }
+
+  /** A file that could not be analysed, or not in time, is left out of the map and reported to the job. */
+  async run<Result>(
+    job: Job,
+    project: Project,
+    analysis: Analysis<Result>,
+    files: readonly HashedFile[],
+  ): Promise<Map<string, Result>> {
+    const keyOf = ({ hash }: HashedFile): string => `${analysis.name} ${hash}`;
+    const found = new Map(files.map((file) => [file.path, this.results.get(keyOf(file))]));
+    const missing = files.filter(({ path }) => !found.get(path));
+    const failed = new Set<string>();
+    const { store } = this.indexer.ledgerOf(job, project);
+    const lanes = { width: this.indexer.pool.appetite, waitMs: Math.min(job.remainingMs, job.limits.index_wait_ms) };
+    await inLanes(job, missing, lanes, async (file) => {
+      const packed = store.analysis(file.hash, analysis) ?? (await this.compute(job, project, store, analysis, file));
+      if (typeof packed === "string") {
+        failed.add(file.path);
+        return job.omit(`${project.label}: ${file.path} was not analysed (${packed}).`);
+      }
+      const result = { value: unpackJson(packed) };
+      this.results.set(keyOf(file), result, packed.length * UNPACKED_GROWTH + MIN_RESULT_BYTES);
+      found.set(file.path, result);
+    });
+    const late = missing.filter(({ path }) => !found.get(path) && !failed.has(path)).length;
+    if (late > 0) job.omit(`${project.label}: ${counted(late, "file")} not analysed yet. Call again for the rest.`);
+    return new Map([...found].flatMap(([path, result]) => (result ? [[path, result.value as Result] as const] : [])));
+  }
+
+  /** The packed result, or why there is none. */
+  private async compute(
+    job: Job,
+    project: Project,
+    store: Store,
+    analysis: Analysis,
+    file: HashedFile,
+  ): Promise<Uint8Array | string> {
+    const bytes = bytesIfUnchanged(job, project, file);
+    if (!bytes) return "it changed during the call";
+    const outcome = await this.indexer.pool.run({ path: file.path, bytes, analysis: analysis.name });
+    if (outcome.failure) return outcome.reason ? `${outcome.failure}: ${outcome.reason}` : outcome.failure;
+    store.saveAnalysis(file.hash, analysis, outcome.packed);
+    return outcome.packed;
+  }
+}
+
+/** The bytes of an indexed file, if they are still those that its facts were made from. */
+export function bytesIfUnchanged(job: Job, project: Project, { path, hash }: HashedFile): Uint8Array | undefined {
+  try {
+    const bytes = readRegularFile(`${project.path}/${path}`, job.limits.parse_bytes);
+    return contentHash(path, bytes) === hash ? bytes : undefined;
+  } catch {
+    return undefined; // It was readable and small enough when it was indexed, so it has changed.
+  }
+}

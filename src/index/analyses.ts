@@ -1,0 +1,11 @@
+/** Further facts that depend on one file alone. They are computed in the workers when first asked for, and cached. */
+export interface Analysis<Result = unknown> {
+  name: string;
+  /** Raise it whenever the same text would give another result. */
+  version: number;
+  /** The result must survive JSON. */
+  load(): Promise<(path: string, text: string, options: { deadlineMs: number }) => Promise<Result>>;
+}
+
+/** Every analysis, so that a worker can find one by its name. */
+export const ANALYSES: readonly Analysis[] = [];

@@ -1,0 +1,81 @@
+// The layout of the cache: a folder for each repository and format, which holds a database and a label.
+import { readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isMissing } from "../../base/errors.ts";
+import { makePrivateDirectory, tryLstat } from "../../base/files.ts";
+import { FORMAT } from "./schema.ts";
+
+/** Says whose index this is. Its mtime is when the index was last opened. */
+const LABEL = "label.json";
+
+export interface CachedIndex {
+  folder: string;
+  /** Undefined when the label is missing or damaged. */
+  repository: string | undefined;
+  isCurrentFormat: boolean;
+  bytes: number;
+  lastUsedMs: number;
+}
+
+export function indexesDirectory(cacheDir: string): string {
+  return join(cacheDir, "indexes");
+}
+
+/** The format is part of the name, so that an old server and a new command line do not undo each other's work. */
+export function folderFor(cacheDir: string, repository: string): string {
+  const name = basename(repository.replace(/[\\/]\.git$/, "")).replace(/[^\w-]/g, "_");
+  const hash = new Bun.CryptoHasher("sha256").update(`${FORMAT} ${repository}`).digest("hex");
+  return join(indexesDirectory(cacheDir), `${name.slice(0, 40)}-${hash.slice(0, 16)}`);
+}
+
+export function databaseIn(folder: string): string {
+  return join(folder, "index.db");
+}
+
+/** Makes the folder if need be, and marks it as used. */
+export function claimFolder(folder: string, repository: string): void {
+  makePrivateDirectory(dirname(folder));
+  makePrivateDirectory(folder);
+  const label = join(folder, LABEL);
+  if (readLabel(folder).repository === repository) utimesSync(label, new Date(), new Date());
+  else writeFileSync(label, JSON.stringify({ repository, format: FORMAT }), { mode: 0o600 });
+}
+
+export function removeFolder(folder: string): void {
+  rmSync(folder, { recursive: true, force: true });
+}
+
+export function bytesIn(folder: string): number {
+  return namesIn(folder).reduce((sum, name) => sum + (tryLstat(join(folder, name))?.size ?? 0), 0);
+}
+
+/** Most recently used first. */
+export function cachedIndexes(cacheDir: string): CachedIndex[] {
+  const indexes = namesIn(indexesDirectory(cacheDir)).flatMap((name): CachedIndex[] => {
+    const folder = join(indexesDirectory(cacheDir), name);
+    const stats = tryLstat(folder);
+    if (!stats?.isDirectory()) return [];
+    const { repository, format } = readLabel(folder);
+    const lastUsedMs = (tryLstat(join(folder, LABEL)) ?? stats).mtimeMs;
+    return [{ folder, repository, isCurrentFormat: format === FORMAT, bytes: bytesIn(folder), lastUsedMs }];
+  });
+  return indexes.sort((a, b) => b.lastUsedMs - a.lastUsedMs);
+}
+
+function readLabel(folder: string): { repository?: string; format?: unknown } {
+  try {
+    const label = JSON.parse(readFileSync(join(folder, LABEL), "utf8"));
+    return typeof label.repository === "string" ? label : {};
+  } catch {
+    return {}; // Whoever next opens the index writes it again.
+  }
+}
+
+function namesIn(directory: string): string[] {
+  try {
+    return readdirSync(directory);
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,124 @@
+import { Lru } from "../git/storage/lru.ts";
+import type { Definition, FileFacts } from "../syntax/facts.ts";
+import { languageOf } from "../syntax/languages/index.ts";
+import { hasWord } from "./words.ts";
+
+export type SkipReason =
+  "binary" | "generated" | "minified" | "too large" | "too slow" | "parser failed" | "unreadable";
+
+/** What is known of a file without unpacking its facts. */
+export interface Summary {
+  /** A language's id; `text` for any other text, and `binary`. */
+  language: string;
+  size: number;
+  /** An estimate of what reading all of it costs. */
+  tokens: number;
+  /** Why it has no facts. */
+  skipped?: SkipReason;
+  /** For `too slow`: the time it was given. With more, it is tried again. */
+  allowedMs?: number;
+  /** Part of it did not parse. */
+  hasErrors: boolean;
+  definitionCount: number;
+  /** The short names that it defines, each between two line feeds. */
+  names: string;
+}
+
+export interface Parts {
+  summary: Summary;
+  /** Absent when the text was not read. */
+  words?: Int32Array;
+  facts?: FileFacts;
+}
+
+/** A packed content is two lengths, the word hashes, the summary as JSON, and the facts as deflated JSON. */
+const HEADER_BYTES = 8;
+const NO_WORDS = -1;
+/** How many definitions stay unpacked. */
+const UNPACKED_DEFINITIONS = 100_000;
+const BYTES_PER_TOKEN = 4;
+
+const unpacked = new Lru<string, FileFacts>(UNPACKED_DEFINITIONS);
+const decoder = new TextDecoder();
+
+export function packJson(value: unknown): Uint8Array {
+  return Bun.deflateSync(JSON.stringify(value), { level: 1, library: "libdeflate" });
+}
+
+export function unpackJson<Value>(packed: Uint8Array): Value {
+  return JSON.parse(decoder.decode(Bun.inflateSync(packed as Uint8Array<ArrayBuffer>)));
+}
+
+export function packContent({ summary, words, facts }: Parts): Uint8Array {
+  const json = Buffer.from(JSON.stringify(summary));
+  const numbers = new Int32Array(2 + (words?.length ?? 0));
+  numbers.set([words?.length ?? NO_WORDS, json.length]);
+  numbers.set(words ?? [], 2);
+  return Bun.concatArrayBuffers([numbers, json, ...(facts ? [packJson(facts)] : [])], Infinity, true);
+}
+
+/** The summary of a file that has no facts. */
+export function skippedSummary(path: string, size: number, skipped: SkipReason): Summary {
+  const isText = skipped !== "binary";
+  return {
+    language: isText ? (languageOf(path)?.id ?? "text") : "binary",
+    size,
+    tokens: isText ? Math.ceil(size / BYTES_PER_TOKEN) : 0,
+    skipped,
+    hasErrors: false,
+    definitionCount: 0,
+    names: "",
+  };
+}
+
+/** Names a file's bytes, along with all else that its facts depend on: its language and its extension. */
+export function contentHash(path: string, bytes: Uint8Array): string {
+  const kind = `${languageOf(path)?.id}${/\.[^./]*$/.exec(path)?.[0]}\0`;
+  return new Bun.CryptoHasher("sha256").update(kind).update(bytes).digest("base64url").slice(0, 22);
+}
+
+/** All that the index knows of one file's bytes. It stands alone: nothing that happens to the cache can change it. */
+export class Content {
+  readonly summary: Summary;
+  readonly words: Int32Array | undefined;
+  private readonly packedFacts: Uint8Array;
+
+  constructor(
+    readonly hash: string,
+    readonly packed: Uint8Array,
+  ) {
+    const { buffer, byteOffset } = packed;
+    const [wordCount = 0, summaryLength = 0] = new Int32Array(buffer, byteOffset, 2);
+    this.words = wordCount === NO_WORDS ? undefined : new Int32Array(buffer, byteOffset + HEADER_BYTES, wordCount);
+    const summaryStart = HEADER_BYTES + (this.words?.byteLength ?? 0);
+    this.summary = JSON.parse(decoder.decode(packed.subarray(summaryStart, summaryStart + summaryLength)));
+    this.packedFacts = packed.subarray(summaryStart + summaryLength);
+  }
+
+  /** For a file whose text was not looked at. */
+  static skipped(path: string, size: number, reason: SkipReason): Content {
+    const summary = skippedSummary(path, size, reason);
+    return new Content(`${reason} ${summary.language} ${size}`, packContent({ summary }));
+  }
+
+  get facts(): FileFacts | undefined {
+    if (this.packedFacts.length === 0) return undefined;
+    let facts = unpacked.get(this.hash);
+    if (!facts) {
+      facts = unpackJson<FileFacts>(this.packedFacts);
+      unpacked.set(this.hash, facts, facts.definitions.length + facts.imports.length + 1);
+    }
+    return facts;
+  }
+
+  definitionsNamed(shortName: string): Definition[] {
+    if (!this.summary.names.includes(`\n${shortName}\n`)) return [];
+    return this.facts?.definitions.filter((definition) => definition.shortName === shortName) ?? [];
+  }
+
+  /** False only if the text surely lacks one of these `wordHashes`. */
+  mayMention(hashes: Int32Array): boolean {
+    const { words } = this;
+    return words ? hashes.every((hash) => hasWord(words, hash)) : this.summary.skipped !== "binary";
+  }
+}

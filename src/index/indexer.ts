@@ -1,0 +1,129 @@
+import { reasonOf } from "../base/errors.ts";
+import { Job } from "../base/job.ts";
+import { warn } from "../base/log.ts";
+import { Lru } from "../git/storage/lru.ts";
+import { listFiles } from "../search/file-set.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { Stores } from "./cache/stores.ts";
+import { Ledger } from "./ledger.ts";
+import { ParserPool } from "./parsing/pool.ts";
+import { Survey } from "./survey.ts";
+
+/** Long enough for the reply to go first, and for a one-shot command to exit without starting on more. */
+const BACKGROUND_DELAY_MS = 100;
+/** Even a call that has used up its wait gives each further project the time to take in a few edits. */
+const MIN_WAIT_MS = 100;
+const EMPTY_LEDGER_BYTES = 16 * 1024;
+
+/** Keeps projects indexed: checks their files for a call, and carries on in the background with what is left. */
+export class Indexer {
+  readonly pool: ParserPool;
+  private readonly stores: Stores;
+  private readonly ledgers: Lru<string, Ledger>;
+  private readonly waitedMs = new WeakMap<Job, number>();
+  private readonly backlog = new Map<string, Project>();
+  private readonly ending = new AbortController();
+  private backgroundTimer: Timer | undefined;
+
+  constructor(private readonly workspace: Workspace) {
+    this.pool = new ParserPool(workspace);
+    this.stores = new Stores(workspace);
+    this.ledgers = new Lru(workspace.config.limits.index_memory_bytes);
+  }
+
+  ledgerOf(job: Job, project: Project): Ledger {
+    const { pool, stores, workspace } = this;
+    const known = this.ledgers.get(project.path);
+    return known ?? this.keep(new Ledger(project.path, stores.of(job, project), pool, workspace.config.limits));
+  }
+
+  /** Whether surveying the project would cost no more than a stat of each file. */
+  isLoaded(project: Project): boolean {
+    return this.ledgers.get(project.path)?.isLoaded ?? false;
+  }
+
+  /** Checks every visible file of a project against the disk. */
+  async survey(job: Job, project: Project): Promise<Survey> {
+    const { files, complete, secrets } = await listFiles(job, this.workspace, project);
+    const paths = files.map(({ path }) => path);
+    const ledger = this.ledgerOf(job, project);
+    const contents = await ledger.check(job, paths);
+    if (complete) ledger.keepOnly(paths);
+    return new Survey(project, this.keep(ledger), paths, contents, { complete, secrets });
+  }
+
+  /** Checks only some files, which must come from `listFiles`. */
+  async surveyOf(job: Job, project: Project, paths: readonly string[]): Promise<Survey> {
+    const ledger = this.ledgerOf(job, project);
+    const contents = await ledger.check(job, paths);
+    return new Survey(project, this.keep(ledger), paths, contents, { complete: true, secrets: 0 });
+  }
+
+  /** What is left of the time that a call may spend waiting for the index. */
+  remainingWaitMs(job: Job): number {
+    return Math.min(job.remainingMs, Math.max(0, job.limits.index_wait_ms - (this.waitedMs.get(job) ?? 0)));
+  }
+
+  /** Indexes a survey's stale files, or `only` some of them, for as long as the call may wait. */
+  async catchUp(job: Job, survey: Survey, only?: ReadonlySet<string>): Promise<void> {
+    if (survey.staleCount === 0) return;
+    const began = performance.now();
+    const waitMs = Math.max(this.remainingWaitMs(job), Math.min(MIN_WAIT_MS, job.limits.index_wait_ms));
+    await survey.catchUp(job, { priority: "urgent", width: this.pool.appetite, waitMs, only });
+    this.waitedMs.set(job, (this.waitedMs.get(job) ?? 0) + performance.now() - began);
+    this.keep(survey.ledger);
+  }
+
+  /** Indexes all of a project, however long it takes. Calls that are waiting for files go first. */
+  async build(project: Project, onProgress?: (survey: Survey) => void): Promise<{ survey: Survey; notes: string[] }> {
+    const job = new Job({ ...this.workspace.config.limits, call_ms: Infinity }, this.ending.signal);
+    const survey = await this.survey(job, project);
+    onProgress?.(survey);
+    const lanes = { width: this.pool.appetite, waitMs: Infinity };
+    await survey.catchUp(job, { ...lanes, priority: "background", onProgress: () => onProgress?.(survey) });
+    this.keep(survey.ledger).store.flush();
+    await this.stores.pruneIfDue();
+    return { survey, notes: job.partial };
+  }
+
+  /** Has a project built in the background, after those that are already waiting. */
+  buildLater(project: Project): void {
+    if (this.ending.signal.aborted) return;
+    this.backlog.set(project.path, project);
+    this.backgroundTimer ??= setTimeout(() => this.workOffBacklog(), BACKGROUND_DELAY_MS).unref();
+  }
+
+  isBuilding(project: Project): boolean {
+    return this.backlog.has(project.path);
+  }
+
+  async close(): Promise<void> {
+    this.ending.abort();
+    clearTimeout(this.backgroundTimer);
+    this.pool.close();
+    // Lanes that were waiting for the pool take their last step before the stores close.
+    await new Promise((resume) => setImmediate(resume));
+    await this.stores.close();
+  }
+
+  private async workOffBacklog(): Promise<void> {
+    for (const [path, project] of this.backlog) {
+      try {
+        await this.build(project);
+      } catch (error) {
+        if (this.ending.signal.aborted) return;
+        await warn(`Indexing ${project.label} failed: ${reasonOf(error)}`);
+      }
+      this.backlog.delete(path);
+    }
+    this.backgroundTimer = undefined;
+  }
+
+  /** Counts a ledger against the memory budget. One that is larger than the budget still has to be held while in use. */
+  private keep(ledger: Ledger): Ledger {
+    const weight = Math.min(ledger.memoryBytes + EMPTY_LEDGER_BYTES, this.ledgers.capacity * 0.75);
+    this.ledgers.set(ledger.tree, ledger, weight);
+    return ledger;
+  }
+}

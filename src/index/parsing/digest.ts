@@ -1,0 +1,53 @@
+// What a worker makes of one file.
+import { tokenWeight } from "../../base/tokens.ts";
+import { extractFacts } from "../../syntax/extract.ts";
+import { languageOf } from "../../syntax/languages/index.ts";
+import { ParseTimeoutError } from "../../syntax/parser.ts";
+import { skipReason } from "../../syntax/skip.ts";
+import { shownText } from "../../workspace/gate.ts";
+import { ANALYSES } from "../analyses.ts";
+import { packContent, packJson, type SkipReason, skippedSummary } from "../content.ts";
+import { wordHashes } from "../words.ts";
+import type { Outcome, Request } from "./pool.ts";
+
+const SAMPLES = 8;
+const SAMPLE_LENGTH = 200;
+
+export async function perform(request: Request): Promise<Outcome> {
+  const text = shownText(request.bytes);
+  try {
+    return { packed: await (request.analysis ? analyse(request, text) : digest(request, text)) };
+  } catch (error) {
+    if (error instanceof ParseTimeoutError) return { failure: "too slow" };
+    throw error;
+  }
+}
+
+async function analyse({ analysis, path, deadlineMs }: Request, text: string): Promise<Uint8Array> {
+  const run = await ANALYSES.find(({ name }) => name === analysis)?.load();
+  if (!run) throw new TypeError(`The analysis ${analysis} is not listed in ANALYSES`);
+  return packJson((await run(path, text, { deadlineMs })) ?? null);
+}
+
+async function digest({ path, bytes, deadlineMs, evenGenerated }: Request, text: string): Promise<Uint8Array> {
+  const words = wordHashes(text);
+  const tokens = sampledTokens(text);
+  const skipped: SkipReason | undefined = skipReason(path, text);
+  if (skipped && !(evenGenerated && skipped === "generated")) {
+    const language = languageOf(path, text)?.id ?? "text";
+    return packContent({ summary: { ...skippedSummary(path, bytes.length, skipped), language, tokens }, words });
+  }
+  const facts = await extractFacts(path, text, { deadlineMs });
+  const { language, hasErrors, definitions } = facts;
+  const names = `\n${[...new Set(definitions.map(({ shortName }) => shortName))].join("\n")}\n`;
+  const summary = { language, size: bytes.length, tokens, hasErrors, definitionCount: definitions.length, names };
+  return packContent({ summary, words, facts });
+}
+
+/** Estimating a whole text costs a fifth as much as parsing it, so a long one is judged by evenly spread pieces. */
+function sampledTokens(text: string): number {
+  if (text.length <= SAMPLES * SAMPLE_LENGTH) return Math.ceil(tokenWeight(text));
+  const stride = Math.floor(text.length / SAMPLES);
+  const pieces = Array.from({ length: SAMPLES }, (_, i) => text.slice(i * stride, i * stride + SAMPLE_LENGTH));
+  return Math.ceil((tokenWeight(pieces.join("")) * text.length) / (SAMPLES * SAMPLE_LENGTH));
+}

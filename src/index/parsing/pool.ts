@@ -1,0 +1,145 @@
+import { availableParallelism } from "node:os";
+import { startWorker } from "../../base/embedded.ts";
+import type { Limits } from "../../base/limits.ts";
+
+export interface Request {
+  path: string;
+  bytes: Uint8Array;
+  deadlineMs: number;
+  /** The name of an analysis to run. Without one, the file is digested into a packed `Content`. */
+  analysis?: string;
+  evenGenerated?: boolean;
+}
+
+export type Outcome =
+  { packed: Uint8Array; failure?: undefined } | { failure: "too slow" | "parser failed"; reason?: string };
+
+interface Task {
+  request: Request;
+  settle(outcome: Outcome): void;
+  retried: boolean;
+}
+
+interface Thread {
+  worker: Worker;
+  /** Oldest first. */
+  tasks: Task[];
+  bytesTaken: number;
+  /** Ends the worker: for a hang while it has tasks, and for idleness when it has none. */
+  timer?: Timer;
+}
+
+/** Requests sent ahead, so that a worker never waits for the main thread. */
+const TASKS_PER_THREAD = 6;
+/** Wasm memory never shrinks, so a worker is replaced after this much source. */
+const RECYCLE_BYTES = 64 * 1024 * 1024;
+/** On top of a file's deadline, for starting up and loading a grammar on a busy machine. */
+const HANG_GRACE_MS = 3000;
+const CLOSED: Outcome = { failure: "parser failed", reason: "the process is ending" };
+
+/** Parser threads, started when needed, and ended when they hang, crash, grow or idle. */
+export class ParserPool {
+  readonly maxThreads: number;
+  private readonly limits: Limits;
+  private readonly threads = new Set<Thread>();
+  private readonly waiting = { urgent: [] as Task[], background: [] as Task[] };
+  private closed = false;
+
+  constructor(
+    { config }: { config: { limits: Limits } },
+    private readonly spawn: () => Worker = () => startWorker("index/parsing/parse"),
+  ) {
+    this.limits = config.limits;
+    this.maxThreads = Math.max(1, Math.min(this.limits.index_workers, availableParallelism()));
+  }
+
+  /** How many requests a caller must keep open to use every thread fully. */
+  get appetite(): number {
+    return this.maxThreads * TASKS_PER_THREAD;
+  }
+
+  get threadCount(): number {
+    return this.threads.size;
+  }
+
+  /** Never rejects: a file that cannot be parsed is an outcome. */
+  run(request: Omit<Request, "deadlineMs">, priority: "urgent" | "background" = "urgent"): Promise<Outcome> {
+    if (this.closed) return Promise.resolve(CLOSED);
+    return new Promise((settle) => {
+      this.waiting[priority].push({
+        request: { ...request, deadlineMs: this.limits.parse_ms },
+        settle,
+        retried: false,
+      });
+      this.dispatch();
+    });
+  }
+
+  /** Starts a thread ahead of its first request. */
+  warmUp(): void {
+    if (this.threads.size === 0 && !this.closed) this.watch(this.start());
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const thread of this.threads) this.end(thread);
+    for (const queue of Object.values(this.waiting)) for (const task of queue.splice(0)) task.settle(CLOSED);
+  }
+
+  private dispatch(): void {
+    const { urgent, background } = this.waiting;
+    while (urgent.length + background.length > 0) {
+      const thread = this.threadWithRoom();
+      if (!thread) return;
+      const task = (urgent.shift() ?? background.shift()) as Task;
+      thread.bytesTaken += task.request.bytes.length;
+      thread.worker.postMessage(task.request);
+      if (thread.tasks.push(task) === 1) this.watch(thread);
+    }
+  }
+
+  /** A new thread must load its own grammars, so one is started only when the others are full. */
+  private threadWithRoom(): Thread | undefined {
+    const [leastBusy] = [...this.threads]
+      .filter(({ tasks, bytesTaken }) => tasks.length < TASKS_PER_THREAD && bytesTaken < RECYCLE_BYTES)
+      .sort((a, b) => a.tasks.length - b.tasks.length);
+    return leastBusy ?? (this.threads.size < this.maxThreads ? this.start() : undefined);
+  }
+
+  private start(): Thread {
+    const thread: Thread = { worker: this.spawn(), tasks: [], bytesTaken: 0 };
+    const fail = (reason: string): void => this.receive(thread, { failure: "parser failed", reason }, true);
+    thread.worker.onmessage = ({ data }: MessageEvent<Outcome>) =>
+      this.receive(thread, data, data.failure === "parser failed");
+    thread.worker.onerror = ({ message }) => fail(message);
+    thread.worker.addEventListener("close", () => fail("its thread ended"));
+    this.threads.add(thread);
+    return thread;
+  }
+
+  /** After a crash the wasm heap cannot be trusted, and an earlier file may be to blame: a new thread tries once more. */
+  private receive(thread: Thread, outcome: Outcome, isBroken: boolean): void {
+    if (!this.threads.has(thread)) return;
+    const [task] = thread.tasks;
+    if (task && outcome.failure === "parser failed" && !task.retried) task.retried = true;
+    else thread.tasks.shift()?.settle(outcome);
+    if (isBroken || (thread.tasks.length === 0 && thread.bytesTaken >= RECYCLE_BYTES)) this.end(thread);
+    else this.watch(thread);
+    this.dispatch();
+  }
+
+  private watch(thread: Thread): void {
+    clearTimeout(thread.timer);
+    thread.timer =
+      thread.tasks.length > 0
+        ? setTimeout(() => this.receive(thread, { failure: "too slow" }, true), this.limits.parse_ms + HANG_GRACE_MS)
+        : setTimeout(() => this.end(thread), this.limits.idle_ms).unref();
+  }
+
+  private end(thread: Thread): void {
+    clearTimeout(thread.timer);
+    this.threads.delete(thread);
+    thread.worker.terminate();
+    this.waiting.urgent.unshift(...thread.tasks);
+  }
+}
