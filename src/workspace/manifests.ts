@@ -3,6 +3,7 @@ import { reasonOf } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { compareCodePoints } from "../base/text.ts";
 import type { Gate } from "./gate.ts";
+import { manifestFormatOf } from "./manifest-formats/index.ts";
 import type { Project } from "./project.ts";
 
 /** Top-level files that say what a project is built with. */
@@ -61,53 +62,17 @@ export function readmeOf(job: Job, gate: Gate, project: Project): string | undef
   return readmes.find((name) => /\.(md|markdown)$/i.test(name)) ?? readmes[0];
 }
 
-type Identity = (text: string) => unknown[];
-type Fields = { name?: unknown; description?: unknown } | undefined;
-
-const fields = (table: Fields): unknown[] => [table?.name, table?.description];
-const jsonIdentity: Identity = (text) => fields(Bun.JSONC.parse(text) as Fields);
-const firstOf =
-  (...patterns: RegExp[]): Identity =>
-  (text) =>
-    patterns.map((pattern) => pattern.exec(text)?.[1]);
-
-const IDENTITIES: readonly [RegExp, Identity][] = [
-  [/^(package|composer)\.json$/, jsonIdentity],
-  [/^Cargo\.toml$/, (text) => fields((Bun.TOML.parse(text) as { package?: Fields }).package)],
-  [
-    /^pyproject\.toml$/,
-    (text) => {
-      const { project, tool } = Bun.TOML.parse(text) as { project?: Fields; tool?: { poetry?: Fields } };
-      return fields(project ?? tool?.poetry);
-    },
-  ],
-  [/^pubspec\.yaml$/, (text) => fields(Bun.YAML.parse(text) as Fields)],
-  [/^go\.mod$/, firstOf(/^module\s+"?([^\s"]+)/m)],
-  [
-    /^pom\.xml$/,
-    (text) => firstOf(/<artifactId>([^<]*)/, /<description>([^<]*)/)(text.split("</parent>").at(-1) ?? ""),
-  ],
-  [/\.([cf]s|vb)proj$/, firstOf(/<(?:PackageId|AssemblyName)>([^<]*)/, /<Description>([^<]*)/)],
-  [/^setup\.py$|\.gemspec$/, firstOf(/\bname\s*=\s*["']([^"']+)/, /\b(?:description|summary)\s*=\s*["']([^"']+)/)],
-  [/^mix\.exs$/, firstOf(/\bapp:\s*:(\w+)/, /\bdescription:\s*"([^"]+)/)],
-  [/^(Package\.swift|build\.sbt)$/, firstOf(/\bname\s*:=?\s*"([^"]+)/)],
-];
-
 /** The package name and description in each of a project's manifests. */
 export function identitiesOf(job: Job, gate: Gate, project: Project): { name: string; description: string }[] {
-  return keyFilesOf(job, gate, project).flatMap((file) => {
-    const identify = IDENTITIES.find(([pattern]) => pattern.test(file))?.[1];
-    if (!identify) return [];
+  return topFiles(job, gate, project, (name) => manifestFormatOf(name) !== undefined).flatMap((file) => {
     try {
-      const [name, description] = identify(gate.readText(project, file, job.limits.metadata_bytes));
-      return [{ name: textOrEmpty(name), description: textOrEmpty(description) }];
+      const text = gate.readText(project, file, job.limits.metadata_bytes);
+      const { name = "", description = "" } = manifestFormatOf(file)?.parse(text, file) ?? {};
+      // A Maven name is `group:artifact`, and any name may hold a variable that another file defines.
+      return [{ name: name.replace(/^.*:|\$\{.*?\}/g, ""), description }];
     } catch {
       job.omit(`${project.label}: ${file} could not be parsed, so its name and description were not matched.`);
       return [];
     }
   });
-}
-
-function textOrEmpty(value: unknown): string {
-  return typeof value === "string" ? value : "";
 }

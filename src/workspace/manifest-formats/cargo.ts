@@ -1,0 +1,51 @@
+import {
+  identityOf,
+  itemsOf,
+  type ManifestParser,
+  type Requirement,
+  type RequirementKind,
+  tableAt,
+  textOf,
+  textsOf,
+} from "./manifest.ts";
+
+const SECTIONS: Record<string, RequirementKind> = {
+  dependencies: "runtime",
+  "build-dependencies": "dev",
+  "dev-dependencies": "dev",
+};
+
+function requirementsIn(table: unknown, kind: RequirementKind): Requirement[] {
+  return Object.entries(tableAt(table)).map(([key, spec]) => {
+    const { package: renamed, version, path, git, workspace, optional } = tableAt(spec);
+    return {
+      name: textOf(renamed) ?? key,
+      alias: textOf(renamed) && key,
+      version: textsOf([spec, version, path, git])[0] ?? "",
+      kind: optional === true && kind === "runtime" ? "optional" : kind,
+      path: textOf(path),
+      fromSource: git !== undefined,
+      catalogKey: workspace === true ? key : undefined,
+    };
+  });
+}
+
+export const parseCargoToml: ManifestParser = (text) => {
+  const toml = tableAt(Bun.TOML.parse(text));
+  const [crate, library, workspace] = [tableAt(toml.package), tableAt(toml.lib), tableAt(toml.workspace)];
+  const shared = requirementsIn(workspace.dependencies, "runtime");
+  const targets = [toml.bin, toml.example, toml.test, toml.bench].flatMap(itemsOf);
+  return {
+    ...identityOf(crate),
+    isPrivate: crate.publish === false,
+    requires: [toml, ...Object.values(tableAt(toml.target))].flatMap((platform) =>
+      Object.entries(SECTIONS).flatMap(([section, kind]) => requirementsIn(tableAt(platform, section), kind)),
+    ),
+    members: textsOf(workspace.members),
+    catalog: new Map(shared.map((requirement) => [requirement.alias ?? requirement.name, requirement])),
+    mains: crate.name === undefined ? [] : [textOf(library.path) ?? "src/lib.rs"],
+    importName: textOf(library.name),
+    hasRootedPaths: (crate.edition ?? "2015") === "2015",
+    programs: textsOf([...targets.map((target) => tableAt(target).path), crate.build]),
+  };
+};
