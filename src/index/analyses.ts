@@ -1,3 +1,6 @@
+import type { Header } from "../syntax/links/header.ts";
+import type { Links } from "../syntax/links/links.ts";
+
 /** Further facts that depend on one file alone. They are computed in the workers when first asked for, and cached. */
 export interface Analysis<Result = unknown> {
   name: string;
@@ -7,5 +10,17 @@ export interface Analysis<Result = unknown> {
   load(): Promise<(path: string, text: string, options: { deadlineMs: number }) => Promise<Result>>;
 }
 
+export const HEADER: Analysis<Header> = {
+  name: "header",
+  version: 1,
+  load: async () => (await import("../syntax/links/header.ts")).readHeader,
+};
+
+export const LINKS: Analysis<Links> = {
+  name: "links",
+  version: 1,
+  load: async () => (await import("../syntax/links/links.ts")).readLinks,
+};
+
 /** Every analysis, so that a worker can find one by its name. */
-export const ANALYSES: readonly Analysis[] = [];
+export const ANALYSES: readonly Analysis[] = [HEADER, LINKS];

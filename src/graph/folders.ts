@@ -1,0 +1,36 @@
+// Arithmetic on project-relative paths, in which the project's top is the empty string.
+import { posix } from "node:path";
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** Joins and normalises. A result that leaves the project starts with `..`, and so names none of its files. */
+export function pathFrom(folder: string, ...parts: string[]): string {
+  const joined = posix.join(folder || ".", ...parts).replace(/\/$/, "");
+  return joined === "." ? "" : joined;
+}
+
+/** A folder and those above it, nearest first, ending with the top. */
+export function foldersUpFrom(folder: string): string[] {
+  const folders = [folder];
+  for (let at = folder; at !== ""; at = folderOf(at)) folders.push(folderOf(at));
+  return folders;
+}
+
+export function isInside(folder: string, path: string): boolean {
+  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** The items whose paths share the most leading segments with `origin`. These paths may also be absolute. */
+export function nearestTo<Item>(origin: string, items: readonly Item[], pathOf: (item: Item) => string): Item[] {
+  if (items.length <= 1) return [...items];
+  const segments = origin.split(/[\\/]/);
+  const shared = items.map((item) => {
+    const other = pathOf(item).split(/[\\/]/);
+    const firstDifference = segments.findIndex((segment, index) => segment !== other[index]);
+    return firstDifference < 0 ? segments.length : firstDifference;
+  });
+  const most = shared.reduce((a, b) => Math.max(a, b));
+  return items.filter((_, index) => shared[index] === most);
+}

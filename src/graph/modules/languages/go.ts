@@ -1,0 +1,65 @@
+import { folderOf, isInside, nearestTo, pathFrom } from "../../folders.ts";
+import type { Layout, ModuleFile } from "../layout.ts";
+import { distinctFiles, type Resolver, type Surroundings } from "../resolver.ts";
+
+/** A module, by the path that imports of it start with. */
+interface GoModule {
+  name: string;
+  layout: Layout;
+  folder: string;
+}
+
+const isTest = (path: string): boolean => path.endsWith("_test.go");
+
+/** The go command ignores files whose names start with `_`. */
+function goFilesIn(layout: Layout, folder: string): string[] {
+  return layout.filesIn(folder).filter((path) => /(?:^|\/)[^_/][^/]*\.go$/.test(path));
+}
+
+export class GoResolver implements Resolver {
+  private readonly modules: GoModule[];
+
+  constructor(private readonly around: Surroundings) {
+    const { layout, dependenciesIn } = around;
+    this.modules = [
+      ...layout.packagesIn("go").flatMap(({ name, folder }) => (name ? [{ name, layout, folder }] : [])),
+      ...dependenciesIn("go").map(({ requirement, layout, to }) => ({
+        name: requirement.alias ?? requirement.name,
+        layout,
+        folder: to.folder,
+      })),
+    ];
+  }
+
+  resolve(from: string, source: string): ModuleFile[] {
+    const { layout } = this.around;
+    if (source.startsWith(".")) return this.packageIn(layout, pathFrom(folderOf(from), source));
+    const providing = this.modules.filter(({ name }) => isInside(name, source));
+    const longest = Math.max(...providing.map(({ name }) => name.length));
+    const best = providing.filter(({ name }) => name.length === longest);
+    const own = best.filter((module) => module.layout === layout);
+    const chosen = own.length > 0 ? nearestTo(from, own, ({ folder }) => folder).slice(0, 1) : best;
+    return distinctFiles(
+      chosen.flatMap((module) => this.packageIn(module.layout, pathFrom(module.folder, source.slice(longest)))),
+    );
+  }
+
+  scopeOf(path: string): string {
+    return `${folderOf(path)}\0go`;
+  }
+
+  siblingsOf(path: string): string[] {
+    const { layout, namespaces } = this.around;
+    const [clause] = namespaces.declaredBy(path);
+    return goFilesIn(layout, folderOf(path)).filter(
+      (other) => namespaces.declaredBy(other)[0] === clause && (isTest(path) || !isTest(other)),
+    );
+  }
+
+  private packageIn(layout: Layout, folder: string): ModuleFile[] {
+    // A generator is `package main` under a build tag, beside the package that it writes for.
+    const isProgram = (path: string): boolean =>
+      layout === this.around.layout && this.around.namespaces.declaredBy(path)[0] === "main";
+    return layout.located(goFilesIn(layout, folder).filter((path) => !isTest(path) && !isProgram(path)));
+  }
+}

@@ -1,0 +1,135 @@
+// Java, Kotlin, Scala and C#, whose imports name declarations wherever their files may be.
+import { extname } from "node:path";
+import type { Ecosystem } from "../../../workspace/manifest-formats/manifest.ts";
+import { folderOf, isInside, nearestTo } from "../../folders.ts";
+import type { Layout, ModuleFile } from "../layout.ts";
+import type { Family, Namespaces } from "../namespaces.ts";
+import { distinctFiles, type Resolver, type Surroundings } from "../resolver.ts";
+
+const TEST_SOURCE_SET = /(?:^|\/)src\/(?:test\w*|\w+Test)\//;
+
+/** `a.b.c` gives `a.b.c`, `a.b`, `a` and the global namespace. */
+function outward(namespace: string): string[] {
+  const segments = namespace === "" ? [] : namespace.split(".");
+  return [...segments.map((_, dropped) => segments.slice(0, segments.length - dropped).join(".")), ""];
+}
+
+/** The files of a whole namespace, or those that define the type which a name is, or lies in. */
+export function declaringFiles(
+  namespaces: Namespaces,
+  family: Family,
+  name: string,
+): { paths: readonly string[]; isType: boolean } {
+  const whole = namespaces.filesOf(family, name);
+  if (whole.length > 0) return { paths: whole, isType: false };
+  for (const namespace of outward(name).slice(1)) {
+    const [member = ""] = name.slice(namespace ? namespace.length + 1 : 0).split(".");
+    const paths = namespaces.definersOf(family, namespace, member);
+    // `System.Text` does not mean a class of ours that is called `System`.
+    if (paths.length > 0 && (namespace !== "" || member === name)) return { paths, isType: true };
+  }
+  return { paths: [], isType: false };
+}
+
+abstract class NamespacedResolver implements Resolver {
+  protected abstract readonly family: Family;
+  protected abstract readonly ecosystem: Ecosystem;
+  private readonly testOnly = new Map<string, boolean>();
+
+  constructor(protected readonly around: Surroundings) {}
+
+  /** The full names that a name written in this file may stand for, in the order they are tried. */
+  protected abstract spellings(from: string, name: string): string[];
+
+  /** The namespaces that a file sees without importing them. */
+  protected abstract openNamespaces(path: string): readonly string[];
+
+  resolve(from: string, source: string): ModuleFile[] {
+    const name = source.replace(/^(?:global::|_root_\.)|\.[*_]$|<.*|`/gs, "");
+    for (const spelling of this.spellings(from, name)) {
+      const found = [...this.inProject(from, spelling), ...this.inDependencies(spelling)];
+      if (found.length > 0) return distinctFiles(found);
+    }
+    return [];
+  }
+
+  scopeOf(path: string): string {
+    return [folderOf(path), extname(path), ...this.around.namespaces.declaredBy(path)].join("\0");
+  }
+
+  siblingsOf(path: string): string[] {
+    const { namespaces } = this.around;
+    const files = this.openNamespaces(path).flatMap((namespace) => namespaces.filesOf(this.family, namespace));
+    return this.visibleFrom(path, [...new Set(files)]);
+  }
+
+  private inProject(from: string, name: string): ModuleFile[] {
+    const { layout, namespaces } = this.around;
+    const { paths, isType } = declaringFiles(namespaces, this.family, name);
+    const visible = this.visibleFrom(from, paths);
+    return layout.located(isType ? nearestTo(from, visible, folderOf) : visible);
+  }
+
+  private inDependencies(name: string): ModuleFile[] {
+    return this.around.dependenciesIn(this.ecosystem).flatMap(({ layout, namespaces, to }) => {
+      const paths = namespaces ? declaringFiles(namespaces, this.family, name).paths : [];
+      return layout.located(paths.filter((path) => isInside(to.folder, path) && !this.isTestOnly(layout, path)));
+    });
+  }
+
+  /** Tests share the namespaces of the code that they test, which cannot see them. */
+  private visibleFrom(from: string, paths: readonly string[]): string[] {
+    const { layout } = this.around;
+    return this.isTestOnly(layout, from) ? [...paths] : paths.filter((path) => !this.isTestOnly(layout, path));
+  }
+
+  private isTestOnly(layout: Layout, path: string): boolean {
+    return this.testOnly.getOrInsertComputed(
+      `${layout.project.path}/${folderOf(path)}`,
+      () =>
+        TEST_SOURCE_SET.test(path) || layout.packagesAround(folderOf(path), this.ecosystem)[0]?.isAuxiliary === true,
+    );
+  }
+}
+
+export class JvmResolver extends NamespacedResolver {
+  protected readonly family = "jvm";
+  protected readonly ecosystem = "maven";
+
+  /** Only Scala's imports may be relative to the file's package. */
+  protected spellings(from: string, name: string): string[] {
+    const enclosing = from.endsWith(".scala") ? this.openNamespaces(from) : [];
+    return [name, ...enclosing.map((namespace) => `${namespace}.${name}`)];
+  }
+
+  protected openNamespaces(path: string): readonly string[] {
+    return this.around.namespaces.declaredBy(path);
+  }
+}
+
+export class CSharpResolver extends NamespacedResolver {
+  protected readonly family = "dotnet";
+  protected readonly ecosystem = "nuget";
+  private globalUsings?: Map<string, string[]>;
+
+  protected spellings(from: string, name: string): string[] {
+    const enclosing = this.around.namespaces.declaredBy(from).flatMap(outward).filter(Boolean);
+    return [name, ...enclosing.map((namespace) => `${namespace}.${name}`)];
+  }
+
+  protected openNamespaces(path: string): string[] {
+    const { namespaces } = this.around;
+    if (!this.globalUsings) {
+      this.globalUsings = new Map();
+      for (const [file, { globalUsings = [] }] of namespaces.headers) {
+        if (globalUsings.length > 0)
+          this.globalUsings.getOrInsertComputed(this.assemblyOf(file), () => []).push(...globalUsings);
+      }
+    }
+    return [...namespaces.declaredBy(path).flatMap(outward), ...(this.globalUsings.get(this.assemblyOf(path)) ?? [])];
+  }
+
+  private assemblyOf(path: string): string {
+    return this.around.layout.packagesAround(folderOf(path), "nuget").find(({ name }) => name)?.folder ?? "";
+  }
+}

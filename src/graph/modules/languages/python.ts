@@ -1,0 +1,71 @@
+import { roleOf } from "../../../syntax/file-role.ts";
+import { folderOf, foldersUpFrom, pathFrom } from "../../folders.ts";
+import type { Package } from "../../packages/package.ts";
+import type { Layout, ModuleFile } from "../layout.ts";
+import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolver.ts";
+
+const SUFFIXES = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"];
+
+function moduleAt(layout: Layout, root: string, dotted: string): string | undefined {
+  const path = pathFrom(root, dotted.replaceAll(".", "/"));
+  const suffixes = dotted === "" ? SUFFIXES.filter((suffix) => suffix.startsWith("/")) : SUFFIXES;
+  return layout.first(suffixes.map((suffix) => (path + suffix).replace(/^\//, "")));
+}
+
+/** The folders that installing a package puts on the import path. */
+function rootsOf({ folder, sourceRoots = [] }: Package): string[] {
+  return [...sourceRoots.map((root) => root.folder), "src", ""].map((root) => pathFrom(folder, root));
+}
+
+export class PythonResolver implements Resolver {
+  private readonly rootsByFolder = new Map<string, string[]>();
+
+  constructor(private readonly around: Surroundings) {}
+
+  resolve(from: string, source: string): ModuleFile[] {
+    const { layout } = this.around;
+    const dotted = source.replace(/^\.+/, "");
+    const levels = source.length - dotted.length;
+    if (levels > 0) {
+      const base = foldersUpFrom(folderOf(from))[levels - 1];
+      return layout.located(base === undefined ? undefined : moduleAt(layout, base, dotted));
+    }
+    const own = firstFound(this.rootsFor(folderOf(from)), (root) => {
+      const found = moduleAt(layout, root, dotted);
+      // `redis.py` that imports `redis` means the library.
+      return found === from && !from.endsWith("__init__.py") ? undefined : found;
+    });
+    return own === undefined ? this.inDependencies(dotted) : layout.located(own);
+  }
+
+  /** Where a file's absolute imports may start: the folders above it that are not inside a package, then the project's packages. */
+  private rootsFor(folder: string): string[] {
+    return this.rootsByFolder.getOrInsertComputed(folder, () => {
+      const { layout } = this.around;
+      const above = foldersUpFrom(folder);
+      const isPackage = (at: string): boolean => at !== "" && moduleAt(layout, at, "") !== undefined;
+      const outermost = above.findLastIndex(isPackage);
+      // A package may sit in a plain folder of another, as test fixtures do.
+      const plain = above.filter(
+        (at, step) => step > outermost || (!isPackage(at) && isPackage(above[step - 1] ?? "")),
+      );
+      const installed = layout.packagesIn("pypi").filter(({ isAuxiliary, name }) => name && !isAuxiliary);
+      const roots = [
+        ...plain.flatMap((at) => [at, pathFrom(at, "src")]),
+        ...[...layout.packagesAround(folder, "pypi"), ...installed].flatMap(rootsOf),
+      ];
+      return [...new Set(roots)];
+    });
+  }
+
+  private inDependencies(dotted: string): ModuleFile[] {
+    const [top = ""] = dotted.split(".");
+    // These are in a dependency's repository, but not in what it installs.
+    if (roleOf(`${top}/file`) !== "source" || /^(?:setup|conftest|scripts|tools)$/.test(top)) return [];
+    return distinctFiles(
+      this.around
+        .dependenciesIn("pypi")
+        .flatMap(({ layout, to }) => layout.located(firstFound(rootsOf(to), (root) => moduleAt(layout, root, dotted)))),
+    );
+  }
+}

@@ -1,0 +1,88 @@
+import type { Job } from "../../base/job.ts";
+import { fileNameOf } from "../../base/paths.ts";
+import { listFiles } from "../../search/file-set.ts";
+import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { folderOf, foldersUpFrom } from "../folders.ts";
+import { Derived } from "../memo.ts";
+import { type ManifestFile, manifestFileAt, type Package, PackageReader } from "../packages/package.ts";
+
+export interface ModuleFile {
+  project: Project;
+  path: string;
+}
+
+/** A project's visible files and its packages. */
+export class Layout {
+  private readonly files: Map<string, ModuleFile>;
+  private readonly packagesByFolder: Map<string, Package[]>;
+  private byFolder?: Map<string, string[]>;
+  private byName?: Map<string, string[]>;
+
+  constructor(
+    readonly project: Project,
+    readonly paths: readonly string[],
+    readonly packages: readonly Package[],
+  ) {
+    this.files = new Map(paths.map((path) => [path, { project, path }]));
+    this.packagesByFolder = Map.groupBy(packages, ({ folder }) => folder);
+  }
+
+  has(path: string): boolean {
+    return this.files.has(path);
+  }
+
+  /** The first of these paths at which there is a file. */
+  first(paths: readonly string[]): string | undefined {
+    return paths.find((path) => this.files.has(path));
+  }
+
+  /** The files directly in a folder. */
+  filesIn(folder: string): readonly string[] {
+    this.byFolder ??= Map.groupBy(this.paths, folderOf);
+    return this.byFolder.get(folder) ?? [];
+  }
+
+  /** The files whose paths end in these whole segments. */
+  endingIn(tail: string): string[] {
+    this.byName ??= Map.groupBy(this.paths, fileNameOf);
+    return this.byName.get(fileNameOf(tail))?.filter((path) => `/${path}`.endsWith(`/${tail}`)) ?? [];
+  }
+
+  packagesIn(ecosystem: Ecosystem): Package[] {
+    return this.packages.filter((found) => found.ecosystem === ecosystem);
+  }
+
+  /** The packages in and above a folder, nearest first. */
+  packagesAround(folder: string, ecosystem: Ecosystem): Package[] {
+    return foldersUpFrom(folder)
+      .flatMap((above) => this.packagesByFolder.get(above) ?? [])
+      .filter((found) => found.ecosystem === ecosystem);
+  }
+
+  /** One path, several or none, as a resolver returns them. A file is the same object every time. */
+  located(paths: string | readonly string[] | undefined): ModuleFile[] {
+    return [paths ?? []].flat().flatMap((path) => this.files.get(path) ?? []);
+  }
+}
+
+export class Layouts {
+  private readonly reader = new PackageReader();
+  private readonly listings = new Derived<{ paths: string[]; manifests: ManifestFile[] }>();
+  private readonly layouts = new Derived<Layout>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** The same object until a file comes or goes, or a manifest changes. */
+  async of(job: Job, project: Project): Promise<Layout> {
+    const { files } = await listFiles(job, this.workspace, project);
+    const listed = files.map(({ path }) => path);
+    const { paths, manifests } = this.listings.get(project.path, listed, () => ({
+      paths: listed,
+      manifests: listed.flatMap((path) => manifestFileAt(path) ?? []),
+    }));
+    const packages = this.reader.read(job, this.workspace, project, manifests);
+    return this.layouts.get(project.path, [paths, packages], () => new Layout(project, paths, packages));
+  }
+}

@@ -1,0 +1,91 @@
+import type { Job } from "../../base/job.ts";
+import { HEADER } from "../../index/analyses.ts";
+import type { ProjectIndex } from "../../index/project-index.ts";
+import type { Definition } from "../../syntax/facts.ts";
+import type { Header } from "../../syntax/links/header.ts";
+
+/** Languages whose files declare a namespace, grouped by who can import whom. */
+export type Family = "jvm" | "dotnet" | "php" | "go" | "elixir";
+
+const FAMILIES: Record<string, Family | undefined> = {
+  java: "jvm",
+  kotlin: "jvm",
+  scala: "jvm",
+  csharp: "dotnet",
+  php: "php",
+  go: "go",
+  elixir: "elixir",
+};
+const HAVE_HEADERS: (Family | undefined)[] = ["jvm", "dotnet", "go"];
+
+/** The full names of the namespace blocks in a file. */
+function namespaceBlocks(definitions: readonly Definition[]): string[] {
+  const names: string[] = [];
+  for (const { kind, name, shortName, parent } of definitions) {
+    const outer = names[parent];
+    const own = outer && name.startsWith(`${definitions[parent]?.name}.`) ? shortName : name;
+    names.push(kind !== "module" ? "" : (outer ? `${outer}.${own}` : own).replaceAll("\\", "."));
+  }
+  return [...new Set(names.filter(Boolean))];
+}
+
+/** Which files of a project declare which package or namespace. Names are dotted; the global namespace is empty. */
+export class Namespaces {
+  private readonly byFile = new Map<string, string[]>();
+  private readonly byName = new Map<string, string[]>();
+  private readonly members = new Map<string, Map<string, string[]>>();
+
+  constructor(
+    private readonly index: ProjectIndex,
+    readonly headers: ReadonlyMap<string, Header>,
+  ) {
+    for (const [path, { language }] of index.files) {
+      const family = FAMILIES[language];
+      if (!family) continue;
+      const clause = headers.get(path)?.package;
+      const blocks = clause === undefined ? namespaceBlocks(index.factsOf(path)?.definitions ?? []) : [clause];
+      const names = blocks.length > 0 ? blocks : [""];
+      this.byFile.set(path, names);
+      for (const name of names) this.byName.getOrInsertComputed(`${family} ${name}`, () => []).push(path);
+    }
+  }
+
+  declaredBy(path: string): readonly string[] {
+    return this.byFile.get(path) ?? [];
+  }
+
+  filesOf(family: Family, namespace: string): readonly string[] {
+    return this.byName.get(`${family} ${namespace}`) ?? [];
+  }
+
+  /** The files that define a top-level name in a namespace. */
+  definersOf(family: Family, namespace: string, name: string): readonly string[] {
+    const members = this.members.getOrInsertComputed(`${family} ${namespace}`, () => {
+      const definers = new Map<string, string[]>();
+      for (const path of this.filesOf(family, namespace)) {
+        const topLevel = this.index
+          .factsOf(path)
+          ?.definitions.filter(({ kind, name }) => kind !== "module" && !name.includes("."));
+        for (const name of new Set(topLevel?.map(({ name }) => name)))
+          definers.getOrInsertComputed(name, () => []).push(path);
+      }
+      return definers;
+    });
+    return members.get(name) ?? [];
+  }
+}
+
+const known = new WeakMap<ProjectIndex, Namespaces>();
+
+export async function namespacesOf(job: Job, index: ProjectIndex): Promise<Namespaces> {
+  const before = known.get(index);
+  if (before) return before;
+  const paths = [...index.files]
+    .filter(([, { language, skipped }]) => !skipped && HAVE_HEADERS.includes(FAMILIES[language]))
+    .map(([path]) => path);
+  const headers = await index.analyse(job, HEADER, paths);
+  const namespaces = new Namespaces(index, headers);
+  // Headers that time did not allow for are read by the next call.
+  if (headers.size === paths.length) known.set(index, namespaces);
+  return namespaces;
+}

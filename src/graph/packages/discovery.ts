@@ -1,0 +1,53 @@
+import type { Job } from "../../base/job.ts";
+import { listFiles } from "../../search/file-set.ts";
+import type { Entry } from "../../search/file-tree.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { pathFrom } from "../folders.ts";
+import { type ManifestFile, manifestFileAt, type Package, PackageReader } from "./package.ts";
+
+/** How many folders down manifests are sought, beyond the members that one of them declares. */
+const DEPTH_BELOW_A_MANIFEST = 2;
+const DEPTH_WITHOUT_ONE = 4;
+
+function depthNeededBy(packages: readonly Package[]): number {
+  const depths = packages
+    .filter(({ isAuxiliary }) => !isAuxiliary)
+    .flatMap(({ folder, members = [] }) => members.map((member) => pathFrom(folder, member)))
+    .filter((member) => !/^!|\/!|^\.\./.test(member))
+    .map((member) => (member.includes("**") ? Infinity : member.split("/").length));
+  const hasTop = packages.some(({ folder }) => folder === "");
+  return depths.reduce((a, b) => Math.max(a, b), hasTop ? DEPTH_BELOW_A_MANIFEST : DEPTH_WITHOUT_ONE);
+}
+
+/** Finds each project's packages without walking all its folders, since every project is checked on every call. */
+export class PackageFinder {
+  private readonly reader = new PackageReader();
+  private readonly manifests = new WeakMap<Entry, ManifestFile | undefined>();
+  private readonly depths = new Map<string, number>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  async packagesOf(job: Job, project: Project): Promise<Package[]> {
+    let depth = this.depths.get(project.path) ?? DEPTH_BELOW_A_MANIFEST;
+    let packages = await this.packagesDownTo(job, project, depth);
+    while (depthNeededBy(packages) !== depth && !job.overdue) {
+      // Starting again from the top gives what a new process would find.
+      depth = depthNeededBy(packages) > depth ? depthNeededBy(packages) : DEPTH_BELOW_A_MANIFEST;
+      packages = await this.packagesDownTo(job, project, depth);
+    }
+    this.depths.set(project.path, depth);
+    return packages;
+  }
+
+  private async packagesDownTo(job: Job, project: Project, depth: number): Promise<Package[]> {
+    // What a listing skips in some other project is no concern of this call's reply.
+    const { files } = await listFiles(this.workspace.newJob(job.signal), this.workspace, project, {
+      maxDepth: depth + 1,
+    });
+    const manifests = files.flatMap(
+      (entry) => this.manifests.getOrInsertComputed(entry, () => manifestFileAt(entry.path)) ?? [],
+    );
+    return this.reader.read(job, this.workspace, project, manifests);
+  }
+}

@@ -1,0 +1,110 @@
+import { posix, resolve } from "node:path";
+import type { Job } from "../../base/job.ts";
+import { fileNameOf } from "../../base/paths.ts";
+import { roleOf } from "../../syntax/file-role.ts";
+import { type ManifestFormat, manifestFormatOf } from "../../workspace/manifest-formats/index.ts";
+import { FOLDER_NAME_VARIABLE } from "../../workspace/manifest-formats/jvm.ts";
+import type { Ecosystem, Manifest, Requirement } from "../../workspace/manifest-formats/manifest.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { folderOf, foldersUpFrom, pathFrom } from "../folders.ts";
+import { Derived } from "../memo.ts";
+import { ParsedFiles } from "../parsed-files.ts";
+
+/** Where a manifest is, and what that says about it. */
+export interface ManifestFile {
+  file: string;
+  /** The folder it speaks for. */
+  folder: string;
+  format: ManifestFormat;
+  /** It belongs to tests, examples or docs: it publishes nothing, and all it requires is for development. */
+  isAuxiliary: boolean;
+}
+
+/** A manifest, completed with what it inherits. The `path` of each requirement is absolute. */
+export interface Package extends Manifest, Omit<ManifestFile, "format"> {
+  project: Project;
+  ecosystem: Ecosystem;
+}
+
+const MAX_VARIABLE_NESTING = 4;
+const MAX_EXPANDED_LENGTH = 500;
+
+/** Undefined for any other file, and for the manifests of vendored code. */
+export function manifestFileAt(file: string): ManifestFile | undefined {
+  const format = manifestFormatOf(file);
+  if (!format) return undefined;
+  const folder = file.replace(format.file, "");
+  // A package of its own may well be called `tokio-test`; the folder `tests` is not one.
+  const role = roleOf(pathFrom(/[-_]/.test(fileNameOf(folder)) ? folderOf(folder) : folder, "file"));
+  return role === "vendored" ? undefined : { file, folder, format, isAuxiliary: role !== "source" };
+}
+
+/** The form in which a registry compares names. */
+export function packageKey(ecosystem: Ecosystem, name: string): string {
+  const folded = ecosystem === "pypi" || ecosystem === "cargo" ? name.replace(/[-_.]+/g, "-") : name;
+  return `${ecosystem} ${ecosystem === "go" || ecosystem === "maven" ? folded : folded.toLowerCase()}`;
+}
+
+/** Reads manifests into packages. The same array is returned for as long as none of them changed. */
+export class PackageReader {
+  private readonly packages = new Derived<Package[]>();
+
+  read(job: Job, workspace: Workspace, project: Project, files: readonly ManifestFile[]): Package[] {
+    const parsedFiles = workspace.use(ParsedFiles);
+    const parsed = files.map(({ file, format, isAuxiliary }) => {
+      const result = parsedFiles.read(project, file, format.parse);
+      if (result.problem && !isAuxiliary) {
+        job.omit(`${project.label}: ${file} could not be parsed, so its dependencies are unknown (${result.problem}).`);
+      }
+      return result;
+    });
+    return this.packages.get(project.path, [project.label, ...parsed], () => {
+      const written = files.flatMap(({ format, ...place }, index) => {
+        const manifest = parsed[index]?.value;
+        return manifest ? [{ ...manifest, ...place, project, ecosystem: format.ecosystem }] : [];
+      });
+      const byFolder = Map.groupBy(written, ({ ecosystem, folder }) => `${ecosystem} ${folder}`);
+      const around = ({ ecosystem, folder }: Package): Package[] =>
+        foldersUpFrom(folder).flatMap((above) => byFolder.get(`${ecosystem} ${above}`) ?? []);
+      return written.map((own) => completed(own, [own, ...around(own)]));
+    });
+  }
+}
+
+/** `enclosing` starts with the manifest itself, and goes outward. */
+function completed(own: Package, enclosing: Package[]): Package {
+  const variable = (name: string): string | undefined => {
+    const isFolderName = name === FOLDER_NAME_VARIABLE;
+    const definer = enclosing.find(
+      (outer) => outer.variables?.has(name) && (!isFolderName || outer.folder === own.folder),
+    );
+    const folderName = posix.basename(own.folder) || own.project.name;
+    return definer?.variables?.get(name) ?? (isFolderName ? folderName : undefined);
+  };
+  const expand = (text: string): string => {
+    let expanded = text;
+    for (let round = 0; round < MAX_VARIABLE_NESTING && expanded.length < MAX_EXPANDED_LENGTH; round++) {
+      expanded = expanded.replace(/\$\{([\w.-]+)\}/g, (whole, name) => variable(name) ?? whole);
+    }
+    return expanded;
+  };
+  const complete = (written: Requirement): Requirement => {
+    const { catalogKey = "" } = written;
+    const holder = enclosing.find(({ catalog }) => catalog?.has(catalogKey));
+    const { name, version, path, ...rest } = holder?.catalog?.get(catalogKey) ?? written;
+    return {
+      ...rest,
+      name: expand(name),
+      version: expand(version),
+      kind: own.isAuxiliary ? "dev" : written.kind,
+      path: path && resolve(own.project.path, (holder ?? own).folder, expand(path)),
+    };
+  };
+  return {
+    ...own,
+    name: own.name && expand(own.name),
+    version: own.version && expand(own.version),
+    requires: own.requires.map(complete),
+  };
+}

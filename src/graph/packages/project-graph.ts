@@ -1,0 +1,145 @@
+import { resolve } from "node:path";
+import type { Job } from "../../base/job.ts";
+import { isWithin } from "../../base/paths.ts";
+import type { Requirement } from "../../workspace/manifest-formats/manifest.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { nearestTo } from "../folders.ts";
+import { Derived } from "../memo.ts";
+import { PackageFinder } from "./discovery.ts";
+import { type Package, packageKey } from "./package.ts";
+
+/** A requirement of one project that a package of another meets. */
+export interface PackageLink {
+  from: Package;
+  requirement: Requirement;
+  to: Package;
+}
+
+/** A requirement whose match was not plain, and what was decided. */
+export interface Doubt {
+  projects: Project[];
+  sentence: string;
+}
+
+const absoluteFolder = ({ project, folder }: Package): string => resolve(project.path, folder);
+
+function distinct(projects: Project[]): Project[] {
+  return [...new Map(projects.map((project) => [project.path, project])).values()];
+}
+
+/** Which projects require which, going by their manifests alone. */
+export class ProjectGraph {
+  readonly links: PackageLink[];
+  readonly doubts: Doubt[] = [];
+  private readonly byName: Map<string, Package[]>;
+  private readonly byFolder: Map<string, Package[]>;
+  private readonly outgoing: Map<string, PackageLink[]>;
+  private readonly incoming: Map<string, PackageLink[]>;
+
+  constructor(packages: readonly Package[]) {
+    const named = packages.filter(({ name, ecosystem }) => name && ecosystem !== "other");
+    this.byName = Map.groupBy(named, ({ ecosystem, name = "" }) => packageKey(ecosystem, name));
+    this.byFolder = Map.groupBy(packages, (found) => `${found.ecosystem} ${absoluteFolder(found)}`);
+    this.links = packages.flatMap((from) =>
+      from.requires.flatMap((requirement) =>
+        this.providersOf(from, requirement).map((to) => ({ from, requirement, to })),
+      ),
+    );
+    this.outgoing = Map.groupBy(this.links, ({ from }) => from.project.path);
+    this.incoming = Map.groupBy(this.links, ({ to }) => to.project.path);
+  }
+
+  linksFrom(project: Project): readonly PackageLink[] {
+    return this.outgoing.get(project.path) ?? [];
+  }
+
+  linksTo(project: Project): readonly PackageLink[] {
+    return this.incoming.get(project.path) ?? [];
+  }
+
+  /** The projects that this one requires directly, for development too. */
+  dependenciesOf(project: Project): Project[] {
+    return distinct(this.linksFrom(project).map(({ to }) => to.project));
+  }
+
+  dependentsOf(project: Project): Project[] {
+    return distinct(this.linksTo(project).map(({ from }) => from.project));
+  }
+
+  /** The packages of other projects that meet a requirement: by its path, else by its name. */
+  private providersOf(from: Package, requirement: Requirement): Package[] {
+    const isOwn = ({ project }: Package): boolean => project.path === from.project.path;
+    const { path, name } = requirement;
+    if (path) {
+      const there = this.byFolder.get(`${from.ecosystem} ${path}`) ?? [];
+      const provider = there.find((candidate) => candidate.name) ?? there[0];
+      if (provider) return isOwn(provider) ? [] : [provider];
+      if (isWithin(from.project.path, path)) return [];
+    }
+    const namesakes = this.byName.get(packageKey(from.ecosystem, name)) ?? [];
+    if (namesakes.some(isOwn)) return [];
+    const published = namesakes.filter((to) => !to.isAuxiliary && this.canMeet(from, requirement, to));
+    return this.nearestClones(from, published);
+  }
+
+  /** A package that is never published is not what a registry gives for that name. An npm scope has one owner. */
+  private canMeet(from: Package, { name, path, fromSource }: Requirement, to: Package): boolean {
+    if (!to.isPrivate || path || fromSource || name.startsWith("@")) return true;
+    this.doubts.push({
+      projects: [from.project, to.project],
+      sentence: `${from.project.label} asks a registry for ${name}; the package of that name in ${to.project.label} is private, so they are not linked.`,
+    });
+    return false;
+  }
+
+  private nearestClones(from: Package, candidates: Package[]): Package[] {
+    const clones = [...Map.groupBy(candidates, ({ project }) => project.path).values()].flatMap((sameProject) =>
+      sameProject.toSorted((a, b) => a.folder.length - b.folder.length).slice(0, 1),
+    );
+    const nearest = nearestTo(from.project.path, clones, ({ project }) => project.path);
+    if (clones.length > 1) {
+      const labels = (packages: Package[]): string => packages.map(({ project }) => project.label).join(", ");
+      this.doubts.push({
+        projects: [from, ...clones].map(({ project }) => project),
+        sentence: `${labels(clones)} each publish ${clones[0]?.name}; ${from.project.label} is linked to the nearest by path: ${labels(nearest)}.`,
+      });
+    }
+    return nearest;
+  }
+}
+
+class ProjectGraphs {
+  readonly graphs = new Derived<ProjectGraph>();
+  readonly byJob = new WeakMap<Job, { projects: Project[]; graph: ProjectGraph }>();
+}
+
+/**
+ * The graph of the workspace as it is on disk now; the same object until a manifest changes.
+ * `also` adds a project that the registry may not list, such as a linked worktree.
+ */
+export async function projectGraph(job: Job, workspace: Workspace, also?: Project): Promise<ProjectGraph> {
+  const { graphs, byJob } = workspace.use(ProjectGraphs);
+  const covers = (projects: Project[]): boolean => !also || projects.some(({ path }) => path === also.path);
+  const known = byJob.get(job);
+  if (known && covers(known.projects)) return known.graph;
+
+  const listed = await workspace.registry.all(job);
+  const projects = also && !covers(listed) ? [...listed, also] : listed;
+  const packages: Package[][] = [];
+  for (const project of projects) {
+    if (job.overdue) {
+      job.omit(`Time ran out after reading the manifests of ${packages.length} projects. Call again to go on.`);
+      break;
+    }
+    packages.push(await workspace.use(PackageFinder).packagesOf(job, project));
+    await job.breathe();
+  }
+  const graph = graphs.get(
+    projects === listed ? "listed" : "extended",
+    packages,
+    () => new ProjectGraph(packages.flat()),
+  );
+  byJob.set(job, { projects, graph });
+  return graph;
+}
