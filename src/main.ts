@@ -8,7 +8,8 @@ if (argv.length === 1 && ["--version", "-v", "-V"].includes(argv[0] as string)) 
   const { runCli } = await import("./cli/run.ts");
   // Adapters do not import each other, so the command line is handed the servers that it can start.
   const exitCode = await runCli(argv, {
-    stdio: async (workspace) => (await import("./mcp/stdio.ts")).serveOnStdio(workspace),
+    stdio: async (...args) => (await import("./mcp/stdio.ts")).serveOnStdio(...args),
+    http: async (...args) => (await import("./mcp/http.ts")).serveOnHttp(...args),
   });
   process.exit(exitCode);
 }

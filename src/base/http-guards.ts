@@ -18,15 +18,18 @@ export class Refusal extends LensError {
 }
 
 /** Stops DNS rebinding, in which a site points its own name at this machine. Any port passes, so tunnels work. */
-export function checkHost(request: Request): void {
-  if (LOOPBACK_HOST.test(request.headers.get("host") ?? "")) return;
-  throw new Refusal(403, `The Host header does not name this machine; use ${LOOPBACK} or localhost.`);
+export function checkHost(request: Request, alsoAllows?: (hostname: string) => boolean): void {
+  const host = request.headers.get("host") ?? "";
+  if (LOOPBACK_HOST.test(host) || alsoAllows?.(host.toLowerCase().replace(/:\d+$/, ""))) return;
+  const other = alsoAllows ? ", or start the server with --allow-host" : "";
+  throw new Refusal(403, `The Host header does not name this machine; use ${LOOPBACK} or localhost${other}.`);
 }
 
 /** Stops pages of any other origin, even one on another local port. Programs send no Origin, and pass. */
-export function checkOrigin(request: Request): void {
-  const origin = request.headers.get("origin");
-  if (origin === null || origin.toLowerCase() === `http://${request.headers.get("host")}`.toLowerCase()) return;
+export function checkOrigin(request: Request, allowed: readonly string[] = []): void {
+  const origin = request.headers.get("origin")?.toLowerCase();
+  if (origin === undefined || [`http://${request.headers.get("host")}`.toLowerCase(), ...allowed].includes(origin))
+    return;
   throw new Refusal(403, "Requests from another origin are refused; call from a program or from this server's page.");
 }
 
@@ -55,14 +58,15 @@ export async function readBody(request: Request, maxBytes: number): Promise<stri
   return Buffer.concat(chunks).toString("utf8");
 }
 
-/** Listens on loopback only; port 0 takes any free one. `respond` must bound its bodies with `readBody`. */
+/** Listens on loopback unless told otherwise; port 0 takes any free one. `respond` must bound its bodies with `readBody`. */
 export function listenOnLoopback(
   port: number,
   respond: (request: Request) => Promise<Response>,
+  hostname: string = LOOPBACK,
 ): Bun.Server<undefined> {
   try {
     return Bun.serve({
-      hostname: LOOPBACK,
+      hostname,
       port,
       fetch: respond,
       // The development error page shows source and stack traces.

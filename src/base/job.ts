@@ -6,6 +6,8 @@ const MAX_OMISSIONS = 12;
 
 /** One call's limits, cancellation and record of what it left out. Engines take it as their first argument. */
 export class Job {
+  /** The projects that the caller has selected, which under `access: "select"` are the only ones it may read. */
+  selected: ReadonlySet<string> = new Set();
   private readonly omissions = new Set<string>();
   private readonly started = performance.now();
   private sliceStarted = this.started;

@@ -5,6 +5,9 @@ const MIB = 1024 * KIB;
 export const LIMITS = {
   request_bytes: { value: 16 * MIB, about: "Largest MCP message." },
   call_ms: { value: 20_000, about: "After this long, a call returns what it has and says so in `partial`." },
+  concurrent_calls: { value: 64, about: "Most tool calls under way at once; one more is refused." },
+  selection_ms: { value: 30 * 60_000, about: 'How long a project stays readable under `access: "select"`.' },
+  shutdown_ms: { value: 5000, about: "How long calls under way may run on once a server is told to stop." },
   listing_tokens: { value: 10_000, about: "Where a workspace listing is cut and gains `next_cursor`." },
   search_tokens: { value: 22_000, about: "Where a search is cut, whatever its `limit`." },
   reply_tokens: { value: 2000, about: "Where any other list is cut, unless the call gives `limit` or `max_tokens`." },

@@ -1,4 +1,6 @@
 import type { ArgsDef } from "citty";
+import { LensError } from "../base/errors.ts";
+import { quoted } from "../base/text.ts";
 import type { ConfigRequest } from "../workspace/config.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Output } from "./output.ts";
@@ -6,9 +8,19 @@ import type { Output } from "./output.ts";
 /** Exit codes follow grep. */
 export const EXIT = { found: 0, nothingFound: 1, error: 2 } as const;
 
+export interface HttpOptions {
+  audit: boolean;
+  host: string;
+  port: number;
+  allowedHosts: string[];
+  allowedOrigins: string[];
+  onListening(url: string): void;
+}
+
 /** The other adapters, each running until it is told to stop. */
 export interface Servers {
-  stdio(workspace: Workspace): Promise<void>;
+  stdio(workspace: Workspace, options: { audit: boolean }): Promise<void>;
+  http(workspace: Workspace, options: HttpOptions): Promise<void>;
 }
 
 /** A flag that takes a value has every value it was given, in order. */
@@ -38,4 +50,10 @@ export interface Command {
 export function valuesOf(flags: Flags, name: string): string[] {
   const values = flags[name];
   return Array.isArray(values) ? values : [];
+}
+
+export function portOf(flags: Flags, fallback: number): number {
+  const given = valuesOf(flags, "port").at(-1) ?? String(fallback);
+  if (/^\d{1,5}$/.test(given) && Number(given) <= 65535) return Number(given);
+  throw new LensError(`Invalid --port ${quoted(given)}: it must be an integer from 0 to 65535.`);
 }

@@ -4,6 +4,7 @@ const OPENING = "Sees every repository on this machine, always current, for fewe
 
 /** Most useful first, because some clients keep only the first 512 characters. */
 const WHEN_TO_USE: Record<string, string> = {
+  access: "first, to make a project readable",
   find_project: "where a repository is",
   search: "text or regex",
   find_symbol: "where something is defined",

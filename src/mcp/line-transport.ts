@@ -5,12 +5,11 @@ import {
   parseJSONRPCMessage,
   type Transport,
 } from "@modelcontextprotocol/server";
+import type { Limits } from "../base/limits.ts";
 
 type RequestId = string | number;
 
 const LF = 0x0a;
-/** How long requests that were already read may run on once the input has ended. */
-const DRAIN_MS = 3000;
 const LEADING_ID = /^\{[^{]*"id":\s*(0|[1-9]\d*|"[\w-]*")/;
 const TRAILING_ID = /"id":\s*(0|[1-9]\d*|"[\w-]*")[^{}]*\}$/;
 
@@ -30,7 +29,7 @@ export class LineTransport implements Transport {
   private line: Uint8Array[] = [];
   private lineBytes = 0;
 
-  constructor(private readonly maxMessageBytes: number) {}
+  constructor(private readonly limits: Limits) {}
 
   async start(): Promise<void> {
     this.readInput().catch(() => this.ending.resolve());
@@ -58,20 +57,21 @@ export class LineTransport implements Transport {
     }
     await this.finishLine();
     this.inputEnded = true;
-    setTimeout(this.ending.resolve, DRAIN_MS);
+    setTimeout(this.ending.resolve, this.limits.shutdown_ms);
     this.settle(undefined);
   }
 
   private append(bytes: Uint8Array): void {
     this.lineBytes += bytes.length;
     // Of an oversized message only the two ends are kept, since one of them has its id.
-    if (this.lineBytes > this.maxMessageBytes) this.line = [...this.line.slice(0, 1), ...this.line.slice(1).slice(-1)];
+    if (this.lineBytes > this.limits.request_bytes)
+      this.line = [...this.line.slice(0, 1), ...this.line.slice(1).slice(-1)];
     if (bytes.length > 0) this.line.push(bytes);
   }
 
   private async finishLine(): Promise<void> {
     const text = Buffer.concat(this.line).toString().trim();
-    const tooLarge = this.lineBytes > this.maxMessageBytes;
+    const tooLarge = this.lineBytes > this.limits.request_bytes;
     this.line = [];
     this.lineBytes = 0;
     if (tooLarge) {
@@ -79,7 +79,7 @@ export class LineTransport implements Transport {
       return this.refuse(
         id && JSON.parse(id),
         INVALID_REQUEST,
-        `The message is over ${this.maxMessageBytes} bytes; send less.`,
+        `The message is over ${this.limits.request_bytes} bytes; send less.`,
       );
     }
     if (text !== "") await this.receive(text);

@@ -1,42 +1,39 @@
-import { type CallToolResult, type Tool as ListedTool, Server } from "@modelcontextprotocol/server";
+import { type Tool as ListedTool, Server } from "@modelcontextprotocol/server";
 import { version } from "../../package.json";
-import { registeredTool, registeredTools } from "../tools/catalog.ts";
+import { registeredTools } from "../tools/catalog.ts";
 import type { Tool } from "../tools/framework/define.ts";
-import { invoke, messageOf } from "../tools/framework/invoke.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Selections } from "../workspace/selections.ts";
+import type { Calls } from "./calls.ts";
 import { instructionsFor } from "./instructions.ts";
 
-function listed({ name, description, inputSchema, writes, alwaysLoad }: Tool): ListedTool {
+const GRANT = { type: "string", description: "From access select" };
+
+function listed({ name, description, inputSchema, writes, alwaysLoad }: Tool, takesGrant: boolean): ListedTool {
   return {
     name,
     description,
-    inputSchema: inputSchema as ListedTool["inputSchema"],
+    inputSchema: takesGrant ? { ...inputSchema, properties: { ...inputSchema.properties, grant: GRANT } } : inputSchema,
     annotations: writes ? { readOnlyHint: false, destructiveHint: writes === "replaces" } : { readOnlyHint: true },
     ...(alwaysLoad && { _meta: { "anthropic/alwaysLoad": true } }),
   };
 }
 
-/** The low-level server, since the SDK's own tool layer would validate arguments before we can coerce them. */
-export function createServer(workspace: Workspace): Server {
-  const tools = registeredTools(workspace.config);
+/**
+ * The low-level server, since the SDK's own tool layer would validate arguments before we can coerce them.
+ * `connection` holds a stdio client's selections; over HTTP there is none.
+ */
+export function createServer(calls: Calls, connection?: Selections): Server {
+  const { config } = calls.workspace;
+  const tools = registeredTools(config);
   const server = new Server(
     { name: "project-lens", version },
     { capabilities: { tools: {}, resources: {} }, instructions: instructionsFor(tools) },
   );
-  server.setRequestHandler("tools/list", () => ({ tools: tools.map(listed) }));
-  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }): Promise<CallToolResult> => {
-    try {
-      const reply = await invoke(
-        registeredTool(workspace.config, params.name),
-        workspace,
-        params.arguments,
-        mcpReq.signal,
-      );
-      return { content: [{ type: "text", text: reply.text() }] };
-    } catch (error) {
-      return { content: [{ type: "text", text: messageOf(error) }], isError: true };
-    }
-  });
+  const takesGrant = config.access === "select" && !connection;
+  server.setRequestHandler("tools/list", () => ({ tools: tools.map((tool) => listed(tool, takesGrant)) }));
+  server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
+    calls.run(params.name, params.arguments, mcpReq.signal, connection),
+  );
   // Some clients ask for these whatever we declare, and take an error for a broken server.
   server.setRequestHandler("resources/list", () => ({ resources: [] }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));

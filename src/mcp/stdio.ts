@@ -1,7 +1,8 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { reasonOf } from "../base/errors.ts";
-import { warn } from "../base/log.ts";
+import { surviveStrayErrors, terminationSignal } from "../base/lifecycle.ts";
+import { Selections } from "../workspace/selections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { Calls, type ServeOptions } from "./calls.ts";
 import { LineTransport } from "./line-transport.ts";
 import { createServer } from "./server.ts";
 
@@ -10,11 +11,11 @@ const PARENT_CHECK_MS = 1000;
 const FIRST_SCAN_DELAY_MS = 200;
 
 /** Serves either protocol era on stdin and stdout, until the client goes. */
-export async function serveOnStdio(workspace: Workspace): Promise<void> {
-  const transport = new LineTransport(workspace.config.limits.request_bytes);
-  const connection = serveStdio(() => createServer(workspace), { transport });
-  process.on("unhandledRejection", (error) => warn(`Unexpected failure: ${reasonOf(error)}`));
-  process.on("uncaughtException", (error) => warn(`Unexpected failure: ${reasonOf(error)}`));
+export async function serveOnStdio(workspace: Workspace, options: ServeOptions): Promise<void> {
+  const transport = new LineTransport(workspace.config.limits);
+  const [calls, selections] = [new Calls(workspace, options), Selections.ofConnection()];
+  const connection = serveStdio(() => createServer(calls, selections), { transport });
+  surviveStrayErrors();
   setTimeout(() => workspace.registry.all(workspace.newJob()), FIRST_SCAN_DELAY_MS);
   await Promise.race([transport.ended, parentDeath(), terminationSignal()]);
   await connection.close();
@@ -25,11 +26,5 @@ function parentDeath(): Promise<void> {
   const parent = process.ppid;
   return new Promise((resolve) => {
     setInterval(() => process.ppid !== parent && resolve(), PARENT_CHECK_MS);
-  });
-}
-
-function terminationSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(signal, () => resolve());
   });
 }

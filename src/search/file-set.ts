@@ -110,7 +110,7 @@ class Listing {
       if (!this.isWanted(entry.path) || entry.ignoredBy === "user") continue;
       const shown = !entry.dotted || this.options.hidden;
       if (!(shown || entry.kind === "secret") || (entry.ignoredBy === "git" && !frame.scope.tracks(entry))) continue;
-      if (entry.kind === "file") this.set.files.push(entry);
+      if (entry.kind === "file") this.takeFile(entry);
       else if (entry.kind === "secret") this.set.secrets++;
       else if (entry.kind === "special") this.specials.push(entry.path);
       else {
@@ -119,6 +119,11 @@ class Listing {
       }
     }
     this.stack.pop();
+  }
+
+  private takeFile(entry: Entry): void {
+    if (!this.workspace.gate.refusesHardLink(this.project, entry.path)) this.set.files.push(entry);
+    else this.job.omit(`${this.project.label}: hard-linked files were left out, because this server is locked down.`);
   }
 
   private isWanted(path: string): boolean {

@@ -2,6 +2,7 @@ import { LensError } from "../base/errors.ts";
 import { didYouMean } from "../base/similarity.ts";
 import { quoted } from "../base/text.ts";
 import type { Config } from "../workspace/config.ts";
+import { access } from "./access.ts";
 import { findProject } from "./find-project.ts";
 import type { Tool } from "./framework/define.ts";
 import { listFiles } from "./list-files.ts";
@@ -28,10 +29,13 @@ export const TOOLS: readonly Tool[] = [
   refreshRegistry,
   writeFile,
   scaffoldProject,
+  access,
 ];
 
 export function registeredTools(config: Config): Tool[] {
-  return TOOLS.filter((tool) => config.toolsets.includes(tool.toolset) && (tool.isEnabled?.(config) ?? true));
+  return TOOLS.filter(
+    (tool) => (config.toolsets.includes(tool.toolset) || tool === access) && (tool.isEnabled?.(config) ?? true),
+  );
 }
 
 export function registeredTool(config: Config, name: string): Tool {

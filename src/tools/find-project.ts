@@ -19,16 +19,18 @@ names come first, then prefixes, substrings and keys. When no name matches, the 
 name and description are tried; small typos come last.`,
   async run(call, { query }) {
     const { workspace, job } = call;
-    const projects = await workspace.registry.all(job);
+    const projects = await workspace.registry.named(job);
     const byName = [...aliasedProjects(query, projects, workspace.config), ...matchNames(query, projects)];
-    const byMetadata = byName.length > 0 ? [] : await matchMetadata(call, query, projects);
+    const byMetadata = byName.length > 0 ? [] : await matchMetadata(call, query, await workspace.registry.all(job));
     const found = [...new Set([...byName, ...matchKeys(query, projects), ...byMetadata])];
     const matches = found.length > 0 ? found : matchTypos(query, projects);
     if (matches.length > MAX_MATCHES)
       job.omit(`${matches.length - MAX_MATCHES} more projects match; use a longer query.`);
     return {
       query,
-      matches: matches.slice(0, MAX_MATCHES).map(({ name, group, path }) => ({ name, group, absolute_path: path })),
+      matches: matches
+        .slice(0, MAX_MATCHES)
+        .map(({ name, group, path }) => ({ name, group, absolute_path: workspace.shownPath(path) })),
     };
   },
 });

@@ -11,7 +11,7 @@ export const listGroups = defineTool({
   input: { cursor },
   reference: "`{groups}`: the direct parents of projects, sorted.",
   async run({ workspace, job }, { cursor }) {
-    const groups = groupsOf(await workspace.registry.all(job));
+    const groups = groupsOf(await workspace.registry.named(job));
     const page = pageOf(groups, { cursor, boundTo: "groups", maxTokens: job.limits.listing_tokens });
     return { groups: page.items, ...cutOf(page) };
   },

@@ -3,6 +3,7 @@ import { makeCursor, readCursor } from "../base/paging.ts";
 import { estimateTokens } from "../base/tokens.ts";
 import { keyFilesOf, stackOf } from "../workspace/manifests.ts";
 import type { Project } from "../workspace/project.ts";
+import { inGroup } from "../workspace/registry.ts";
 import { type Call, defineTool } from "./framework/define.ts";
 import { cursor, group } from "./framework/parameters.ts";
 import { type Cell, cutOf } from "./framework/replies.ts";
@@ -26,7 +27,10 @@ export const listProjects = defineTool({
 \`ahead_behind\` is \`[ahead, behind]\`, or \`null\` with no upstream. \`last_commit\` is \`[sha, date, subject]\`.`,
   async run(call, { group, include, cursor }) {
     const { workspace, job } = call;
-    const projects = await workspace.registry.select(job, { group });
+    const projects = inGroup(
+      await (include?.length ? workspace.registry.all(job) : workspace.registry.named(job)),
+      group,
+    );
     const fields = fieldsFor(include);
     // Rows are read only as far as the page goes, so the cursor is bound to the projects and not to their live state.
     const binding = JSON.stringify([fields, projects.map(({ path }) => path)]);
@@ -58,7 +62,7 @@ async function rowOf(call: Call, project: Project, fields: Field[]): Promise<Cel
   const row: Cell[] = [];
   for (const field of fields) {
     if (field === "name" || field === "group") row.push(project[field]);
-    else if (field === "absolute_path") row.push(project.path);
+    else if (field === "absolute_path") row.push(call.workspace.shownPath(project.path));
     else if (field === "vcs_type") row.push(project.vcs);
     else if (field === "stack") row.push(stackOf(keyFilesOf(call.job, call.workspace.gate, project)));
     else row.push(await vcs[field]());

@@ -25,7 +25,7 @@ export const mapWorkspace = defineTool({
 Namesakes from different roots are shown by key.`,
   async run(call, { max_depth, cursor }) {
     const { workspace, job } = call;
-    const projects = await workspace.registry.all(job);
+    const projects = await (max_depth === 3 ? workspace.registry.all(job) : workspace.registry.named(job));
     const page = pageOf(await itemsOf(call, projects, max_depth), {
       cursor,
       boundTo: max_depth,
@@ -33,7 +33,7 @@ Namesakes from different roots are shown by key.`,
       shown: (item) => JSON.stringify(max_depth === 1 ? item : item.slice(1)),
     });
     return {
-      roots: workspace.config.roots.map(({ path }) => path),
+      roots: workspace.config.roots.flatMap(({ path }) => workspace.shownPath(path) ?? []),
       total_groups: groupsOf(projects).length,
       total_projects: projects.length,
       map: mapOf(page.items, max_depth),

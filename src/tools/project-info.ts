@@ -25,7 +25,7 @@ export const projectInfo = defineTool({
     return {
       name: found.name,
       group: found.group,
-      absolute_path: found.path,
+      absolute_path: workspace.shownPath(found.path),
       vcs: found.vcs && {
         type: found.vcs,
         remote: await vcs.remote(),

@@ -10,7 +10,7 @@ export const refreshRegistry = defineTool({
   async run({ workspace, job }) {
     const started = performance.now();
     workspace.registry.forget();
-    const projects = await workspace.registry.all(job);
+    const projects = await workspace.registry.named(job);
     return {
       scanned_roots: workspace.config.roots.length,
       groups: groupsOf(projects).length,

@@ -17,7 +17,7 @@ export const scaffoldProject = defineTool({
   writes: "adds",
   reference: `\`{created, group, name}\`, where \`created\` is the absolute path. Registered only with \`allow_writes\`. Each segment
 matches \`[A-Za-z0-9._-]+\`. The repository has no commit, and resolves at once.`,
-  isEnabled: (config) => config.allowWrites,
+  isEnabled: (config) => config.allowWrites && config.access === "all",
   async run({ workspace }, { group, name, readme, gitignore }) {
     const { scaffoldRepository } = await import("../workspace/scaffold.ts");
     const files = { ...(readme && { "README.md": `# ${name}\n` }), ...(gitignore && { ".gitignore": GITIGNORE }) };

@@ -26,8 +26,7 @@ const userConfig = z.object({
   embeddings: z.object({ provider: text.optional(), url: text.optional(), model: text.optional() }).optional(),
   semantic_exclude: list.default([]),
   vector_store: z.object({ backend: text, address: text.optional() }).optional(),
-  // Ignoring a request for less access would expose more than the user meant to.
-  access: z.never("this version has no locked-down modes; remove the key and narrow the roots").optional(),
+  access: z.enum(["all", "aliases", "select"]).default("all"),
   linters: z.unknown().optional(),
 });
 

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../base/limits.ts";
-import { expandUserPath } from "../base/paths.ts";
+import { expandUserPath, isWithin, resolveLinks } from "../base/paths.ts";
 import { readRootExcludes, readUserConfig, type Toolset, type UserConfig } from "./config-file.ts";
 import { vcsAt } from "./discovery.ts";
 import { cacheDirectory, configFilePath, dataDirectory, type Environment } from "./locations.ts";
@@ -16,6 +16,9 @@ export interface Config {
   roots: Root[];
   /** Alias to absolute path. */
   aliases: Map<string, string>;
+  /** Other than `all`, only the aliases are seen; with `select`, each only once a client has selected it. */
+  access: UserConfig["access"];
+  servesModel: boolean;
   allowWrites: boolean;
   allowNotes: boolean;
   toolsets: readonly Toolset[];
@@ -24,6 +27,8 @@ export interface Config {
   dataDir: string;
   /** `wasm`, or the path of an rg to use. */
   ripgrep: string | undefined;
+  /** The bearer token of `mcp --http`. */
+  httpToken: string | undefined;
   warnings: string[];
 }
 
@@ -32,6 +37,8 @@ export interface ConfigRequest {
   toolsets?: readonly Toolset[];
   /** Commands fall back on where they stand. A server's directory is the client's accident, so it never does. */
   fallBackOnCwd: boolean;
+  /** A model calls the tools. Otherwise a person does, who need not select a project before reading it. */
+  servesModel?: boolean;
   env?: Environment;
 }
 
@@ -41,7 +48,10 @@ export function loadConfig(request: ConfigRequest): Config {
   const warnings: string[] = [];
   const settings = readUserConfig(file, warnings);
   const fromFile = (path: string): string => resolve(dirname(file), expandUserPath(path));
-  const rootPaths = chooseRoots(request, env, settings.roots.map(fromFile), warnings);
+  const aliases = new Map(Object.entries(settings.aliases).map(([name, path]) => [name, fromFile(path)]));
+  const configured = configuredRoots(request, env, settings.roots.map(fromFile), warnings);
+  const rootPaths =
+    settings.access === "all" ? orFallback(configured, request, file) : withAliasRoots(configured, aliases, file);
   const allowWrites = switchedOn(env.PROJECT_LENS_ALLOW_WRITES, settings.allow_writes);
   return {
     file,
@@ -49,7 +59,9 @@ export function loadConfig(request: ConfigRequest): Config {
     roots: [...new Set(rootPaths)].map(
       (path) => new Root(path, [...settings.exclude, ...readRootExcludes(join(path, ".project-lens.json"))]),
     ),
-    aliases: new Map(Object.entries(settings.aliases).map(([name, path]) => [name, fromFile(path)])),
+    aliases,
+    access: settings.access === "select" && !request.servesModel ? "aliases" : settings.access,
+    servesModel: request.servesModel ?? false,
     allowWrites,
     allowNotes: allowWrites || switchedOn(env.PROJECT_LENS_ALLOW_NOTES, settings.allow_notes),
     toolsets: settings.toolsets.filter((toolset) => request.toolsets?.includes(toolset) ?? true),
@@ -57,6 +69,7 @@ export function loadConfig(request: ConfigRequest): Config {
     cacheDir: cacheDirectory(env),
     dataDir: dataDirectory(env),
     ripgrep: env.PROJECT_LENS_RG || undefined,
+    httpToken: env.PROJECT_LENS_HTTP_TOKEN?.trim() || undefined,
     warnings,
   };
 }
@@ -65,14 +78,24 @@ function switchedOn(variable: string | undefined, inFile: boolean): boolean {
   return variable === undefined ? inFile : /^(1|true|yes|on)$/i.test(variable.trim());
 }
 
-function chooseRoots(request: ConfigRequest, env: Environment, inFile: string[], warnings: string[]): string[] {
+function configuredRoots(request: ConfigRequest, env: Environment, inFile: string[], warnings: string[]): string[] {
   const given = request.roots.length > 0 ? request.roots : env.PROJECT_LENS_PATH?.split(delimiter).filter(Boolean);
   if (given?.length) return given.map(realDirectory);
-  if (inFile.length > 0) return rootsStillThere(inFile, warnings);
+  return inFile.length > 0 ? rootsStillThere(inFile, warnings) : [];
+}
+
+function orFallback(roots: string[], request: ConfigRequest, file: string): string[] {
+  if (roots.length > 0) return roots;
   if (request.fallBackOnCwd) return [enclosingRepository(realDirectory("."))];
-  throw new LensError(
-    `No roots are set. Pass them as arguments, set PROJECT_LENS_PATH, or list "roots" in ${configFilePath(env)}.`,
-  );
+  throw new LensError(`No roots are set. Pass them as arguments, set PROJECT_LENS_PATH, or list "roots" in ${file}.`);
+}
+
+/** Locked down, the aliases alone say what is seen. A root around one only lends it its excludes. */
+function withAliasRoots(roots: string[], aliases: Map<string, string>, file: string): string[] {
+  if (aliases.size === 0)
+    throw new LensError(`The config file ${file} is invalid (access: it needs at least one entry in "aliases").`);
+  const targets = [...aliases.values()].map((path) => resolveLinks(path));
+  return [...roots, ...targets.filter((target) => !roots.some((root) => isWithin(root, target)))];
 }
 
 function realDirectory(given: string): string {

@@ -1,7 +1,7 @@
-import { isAbsolute, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
 import { readHead, readRegularFile, tryLstat } from "../base/files.ts";
-import { isWithin, joinRelative, relativeTo, resolveLinks } from "../base/paths.ts";
+import { isWithin, joinRelative, pathAndAncestors, relativeTo, resolveLinks } from "../base/paths.ts";
 import { decodeText, isBinary, normalizeLineEnds, quoted, SNIFF_BYTES } from "../base/text.ts";
 import type { Config } from "./config.ts";
 import { maskTokens } from "./masking.ts";
@@ -45,7 +45,19 @@ export class Gate {
 
   /** Whether a file of this name may be shown at all. For paths that are not on disk, such as those in history. */
   allows(project: Project, path: string): boolean {
-    return !isVcsInternal(path) && !this.isSecret(path) && !this.isExcluded(project, path);
+    return (
+      !isVcsInternal(path) &&
+      !this.isSecret(path) &&
+      !this.isExcluded(project, path) &&
+      !this.refusesHardLink(project, path)
+    );
+  }
+
+  /** Locked down, a file with a second name is refused, since that name may be anywhere on the disk. */
+  refusesHardLink(project: Project, path: string): boolean {
+    if (this.config.access === "all") return false;
+    const stats = tryLstat(join(project.path, path));
+    return stats?.isFile() === true && stats.nlink > 1;
   }
 
   /** Checks a caller's path to a file or folder, both as spelled and where its links lead. */
@@ -67,7 +79,14 @@ export class Gate {
     if (paths.some((path) => this.isExcluded(project, path))) {
       throw new LensError(`The path ${quoted(given)} is excluded by the configuration; see "exclude".`);
     }
+    if (this.config.access !== "all") this.refuseLinks(project, spelled, given);
     return { absolute, relative };
+  }
+
+  private refuseLinks(project: Project, spelled: string, given: string): void {
+    const isLinked = pathAndAncestors(spelled).some((step) => tryLstat(join(project.path, step))?.isSymbolicLink());
+    const kind = isLinked ? "a symlink" : this.refusesHardLink(project, spelled) ? "a hard link" : undefined;
+    if (kind) throw new LensError(`Refusing ${quoted(given)}: it is ${kind}, and this server is locked down.`);
   }
 
   /** `admit`, for a path that need not be there or allowed. */

@@ -4,6 +4,7 @@ import { didYouMean } from "../base/similarity.ts";
 import { compareCodePoints, counted, quoted } from "../base/text.ts";
 import type { Config } from "./config.ts";
 import { RootWalker } from "./discovery.ts";
+import { ExposedProjects } from "./lockdown.ts";
 import { foldName, type Location, nameProjects, type Project, ROOT_GROUP } from "./project.ts";
 import { resolveProject } from "./resolve.ts";
 
@@ -29,7 +30,10 @@ export class Registry {
     paths: new Set(),
   };
 
+  private readonly exposed: ExposedProjects;
+
   constructor(private readonly config: Config) {
+    this.exposed = new ExposedProjects(config);
     this.forget();
   }
 
@@ -37,8 +41,13 @@ export class Registry {
     this.walkers = this.config.roots.map((root) => new RootWalker(root, this.config.settings.nested));
   }
 
-  /** Every project, sorted by key, ignoring case. */
+  /** Every project that the caller may read, sorted by key, ignoring case. */
   async all(job: Job): Promise<Project[]> {
+    return this.readable(job, await this.named(job));
+  }
+
+  /** Every project, selected or not: for replies that show names and read nothing. */
+  async named(job: Job): Promise<Project[]> {
     const { projects, unreadable } = await this.scan(job);
     if (unreadable.length > 0) {
       job.omit(
@@ -50,7 +59,23 @@ export class Registry {
 
   /** The project that a name, key, alias or absolute path means. */
   async resolve(job: Job, text: string): Promise<Project> {
-    return resolveProject(text, (await this.scan(job)).projects, this.config);
+    const project = resolveProject(text, (await this.scan(job)).projects, this.config);
+    if (this.mayRead(job, project)) return project;
+    throw new LensError(
+      `Project ${quoted(project.label)} is not selected, or its selection expired; call access with action "select".`,
+    );
+  }
+
+  mayRead(job: Job, project: Project): boolean {
+    return this.config.access !== "select" || job.selected.has(project.label);
+  }
+
+  private readable(job: Job, projects: Project[]): Project[] {
+    if (this.config.access !== "select") return projects;
+    const readable = projects.filter((project) => this.mayRead(job, project));
+    const left = projects.length - readable.length;
+    if (left > 0) job.omit(`Left out ${counted(left, "project")} not selected; see the access tool.`);
+    return readable;
   }
 
   /** The projects that a selector names; all of them when it is empty. */
@@ -60,7 +85,7 @@ export class Registry {
     }
     if (project !== undefined) return [await this.resolve(job, project)];
     const projects = await this.all(job);
-    return group === undefined ? projects : inGroup(projects, group);
+    return inGroup(projects, group);
   }
 
   /** Whether the latest scan found a project at exactly this absolute path. */
@@ -69,6 +94,7 @@ export class Registry {
   }
 
   private async scan(job: Job): Promise<{ projects: Project[]; unreadable: string[] }> {
+    if (this.config.access !== "all") return { projects: this.exposed.current(), unreadable: [] };
     const found = new Map<string, Location>();
     const unreadable: string[] = [];
     for (const walker of this.walkers) {
@@ -100,7 +126,8 @@ export class Registry {
   }
 }
 
-function inGroup(projects: Project[], group: string): Project[] {
+export function inGroup(projects: Project[], group: string | undefined): Project[] {
+  if (group === undefined) return projects;
   const wanted = foldName(group).replace(/^\/+|\/+$/g, "");
   const members = projects.filter((project) => `${foldName(project.group)}/`.startsWith(`${wanted}/`));
   if (members.length > 0 || wanted === ROOT_GROUP) return members;

@@ -13,6 +13,10 @@ export function resolveProject(text: string, projects: readonly Project[], confi
   const exact = projects.find(({ key }) => key === text);
   if (exact) return exact;
   const path = expandUserPath(text);
+  // Even to resolve a path would tell a remote model where the projects are.
+  if (isAbsolute(path) && config.access !== "all" && config.servesModel) {
+    throw new LensError("Project not found: paths are not accepted here. Try find_project first.");
+  }
   const matches = isAbsolute(path)
     ? projectsHolding(path, projects, config.roots)
     : projectsCalled(text, projects, config);
@@ -31,6 +35,7 @@ export function resolveProject(text: string, projects: readonly Project[], confi
 function projectsCalled(text: string, projects: readonly Project[], config: Config): Project[] {
   const wanted = foldName(text).replace(/\/+$/, "");
   const named = projects.filter(({ name, key }) => foldName(name) === wanted || foldName(key) === wanted);
+  if (config.access !== "all") return named;
   const targets = aliasedProjects(text, projects, config);
   if (named.length + targets.length === 0 && [...config.aliases.keys()].map(foldName).includes(wanted)) {
     throw new LensError(

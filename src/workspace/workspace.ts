@@ -1,5 +1,5 @@
 import { Job } from "../base/job.ts";
-import { isWithin } from "../base/paths.ts";
+import { isWithin, resolveLinks } from "../base/paths.ts";
 import type { Config } from "./config.ts";
 import { Gate } from "./gate.ts";
 import { Registry } from "./registry.ts";
@@ -24,7 +24,15 @@ export class Workspace {
   }
 
   isInsideRoots(realPath: string): boolean {
-    return this.config.roots.some((root) => isWithin(root.path, realPath));
+    const { access, roots, aliases } = this.config;
+    const reach =
+      access === "all" ? roots.map(({ path }) => path) : [...aliases.values()].map((path) => resolveLinks(path));
+    return reach.some((directory) => isWithin(directory, realPath));
+  }
+
+  /** An absolute path for a reply; null when locked down. */
+  shownPath(path: string): string | null {
+    return this.config.access === "all" ? path : null;
   }
 
   /** The one instance of a service, made on first use, so that this layer need not know the layers above it. */

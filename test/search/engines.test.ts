@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { chmodSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { hangingRipgrep, untilDead } from "../support/hanging-rg.ts";
 import { connect, lens } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";
 import { scratchDir } from "../support/scratch.ts";
@@ -43,22 +44,6 @@ test("deleting the cache under a running server changes nothing", async () => {
   rmSync(cache, { recursive: true });
   expect(await server.text("search", { query: "needle", scope: "all" })).toBe(before);
 });
-
-/** An rg that writes its process id and then hangs. */
-function hangingRipgrep() {
-  const dir = scratchDir();
-  const script = `#!/bin/sh\n[ "$1" = --version ] && echo ripgrep && exit\necho $$ > ${dir}/pid\nexec /bin/sleep 30\n`;
-  writeFileSync(join(dir, "rg"), script, { mode: 0o700 });
-  const started = async () => {
-    while (!Bun.file(join(dir, "pid")).size) await Bun.sleep(10);
-    return Number(await Bun.file(join(dir, "pid")).text());
-  };
-  return { env: { PROJECT_LENS_RG: join(dir, "rg") }, started };
-}
-
-async function untilDead(pid) {
-  while (/^[^Z]/.test(Bun.spawnSync(["ps", "-o", "stat=", "-p", String(pid)]).stdout.toString())) await Bun.sleep(20);
-}
 
 test("cancelling a search stops its rg, and a slow search blocks no other call", async () => {
   const rg = hangingRipgrep();

@@ -51,7 +51,11 @@ export async function connect(roots, { era = "2025", args = [], cwd = scratchRoo
       ? [new LegacyClient(identity), new LegacyTransport(launch)]
       : [new ModernClient(identity, { versionNegotiation: { mode: { pin: era } } }), new ModernTransport(launch)];
   await client.connect(transport);
+  return { ...toolCaller(client), pid: transport.pid };
+}
 
+/** Shorthand for calling tools through a connected client. */
+export function toolCaller(client) {
   const reply = async (name, args, shouldFail) => {
     const result = await client.callTool({ name, arguments: args });
     const { text } = result.content[0];
@@ -61,7 +65,6 @@ export async function connect(roots, { era = "2025", args = [], cwd = scratchRoo
   };
   return {
     client,
-    pid: transport.pid,
     /** The reply's text. */
     text: (name, args) => reply(name, args, false),
     /** The reply, for a tool that answers in JSON. */

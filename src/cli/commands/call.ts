@@ -13,7 +13,7 @@ export const command: Command = {
   async run({ positionals: [name, json = "{}"], out, openWorkspace }) {
     if (name === undefined) throw new LensError("Name a tool, as in: project-lens call list_groups");
     const args = parseJson(json === "-" ? await Bun.stdin.text() : json);
-    const workspace = await openWorkspace();
+    const workspace = await openWorkspace({ servesModel: true });
     out.json((await invoke(registeredTool(workspace.config, name), workspace, args)).data);
     return EXIT.found;
   },

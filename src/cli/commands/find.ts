@@ -11,7 +11,7 @@ export const command = toolCommand({
     const [best] = matches;
     if (!best)
       return out.isTerminal || flags.path ? out.note(`no project matches ${JSON.stringify(query)}`) : undefined;
-    if (flags.path) return out.text(`${best.absolute_path}\n`);
+    if (flags.path) return out.text(`${best.absolute_path ?? best.name}\n`);
     out.table(
       ["name", "group", "path"],
       matches.map(({ name, group, absolute_path }) => [name, group, absolute_path]),

@@ -2,11 +2,13 @@ import * as z from "zod";
 import type { Job } from "../../base/job.ts";
 import type { Config } from "../../workspace/config.ts";
 import type { Toolset } from "../../workspace/config-file.ts";
+import type { Selections } from "../../workspace/selections.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 export interface Call {
   workspace: Workspace;
   job: Job;
+  selections: Selections;
 }
 
 export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
@@ -39,7 +41,7 @@ export type Parameter = {
   description: string;
   enum?: string[];
   items?: { type: string; enum?: string[] };
-  default?: unknown;
+  default?: string | number | boolean;
   minimum?: number;
   maximum?: number;
 };

@@ -1,6 +1,10 @@
 import type * as z from "zod";
 import { LensError, reasonOf } from "../../base/errors.ts";
+import { storedSecret } from "../../base/stored-secret.ts";
+import type { Config } from "../../workspace/config.ts";
+import { pathHider } from "../../workspace/lockdown.ts";
 import { maskTokens } from "../../workspace/masking.ts";
+import { Selections } from "../../workspace/selections.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Arguments, Tool } from "./define.ts";
@@ -15,18 +19,30 @@ export interface Reply<Shape extends z.ZodRawShape = z.ZodRawShape, Data = unkno
   text(): string;
 }
 
-/** The one way into a tool, from every surface. It throws only `LensError`. */
+/**
+ * The one way into a tool, from every surface. It throws only `LensError`. Under `access: "select"`, a caller with no
+ * `connection` to keep its selections passes them as a `grant` argument.
+ */
 export async function invoke<Shape extends z.ZodRawShape, Data>(
   tool: Tool<Shape, Data>,
   workspace: Workspace,
   rawArguments: unknown,
   signal?: AbortSignal,
+  connection?: Selections,
 ): Promise<Reply<Shape, Data>> {
+  const { config } = workspace;
   const job = workspace.newJob(signal);
+  const hidePaths = config.access === "all" ? undefined : pathHider(config);
+  // Engines mask a text before they cut it. This last pass covers whatever else a repository put into a reply.
+  const clean = (text: string): string => maskTokens(hidePaths?.(text) ?? text).toWellFormed();
   try {
-    const args = parseArguments(tool, rawArguments);
-    const result = cleaned(await tool.run({ workspace, job }, args));
-    const partial = cleaned(job.partial);
+    const { selections, given } = takeGrant(config, rawArguments, connection);
+    job.selected = new Set(selections.current.keys());
+    const args = parseArguments(tool, given);
+    const raw = await tool.run({ workspace, job, selections }, args);
+    // A file's own text keeps any path it holds, or writing it back would change it.
+    const result = typeof raw === "string" ? (maskTokens(raw).toWellFormed() as Data) : mapStrings(raw, clean);
+    const partial = job.partial.map(clean);
     const data = partial.length > 0 && typeof result === "object" ? { ...result, partial } : result;
     const text = (): string =>
       tool.render
@@ -34,8 +50,17 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
         : JSON.stringify(data);
     return { args, data, partial, text: () => text().toWellFormed() };
   } catch (error) {
-    throw new LensError(cleaned(messageOf(error)), { cause: error });
+    throw new LensError(clean(messageOf(error)), { cause: error });
   }
+}
+
+function takeGrant(config: Config, raw: unknown, connection?: Selections): { selections: Selections; given: unknown } {
+  if (connection || config.access !== "select")
+    return { selections: connection ?? Selections.ofConnection(), given: raw };
+  const { grant, ...given } = (raw ?? {}) as { grant?: unknown };
+  // Instances behind one load balancer share the token; without one, they share the machine.
+  const key = config.httpToken ?? storedSecret(config.dataDir, "grant-key");
+  return { selections: Selections.ofGrant(grant ? String(grant) : undefined, key), given };
 }
 
 /** One sentence for any failure, with no stack trace. */
@@ -44,11 +69,10 @@ export function messageOf(error: unknown): string {
   return `Unexpected failure: ${reasonOf(error)}. Try again, and report it if it persists.`;
 }
 
-/** Engines mask a text before they cut it. This last pass covers whatever else a repository put into a reply. */
-function cleaned<Value>(value: Value): Value {
-  if (typeof value === "string") return maskTokens(value).toWellFormed() as Value;
-  if (Array.isArray(value)) return value.map(cleaned) as Value;
+function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
+  if (typeof value === "string") return change(value) as Value;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as Value;
   if (value === null || typeof value !== "object") return value;
   const entries = Object.entries(value).filter(([, field]) => field !== undefined);
-  return Object.fromEntries(entries.map(([key, field]) => [cleaned(key), cleaned(field)])) as Value;
+  return Object.fromEntries(entries.map(([key, field]) => [change(key), mapStrings(field, change)])) as Value;
 }

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { reasonOf } from "../../base/errors.ts";
 import { Repositories, type Repository } from "../../git/repositories.ts";
 import { isClean } from "../../git/status.ts";
@@ -12,7 +13,7 @@ export class VcsFacts {
   private repository: Repository | null | undefined;
 
   constructor(
-    private readonly call: Call,
+    private readonly call: Pick<Call, "workspace" | "job">,
     private readonly project: Project,
   ) {}
 
@@ -20,8 +21,9 @@ export class VcsFacts {
     return this.read("branch", (repository) => branchOf(this.call.job, repository));
   }
 
-  remote(): Promise<string | null> {
-    return this.read("remote", (repository) => remoteOf(this.call.job, repository));
+  async remote(): Promise<string | null> {
+    const remote = await this.read("remote", (repository) => remoteOf(this.call.job, repository));
+    return remote && isAbsolute(remote.replace(/^file:\/\//, "")) ? this.call.workspace.shownPath(remote) : remote;
   }
 
   is_clean(): Promise<boolean | null> {

@@ -1,0 +1,69 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { LensError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import { registeredTool } from "../tools/catalog.ts";
+import { invoke, messageOf } from "../tools/framework/invoke.ts";
+import { maskTokens } from "../workspace/masking.ts";
+import type { Selections } from "../workspace/selections.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface ServeOptions {
+  audit: boolean;
+}
+
+/** Arguments that say what was reached. Queries, names and content may hold anything, so they are never logged. */
+const AUDITED_ARGUMENTS = ["project", "group", "scope", "relative_path", "path_prefix", "action"];
+
+/** Runs a server's tool calls, whichever connection they come by: bounds how many at once, and audits them. */
+export class Calls {
+  private running = 0;
+
+  constructor(
+    readonly workspace: Workspace,
+    private readonly options: ServeOptions,
+  ) {}
+
+  async run(
+    name: string,
+    args: Record<string, unknown> | undefined,
+    signal: AbortSignal,
+    connection?: Selections,
+  ): Promise<CallToolResult> {
+    const { config } = this.workspace;
+    const started = performance.now();
+    let text: string;
+    let ok = false;
+    this.running++;
+    try {
+      if (this.running > config.limits.concurrent_calls) {
+        throw new LensError(
+          `The server is busy with its limit of ${config.limits.concurrent_calls} calls; try again shortly.`,
+        );
+      }
+      text = (await invoke(registeredTool(config, name), this.workspace, args, signal, connection)).text();
+      ok = true;
+    } catch (error) {
+      text = messageOf(error);
+    } finally {
+      this.running--;
+    }
+    this.audit(name, args, { ok, ms: Math.round(performance.now() - started), bytes: Buffer.byteLength(text) });
+    return { content: [{ type: "text", text }], ...(!ok && { isError: true }) };
+  }
+
+  /** One JSON line on stderr. */
+  audit(
+    tool: string,
+    args: Record<string, unknown> | undefined,
+    outcome: { ok: boolean; ms: number; bytes: number },
+  ): void {
+    if (!this.options.audit) return;
+    const given: Record<string, unknown> = { ...args, project: tool === "project_info" ? args?.name : args?.project };
+    const logged = (text: string): string => clip(maskTokens(text), 300);
+    const reached = AUDITED_ARGUMENTS.flatMap((name) =>
+      typeof given[name] === "string" ? [[name, logged(given[name])]] : [],
+    );
+    const entry = { time: new Date().toISOString(), tool: logged(tool), ...Object.fromEntries(reached), ...outcome };
+    process.stderr.write(`${JSON.stringify(entry)}\n`);
+  }
+}
