@@ -23,6 +23,8 @@ export const LIMITS = {
   index_workers: { value: 4, about: "Most parser threads; never more than the machine has cores." },
   index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },
   idle_ms: { value: 30_000, about: "Idle time after which workers, grammars and databases are released." },
+  note_bytes: { value: 256 * KIB, about: "Largest memory section or handoff that can be saved." },
+  note_tokens: { value: 22_000, about: "Where one note that is read is cut and gains `next_cursor`." },
   cache_bytes: { value: 2048 * MIB, about: "Size of all indexes, past which the least recently used are removed." },
 } as const satisfies Record<string, { value: number; about: string }>;
 

@@ -1,0 +1,66 @@
+import { LensError } from "../base/errors.ts";
+import { quoted } from "../base/text.ts";
+import { foldName } from "../workspace/project.ts";
+
+export const NOTE_KINDS = ["memory", "annotation", "handoff"] as const;
+export type NoteKind = (typeof NOTE_KINDS)[number];
+
+export interface Note {
+  name: string;
+  text: string;
+  /** ISO 8601. A memory section keeps no date of its own. */
+  updated?: string;
+  /** A handoff's. */
+  title?: string;
+  /** An annotation's. */
+  keywords?: string[];
+  /** Of the file's bytes when it was annotated. */
+  sha256?: string;
+}
+
+/** The stored notes of one kind, as read at one moment. Changes reach the disk at `flush`. */
+export interface Collection {
+  /** In the order in which they are listed. */
+  all(): Note[];
+  get(name: string): Note | undefined;
+  put(note: Note): void;
+  remove(name: string): void;
+  flush(): void;
+}
+
+const MAX_NAME_BYTES = 200;
+const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;
+
+/** What two names of one note have in common. An annotation's name is a path, and so is exact. */
+export function keyOf(kind: NoteKind, name: string): string {
+  return kind === "annotation" ? name : foldName(name).trim().replace(/\s+/g, " ");
+}
+
+export function haveSameContent(a: Note, b: Note): boolean {
+  const content = ({ text, title, keywords = [], sha256 }: Note): string =>
+    JSON.stringify([text, title, keywords, sha256]);
+  return content(a) === content(b);
+}
+
+function faultOfName(kind: "memory" | "handoff", name: string): string | undefined {
+  if (name.trim() === "") return "it is blank";
+  if (Buffer.byteLength(name) > MAX_NAME_BYTES) return `it is over ${MAX_NAME_BYTES} bytes`;
+  if (/[\p{Cc}\u2028\u2029]/u.test(name) || !name.isWellFormed()) return "it must be one line of plain text";
+  if (/^[\\/]|(?:^|[\\/])\.\.?(?:[\\/]|$)/.test(name)) return "it is a label, not a path";
+  if (kind === "memory") return undefined;
+  if (/[\\/:*?"<>|]|^\.|\.$/.test(name)) return 'a label has none of \\ / : * ? " < > | and no dot at either end';
+  return RESERVED_ON_WINDOWS.test(name) ? "Windows reserves it" : undefined;
+}
+
+/** Refuses a name that a section or handoff cannot be given. The gate judges an annotation's. */
+export function checkName(kind: "memory" | "handoff", name: string): void {
+  const fault = faultOfName(kind, name);
+  if (fault) throw new LensError(`Invalid name ${quoted(name)}: ${fault}. Use one such as "release-steps".`);
+}
+
+/** A date as notes store it, if the value is one. */
+export function isoDate(value: unknown): string | undefined {
+  if (typeof value !== "string" || !/\d{4}/.test(value)) return undefined;
+  const time = Date.parse(value);
+  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
+}
