@@ -5,6 +5,12 @@ import { type Bench, output } from "./harness.ts";
 
 const GIT = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
 
+export function commitEverything(path: string): void {
+  output([...GIT, "init", "--quiet", "--initial-branch=main", path]);
+  output([...GIT, "add", "--all"], { cwd: path });
+  output([...GIT, "commit", "--quiet", "--message=First commit"], { cwd: path });
+}
+
 function makeService(path: string, index: number, fileCount: number): void {
   for (let file = 0; file < fileCount; file++) {
     const folder = join(path, "src", `part${file % 6}`);
@@ -19,10 +25,8 @@ function makeService(path: string, index: number, fileCount: number): void {
     join(path, "README.md"),
     `# Service ${index}\n\n${about}\n\n## Run\n\n    npm install\n    npm start\n`,
   );
-  output([...GIT, "init", "--quiet", "--initial-branch=main", path]);
+  commitEverything(path);
   output([...GIT, "remote", "add", "origin", `https://example.com/shop/service-${index}.git`], { cwd: path });
-  output([...GIT, "add", "--all"], { cwd: path });
-  output([...GIT, "commit", "--quiet", "--message=First commit"], { cwd: path });
 }
 
 /** Clones of the corpus under `oss/`, and generated services up to `size` repositories, one in five of them dirty. */
