@@ -16,5 +16,11 @@ export const COMMANDS: Record<string, CommandEntry> = {
   info: { summary: "Describe one project", load: () => import("./commands/info.ts") },
   files: { summary: "List a project's files", load: () => import("./commands/files.ts") },
   read: { summary: "Print a file, or part of one", load: () => import("./commands/read.ts") },
+  outline: { summary: "List a file's definitions, or map a folder", load: () => import("./commands/outline.ts") },
+  symbol: { summary: "Find where a symbol is defined", load: () => import("./commands/symbol.ts") },
+  status: { summary: "Show engines, limits and indexes", load: () => import("./commands/status.ts") },
+  index: { summary: "Build indexes ahead of use", load: () => import("./commands/index.ts") },
+  watch: { summary: "Keep indexes built as files change", load: () => import("./commands/watch.ts") },
+  cache: { summary: "Show, prune or clear the indexes", load: () => import("./commands/cache.ts") },
   call: { summary: "Run any tool and print its data as JSON", load: () => import("./commands/call.ts") },
 };

@@ -1,4 +1,3 @@
-import { readRegularFile } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { counted } from "../base/text.ts";
 import { Lru } from "../git/storage/lru.ts";
@@ -6,14 +5,10 @@ import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Analysis } from "./analyses.ts";
 import type { Store } from "./cache/store.ts";
-import { contentHash, unpackJson } from "./content.ts";
+import { unpackJson } from "./content.ts";
+import { bytesIfUnchanged, type HashedFile } from "./hashed-file.ts";
 import { Indexer } from "./indexer.ts";
 import { inLanes } from "./lanes.ts";
-
-export interface HashedFile {
-  path: string;
-  hash: string;
-}
 
 /** Roughly how much larger a result is in memory than deflated. */
 const UNPACKED_GROWTH = 12;
@@ -71,15 +66,5 @@ export class Analyser {
     if (outcome.failure) return outcome.reason ? `${outcome.failure}: ${outcome.reason}` : outcome.failure;
     store.saveAnalysis(file.hash, analysis, outcome.packed);
     return outcome.packed;
-  }
-}
-
-/** The bytes of an indexed file, if they are still those that its facts were made from. */
-export function bytesIfUnchanged(job: Job, project: Project, { path, hash }: HashedFile): Uint8Array | undefined {
-  try {
-    const bytes = readRegularFile(`${project.path}/${path}`, job.limits.parse_bytes);
-    return contentHash(path, bytes) === hash ? bytes : undefined;
-  } catch {
-    return undefined; // It was readable and small enough when it was indexed, so it has changed.
   }
 }

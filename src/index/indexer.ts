@@ -15,6 +15,14 @@ const BACKGROUND_DELAY_MS = 100;
 /** Even a call that has used up its wait gives each further project the time to take in a few edits. */
 const MIN_WAIT_MS = 100;
 const EMPTY_LEDGER_BYTES = 16 * 1024;
+const SOME_FILES: Survey["listing"] = { complete: false, secrets: 0 };
+
+export interface Build {
+  survey: Survey;
+  /** How many files were new or had changed. */
+  updated: number;
+  partial: string[];
+}
 
 /** Keeps projects indexed: checks their files for a call, and carries on in the background with what is left. */
 export class Indexer {
@@ -43,21 +51,25 @@ export class Indexer {
     return this.ledgers.get(project.path)?.isLoaded ?? false;
   }
 
-  /** Checks every visible file of a project against the disk. */
+  /** Checks every visible file of a project against the disk, and forgets those that are gone. */
   async survey(job: Job, project: Project): Promise<Survey> {
+    const survey = await this.inspect(job, project);
+    if (survey.listing.complete) survey.ledger.keepOnly(survey.paths);
+    return survey;
+  }
+
+  /** The same check, which changes nothing. */
+  async inspect(job: Job, project: Project): Promise<Survey> {
     const { files, complete, secrets } = await listFiles(job, this.workspace, project);
     const paths = files.map(({ path }) => path);
-    const ledger = this.ledgerOf(job, project);
-    const contents = await ledger.check(job, paths);
-    if (complete) ledger.keepOnly(paths);
-    return new Survey(project, this.keep(ledger), paths, contents, { complete, secrets });
+    return this.surveyOf(job, project, paths, { complete, secrets });
   }
 
   /** Checks only some files, which must come from `listFiles`. */
-  async surveyOf(job: Job, project: Project, paths: readonly string[]): Promise<Survey> {
+  async surveyOf(job: Job, project: Project, paths: readonly string[], listing = SOME_FILES): Promise<Survey> {
     const ledger = this.ledgerOf(job, project);
     const contents = await ledger.check(job, paths);
-    return new Survey(project, this.keep(ledger), paths, contents, { complete: true, secrets: 0 });
+    return new Survey(project, this.keep(ledger), paths, contents, listing);
   }
 
   /** What is left of the time that a call may spend waiting for the index. */
@@ -75,16 +87,29 @@ export class Indexer {
     this.keep(survey.ledger);
   }
 
+  /** Surveys a project and indexes what changed. What does not finish in time goes on in the background. */
+  async update(job: Job, project: Project): Promise<Survey> {
+    const survey = await this.survey(job, project);
+    await this.catchUp(job, survey);
+    if (survey.staleCount > 0) {
+      const progress = `${survey.paths.length - survey.staleCount} of ${survey.paths.length} files`;
+      job.omit(`${project.label}: still indexing, ${progress} so far. Call again for the rest.`);
+      this.buildLater(project);
+    }
+    return survey;
+  }
+
   /** Indexes all of a project, however long it takes. Calls that are waiting for files go first. */
-  async build(project: Project, onProgress?: (survey: Survey) => void): Promise<{ survey: Survey; notes: string[] }> {
+  async build(project: Project, onProgress?: (survey: Survey) => void): Promise<Build> {
     const job = new Job({ ...this.workspace.config.limits, call_ms: Infinity }, this.ending.signal);
     const survey = await this.survey(job, project);
+    const updated = survey.staleCount;
     onProgress?.(survey);
     const lanes = { width: this.pool.appetite, waitMs: Infinity };
     await survey.catchUp(job, { ...lanes, priority: "background", onProgress: () => onProgress?.(survey) });
     this.keep(survey.ledger).store.flush();
     await this.stores.pruneIfDue();
-    return { survey, notes: job.partial };
+    return { survey, updated, partial: job.partial };
   }
 
   /** Has a project built in the background, after those that are already waiting. */

@@ -102,16 +102,7 @@ const latestIndex = new WeakMap<Ledger, ProjectIndex>();
 
 /** Checks a project against the disk and indexes what changed. What does not finish in time goes on in the background. */
 export async function openIndex(job: Job, workspace: Workspace, project: Project): Promise<ProjectIndex> {
-  const indexer = workspace.use(Indexer);
-  const survey = await indexer.survey(job, project);
-  await indexer.catchUp(job, survey);
-  if (survey.staleCount > 0) {
-    const { length } = survey.paths;
-    job.omit(
-      `${project.label}: still indexing, ${length - survey.staleCount} of ${length} files so far. Call again for the rest.`,
-    );
-    indexer.buildLater(project);
-  }
+  const survey = await workspace.use(Indexer).update(job, project);
   const latest = latestIndex.get(survey.ledger);
   if (latest?.agreesWith(survey)) return latest;
   const index = new ProjectIndex(workspace, survey);

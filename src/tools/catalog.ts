@@ -4,16 +4,19 @@ import { quoted } from "../base/text.ts";
 import type { Config } from "../workspace/config.ts";
 import { access } from "./access.ts";
 import { findProject } from "./find-project.ts";
+import { findSymbol } from "./find-symbol.ts";
 import type { Tool } from "./framework/define.ts";
 import { listFiles } from "./list-files.ts";
 import { listGroups } from "./list-groups.ts";
 import { listProjects } from "./list-projects.ts";
 import { mapWorkspace } from "./map-workspace.ts";
+import { outline } from "./outline.ts";
 import { projectInfo } from "./project-info.ts";
 import { readFile } from "./read-file.ts";
 import { refreshRegistry } from "./refresh-registry.ts";
 import { scaffoldProject } from "./scaffold-project.ts";
 import { search } from "./search.ts";
+import { status } from "./status.ts";
 import { writeFile } from "./write-file.ts";
 
 /** Every tool, in the order clients list them. A definition imports its engine inside `run`, to keep start-up quick. */
@@ -29,6 +32,9 @@ export const TOOLS: readonly Tool[] = [
   refreshRegistry,
   writeFile,
   scaffoldProject,
+  outline,
+  findSymbol,
+  status,
   access,
 ];
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { LensError } from "../base/errors.ts";
 import { readLines } from "../base/line-window.ts";
 import { defineTool } from "./framework/define.ts";
 import { maxTokens, project, relativePath } from "./framework/parameters.ts";
@@ -12,14 +13,23 @@ export const readFile = defineTool({
     relative_path: relativePath,
     offset: z.int().min(1).optional().describe("First line"),
     limit: z.int().min(1).optional().describe("Most lines"),
+    symbol: z.string().optional().describe("Only this definition"),
     max_tokens: maxTokens.default(10_000),
   },
   alwaysLoad: true,
   reference: `The text, with no line numbers. Text over the budget ends in a line that starts \`[truncated\` and says how to go on.
-Hidden and ignored files can be read; secret, excluded and binary ones cannot.`,
-  async run({ workspace, job }, { project, relative_path, offset, limit, max_tokens }) {
-    const text = workspace.gate.readText(await workspace.registry.resolve(job, project), relative_path);
-    return readLines(text, { offset, limit, maxTokens: max_tokens });
+Hidden and ignored files can be read; secret, excluded and binary ones cannot. \`symbol\` picks one definition, with its doc
+comment and decorators; \`offset\` is then still a line of the file, from which to go on inside it.`,
+  async run({ workspace, job }, { relative_path, symbol, offset, limit, max_tokens: maxTokens, ...args }) {
+    const project = await workspace.registry.resolve(job, args.project);
+    if (symbol === undefined)
+      return readLines(workspace.gate.readText(project, relative_path), { offset, limit, maxTokens });
+    const { linesOfSymbol, parseFile } = await import("../index/symbols/in-file.ts");
+    const file = await parseFile(job, workspace, project, relative_path);
+    const { start, end } = linesOfSymbol(project, file, symbol);
+    const first = Math.max(start, offset ?? start);
+    if (first > end) throw new LensError(`Invalid "offset" ${first}: the symbol is at lines ${start}-${end}.`);
+    return readLines(file.text, { offset: first, limit: Math.min(limit ?? Infinity, end - first + 1), maxTokens });
   },
   render: (text) => text,
 });

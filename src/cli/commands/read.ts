@@ -7,6 +7,6 @@ export const command = toolCommand({
   examples: ["read billing README.md", "read -p . src/main.go --offset 40 --limit 20"],
   present(text, { out, args }) {
     // The tool leaves off the line end of a range's last line, which a shell expects.
-    out.text(args.limit !== undefined && !text.endsWith("\n") ? `${text}\n` : text);
+    out.text((args.limit ?? args.symbol) !== undefined && !text.endsWith("\n") ? `${text}\n` : text);
   },
 });

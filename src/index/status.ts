@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import type { Job } from "../base/job.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { bytesIn, cachedIndexes } from "./cache/folder.ts";
+import { Indexer } from "./indexer.ts";
+import type { Survey } from "./survey.ts";
+
+export interface IndexStatus {
+  project: Project;
+  /** `behind`: the next call that needs the rest will index it. */
+  state: "current" | "indexing" | "behind" | "not indexed";
+  files: number;
+  indexed: number;
+  skipped: number;
+  definitions: number;
+  /** Files that are hidden for their secret names. */
+  secrets: number;
+  /** On disk, shared with the repository's other worktrees. */
+  bytes: number;
+  /** Why the index is kept in memory and not on disk. */
+  bypassed: string | undefined;
+  /** What happened since the files were indexed. */
+  changes: { path: string; change: "new" | "modified" | "deleted" }[];
+  /** Files that are skipped, or only partly parsed. */
+  gaps: { path: string; reason: string }[];
+}
+
+/** Compares a project's index with the disk, and indexes nothing. */
+export async function indexStatus(job: Job, workspace: Workspace, project: Project): Promise<IndexStatus> {
+  const indexer = workspace.use(Indexer);
+  const survey = await indexer.inspect(job, project);
+  const { store, tree } = survey.ledger;
+  store.flush();
+  const stored = new Set(store.pathsOf(tree));
+  const modified = survey.stalePaths.map((path) => ({ path, change: stored.has(path) ? "modified" : "new" }) as const);
+  // A file that is now secret or excluded is gone from the listing too, and must not be named.
+  const deleted = [...(survey.listing.complete ? stored.difference(new Set(survey.paths)) : [])]
+    .filter((path) => workspace.gate.allows(project, path) && !workspace.gate.holdsFile(project, path))
+    .map((path) => ({ path, change: "deleted" }) as const);
+  const changes = [...modified, ...deleted];
+  const lagging = indexer.isBuilding(project) ? "indexing" : stored.size === 0 ? "not indexed" : "behind";
+  return {
+    ...totalsOf(survey),
+    state: changes.length === 0 ? "current" : lagging,
+    bytes: bytesIn(store.connection.folder),
+    changes: stored.size === 0 ? [] : changes,
+  };
+}
+
+export function totalsOf(survey: Survey): Omit<IndexStatus, "state" | "bytes" | "changes"> {
+  const gaps: IndexStatus["gaps"] = [];
+  let [definitions, skipped] = [0, 0];
+  survey.forEach((path, { summary }) => {
+    definitions += summary.definitionCount;
+    if (summary.skipped) skipped++;
+    if (summary.skipped || summary.hasErrors) gaps.push({ path, reason: summary.skipped ?? "partly parsed" });
+  });
+  const { project, paths, staleCount, listing, ledger } = survey;
+  const { bypassed } = ledger.store.connection;
+  const files = paths.length;
+  return {
+    project,
+    files,
+    indexed: files - staleCount,
+    skipped,
+    definitions,
+    secrets: listing.secrets,
+    bypassed,
+    gaps,
+  };
+}
+
+/** What changed, and then the state once that is indexed: only by reading a file is it known whether to skip it. */
+export async function statusAfterCatchUp(job: Job, workspace: Workspace, project: Project): Promise<IndexStatus> {
+  const { changes } = await indexStatus(job, workspace, project);
+  const survey = await workspace.use(Indexer).update(job, project);
+  const { store } = survey.ledger;
+  store.flush();
+  const state = survey.staleCount === 0 ? "current" : "indexing";
+  return { ...totalsOf(survey), state, bytes: bytesIn(store.connection.folder), changes };
+}
+
+/** Where not every project can be listed, those that have an index say the most. */
+export function withIndexesFirst(workspace: Workspace, projects: readonly Project[]): Project[] {
+  const indexed = new Set(cachedIndexes(workspace.config.cacheDir).map(({ repository }) => repository));
+  const hasIndex = ({ path }: Project): boolean => indexed.has(join(path, ".git")) || indexed.has(path);
+  return [...projects.filter(hasIndex), ...projects.filter((project) => !hasIndex(project))];
+}

@@ -1,0 +1,150 @@
+import type { Job } from "../../base/job.ts";
+import { compareCodePoints, counted } from "../../base/text.ts";
+import { scanFiles } from "../../search/scan.ts";
+import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
+import { roleOf } from "../../syntax/file-role.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Content } from "../content.ts";
+import type { Survey } from "../survey.ts";
+import { wordHashes } from "../words.ts";
+import { Candidates } from "./candidates.ts";
+import { KIND_ORDER, ROLE_ORDER } from "./importance.ts";
+import { exactPatterns, similarPatterns, surestWord } from "./name-patterns.ts";
+import { type Fit, NameQuery, placedIn } from "./name-query.ts";
+
+export interface SymbolRequest {
+  projects: readonly Project[];
+  name: string;
+  kind?: DefinitionKind;
+}
+
+export interface FoundSymbol extends Fit {
+  project: Project;
+  path: string;
+  /** Of the file that the lines refer to. */
+  hash: string;
+  definition: Definition;
+}
+
+/** A wide call has only the projects of its best hits indexed. */
+const PROJECTS_TO_INDEX = 4;
+const FILES_NAMED = 3;
+
+/** The definitions that fit a name best, most important first. The answer is the same with and without an index. */
+export async function findSymbols(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
+  const { projects, kind } = request;
+  const query = new NameQuery(request.name);
+  const candidates = new Candidates(job, workspace, projects);
+  await candidates.checkIndexes();
+
+  await candidates.addMatching(() => exactPatterns(query));
+  const { exactNames } = query;
+  let found = await collect(job, candidates.surveys, { query, kind }, (content) =>
+    exactNames.flatMap((name) => content.definitionsNamed(name)),
+  );
+  const isExact = found[0]?.match === "exact";
+  if (!isExact) {
+    if (candidates.isComplete) await candidates.addMatching(() => similarPatterns(query));
+    found = await collect(job, candidates.surveys, { query, kind }, similarDefinitions(query));
+  }
+
+  const hitProjects = [...new Set(found.map(({ project }) => project))];
+  candidates.finish(projects.length === 1 ? projects : hitProjects.slice(0, PROJECTS_TO_INDEX));
+  await reportGaps(job, workspace, candidates.surveys, { query, isExact });
+  const secrets = found.length === 0 ? await candidates.countSecrets() : 0;
+  if (secrets > 0) {
+    job.omit(
+      `${counted(secrets, "file")} with a secret name went unread; "reveal" in the config can admit source files.`,
+    );
+  }
+  return found;
+}
+
+function similarDefinitions(query: NameQuery): (content: Content) => Definition[] {
+  const verdicts = new Map<string, boolean>();
+  const isSimilar = (name: string): boolean => verdicts.getOrInsertComputed(name, () => !!query.likenessOf(name));
+  return (content) =>
+    content.summary.names
+      .split("\n")
+      .filter((name) => name !== "" && isSimilar(name))
+      .flatMap((name) => content.definitionsNamed(name));
+}
+
+async function collect(
+  job: Job,
+  surveys: readonly Survey[],
+  { query, kind }: { query: NameQuery; kind: DefinitionKind | undefined },
+  definitionsIn: (content: Content) => Definition[],
+): Promise<FoundSymbol[]> {
+  let best: FoundSymbol[] = [];
+  for (const survey of surveys) {
+    const { project } = survey;
+    survey.forEach((path, content) => {
+      for (const definition of definitionsIn(content)) {
+        if (kind && definition.kind !== kind) continue;
+        const fit = query.fitOf(placedIn(`${project.name}/${path}`, content, definition));
+        if (!fit || fit.rank > (best[0]?.rank ?? Infinity)) continue;
+        if (fit.rank !== best[0]?.rank) best = [];
+        best.push({ ...fit, project, path, hash: content.hash, definition });
+      }
+    });
+    await job.breathe();
+  }
+  return sortedByImportance(best);
+}
+
+function sortedByImportance(symbols: FoundSymbol[]): FoundSymbol[] {
+  const keyed = symbols.map((symbol) => {
+    const { kind, exported, name } = symbol.definition;
+    const role = ROLE_ORDER.indexOf(roleOf(symbol.path));
+    return { symbol, key: [role, symbol.distance, KIND_ORDER[kind], Number(!exported), name.split(".").length] };
+  });
+  keyed.sort(
+    (a, b) =>
+      a.key.reduce((order, value, index) => order || value - (b.key[index] as number), 0) ||
+      compareCodePoints(a.symbol.project.label, b.symbol.project.label) ||
+      compareCodePoints(a.symbol.path, b.symbol.path) ||
+      a.symbol.definition.line - b.symbol.definition.line,
+  );
+  return keyed.map(({ symbol }) => symbol);
+}
+
+/** Names the files that mention the name and may hide a definition of it. */
+async function reportGaps(
+  job: Job,
+  workspace: Workspace,
+  surveys: readonly Survey[],
+  { query, isExact }: { query: NameQuery; isExact: boolean },
+): Promise<void> {
+  const hashes = wordHashes(surestWord(query));
+  const gaps: string[] = [];
+  const unread = new Map<Project, Map<string, string>>();
+  for (const survey of surveys) {
+    const { project } = survey;
+    survey.forEach((path, content) => {
+      const { skipped, hasErrors, language } = content.summary;
+      // Macros leave errors in much C code, so those are worth a word only when the definition was not found.
+      if (!(skipped || (hasErrors && !isExact)) || language === "text" || !content.mayMention(hashes)) return;
+      const gap = `${project.label}: ${path} (${skipped ?? "only partly parsed"})`;
+      if (content.words || skipped === "unreadable") gaps.push(gap);
+      else unread.getOrInsert(project, new Map()).set(path, gap);
+    });
+  }
+  if (unread.size > 0) {
+    await scanFiles(job, workspace, {
+      ...exactPatterns(query),
+      areas: [...unread.keys()].map((project) => ({ project })),
+      filter: (path) => unread.values().some((paths) => paths.has(path)),
+      maxPerFile: 1,
+      onFile: ({ project, path }) => {
+        const gap = unread.get(project)?.get(path);
+        if (gap) gaps.push(gap);
+      },
+    });
+  }
+  if (gaps.length === 0) return;
+  const named = gaps.sort(compareCodePoints).slice(0, FILES_NAMED).join(", ");
+  const more = gaps.length > FILES_NAMED ? ` and ${gaps.length - FILES_NAMED} more` : "";
+  job.omit(`It may be defined in what was skipped: ${named}${more}. search reads those too.`);
+}

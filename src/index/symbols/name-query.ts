@@ -1,0 +1,111 @@
+import { typoDistance } from "../../base/similarity.ts";
+import type { Definition } from "../../syntax/facts.ts";
+import type { Content } from "../content.ts";
+
+/** From the best. `member`: the last segment is right, but its container is another. */
+export const MATCHES = ["exact", "case", "member", "partial", "typo"] as const;
+export type Match = (typeof MATCHES)[number];
+
+export interface Fit {
+  match: Match;
+  /** Only the definitions of the lowest rank are an answer. */
+  rank: number;
+  /** Orders those of one rank. */
+  distance: number;
+}
+
+/** A definition, with all that a qualifier such as `tokio::` or `flask.app.` could name. */
+export interface Placed {
+  definition: Definition;
+  /** Its project, its file and the modules around it. */
+  surroundings(): string;
+}
+
+/** Shorter text is part of too many names to mean anything. */
+export const MIN_PARTIAL_LENGTH = 3;
+const SEPARATOR = /::|->|[.#\\/:]/;
+
+/** `retry_policy`, `retry-policy` and `RetryPolicy` are one name in different cases. */
+export function foldCase(name: string): string {
+  return name.replace(/[_-]/g, "").toLowerCase() || name;
+}
+
+/** A name as a caller typed it, which may be qualified in the way of any language. */
+export class NameQuery {
+  readonly text: string;
+  /** The last segment. */
+  readonly shortName: string;
+  readonly folded: string;
+  private readonly qualifiers: string[];
+
+  constructor(typed: string) {
+    this.text = typed.trim();
+    const segments = this.text
+      .replace(/(?<=\w)\(\)$/, "")
+      .split(SEPARATOR)
+      .filter(Boolean);
+    this.shortName = segments.pop() ?? this.text;
+    this.folded = foldCase(this.shortName);
+    this.qualifiers = segments;
+  }
+
+  /** The short names that an exact match can have. A heading or an operator may hold what looks like a separator. */
+  get exactNames(): string[] {
+    return [...new Set([this.shortName, this.text, this.text.slice(this.text.indexOf(".") + 1)])];
+  }
+
+  isExact(placed: Placed): boolean {
+    const { name, shortName } = placed.definition;
+    if (name === this.text || shortName === this.text) return true;
+    return shortName === this.shortName && this.isQualifiedBy(placed, (text) => text);
+  }
+
+  /** How a short name resembles the one asked for, if at all. */
+  likenessOf(shortName: string): { match: "case" | "partial" | "typo"; distance: number } | undefined {
+    const folded = foldCase(shortName);
+    if (folded === this.folded || folded === foldCase(this.text)) return { match: "case", distance: 0 };
+    if (this.folded.length >= MIN_PARTIAL_LENGTH && folded.includes(this.folded)) {
+      return { match: "partial", distance: folded.length - this.folded.length };
+    }
+    const distance = typoDistance(this.shortName.toLowerCase(), shortName.toLowerCase());
+    return distance === undefined ? undefined : { match: "typo", distance };
+  }
+
+  fitOf(placed: Placed): Fit | undefined {
+    if (this.isExact(placed)) return { match: "exact", rank: 0, distance: 0 };
+    const { shortName } = placed.definition;
+    const likeness = this.likenessOf(shortName);
+    if (!likeness) return undefined;
+    const isQualified = this.isQualifiedBy(placed, foldCase) || foldCase(shortName) === foldCase(this.text);
+    const match = likeness.match === "case" && !isQualified ? "member" : likeness.match;
+    // A guess at both the name and its container comes after any other.
+    const penalty = isQualified || match === "member" ? 0 : MATCHES.length;
+    const distance = likeness.distance + (match === "member" && shortName !== this.shortName ? 1 : 0);
+    return { match, rank: MATCHES.indexOf(match) + penalty, distance };
+  }
+
+  /** Qualifiers name the definition's containers, from the inside out, and after those its surroundings. */
+  private isQualifiedBy({ definition, surroundings }: Placed, fold: (text: string) => string): boolean {
+    const containers = definition.name.slice(0, -definition.shortName.length).split(".").filter(Boolean);
+    const rest = [...this.qualifiers];
+    while (rest.length > 0 && containers.length > 0) {
+      if (fold(rest.pop() as string) !== fold(containers.pop() as string)) return false;
+    }
+    if (rest.length === 0) return true;
+    // Case tells the class `Flask` from the package `flask`, so it always counts here.
+    const around = new Set(surroundings().replaceAll("-", "_").split(SEPARATOR));
+    return rest.every((qualifier) => qualifier === "crate" || around.has(qualifier.replaceAll("-", "_")));
+  }
+}
+
+/** `location` is the project's name and the file's path. */
+export function placedIn(location: string, content: Content, definition: Definition): Placed {
+  const surroundings = (): string => {
+    const modules = content.facts?.definitions.filter(
+      ({ kind, start, end }) =>
+        kind === "module" && start <= definition.line && (definition.line <= end || start === end),
+    );
+    return [location, ...(modules ?? []).map(({ name }) => name)].join("/");
+  };
+  return { definition, surroundings };
+}

@@ -1,0 +1,150 @@
+import { tryLstat } from "../base/files.ts";
+import type { Job } from "../base/job.ts";
+import { pageOf } from "../base/paging.ts";
+import { counted, quoted } from "../base/text.ts";
+import type { MappedFile } from "../index/symbols/folder-map.ts";
+import type { DefinitionKind } from "../syntax/facts.ts";
+import type { Project } from "../workspace/project.ts";
+import { type Call, defineTool } from "./framework/define.ts";
+import { cursor, limit, project, relativePath } from "./framework/parameters.ts";
+import { type List, listOf, renderRest, type Table } from "./framework/replies.ts";
+import { outlineLine, renderFileOutline } from "./outline-text.ts";
+import { kind, SYMBOL_FIELDS, type SymbolRow, symbolRow } from "./symbol-rows.ts";
+
+type FileRow = [file: string, language: string, tokens: number];
+
+export interface Outline extends List<SymbolRow> {
+  /** For a file. */
+  imports?: string[];
+  /** For a folder. */
+  files?: Table<FileRow> & { total: number };
+}
+
+interface Request {
+  relative_path?: string;
+  kind?: DefinitionKind;
+  limit?: number;
+  cursor?: string;
+}
+
+export const outline = defineTool({
+  name: "outline",
+  toolset: "code",
+  description: "A file's definitions with lines and signatures; or a map of a folder or project, main files first.",
+  input: {
+    project,
+    relative_path: relativePath.optional().describe("File or folder"),
+    kind,
+    limit: limit.optional(),
+    cursor,
+  },
+  reference: `A list of \`file, line, end, kind, name, signature\`. For a file, the rows are all its definitions, nested ones too, and
+\`imports\` has the modules it imports. For a folder or the whole project, they are each file's main definitions (with \`kind\`, all
+of that kind), most important file first, and \`files\` is \`{fields, rows, total}\` with the \`file, language, tokens\` of the files
+on this page; with \`limit\`, the first page has every file of the folder there. See [Symbols and the index](index.md).`,
+  async run(call, args): Promise<Outline> {
+    const { workspace, job } = call;
+    const found = await workspace.registry.resolve(job, args.project);
+    const { absolute, relative } = workspace.gate.admit(found, args.relative_path ?? ".");
+    return tryLstat(absolute)?.isDirectory()
+      ? outlineFolder(call, found, relative, args)
+      : outlineFile(call, found, args);
+  },
+  render(data, { limit }) {
+    const { rows, imports = [], files } = data;
+    if (files) return renderFolder(data, files, limit !== undefined).join("\n") || "No files.";
+    const head = imports.length > 0 ? [`imports: ${imports.join(" ")}`] : [];
+    return [...head, ...(rows.length > 0 ? renderFileOutline(rows) : ["No definitions."]), ...renderRest(data)].join(
+      "\n",
+    );
+  },
+});
+
+async function outlineFile({ workspace, job }: Call, project: Project, args: Request): Promise<Outline> {
+  const { gapIn, parseFile } = await import("../index/symbols/in-file.ts");
+  const file = await parseFile(job, workspace, project, args.relative_path as string);
+  const gap = gapIn(file);
+  if (gap) job.omit(gap);
+  const { definitions = [], imports = [] } = file.content.facts ?? {};
+  const rows = definitions
+    .filter(({ kind }) => kind === (args.kind ?? kind))
+    .map((definition) => symbolRow(file.path, definition));
+  const sources = pageOf([...new Set(imports.map(({ source }) => source))], {
+    cursor: undefined,
+    boundTo: undefined,
+    maxTokens: args.limit === undefined ? job.limits.reply_tokens / 8 : undefined,
+  });
+  if (sources.truncated) job.omit(`${sources.items.length} of ${sources.total} imports are shown; give limit for all.`);
+  // Each row is charged a little for its indentation and for its share of the imports.
+  const list = listOf(job, { fields: SYMBOL_FIELDS, rows }, args, (row) => `${row[4]} ${outlineLine(row)}`);
+  return { ...list, imports: sources.items };
+}
+
+async function outlineFolder(
+  { workspace, job }: Call,
+  project: Project,
+  folder: string,
+  args: Request,
+): Promise<Outline> {
+  const [{ openIndex }, { mapFolder }] = await Promise.all([
+    import("../index/project-index.ts"),
+    import("../index/symbols/folder-map.ts"),
+  ]);
+  const mapped = await mapFolder(job, await openIndex(job, workspace, project), folder, args.kind);
+  if (mapped.length === 0 && folder !== "") {
+    job.omit(
+      `Nothing in ${quoted(folder)} is indexed: it is empty, hidden or ignored. Its files can be outlined one by one.`,
+    );
+  }
+  const files = args.kind ? mapped.filter(({ main }) => main.length > 0) : mapped;
+  const fileRow = ({ path, language, tokens }: MappedFile): FileRow => [path, language, tokens];
+  // What is paged is each file's symbols, or the file alone when it has none. Those files come last.
+  const entries = files.flatMap((file, index): [file: number, symbol: SymbolRow | null, isFirst: boolean][] =>
+    file.main.length > 0
+      ? file.main.map((main, n) => [index, symbolRow(file.path, main), n === 0])
+      : [[index, null, true]],
+  );
+  const page = listOf(job, { fields: SYMBOL_FIELDS, rows: entries }, args, ([index, symbol, isFirst]) =>
+    [isFirst ? fileHeading(fileRow(files[index] as MappedFile)) : "", symbol ? mapEntry(symbol) : ""].join(""),
+  );
+  const onPage = [...new Set(page.rows.map(([index]) => files[index] as MappedFile))];
+  reportSkipped(job, mapped);
+  const listed = args.limit !== undefined && args.cursor === undefined ? files : onPage;
+  return {
+    ...page,
+    rows: page.rows.flatMap(([, symbol]) => (symbol ? [symbol] : [])),
+    total: files.reduce((sum, { main }) => sum + main.length, 0),
+    files: { fields: ["file", "language", "tokens"], rows: listed.map(fileRow), total: files.length },
+  };
+}
+
+function reportSkipped(job: Job, files: MappedFile[]): void {
+  const skipped = files.filter(({ skipped, language }) => skipped && language !== "text" && language !== "binary");
+  const [first] = skipped;
+  if (!first) return;
+  job.omit(
+    `${counted(skipped.length, "source file")} went unparsed, such as ${first.path} (${first.skipped}); see status.`,
+  );
+}
+
+function fileHeading([file, language, tokens]: FileRow): string {
+  return `${file} (${language}, ${tokens < 1000 ? tokens : `${Number((tokens / 1000).toPrecision(2))}k`})`;
+}
+
+function mapEntry([, line, , kind, name]: SymbolRow): string {
+  return `${name}${kind === "function" || kind === "method" ? "()" : ""}:${line}`;
+}
+
+function renderFolder(data: Outline, files: NonNullable<Outline["files"]>, hasLimit: boolean): string[] {
+  const symbols = Map.groupBy(data.rows, ([file]) => file);
+  // With a limit, `files` may run on past this page.
+  const runsOn = hasLimit && data.truncated && data.rows.length > 0;
+  const lines = files.rows
+    .filter(([file]) => !runsOn || symbols.has(file))
+    .map((row) => [fileHeading(row), ...(symbols.get(row[0]) ?? []).map(mapEntry)].join(" "));
+  if (lines.length === 0) return [];
+  const rest = data.truncated
+    ? [`[${lines.length} of ${files.total} files; more with cursor "${data.next_cursor}"]`]
+    : [];
+  return ["file (language, tokens) symbol:line", ...lines, ...rest];
+}
