@@ -8,6 +8,7 @@
 (class name: (_) @name) @definition.interface
 (instance patterns: (type_patterns . (_) @name)) @scope
 
+(pattern_synonym (equation synonym: [(constructor) @name (apply) @name])) @definition.constant
 (data_constructor constructor: (_ name: (_) @name)) @definition.constant
 (gadt_constructor name: (_) @name) @definition.constant
 ((field name: (field_name) @name) @definition.method (#set! sibling))

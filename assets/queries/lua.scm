@@ -1,6 +1,6 @@
 (function_declaration name: (_) @name parameters: (_) @header) @definition.function
 (assignment_statement
-  (variable_list . name: (_) @name)
+  (variable_list . name: [(identifier) (dot_index_expression) (bracket_index_expression field: (string))] @name)
   (expression_list . value: (function_definition parameters: (_) @header))) @definition.function
 (field name: [(identifier) (string)] @name value: (function_definition parameters: (_) @header)) @definition.function
 

@@ -32,4 +32,19 @@ const WASM_FILES = {
   zig: community("zig"),
 };
 
-for (const [name, path] of Object.entries(WASM_FILES)) pack(`grammars/${name}.wasm`, readFileSync(packagePath(path)));
+/**
+ * Swift's scanner allocates its state with `calloc(0, 4)`, so it starts from whatever was in memory and the same text
+ * parses differently from one time to the next. This makes the call `calloc(1, 4)`.
+ */
+function mendSwiftScanner(wasm: Buffer): Buffer {
+  const call = Buffer.from([0x41, 0, 0x41, 4, 0x10]); // i32.const 0, i32.const 4, call
+  const at = wasm.indexOf(call);
+  if (at < 0 || wasm.lastIndexOf(call) !== at) throw new Error("The Swift grammar changed: check its scanner again.");
+  wasm[at + 1] = 1;
+  return wasm;
+}
+
+for (const [name, path] of Object.entries(WASM_FILES)) {
+  const wasm = readFileSync(packagePath(path));
+  pack(`grammars/${name}.wasm`, name === "swift" ? mendSwiftScanner(wasm) : wasm);
+}

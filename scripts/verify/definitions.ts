@@ -1,5 +1,5 @@
 // Compares our definitions with the functions, methods and types that universal-ctags finds.
-// Usage: bun scripts/verify/definitions.ts [--list=missed,extra,errors,skipped] [--language=<id>] <repository>...
+// Usage: bun scripts/verify/definitions.ts [--list=missed,wrong,extra,errors,skipped] [--language=<id>] <repository>...
 // CTAGS names the executable. Exits 1 if any language is below the target.
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -21,6 +21,27 @@ const CTAGS_KINDS = new Set(
 /** Kinds whose meaning depends on the language. */
 const CTAGS_OWN_KINDS = new Set(["Python member", "TypeScript alias", "Ruby module", "Elixir module", "Elixir macro"]);
 
+/** Tags that are no definition, told from the text of their line alone. They are counted apart from our misses. */
+const CTAGS_ERRORS: Record<string, (name: string, line: string) => boolean> = {
+  // `import { type A }`, a variable called `type`, and the `extends` line of an interface
+  TypeScript: (name, line) =>
+    /^import\b|^(?:type \w+(?: as \w+)?,?|\} from .*|extends .*)$/.test(line) ||
+    (/\btype (?:instanceof|satisfies|as|in)\b/.test(line) && !line.includes(`type ${name} =`)),
+  // Parameters of lambdas, variables of loops, and the name that a companion object has by default
+  Kotlin: (name, line) =>
+    !new RegExp(`\\b(?:fun|class|interface|object|typealias)\\b[^(={]*${RegExp.escape(name)}`).test(line),
+  // Any assignment on a line that holds the word "function"
+  Lua: (name, line) =>
+    !new RegExp(`function\\s+[\\w.:]*${RegExp.escape(name)}\\s*\\(|${RegExp.escape(name)}\\s*=\\s*function\\b`).test(
+      line,
+    ) || name.includes("]"),
+  // A variable that holds an anonymous class, and the receiver in `def object.name`
+  Ruby: (name, line) =>
+    /^[a-z_]/.test(name) && (/= *(?:Class|Module)\.new\b/.test(line) || line.includes(`def ${name}.`)),
+  // `using A = B.C;`
+  "C#": (_, line) => /^(?:global )?using \w+ =/.test(line),
+};
+
 interface Tag {
   name: string;
   path: string;
@@ -30,7 +51,7 @@ interface Tag {
   extras?: string;
 }
 
-const newTally = () => ({ files: 0, withErrors: 0, ours: 0, theirs: 0, found: 0, bytes: 0, ms: 0 });
+const newTally = () => ({ files: 0, withErrors: 0, ours: 0, theirs: 0, wrong: 0, found: 0, bytes: 0, ms: 0 });
 type Tally = ReturnType<typeof newTally>;
 
 const { values: options, positionals: repositories } = parseArgs({
@@ -69,7 +90,9 @@ function tagsByFile(repository: string, paths: string[]): Map<string, Tag[]> {
 /** The two tools differ in how they space an operator and how much of a dotted name they keep. */
 function agree(tag: Tag, definition: Definition): boolean {
   const bare = (name: string): string => name.replace(/^operator\b|[\s`]/g, "").replace(/^.+[.:](?=\w)|^~(?=\w)/, "");
-  return tag.line === definition.line && bare(tag.name) === bare(definition.shortName);
+  // A Haskell function is one definition to us, and a tag for each equation to ctags.
+  const lastLine = tag.language === "Haskell" ? definition.end : definition.line;
+  return tag.line >= definition.line && tag.line <= lastLine && bare(tag.name) === bare(definition.shortName);
 }
 
 async function compareFile(file: string, tags: Tag[], tallies: Map<string, Tally>): Promise<void> {
@@ -84,18 +107,24 @@ async function compareFile(file: string, tags: Tag[], tallies: Map<string, Tally
   const tally = tallies.getOrInsertComputed(language, newTally);
   tally.ms += performance.now() - began;
   const ours = definitions.filter(({ kind }) => COMPARED_KINDS.has(kind));
-  const missed = tags.filter((tag) => !definitions.some((definition) => agree(tag, definition)));
+  const lines = text.split("\n").map((line) => line.trim());
+  const unmatched = tags.filter((tag) => !definitions.some((definition) => agree(tag, definition)));
+  const missed = unmatched.filter((tag) => !CTAGS_ERRORS[tag.language]?.(tag.name, lines[tag.line - 1] ?? ""));
   tally.files++;
   tally.bytes += bytes.length;
   tally.withErrors += Number(hasErrors);
   tally.ours += ours.length;
   tally.theirs += tags.length;
-  tally.found += tags.length - missed.length;
+  tally.wrong += unmatched.length - missed.length;
+  tally.found += tags.length - unmatched.length;
 
-  const lines = text.split("\n");
   if (hasErrors) list("errors", file);
-  for (const { line, kind, name } of missed)
-    list("missed", `${file}:${line} ${kind} ${name} | ${lines[line - 1]?.trim()}`);
+  for (const tag of unmatched) {
+    list(
+      missed.includes(tag) ? "missed" : "wrong",
+      `${file}:${tag.line} ${tag.kind} ${tag.name} | ${lines[tag.line - 1]}`,
+    );
+  }
   for (const extra of ours.filter((definition) => !tags.some((tag) => agree(tag, definition)))) {
     list("extra", `${file}:${extra.line} ${extra.kind} ${extra.name} | ${extra.signature}`);
   }
@@ -114,13 +143,19 @@ async function compareRepository(repository: string): Promise<Map<string, Tally>
   return tallies;
 }
 
-const rows = [["repository", "language", "files", "with errors", "ours", "ctags", "found", "share", "MB/s"]];
+const rows = [
+  ["repository", "language", "files", "with errors", "ours", "ctags", "its errors", "found", "share", "MB/s"],
+];
 for (const repository of repositories) {
-  for (const [language, { files, withErrors, ours, theirs, found, bytes, ms }] of await compareRepository(repository)) {
-    const share = theirs > 0 ? `${((100 * found) / theirs).toFixed(2)}%` : "-";
+  for (const [language, { files, withErrors, ours, theirs, wrong, found, bytes, ms }] of await compareRepository(
+    repository,
+  )) {
+    const share = theirs > wrong ? `${((100 * found) / (theirs - wrong)).toFixed(2)}%` : "-";
     const speed = (bytes / ms / 1000).toFixed(1);
-    rows.push([basename(repository), language, files, withErrors, ours, theirs, found, share, speed].map(String));
-    if (found < TARGET * theirs) process.exitCode = 1;
+    rows.push(
+      [basename(repository), language, files, withErrors, ours, theirs, wrong, found, share, speed].map(String),
+    );
+    if (found < TARGET * (theirs - wrong)) process.exitCode = 1;
   }
 }
 for (const row of rows) console.log(row.map((cell, at) => (at < 2 ? cell.padEnd(18) : cell.padStart(12))).join(""));

@@ -37,7 +37,7 @@ export function buildDefinitions(captures: Captures, lines: Lines, grammar: Gram
     if ("ignore" in candidate.flags || isLocal(candidate, owner)) continue;
     const written = writtenPath(candidate, lines.text, grammar);
     const shortName = written.at(-1);
-    if (!shortName || shortName === "_") continue;
+    if (!shortName || (shortName === "_" && VALUES.has(candidate.kind))) continue;
 
     const path = [...(owner?.path ?? []), ...written].slice(-NAME_SEGMENTS);
     const kind = settleKind(candidate, shortName, written.length > 1, owner);

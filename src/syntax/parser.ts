@@ -1,7 +1,9 @@
-import { Parser, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
+import { Parser, type ParseState, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
 import runtimeWasm from "../../assets/packed/grammars/runtime.wasm.gz" with { type: "file" };
 import { unpackAsset } from "../base/embedded.ts";
-import type { Grammar, Language, Reading } from "./languages/language.ts";
+import type { Grammar, Language } from "./languages/language.ts";
+import { mend } from "./mend.ts";
+import { blank } from "./source-text.ts";
 
 /** The binding copies a whole chunk into wasm memory each time the lexer steps back out of one, so small is fast. */
 const CHUNK_LENGTH = 1024;
@@ -77,34 +79,74 @@ class Allowance {
   }
 }
 
-async function parse(language: Language, { grammar, text }: Reading, allowance: Allowance): Promise<Parsed> {
-  const { parser, wasm, queries } = await load(grammar);
-  const tree = allowance.spend((progressCallback) => {
-    const result = parser.parse((at) => text.slice(at, at + CHUNK_LENGTH), null, { progressCallback });
+/** A grammar at work on one file. */
+class Session {
+  constructor(
+    private readonly loaded: Loaded,
+    private readonly language: Language,
+    private readonly grammar: Grammar,
+    private readonly allowance: Allowance,
+  ) {}
+
+  parse(text: string): Parsed {
+    const { loaded, language, grammar, allowance } = this;
+    const tree = allowance.spend((cancelled) => this.run(text, cancelled)) as Tree;
+    const matches: Parsed["matches"] = (source) => {
+      const query = loaded.queries.getOrInsertComputed(source, () => new Query(loaded.wasm, source));
+      return allowance.spend((progressCallback) => query.matches(tree.rootNode, { progressCallback }));
+    };
+    return { tree, language, grammar, text, hasErrors: tree.rootNode.hasError, matches };
+  }
+
+  parsesCleanly(text: string): boolean {
+    const tree = this.allowance.spend((cancelled) => this.run(text, ({ hasError }) => hasError || cancelled()));
+    const isClean = tree?.rootNode.hasError === false;
+    tree?.delete();
+    return isClean;
+  }
+
+  private run(text: string, progressCallback: (state: ParseState) => boolean): Tree | null {
+    const tree = this.loaded.parser.parse((at) => text.slice(at, at + CHUNK_LENGTH), null, { progressCallback });
     // A cancelled parser would resume this text in the middle of the next.
-    if (!result) parser.reset();
-    return result as Tree;
-  });
-  const matches: Parsed["matches"] = (source) => {
-    const query = queries.getOrInsertComputed(source, () => new Query(wasm, source));
-    return allowance.spend((progressCallback) => query.matches(tree.rootNode, { progressCallback }));
-  };
-  return { tree, language, grammar, text, hasErrors: tree.rootNode.hasError, matches };
+    if (!tree) this.loaded.parser.reset();
+    return tree;
+  }
 }
 
-/** How much text lies in nodes that the parser could not place. */
-function damageOf({ tree }: Parsed): number {
-  let damage = 0;
+/** Whether an error reaches beyond its own line, so that it may have cost definitions. */
+function hasSpreadingError({ tree }: Parsed): boolean {
   const pending = [tree.rootNode];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.isError || node.isMissing) damage += node.endIndex - node.startIndex + 1;
-    else for (const child of node.children) if (child.hasError) pending.push(child);
+    if (node.isError && node.endPosition.row > node.startPosition.row) return true;
+    if (node.isMissing && /^(?:[})\]]|end)$/.test(node.type)) return true;
+    for (const child of node.children) if (child.hasError) pending.push(child);
   }
-  return damage;
+  return false;
 }
 
-function readingsOf(language: Language, text: string): Iterable<Reading> {
-  return language.readings?.(text) ?? (language.grammar ? [{ grammar: language.grammar, text }] : []);
+function countNames({ matches, grammar }: Parsed): number {
+  const names = matches(grammar.query).flatMap(({ captures }) => captures.filter(({ name }) => name === "name"));
+  return new Set(names.map(({ node }) => node.startIndex)).size;
+}
+
+/** Every tree made on the way goes into `made`, for the caller to free. */
+async function bestTree(source: Source, allowance: Allowance, made: Parsed[]): Promise<Parsed> {
+  const language = source.language.dialect?.(source.text) ?? source.language;
+  const reading =
+    language.read?.(source.text) ?? (language.grammar && { grammar: language.grammar, text: source.text });
+  if (!reading) throw new TypeError(`${language.name} has no grammar`);
+  const { grammar } = reading;
+  const session = new Session(await load(grammar), language, grammar, allowance);
+  const first = session.parse(grammar.unsupported ? reading.text.replace(grammar.unsupported, blank) : reading.text);
+  made.push(first);
+  if (!first.hasErrors || !hasSpreadingError(first)) return first;
+
+  const mendedText = mend(first.text, (trial) => session.parsesCleanly(trial));
+  if (mendedText === first.text) return first;
+  const mended = session.parse(mendedText);
+  made.push(mended);
+  // The right nesting for all the others is worth the definition that is being typed.
+  return countNames(mended) >= countNames(first) - 1 ? { ...mended, hasErrors: true } : first;
 }
 
 /**
@@ -113,20 +155,10 @@ function readingsOf(language: Language, text: string): Iterable<Reading> {
  * so untrusted text belongs in a worker that can be ended.
  */
 export async function withTree<T>(source: Source, options: ParseOptions, use: (parsed: Parsed) => T): Promise<T> {
-  const allowance = new Allowance(options.deadlineMs);
-  const language = source.language.dialect?.(source.text) ?? source.language;
-  let best: Parsed | undefined;
+  const made: Parsed[] = [];
   try {
-    for (const reading of readingsOf(language, source.text)) {
-      const next = await parse(language, reading, allowance);
-      const [kept, dropped] = best && damageOf(best) <= damageOf(next) ? [best, next] : [next, best];
-      dropped?.tree.delete();
-      best = kept;
-      if (!best.hasErrors) break;
-    }
-    if (!best) throw new TypeError(`${source.language.name} has no grammar`);
-    return use(best);
+    return use(await bestTree(source, new Allowance(options.deadlineMs), made));
   } finally {
-    best?.tree.delete();
+    for (const { tree } of made) tree.delete();
   }
 }

@@ -7,7 +7,12 @@ const RECORD = /^(?:class|struct|union|enum)$/;
 /** Words that may stand before a type without being one. */
 const SPECIFIER =
   /^(?:static|extern|inline|const|volatile|virtual|explicit|friend|constexpr|consteval|typedef|mutable|register|thread_local|typename|template|using|namespace|class|struct|union|enum|operator)$/;
-const AFTER_PARAMETERS = /^(?:const|noexcept|override|final)$/;
+const STARTS_DECLARATION =
+  /^(?:template|namespace|using|typedef|class|struct|enum|static|inline|extern|explicit|virtual|constexpr|friend|operator|~)$/;
+const ACCESS = /^(?:public|protected|private|slots|signals)$/;
+/** How many tokens to either side have a say about a macro. */
+const NEIGHBOURS = 12;
+const AFTER_PARAMETERS = /^(?:const|noexcept|override|final|throw|try|requires)$/;
 
 /** A word or a sign, with the `(...)` or `<...>` that follows it. */
 interface Token {
@@ -17,45 +22,85 @@ interface Token {
   called: boolean;
 }
 
+/** The tokens of one declaration, and the `;`, brace or `:` after them. */
+interface Declaration {
+  tokens: Token[];
+  terminator: string;
+}
+
+/** What is known about the whole file. */
+interface Context {
+  code: string;
+  classNames: Set<string>;
+}
+
 /**
  * Blanks the macros that decorate declarations, as in `class API Foo` and `API int f() NOTHROW;`.
  * A grammar cannot know what they expand to, and takes them for names. Function bodies are left alone.
  */
 export function hideMacros(text: string): string {
-  const code = codeOnly(text);
+  const context: Context = { code: codeOnly(text), classNames: new Set() };
   const hidden: Range[] = [];
-  const tokenPattern = /\w+|::|->|\S/g;
-  let declaration: Token[] = [];
-  for (let match = tokenPattern.exec(code); match; match = tokenPattern.exec(code)) {
-    const { 0: token, index: start } = match;
-    const last = declaration.at(-1);
-    const groupEnd = token === "(" || (token === "<" && last?.text !== "operator") ? closeOf(code, start) : undefined;
-    if (groupEnd && last) {
-      last.end = tokenPattern.lastIndex = groupEnd;
-      last.called ||= token === "(";
-    } else if (
-      ";{}".includes(token) ||
-      (token === ":" && /^(?:public|protected|private|slots|signals)$/.test(last?.text ?? ""))
-    ) {
-      const macros = macrosIn(declaration, token, code);
-      for (const macro of macros) hidden.push([macro.start, macro.end]);
-      const rest = declaration.filter((each) => !macros.has(each));
-      if (token === "{" && !holdsDeclarations(rest)) tokenPattern.lastIndex = closeOf(code, start) ?? start + 1;
-      declaration = [];
-    } else declaration.push({ text: token, start, end: start + token.length, called: false });
+  for (let at = 0; at < text.length; ) {
+    const { end, ...declaration } = readDeclaration(context.code, at);
+    const macros = macrosIn(declaration, context);
+    const rest = declaration.tokens.filter((token) => !macros.has(token));
+    for (const macro of macros) hidden.push([macro.start, macro.end]);
+    // Template parameters are a favourite place for macros, and nothing here needs them.
+    for (const token of rest) if (token.text === "template") hidden.push(...insideOf(token, context.code));
+    hidden.push(...argumentsOfTypeMacro(rest, context.code));
+    const keyword = rest.findIndex((token) => RECORD.test(token.text));
+    if (keyword >= 0) context.classNames.add(rest[keyword + 1]?.text ?? "");
+    const opensBody = declaration.terminator === "{" && !holdsDeclarations(rest);
+    at = opensBody ? (closeOf(context.code, end - 1) ?? end) : end;
   }
-  for (const macro of macrosIn(declaration, "}", code)) hidden.push([macro.start, macro.end]);
   return blankRanges(text, hidden);
+}
+
+function insideOf({ start, end }: Token, code: string): Range[] {
+  const written = code.slice(start, end);
+  return /^template\s*<.*\(.*>$/s.test(written) ? [[start + written.indexOf("<") + 1, end - 1]] : [];
+}
+
+/** Without its arguments, the macro in `API(char *) f()` reads as a type's name. */
+function argumentsOfTypeMacro(tokens: Token[], code: string): Range[] {
+  const at = tokens.findIndex(({ text }) => !SPECIFIER.test(text));
+  const [macro, next] = [tokens[at], tokens[at + 1]];
+  if (!macro?.called || !/[A-Z]{2}/.test(macro.text) || !next || tokens[at - 1]?.text === "operator") return [];
+  const isType = /^[\w*&]/.test(next.text) && !AFTER_PARAMETERS.test(next.text);
+  return isType ? [[code.indexOf("(", macro.start), macro.end]] : [];
+}
+
+function readDeclaration(code: string, from: number): Declaration & { end: number } {
+  const tokens: Token[] = [];
+  const pattern = /\w+|::|->|\S/g;
+  pattern.lastIndex = from;
+  for (let match = pattern.exec(code); match; match = pattern.exec(code)) {
+    const { 0: text, index: start } = match;
+    const last = tokens.at(-1);
+    const groupEnd =
+      text === "(" || (text === "<" && WORD.test(last?.text ?? "") && last?.text !== "operator")
+        ? closeOf(code, start)
+        : undefined;
+    if (groupEnd && last) {
+      last.end = pattern.lastIndex = groupEnd;
+      last.called ||= text === "(";
+    } else if (";{}".includes(text) || (text === ":" && ACCESS.test(last?.text ?? ""))) {
+      return { tokens, terminator: text, end: start + 1 };
+    } else tokens.push({ text, start, end: start + text.length, called: false });
+  }
+  return { tokens, terminator: "}", end: code.length };
 }
 
 /** The offset past the bracket that closes the one at `start`. */
 function closeOf(code: string, start: number): number | undefined {
   const open = code[start];
-  const pattern = open === "{" ? /[{}]/g : open === "(" ? /[()]/g : /->|[<>;]/g;
+  const pattern = open === "{" ? /[{}]/g : open === "(" ? /[()]/g : /->|[<>;(]/g;
   pattern.lastIndex = start;
   let depth = 0;
   for (let match = pattern.exec(code); match && match[0] !== ";"; match = pattern.exec(code)) {
-    if (match[0] !== "->") depth += match[0] === open ? 1 : -1;
+    if (open === "<" && match[0] === "(") pattern.lastIndex = closeOf(code, match.index) ?? code.length;
+    else if (match[0] !== "->") depth += match[0] === open ? 1 : -1;
     if (depth === 0) return pattern.lastIndex;
   }
   return undefined;
@@ -66,55 +111,61 @@ function holdsDeclarations(head: Token[]): boolean {
   return head.some(({ text }) => /^(?:class|struct|union|namespace|extern)$/.test(text));
 }
 
-/** The macros among the tokens of one declaration, which ends at `terminator`. */
-function macrosIn(declaration: Token[], terminator: string, code: string): Set<Token> {
+function macrosIn({ tokens, terminator }: Declaration, context: Context): Set<Token> {
   const macros = new Set<Token>();
   const kept: Token[] = [];
-  for (const [at, token] of declaration.entries()) {
+  for (const [at, token] of tokens.entries()) {
     if (token.text === "=" || token.text === ":") break;
-    const rest = declaration.slice(at + 1, at + 12);
-    if (MACRO_NAME.test(token.text) && isDecoration(token, kept.slice(-12), rest, terminator, code)) macros.add(token);
+    const after = { tokens: tokens.slice(at + 1, at + NEIGHBOURS), terminator };
+    if (MACRO_NAME.test(token.text) && isDecoration(token, kept.slice(-NEIGHBOURS), after, context)) macros.add(token);
     else kept.push(token);
   }
   return macros;
 }
 
-function isDecoration(token: Token, before: Token[], after: Token[], terminator: string, code: string): boolean {
-  const [previous, next] = [before.at(-1), after[0]];
-  if (next?.text === "::" && next.start === token.end) return false;
-  if (previous && /^(?:::|~|,|->|operator)$/.test(previous.text)) return false;
-  if (previous && RECORD.test(previous.text)) return isBeforeRecordName(token, after, terminator);
-  // `int f() NOTHROW`
-  if (
-    previous &&
-    (previous.called
-      ? !/^(?:decltype|alignas)$/.test(previous.text)
-      : AFTER_PARAMETERS.test(previous.text) && before.some(({ called }) => called))
-  )
-    return true;
-
+/** A word in capitals may as well be a type or a name. It is a macro if the declaration is complete without it. */
+function isDecoration(token: Token, before: Token[], after: Declaration, context: Context): boolean {
+  const [previous, next] = [before.at(-1)?.text ?? "", after.tokens[0]];
+  if ((next?.text === "::" && next.start === token.end) || /^(?:::|~|,|->|operator)$/.test(previous)) return false;
+  if (RECORD.test(previous)) return isBeforeRecordName(token, after.tokens, after.terminator);
+  if (endsInParameters(before)) return true;
   const namesBefore = countNames(before);
-  const namesAfter = countNames(after.slice(0, declaratorEnd(after)));
-  // `int count GUARDED_BY(lock)`, and `void WINAPI f()`
-  if (namesBefore > 0)
-    return (
-      namesAfter > 0 ||
-      (namesBefore > 1 &&
-        !/^[*&]$/.test(previous?.text ?? "") &&
-        !/^(?:int|long|char|short|double)$/.test(previous?.text ?? ""))
-    );
+  if (namesBefore === 0) return isLeadingDecoration(token, after, context);
+  // `void WINAPI f()`, and `int count GUARDED_BY(lock)`
+  return namesIn(after.tokens) > 0 || (namesBefore > 1 && !/^(?:[*&]|int|long|char|short|double)$/.test(previous));
+}
+
+/** As before the macro in `int f() const NOTHROW`. */
+function endsInParameters(tokens: Token[]): boolean {
+  const last = tokens.findLast(({ text }) => !AFTER_PARAMETERS.test(text));
+  return last?.called === true && !/^(?:decltype|alignas)$/.test(last.text);
+}
+
+function isLeadingDecoration(
+  token: Token,
+  { tokens, terminator }: Declaration,
+  { code, classNames }: Context,
+): boolean {
+  const [next] = tokens;
   // A statement of its own, with no semicolon
   if (!next) return terminator === "}";
-  if (
-    /^(?:template|namespace|using|typedef|class|struct|static|inline|extern|explicit|virtual|constexpr|friend|public|protected|private|operator|~)$/.test(
-      next.text,
-    )
-  )
+  if (STARTS_DECLARATION.test(next.text) || ACCESS.test(next.text) || startsConstructor(tokens, classNames))
     return true;
-  if (token.called && WORD.test(next.text) && code.slice(token.end, next.start).includes("\n") && namesAfter !== 1)
-    return true;
-  // `API int f()`, but not `BOOL f()`
-  return namesAfter > 1 || (token.called && namesAfter === 1 && MACRO_NAME.test(next.text));
+  const names = namesIn(tokens);
+  if (!token.called) return names > 1; // `API int f()`, but not `BOOL f()`
+  // `DECLARE(x)` above a declaration, but not the type in `API(int) f()`
+  const endsLine = code.slice(token.end, next.start).includes("\n");
+  return names > 1 || (names === 1 ? MACRO_NAME.test(next.text) : endsLine && WORD.test(next.text));
+}
+
+function startsConstructor(tokens: Token[], classNames: Set<string>): boolean {
+  const [first, second, third] = tokens.filter(({ text }) => !MACRO_NAME.test(text) || classNames.has(text));
+  if (first?.called) return classNames.has(first.text);
+  return second?.text === "::" && (third?.text === first?.text || third?.text === "~");
+}
+
+function namesIn(tokens: Token[]): number {
+  return countNames(tokens.slice(0, declaratorEnd(tokens)));
 }
 
 /** `class API Foo {`, but neither `struct FOO bar;` nor `class FOO final {`. */

@@ -22,6 +22,7 @@ function findName(captured: Node, kind: DefinitionKind): { node: Node; kind: Def
       isFunction = type === "function_declarator";
     node = node.childForFieldName("declarator") ?? node.namedChildren.find(isDeclaratorOrName) ?? null;
   }
+  if (node?.type === "template_type" || node?.type === "template_function") node = node.childForFieldName("name");
   if (!node) return undefined;
   isFunction ||= node.type === "operator_cast";
   if (kind === "function") return isFunction || node.type === "qualified_identifier" ? { node, kind } : undefined;
@@ -72,7 +73,7 @@ export const cpp: Language = {
   ],
   testFiles: TEST_FILES,
   grammar: cppGrammar,
-  readings: (text) => [{ grammar: cppGrammar, text: prepare(text) }],
+  read: (text) => ({ grammar: cppGrammar, text: prepare(text) }),
 };
 
 export const c: Language = {
@@ -82,5 +83,5 @@ export const c: Language = {
   testFiles: TEST_FILES,
   grammar: cGrammar,
   dialect: (text) => (ONLY_IN_CPP.test(codeOnly(text)) ? cpp : c),
-  readings: (text) => [{ grammar: cGrammar, text: prepare(text) }],
+  read: (text) => ({ grammar: cGrammar, text: prepare(text) }),
 };

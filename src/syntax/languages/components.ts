@@ -1,4 +1,4 @@
-import { blankRanges } from "../source-text.ts";
+import { blankRanges, type Range } from "../source-text.ts";
 import { tsxGrammar, typescriptGrammar } from "./javascript.ts";
 import type { Language, Reading } from "./language.ts";
 
@@ -7,8 +7,8 @@ const SCRIPT =
   /<!--[\s\S]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^"'<>])*(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/g;
 
 /** Blanks all but the scripts, which are read as TypeScript since that covers JavaScript too. */
-function readings(text: string): Reading[] {
-  const markup: [number, number][] = [];
+function read(text: string): Reading {
+  const markup: Range[] = [];
   let grammar = typescriptGrammar;
   let scriptEnd = 0;
   for (const { 1: tag, 2: script = "", index } of text.matchAll(SCRIPT)) {
@@ -17,10 +17,10 @@ function readings(text: string): Reading[] {
     markup.push([scriptEnd, index + tag.length]);
     scriptEnd = index + tag.length + script.length;
   }
-  return [{ grammar, text: blankRanges(text, [...markup, [scriptEnd, text.length]]) }];
+  return { grammar, text: blankRanges(text, [...markup, [scriptEnd, text.length]]) };
 }
 
-const scripted = { grammar: typescriptGrammar, readings };
+const scripted = { grammar: typescriptGrammar, read };
 
 export const vue: Language = { id: "vue", name: "Vue", extensions: [".vue"], ...scripted };
 export const svelte: Language = { id: "svelte", name: "Svelte", extensions: [".svelte"], ...scripted };

@@ -12,9 +12,5 @@ export const csharp: Language = {
   extensions: [".cs", ".csx"],
   testFiles: /Tests?\.cs$/,
   grammar,
-  *readings(text) {
-    yield { grammar, text };
-    const unconditional = flattenConditionals(text);
-    if (unconditional !== text) yield { grammar, text: unconditional };
-  },
+  read: (text) => ({ grammar, text: /^[ \t]*#[ \t]*if/m.test(text) ? flattenConditionals(text) : text }),
 };

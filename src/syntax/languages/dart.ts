@@ -22,6 +22,7 @@ export const dart: Language = {
     id: "dart",
     wasm,
     query,
+    unsupported: /^library;|\babstract (?=final (?!class))/gm,
     comments: C_COMMENTS,
     findName(captured, kind) {
       const node = captured.type.endsWith("_signature") ? nameInSignature(captured) : captured;

@@ -13,11 +13,11 @@ export const haskell: Language = {
     wasm,
     query,
     comments: { line: ["--"], block: ["{-", "-}"] },
-    // An instance is named for its type: `Tree` in `instance Show (Tree a)`.
-    findName: (captured, kind) => ({
-      node: (kind === "class" && captured.descendantsOfType("name")[0]) || captured,
-      kind,
-    }),
+    findName(captured, kind) {
+      // An instance is named for its type, `Tree` in `Show (Tree a)`, and a pattern for its constructor.
+      const isApplied = kind === "class" || captured.type === "apply";
+      return { node: (isApplied && captured.descendantsOfType(["name", "constructor"])[0]) || captured, kind };
+    },
     splitName: (written) => [written.replace(/^[(`](.*)[)`]$/, "$1")],
     isExported: () => true,
   },

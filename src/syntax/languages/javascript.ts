@@ -8,8 +8,13 @@ import { unquote } from "../names.ts";
 import { C_COMMENTS, type Declared, type Grammar, type Language } from "./language.ts";
 
 const TEST_FILES = /[._-](?:test|spec|cy|bench)(?:-d)?\.\w+$|^test\.\w+$/;
+const FLOW = /^\W*@flow\b|^(?:import|export) type [\w{]/m;
 /** Parts of an assignment's target that say where a name is put, not what it is called. */
 const PLUMBING = new Set(["module", "exports", "prototype", "this", "window", "globalThis"]);
+
+/** The variance in `<in T, out U>`, and the `type` in `export type *`. */
+const NEWER_TYPESCRIPT =
+  /\b(?:in out|in|out) (?=[A-Z_$][\w$]*\s*(?:[,>=]|extends\b))(?<=(?:[<,]|\*\/)\s*(?:in out|in|out) )|\btype (?=\* )(?<=export type )/g;
 
 function splitName(written: string): string[] {
   if (/^["'[]/.test(written)) return [unquote(written)];
@@ -33,8 +38,11 @@ function grammarOf(id: string, wasm: string, ownQuery: string): Grammar {
 }
 
 export const javascriptGrammar = grammarOf("javascript", javascriptWasm, javascriptQuery);
-export const typescriptGrammar = grammarOf("typescript", typescriptWasm, typescriptQuery);
-export const tsxGrammar = grammarOf("tsx", tsxWasm, typescriptQuery);
+export const typescriptGrammar = {
+  ...grammarOf("typescript", typescriptWasm, typescriptQuery),
+  unsupported: NEWER_TYPESCRIPT,
+};
+export const tsxGrammar = { ...typescriptGrammar, id: "tsx", wasm: tsxWasm };
 
 export const javascript: Language = {
   id: "javascript",
@@ -43,11 +51,8 @@ export const javascript: Language = {
   shebangs: ["node", "nodejs"],
   testFiles: TEST_FILES,
   grammar: javascriptGrammar,
-  *readings(text) {
-    yield { grammar: javascriptGrammar, text };
-    // Flow's annotations are close enough to TypeScript's.
-    if (/@flow\b|^(?:import|export) type\b/m.test(text)) yield { grammar: tsxGrammar, text };
-  },
+  // Flow's annotations are close enough to TypeScript's.
+  read: (text) => ({ grammar: FLOW.test(text) ? tsxGrammar : javascriptGrammar, text }),
 };
 
 export const typescript: Language = {

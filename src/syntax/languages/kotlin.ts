@@ -1,19 +1,32 @@
 import wasm from "../../../assets/packed/grammars/kotlin.wasm.gz" with { type: "file" };
 import query from "../../../assets/queries/kotlin.scm" with { type: "text" };
-import { C_COMMENTS, isNotPrivate, type Language } from "./language.ts";
+import { blank } from "../source-text.ts";
+import { C_COMMENTS, type Grammar, isNotPrivate, type Language } from "./language.ts";
+
+/** A primary constructor below its class's name, which the grammar takes for a member of the class outside. */
+const CONSTRUCTOR_BELOW =
+  /(\bclass \w+(?:<.*>)?)(\n\s*(?:(?:@[\w.:]+(?:\(.*\))?|public|protected|private|internal|actual)\s+)*constructor)\(/g;
+
+const grammar: Grammar = {
+  id: "kotlin",
+  wasm,
+  query,
+  // Multi-dollar strings, and context parameters.
+  unsupported: /(?<=\s)\$\$+(?=")|(?<=^[ \t]*)context\(\w+: .*\)$/gm,
+  comments: C_COMMENTS,
+  splitName: (written) => [written.replaceAll("`", "")],
+  splitImport: (written) => [written.split(/[\s;]+/)[1] ?? ""],
+  isExported: isNotPrivate,
+};
 
 export const kotlin: Language = {
   id: "kotlin",
   name: "Kotlin",
   extensions: [".kt", ".kts"],
   testFiles: /Tests?\.kt$/,
-  grammar: {
-    id: "kotlin",
-    wasm,
-    query,
-    comments: C_COMMENTS,
-    splitName: (written) => [written.replaceAll("`", "")],
-    splitImport: (written) => [written.split(/[\s;]+/)[1] ?? ""],
-    isExported: isNotPrivate,
-  },
+  grammar,
+  read: (text) => ({
+    grammar,
+    text: text.replace(CONSTRUCTOR_BELOW, (_, name, modifiers) => `${name}(${blank(modifiers)}`),
+  }),
 };

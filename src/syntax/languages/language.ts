@@ -14,18 +14,15 @@ export interface Language {
   grammar?: Grammar;
   /** The language that a text is really in, where two share an extension. */
   dialect?(text: string): Language;
-  /**
-   * The ways to parse a text, best first, where `grammar` on the text as it is will not do.
-   * The first that parses cleanly is used, or else the least damaged.
-   */
-  readings?(text: string): Iterable<Reading>;
+  /** For a text that needs another grammar, or has to be prepared for it. */
+  read?(text: string): Reading;
   /** Finds the definitions of a language that needs no grammar. */
   scan?(text: string): Definition[];
 }
 
 export interface Reading {
   grammar: Grammar;
-  /** May differ from the file's text, but never in an offset or a line break. */
+  /** May differ from the file's text, but all code that it keeps is at the same offset and on the same line. */
   text: string;
 }
 
@@ -35,6 +32,8 @@ export interface Grammar {
   /** The path of the packed wasm. */
   wasm: string;
   query: string;
+  /** Valid code that the grammar stumbles over and no definition needs. It is blanked before parsing. */
+  unsupported?: RegExp;
   comments: Comments;
   /** Types of node that belong to the definition they wrap, such as an `export` statement. */
   wrappers?: string[];

@@ -5,10 +5,15 @@ const COMMENT_OR_LITERAL =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|R"([^\s(]{0,16})\([\s\S]*?(?:\)\1"|$)|"(?:[^"\\\n]+|\\[\s\S])*"?|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/g;
 const DIRECTIVE = /^[ \t]*#(?:[^\n]*\\\n)*[^\n]*/gm;
 
+/** A backslash that continues a directive has to stay. */
+const blankKeepingContinuations = (token: string): string => token.split("\\\n").map(blank).join("\\\n");
+
 function withoutLiterals(text: string): string {
-  return text.replace(COMMENT_OR_LITERAL, (token) =>
-    token.includes("\\\n") ? token.replace(/[^\\\n]/g, " ") : blank(token),
-  );
+  return text.replace(COMMENT_OR_LITERAL, blankKeepingContinuations);
+}
+
+function withoutComments(text: string): string {
+  return text.replace(COMMENT_OR_LITERAL, (token) => (token[0] === "/" ? blankKeepingContinuations(token) : token));
 }
 
 /** The text with comments, literals and directives blanked. */
@@ -22,11 +27,10 @@ interface Branch {
 }
 
 /**
- * Keeps one branch of each `#if` that a grammar cannot take as it stands, because it cuts through a declaration
- * or leaves a bracket open. The others keep all their branches, and so all their definitions.
+ * Blanks comments and `#if` directives. All branches stay, and so all their definitions, unless they cut through a
+ * declaration or leave a bracket open: then only the first does.
  */
 export function flattenConditionals(text: string): string {
-  if (!/#[ \t]*if/.test(text)) return text;
   const bare = withoutLiterals(text);
   const code = bare.replace(DIRECTIVE, blank);
   const hidden: Range[] = [];
@@ -35,20 +39,11 @@ export function flattenConditionals(text: string): string {
     if (directive === "if") open.push([]);
     open.at(-1)?.push({ directive: [index, index + line.length], neverTaken: /^\s*(?:0|false)\s*$/.test(condition) });
     const group = directive === "endif" ? open.pop() : undefined;
-    if (group && !isSelfContained(group, code)) hidden.push(...allButOneBranch(group));
+    if (group)
+      hidden.push(...(isSelfContained(group, code) ? group.map((each) => each.directive) : allButOneBranch(group)));
   }
-  // Blanked from `bare`'s ranges, a comment that starts on a directive's line must go with it.
-  return blankRanges(
-    text,
-    hidden.map(([start, end]) => [start, endOfComment(text, bare, end)]),
-  );
-}
-
-function endOfComment(text: string, bare: string, offset: number): number {
-  const lineStart = text.lastIndexOf("\n", offset - 1) + 1;
-  const line = text.slice(lineStart, offset);
-  const isOpen = line.lastIndexOf("/*") > line.lastIndexOf("*/") && bare[offset - 1] === " " && !line.includes("//");
-  return isOpen ? Math.max(offset, text.indexOf("*/", offset) + 2) : offset;
+  // The grammars take a comment inside a `#define` for its end, and read on past one that ends in spaces.
+  return blankRanges(withoutComments(text), hidden).replace(DIRECTIVE, (line) => line.replace(/ {4}$/, "/**/"));
 }
 
 function isSelfContained(group: Branch[], code: string): boolean {

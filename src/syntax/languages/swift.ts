@@ -12,6 +12,7 @@ export const swift: Language = {
     id: "swift",
     wasm,
     query,
+    unsupported: /^[ \t]*#(?:if|elseif|else|endif)\b.*|\bsending (?=[@(A-Z])/gm,
     comments: C_COMMENTS,
     findName(captured, kind) {
       const node = kind === "function" ? captured.childForFieldName("name") : captured;
