@@ -1,6 +1,9 @@
 ; Shared by C and C++. A declarator is captured whole: only taking it apart tells a function from a variable.
 
 (function_definition declarator: (_) @name) @definition.function
+; A macro that makes a function, as in `TEST(name) { ... }`
+((compound_statement (function_definition type: (type_identifier) @name declarator: (parenthesized_declarator)) @definition.function) (#set! ignore))
+(function_definition type: (type_identifier) @name declarator: (parenthesized_declarator)) @definition.function
 (declaration declarator: (_) @name) @definition.variable
 (field_declaration declarator: (_) @name) @definition.field
 

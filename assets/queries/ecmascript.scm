@@ -26,6 +26,8 @@
 (arguments (function_expression name: (_) @name) @definition.function)
 (return_statement (function_expression name: (_) @name) @definition.function)
 (parenthesized_expression (function_expression name: (_) @name) @definition.function)
+(arrow_function body: (function_expression name: (_) @name) @definition.function)
+(assignment_expression left: (subscript_expression) right: (function_expression name: (_) @name) @definition.function)
 (return_statement (class name: (_) @name) @definition.class)
 
 ; What `require` returns is imported, not defined

@@ -25,7 +25,7 @@ const CTAGS_OWN_KINDS = new Set(["Python member", "TypeScript alias", "Ruby modu
 const CTAGS_ERRORS: Record<string, (name: string, line: string) => boolean> = {
   // `import { type A }`, a variable called `type`, and the `extends` line of an interface
   TypeScript: (name, line) =>
-    /^import\b|^(?:type \w+(?: as \w+)?,?|\} from .*|extends .*)$/.test(line) ||
+    /^import\b|^export \{|^(?:type \w+(?: as \w+)?,?|\} from .*|extends .*)$/.test(line) ||
     (/\btype (?:instanceof|satisfies|as|in)\b/.test(line) && !line.includes(`type ${name} =`)),
   // Parameters of lambdas, variables of loops, and the name that a companion object has by default
   Kotlin: (name, line) =>
@@ -38,6 +38,8 @@ const CTAGS_ERRORS: Record<string, (name: string, line: string) => boolean> = {
   // A variable that holds an anonymous class, and the receiver in `def object.name`
   Ruby: (name, line) =>
     /^[a-z_]/.test(name) && (/= *(?:Class|Module)\.new\b/.test(line) || line.includes(`def ${name}.`)),
+  // The keyword before a pattern synonym
+  Haskell: (name) => name === "pattern",
   // `using A = B.C;`
   "C#": (_, line) => /^(?:global )?using \w+ =/.test(line),
 };

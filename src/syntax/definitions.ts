@@ -4,6 +4,7 @@ import type { Definition, DefinitionKind } from "./facts.ts";
 import type { Grammar } from "./languages/language.ts";
 import { Layout } from "./layout.ts";
 import { typeName } from "./names.ts";
+import type { Parsed } from "./parser.ts";
 import type { Lines } from "./source-text.ts";
 
 const CALLABLES = new Set<DefinitionKind>(["function", "method", "macro"]);
@@ -26,8 +27,9 @@ interface Owner {
 }
 
 /** Nests what a query captured, which settles each definition's full name, kind and visibility. */
-export function buildDefinitions(captures: Captures, lines: Lines, grammar: Grammar): Definition[] {
-  const layout = new Layout(lines, grammar, captures.decorators);
+export function buildDefinitions(captures: Captures, lines: Lines, parsed: Parsed): Definition[] {
+  const { grammar } = parsed;
+  const layout = new Layout(lines, parsed, captures.decorators);
   const definitions: Definition[] = [];
   const open: Owner[] = [];
   for (const candidate of captures.candidates) {
@@ -41,7 +43,7 @@ export function buildDefinitions(captures: Captures, lines: Lines, grammar: Gram
 
     const path = [...(owner?.path ?? []), ...written].slice(-NAME_SEGMENTS);
     const kind = settleKind(candidate, shortName, written.length > 1, owner);
-    const { head, ...place } = layout.place(candidate, definitions.at(-1)?.line ?? 0);
+    const { head, ...place } = layout.place(candidate, shortName, definitions.at(-1)?.line ?? 0);
     const exported =
       !(owner && CALLABLES.has(owner.kind)) &&
       ((!owner && captures.exports.has(written[0] as string)) || grammar.isExported({ shortName, kind, head, owner }));
@@ -92,8 +94,8 @@ function writtenPath({ name, container, isScope }: Candidate, text: string, gram
 
 /** A query says "function" or "variable"; where it stands may make it a method, a field or a constant. */
 function settleKind({ kind }: Candidate, shortName: string, qualified: boolean, owner?: Owner): DefinitionKind {
-  const isMember = qualified || (owner !== undefined && TYPES.has(owner.kind));
-  if (kind === "function" && isMember) return "method";
+  const isMember = owner !== undefined && TYPES.has(owner.kind);
+  if (kind === "function" && (isMember || qualified)) return "method";
   if (kind !== "variable") return kind;
   if (SHOUTED.test(shortName)) return "constant";
   return isMember ? "field" : "variable";

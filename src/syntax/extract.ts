@@ -26,7 +26,7 @@ export function factsOfTree(parsed: Parsed, text: string): FileFacts {
   const lines = new Lines(text);
   return {
     language: parsed.language.id,
-    definitions: buildDefinitions(captures, lines, parsed.grammar),
+    definitions: buildDefinitions(captures, lines, parsed),
     imports: captures.imports.flatMap((span) => importsIn(span, parsed, lines)),
     hasErrors: parsed.hasErrors,
   };

@@ -13,10 +13,15 @@ const DOCS_FOLDER = /^(?:docs?|documentation)$/i;
 /** Below these, folders spell a package name such as `com/example`, which says nothing about a role. */
 const PACKAGE_ROOT = /(?<=(?:^|\/)src\/(?:\w+\/(?:java|kotlin|scala|groovy)|com|org|net))\/.*/;
 
-const DOCS_FILE =
+const PROSE_FILE =
   /\.(?:md|mdx|markdown|rst|adoc|txt)$|^(?:readme|licen[cs]e|copying|changelog|changes|notice|authors|contributing)$/i;
 const CONFIG_FILE =
   /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|lock|plist|gradle(?:\.kts)?|cmake|[cfv][sb]proj|sln|props|gemspec|config\.[cm]?[jt]s)$|^(?:\..+|dockerfile.*|makefile|gemfile|cmakelists\.txt|requirements.*\.txt|go\.(?:mod|sum|work)|setup\.py)$/i;
+
+export function isProse(path: string): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return PROSE_FILE.test(name) && !CONFIG_FILE.test(name);
+}
 
 /** What a file is for, going by common naming conventions. `path` is relative to its project. */
 export function roleOf(path: string): FileRole {
@@ -26,7 +31,7 @@ export function roleOf(path: string): FileRole {
   const isUnder = (pattern: RegExp): boolean => folders.some((folder) => pattern.test(folder));
 
   if (isUnder(VENDORED_FOLDER)) return "vendored";
-  const isDocsFile = DOCS_FILE.test(name) && !CONFIG_FILE.test(name);
+  const isDocsFile = isProse(path);
   if (isDocsFile && isUnder(DOCS_FOLDER)) return "docs";
   if (isUnder(TEST_FOLDER) || isUnder(CAMEL_TEST_FOLDER) || languageOf(name)?.testFiles?.test(name)) return "test";
   if (isDocsFile) return "docs";

@@ -1,6 +1,6 @@
 import type { Candidate, Span } from "./captures.ts";
 import type { Definition } from "./facts.ts";
-import type { Grammar } from "./languages/language.ts";
+import type { Parsed } from "./parser.ts";
 import { type Lines, oneLine } from "./source-text.ts";
 
 /** No more of a declaration is looked at, which keeps the work on a huge literal small. */
@@ -18,7 +18,7 @@ export class Layout {
 
   constructor(
     private readonly lines: Lines,
-    private readonly grammar: Grammar,
+    private readonly parsed: Parsed,
     decorators: Span[],
   ) {
     for (const { start, end } of decorators) {
@@ -29,17 +29,25 @@ export class Layout {
   }
 
   /** `floor` is the last line known to belong to something else. */
-  place(candidate: Candidate, floor: number): Placement {
+  place(candidate: Candidate, shortName: string, floor: number): Placement {
     const { start, end } = this.withWrappers(candidate);
-    const first = this.lines.lineAt(start);
     const from = this.skipDecorators(start, candidate.name.start);
     return {
       line: this.lines.lineAt(candidate.name.end - 1),
-      start: this.beginsLine(start, first) ? this.firstLeadingLine(first, floor) : first,
-      end: this.lines.lastLineBefore(end),
+      start: this.firstLeadingLine(this.lines.lineAt(start), floor),
+      end: this.lastLine(end),
       signature: this.signature(candidate, from),
-      head: this.lines.text.slice(Math.max(from, candidate.name.start - HEADER_LENGTH), candidate.name.start),
+      head: this.lines.text.slice(
+        Math.max(from, candidate.name.start - HEADER_LENGTH),
+        candidate.name.end - shortName.length,
+      ),
     };
+  }
+
+  /** A closer that mending supplied stands where the file has a space. */
+  private lastLine(end: number): number {
+    const endsInCloser = end <= this.lines.text.length && /\S/.test(this.parsed.text[end - 1] ?? "");
+    return endsInCloser ? this.lines.lineAt(end - 1) : this.lines.lastLineBefore(end);
   }
 
   private beginsLine(offset: number, line: number): boolean {
@@ -48,12 +56,12 @@ export class Layout {
   }
 
   private withWrappers(candidate: Candidate): Span {
-    const { wrappers } = this.grammar;
+    const { wrappers } = this.parsed.grammar;
     if (!wrappers) return candidate;
     let outer = candidate.node;
     for (let parent = outer.parent; parent && wrappers.includes(parent.type); parent = parent.parent) {
       // One that opens on an earlier line is a group, such as Go's `const (`.
-      if (parent.startPosition.row !== outer.startPosition.row) break;
+      if (parent.startPosition.row !== outer.startPosition.row && !this.decoratorEnds.has(parent.startIndex)) break;
       outer = parent;
     }
     return { start: outer.startIndex, end: candidate.end };
@@ -73,7 +81,9 @@ export class Layout {
   }
 
   private startsComment(text: string, at: number): boolean {
-    return this.grammar.comments.line.some((marker) => text.startsWith(marker, at) && text[at + marker.length] !== "!");
+    return this.parsed.grammar.comments.line.some(
+      (marker) => text.startsWith(marker, at) && text[at + marker.length] !== "!",
+    );
   }
 
   /** Climbs over the comments and decorators that stand directly above a line. */
@@ -99,7 +109,7 @@ export class Layout {
 
   private commentEndingAt(last: number, floor: number): number | undefined {
     const text = this.lines.trimmed(last);
-    const [open, close] = this.grammar.comments.block ?? [];
+    const [open, close] = this.parsed.grammar.comments.block ?? [];
     if (open && close && text.endsWith(close)) {
       for (let line = last; line > floor; line--) {
         const candidate = this.lines.trimmed(line);
@@ -130,9 +140,9 @@ export class Layout {
 
   private withoutComments(header: string): string {
     if (!header.includes("\n")) return header;
-    const { line, block } = this.grammar.comments;
+    const { line, block } = this.parsed.grammar.comments;
     const code = block?.[0] === "/*" ? header.replace(/\/\*[\s\S]*?\*\//g, "") : header;
     const markers = line.map((marker) => RegExp.escape(marker)).join("|");
-    return code.replace(new RegExp(`(?<=\\s)(?:${markers}).*`, "g"), "");
+    return code.replace(new RegExp(`(?<=\\s)(?:${markers}|#if|#el|#endif).*`, "g"), "");
   }
 }

@@ -6,13 +6,13 @@ const UNPLACED = /^\s*(?:$|\/\/|--|#(?!\[)|(?:public|protected|private):\s*$)/;
 const CONTINUATION =
   /^\s*(?:[)\]}>{]|(?:end|else|elif|elsif|elseif|except|finally|catch|rescue|ensure|where|fi|done|esac)\b)/;
 const ONLY_CLOSERS = /^(?:[\s)\]};]|end\b)*$/;
+const NAMESPACE = /^\s*(?:(?:inline )?namespace|extern)\b.*\{\s*$/;
 const CLOSERS = ["}", "end", "})"];
 /** How many blocks may make one statement, as decorators and their function do. */
 const JOINED_BLOCKS = 6;
-/** A longer block with a bad header stays as it is, since the parser may yet save what is in it. */
-const DROPPABLE_LINES = 40;
+const BODIES_TRIED = 4;
 /** Trial parses may add up to this many times the text. Counting text rather than time keeps the result repeatable. */
-const EFFORT = 12;
+const EFFORT = 24;
 const MIN_EFFORT = 50_000;
 
 /** Lines `[from, to)`. */
@@ -27,14 +27,24 @@ interface Surroundings {
   after: string;
 }
 
+export interface BrokenFile {
+  /** As it was given to the parser. */
+  text: string;
+  /** As it was written. Blanking a line's first word makes it look indented, so indentation is read from here. */
+  written: string;
+  /** The 0-based lines on which the parser found definitions in spite of the errors. */
+  defined: Set<number>;
+  parsesCleanly(text: string): boolean;
+}
+
 /**
  * One half-typed line can make the parser give up on all that follows. This finds such lines by trying each block of
  * indentation alone, blanks them, and closes blocks that were left open. Offsets and line breaks stay.
  */
-export function mend(text: string, parsesCleanly: (text: string) => boolean): string {
-  const mender = new Mender(text, parsesCleanly);
+export function mend(file: BrokenFile): string {
+  const mender = new Mender(file);
   // PHP's opening tag has to be in front of every trial.
-  const before = /^<\?php\b/.exec(text)?.[0] ?? "";
+  const before = /^<\?php\b/.exec(file.text)?.[0] ?? "";
   mender.mendBlocks({ from: before ? 1 : 0, to: mender.lines.length }, { before: `${before}\n`, after: "" });
   return mender.lines.join("\n") + mender.closersAtEnd;
 }
@@ -46,36 +56,50 @@ class Mender {
   private readonly lastLine: number;
   private effortLeft: number;
 
-  constructor(
-    text: string,
-    private readonly parsesCleanly: (text: string) => boolean,
-  ) {
-    this.lines = text.split("\n");
-    this.indents = this.lines.map((line) => (UNPLACED.test(line) ? undefined : line.search(/\S/)));
+  constructor(private readonly file: BrokenFile) {
+    this.lines = file.text.split("\n");
+    this.indents = file.written
+      .split("\n")
+      .map((line, at) =>
+        UNPLACED.test(this.lines[at] ?? "") && !/^\s*\w.*\{$/.test(line) ? undefined : line.search(/\S/),
+      );
     this.lastLine = this.indents.findLastIndex((indent) => indent !== undefined);
-    this.effortLeft = MIN_EFFORT + EFFORT * text.length;
+    this.effortLeft = MIN_EFFORT + EFFORT * file.text.length;
   }
 
   mendBlocks(range: Block, around: Surroundings): void {
-    const blocks = this.blocksIn(range);
+    const blocks = this.withoutFlatNamespaces(this.blocksIn(range));
     for (let at = 0; at < blocks.length && this.effortLeft > 0; at++) {
       const block = blocks[at] as Block;
       const joinable = blocks.slice(at, at + JOINED_BLOCKS);
-      if (this.fits(this.textOf(block.from, block.to), around) || this.mendInside(block, around)) continue;
-      const joined = joinable.findIndex(({ to }, n) => n > 0 && this.fits(this.textOf(block.from, to), around));
-      if (joined > 0) at += joined;
-      else if (block.to - block.from <= DROPPABLE_LINES) this.drop(block);
+      const joined = joinable.findIndex(({ to }) => this.fits(this.textOf(block.from, to), around));
+      if (joined >= 0) at += joined;
+      else if (!this.bodiesOf(block).some((body) => this.mendBody(block, body, around))) {
+        if (this.isDispensable(block)) this.drop(block);
+      }
     }
   }
 
+  /** The two ends of a namespace whose content is not indented are sound, though neither parses alone. */
+  private withoutFlatNamespaces(blocks: Block[]): Block[] {
+    let depth = 0;
+    return blocks.filter(({ from, to }) => {
+      const line = to - from === 1 ? (this.lines[from] as string) : "";
+      const step = NAMESPACE.test(line) ? 1 : depth > 0 && line.trim().startsWith("}") ? -1 : 0;
+      depth += step;
+      return step === 0;
+    });
+  }
+
   /** Mends the body of a block, provided that the rest of it is sound or lacks only a closer. */
-  private mendInside(block: Block, around: Surroundings): boolean {
-    const body = this.bodyOf(block);
-    if (!body) return false;
+  private mendBody(block: Block, body: Block, around: Surroundings): boolean {
     const [header, footer] = [this.textOf(block.from, body.from), this.textOf(body.to, block.to)];
     const closer = ["", ...(footer ? [] : CLOSERS)].find((each) => this.fits(`${header}${footer}${each}\n`, around));
     if (closer === undefined) return false;
-    this.mendBlocks(body, { before: around.before + header, after: `${footer}${closer}\n${around.after}` });
+    const inside = { before: around.before + header, after: `${footer}${closer}\n${around.after}` };
+    this.mendBlocks(body, inside);
+    // Statements can be sound one by one and still not go together.
+    if (this.definitionsIn(body) === 0 && !this.fits(this.textOf(body.from, body.to), inside)) this.drop(body);
     if (closer) this.close(body, closer);
     return true;
   }
@@ -103,35 +127,51 @@ class Mender {
       if (indent === undefined) continue;
       const text = this.lines[line] as string;
       const current = blocks.at(-1);
-      const onlyCloses = indent === blockIndent && ONLY_CLOSERS.test(text) && /[}d]/.test(text);
-      if (current && (indent > blockIndent || (CONTINUATION.test(text) && !(closed && onlyCloses))))
-        current.to = line + 1;
+      const isStray = closed && indent === blockIndent && /^\s*(?:\}|end\b)/.test(text);
+      if (current && (indent > blockIndent || (CONTINUATION.test(text) && !isStray))) current.to = line + 1;
       else {
         blocks.push({ from: line, to: line + 1 });
         blockIndent = indent;
       }
-      closed = onlyCloses;
+      closed = indent === blockIndent && /(?:[;}]|^\s*end)$/.test(text.trimEnd());
     }
     return blocks;
   }
 
-  /** The last run of indented lines, less any at its start that are indented further to continue the header. */
-  private bodyOf({ from, to }: Block): Block | undefined {
-    const isInner = (line: number): boolean => (this.indents[line] ?? Infinity) > (this.indents[from] ?? 0);
-    let end = to;
-    while (end > from && (!isInner(end - 1) || this.indents[end - 1] === undefined)) end--;
-    let [start, least] = [end, Number.POSITIVE_INFINITY];
-    for (let line = end - 1; line > from && isInner(line); line--) {
+  /** The runs of indented lines, last first, less any at a run's start that are indented further to continue a header. */
+  private bodiesOf({ from, to }: Block): Block[] {
+    const bodies: Block[] = [];
+    let least: number | undefined;
+    for (let line = to - 1; line > from; line--) {
       const indent = this.indents[line];
-      if (indent !== undefined && indent <= least) [start, least] = [line, indent];
+      if (indent === undefined) continue;
+      if (indent <= (this.indents[from] ?? 0)) least = undefined;
+      else if (indent <= (least ?? indent)) {
+        const end = least === undefined ? line + 1 : (bodies.pop() as Block).to;
+        bodies.push({ from: line, to: end });
+        least = indent;
+      }
     }
-    return start < end ? { from: start, to: end } : undefined;
+    return bodies.slice(0, BODIES_TRIED);
+  }
+
+  /** A block with balanced brackets is likely valid code that the grammar lacks, so its definition is worth keeping. */
+  private isDispensable(block: Block): boolean {
+    const text = this.textOf(block.from, block.to);
+    const isBalanced = text.split(/[{([]/).length === text.split(/[})\]]/).length;
+    return this.definitionsIn(block) <= (isBalanced ? 0 : 1);
+  }
+
+  private definitionsIn({ from, to }: Block): number {
+    let count = 0;
+    for (let line = from; line < to; line++) count += Number(this.file.defined.has(line));
+    return count;
   }
 
   private fits(text: string, { before, after }: Surroundings): boolean {
     const trial = before + text + after;
     this.effortLeft -= trial.length;
-    return this.parsesCleanly(trial);
+    return this.file.parsesCleanly(trial);
   }
 
   private textOf(from: number, to: number): string {

@@ -19,5 +19,5 @@ export function typeName(written: string): string {
 }
 
 export function unquote(written: string): string {
-  return /^(["'`]).*\1$|^<.*>$/s.test(written) ? written.slice(1, -1) : written;
+  return /^(["'`]).*\1$|^<\w.*>$/s.test(written) ? written.slice(1, -1) : written;
 }

@@ -1,6 +1,7 @@
 import { Parser, type ParseState, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
 import runtimeWasm from "../../assets/packed/grammars/runtime.wasm.gz" with { type: "file" };
 import { unpackAsset } from "../base/embedded.ts";
+import { sliceWhole } from "../base/text.ts";
 import type { Grammar, Language } from "./languages/language.ts";
 import { mend } from "./mend.ts";
 import { blank } from "./source-text.ts";
@@ -106,27 +107,30 @@ class Session {
   }
 
   private run(text: string, progressCallback: (state: ParseState) => boolean): Tree | null {
-    const tree = this.loaded.parser.parse((at) => text.slice(at, at + CHUNK_LENGTH), null, { progressCallback });
+    const tree = this.loaded.parser.parse((at) => sliceWhole(text, at, at + CHUNK_LENGTH), null, { progressCallback });
     // A cancelled parser would resume this text in the middle of the next.
     if (!tree) this.loaded.parser.reset();
     return tree;
   }
 }
 
-/** Whether an error reaches beyond its own line, so that it may have cost definitions. */
-function hasSpreadingError({ tree }: Parsed): boolean {
+/** Whether an error reaches beyond its line or upsets the nesting, so that it may have cost definitions. */
+function hasSpreadingError({ tree, text }: Parsed): boolean {
   const pending = [tree.rootNode];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.isError && node.endPosition.row > node.startPosition.row) return true;
+    if (node.isError && /[\n{}]/.test(text.slice(node.startIndex, node.endIndex))) return true;
     if (node.isMissing && /^(?:[})\]]|end)$/.test(node.type)) return true;
     for (const child of node.children) if (child.hasError) pending.push(child);
   }
   return false;
 }
 
-function countNames({ matches, grammar }: Parsed): number {
-  const names = matches(grammar.query).flatMap(({ captures }) => captures.filter(({ name }) => name === "name"));
-  return new Set(names.map(({ node }) => node.startIndex)).size;
+/** The 0-based lines on which something other than a variable is defined. */
+function definedLines({ matches, grammar }: Parsed): Set<number> {
+  const names = matches(grammar.query)
+    .filter(({ captures }) => captures.some(({ name }) => /^definition\.(?!variable|constant|field)/.test(name)))
+    .flatMap(({ captures }) => captures.filter(({ name }) => name === "name"));
+  return new Set(names.map(({ node }) => node.startPosition.row));
 }
 
 /** Every tree made on the way goes into `made`, for the caller to free. */
@@ -137,16 +141,24 @@ async function bestTree(source: Source, allowance: Allowance, made: Parsed[]): P
   if (!reading) throw new TypeError(`${language.name} has no grammar`);
   const { grammar } = reading;
   const session = new Session(await load(grammar), language, grammar, allowance);
-  const first = session.parse(grammar.unsupported ? reading.text.replace(grammar.unsupported, blank) : reading.text);
+  const text = grammar.unsupported ? reading.text.replace(grammar.unsupported, blank) : reading.text;
+  // Several grammars want a line break after the last statement or directive.
+  const first = session.parse(text.endsWith("\n") ? text : `${text}\n`);
   made.push(first);
   if (!first.hasErrors || !hasSpreadingError(first)) return first;
 
-  const mendedText = mend(first.text, (trial) => session.parsesCleanly(trial));
+  const defined = definedLines(first);
+  const mendedText = mend({
+    text: first.text,
+    written: source.text,
+    defined,
+    parsesCleanly: (trial) => session.parsesCleanly(trial),
+  });
   if (mendedText === first.text) return first;
   const mended = session.parse(mendedText);
   made.push(mended);
   // The right nesting for all the others is worth the definition that is being typed.
-  return countNames(mended) >= countNames(first) - 1 ? { ...mended, hasErrors: true } : first;
+  return definedLines(mended).size >= defined.size - 1 ? { ...mended, hasErrors: true } : first;
 }
 
 /**

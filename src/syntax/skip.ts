@@ -1,3 +1,5 @@
+import { isProse } from "./file-role.ts";
+
 /** Tools announce themselves at the top of a file, at the latest after a licence. */
 const HEADER_LENGTH = 4000;
 const LONG_LINE = 1000;
@@ -22,13 +24,18 @@ const SAYS_HANDS_OFF = /\b(?:do not|don't|never|should not be|must not be) (?:\w
 /** Why a file is not worth indexing, judged by its text. Such a file stays readable and searchable. */
 export function skipReason(path: string, text: string): "minified" | "generated" | undefined {
   // Prose has a paragraph to a line, and generated reference pages are still worth reading.
-  if (/\.(?:md|mdx|markdown|rst|txt|adoc)$/i.test(path)) return undefined;
+  if (isProse(path)) return undefined;
   if (isGenerated(text)) return "generated";
   return isMinified(text) ? "minified" : undefined;
 }
 
 function isGenerated(text: string): boolean {
-  const comments = leadingComments(text.slice(0, HEADER_LENGTH));
+  const lines = leadingComments(text.slice(0, HEADER_LENGTH));
+  // A sentence that wraps goes on in lower case, and what it says there is no statement of its own.
+  const comments = lines
+    .join("\n")
+    .replace(/(?<=[a-z,])\n(?=[a-z])/g, " ")
+    .split("\n");
   const says = (pattern: RegExp): boolean => comments.some((comment) => pattern.test(comment));
   return GENERATED_MARKS.some(says) || (says(SAYS_GENERATED) && says(SAYS_HANDS_OFF));
 }

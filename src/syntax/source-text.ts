@@ -22,7 +22,7 @@ export class Lines {
 
   /** The line of the last visible character before `end`. */
   lastLineBefore(end: number): number {
-    let last = end - 1;
+    let last = Math.min(end, this.text.length) - 1;
     while (last > 0 && this.text.charCodeAt(last) <= 32) last--;
     return this.lineAt(last);
   }
@@ -55,6 +55,6 @@ export function blankRanges(text: string, ranges: Range[]): string {
 
 /** A declaration on one line of bounded length, as if it had been written that way. */
 export function oneLine(text: string): string {
-  const joined = text.includes("\n") ? text.replace(/([([<])[ \t]*\n\s*|,?\n\s*([)\]>])/g, "$1$2") : text;
+  const joined = text.includes("\n") ? text.replace(/([([<])[ \t]*\n\s*|,?[ \t]*\n\s*([)\]>])/g, "$1$2") : text;
   return clip(joined.replace(/\s+/g, " ").trim(), SIGNATURE_LENGTH);
 }

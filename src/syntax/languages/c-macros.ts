@@ -9,6 +9,9 @@ const SPECIFIER =
   /^(?:static|extern|inline|const|volatile|virtual|explicit|friend|constexpr|consteval|typedef|mutable|register|thread_local|typename|template|using|namespace|class|struct|union|enum|operator)$/;
 const STARTS_DECLARATION =
   /^(?:template|namespace|using|typedef|class|struct|enum|static|inline|extern|explicit|virtual|constexpr|friend|operator|~)$/;
+const BUILT_IN_TYPE = /^(?:void|bool|char|short|int|long|float|double|signed|unsigned|auto)$/;
+/** As in `int (WINAPI *callback)(void)`. */
+const CALLING_CONVENTION = /\b[A-Z_]\w+(?= *\* *\w+\s*\)\s*\()(?<=\( ?\w+)/g;
 const ACCESS = /^(?:public|protected|private|slots|signals)$/;
 /** How many tokens to either side have a say about a macro. */
 const NEIGHBOURS = 12;
@@ -31,6 +34,7 @@ interface Declaration {
 /** What is known about the whole file. */
 interface Context {
   code: string;
+  pairs: Map<number, number>;
   classNames: Set<string>;
 }
 
@@ -39,21 +43,24 @@ interface Context {
  * A grammar cannot know what they expand to, and takes them for names. Function bodies are left alone.
  */
 export function hideMacros(text: string): string {
-  const context: Context = { code: codeOnly(text), classNames: new Set() };
+  const code = codeOnly(text);
+  const context: Context = { code, pairs: pairBrackets(code), classNames: new Set() };
   const hidden: Range[] = [];
   for (let at = 0; at < text.length; ) {
-    const { end, ...declaration } = readDeclaration(context.code, at);
+    const { end, ...declaration } = readDeclaration(context, at);
     const macros = macrosIn(declaration, context);
     const rest = declaration.tokens.filter((token) => !macros.has(token));
     for (const macro of macros) hidden.push([macro.start, macro.end]);
     // Template parameters are a favourite place for macros, and nothing here needs them.
-    for (const token of rest) if (token.text === "template") hidden.push(...insideOf(token, context.code));
-    hidden.push(...argumentsOfTypeMacro(rest, context.code));
+    for (const token of rest) if (token.text === "template") hidden.push(...insideOf(token, code));
+    hidden.push(...argumentsOfTypeMacro(rest, code));
+    if (declaration.terminator === "{") hidden.push(...argumentsOfFunctionMacro(rest, context));
     const keyword = rest.findIndex((token) => RECORD.test(token.text));
     if (keyword >= 0) context.classNames.add(rest[keyword + 1]?.text ?? "");
     const opensBody = declaration.terminator === "{" && !holdsDeclarations(rest);
-    at = opensBody ? (closeOf(context.code, end - 1) ?? end) : end;
+    at = opensBody ? (context.pairs.get(end - 1) ?? end) : end;
   }
+  for (const { 0: word, index } of code.matchAll(CALLING_CONVENTION)) hidden.push([index, index + word.length]);
   return blankRanges(text, hidden);
 }
 
@@ -71,7 +78,14 @@ function argumentsOfTypeMacro(tokens: Token[], code: string): Range[] {
   return isType ? [[code.indexOf("(", macro.start), macro.end]] : [];
 }
 
-function readDeclaration(code: string, from: number): Declaration & { end: number } {
+/** `TEST(suite, name) {` defines a function, but its arguments are no parameters. One word stands in for them. */
+function argumentsOfFunctionMacro([macro, next]: Token[], { code, classNames }: Context): Range[] {
+  if (!macro?.called || next || !MACRO_NAME.test(macro.text) || classNames.has(macro.text)) return [];
+  const kept = /^\w+\s*\(\s*\w*/.exec(code.slice(macro.start, macro.end))?.[0];
+  return kept ? [[macro.start + kept.length, macro.end - 1]] : [];
+}
+
+function readDeclaration({ code, pairs }: Context, from: number): Declaration & { end: number } {
   const tokens: Token[] = [];
   const pattern = /\w+|::|->|\S/g;
   pattern.lastIndex = from;
@@ -80,7 +94,7 @@ function readDeclaration(code: string, from: number): Declaration & { end: numbe
     const last = tokens.at(-1);
     const groupEnd =
       text === "(" || (text === "<" && WORD.test(last?.text ?? "") && last?.text !== "operator")
-        ? closeOf(code, start)
+        ? pairs.get(start)
         : undefined;
     if (groupEnd && last) {
       last.end = pattern.lastIndex = groupEnd;
@@ -92,18 +106,22 @@ function readDeclaration(code: string, from: number): Declaration & { end: numbe
   return { tokens, terminator: "}", end: code.length };
 }
 
-/** The offset past the bracket that closes the one at `start`. */
-function closeOf(code: string, start: number): number | undefined {
-  const open = code[start];
-  const pattern = open === "{" ? /[{}]/g : open === "(" ? /[()]/g : /->|[<>;(]/g;
-  pattern.lastIndex = start;
-  let depth = 0;
-  for (let match = pattern.exec(code); match && match[0] !== ";"; match = pattern.exec(code)) {
-    if (open === "<" && match[0] === "(") pattern.lastIndex = closeOf(code, match.index) ?? code.length;
-    else if (match[0] !== "->") depth += match[0] === open ? 1 : -1;
-    if (depth === 0) return pattern.lastIndex;
+/** From each `(`, `{` and `<` to the offset past its partner. A `<` still open at the end of a statement has none. */
+function pairBrackets(code: string): Map<number, number> {
+  const pairs = new Map<number, number>();
+  const open: number[] = [];
+  const innermost = (): string | undefined => code[open.at(-1) ?? -1];
+  for (const { 0: sign, index } of code.matchAll(/->|[(){}<>;]/g)) {
+    if ("({<".includes(sign)) open.push(index);
+    else if (sign === ">") {
+      if (innermost() === "<") pairs.set(open.pop() as number, index + 1);
+    } else if (sign !== "->") {
+      while (innermost() === "<" || (sign === "}" && innermost() === "(")) open.pop();
+      if (sign === "}" ? open.length > 0 : sign === ")" && innermost() === "(")
+        pairs.set(open.pop() as number, index + 1);
+    }
   }
-  return undefined;
+  return pairs;
 }
 
 function holdsDeclarations(head: Token[]): boolean {
@@ -120,7 +138,24 @@ function macrosIn({ tokens, terminator }: Declaration, context: Context): Set<To
     if (MACRO_NAME.test(token.text) && isDecoration(token, kept.slice(-NEIGHBOURS), after, context)) macros.add(token);
     else kept.push(token);
   }
+  for (const word of surplusWords(kept)) macros.add(word);
   return macros;
+}
+
+/** A function has one return type, so any other word before its name is a macro, whatever its case. */
+function surplusWords(tokens: Token[]): Token[] {
+  const head = tokens.slice(
+    0,
+    Math.max(
+      0,
+      tokens.findIndex(({ called }) => called),
+    ),
+  );
+  if (head.some(({ text }) => !/^[\w*&]/.test(text) || text === "operator" || text === "typedef")) return [];
+  const words = head.filter(({ text }) => WORD.test(text) && !SPECIFIER.test(text));
+  if (words.some(({ text }) => BUILT_IN_TYPE.test(text))) return words.filter(({ text }) => !BUILT_IN_TYPE.test(text));
+  const type = head.find((_, at) => RECORD.test(head[at - 1]?.text ?? "") || /^[*&]$/.test(head[at + 1]?.text ?? ""));
+  return words.filter((word) => word !== (type && words.includes(type) ? type : words[0]));
 }
 
 /** A word in capitals may as well be a type or a name. It is a macro if the declaration is complete without it. */
@@ -132,7 +167,7 @@ function isDecoration(token: Token, before: Token[], after: Declaration, context
   const namesBefore = countNames(before);
   if (namesBefore === 0) return isLeadingDecoration(token, after, context);
   // `void WINAPI f()`, and `int count GUARDED_BY(lock)`
-  return namesIn(after.tokens) > 0 || (namesBefore > 1 && !/^(?:[*&]|int|long|char|short|double)$/.test(previous));
+  return namesIn(after.tokens) > 0 || (namesBefore > 1 && WORD.test(previous) && !BUILT_IN_TYPE.test(previous));
 }
 
 /** As before the macro in `int f() const NOTHROW`. */
@@ -147,8 +182,9 @@ function isLeadingDecoration(
   { code, classNames }: Context,
 ): boolean {
   const [next] = tokens;
-  // A statement of its own, with no semicolon
-  if (!next) return terminator === "}";
+  // Statements of their own, with no semicolon
+  if (terminator === "}" && tokens.every(({ text }) => MACRO_NAME.test(text))) return true;
+  if (!next) return false;
   if (STARTS_DECLARATION.test(next.text) || ACCESS.test(next.text) || startsConstructor(tokens, classNames))
     return true;
   const names = namesIn(tokens);
@@ -159,9 +195,10 @@ function isLeadingDecoration(
 }
 
 function startsConstructor(tokens: Token[], classNames: Set<string>): boolean {
-  const [first, second, third] = tokens.filter(({ text }) => !MACRO_NAME.test(text) || classNames.has(text));
-  if (first?.called) return classNames.has(first.text);
-  return second?.text === "::" && (third?.text === first?.text || third?.text === "~");
+  const named = tokens.filter(({ text }) => !MACRO_NAME.test(text) || classNames.has(text));
+  const at = named.findIndex(({ called }) => called);
+  const [name = "", separator, scope] = [at, at - 1, at - 2].map((index) => named[index]?.text);
+  return at === 0 ? classNames.has(name) : separator === "~" || (separator === "::" && scope === name);
 }
 
 function namesIn(tokens: Token[]): number {

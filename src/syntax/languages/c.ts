@@ -7,7 +7,7 @@ import type { DefinitionKind } from "../facts.ts";
 import { withoutTypeArguments } from "../names.ts";
 import { hideMacros } from "./c-macros.ts";
 import { C_COMMENTS, type Grammar, type Language } from "./language.ts";
-import { codeOnly, flattenConditionals } from "./preprocessor.ts";
+import { codeOnly, flattenConditionals, withoutComments } from "./preprocessor.ts";
 
 const TEST_FILES = /[-_](?:unit)?tests?\.\w+$|^test[-_]|Tests?\.\w+$/;
 const ONLY_IN_CPP =
@@ -24,7 +24,7 @@ function findName(captured: Node, kind: DefinitionKind): { node: Node; kind: Def
   }
   if (node?.type === "template_type" || node?.type === "template_function") node = node.childForFieldName("name");
   if (!node) return undefined;
-  isFunction ||= node.type === "operator_cast";
+  isFunction ||= node.type === "operator_cast" || (kind === "function" && node.type === "type_identifier");
   if (kind === "function") return isFunction || node.type === "qualified_identifier" ? { node, kind } : undefined;
   return { node, kind: isFunction && (kind === "variable" || kind === "field") ? "function" : kind };
 }
@@ -48,7 +48,7 @@ function grammarOf(id: string, wasm: string, query: string): Grammar {
 const cGrammar = grammarOf("c", cWasm, cQuery);
 const cppGrammar = grammarOf("cpp", cppWasm, cppQuery + cQuery);
 
-const prepare = (text: string): string => hideMacros(flattenConditionals(text));
+const prepare = (text: string): string => hideMacros(flattenConditionals(withoutComments(text)));
 
 export const cpp: Language = {
   id: "cpp",

@@ -12,5 +12,5 @@ export const csharp: Language = {
   extensions: [".cs", ".csx"],
   testFiles: /Tests?\.cs$/,
   grammar,
-  read: (text) => ({ grammar, text: /^[ \t]*#[ \t]*if/m.test(text) ? flattenConditionals(text) : text }),
+  read: (text) => ({ grammar, text: flattenConditionals(text) }),
 };

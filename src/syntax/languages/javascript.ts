@@ -16,6 +16,10 @@ const PLUMBING = new Set(["module", "exports", "prototype", "this", "window", "g
 const NEWER_TYPESCRIPT =
   /\b(?:in out|in|out) (?=[A-Z_$][\w$]*\s*(?:[,>=]|extends\b))(?<=(?:[<,]|\*\/)\s*(?:in out|in|out) )|\btype (?=\* )(?<=export type )/g;
 
+/** The last space before a call signature `<T>(...)` that follows another member with no semicolon between. */
+const BEFORE_CALL_SIGNATURE =
+  / (?=<)(?<=^(?![ \t]*[/*]).{0,400}(?:[\w\]]|[^=\n]>)\n(?:[ \t]*(?:(?:\/[/*]|\*).*)?\n){0,40}[ \t]+)/gm;
+
 function splitName(written: string): string[] {
   if (/^["'[]/.test(written)) return [unquote(written)];
   const path = written.split(".").map((segment) => segment.trim());
@@ -62,6 +66,7 @@ export const typescript: Language = {
   shebangs: ["bun", "deno", "tsx", "ts-node"],
   testFiles: TEST_FILES,
   grammar: typescriptGrammar,
+  read: (text) => ({ grammar: typescriptGrammar, text: text.replace(BEFORE_CALL_SIGNATURE, ";") }),
 };
 
 export const tsx: Language = {

@@ -7,6 +7,15 @@ import { C_COMMENTS, type Grammar, isNotPrivate, type Language } from "./languag
 const CONSTRUCTOR_BELOW =
   /(\bclass \w+(?:<.*>)?)(\n\s*(?:(?:@[\w.:]+(?:\(.*\))?|public|protected|private|internal|actual)\s+)*constructor)\(/g;
 
+/** The arguments of a top-level annotation, which can make the grammar read the declaration as an expression. */
+const ANNOTATION_ARGUMENTS = /\((?<=^@(?:.{0,200} @)?[\w.]+\()(?:[^()\n]|\([^()\n]*\))*\)/gm;
+
+function prepare(text: string): string {
+  return text
+    .replace(CONSTRUCTOR_BELOW, (_, name, modifiers) => `${name}(${blank(modifiers)}`)
+    .replace(ANNOTATION_ARGUMENTS, (written) => "_".repeat(written.length));
+}
+
 const grammar: Grammar = {
   id: "kotlin",
   wasm,
@@ -25,8 +34,5 @@ export const kotlin: Language = {
   extensions: [".kt", ".kts"],
   testFiles: /Tests?\.kt$/,
   grammar,
-  read: (text) => ({
-    grammar,
-    text: text.replace(CONSTRUCTOR_BELOW, (_, name, modifiers) => `${name}(${blank(modifiers)}`),
-  }),
+  read: (text) => ({ grammar, text: prepare(text) }),
 };

@@ -1,8 +1,9 @@
 import { blank, blankRanges, type Range } from "../source-text.ts";
 
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif)\w*((?:[^\n]*\\\n)*[^\n]*)/gm;
+/** Those of C and C++, and the verbatim and raw strings of C#. */
 const COMMENT_OR_LITERAL =
-  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|R"([^\s(]{0,16})\([\s\S]*?(?:\)\1"|$)|"(?:[^"\\\n]+|\\[\s\S])*"?|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/g;
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|@\$?"(?:[^"]|"")*"?|"""[\s\S]*?(?:"{3,}|$)|R"([^\s(]{0,16})\([\s\S]*?(?:\)\1"|$)|"(?:[^"\\\n]+|\\[\s\S])*"?|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/g;
 const DIRECTIVE = /^[ \t]*#(?:[^\n]*\\\n)*[^\n]*/gm;
 
 /** A backslash that continues a directive has to stay. */
@@ -12,8 +13,11 @@ function withoutLiterals(text: string): string {
   return text.replace(COMMENT_OR_LITERAL, blankKeepingContinuations);
 }
 
-function withoutComments(text: string): string {
-  return text.replace(COMMENT_OR_LITERAL, (token) => (token[0] === "/" ? blankKeepingContinuations(token) : token));
+/** C's grammars take a comment inside a `#define` for its end, and read on past one that ends in spaces. */
+export function withoutComments(text: string): string {
+  return text
+    .replace(COMMENT_OR_LITERAL, (token) => (token[0] === "/" ? blankKeepingContinuations(token) : token))
+    .replace(DIRECTIVE, (line) => (line.endsWith("    ") ? `${line.slice(0, -4)}/**/` : line));
 }
 
 /** The text with comments, literals and directives blanked. */
@@ -27,10 +31,11 @@ interface Branch {
 }
 
 /**
- * Blanks comments and `#if` directives. All branches stay, and so all their definitions, unless they cut through a
+ * Blanks `#if` directives. All branches stay, and so all their definitions, unless they cut through a
  * declaration or leave a bracket open: then only the first does.
  */
 export function flattenConditionals(text: string): string {
+  if (!/#[ \t]*if/.test(text)) return text;
   const bare = withoutLiterals(text);
   const code = bare.replace(DIRECTIVE, blank);
   const hidden: Range[] = [];
@@ -42,8 +47,7 @@ export function flattenConditionals(text: string): string {
     if (group)
       hidden.push(...(isSelfContained(group, code) ? group.map((each) => each.directive) : allButOneBranch(group)));
   }
-  // The grammars take a comment inside a `#define` for its end, and read on past one that ends in spaces.
-  return blankRanges(withoutComments(text), hidden).replace(DIRECTIVE, (line) => line.replace(/ {4}$/, "/**/"));
+  return blankRanges(text, hidden);
 }
 
 function isSelfContained(group: Branch[], code: string): boolean {

@@ -1,0 +1,72 @@
+import { describe, expect, test } from "bun:test";
+import { LANGUAGES, languageOf } from "../../src/syntax/languages/index.ts";
+import { factsOf, fixtures, render } from "./outline.ts";
+
+describe("fixtures", () => {
+  for (const { title, path, source, expected } of fixtures) {
+    test(title, async () => {
+      const facts = await factsOf(path, source);
+      expect(render(facts)).toBe(expected);
+      expect(facts.hasErrors).toBe(false);
+    });
+  }
+
+  test("every language has one", () => {
+    const covered = new Set(fixtures.map(({ expected }) => expected.match(/^language (\w+)/)[1]));
+    expect([...covered].sort()).toEqual(LANGUAGES.map(({ id }) => id).sort());
+  });
+});
+
+test.each([
+  ["src/App.TSX", undefined, "tsx"],
+  ["types/index.d.ts", undefined, "typescript"],
+  ["sub/Rakefile", undefined, "ruby"],
+  ["bin/tool", "#!/usr/bin/env -S PYTHONUTF8=1 python3.12 -u\nimport os", "python"],
+  ["bin/tool", "#! /bin/sh -e", "bash"],
+  ["v1.2/tool", "#!/usr/bin/node", "javascript"],
+  ["bin/tool", "#!/usr/bin/perl", undefined],
+  ["bin/tool", "python", undefined],
+  ["notes.txt", "#!/bin/sh", undefined],
+  [".go", undefined, undefined],
+])("the language of %s starting %j is %s", (path, firstLine, id) => {
+  expect(languageOf(path, firstLine)?.id).toBe(id);
+});
+
+test("no two languages claim one extension", () => {
+  const extensions = LANGUAGES.flatMap((language) => language.extensions);
+  expect(new Set(extensions).size).toBe(extensions.length);
+});
+
+test("a file in no known language has no facts", async () => {
+  expect(await factsOf("data.bin", "def f(): pass")).toEqual({
+    language: "text",
+    definitions: [],
+    imports: [],
+    hasErrors: false,
+  });
+});
+
+test("a header that only mentions C++ in a comment is C", async () => {
+  const facts = await factsOf("a.h", "/* Like std::vector.\nclass Foo {\n*/\nint class(int new);\n");
+  expect(render(facts)).toBe("language c\n1,4-4 +function class | int class(int new)");
+});
+
+test("only LF ends a line, and wide characters shift nothing", async () => {
+  const { definitions } = await factsOf("a.js", `const s = "😀\u2028";\f/* \r */\nfunction 用户(é) {}\n`);
+  expect(definitions.at(-1)).toMatchObject({ name: "用户", line: 2, signature: "function 用户(é)" });
+});
+
+test("a character that straddles two of the parser's chunks is read whole", async () => {
+  for (let padding = 1005; padding < 1025; padding++) {
+    const { definitions, hasErrors } = await factsOf("a.py", `#${"-".repeat(padding)}\ndef a𠮷𠮷(): pass\n`);
+    expect([definitions[0].name, hasErrors]).toEqual(["a𠮷𠮷", false]);
+  }
+});
+
+test("signatures and names are bounded", async () => {
+  const wide = await factsOf("a.py", `def f(${"argument, ".repeat(500)}): pass\n`);
+  expect(wide.definitions[0].signature).toHaveLength(200);
+  const deep = await factsOf("a.js", "function outer() {".repeat(300) + "}".repeat(300));
+  expect(deep.definitions).toHaveLength(300);
+  expect(deep.definitions.at(-1).name.length).toBeLessThan(100);
+});
