@@ -22,5 +22,6 @@ export const COMMANDS: Record<string, CommandEntry> = {
   index: { summary: "Build indexes ahead of use", load: () => import("./commands/index.ts") },
   watch: { summary: "Keep indexes built as files change", load: () => import("./commands/watch.ts") },
   cache: { summary: "Show, prune or clear the indexes", load: () => import("./commands/cache.ts") },
+  notes: { summary: "Read, save, import and export notes", load: () => import("./commands/notes.ts") },
   call: { summary: "Run any tool and print its data as JSON", load: () => import("./commands/call.ts") },
 };

@@ -5,6 +5,7 @@ import type { Tool } from "../tools/framework/define.ts";
 import type { Selections } from "../workspace/selections.ts";
 import type { Calls } from "./calls.ts";
 import { instructionsFor } from "./instructions.ts";
+import { serveResources } from "./resources.ts";
 
 const GRANT = { type: "string", description: "From access select" };
 
@@ -34,8 +35,6 @@ export function createServer(calls: Calls, connection?: Selections): Server {
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
     calls.run(params.name, params.arguments, mcpReq.signal, connection),
   );
-  // Some clients ask for these whatever we declare, and take an error for a broken server.
-  server.setRequestHandler("resources/list", () => ({ resources: [] }));
-  server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
+  serveResources(server, calls, connection);
   return server;
 }

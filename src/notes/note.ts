@@ -1,6 +1,8 @@
+import { posix } from "node:path";
 import { LensError } from "../base/errors.ts";
 import { quoted } from "../base/text.ts";
 import { foldName } from "../workspace/project.ts";
+import { nameIn } from "./format/sections.ts";
 
 export const NOTE_KINDS = ["memory", "annotation", "handoff"] as const;
 export type NoteKind = (typeof NOTE_KINDS)[number];
@@ -31,6 +33,12 @@ export interface Collection {
 const MAX_NAME_BYTES = 200;
 const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;
 
+/** A name without what callers add to it out of habit: `## `, `.md` or `./`. */
+export function spelledName(kind: NoteKind, name: string): string {
+  if (kind === "annotation") return posix.normalize(name);
+  return kind === "handoff" ? name.trim().replace(/\.md$/i, "") : nameIn(name.replace(/^\s*#+ /, ""));
+}
+
 /** What two names of one note have in common. An annotation's name is a path, and so is exact. */
 export function keyOf(kind: NoteKind, name: string): string {
   return kind === "annotation" ? name : foldName(name).trim().replace(/\s+/g, " ");
@@ -56,6 +64,14 @@ function faultOfName(kind: "memory" | "handoff", name: string): string | undefin
 export function checkName(kind: "memory" | "handoff", name: string): void {
   const fault = faultOfName(kind, name);
   if (fault) throw new LensError(`Invalid name ${quoted(name)}: ${fault}. Use one such as "release-steps".`);
+}
+
+/** `ending` finishes the first sentence. A name that no note could have is refused as such. */
+export function noteNotFound(kind: NoteKind | undefined, name: string, ending: string = "."): LensError {
+  if (kind !== "annotation") checkName(kind ?? "memory", name);
+  return new LensError(
+    `Note not found: there is no ${kind ?? "note"} ${quoted(name)}${ending} Call notes without "name" for a list.`,
+  );
 }
 
 /** A date as notes store it, if the value is one. */

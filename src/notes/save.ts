@@ -8,8 +8,8 @@ import { hashOfFile } from "./annotated-file.ts";
 import { type Draft, editNotes } from "./edit.ts";
 import { withLineFeeds } from "./format/disk.ts";
 import { titleIn } from "./format/handoffs.ts";
-import { nameIn, trimBlankLines } from "./format/sections.ts";
-import { checkName, haveSameContent, type Note, type NoteKind } from "./note.ts";
+import { trimBlankLines } from "./format/sections.ts";
+import { checkName, haveSameContent, type Note, type NoteKind, noteNotFound, spelledName } from "./note.ts";
 
 const MAX_SUMMARY_LENGTH = 4000;
 const MAX_KEYWORDS = 64;
@@ -45,8 +45,7 @@ export async function saveNote(job: Job, workspace: Workspace, project: Project,
 
 /** A caller's name for a note, spelled as it is stored. */
 export function storedName(workspace: Workspace, project: Project, kind: NoteKind, name: string): string {
-  if (kind === "annotation") return workspace.gate.admit(project, name).relative;
-  return kind === "handoff" ? name.trim().replace(/\.md$/i, "") : nameIn(name.replace(/^\s*#+ /, ""));
+  return kind === "annotation" ? workspace.gate.admit(project, name).relative : spelledName(kind, name);
 }
 
 function checkParameters({ kind, mode, content, keywords, version }: Change): void {
@@ -80,13 +79,6 @@ function restoreNote(draft: Draft, { kind, name, version }: Change): void {
   }
   if (!current && kind !== "annotation") checkName(kind, wanted.name);
   draft.put(kind, { ...wanted, updated: undefined });
-}
-
-export function noteNotFound(kind: NoteKind | undefined, name: string, hint: string = ""): LensError {
-  if (kind && kind !== "annotation") checkName(kind, name);
-  return new LensError(
-    `Note not found: there is no ${kind ?? "note"} ${quoted(name)}.${hint} notes lists what there is.`,
-  );
 }
 
 /** Appends, replaces or creates. `known` is what the caller knows of the note beyond its content. */
@@ -150,7 +142,7 @@ const COMPOSERS: Record<NoteKind, Composer> = {
 };
 
 /** Whether a text has these whole lines, in a row. Spacing and Unicode form do not count. */
-function holdsLines(text: string, lines: string): boolean {
+export function holdsLines(text: string, lines: string): boolean {
   const plain = (each: string): string =>
     `\n${each}\n`.normalize("NFC").replace(/\s+/g, (gap) => (gap.includes("\n") ? "\n" : " "));
   return plain(text).includes(plain(lines));

@@ -10,10 +10,12 @@ import { listFiles } from "./list-files.ts";
 import { listGroups } from "./list-groups.ts";
 import { listProjects } from "./list-projects.ts";
 import { mapWorkspace } from "./map-workspace.ts";
+import { notes } from "./notes.ts";
 import { outline } from "./outline.ts";
 import { projectInfo } from "./project-info.ts";
 import { readFile } from "./read-file.ts";
 import { refreshRegistry } from "./refresh-registry.ts";
+import { saveNote } from "./save-note.ts";
 import { scaffoldProject } from "./scaffold-project.ts";
 import { search } from "./search.ts";
 import { status } from "./status.ts";
@@ -35,6 +37,8 @@ export const TOOLS: readonly Tool[] = [
   outline,
   findSymbol,
   status,
+  notes,
+  saveNote,
   access,
 ];
 

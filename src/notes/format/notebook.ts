@@ -4,7 +4,7 @@ import { tryStat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import type { Collection, Note, NoteKind } from "../note.ts";
 import { Annotations } from "./annotations.ts";
-import { checkFormat, FORMAT, readJson, removeDrafts, shaped, writeJson } from "./disk.ts";
+import { checkFormat, FORMAT, readJson, removeDrafts, shaped, unlessUnreadable, writeJson } from "./disk.ts";
 import { Handoffs } from "./handoffs.ts";
 import { History } from "./history.ts";
 import { Memory } from "./memory.ts";
@@ -27,6 +27,8 @@ export type Owner = z.output<typeof ownerFile>;
 
 /** The folder that holds one repository's notes. It need not exist yet. */
 export class Notebook {
+  private readonly dates = new Map<string, string>();
+
   constructor(
     private readonly job: Job,
     readonly folder: string,
@@ -59,6 +61,14 @@ export class Notebook {
     const history = new History(this.job, join(this.folder, VERSIONS), kind, name);
     if (current) history.record(current, current.updated ?? this.lastWritten(kind));
     return history;
+  }
+
+  /** When a note that keeps no date of its own was last saved. */
+  dateOf(kind: NoteKind, name: string): string {
+    return this.dates.getOrInsertComputed(`${kind}:${name}`, () => {
+      const history = unlessUnreadable(this.job, () => this.history(kind, name, undefined));
+      return history?.latest?.updated ?? this.lastWritten(kind);
+    });
   }
 
   notesWithHistory(): { kind: NoteKind; name: string }[] {

@@ -91,3 +91,16 @@ export function splitSections(markdown: string): Section[] {
     })
     .filter(({ source }) => source !== "");
 }
+
+/** Cuts a text at the lines outside fences that match `heading`, whose capture names what follows. */
+export function splitAt(heading: RegExp, text: string): { name?: string; text: string }[] {
+  const lines = text.split("\n");
+  const fenced = fencedLines(lines);
+  const parts: { name?: string; lines: string[] }[] = [{ lines: [] }];
+  for (const [at, line] of lines.entries()) {
+    const name = fenced[at] ? undefined : heading.exec(line)?.[1];
+    if (name) parts.push({ name, lines: [] });
+    else parts.at(-1)?.lines.push(line);
+  }
+  return parts.map(({ name, lines }) => ({ name, text: trimBlankLines(lines.join("\n")) }));
+}

@@ -1,0 +1,49 @@
+import { isatty } from "node:tty";
+import { decodeText } from "../../../base/text.ts";
+import { NOTE_KINDS } from "../../../notes/note.ts";
+import { saveNote } from "../../../tools/save-note.ts";
+import { type Command, type Invocation, valuesOf } from "../../command.ts";
+import { toolCommand } from "../../tool-command.ts";
+
+const POSITIONALS = ["project", "kind", "name", "content"] as const;
+
+const save = toolCommand({
+  tool: saveNote,
+  positionals: POSITIONALS,
+  examples: [
+    "notes save billing memory Build 'Run make proto first.'",
+    "notes save annotation src/tax.go 'Rounds VAT per line' --keywords vat,rounding",
+    "notes save handoff refunds --mode create < plan.md",
+    "notes save memory Build --mode restore --version 3",
+  ],
+  present({ saved }, { out }) {
+    if (!saved) out.note("nothing changed: the note already has this content");
+  },
+});
+
+const isKind = (word: string | undefined): boolean => NOTE_KINDS.some((kind) => kind === word);
+
+/** The project may be left out even though `content` may too: a kind in first place tells. */
+function withProject(invocation: Invocation): Invocation {
+  const { flags, positionals } = invocation;
+  const isImplied =
+    !flags.project && !flags.kind && isKind(positionals[0]) && !(isKind(positionals[1]) && positionals.length > 3);
+  return isImplied ? { ...invocation, flags: { ...flags, project: ["."] } } : invocation;
+}
+
+/** Content that is `-`, or that is needed and not given, comes from stdin. */
+async function withContent(invocation: Invocation): Promise<Invocation> {
+  const { flags, positionals } = invocation;
+  const place = POSITIONALS.filter((name) => name === "content" || !flags[name]).length - 1;
+  const given = valuesOf(flags, "content").at(-1) ?? positionals[place];
+  const isNeeded = !flags.keywords && !["delete", "restore"].includes(valuesOf(flags, "mode").at(-1) ?? "");
+  if (given !== "-" && (given !== undefined || !isNeeded || isatty(0))) return invocation;
+  const content = [decodeText(await Bun.stdin.bytes())];
+  return { ...invocation, flags: { ...flags, content }, positionals: positionals.slice(0, place) };
+}
+
+/** A person at a shell needs no opt-in, so this runs the tool whether or not it is registered. */
+export const saveAction: Command = {
+  ...save,
+  run: async (invocation) => save.run(await withContent(withProject(invocation))),
+};
