@@ -10,6 +10,16 @@ export class MissingObjectError extends LensError {}
 
 export class TooLargeError extends LensError {}
 
+/** The answer depends on a filter program, which is never run. */
+export class FilterError extends LensError {}
+
+export function throwIfTooLarge(size: number, maxBytes: number): void {
+  if (size <= maxBytes) return;
+  throw new TooLargeError(
+    `Content of ${size} bytes is over the limit of ${maxBytes}; see git_object_bytes and diff_file_bytes under "limits".`,
+  );
+}
+
 /** For work that has no useful partial answer. */
 export function throwIfOverdue(job: Job): void {
   job.throwIfCancelled();

@@ -18,22 +18,14 @@ export function parentOf(path: ByteString): ByteString {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
-export function nameOf(path: ByteString): ByteString {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-export function childOf(directory: ByteString, name: ByteString): ByteString {
-  return directory === "" ? name : `${directory}/${name}`;
-}
-
 /** Whether `path` is `scope` or below it. The empty scope holds everything. */
-export function isWithin(path: ByteString, scope: ByteString): boolean {
+export function isInScope(path: ByteString, scope: ByteString): boolean {
   return scope === "" || (path.startsWith(scope) && (path.length === scope.length || path[scope.length] === "/"));
 }
 
 /** Whether a walk must enter `directory` to see all of `scope`. */
 export function overlaps(directory: ByteString, scope: ByteString): boolean {
-  return isWithin(directory, scope) || isWithin(scope, directory);
+  return isInScope(directory, scope) || isInScope(scope, directory);
 }
 
 export function byPath(a: { path: ByteString }, b: { path: ByteString }): number {

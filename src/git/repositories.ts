@@ -17,7 +17,8 @@ export class Repositories {
     const budget = job.limits.git_cache_bytes;
     this.caches ??= {
       roots: new GitFiles(new FileCache(), (realPath) => this.workspace.isInsideRoots(realPath)),
-      pages: new PagePool(budget / 4),
+      pages: new PagePool(budget / 8),
+      walks: new Lru(budget / 8),
       objects: new Lru((budget * 3) / 4),
     };
     return new Repository(job, this.caches, workTree);

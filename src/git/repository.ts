@@ -9,6 +9,7 @@ import type { GitFiles } from "./storage/files.ts";
 import { type HashKind, isOid, type Oid, type RepositoryFormat, readFormat } from "./storage/format.ts";
 import { type Index, readIndex } from "./storage/index-file.ts";
 import { type Layout, locateRepository } from "./storage/layout.ts";
+import type { Lru } from "./storage/lru.ts";
 import { ObjectStore } from "./storage/objects.ts";
 import type { ObjectCache } from "./storage/pack.ts";
 import type { PagePool } from "./storage/paged-file.ts";
@@ -21,6 +22,7 @@ export interface Caches {
   roots: GitFiles;
   pages: PagePool;
   objects: ObjectCache;
+  walks: Lru<string, unknown>;
 }
 
 /** One job's view of a repository. Each part is checked against the disk when the job first uses it. */
@@ -32,7 +34,13 @@ export class Repository implements Layout {
   readonly hash: HashKind;
   readonly refs: Refs;
   private readonly format: RepositoryFormat;
-  private readonly loaded: { config?: Config; objects?: ObjectStore; index?: Index; grafts?: Map<Oid, Oid[]> } = {};
+  private readonly loaded: {
+    config?: Config;
+    objects?: ObjectStore;
+    index?: Index;
+    grafts?: Map<Oid, Oid[]>;
+    replacements?: Map<Oid, Oid>;
+  } = {};
 
   constructor(
     private readonly job: Job,
@@ -51,10 +59,14 @@ export class Repository implements Layout {
       new Config(readConfigFile(files, join(this.commonDir, "config"), job.limits.metadata_bytes)),
     );
     this.hash = this.format.hash;
-    const Store = this.format.reftable ? Reftable : RefFiles;
-    const storeIn = (directory: string) => new Store(files, directory, this.hash, job.limits.read_bytes);
+    const storeIn = (directory: string, Store = this.format.reftable ? Reftable : RefFiles) =>
+      new Store(files, directory, this.hash, job.limits.read_bytes);
     const shared = storeIn(this.commonDir);
-    this.refs = new Refs(this.gitDir === this.commonDir ? shared : storeIn(this.gitDir), shared);
+    this.refs = new Refs(
+      this.gitDir === this.commonDir ? shared : storeIn(this.gitDir),
+      shared,
+      storeIn(this.gitDir, RefFiles),
+    );
   }
 
   get config(): Config {
@@ -78,7 +90,7 @@ export class Repository implements Layout {
       hash: this.hash,
       pages: this.caches.pages,
       cache: this.caches.objects,
-      replacements: this.readReplacements(),
+      replacements: this.replacements,
       isPartialClone: () =>
         this.config.settings.some(({ key }) => /^remote\..*\.promisor$|^extensions\.partialclone$/.test(key)),
     });
@@ -102,18 +114,28 @@ export class Repository implements Layout {
     return this.loaded.grafts;
   }
 
+  get isShallow(): boolean {
+    return tryLstat(join(this.commonDir, "shallow")) !== undefined;
+  }
+
+  /** Objects that `git replace` has put in the place of others. */
+  get replacements(): Map<Oid, Oid> {
+    const prefix = "refs/replace/";
+    const read = () =>
+      this.config.flag("core.usereplacerefs") === false
+        ? []
+        : this.refs.list(prefix, (reason) => this.job.omit(reason));
+    this.loaded.replacements ??= new Map(read().map(({ name, oid }) => [name.slice(prefix.length), oid]));
+    return this.loaded.replacements;
+  }
+
+  /** What a costly walk from fixed commits found, kept for later jobs. A key must cover all that it depends on. */
+  get walks(): Lru<string, unknown> {
+    return this.caches.walks;
+  }
+
   /** Another repository, such as a submodule, for the same job. */
   openOther(workTree: string): Repository {
     return new Repository(this.job, this.caches, workTree);
-  }
-
-  private readReplacements(): Map<Oid, Oid> {
-    const prefix = "refs/replace/";
-    const replacements = new Map<Oid, Oid>();
-    for (const name of this.config.flag("core.usereplacerefs") === false ? [] : this.refs.names(prefix)) {
-      const { oid } = this.refs.follow(name);
-      if (oid) replacements.set(name.slice(prefix.length), oid);
-    }
-    return replacements;
   }
 }

@@ -11,7 +11,7 @@ async function yieldsAny(items: AsyncIterable<unknown> | Iterable<unknown>): Pro
   return false;
 }
 
-async function isDirty(job: Job, repo: Repository, countUntracked: boolean): Promise<boolean> {
+export async function isDirty(job: Job, repo: Repository, countUntracked: boolean): Promise<boolean> {
   const survey = new Survey(job, repo);
   const differs =
     conflictsOf(repo).size > 0 ||

@@ -1,5 +1,5 @@
 import type { Job } from "../base/job.ts";
-import { type CommitSummary, describeCommit } from "./history/commit.ts";
+import { type CommitSummary, summarizeCommit } from "./history/commit.ts";
 import { divergenceOf } from "./history/divergence.ts";
 import { upstreamOf } from "./history/upstream.ts";
 import type { Repository } from "./repository.ts";
@@ -31,7 +31,5 @@ export async function aheadBehind(job: Job, repo: Repository): Promise<[number, 
 
 export function lastCommit(_job: Job, repo: Repository): CommitSummary | null {
   const { oid } = repo.refs.head();
-  if (!oid) return null;
-  const { sha, date, author, subject } = describeCommit(repo, oid);
-  return { sha, date, author, subject };
+  return oid ? summarizeCommit(repo, oid) : null;
 }

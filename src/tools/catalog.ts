@@ -6,6 +6,7 @@ import { access } from "./access.ts";
 import { findProject } from "./find-project.ts";
 import { findSymbol } from "./find-symbol.ts";
 import type { Tool } from "./framework/define.ts";
+import { git } from "./git.ts";
 import { listFiles } from "./list-files.ts";
 import { listGroups } from "./list-groups.ts";
 import { listProjects } from "./list-projects.ts";
@@ -36,6 +37,7 @@ export const TOOLS: readonly Tool[] = [
   scaffoldProject,
   outline,
   findSymbol,
+  git,
   status,
   notes,
   saveNote,

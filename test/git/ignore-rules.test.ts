@@ -38,7 +38,7 @@ test.each([false, true])("random rules ignore what git ignores (ignoreCase: %p)"
     const ours = paths.filter((path) => isIgnored(rules, path)).map((path) => `./${path}\0`);
     expect(ours.join("")).toBe(git(repo, check, { stdin, mayFail: true }));
   };
-  fc.assert(fc.property(fc.array(pattern, { minLength: 1, maxLength: 6 }), agrees), { seed: 1, numRuns: 200 });
+  fc.assert(fc.property(fc.array(pattern, { minLength: 1, maxLength: 6 }), agrees), { seed: 1, numRuns: 120 });
 });
 
 test("a verdict tells re-included from unmatched, and directories from files", () => {

@@ -1,7 +1,10 @@
-import { decodeText } from "../../base/text.ts";
+import { clip, decodeText } from "../../base/text.ts";
+import { maskTokens } from "../../workspace/masking.ts";
 import { corrupt } from "../errors.ts";
 import type { Repository } from "../repository.ts";
 import { isOid, type Oid } from "../storage/format.ts";
+
+const MAX_SUBJECT_LENGTH = 2000;
 
 /** What a walk needs of a commit. */
 export interface Commit {
@@ -20,7 +23,7 @@ export interface CommitSummary {
   subject: string;
 }
 
-export interface CommitDetails extends CommitSummary {
+export interface CommitDetails extends Omit<CommitSummary, "subject"> {
   email: string;
   message: string;
 }
@@ -95,7 +98,7 @@ function subjectOf(message: string): string {
   return lines.join(" ");
 }
 
-/** The commit's author and message as they are stored: mask them before they are shown. */
+/** The commit's author and message as they are stored, with no token masked. */
 export function describeCommit(repo: Repository, oid: Oid): CommitDetails {
   const text = decodeCommit(repo.objects.read(oid, "commit").content);
   const end = text.includes("\n\n") ? text.indexOf("\n\n") : text.length;
@@ -103,5 +106,10 @@ export function describeCommit(repo: Repository, oid: Oid): CommitDetails {
   const [name = "", email = ""] = person.split(/[<>]/, 2);
   const message = text.slice(end + 2);
   const date = isoDate(person.slice(person.lastIndexOf(">") + 1));
-  return { sha: oid, date, author: name.trim(), email, subject: subjectOf(message), message };
+  return { sha: oid, date, author: name.trim(), email, message };
+}
+
+export function summarizeCommit(repo: Repository, oid: Oid): CommitSummary {
+  const { sha, date, author, message } = describeCommit(repo, oid);
+  return { sha, date, author, subject: clip(subjectOf(maskTokens(message)), MAX_SUBJECT_LENGTH) };
 }

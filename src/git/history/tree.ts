@@ -1,13 +1,15 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
+import { joinRelative } from "../../base/paths.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { corrupt, throwIfOverdue } from "../errors.ts";
-import { childOf, isWithin, overlaps } from "../paths.ts";
+import { isInScope, overlaps } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import type { Oid } from "../storage/format.ts";
 import { canonicalMode, Mode } from "../storage/modes.ts";
 
 const MAX_PATH_BYTES = 4096;
+const MAX_CHANGES = 500_000;
 const NO_ENTRIES = Buffer.alloc(0);
 /** Git knows the empty tree without storing it. */
 const EMPTY_TREES = new Set([
@@ -18,8 +20,12 @@ const EMPTY_TREES = new Set([
 /** What is at a path in a tree, the index or the work tree. */
 export interface Version {
   mode: number;
-  /** Undefined for a file of the work tree, which is read from the disk. */
+  /** Undefined for a file of the work tree that has not been hashed. */
   oid: Oid | undefined;
+  /** Whether the content is in the work tree and not among the objects. */
+  onDisk?: boolean;
+  /** Whether it is a submodule with changes of its own. */
+  isDirty?: boolean;
 }
 
 export interface StoredVersion extends Version {
@@ -97,26 +103,15 @@ export class TreeCursor {
   }
 }
 
-export function entryIn(
-  repo: Repository,
-  parent: StoredVersion | undefined,
-  name: ByteString,
-): StoredVersion | undefined {
-  if (parent?.mode !== Mode.tree) return undefined;
-  for (const cursor = new TreeCursor(repo, parent.oid); !cursor.done; cursor.next()) {
+export function entryIn(repo: Repository, tree: Oid, name: ByteString): StoredVersion | undefined {
+  for (const cursor = new TreeCursor(repo, tree); !cursor.done; cursor.next()) {
     if (cursor.isNamed(name)) return cursor.version;
   }
   return undefined;
 }
 
-export function entryAt(repo: Repository, tree: Oid, path: ByteString): StoredVersion | undefined {
-  let version: StoredVersion | undefined = { mode: Mode.tree, oid: tree };
-  for (const name of path === "" ? [] : path.split("/")) version = entryIn(repo, version, name);
-  return version;
-}
-
 export function isSameVersion(a: Version | undefined, b: Version | undefined): boolean {
-  return a?.mode === b?.mode && a?.oid === b?.oid;
+  return a?.mode === b?.mode && a?.oid === b?.oid && a?.isDirty === b?.isDirty;
 }
 
 /** Stops a walk that a tree of hostile depth or breadth would keep going. */
@@ -146,11 +141,21 @@ export function* diffTrees(
     const takesLeft = !left.done && (right.done || left.sortKey <= right.sortKey);
     const takesRight = !right.done && (left.done || right.sortKey <= left.sortKey);
     const { name, mode } = takesLeft ? left : right;
-    const path = childOf(directory, name);
+    const path = joinRelative(directory, name);
     const [before, after] = [takesLeft ? left.version : undefined, takesRight ? right.version : undefined];
     if (mode === Mode.tree) yield* diffTrees(job, repo, [before?.oid, after?.oid], scope, path);
-    else if (isWithin(path, scope) && !isSameVersion(before, after)) yield { path, before, after };
+    else if (isInScope(path, scope) && !isSameVersion(before, after)) yield { path, before, after };
     if (takesLeft) left.next();
     if (takesRight) right.next();
   }
+}
+
+/** A few small trees can spell billions of paths, so a list of changes has a limit. */
+export function collectChanges(changes: Iterable<Change>): Change[] {
+  const all: Change[] = [];
+  for (const change of changes) {
+    if (all.push(change) > MAX_CHANGES)
+      throw new LensError(`Over ${MAX_CHANGES} files differ; narrow it with relative_path.`);
+  }
+  return all;
 }

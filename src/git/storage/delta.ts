@@ -1,6 +1,5 @@
-import { corrupt } from "../errors.ts";
+import { corrupt, throwIfTooLarge } from "../errors.ts";
 import { ByteReader } from "./byte-reader.ts";
-import { throwIfTooLarge } from "./inflate.ts";
 
 const WHAT = "pack";
 const COPY = 0x80;

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { LensError } from "../../base/errors.ts";
+import { joinRelative } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { corrupt } from "../errors.ts";
-import { byPath, childOf, isSafePath } from "../paths.ts";
+import { byPath, isSafePath } from "../paths.ts";
 import { ByteReader } from "./byte-reader.ts";
 import type { GitFiles } from "./files.ts";
 import type { HashKind, Oid } from "./format.ts";
@@ -54,7 +55,7 @@ function readCachedTrees(reader: ByteReader, hash: HashKind): Map<ByteString, Oi
     while (open.at(-1)?.children === 0) open.pop();
     const parent = open.at(-1);
     if (parent) parent.children--;
-    const path = childOf(parent?.path ?? "", reader.textUntil(0));
+    const path = joinRelative(parent?.path ?? "", reader.textUntil(0));
     if (path.length > MAX_PATH_BYTES) throw corrupt(WHAT, "a path is malformed");
     const isValid = Number(reader.textUntil(0x20)) >= 0;
     open.push({ path, children: Number(reader.textUntil(0x0a)) });

@@ -1,5 +1,5 @@
 import { constants, inflateSync, type ZlibOptions } from "node:zlib";
-import { corrupt, TooLargeError } from "../errors.ts";
+import { corrupt } from "../errors.ts";
 
 const PEEK_BYTES = 1024;
 
@@ -40,11 +40,4 @@ export function inflateStart(compressed: Buffer, what: string): Buffer {
 /** The most that any deflater makes of `size` bytes. */
 export function compressedBound(size: number): number {
   return size + Math.ceil(size / 4) + 256;
-}
-
-export function throwIfTooLarge(size: number, maxBytes: number): void {
-  if (size <= maxBytes) return;
-  throw new TooLargeError(
-    `A git object of ${size} bytes is over the limit of ${maxBytes}; raise limits.git_object_bytes.`,
-  );
 }

@@ -1,5 +1,6 @@
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { LensError } from "../../base/errors.ts";
+import { isWithin } from "../../base/paths.ts";
 import { readConfigFile } from "./config-file.ts";
 import { GitFiles } from "./files.ts";
 
@@ -63,6 +64,8 @@ export function locateRepository(roots: GitFiles, path: string, maxBytes: number
         "add that repository's folder as a root.",
     );
   }
-  const isOwn = (realPath: string): boolean => (realPath + sep).startsWith(layout.commonDir + sep);
-  return { layout, files: new GitFiles(roots.cache, (realPath) => isOwn(realPath) || roots.mayRead(realPath)) };
+  return {
+    layout,
+    files: new GitFiles(roots.cache, (realPath) => isWithin(layout.commonDir, realPath) || roots.mayRead(realPath)),
+  };
 }

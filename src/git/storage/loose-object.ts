@@ -1,8 +1,8 @@
 import { readHead } from "../../base/files.ts";
-import { corrupt } from "../errors.ts";
+import { corrupt, throwIfTooLarge } from "../errors.ts";
 import { attempt } from "./files.ts";
 import type { Oid } from "./format.ts";
-import { compressedBound, inflate, inflateStart, throwIfTooLarge } from "./inflate.ts";
+import { compressedBound, inflate, inflateStart } from "./inflate.ts";
 import { type GitObject, OBJECT_TYPES } from "./pack.ts";
 
 const FIRST_READ_BYTES = 64 * 1024;

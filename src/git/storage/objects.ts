@@ -1,10 +1,9 @@
 import { join, resolve } from "node:path";
 import type { Job } from "../../base/job.ts";
 import { splitLines } from "../../base/text.ts";
-import { corrupt, MissingObjectError } from "../errors.ts";
+import { corrupt, MissingObjectError, throwIfTooLarge } from "../errors.ts";
 import { GitFiles, OutsideRootsError } from "./files.ts";
 import { type HashKind, hashObject, isOid, type Oid } from "./format.ts";
-import { throwIfTooLarge } from "./inflate.ts";
 import { readLooseObject } from "./loose-object.ts";
 import { cacheObject, type GitObject, type ObjectCache, type ObjectType, Pack } from "./pack.ts";
 import { PackIndex } from "./pack-index.ts";

@@ -24,13 +24,14 @@ export class RefFiles implements RefStore {
     return at < 0 ? undefined : { oid: packed.slice(at - this.hash.bytes * 2, at) };
   }
 
-  names(prefix: string): string[] {
-    const names = new Set(this.looseNames(prefix));
+  list(prefix: string): Map<string, RefValue | undefined> {
+    const refs = new Map<string, RefValue | undefined>();
     const packed = this.packed();
     for (let at = packed.indexOf(` ${prefix}`); at >= 0; at = packed.indexOf(` ${prefix}`, at + 1)) {
-      names.add(packed.slice(at + 1, packed.indexOf("\n", at)));
+      refs.set(packed.slice(at + 1, packed.indexOf("\n", at)), { oid: packed.slice(at - this.hash.bytes * 2, at) });
     }
-    return [...names];
+    for (const name of this.looseNames(prefix)) refs.set(name, undefined);
+    return refs;
   }
 
   reflog(name: string): ReflogEntry[] {

@@ -1,3 +1,4 @@
+import { LensError } from "../../base/errors.ts";
 import { compareCodePoints, quoted } from "../../base/text.ts";
 import { corrupt } from "../errors.ts";
 import type { Oid } from "./format.ts";
@@ -14,8 +15,8 @@ export interface ReflogEntry {
 /** The refs kept in one git directory, as files or as a reftable. */
 export interface RefStore {
   read(name: string): RefValue | undefined;
-  /** In any order. `prefix` ends in a slash. */
-  names(prefix: string): string[];
+  /** In any order; `prefix` ends in a slash. A value is given where it is known without reading more. */
+  list(prefix: string): Map<string, RefValue | undefined>;
   /** Newest first. */
   reflog(name: string): ReflogEntry[];
 }
@@ -34,6 +35,8 @@ export class Refs {
   constructor(
     private readonly own: RefStore,
     private readonly shared: RefStore,
+    /** FETCH_HEAD and MERGE_HEAD are files whatever holds the other refs. */
+    private readonly ownFiles: RefStore,
   ) {}
 
   /** Follows symbolic refs to the last name, whose `oid` is undefined when no such ref exists. */
@@ -56,9 +59,19 @@ export class Refs {
     return { branch: undefined, oid };
   }
 
-  /** The full names below `prefix`, sorted. */
-  names(prefix: string): string[] {
-    return this.storeOf(prefix).names(prefix).filter(isRefName).sort(compareCodePoints);
+  /** The refs below `prefix`, sorted by name. As in git, a broken one is passed over; `onBroken` hears why. */
+  list(prefix: string, onBroken: (reason: string) => void): { name: string; oid: Oid }[] {
+    const refs: { name: string; oid: Oid }[] = [];
+    for (const [name, value] of this.storeOf(prefix).list(prefix)) {
+      try {
+        const oid = value && "oid" in value ? value.oid : this.follow(name).oid;
+        if (oid && isRefName(name)) refs.push({ name, oid });
+      } catch (error) {
+        if (!(error instanceof LensError)) throw error;
+        onBroken(error.message);
+      }
+    }
+    return refs.sort((a, b) => compareCodePoints(a.name, b.name));
   }
 
   reflog(name: string): ReflogEntry[] {
@@ -66,6 +79,7 @@ export class Refs {
   }
 
   private storeOf(name: string): RefStore {
+    if (name === "FETCH_HEAD" || name === "MERGE_HEAD") return this.ownFiles;
     return /^refs\/(?!bisect\/|worktree\/|rewritten\/)/.test(name) ? this.shared : this.own;
   }
 }

@@ -127,8 +127,8 @@ export class Reftable implements RefStore {
     );
   }
 
-  names(prefix: string): string[] {
-    return liveRecords(this.refs(), prefix).map(([key]) => displayPath(key));
+  list(prefix: string): Map<string, RefValue> {
+    return new Map(liveRecords(this.refs(), prefix).map(([key, value]) => [displayPath(key), value]));
   }
 
   reflog(name: string): ReflogEntry[] {

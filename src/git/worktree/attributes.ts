@@ -1,13 +1,16 @@
 import { join } from "node:path";
 import type { Job } from "../../base/job.ts";
+import { fileNameOf, joinRelative } from "../../base/paths.ts";
 import { parsePathPattern, patternLines } from "../../workspace/ignore-rules.ts";
 import { type ByteString, compileWildmatch, foldCase } from "../../workspace/wildmatch.ts";
 import { ignoresCase } from "../excludes.ts";
-import { childOf, nameOf, parentOf } from "../paths.ts";
+import { isSafePath, parentOf } from "../paths.ts";
 import { unquotePath } from "../quoting.ts";
 import type { Repository } from "../repository.ts";
 import type { FileFormat } from "../storage/files.ts";
+import { findEntry } from "../storage/index-file.ts";
 import { loadConfiguredFile, loadWorkTreeFile, stagedContent } from "./rule-files.ts";
+import { WorkTreeStats } from "./stats.ts";
 
 /** True for `name`, false for `-name`, undefined for `!name`, else the text after `=`. */
 export type AttributeValue = boolean | string | undefined;
@@ -53,6 +56,7 @@ type Layer = { file: AttributeFile; baseLength: number };
 /** The gitattributes of a work tree, for one job. */
 export class Attributes {
   private readonly ignoreCase: boolean;
+  private readonly stats: WorkTreeStats;
   private readonly format: FileFormat<AttributeFile>;
   private readonly overrides: Layer[];
   private readonly stacks = new Map<ByteString, Layer[]>();
@@ -66,6 +70,7 @@ export class Attributes {
     const parse = (bytes: Buffer): AttributeFile => parseAttributes(bytes, ignoreCase);
     const atTop = (file: AttributeFile | undefined): Layer[] => (file ? [{ file, baseLength: 0 }] : []);
     this.ignoreCase = ignoreCase;
+    this.stats = new WorkTreeStats(repo);
     this.format = { name: `attributes ${ignoreCase}`, maxBytes: job.limits.metadata_bytes, expansion: 20, parse };
     this.overrides = atTop(repo.files.load(join(repo.commonDir, "info", "attributes"), this.format));
     const global = loadConfiguredFile(repo, "core.attributesfile", "attributes", this.format);
@@ -86,7 +91,7 @@ export class Attributes {
       }
     };
     const subject = this.ignoreCase ? foldCase(path) : path;
-    const name = nameOf(subject);
+    const name = fileNameOf(subject);
     for (const { file, baseLength } of [...this.overrides, ...this.stackOf(parentOf(path))]) {
       const relative = subject.slice(baseLength);
       for (const rule of file.rules) if (rule.matches(rule.anchored ? relative : name)) assign(rule.assignments);
@@ -102,9 +107,14 @@ export class Attributes {
   }
 
   private fileIn(directory: ByteString): AttributeFile | undefined {
-    const path = childOf(directory, ".gitattributes");
-    const onDisk = loadWorkTreeFile(this.repo, path, this.format);
-    const staged = onDisk ? undefined : stagedContent(this.repo, path, this.format.maxBytes);
+    const path = joinRelative(directory, ".gitattributes");
+    const onDisk =
+      isSafePath(path) && this.stats.isDirectory(directory)
+        ? loadWorkTreeFile(this.repo, path, this.format)
+        : undefined;
+    const staged = onDisk
+      ? undefined
+      : stagedContent(this.repo, findEntry(this.repo.index.entries, path), this.format.maxBytes);
     return staged ? parseAttributes(staged, this.ignoreCase) : onDisk;
   }
 }

@@ -1,11 +1,10 @@
 import { closeSync, readlinkSync, type Stats } from "node:fs";
-import { LensError } from "../../base/errors.ts";
 import { openRegularFile, readAt, readRegularFile, tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { isUnchanged, stampOf } from "../../base/stamp.ts";
 import { quoted } from "../../base/text.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
-import { throwIfOverdue } from "../errors.ts";
+import { FilterError, throwIfOverdue, throwIfTooLarge } from "../errors.ts";
 import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { hashObject, type Oid, objectHasher } from "../storage/format.ts";
@@ -17,8 +16,8 @@ import { type Conversion, changesNothing, conversionOf, convertToGit } from "./c
 const CHUNK_BYTES = 1024 * 1024;
 const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:[0-9a-f]{64}\nsize \d+\n$/;
 
-function neverRun(filter: string): LensError {
-  return new LensError(
+function neverRun(filter: string): FilterError {
+  return new FilterError(
     `A file goes through the git filter ${quoted(filter)}, which is never run; "git status" can tell.`,
   );
 }
@@ -40,7 +39,9 @@ export class WorkTreeContent {
   /** Throws for a file that goes through a filter. */
   read(path: ByteString, maxBytes: number): Buffer {
     const onDisk = diskPath(this.repo.workTree, path) as string;
-    if (tryLstat(onDisk)?.isSymbolicLink()) return readlinkSync(onDisk, "buffer");
+    const stats = tryLstat(onDisk);
+    if (stats?.isSymbolicLink()) return readlinkSync(onDisk, "buffer");
+    throwIfTooLarge(stats?.size ?? 0, maxBytes);
     const conversion = this.conversionOf(path);
     if (conversion.filter) throw neverRun(conversion.filter);
     return convertToGit(readRegularFile(onDisk, maxBytes), conversion, () => this.staged(path));

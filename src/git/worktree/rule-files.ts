@@ -5,7 +5,7 @@ import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { expandHome, userFile } from "../storage/config.ts";
 import { type FileFormat, GitFiles } from "../storage/files.ts";
-import { findEntry } from "../storage/index-file.ts";
+import type { IndexEntry } from "../storage/index-entry.ts";
 import { isRegular } from "../storage/modes.ts";
 
 /** The file that `key` names, else the user's default one. A repository may name no file outside the roots but the user's own. */
@@ -40,7 +40,6 @@ export function loadWorkTreeFile<Value>(
 }
 
 /** The staged content of a rule file, which git falls back on when the work tree lacks it. */
-export function stagedContent(repo: Repository, path: ByteString, maxBytes: number): Buffer | undefined {
-  const entry = findEntry(repo.index.entries, path);
+export function stagedContent(repo: Repository, entry: IndexEntry | undefined, maxBytes: number): Buffer | undefined {
   return entry && isRegular(entry.mode) ? repo.objects.read(entry.oid, "blob", maxBytes).content : undefined;
 }

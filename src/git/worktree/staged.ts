@@ -1,8 +1,9 @@
 import type { Job } from "../../base/job.ts";
+import { joinRelative } from "../../base/paths.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { readCommit } from "../history/commit.ts";
 import { type Change, diffTrees, isSameVersion, TreeCursor, throwIfEndless } from "../history/tree.ts";
-import { childOf, isWithin, overlaps } from "../paths.ts";
+import { isInScope, overlaps } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import type { Oid } from "../storage/format.ts";
 import type { IndexEntry } from "../storage/index-entry.ts";
@@ -19,7 +20,7 @@ export function headTree(repo: Repository): Oid | undefined {
 export function conflictsOf(repo: Repository, scope: ByteString = ""): Map<ByteString, number> {
   const conflicts = new Map<ByteString, number>();
   for (const { path, stage } of repo.index.entries) {
-    if (stage > 0 && isWithin(path, scope)) conflicts.set(path, (conflicts.get(path) ?? 0) | (1 << (stage - 1)));
+    if (stage > 0 && isInScope(path, scope)) conflicts.set(path, (conflicts.get(path) ?? 0) | (1 << (stage - 1)));
   }
   return conflicts;
 }
@@ -61,10 +62,10 @@ export function* stagedChanges(
     committed.set(cursor.sortKey, cursor.version);
   for (const key of new Set([...committed.keys(), ...staged.keys()])) {
     const [before, entry] = [committed.get(key), staged.get(key)];
-    const path = childOf(directory, key);
+    const path = joinRelative(directory, key);
     if (before?.mode === Mode.tree || key.endsWith("/")) {
       yield* stagedChanges(job, repo, before?.oid, scope, path.slice(0, -1));
-    } else if (isWithin(path, scope) && !entry?.stage) {
+    } else if (isInScope(path, scope) && !entry?.stage) {
       const after = entry && !entry.has("intentToAdd") ? { mode: entry.mode, oid: entry.oid } : undefined;
       if (!isSameVersion(before, after)) yield { path, before, after };
     }

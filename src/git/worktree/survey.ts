@@ -1,12 +1,14 @@
 import { join, resolve } from "node:path";
 import { LensError, reasonOf } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
+import { counted } from "../../base/text.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { corrupt, throwIfOverdue } from "../errors.ts";
 import type { Repository } from "../repository.ts";
 import { Config } from "../storage/config.ts";
 import { readConfigFile } from "../storage/config-file.ts";
 import { WorkTreeContent } from "./content.ts";
+import { WorkTreeStats } from "./stats.ts";
 
 function throwUnlessWorkTree(job: Job, repo: Repository): void {
   if (!repo.files.locate(join(repo.commonDir, "objects"))) throw corrupt("object store", "it is missing");
@@ -26,6 +28,7 @@ function throwUnlessWorkTree(job: Job, repo: Repository): void {
 /** One look at a work tree: which part of it, and what could not be decided. */
 export class Survey {
   readonly content: WorkTreeContent;
+  readonly stats: WorkTreeStats;
   /** The paths that could not be compared, each with a sentence that does not name it, for it may be secret. */
   readonly doubts = new Map<ByteString, string>();
 
@@ -35,7 +38,14 @@ export class Survey {
     readonly scope: ByteString = "",
   ) {
     throwUnlessWorkTree(job, repo);
+    this.stats = new WorkTreeStats(repo);
     this.content = new WorkTreeContent(job, repo);
+  }
+
+  reportDoubts(): void {
+    for (const [reason, paths] of Map.groupBy(this.doubts.values(), String)) {
+      this.job.omit(`${counted(paths.length, "path")} could not be compared. ${reason}`);
+    }
   }
 
   /** Notes that `error` kept `path` from being compared, unless it is the job itself that has ended. */

@@ -2,7 +2,7 @@ import { tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { type ByteString, foldCase, isAscii, toByteString } from "../../workspace/wildmatch.ts";
 import { corrupt } from "../errors.ts";
-import { diffTrees, type StoredVersion } from "../history/tree.ts";
+import { collectChanges, diffTrees, type StoredVersion } from "../history/tree.ts";
 import { diskPath, displayPath, isSafePath, parentOf } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { IndexEntry } from "../storage/index-entry.ts";
@@ -55,8 +55,7 @@ const sparseDirectories = new WeakMap<Index, IndexEntry[]>();
 const trackedSets = new WeakMap<Index, { variant: string; tracked: TrackedSet }>();
 
 function filesOfSparseDirectory(job: Job, repo: Repository, directory: IndexEntry): IndexEntry[] {
-  return Array.from(
-    diffTrees(job, repo, [undefined, directory.oid], "", directory.path.slice(0, -1)),
+  return collectChanges(diffTrees(job, repo, [undefined, directory.oid], "", directory.path.slice(0, -1))).map(
     ({ path, after }) => {
       if (!isSafePath(path)) throw corrupt("index", "a path leaves the work tree");
       const { mode, oid } = after as StoredVersion;

@@ -1,11 +1,12 @@
 import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { isMissing, LensError } from "../../base/errors.ts";
+import { joinRelative } from "../../base/paths.ts";
 import { isUnchanged, type Stamp, stampOf } from "../../base/stamp.ts";
 import { IgnoreRules } from "../../workspace/ignore-rules.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { throwIfOverdue } from "../errors.ts";
 import { ignoreFileFormat, ignoresCase, repositoryExcludes } from "../excludes.ts";
-import { childOf, diskPath, isWithin, overlaps } from "../paths.ts";
+import { diskPath, isInScope, overlaps } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import type { FileFormat } from "../storage/files.ts";
 import { loadWorkTreeFile, stagedContent } from "./rule-files.ts";
@@ -67,12 +68,12 @@ class UntrackedWalk {
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { entries, chain } = this.enter(next.directory, next.above);
       for (const { path, isDirectory } of entries) {
-        if (!(isDirectory ? overlaps(path, scope) : isWithin(path, scope)) || isIgnored(chain, path, isDirectory))
+        if (!(isDirectory ? overlaps(path, scope) : isInScope(path, scope)) || isIgnored(chain, path, isDirectory))
           continue;
         if (!isDirectory) yield path;
         else if (this.tracked.hasBelow(path)) pending.push({ directory: path, above: chain });
         else if (this.isRepository(path)) yield* this.asWhole(path);
-        else if (this.collapses && start === "" && isWithin(path, scope)) yield* this.ifNotEmpty(path, chain);
+        else if (this.collapses && start === "" && isInScope(path, scope)) yield* this.ifNotEmpty(path, chain);
         else pending.push({ directory: path, above: chain });
       }
       yield undefined;
@@ -88,7 +89,7 @@ class UntrackedWalk {
 
   /** Git does not list a directory that took the place of a tracked file. */
   private *asWhole(directory: ByteString): Generator<ByteString> {
-    if (!this.tracked.entryAt(directory) && isWithin(directory, this.survey.scope)) yield `${directory}/`;
+    if (!this.tracked.entryAt(directory) && isInScope(directory, this.survey.scope)) yield `${directory}/`;
   }
 
   private isRepository(directory: ByteString): boolean {
@@ -108,7 +109,10 @@ class UntrackedWalk {
     try {
       const { entries, hasIgnoreFile } = this.list(directory);
       const rules = entries.length > 0 ? this.rulesIn(directory, hasIgnoreFile) : undefined;
-      return { entries, chain: rules ? { rules, baseLength: childOf(directory, "").length, next: above } : above };
+      return {
+        entries,
+        chain: rules ? { rules, baseLength: directory === "" ? 0 : directory.length + 1, next: above } : above,
+      };
     } catch (error) {
       if (!isMissing(error)) this.survey.doubt(directory, error);
       return { entries: [], chain: above };
@@ -117,9 +121,10 @@ class UntrackedWalk {
 
   private rulesIn(directory: ByteString, isOnDisk: boolean): IgnoreRules | undefined {
     const { job, repo } = this.survey;
-    const path = childOf(directory, ".gitignore");
+    const path = joinRelative(directory, ".gitignore");
     if (isOnDisk) return loadWorkTreeFile(repo, path, this.format);
-    const staged = this.tracked.entryAt(path)?.has("skipWorktree") && stagedContent(repo, path, this.format.maxBytes);
+    const entry = this.tracked.entryAt(path);
+    const staged = entry?.has("skipWorktree") && stagedContent(repo, entry, this.format.maxBytes);
     return staged ? new IgnoreRules(staged, { ignoreCase: ignoresCase(job, repo) }) : undefined;
   }
 
@@ -130,7 +135,7 @@ class UntrackedWalk {
     if (known && isUnchanged(known.stamp, stats)) return known;
     const listing: Listing = { stamp: stampOf(stats), hasIgnoreFile: false, entries: [] };
     for (const entry of readdirSync(onDisk, { withFileTypes: true, encoding: "latin1" })) {
-      const path = childOf(directory, entry.name);
+      const path = joinRelative(directory, entry.name);
       if (entry.name === ".gitignore") listing.hasIgnoreFile = true;
       if (this.isCandidate(entry, path)) listing.entries.push({ path, isDirectory: entry.isDirectory() });
     }
@@ -147,9 +152,8 @@ class UntrackedWalk {
 }
 
 /** The untracked paths that are not ignored, in no order. A directory that is listed as a whole ends in a slash. */
-export async function* untrackedPaths(survey: Survey): AsyncGenerator<ByteString> {
+export async function* untrackedPaths(survey: Survey, mode = showsUntracked(survey.repo)): AsyncGenerator<ByteString> {
   const { job, repo } = survey;
-  const mode = showsUntracked(repo);
   if (mode === "no") return;
   let unreadRules: string | undefined;
   const chain = repositoryExcludes(job, repo, (reason) => {

@@ -1,0 +1,44 @@
+import { LensError } from "../../base/errors.ts";
+import { quoted } from "../../base/text.ts";
+import type { ByteString } from "../../workspace/wildmatch.ts";
+import { displayPath } from "../paths.ts";
+import type { Repository } from "../repository.ts";
+import type { Oid } from "../storage/format.ts";
+import { Mode } from "../storage/modes.ts";
+import type { Commit } from "./commit.ts";
+import { entryIn, type StoredVersion } from "./tree.ts";
+
+const MAX_REMEMBERED = 4096;
+
+/** Finds one path in many trees. Neighbouring commits share most folders, so each is read once. */
+export class PathLookup {
+  private readonly levels: { name: ByteString; found: Map<Oid, StoredVersion | undefined> }[];
+
+  constructor(
+    private readonly repo: Repository,
+    path: ByteString,
+  ) {
+    this.levels = path === "" ? [] : path.split("/").map((name) => ({ name, found: new Map() }));
+  }
+
+  in(tree: Oid): StoredVersion | undefined {
+    let version: StoredVersion | undefined = { mode: Mode.tree, oid: tree };
+    for (const { name, found } of this.levels) {
+      if (version?.mode !== Mode.tree) return undefined;
+      if (found.size > MAX_REMEMBERED) found.clear();
+      version = found.getOrInsertComputed(version.oid, (folder) => entryIn(this.repo, folder, name));
+    }
+    return version;
+  }
+}
+
+/** The file or link at `path` in a commit. Throws when there is none. */
+export function fileAt(repo: Repository, commit: Commit, path: ByteString): StoredVersion {
+  const version = new PathLookup(repo, path).in(commit.tree);
+  if (version && version.mode !== Mode.tree && version.mode !== Mode.submodule) return version;
+  const [name, where] = [quoted(displayPath(path)), `commit ${commit.oid.slice(0, 12)}`];
+  if (version) throw new LensError(`${name} is a folder in ${where}; name a file.`);
+  throw new LensError(
+    `File not found: ${name} does not exist in ${where}; "log" with this path lists the commits that touched it.`,
+  );
+}
