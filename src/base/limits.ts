@@ -22,6 +22,7 @@ export const LIMITS = {
   index_wait_ms: { value: 3000, about: "How long a call waits for the index before it answers with what it has." },
   index_workers: { value: 4, about: "Most parser threads; never more than the machine has cores." },
   index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },
+  trace_rows: { value: 5000, about: "Once a trace has this many lines, it follows no more of them." },
   idle_ms: { value: 30_000, about: "Idle time after which workers, grammars and databases are released." },
   note_bytes: { value: 256 * KIB, about: "Largest memory section or handoff that can be saved." },
   note_tokens: { value: 22_000, about: "Where one note that is read is cut and gains `next_cursor`." },

@@ -19,6 +19,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   outline: { summary: "List a file's definitions, or map a folder", load: () => import("./commands/outline.ts") },
   symbol: { summary: "Find where a symbol is defined", load: () => import("./commands/symbol.ts") },
   git: { summary: "Show status, log, diff, blame or refs", load: () => import("./commands/git.ts") },
+  trace: { summary: "Follow a symbol's callers, callees or hierarchy", load: () => import("./commands/trace.ts") },
   status: { summary: "Show engines, limits and indexes", load: () => import("./commands/status.ts") },
   index: { summary: "Build indexes ahead of use", load: () => import("./commands/index.ts") },
   watch: { summary: "Keep indexes built as files change", load: () => import("./commands/watch.ts") },

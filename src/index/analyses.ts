@@ -1,5 +1,6 @@
 import type { Header } from "../syntax/links/header.ts";
 import type { Links } from "../syntax/links/links.ts";
+import { USAGE_VERSION, type Usage } from "../syntax/usage/form.ts";
 
 /** Further facts that depend on one file alone. They are computed in the workers when first asked for, and cached. */
 export interface Analysis<Result = unknown> {
@@ -22,5 +23,11 @@ export const LINKS: Analysis<Links> = {
   load: async () => (await import("../syntax/links/links.ts")).readLinks,
 };
 
+export const USAGE: Analysis<Usage> = {
+  name: "usage",
+  version: USAGE_VERSION,
+  load: async () => (await import("../syntax/usage/extract.ts")).extractUsage,
+};
+
 /** Every analysis, so that a worker can find one by its name. */
-export const ANALYSES: readonly Analysis[] = [HEADER, LINKS];
+export const ANALYSES: readonly Analysis[] = [HEADER, LINKS, USAGE];

@@ -20,6 +20,7 @@ import { saveNote } from "./save-note.ts";
 import { scaffoldProject } from "./scaffold-project.ts";
 import { search } from "./search.ts";
 import { status } from "./status.ts";
+import { trace } from "./trace.ts";
 import { writeFile } from "./write-file.ts";
 
 /** Every tool, in the order clients list them. A definition imports its engine inside `run`, to keep start-up quick. */
@@ -38,6 +39,7 @@ export const TOOLS: readonly Tool[] = [
   outline,
   findSymbol,
   git,
+  trace,
   status,
   notes,
   saveNote,

@@ -1,0 +1,121 @@
+// Scores `trace` against call sites that compilers resolved.
+// Usage: bun scripts/verify/callers.ts [--list] [--only=<repository>] [--codegraph=<executable>] <labels> <checkouts>...
+// <labels> holds repos.json and a <name>.jsonl for each repository. Exits 1 if a figure is below its target.
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { invoke } from "../../src/tools/framework/invoke.ts";
+import { trace } from "../../src/tools/trace.ts";
+import { loadConfig } from "../../src/workspace/config.ts";
+import { Workspace } from "../../src/workspace/workspace.ts";
+import { codegraphCallers } from "./callers-codegraph.ts";
+
+export interface Label {
+  name: string;
+  file: string;
+  line: number;
+  kind: "unique" | "shared";
+  calls: [file: string, line: number][];
+  unsure: [file: string, line: number][];
+}
+
+interface Score {
+  kind: Label["kind"];
+  f1: number;
+  peerF1?: number;
+  exact: number;
+  exactWrong: number;
+}
+
+const TARGETS = { unique: 0.97, shared: 0.85, exact: 0.99 };
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { list: { type: "boolean" }, only: { type: "string" }, codegraph: { type: "string" } },
+});
+const [labelsFolder, ...checkouts] = positionals;
+if (!labelsFolder || checkouts.length === 0) throw new Error("Give the labels folder and the checkouts folder.");
+
+const places = (sites: Label["calls"]): Set<string> => new Set(sites.map((site) => site.join(":")));
+
+function f1Of(label: Label, listed: Set<string>): number {
+  const truth = places(label.calls);
+  const counted = listed.difference(places(label.unsure).difference(truth));
+  return (2 * counted.intersection(truth).size) / (counted.size + truth.size);
+}
+
+async function score(workspace: Workspace, root: string, label: Label, peer?: Set<string>): Promise<Score> {
+  const args = { symbol: label.name, project: root, relative_path: label.file, line: label.line, limit: 500 };
+  const { data, partial } = await invoke(trace, workspace, args);
+  const confidences = new Map(data.rows.map(([, file, line, , , confidence]) => [`${file}:${line}`, confidence]));
+  const [truth, listed] = [places(label.calls), new Set(confidences.keys())];
+  const wrong = listed.difference(truth).difference(places(label.unsure));
+  const isExact = (place: string): boolean => confidences.get(place) === "exact";
+  const f1 = f1Of(label, listed);
+  if (flags.list && f1 < 1) {
+    const shown = (place: string): string => {
+      const [file = "", line] = place.split(":");
+      return `${place} ${readFileSync(join(root, file), "utf8").split("\n")[Number(line) - 1]?.trim().slice(0, 110)}`;
+    };
+    console.log(`${label.kind} ${label.name} ${label.file}:${label.line} F1 ${f1.toFixed(2)}`);
+    for (const place of [...truth.difference(listed)].slice(0, 3)) console.log(`  missed ${shown(place)}`);
+    for (const place of [...wrong].slice(0, 3)) console.log(`  wrong, ${confidences.get(place)} ${shown(place)}`);
+    if (listed.size === 0) console.log(`  ${partial[0]?.slice(0, 100)}`);
+  }
+  const exactWrong = [...wrong].filter(isExact).length;
+  const exact = [...listed.intersection(truth)].filter(isExact).length + exactWrong;
+  return { kind: label.kind, f1, peerF1: peer && f1Of(label, peer), exact, exactWrong };
+}
+
+async function scoreRepository(name: string, scratch: string): Promise<Score[]> {
+  const root = checkouts.map((folder) => join(folder, name)).find((path) => existsSync(path));
+  if (!root) throw new Error(`No checkout of ${name}.`);
+  const lines = readFileSync(join(labelsFolder as string, `${name}.jsonl`), "utf8")
+    .trim()
+    .split("\n");
+  const labels = lines.map((line): Label => JSON.parse(line));
+  const peer = flags.codegraph ? codegraphCallers(flags.codegraph, root, scratch, labels) : [];
+  const config = loadConfig({ roots: [root], env: { HOME: scratch }, fallBackOnCwd: false });
+  // Accuracy is measured here, not speed.
+  const limits = { ...config.limits, call_ms: 600_000, index_wait_ms: 600_000 };
+  const workspace = new Workspace({ ...config, limits });
+  const scores: Score[] = [];
+  for (const [at, label] of labels.entries()) scores.push(await score(workspace, root, label, peer[at]));
+  await workspace.close();
+  return scores;
+}
+
+/** Prints a row, and returns whether it meets every target. */
+function report(name: string, scores: Score[]): boolean {
+  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+  const mean = (kind: Label["kind"], key: "f1" | "peerF1"): number => {
+    const values = scores.flatMap((found) => (found.kind === kind ? (found[key] ?? []) : []));
+    return sum(values) / values.length;
+  };
+  const exact = sum(scores.map((found) => found.exact));
+  const right = exact - sum(scores.map((found) => found.exactWrong));
+  const means = [mean("unique", "f1"), mean("shared", "f1"), mean("unique", "peerF1"), mean("shared", "peerF1")];
+  const cells = means.map((value) => (Number.isNaN(value) ? "" : value.toFixed(3)));
+  console.log(`| ${[name, scores.length, ...cells, `${right} of ${exact}`].join(" | ")} |`);
+  return (
+    mean("unique", "f1") >= TARGETS.unique && mean("shared", "f1") >= TARGETS.shared && right >= exact * TARGETS.exact
+  );
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "lens-callers-"));
+const repositories: { name: string }[] = JSON.parse(readFileSync(join(labelsFolder, "repos.json"), "utf8"));
+const results = new Map<string, Score[]>();
+try {
+  for (const { name } of repositories) {
+    if (!flags.only || flags.only === name) results.set(name, await scoreRepository(name, scratch));
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
+console.log(
+  "| Repository | Functions | F1, unique | F1, shared | codegraph, unique | codegraph, shared | `exact` rows right |",
+);
+console.log("|---|---|---|---|---|---|---|");
+for (const [name, scores] of results) report(name, scores);
+process.exitCode = report("All", [...results.values()].flat()) ? 0 : 1;

@@ -1,0 +1,109 @@
+// Where a symbol can be mentioned: in which projects, in which files, under which names.
+import { type ExprId, isMention, UNWRITTEN } from "../../syntax/usage/form.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Modules } from "../modules/modules.ts";
+import { projectGraph } from "../packages/project-graph.ts";
+import type { Tracing } from "./link.ts";
+import { verdictOn } from "./resolve/referents.ts";
+import { areAkin } from "./resolve/rules.ts";
+import type { Entity, SourceFile } from "./resolve/source-file.ts";
+
+/** A name that the symbol goes by in a file. */
+export interface Sighting {
+  file: SourceFile;
+  name: string;
+}
+
+/** A project and all that depend on it, however indirectly. */
+export async function projectsSeeing({ job, workspace }: Tracing, home: Project): Promise<Project[]> {
+  const graph = await projectGraph(job, workspace, home);
+  const projects = new Map([[home.path, home]]);
+  for (const project of projects.values()) {
+    for (const dependent of graph.dependentsOf(project)) projects.getOrInsert(dependent.path, dependent);
+  }
+  return [...projects.values()];
+}
+
+/** The files of some projects that hold a word and are in a language akin to that of `like`. */
+export async function filesMentioning(
+  tracing: Tracing,
+  projects: Project[],
+  word: string,
+  like: SourceFile,
+): Promise<SourceFile[]> {
+  const { job, program } = tracing;
+  const located = await program.settle(job, projects, (project) => {
+    const { files } = program.modulesOf(project).index;
+    const paths = program.pathsMentioning(project, word.replace(/^#|!$/, ""));
+    return paths.filter((path) => areAkin(files.get(path)?.language, like.language)).map((path) => ({ project, path }));
+  });
+  return program.settle(job, located, ({ project, path }) => program.filesAt(project, [path]));
+}
+
+/** Each file of a project by the files that it imports. */
+function importersIn(modules: Modules): Map<string, string[]> {
+  const { index } = modules;
+  const importers = new Map<string, string[]>();
+  for (const [path, { language }] of index.files) {
+    for (const { source } of areAkin(language, "javascript") ? (index.factsOf(path)?.imports ?? []) : []) {
+      for (const imported of modules.resolve(path, source))
+        importers.getOrInsert(`${imported.project.path}/${imported.path}`, []).push(path);
+    }
+  }
+  return importers;
+}
+
+/** A default export has whatever name its importers give it. */
+function importersOf({ job, program }: Tracing, projects: Project[], file: SourceFile): Promise<SourceFile[]> {
+  return program.settle(job, projects, (project) => {
+    const importers = program.once(importersIn, program.modulesOf(project));
+    return program.filesAt(project, importers.get(`${file.project.path}/${file.path}`) ?? []);
+  });
+}
+
+/** The other names that a file gives to the symbol: `import { a as b }`, `export default a`, `const b = a`. */
+function aliasesIn({ file, name }: Sighting, entities: ReadonlySet<Entity>): Entity[] {
+  const isSymbol = (value: ExprId): boolean => {
+    const expr = file.expr(value);
+    if (expr?.[0] === "declared") return entities.has(file.entity(expr[1]) as Entity);
+    // What `require` gives may be the default export itself.
+    if (expr?.[0] === "module") return name === "default";
+    if (!isMention(expr) || expr[1] !== name) return false;
+    return (
+      expr[2] === UNWRITTEN ||
+      expr[3] === "type" ||
+      verdictOn(file, value).referents.some(({ entity }) => entities.has(entity))
+    );
+  };
+  return file.renamings.filter((alias) => alias.name !== name && isSymbol(alias.values?.[0] as ExprId));
+}
+
+/** Every file that may mention some declarations, with each name that they go by there. */
+export async function sightingsOf(tracing: Tracing, projects: Project[], entities: Entity[]): Promise<Sighting[]> {
+  const { job, program } = tracing;
+  const known = new Set(entities);
+  const sightings = new Map<string, Sighting>();
+  const searched = new Set<string | SourceFile>();
+  for (const entity of known) {
+    const { name, file } = entity;
+    const isDefault = name === "default" && file.usage.dialect === "ecmascript";
+    const isShared = isVisibleOutside(entity) && !searched.has(isDefault ? file : name);
+    if (isShared) searched.add(isDefault ? file : name);
+    const others = !isShared
+      ? []
+      : await (isDefault ? importersOf(tracing, projects, file) : filesMentioning(tracing, projects, name, file));
+    const fresh = [file, ...others].map((where) => ({ file: where, name }));
+    for (const sighting of fresh)
+      sightings.set(`${sighting.file.project.path}/${sighting.file.path} ${name}`, sighting);
+    for (const alias of await program.settle(job, fresh, (sighting) => aliasesIn(sighting, known))) known.add(alias);
+  }
+  return [...sightings.values()];
+}
+
+function isVisibleOutside({ file, scope, kind }: Entity): boolean {
+  const { usage, rules } = file;
+  if (scope === usage.exports) return kind !== "import" || rules.reexports === true;
+  const holder = file.scope(scope);
+  if (holder?.kind === "members") return true;
+  return holder?.kind === "module" && (kind !== "import" || rules.hasCrates === true);
+}

@@ -1,0 +1,198 @@
+// What a call gives, and what it expects of its callbacks.
+import {
+  CALL_MEMBER,
+  type ExprId,
+  type Invocation,
+  isInvocation,
+  NEW_MEMBER,
+  NONE,
+} from "../../../syntax/usage/form.ts";
+import { ancestryOf, argumentsOf, boundOf } from "./ancestry.ts";
+import { instantiate, substanceOf, valueAt, valueOfEntity, valueOfMeaning } from "./evaluate.ts";
+import { callbackOfLibrary, resultOfLibrary } from "./library.ts";
+import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
+import { settled } from "./names.ts";
+import { type Arguments, chooseOverload, parametersFor } from "./overloads.ts";
+import type { Entity, SourceFile } from "./source-file.ts";
+import {
+  type Callable,
+  external,
+  guessIf,
+  identityOf,
+  type Maybe,
+  mapOptions,
+  optionsOf,
+  substitute,
+  unify,
+  unionOf,
+  type Value,
+} from "./values.ts";
+
+export function resultOfCall(file: SourceFile, [op, callee, ids, written]: Invocation): Maybe {
+  const args: Arguments = { file, ids };
+  const typeArgs = written.map((type) => valueAt(file, type));
+  return mapOptions(callableOf(file, valueAt(file, callee), op), (called) => {
+    if (called.kind === "class") return construct(called, args, typeArgs);
+    if (op === "new" && (called.kind !== "function" || called.overloads[0]?.name !== NEW_MEMBER)) {
+      return instantiate(file, called, typeArgs);
+    }
+    if (called.kind === "external") return resultOfLibrary(called, args, typeArgs);
+    return called.kind === "function" ? resultOfFunction(called, args, typeArgs) : undefined;
+  });
+}
+
+/** The function, class or external that calling a value runs. */
+function callableOf(file: SourceFile, value: Maybe, op: Invocation[0] = "call"): Maybe {
+  return mapOptions(settled(value), (option) => {
+    const substance = option.kind === "generic" ? unionOf(boundOf(option.parameter)) : substanceOf(option);
+    if (substance?.kind !== "instance" && substance?.kind !== "package") return substance;
+    const callMember = file.rules.rebinds ? "__call__" : op === "new" ? NEW_MEMBER : CALL_MEMBER;
+    const name = substance.kind === "package" ? "default" : callMember;
+    const found = membersOf(substance, { name, space: "call", from: file }).filter(
+      ({ entities }) => entities.length > 0,
+    );
+    return unionOf(found.map(valueOfMeaning));
+  });
+}
+
+/** What a method gives when it is called without arguments. */
+export function resultOfMember(file: SourceFile, object: Value, name: string): Maybe {
+  const method = unionOf(declaredMembers(object, { name, space: "call", from: file }).map(valueOfMeaning));
+  return mapOptions(method, (called) =>
+    called.kind === "function" ? resultOfFunction(called, { file, ids: [] }, []) : undefined,
+  );
+}
+
+/** A function's result in terms of its own type parameters. */
+export function returnOf({ file, type = NONE, values, isAsync }: Entity): Maybe {
+  const isInferred = type === NONE;
+  const result = isInferred ? values && unionOf(values.map((value) => valueAt(file, value))) : valueAt(file, type);
+  const isStream = result?.kind === "external" && /^Async(?:Iter|Gen)|^Generator$/.test(result.name);
+  return isAsync && (isInferred || file.rules.rebinds) && !isStream ? external("Promise", result) : result;
+}
+
+function resultOfFunction(called: Callable, args: Arguments, typeArgs: Maybe[]): Maybe {
+  const { chosen, isSure } = chooseOverload(called, args);
+  const results = chosen.map((overload) => {
+    const result = returnOf(overload);
+    const generics = mentionsGeneric(result) ? infer(overload, called, args, typeArgs) : called.generics;
+    return substitute(result, generics, called.receiver);
+  });
+  const [first] = results;
+  const agree = first && results.every((result) => result && identityOf(result) === identityOf(first));
+  return guessIf(chosen.length > 1 ? !agree : !isSure && called.overloads.length > 1, first);
+}
+
+function mentionsGeneric(value: Maybe): boolean {
+  return optionsOf(value).some((option) =>
+    "args" in option ? option.args.some(mentionsGeneric) : option.kind !== "package" && option.kind !== "namespace",
+  );
+}
+
+/** What a function's type parameters stand for in one call. A callback at `except` is left out. */
+function infer(
+  overload: Entity,
+  called: Callable,
+  args: Arguments,
+  typeArgs: Maybe[],
+  except?: number,
+): Map<Entity, Maybe> {
+  const learnt = new Map(called.generics);
+  const own = overload.file.entitiesAt(overload.generics);
+  for (const [position, parameter] of own.entries()) learnt.set(parameter, typeArgs[position]);
+  if (called.isExtension) unify(valueAt(overload.file, overload.receiver), called.receiver, learnt);
+  for (const [position, parameter] of parametersFor(overload, called).entries()) {
+    const declared = parameter.type === undefined ? undefined : valueOfEntity(parameter);
+    if (position === except || !mentionsGeneric(declared)) continue;
+    const actual = valueAt(args.file, args.ids[position]);
+    if (actual) learnFrom(declared as Value, parameter.isRest ? external("Array", actual) : actual, learnt);
+  }
+  for (const parameter of own) {
+    const [bound] = boundOf(parameter);
+    if (!learnt.get(parameter))
+      learnt.set(parameter, guessIf(true, valueAt(overload.file, parameter.values?.[0]) ?? bound));
+  }
+  return learnt;
+}
+
+function learnFrom(declared: Value, actual: Value, learnt: Map<Entity, Maybe>): void {
+  if (declared.kind === "function") {
+    const [expected, given] = [declared.overloads[0], actual.kind === "function" ? actual.overloads[0] : undefined];
+    if (expected && given) unify(substitute(returnOf(expected), declared.generics), returnOf(given), learnt);
+  } else if (declared.kind === "instance" && actual.kind === "instance" && declared.type !== actual.type) {
+    const shared = ancestryOf(actual.type).find((ancestor) => identityOf(ancestor) === declared.type);
+    unify(declared, substitute(shared, argumentsOf(actual)), learnt);
+  } else unify(declared, actual, learnt);
+}
+
+function construct(type: Extract<Value, { kind: "class" }>, args: Arguments, typeArgs: Maybe[]): Maybe {
+  const { of, parameters } = type;
+  if (of.kind === "instance" && of.type.variantOf !== undefined) return valueAt(of.type.file, of.type.variantOf);
+  if (parameters.length === 0 || typeArgs.length > 0) return instantiate(args.file, type, typeArgs);
+  const called: Callable = { kind: "function", overloads: constructorsOf(of) };
+  const [overload] = chooseOverload(called, args).chosen;
+  const learnt = overload && infer(overload, called, args, []);
+  return instantiate(
+    args.file,
+    type,
+    parameters.map((parameter) => learnt?.get(parameter)),
+  );
+}
+
+export function expectedArgument(file: SourceFile, call: ExprId, position: number): Maybe {
+  const expr = file.expr(call);
+  if (!isInvocation(expr)) return undefined;
+  const [op, callee, ids, written] = expr;
+  return mapOptions(callableOf(file, valueAt(file, callee), op), (target) => {
+    if (target.kind === "external") return callbackOfLibrary(file, target);
+    const called: Value = target.kind === "class" ? { kind: "function", overloads: constructorsOf(target.of) } : target;
+    if (called.kind !== "function") return undefined;
+    const { chosen, isSure } = chooseOverload(called, { file, ids });
+    const [overload] = chosen;
+    const parameters = overload ? parametersFor(overload, called) : [];
+    const parameter = parameters[position] ?? parameters.at(-1);
+    if (!overload || !parameter) return undefined;
+    const generics = infer(
+      overload,
+      called,
+      { file, ids },
+      written.map((type) => valueAt(file, type)),
+      position,
+    );
+    const declared = valueOfEntity(parameter);
+    const expected = parameter.isRest && declared?.kind === "external" ? declared.args[0] : declared;
+    const signature = expected?.kind === "generic" ? unionOf(boundOf(expected.parameter)) : expected;
+    return guessIf(!isSure, substitute(signature, generics, called.receiver));
+  });
+}
+
+/** The type of a callback's untyped parameter, from the function type that the callback is expected to have. */
+export function callbackParameter(callback: Entity | undefined, position: number): Maybe {
+  if (!callback) return undefined;
+  const { file } = callback;
+  const expected = valueAt(file, callback.context);
+  const known = optionsOf(expected).map((option) => {
+    const signature = callableOf(file, option) ?? onlyMethodOf(option, file);
+    return mapOptions(signature, (type) => {
+      if (type.kind === "external") return type.args[position];
+      const [overload] = type.kind === "function" ? type.overloads : [];
+      const parameter =
+        overload && overload !== callback ? overload.file.entity(overload.parameters?.[position]) : undefined;
+      return (
+        parameter && substitute(valueOfEntity(parameter), (type as Callable).generics, (type as Callable).receiver)
+      );
+    });
+  });
+  return guessIf(expected?.isGuess, known.find(Boolean));
+}
+
+/** The method of a Java functional interface. */
+function onlyMethodOf(type: Value, from: SourceFile): Maybe {
+  if (type.kind !== "instance") return undefined;
+  const { file, members } = type.type;
+  const methods = file.entities.filter(
+    ({ scope, kind, isAbstract }) => scope === members && kind === "function" && isAbstract,
+  );
+  if (methods.length !== 1) return undefined;
+  return unionOf(declaredMembers(type, { name: (methods[0] as Entity).name, space: "call", from }).map(valueOfMeaning));
+}

@@ -1,0 +1,225 @@
+// What `object.name` means: in a type, in what it inherits, and in what other files add to it.
+import type { Definition } from "../../../syntax/facts.ts";
+import { ancestryOf, argumentsOf, boundOf, implementsTrait, partsOf } from "./ancestry.ts";
+import { valueAt } from "./evaluate.ts";
+import { pointee } from "./library.ts";
+import { externalMember, type Lookup, moduleMembers, visibleAt } from "./names.ts";
+import type { Entity, SourceFile } from "./source-file.ts";
+import { guessIf, identityOf, isNull, type Maybe, type Meaning, substitute, unify, type Value } from "./values.ts";
+
+/** A chain of `Deref`s longer than this is a cycle. */
+const MAX_DEREFS = 4;
+
+/** Nothing, when the member cannot be told. One that is surely outside the workspace is an external value. */
+export function membersOf(object: Maybe, lookup: Lookup): Meaning[] {
+  if (!object || isNull(object)) return [];
+  return membersOfKnown(object, lookup).map((meaning) => guessIf(object.isGuess, meaning));
+}
+
+function membersOfKnown(object: Value, lookup: Lookup): Meaning[] {
+  if (object.kind === "package" || object.kind === "namespace") return moduleMembers(object, lookup);
+  if (object.kind === "union") {
+    const found = object.options.map((option) => membersOf(option, lookup));
+    const declared = found.flat().filter(({ entities }) => entities.length > 0);
+    if (declared.length > 0) return declared;
+    return found.every((meanings) => meanings.length > 0) ? found.flat() : [];
+  }
+  const found = declaredMembers(object, lookup);
+  if (found.length > 0) return found;
+  const holder = outsideHolder(object.kind === "class" ? object.of : object, lookup);
+  if (!holder) return [];
+  const value = externalMember(object.kind === "class" ? { ...object, of: holder } : holder, lookup.name);
+  return [{ entities: [], value }];
+}
+
+/** The type outside the workspace that must supply a member which no type inside it declares. */
+function outsideHolder(object: Value, lookup: Lookup): Maybe {
+  if (object.kind === "external" || object.kind === "function") {
+    const inner = pointee(object, lookup.from);
+    return inner === object || inner?.kind === "instance"
+      ? object
+      : guessIf(inner?.kind !== "external", inner ?? object);
+  }
+  const { isTyped } = lookup.from.rules;
+  if (object.kind === "generic") return isTyped ? guessIf(true, object) : undefined;
+  if (object.kind !== "instance") return undefined;
+  const base = ancestryOf(object.type).find(
+    (ancestor) => ancestor.kind === "external" && !IMPLICIT_BASE.test(ancestor.name),
+  );
+  if (base && !lookup.from.rules.hasCrates) return guessIf(!isTyped, substitute(base, argumentsOf(object)));
+  return isTyped ? guessIf(true, object) : undefined;
+}
+
+const IMPLICIT_BASE = /^(?:object|Generic|Protocol|ABC)$/;
+
+/** The members of that name which the workspace declares for an object. */
+export function declaredMembers(object: Maybe, lookup: Lookup, derefs = 0): Meaning[] {
+  const holder = object?.kind === "class" ? bare(object) : object;
+  if (!holder) return [];
+  const isStatic = object?.kind === "class";
+  const own = holder.kind === "generic" ? ofBound(holder, lookup) : inherited(holder, lookup, isStatic);
+  const found = own ?? fromTraits(holder, lookup) ?? extensionMethods(holder, lookup);
+  if (found) return [found];
+  const inner = isStatic || derefs >= MAX_DEREFS ? undefined : dereferenced(holder, lookup);
+  if (!inner || inner === holder) return [];
+  const options = inner.kind === "union" ? inner.options : [inner];
+  return options
+    .flatMap((option) => declaredMembers(option, lookup, derefs + 1))
+    .map((meaning) => guessIf(inner.isGuess, meaning));
+}
+
+/** A class's instance, without the placeholders for its own type parameters. */
+function bare({ of, parameters }: Extract<Value, { kind: "class" }>): Maybe {
+  return substitute(of, new Map(parameters.map((parameter) => [parameter, undefined])));
+}
+
+function ofBound(generic: Extract<Value, { kind: "generic" }>, lookup: Lookup): Meaning | undefined {
+  for (const bound of boundOf(generic.parameter)) {
+    const found = inherited(bound, lookup, false);
+    if (found) return { ...found, receiver: generic };
+  }
+  return undefined;
+}
+
+/** The nearest declarations up the line of inheritance; where there are overloads, all of them. */
+function inherited(object: Value, lookup: Lookup, isStatic: boolean): Meaning | undefined {
+  const receiver: Value = object.kind === "instance" ? { ...object, isSuper: false } : object;
+  const line = object.kind === "instance" ? ancestryOf(object.type) : [];
+  const generics = new Map<Entity, Maybe>();
+  const [entities, implied]: [Entity[], Entity[]] = [[], []];
+  for (const ancestor of object.kind === "instance" && object.isSuper ? line : [receiver, ...line]) {
+    const named = ownMembers(ancestor, lookup, isStatic);
+    if (named.length === 0) continue;
+    const actual =
+      ancestor === receiver || object.kind !== "instance" ? ancestor : substitute(ancestor, argumentsOf(object));
+    if (actual?.kind === "instance") for (const entry of argumentsOf(actual)) generics.set(...entry);
+    for (const { file, scope } of named) unify(valueAt(file, file.scope(scope)?.extends), actual, generics);
+    const declared = named.filter(({ isImplied }) => !isImplied);
+    if (implied.length === 0) implied.push(...named.filter(({ isImplied }) => isImplied));
+    if (entities.length > 0 && declared.some(({ kind }) => kind !== "function")) continue;
+    entities.push(...declared);
+    const collectsOverloads =
+      lookup.from.rules.overloads && lookup.from.rules.separator && entities[0]?.kind === "function";
+    if (entities.length > 0 && !collectsOverloads) break;
+  }
+  // A bare `name = None` in a class says less than what its methods assign.
+  if (entities.every(({ kind, type }) => kind === "variable" && type === undefined)) entities.push(...implied);
+  return entities.length > 0 ? { entities, receiver, generics, isGuess: object.kind === "external" } : undefined;
+}
+
+function ownMembers(holder: Value, lookup: Lookup, isStatic: boolean): Entity[] {
+  const { name, space } = lookup;
+  const fits = (entity: Entity): boolean => entity.file.rules.fits(entity, space, true);
+  const written =
+    holder.kind === "instance"
+      ? partsOf(holder.type).flatMap(({ file, members }) =>
+          members === undefined ? [] : file.declaredIn(members, name),
+        )
+      : [];
+  const fitting = written.filter(fits);
+  const found = fitting.length > 0 ? fitting : addedMembers(holder, lookup).filter(fits);
+  const { rules } = found[0]?.file ?? lookup.from;
+  if (rules.rebinds)
+    return [
+      ...visibleAt(
+        found.filter(({ isImplied }) => !isImplied),
+        Infinity,
+      ),
+      ...found.filter(({ isImplied }) => isImplied),
+    ];
+  const alike = found.filter((entity) => (entity.isStatic ?? false) === isStatic);
+  return alike.length > 0 && !rules.overloads ? alike : found;
+}
+
+/** The files of some projects that have a definition which passes `test`. */
+function filesDefining(name: string, near: SourceFile[], test: (definition: Definition) => boolean): SourceFile[] {
+  return [...new Set(near.map(({ modules }) => modules))].flatMap(({ project, index }) => {
+    const paths = index.definitionsNamed(name).flatMap(({ path, definition }) => (test(definition) ? [path] : []));
+    return (near[0] as SourceFile).program.filesAt(project, paths);
+  });
+}
+
+/** Members that are written outside their type: Go methods, `impl` blocks, assignments to a prototype. */
+function addedMembers(holder: Value, { name, from }: Lookup): Entity[] {
+  const declaration =
+    holder.kind === "instance" ? holder.type : holder.kind === "function" ? holder.overloads[0] : undefined;
+  const holderName =
+    declaration?.name ?? (holder.kind === "external" && from.rules.hasCrates ? holder.name : undefined);
+  if (holderName === undefined || (declaration ?? { file: from }).file.rules.separator) return [];
+  const near = declaration ? [declaration.file, from] : [from];
+  const qualified = `.${holderName}.${name}`;
+  const files = new Set([
+    ...near,
+    ...filesDefining(name, near, (definition) => `.${definition.name}`.endsWith(qualified)),
+  ]);
+  const added = [...files].flatMap((file) =>
+    file.named(name).filter(({ scope }) => {
+      const target = valueAt(file, file.scope(scope)?.extends);
+      return target !== undefined && identityOf(target) === identityOf(holder);
+    }),
+  );
+  const inherent = added.filter(({ file, scope }) => !file.scope(scope)?.interfaces?.length);
+  return inherent.length > 0 ? inherent : added;
+}
+
+/** A method that a trait provides for the types that implement it. */
+function fromTraits(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
+  if (!from.rules.hasCrates || space === "type") return undefined;
+  const near = receiver.kind === "instance" ? [receiver.type.file, from] : [from];
+  const inTraits = filesDefining(name, near, ({ kind }) => kind === "method").flatMap((file) =>
+    file
+      .named(name)
+      .filter(({ kind, scope }) => kind === "function" && file.entity(file.scope(scope)?.owner)?.isAbstract),
+  );
+  for (const entity of inTraits) {
+    const trait = entity.file.entity(entity.file.scope(entity.scope)?.owner) as Entity;
+    const evidence = implementsTrait(receiver, trait, from);
+    if (evidence) return { entities: [entity], receiver, isGuess: evidence === "blanket" };
+  }
+  return undefined;
+}
+
+/** C#'s static methods whose first parameter is `this`. */
+function extensionMethods(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
+  if (from.usage.dialect !== "csharp" || space !== "call") return undefined;
+  const line = receiver.kind === "instance" ? [receiver, ...ancestryOf(receiver.type)] : [receiver];
+  const near = receiver.kind === "instance" ? [receiver.type.file, from] : [from];
+  const all = filesDefining(name, near, ({ signature }) => /\(\s*(?:\[.*?\]\s*)?this\b/.test(signature)).flatMap(
+    (file) => file.named(name).filter((entity) => entity.receiver !== undefined),
+  );
+  const extended = (entity: Entity): Maybe => valueAt(entity.file, entity.receiver);
+  const sure = all.filter((entity) => line.some((type) => identityOf(type) === identityOf(extended(entity) ?? type)));
+  const isOpen = line.some(({ kind }) => kind === "external");
+  const possible = all.filter(
+    (entity) => extended(entity)?.kind === "generic" || (isOpen && extended(entity)?.kind === "external"),
+  );
+  const entities = sure.length > 0 ? sure : possible;
+  return entities.length > 0
+    ? { entities, receiver, isGuess: sure.length === 0 || isOpen, isExtension: true }
+    : undefined;
+}
+
+/** What an object stands in for: a smart pointer's content, a `Deref` target, the substance of a Go type. */
+function dereferenced(object: Value, lookup: Lookup): Maybe {
+  if (object.kind !== "instance") return pointee(object, lookup.from);
+  const { type } = object;
+  if (type.kind === "type" && type.type !== undefined) return valueAt(type.file, type.type);
+  if (!type.file.rules.hasCrates) return undefined;
+  const found = inherited(object, { ...lookup, name: "Target", space: "type" }, false);
+  const [alias] = found?.entities ?? [];
+  return alias && substitute(valueAt(alias.file, alias.type), found?.generics);
+}
+
+/** The constructors that run when an object is made: its type's own, or else the nearest inherited ones. */
+export function constructorsOf(object: Maybe): Entity[] {
+  if (object?.kind !== "instance") return [];
+  const line = ancestryOf(object.type);
+  for (const ancestor of object.isSuper ? line : [object, ...line]) {
+    if (ancestor.kind !== "instance") continue;
+    const found = partsOf(ancestor.type).flatMap(({ file, members }) =>
+      ["constructor", "__init__", ancestor.type.name].flatMap((name) => file.declaredIn(members, name)),
+    );
+    if (found.some(({ isConstructor }) => isConstructor)) return found.filter(({ isConstructor }) => isConstructor);
+  }
+  return [];
+}

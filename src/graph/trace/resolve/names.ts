@@ -1,0 +1,203 @@
+// What a name means: through scopes, imports and modules.
+import { type ExprId, FILE_SCOPE, isMention, NONE, type ScopeId, type Space } from "../../../syntax/usage/form.ts";
+import type { ModuleFile } from "../../modules/modules.ts";
+import { selfOf, valueAt } from "./evaluate.ts";
+import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
+import type { Entity, SourceFile } from "./source-file.ts";
+import { external, type Maybe, type Meaning, optionsOf, type Value } from "./values.ts";
+
+export interface Lookup {
+  name: string;
+  space: Space;
+  /** The file that asks. */
+  from: SourceFile;
+  /** The modules searched so far, since wildcards may form a cycle. */
+  seen?: Set<unknown>;
+}
+
+/** A specifier that can only mean something in the same project. */
+const OWN_SOURCE = /^(?:[.#~$]|@\/|(?:crate|self|super)\b)/;
+
+const valueless = (value: Value): Meaning[] => [{ entities: [], value }];
+
+/** What a mention may stand for; nothing when that is not known. An import is asked for in the space of its user. */
+export function meaningsOf(file: SourceFile, id: ExprId, asked?: Space): Meaning[] {
+  const expr = file.expr(id);
+  if (!isMention(expr)) {
+    const value = valueAt(file, id);
+    return value ? valueless(value) : [];
+  }
+  const [op, name, , written, place] = expr;
+  const lookup: Lookup = { name, space: asked ?? written, from: file };
+  const work = (): Meaning[] => {
+    if (op === "name") return lookUp(lookup, place, id);
+    const object = valueAt(file, place);
+    const isConstructorCall =
+      written === "call" && file.expr(file.callOf(id))?.[0] === "new" && /^(?:super|this)$/.test(name);
+    return isConstructorCall ? [{ entities: constructorsOf(object) }] : membersOf(object, lookup);
+  };
+  return file.program.memo.answer(file.meanings, `${id} ${lookup.space}`, work) ?? [];
+}
+
+function lookUp(lookup: Lookup, innermost: ScopeId, at: ExprId): Meaning[] {
+  const { from: file, name, space } = lookup;
+  const { rules } = file;
+  let isNested = false;
+  for (let id = innermost, scope = file.scope(id); scope; id = scope.parent, scope = file.scope(id)) {
+    if (scope.kind === "members" && rules.impliesReceiver) {
+      const found = declaredMembers(selfOf(file, id), lookup);
+      if (found.length > 0) return found;
+    } else if (scope.kind !== "members" || (rules.rebinds && !isNested)) {
+      const fitting = file.declaredIn(id, name).filter((entity) => rules.fits(entity, space, false));
+      const visible = visibleAt(fitting, rules.rebinds && isNested ? Infinity : at);
+      const found = throughImports(visible, space);
+      // In `use a::a`, the first `a` is not the one being imported.
+      if (found.length > 0 || (visible.length > 0 && !(rules.hasCrates && space === "type"))) return found;
+    }
+    const beyond = id === FILE_SCOPE ? amongSiblings(lookup) : [];
+    const found = beyond.length > 0 ? beyond : throughWildcards(file, id, lookup);
+    if (found.length > 0) return found;
+    if (scope.kind === "module" && rules.hasCrates) break;
+    isNested ||= scope.kind === "function";
+  }
+  return unbound(lookup);
+}
+
+/** Of the declarations of one name in one scope, those in force at an expression. */
+export function visibleAt(entities: Entity[], at: ExprId): Entity[] {
+  if (entities.every(({ from }) => from === undefined)) return entities;
+  const earlier = entities.filter(({ from = 0, until = Infinity }) => from <= at && (at < until || until === Infinity));
+  const last = earlier.findLast((entity) => !isPlaceholder(entity)) ?? earlier.at(-1);
+  return last?.kind === "function" ? earlier.filter(({ kind }) => kind === "function") : last ? [last] : [];
+}
+
+/** `x = None`, which stands in for a value that is given elsewhere. */
+function isPlaceholder({ file, type, values }: Entity): boolean {
+  const value = file.expr(values?.[0]);
+  return type === undefined && value?.[0] === "builtin" && value[1] === "null";
+}
+
+function throughImports(entities: readonly Entity[], space: Space): Meaning[] {
+  const own = entities.filter(({ kind }) => kind !== "import");
+  if (own.length > 0) return [{ entities: own }];
+  // Each overload of an exported function is exported again.
+  const followed = entities.flatMap(({ file, values = [] }) => meaningsOf(file, values[0] ?? NONE, space));
+  return [...new Map(followed.map((meaning) => [meaning.entities[0] ?? meaning, meaning])).values()];
+}
+
+function throughWildcards(file: SourceFile, scope: ScopeId, lookup: Lookup): Meaning[] {
+  const seen = lookup.seen ?? new Set();
+  for (const wildcard of file.scope(scope)?.wildcards ?? []) {
+    const found = optionsOf(valueAt(file, wildcard)).flatMap((source) =>
+      source.kind === "package" || source.kind === "namespace"
+        ? exportedBy(source, { ...lookup, seen })
+        : declaredMembers(source, lookup),
+    );
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+function amongSiblings(lookup: Lookup): Meaning[] {
+  const { project, modules, path } = lookup.from;
+  const siblings = modules.siblingsOf(path);
+  if (siblings.length === 0) return [];
+  const definers = modules.index.definitionsNamed(lookup.name).filter((found) => siblings.includes(found.path));
+  return inFiles(
+    definers.map(({ path }) => ({ project, path })),
+    lookup,
+  );
+}
+
+function inFiles(located: readonly ModuleFile[], lookup: Lookup): Meaning[] {
+  const { program } = lookup.from;
+  const defines = ({ project, path }: ModuleFile): boolean =>
+    program
+      .modulesOf(project)
+      .index.definitionsNamed(lookup.name)
+      .some((found) => found.path === path && found.definition.name === lookup.name);
+  // The files of a package offer only what they define, so most need not be read.
+  const wanted = lookup.from.rules.reexports || located.length === 1 ? located : located.filter(defines);
+  const files = [...Map.groupBy(wanted, ({ project }) => project)].flatMap(([project, group]) =>
+    program.filesAt(
+      project,
+      group.map(({ path }) => path),
+    ),
+  );
+  const found = files.flatMap((file) => offeredBy(file, file.usage.exports, lookup));
+  // Twins under different build conditions, or the parts of one type.
+  return found.length > 1 && found.every(({ entities }) => entities.length > 0)
+    ? [{ ...found[0], entities: found.flatMap(({ entities }) => entities) }]
+    : found;
+}
+
+function offeredBy(file: SourceFile, scope: ScopeId, lookup: Lookup): Meaning[] {
+  const { rules } = file;
+  const seen = lookup.seen ?? new Set();
+  if (seen.has(file.scope(scope))) return [];
+  seen.add(file.scope(scope));
+  const own = file
+    .declaredIn(scope, lookup.name)
+    .filter((entity) => rules.fits(entity, lookup.space, false) && (rules.reexports || entity.kind !== "import"));
+  const found = throughImports(visibleAt(own, Infinity), lookup.space);
+  const seesFurther = rules.reexports || file.usage.dialect === "other";
+  return found.length > 0 || !seesFurther ? found : throughWildcards(file, scope, { ...lookup, seen });
+}
+
+type Module = Extract<Value, { kind: "package" | "namespace" }>;
+
+function exportedBy(module: Module, lookup: Lookup): Meaning[] {
+  if (module.kind === "namespace") return offeredBy(module.file, module.scope, lookup);
+  return inFiles(module.from.modules.resolve(module.from.path, module.source), lookup);
+}
+
+/** `module.name`: what it exports, or else a module inside it. */
+export function moduleMembers(module: Module, lookup: Lookup): Meaning[] {
+  const found = exportedBy(module, lookup);
+  if (found.length > 0 || module.kind === "namespace") return found;
+  const { from, source } = module;
+  const [first] = from.modules.resolve(from.path, source);
+  if (first && lookup.name === "super" && from.rules.hasCrates) {
+    const [file] = from.program.filesAt(first.project, [first.path]);
+    return file ? valueless({ kind: "package", from: file, source: "super" }) : [];
+  }
+  // A CommonJS module without a default export is its own.
+  if (first && lookup.name === "default") return valueless(module);
+  const { separator } = from.rules;
+  if (!separator)
+    return first || OWN_SOURCE.test(source) ? [] : valueless(externalMember(external(source), lookup.name));
+  const inner = source.endsWith(separator) ? source + lookup.name : source + separator + lookup.name;
+  const isLost = (first && !from.rules.isTyped) || OWN_SOURCE.test(source);
+  return isLost && from.modules.resolve(from.path, inner).length === 0
+    ? []
+    : valueless({ kind: "package", from, source: inner });
+}
+
+export function externalMember(holder: Value, name: string): Value {
+  return { kind: "external", name, args: [], holder, isGuess: holder.isGuess };
+}
+
+/** A module that is not in the workspace, as the external thing that its last segment names. */
+export function settled(value: Maybe): Maybe {
+  if (value?.kind !== "package" || value.from.modules.resolve(value.from.path, value.source).length > 0) return value;
+  const [name = "", holder] = value.source.split(".").reverse();
+  if (OWN_SOURCE.test(value.source)) return undefined;
+  return holder ? externalMember(external(holder), name) : external(name);
+}
+
+/** A name that nothing in sight declares: a builtin, a global, or the start of a qualified name. */
+function unbound({ name, space, from }: Lookup): Meaning[] {
+  const { rules, usage } = from;
+  const isRoot = rules.hasCrates ? from.modules.resolve(from.path, name).length > 0 : rules.isTyped && rules.separator;
+  if (isRoot && space !== "call" && (rules.hasCrates || isPackageName(name, from))) {
+    return valueless({ kind: "package", from, source: name });
+  }
+  const isMacro = name.endsWith("!");
+  const mayBeGlobal = isMacro || usage.dialect === "other" || (rules.hasGlobals && usage.exports === FILE_SCOPE);
+  const isDefined = from.modules.index.definitionsNamed(isMacro ? name.slice(0, -1) : name).length > 0;
+  return mayBeGlobal && isDefined ? [] : valueless({ ...external(name), isGuess: isDefined && space === "call" });
+}
+
+function isPackageName(name: string, { usage }: SourceFile): boolean {
+  return /^[a-z]/.test(name) || usage.exprs.some((expr) => expr[0] === "module" && expr[1] === name);
+}

@@ -1,0 +1,146 @@
+// Which of several functions of one name a call means.
+import { type ExprId, SPREAD } from "../../../syntax/usage/form.ts";
+import { ancestryOf, boundOf } from "./ancestry.ts";
+import { valueAt } from "./evaluate.ts";
+import type { Entity, SourceFile } from "./source-file.ts";
+import { type Callable, type External, identityOf, isNull, type Maybe, type Value } from "./values.ts";
+
+export interface Arguments {
+  file: SourceFile;
+  ids: ExprId[];
+}
+
+/** How well an argument suits a parameter. A nearer supertype or a narrower number scores a little more. */
+const FIT = { none: 0, unlikely: 0.5, anything: 1, generic: 1.25, possible: 1.5, subtype: 3, same: 4 };
+const STEP = 0.01;
+const WIDE_TYPE = /able$|^i?collection$|^number$|^exception$/;
+
+/** Each converts to those after it. */
+const NUMBERS = ["byte", "short", "char", "int", "long", "float", "double", "decimal"];
+const UNBOXED: Record<string, string> = {
+  integer: "int",
+  int32: "int",
+  int64: "long",
+  character: "char",
+  bool: "boolean",
+  str: "string",
+};
+/** Types that have no subtypes, with what they can be passed as. */
+const FINAL_TYPES: Record<string, string[]> = {
+  ...Object.fromEntries(NUMBERS.map((name) => [name, ["number", "comparable"]])),
+  boolean: ["comparable"],
+  string: ["charsequence", "comparable", "ienumerable", "readonlyspan"],
+  class: ["type"],
+  array: ["ienumerable", "ilist", "icollection", "ireadonlylist", "readonlyspan", "span", "iterable"],
+};
+
+export function parametersFor({ file, parameters }: Entity, { isExtension }: Pick<Callable, "isExtension">): Entity[] {
+  return file.entitiesAt(parameters).slice(isExtension ? 1 : 0);
+}
+
+/** Whether a function can take this many arguments. */
+export function takes(overload: Entity, ids: ExprId[], called: Pick<Callable, "isExtension"> = {}): boolean {
+  if (!overload.parameters || ids.includes(SPREAD)) return true;
+  const parameters = parametersFor(overload, called);
+  const required = parameters.filter(({ isOptional, isRest }) => !isOptional && !isRest).length;
+  return ids.length >= required && (ids.length <= parameters.length || parameters.some(({ isRest }) => isRest));
+}
+
+/** The best overloads: several when they cannot be told apart. `isSure` if nothing had to be assumed. */
+export function chooseOverload(called: Callable, args: Arguments): { chosen: Entity[]; isSure: boolean } {
+  const { overloads } = called;
+  if (overloads.length <= 1) return { chosen: overloads, isSure: true };
+  const counted = withoutOverridden(overloads).filter((overload) => takes(overload, args.ids, called));
+  if (counted.length <= 1) return { chosen: counted.length === 1 ? counted : overloads, isSure: counted.length === 1 };
+  const scored = counted.map((overload) => ({ overload, fits: fitsOf(parametersFor(overload, called), args) }));
+  const viable = scored.filter(({ fits }) => !fits.includes(FIT.none));
+  const total = (fits: number[]): number => fits.reduce((sum, fit) => sum + fit, 0);
+  const best = Math.max(...viable.map(({ fits }) => total(fits)));
+  const winners = viable.filter(({ fits }) => total(fits) === best);
+  const [winner] = winners;
+  if (!winner) return { chosen: counted, isSure: false };
+  const beats = (rival: number[]): boolean =>
+    winner.fits.every((fit, at) => fit === rival[at] || fit > FIT.possible || at >= args.ids.length);
+  const isSure = winners.length === 1 && viable.every(({ fits }) => beats(fits));
+  return { chosen: winners.map(({ overload }) => overload), isSure };
+}
+
+/** Overloads come nearest first, so one with the parameters of an earlier one in another type is overridden by it. */
+function withoutOverridden(overloads: Entity[]): Entity[] {
+  if (!overloads[0]?.file.rules.separator) return overloads;
+  return overloads.filter(
+    (overload, position) =>
+      !overloads.slice(0, position).some((nearer) => !isBeside(nearer, overload) && sameParameters(nearer, overload)),
+  );
+}
+
+const isBeside = (a: Entity, b: Entity): boolean => a.file === b.file && a.scope === b.scope;
+
+/** Whether a method has the parameters of one that it may override. A type parameter there matches anything. */
+export function sameParameters(method: Entity, inherited: Entity): boolean {
+  const [own, theirs] = [parametersFor(method, {}), parametersFor(inherited, {})];
+  const matches = ({ file, type }: Entity, at: number): boolean => {
+    const [a, b] = [valueAt(file, type), valueAt(inherited.file, theirs[at]?.type)];
+    return !a || !b || b.kind === "generic" || identityOf(a) === identityOf(b);
+  };
+  return own.length === theirs.length && own.every(matches);
+}
+
+/** One score for each argument, and a last that prefers a fixed list of parameters to a variable or longer one. */
+function fitsOf(parameters: Entity[], { file, ids }: Arguments): number[] {
+  const fits = ids.map((id, position) => {
+    const parameter = parameters[position] ?? parameters.at(-1);
+    const [declared, actual] = [parameter && valueAt(parameter.file, parameter.type), valueAt(file, id)];
+    if (!parameter?.isRest || declared?.kind !== "external") return fitOf(actual, declared);
+    return Math.max(
+      fitOf(actual, declared.args[0]),
+      ids.length === parameters.length ? fitOf(actual, declared) : FIT.none,
+    );
+  });
+  const isExact = parameters.length === ids.length && !parameters.some(({ isRest }) => isRest);
+  return [...fits, isExact || ids.includes(SPREAD) ? FIT.same : FIT.subtype];
+}
+
+function plainName({ name }: External): string {
+  const lower = name.toLowerCase();
+  return Object.hasOwn(UNBOXED, lower) ? (UNBOXED[lower] as string) : lower;
+}
+
+const isFinal = (value: Value): boolean => value.kind === "external" && Object.hasOwn(FINAL_TYPES, plainName(value));
+
+function fitOf(actual: Maybe, declared: Maybe): number {
+  if (!actual || actual.isGuess || actual.kind === "package" || (actual.kind === "external" && actual.holder))
+    return FIT.possible;
+  if (actual.kind === "union") return Math.min(...actual.options.map((option) => fitOf(option, declared)));
+  if (declared?.kind === "union") return Math.max(...declared.options.map((option) => fitOf(actual, option)));
+  if (!declared || (declared.kind === "external" && plainName(declared) === "object")) {
+    return actual.kind === "external" && plainName(actual) === "object" ? FIT.same : FIT.anything;
+  }
+  if (declared.kind === "generic") return FIT.generic;
+  if (isNull(actual))
+    return declared.kind === "external" && /^(?!string)[a-z]/.test(declared.name) && isFinal(declared)
+      ? FIT.none
+      : FIT.possible;
+  if (actual.kind === "generic")
+    return Math.max(FIT.none, ...boundOf(actual.parameter).map((bound) => fitOf(bound, declared)));
+  if (identityOf(actual) === identityOf(declared)) return FIT.same;
+  if (actual.kind === "external") return declared.kind === "external" ? fitOfExternals(actual, declared) : FIT.none;
+  if (actual.kind !== "instance") return isFinal(declared) ? FIT.none : FIT.possible;
+  const line = ancestryOf(actual.type);
+  const distance = line.findIndex((ancestor) => identityOf(ancestor) === identityOf(declared));
+  if (distance >= 0) return FIT.subtype - distance * STEP;
+  const isOpen = declared.kind === "external" && !isFinal(declared) && line.some(({ kind }) => kind === "external");
+  return isOpen || !actual.type.file.rules.isTyped ? FIT.possible : FIT.none;
+}
+
+function fitOfExternals(actual: External, declared: External): number {
+  const [given, wanted] = [plainName(actual), plainName(declared)];
+  // A boxed number suits its primitive less than a primitive does.
+  if (given === wanted) return FIT.subtype + STEP;
+  const widening = NUMBERS.indexOf(wanted) - NUMBERS.indexOf(given);
+  if (NUMBERS.includes(given) && widening > 0 && /^[a-z]/.test(declared.name)) return FIT.subtype - widening * STEP;
+  if (isFinal(actual)) return FINAL_TYPES[given]?.includes(wanted) ? FIT.subtype - NUMBERS.length * STEP : FIT.none;
+  if (isFinal(declared) || given === "object") return FIT.none;
+  // Subtypes are mostly named after their base: a StringReader is a Reader.
+  return given.endsWith(wanted) || WIDE_TYPE.test(wanted) ? FIT.possible : FIT.unlikely;
+}

@@ -1,0 +1,69 @@
+// Which methods stand in for which: what a call through a base type or an interface may run.
+import { ancestryOf, supertypesIn } from "./ancestry.ts";
+import { selfOf } from "./evaluate.ts";
+import { declaredMembers } from "./members.ts";
+import { sameParameters } from "./overloads.ts";
+import { areAkin } from "./rules.ts";
+import { type Entity, isMember } from "./source-file.ts";
+import type { Value } from "./values.ts";
+
+/** The type that a member belongs to, wherever it is written. */
+export function ownerOf({ file, scope }: Entity): Entity | undefined {
+  const self = file.scope(scope)?.kind === "members" ? selfOf(file, scope) : undefined;
+  return self?.kind === "instance" ? self.type : undefined;
+}
+
+/** The methods that an interface asks for, with those that it embeds. */
+function methodsOf(contract: Entity): Entity[] {
+  const types = [contract, ...ancestryOf(contract).flatMap((base) => (base.kind === "instance" ? [base.type] : []))];
+  return types.flatMap(({ file, members }) =>
+    file.entities.filter(({ scope, kind }) => scope === members && kind === "function"),
+  );
+}
+
+export function requiredMethodsOf(contract: Entity): Entity[] {
+  return contract.file.program.once(methodsOf, contract);
+}
+
+/** Whether a Go type has every method of an interface, going by names and numbers of parameters. */
+export function satisfies(type: Entity, contract: Entity): boolean {
+  const instance: Value = { kind: "instance", type, args: [] };
+  const required = requiredMethodsOf(contract);
+  const isOffered = (method: Entity): boolean =>
+    declaredMembers(instance, { name: method.name, space: "call", from: type.file }).some(({ entities }) =>
+      entities.some((own) => own.kind === "function" && sameParameters(own, method)),
+    );
+  return type !== contract && required.length > 0 && required.every(isOffered);
+}
+
+/** Whether `method` may run where `inherited` is called. */
+export function overrides(method: Entity, inherited: Entity): boolean {
+  if (method === inherited || method.name !== inherited.name || !isMember(method) || method.isConstructor) return false;
+  const { file, scope } = method;
+  const [owner, base] = [ownerOf(method), ownerOf(inherited)];
+  if (!base) return false;
+  if (file.rules.isStructural) return owner !== undefined && base.isAbstract === true && satisfies(owner, base);
+  if (file.rules.hasCrates)
+    return supertypesIn(file, file.scope(scope)).some((trait) => trait.kind === "instance" && trait.type === base);
+  if (file.rules.overloads && method.parameters && (method.isStatic || !sameParameters(method, inherited)))
+    return false;
+  // An assignment to a member of a typed object implements that member.
+  if (owner === base) return file.scope(scope)?.extends !== undefined && inherited.isAbstract === true;
+  return (
+    owner !== undefined && ancestryOf(owner).some((ancestor) => ancestor.kind === "instance" && ancestor.type === base)
+  );
+}
+
+/** The members of a name in a file's project. */
+export function membersNamed({ file, name }: Entity, project = file.project): Entity[] {
+  const paths = file.program
+    .modulesOf(project)
+    .index.definitionsNamed(name)
+    .map(({ path }) => path);
+  return file.program
+    .filesAt(
+      project,
+      paths.filter((path) => areAkin(file.program.modulesOf(project).index.files.get(path)?.language, file.language)),
+    )
+    .flatMap((other) => other.named(name).filter((entity) => isMember(entity) && !entity.isImplied));
+}

@@ -1,0 +1,124 @@
+// The verdict on one mention: which declarations it refers to, and how surely.
+import { roleOf } from "../../../syntax/file-role.ts";
+import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from "../../../syntax/usage/form.ts";
+import type { Confidence } from "../link.ts";
+import { valueAt } from "./evaluate.ts";
+import { isCommonMethod } from "./library.ts";
+import { constructorsOf } from "./members.ts";
+import { meaningsOf } from "./names.ts";
+import { chooseOverload, takes } from "./overloads.ts";
+import { areAkin } from "./rules.ts";
+import { type Entity, isMember, type SourceFile } from "./source-file.ts";
+import { type Meaning, optionsOf } from "./values.ts";
+
+export interface Verdict {
+  /** `rivals` are the overloads, itself among them, that fit equally well. */
+  referents: { entity: Entity; confidence: Confidence; rivals?: Entity[] }[];
+  /** It may refer to something else of that name. */
+  isOpen: boolean;
+}
+
+/** With more definitions of a name than this, no one of them is worth a guess. */
+const MAX_CANDIDATES = 12;
+const MAX_ALIASES = 6;
+const COMPOUND_NAME = /[a-z][A-Z]|[a-z]_[a-z]/;
+
+export function verdictOn(file: SourceFile, id: ExprId): Verdict {
+  return file.verdicts.getOrInsertComputed(id, () => judge(file, id));
+}
+
+function judge(file: SourceFile, id: ExprId): Verdict {
+  const call = file.expr(file.callOf(id)) as Invocation | undefined;
+  const meanings = meaningsOf(file, id);
+  const declared = meanings.filter(({ entities }) => entities.length > 0);
+  if (declared.length === 0) {
+    const isOutside = meanings.length > 0;
+    if (isOutside && !meanings.some(({ isGuess, value }) => isGuess || value?.isGuess))
+      return { referents: [], isOpen: false };
+    const only = onlyCandidate(file, file.expr(id) as Mention, call, isOutside);
+    return { referents: only.map((entity) => ({ entity, confidence: "likely" })), isOpen: only.length === 0 };
+  }
+  const isOne = new Set(declared.map(({ entities }) => entities[0])).size === 1;
+  const referents = declared.flatMap((meaning) => {
+    const confidence = isOne && !meaning.isGuess ? "exact" : "likely";
+    return [meaning, ...aliasedBy(meaning, call)].flatMap((step) =>
+      narrowed(file, step, call, step.isGuess ? "likely" : confidence),
+    );
+  });
+  if (call) referents.push(...constructed(file, id, call, referents[0]?.confidence ?? "name"));
+  return { referents, isOpen: declared.some(({ isGuess }) => isGuess) };
+}
+
+/** Of a meaning's overloads, those that the arguments pick. */
+function narrowed(
+  file: SourceFile,
+  meaning: Meaning,
+  call: Invocation | undefined,
+  confidence: Confidence,
+): Verdict["referents"] {
+  const { entities, isExtension } = meaning;
+  const overloads = entities.filter(({ kind }) => kind === "function");
+  if (overloads.length < 2 || !overloads[0]?.file.rules.overloads)
+    return entities.map((entity) => ({ entity, confidence }));
+  const { chosen, isSure } = chooseOverload(
+    { kind: "function", overloads, isExtension },
+    { file, ids: call?.[2] ?? [SPREAD] },
+  );
+  return chosen.map((entity) => ({ entity, confidence: isSure ? confidence : "likely", rivals: chosen }));
+}
+
+/** What calling a variable calls, when it was only ever given one named function. */
+function aliasedBy(meaning: Meaning, call: Invocation | undefined): Meaning[] {
+  const steps: Meaning[] = [];
+  for (let step: Meaning | undefined = meaning; step && steps.length < MAX_ALIASES; ) {
+    const [variable, ...others]: Entity[] = step.entities;
+    const [given, ...later] = variable?.kind === "variable" && !variable.isImplied ? (variable.values ?? []) : [];
+    if (!variable || given === undefined || others.length + later.length > 0) break;
+    const expr = variable.file.expr(given);
+    const inPlace = expr?.[0] === "declared" ? variable.file.entity(expr[1]) : undefined;
+    const isAlias = isMention(expr) && (call !== undefined || expr[1] === variable.name || variable.name === "default");
+    const next: Meaning[] = inPlace ? [{ entities: [inPlace] }] : isAlias ? meaningsOf(variable.file, given) : [];
+    step = next.length === 1 ? next[0] : undefined;
+    if (step) steps.push(step);
+  }
+  return steps;
+}
+
+function constructed(file: SourceFile, id: ExprId, call: Invocation, confidence: Confidence): Verdict["referents"] {
+  return optionsOf(valueAt(file, id)).flatMap((called) => {
+    if (called.kind !== "class" || called.of.kind !== "instance") return [];
+    const entities = constructorsOf(called.of);
+    return [{ entity: called.of.type, confidence }, ...narrowed(file, { entities }, call, confidence)];
+  });
+}
+
+/** The one definition in the project that fits a mention which could not be bound. */
+function onlyCandidate(
+  file: SourceFile,
+  [op, name]: Mention,
+  call: Invocation | undefined,
+  isOutside: boolean,
+): Entity[] {
+  const isLoose = file.usage.dialect === "other";
+  if (op === "member" && isCommonMethod(name)) return [];
+  // What a library gave back is seldom ours, and a plain word may well be one of its methods.
+  if (isOutside && (op === "name" || !COMPOUND_NAME.test(name))) return [];
+  if (!call && !COMPOUND_NAME.test(name)) return [];
+  const { index } = file.modules;
+  const isTest = roleOf(file.path) === "test";
+  const paths = index
+    .definitionsNamed(name.replace(/(?<=\w)!$/, file.rules.hasCrates ? "" : "!"))
+    .map(({ path }) => path)
+    .filter((path) => areAkin(index.files.get(path)?.language, file.language) && (isTest || roleOf(path) !== "test"));
+  if (paths.length > MAX_CANDIDATES) return [];
+  const fits = (entity: Entity): boolean => {
+    if (entity.kind === "import" || entity.isImplied) return false;
+    const isReachable =
+      op === "member" ? isMember(entity) || isLoose : entity.file.scope(entity.scope)?.kind === "module";
+    return isReachable && (!call || (entity.kind === "function" ? takes(entity, call[2]) : !entity.file.rules.isTyped));
+  };
+  const fitting = file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(fits));
+  const [first] = fitting;
+  const isOne = fitting.every((entity) => entity.file === first?.file && entity.scope === first.scope);
+  return isOne && (fitting.length === 1 || !first?.file.rules.overloads || isLoose) ? fitting : [];
+}

@@ -1,0 +1,110 @@
+import {
+  type Declaration,
+  type DeclarationId,
+  type Expr,
+  type ExprId,
+  isInvocation,
+  isMention,
+  NONE,
+  type Scope,
+  type ScopeId,
+  UNWRITTEN,
+  type Usage,
+} from "../../../syntax/usage/form.ts";
+import type { Project } from "../../../workspace/project.ts";
+import type { Modules } from "../../modules/modules.ts";
+import type { Entry } from "./memo.ts";
+import type { Program } from "./program.ts";
+import type { Verdict } from "./referents.ts";
+import { RULES, type Rules } from "./rules.ts";
+import type { Meaning, Value } from "./values.ts";
+
+/** A declaration in its file. There is one object for each, so they compare by identity. */
+export interface Entity extends Declaration {
+  file: SourceFile;
+}
+
+/** A file's usage, with the tables that resolving needs and the answers found so far. */
+export class SourceFile {
+  readonly rules: Rules;
+  readonly entities: Entity[];
+  /** Imports, exports and variables that are given just one thing, and so may be another name for it. */
+  readonly renamings: Entity[];
+  readonly meanings = new Map<string, Entry<Meaning[]>>();
+  readonly values = new Map<ExprId | Entity, Entry<Value>>();
+  readonly ancestries = new Map<Entity, Entry<Value[]>>();
+  readonly verdicts = new Map<ExprId, Verdict>();
+  private readonly byName: Map<string, Entity[]>;
+  private readonly byScopeAndName: Map<string, Entity[]>;
+  private readonly mentions = new Map<string, ExprId[]>();
+  private readonly calls = new Map<ExprId, ExprId>();
+
+  constructor(
+    readonly program: Program,
+    readonly modules: Modules,
+    readonly path: string,
+    readonly usage: Usage,
+  ) {
+    this.rules = RULES[usage.dialect];
+    this.entities = usage.declarations.map((declaration) => ({ ...declaration, file: this }));
+    this.renamings = this.entities.filter(
+      ({ kind, values, isImplied }) => (kind === "import" || kind === "variable") && values?.length === 1 && !isImplied,
+    );
+    this.byName = Map.groupBy(this.entities, ({ name }) => name);
+    this.byScopeAndName = Map.groupBy(this.entities, ({ scope, name }) => `${scope} ${name}`);
+    for (const [id, expr] of usage.exprs.entries()) {
+      if (isInvocation(expr)) this.calls.set(expr[1], id);
+      else if (isMention(expr) && expr[2] !== UNWRITTEN) this.mentions.getOrInsert(expr[1], []).push(id);
+    }
+  }
+
+  get project(): Project {
+    return this.modules.project;
+  }
+
+  get language(): string | undefined {
+    return this.modules.index.files.get(this.path)?.language;
+  }
+
+  expr(id: ExprId | undefined): Expr | undefined {
+    return this.usage.exprs[id ?? NONE];
+  }
+
+  scope(id: ScopeId | undefined): Scope | undefined {
+    return this.usage.scopes[id ?? NONE];
+  }
+
+  entity(id: DeclarationId | undefined): Entity | undefined {
+    return this.entities[id ?? NONE];
+  }
+
+  entitiesAt(ids: readonly DeclarationId[] = []): Entity[] {
+    return ids.map((id) => this.entities[id] as Entity);
+  }
+
+  named(name: string): readonly Entity[] {
+    return this.byName.get(name) ?? [];
+  }
+
+  declaredIn(scope: ScopeId | undefined, name: string): readonly Entity[] {
+    return this.byScopeAndName.get(`${scope} ${name}`) ?? [];
+  }
+
+  mentionsOf(name: string): readonly ExprId[] {
+    return this.mentions.get(name) ?? [];
+  }
+
+  /** Everything that is called. */
+  get callees(): Iterable<ExprId> {
+    return this.calls.keys();
+  }
+
+  /** The call whose callee this is. */
+  callOf(callee: ExprId): ExprId | undefined {
+    return this.calls.get(callee);
+  }
+}
+
+export function isMember({ file, scope }: Entity): boolean {
+  return file.scope(scope)?.kind === "members";
+}

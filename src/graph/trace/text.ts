@@ -1,0 +1,27 @@
+import type { Job } from "../../base/job.ts";
+import { literalPattern } from "../../search/pattern.ts";
+import { searchText } from "../../search/text-search.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Link } from "./link.ts";
+
+const MAX_LINES = 2000;
+const EDGE = String.raw`[^\w$]`;
+
+/** The lines of any file that hold a whole word; with `isCall`, only where a `(` follows it. */
+export async function wordMatches(
+  job: Job,
+  workspace: Workspace,
+  projects: readonly Project[],
+  word: string,
+  isCall = false,
+): Promise<Link[]> {
+  const query = `(?:^|${EDGE})${literalPattern(word)}${isCall ? String.raw`\s*\(` : `(?:$|${EDGE})`}`;
+  const areas = projects.map((project) => ({ project }));
+  const { files, truncated } = await searchText(job, workspace, { query, areas, limit: MAX_LINES });
+  if (truncated)
+    job.omit(`Only ${MAX_LINES} of the lines that hold the word were looked at; search can narrow them by folder.`);
+  return files.flatMap(({ project, path, lines }) =>
+    lines.map(([line]): Link => ({ project, path, line, confidence: "name" })),
+  );
+}

@@ -1,0 +1,162 @@
+// Callers and references: the mentions that lead to a symbol.
+import { counted } from "../../base/text.ts";
+import type { ExprId, Mention } from "../../syntax/usage/form.ts";
+import type { Project } from "../../workspace/project.ts";
+import { type Confidence, entitiesOf, type Link, type Target, type Tracing } from "./link.ts";
+import { filesMentioning, projectsSeeing, type Sighting, sightingsOf } from "./reach.ts";
+import { constructorsOf } from "./resolve/members.ts";
+import { takes } from "./resolve/overloads.ts";
+import { membersNamed, overrides, ownerOf } from "./resolve/overriding.ts";
+import { verdictOn } from "./resolve/referents.ts";
+import { type Entity, isMember, type SourceFile } from "./resolve/source-file.ts";
+import { wordMatches } from "./text.ts";
+
+interface Site {
+  file: SourceFile;
+  id: ExprId;
+}
+
+/** A mention, and what it says about the symbol. */
+interface Finding extends Site {
+  confidence?: Confidence;
+  /** The overridden method that it names. */
+  through?: Entity;
+}
+
+const FILES_NAMED = 3;
+/** Words that call a constructor without naming its class. */
+const CONSTRUCTOR_WORDS = ["super", "this", "cls"];
+
+export async function callersOf(tracing: Tracing, target: Target): Promise<Link[]> {
+  return linksOf(await findUses(tracing, target, await projectsSeeing(tracing, target.project), true));
+}
+
+/** Resolved mentions, and as guesses every other line that has the word: comments, strings, documents. */
+export async function referencesTo(tracing: Tracing, target: Target): Promise<Link[]> {
+  const projects = await projectsSeeing(tracing, target.project);
+  const findings = await findUses(tracing, target, projects, false);
+  const links = linksOf(findings);
+  if (!tracing.isFirstStep) return links;
+  const { job, workspace, program } = tracing;
+  const { shortName } = target.definitions[0];
+  const judged = new Set(findings.map(linkAt).map(({ project, path, line }) => `${project.path}/${path}:${line}`));
+  const matches = await wordMatches(job, workspace, projects, shortName);
+  const unjudged = await program.settle(job, matches, (match) => {
+    const { project, path, line } = match;
+    const definitions = program.modulesOf(project).index.definitionsNamed(shortName);
+    const isDefinition = definitions.some((found) => found.path === path && found.definition.line === line);
+    return isDefinition || judged.has(`${project.path}/${path}:${line}`) ? [] : [match];
+  });
+  return [...links, ...unjudged];
+}
+
+function linkAt({ file, id, confidence = "name" }: Finding): Link {
+  return { project: file.project, path: file.path, line: (file.expr(id) as Mention)[2], confidence };
+}
+
+function linksOf(findings: Finding[]): Link[] {
+  return findings.filter(({ confidence }) => confidence).map(linkAt);
+}
+
+async function findUses(tracing: Tracing, target: Target, projects: Project[], callsOnly: boolean): Promise<Finding[]> {
+  const { job, program } = tracing;
+  const entities = await program.ask(job, () => entitiesOf(program, target));
+  const sightings = [
+    ...(await sightingsOf(tracing, projects, entities)),
+    ...(await constructions(tracing, projects, entities)),
+  ];
+  const isRead = entities.some(({ isGetter }) => isGetter);
+  const sites = sightings.flatMap(({ file, name }) =>
+    file
+      .mentionsOf(name)
+      .flatMap((id) => (!callsOnly || isRead || file.callOf(id) !== undefined ? [{ file, id }] : [])),
+  );
+  const findings = await program.settle(job, sites, (site) => [examine(site, entities)]);
+  if (tracing.isFirstStep) reportGaps(tracing, sightings, findings);
+  return findings;
+}
+
+/** A constructor is called by the name of its class, or of a class that inherits it. */
+async function constructions(tracing: Tracing, projects: Project[], entities: Entity[]): Promise<Sighting[]> {
+  const { job, program } = tracing;
+  const [type] = await program.settle(
+    job,
+    entities,
+    (entity) => (entity.isConstructor && [ownerOf(entity) ?? []].flat()) || [],
+  );
+  if (!type) return [];
+  const named = await sightingsOf(tracing, projects, [type]);
+  const unnamed = named.flatMap(({ file }) => CONSTRUCTOR_WORDS.map((name) => ({ file, name })));
+  if (type.file.rules.isTyped) return [...named, ...unnamed];
+  const heirs = await program.settle(job, named, ({ file }) =>
+    file.entities
+      .filter(({ kind, name }) => kind === "type" && name !== "")
+      .filter((heir) => inheritsConstructor(heir, entities)),
+  );
+  const inherited: Sighting[] = [];
+  for (const heir of new Set(heirs)) {
+    const files = await filesMentioning(tracing, projects, heir.name, heir.file);
+    inherited.push(...files.map((file) => ({ file, name: heir.name })));
+  }
+  return [...named, ...unnamed, ...inherited];
+}
+
+function inheritsConstructor(type: Entity, constructors: Entity[]): boolean {
+  return constructorsOf({ kind: "instance", type, args: [] }).some((found) => constructors.includes(found));
+}
+
+function examine(site: Site, entities: Entity[]): Finding {
+  const { file, id } = site;
+  const { referents, isOpen } = verdictOn(file, id);
+  const direct = referents.find(({ entity }) => entities.includes(entity));
+  if (direct) {
+    const isSettled = direct.rivals?.every((rival) => entities.includes(rival)) ?? true;
+    return { ...site, confidence: isSettled ? direct.confidence : "name" };
+  }
+  const through = referents.find(({ entity }) => entities.some((own) => overrides(own, entity)))?.entity;
+  if (through && !isThroughSuper(site)) {
+    return { ...site, through, confidence: isOnlyImplementation(through, entities) ? "likely" : "name" };
+  }
+  return isOpen && entities.some((entity) => couldBe(site, entity)) ? { ...site, confidence: "name" } : site;
+}
+
+function isThroughSuper({ file, id }: Site): boolean {
+  const mention = file.expr(id) as Mention;
+  return mention[0] === "member" && file.expr(mention[4])?.[0] === "super";
+}
+
+function implementationsOf(method: Entity): Entity[] {
+  return membersNamed(method).filter((other) => !other.isAbstract && overrides(other, method));
+}
+
+function isOnlyImplementation(method: Entity, entities: Entity[]): boolean {
+  if (!method.isAbstract) return false;
+  return method.file.program.once(implementationsOf, method).every((other) => entities.includes(other));
+}
+
+/** Whether a mention that could not be bound has the name and the shape of a use of this declaration. */
+function couldBe({ file, id }: Site, entity: Entity): boolean {
+  const [op, name] = file.expr(id) as Mention;
+  const call = file.expr(file.callOf(id));
+  const { rules } = file;
+  if (name !== entity.name || (op === "name" && isMember(entity) && !rules.impliesReceiver)) return false;
+  const isInFunction = !["module", "members"].includes(entity.file.scope(entity.scope)?.kind ?? "");
+  if (isInFunction || (op === "member" && !isMember(entity) && rules.isTyped && !rules.hasCrates)) return false;
+  return !rules.isTyped || rules.hasCrates === true || call?.[0] !== "call" || takes(entity, call[2]);
+}
+
+function reportGaps({ job }: Tracing, sightings: Sighting[], findings: Finding[]): void {
+  const dispatched = findings.filter(({ through, confidence }) => through && confidence === "name");
+  for (const [method, calls] of Map.groupBy(dispatched, ({ through }) => through as Entity)) {
+    const owner = method.file.entity(method.file.scope(method.scope)?.owner)?.name;
+    job.omit(
+      `${counted(calls.length, "use")} of ${owner ? `${owner}.` : ""}${method.name} (${method.file.path}:${method.line}) may reach this override; they count as unresolved.`,
+    );
+  }
+  const broken = [
+    ...new Set(sightings.filter(({ file }) => file.usage.isIncomplete).map(({ file }) => file.path)),
+  ].sort();
+  if (broken.length === 0) return;
+  const more = broken.length > FILES_NAMED ? ` and ${broken.length - FILES_NAMED} more` : "";
+  job.omit(`Only partly parsed, so a use may be missing: ${broken.slice(0, FILES_NAMED).join(", ")}${more}.`);
+}

@@ -1,0 +1,131 @@
+// How one file uses names, in a form that is the same for every language. It depends on that file alone.
+
+/** Raise it whenever the same text would give another usage, so that cached ones are thrown away. */
+export const USAGE_VERSION = 1;
+
+/** Positions in a usage's three tables. */
+export type ExprId = number;
+export type ScopeId = number;
+export type DeclarationId = number;
+
+/** An expression about which nothing is recorded. */
+export const NONE: ExprId = -1;
+/** An argument that stands for any number of them. */
+export const SPREAD: ExprId = -2;
+/** The line of a name that the language implies and nobody wrote, such as `__enter__`. */
+export const UNWRITTEN = 0;
+export const FILE_SCOPE: ScopeId = 0;
+
+/** Members that make an instance callable, constructible or indexable. */
+export const CALL_MEMBER = "()";
+export const NEW_MEMBER = "new()";
+export const INDEX_MEMBER = "[]";
+
+/** Where a name stands. Most languages let a type, a value and a method share one. */
+export type Space = "value" | "type" | "call";
+
+export type Mention =
+  | [op: "name", name: string, line: number, space: Space, scope: ScopeId]
+  | [op: "member", name: string, line: number, space: Space, object: ExprId];
+
+export type Invocation = [op: "call" | "new", callee: ExprId, args: ExprId[], typeArgs: ExprId[]];
+
+/** A written type is an expression too: it stands for a value of that type. Tuples keep the stored form small. */
+export type Expr =
+  | Mention
+  | Invocation
+  | [op: "instance", type: ExprId, typeArgs: ExprId[]]
+  /** A literal, array, map or tuple. */
+  | [op: "builtin", name: string, typeArgs: ExprId[]]
+  | [op: "module", source: string]
+  /** A function, class or object that is written in place. */
+  | [op: "declared", declaration: DeclarationId]
+  | [op: "self", members: ScopeId]
+  /** Any of several types; or, if `agreed`, branches that the compiler holds to one type. */
+  | [op: "either" | "agreed", options: ExprId[]]
+  /** A value that a pattern has shown to be of a type or variant. */
+  | [op: "narrowed", value: ExprId, to: ExprId]
+  /** In turn: its bases, its class, what a loop over it yields, `of[i]`, and what `await` or `?` gives. */
+  | [op: "super" | "classOf" | "element" | "index" | "unwrap", of: ExprId]
+  /** A part of a tuple. */
+  | [op: "item", of: ExprId, position: number]
+  /** The type that a call wants for one of its arguments. */
+  | [op: "expected", call: ExprId, position: number]
+  /** An untyped parameter of a callback, which takes its type from the callback's context. */
+  | [op: "parameter", callback: DeclarationId, position: number];
+
+export interface Scope {
+  parent: ScopeId;
+  kind: "block" | "function" | "members" | "module";
+  /** The function or type whose body this is. */
+  owner?: DeclarationId;
+  /** The type that gains these members, when they are written outside it: an `impl` block, a Go method. */
+  extends?: ExprId;
+  bases?: ExprId[];
+  interfaces?: ExprId[];
+  /** Modules and types whose members are all visible here. */
+  wildcards?: ExprId[];
+}
+
+export interface Declaration {
+  /** Empty for a lambda or an object literal. */
+  name: string;
+  /** An `import` is another name for a declaration; an `alias` for a type; a `generic` is a type parameter. */
+  kind: "function" | "type" | "variable" | "import" | "alias" | "generic" | "module";
+  line: number;
+  scope: ScopeId;
+  /** The first expression that sees it, where order matters. */
+  from?: ExprId;
+  /** The first that no longer does. Only a narrowing has one. */
+  until?: ExprId;
+  /** As declared: a variable's type, a function's result, an alias's meaning, a generic's bound, a type's substance. */
+  type?: ExprId;
+  /** What a variable is given, a function returns, an import names, or a generic defaults to. */
+  values?: ExprId[];
+  members?: ScopeId;
+  generics?: DeclarationId[];
+  /** Without the receiver. */
+  parameters?: DeclarationId[];
+  /** For a callback: the function type that it is expected to have. */
+  context?: ExprId;
+  isOptional?: boolean;
+  isRest?: boolean;
+  isStatic?: boolean;
+  isAsync?: boolean;
+  /** A function without a body, or an interface. */
+  isAbstract?: boolean;
+  isConstructor?: boolean;
+  /** A function that is read like a field. */
+  isGetter?: boolean;
+  /** A field that exists only because something assigns to it. */
+  isImplied?: boolean;
+  /** A type whose members may be spread over files. */
+  isPartial?: boolean;
+  /** The type that an extension method is called on. */
+  receiver?: ExprId;
+  /** The enum that a variant belongs to. */
+  variantOf?: ExprId;
+}
+
+export interface Usage {
+  /** Names the rules by which its names resolve. */
+  dialect: DialectName;
+  scopes: Scope[];
+  declarations: Declaration[];
+  /** In the order of evaluation. */
+  exprs: Expr[];
+  /** The scope that importers see. */
+  exports: ScopeId;
+  /** Part of the file did not parse, or was nested too deeply to follow. */
+  isIncomplete: boolean;
+}
+
+export type DialectName = "ecmascript" | "python" | "go" | "java" | "csharp" | "rust" | "other";
+
+export function isMention(expr: Expr | undefined): expr is Mention {
+  return expr?.[0] === "name" || expr?.[0] === "member";
+}
+
+export function isInvocation(expr: Expr | undefined): expr is Invocation {
+  return expr?.[0] === "call" || expr?.[0] === "new";
+}

@@ -1,0 +1,111 @@
+import * as z from "zod";
+import { counted, quoted } from "../base/text.ts";
+import { DIRECTIONS } from "../graph/trace/directions.ts";
+import { defineTool } from "./framework/define.ts";
+import { cursor, limit, project } from "./framework/parameters.ts";
+import { type List, listOf, renderRest } from "./framework/replies.ts";
+
+type Row = [
+  project: string,
+  file: string,
+  line: number,
+  symbol: string | null,
+  text: string,
+  confidence: string,
+  depth: number,
+];
+
+type Candidate = [project: string, file: string, line: number, kind: string, name: string];
+
+export interface TraceData extends List<Row> {
+  unresolved: number;
+  candidates?: Candidate[];
+}
+
+const FIELDS = ["project", "file", "line", "symbol", "text", "confidence", "depth"];
+const CANDIDATES_SHOWN = 30;
+
+export const trace = defineTool({
+  name: "trace",
+  toolset: "code",
+  description: "A symbol's callers, callees, references or type hierarchy, across projects.",
+  input: {
+    symbol: z.string().describe("Such as Cart.add"),
+    project: project.optional().describe("Where it is defined"),
+    relative_path: z.string().optional().describe("Its file"),
+    line: z.int().min(1).optional().describe("Its line"),
+    direction: z.enum(DIRECTIONS).default("callers").describe("What to find"),
+    depth: z.int().min(1).max(5).default(1).describe("Steps"),
+    guesses: z.boolean().default(false).describe("List name-only matches"),
+    limit: limit.optional(),
+    cursor,
+  },
+  reference: `A list of \`project, file, line, symbol, text, confidence, depth\`, and beside it \`unresolved\`, the number of lines that match
+by name only. \`symbol\` is the definition that holds the line. For an ambiguous symbol there are no rows, and \`candidates\` holds
+up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.md](trace.md).`,
+  async run({ workspace, job }, args): Promise<TraceData> {
+    const engine = await import("../graph/trace/trace.ts");
+    const { symbol, line, direction, depth, guesses } = args;
+    const home = args.project === undefined ? undefined : await workspace.registry.resolve(job, args.project);
+    const given = args.relative_path;
+    const path = home && given ? workspace.gate.admit(home, given).relative : given?.replace(/^\.\/|\/$/g, "");
+    const found = await engine.trace(job, workspace, { symbol, project: home, path, line, direction, depth, guesses });
+    const rows = found.rows.map(
+      (row): Row => [
+        row.project.label,
+        row.file,
+        row.line,
+        row.definition?.name ?? null,
+        row.text,
+        row.confidence,
+        row.depth,
+      ],
+    );
+    const data = { ...listOf(job, { fields: FIELDS, rows }, args), unresolved: found.unresolved };
+    if (found.targets.length <= 1) return data;
+    job.omit(
+      `${quoted(symbol)} is ambiguous: ${found.targets.length} definitions have that name. Pick one with its full name, project, relative_path or line.`,
+    );
+    const candidates = found.targets
+      .slice(0, CANDIDATES_SHOWN)
+      .map(
+        ({ project, path, definitions: [first] }): Candidate => [
+          project.label,
+          path,
+          first.line,
+          first.kind,
+          first.name,
+        ],
+      );
+    return { ...data, candidates };
+  },
+  render(data, { guesses }) {
+    const candidates = (data.candidates ?? []).map(
+      ([label, file, line, kind, name]) => `${label} ${file}:${line} ${kind} ${name}`,
+    );
+    const unlisted = data.unresolved > 0 && !guesses && data.rows.length > 0;
+    const lines = [
+      ...candidates,
+      ...renderRows(data.rows),
+      ...renderRest(data),
+      ...(unlisted ? [`[unresolved: ${counted(data.unresolved, "more line")} by name only; guesses lists them]`] : []),
+    ];
+    return lines.length > 0 ? lines.join("\n") : "No rows.";
+  },
+});
+
+/** Under a heading for each file. A row without a mark is exact, and a symbol is named once for the rows that share it. */
+function renderRows(rows: Row[]): string[] {
+  return rows.flatMap(([label, file, line, symbol, text, confidence, depth], at) => {
+    const before = rows[at - 1];
+    const isDeeper = depth !== (before?.[6] ?? 1);
+    const isNewFile = isDeeper || before?.[0] !== label || before[1] !== file;
+    const holder = symbol === null ? "(top level)" : symbol;
+    const named = isNewFile || before[3] !== symbol ? ` ${holder}` : "";
+    return [
+      ...(isDeeper ? [`# depth ${depth}`] : []),
+      ...(isNewFile ? [`${label} ${file}`] : []),
+      ` ${line}${named}${confidence === "exact" ? "" : ` [${confidence}]`}: ${text}`,
+    ];
+  });
+}
