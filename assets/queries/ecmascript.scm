@@ -15,8 +15,11 @@
 ((assignment_expression left: (member_expression) @_target right: (class name: (_) @name body: (_) @body)) @definition.class
   (#eq? @_target "module.exports"))
 (assignment_expression
-  left: [(identifier) (member_expression)] @name
+  left: (member_expression) @name
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @definition.function
+(assignment_expression
+  left: (identifier) @name
+  right: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)]) @definition.function
 (assignment_expression left: [(identifier) (member_expression)] @name right: (class body: (_) @body)) @definition.class
 (pair
   key: [(property_identifier) (string)] @name
@@ -27,7 +30,7 @@
 (return_statement (function_expression name: (_) @name) @definition.function)
 (parenthesized_expression (function_expression name: (_) @name) @definition.function)
 (arrow_function body: (function_expression name: (_) @name) @definition.function)
-(assignment_expression left: (subscript_expression) right: (function_expression name: (_) @name) @definition.function)
+(assignment_expression left: [(identifier) (subscript_expression)] right: (function_expression name: (_) @name) @definition.function)
 (return_statement (class name: (_) @name) @definition.class)
 
 ; What `require` returns is imported, not defined

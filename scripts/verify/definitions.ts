@@ -160,4 +160,4 @@ for (const repository of repositories) {
     if (found < TARGET * (theirs - wrong)) process.exitCode = 1;
   }
 }
-for (const row of rows) console.log(row.map((cell, at) => (at < 2 ? cell.padEnd(18) : cell.padStart(12))).join(""));
+for (const row of rows) console.log(row.map((cell, at) => (at < 2 ? cell.padEnd(24) : cell.padStart(12))).join(""));

@@ -73,7 +73,7 @@ export class Layout {
     while (at < limit) {
       const decoratorEnd = this.decoratorEnds.get(at);
       if (decoratorEnd !== undefined) at = decoratorEnd;
-      else if (text.charCodeAt(at) <= 32) at++;
+      else if (this.parsed.text.charCodeAt(at) <= 32) at++;
       else if (this.startsComment(text, at)) at = this.lines.startOf(this.lines.lineAt(at) + 1);
       else break;
     }

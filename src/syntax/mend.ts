@@ -93,7 +93,9 @@ class Mender {
 
   /** Mends the body of a block, provided that the rest of it is sound or lacks only a closer. */
   private mendBody(block: Block, body: Block, around: Surroundings): boolean {
-    const [header, footer] = [this.textOf(block.from, body.from), this.textOf(body.to, block.to)];
+    const header = this.textOf(block.from, body.from);
+    this.trimFooter(header, { from: body.to, to: block.to }, around);
+    const footer = this.textOf(body.to, block.to);
     const closer = ["", ...(footer ? [] : CLOSERS)].find((each) => this.fits(`${header}${footer}${each}\n`, around));
     if (closer === undefined) return false;
     const inside = { before: around.before + header, after: `${footer}${closer}\n${around.after}` };
@@ -102,6 +104,13 @@ class Mender {
     if (this.definitionsIn(body) === 0 && !this.fits(this.textOf(body.from, body.to), inside)) this.drop(body);
     if (closer) this.close(body, closer);
     return true;
+  }
+
+  /** Blanks what follows a block's closing brace on its line, if that is all that is wrong. */
+  private trimFooter(header: string, { from, to }: Block, around: Surroundings): void {
+    const [, brace, rest] = /^(\s*\})(.*\S.*)/.exec(to - from === 1 ? (this.lines[from] as string) : "") ?? [];
+    if (!brace || !rest || this.fits(`${header}${brace}${rest}\n`, around)) return;
+    if (this.fits(`${header}${brace}\n`, around)) this.lines[from] = brace + blank(rest);
   }
 
   private close(body: Block, closer: string): void {

@@ -23,13 +23,14 @@ test.each([
   ["A.cs", "class A\n{\n  void a() {}\n  void b()\n  {\n    Call(x, ", ["A 1-6", "A.a 3-3", "A.b 4-6"]],
   ["a.rb", "class A\n  def a\n    if x\n  end\n\n  def b\n  end\nend\n", ["A 1-8", "A.a 2-4", "A.b 6-7"]],
   ["a.ts", "class A {\n  a() {\n  }\n\nfunction b() {}\n", ["A 1-3", "A.a 2-3", "b 5-5"]],
+  ["a.rs", "ffi! {\n    fn a() {\n    } ?= null()\n}\nffi! {\n    fn b() {\n    } ?= null()\n}\n", ["a 2-3", "b 6-7"]],
   ["a.go", "package a\nfunc a() {\n\tcall(x)\n\nfunc b() {}\n", ["a 2-3", "b 5-5"]],
   [
     "a.php",
     "<?php\nclass A {\n  function a() {\n    foo(\n  }\n  function b() {}\n}\n",
     ["A 2-7", "A.a 3-5", "A.b 6-6"],
   ],
-])("a block left open in %s keeps its neighbours in place", async (path, source, expected) => {
+])("a broken block in %s keeps its neighbours in place", async (path, source, expected) => {
   const facts = await factsOf(path, source);
   expect(places(facts)).toEqual(expected);
   expect(facts.hasErrors).toBe(true);

@@ -135,11 +135,19 @@ function macrosIn({ tokens, terminator }: Declaration, context: Context): Set<To
   for (const [at, token] of tokens.entries()) {
     if (token.text === "=" || token.text === ":") break;
     const after = { tokens: tokens.slice(at + 1, at + NEIGHBOURS), terminator };
-    if (MACRO_NAME.test(token.text) && isDecoration(token, kept.slice(-NEIGHBOURS), after, context)) macros.add(token);
+    if (isAttribute(token, tokens, context.code)) macros.add(token);
+    else if (MACRO_NAME.test(token.text) && isDecoration(token, kept.slice(-NEIGHBOURS), after, context))
+      macros.add(token);
     else kept.push(token);
   }
   for (const word of surplusWords(kept)) macros.add(word);
   return macros;
+}
+
+/** As in `void printflike(1, 2) log(...)`: numbers cannot be parameters, and the declaration has real ones. */
+function isAttribute(token: Token, tokens: Token[], code: string): boolean {
+  if (!token.called || !/^\w+\s*\(\s*(?:\d[\d\s,]*|\(.*\))\)$/s.test(code.slice(token.start, token.end))) return false;
+  return tokens.slice(0, NEIGHBOURS).some((other) => other !== token && other.called && !MACRO_NAME.test(other.text));
 }
 
 /** A function has one return type, so any other word before its name is a macro, whatever its case. */

@@ -22,6 +22,7 @@ export const dart: Language = {
     id: "dart",
     wasm,
     query,
+    // A library without a name, and abstract fields.
     unsupported: /^library;|\babstract (?=final (?!class))/gm,
     comments: C_COMMENTS,
     findName(captured, kind) {

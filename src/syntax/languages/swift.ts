@@ -12,7 +12,9 @@ export const swift: Language = {
     id: "swift",
     wasm,
     query,
-    unsupported: /^[ \t]*#(?:if|elseif|else|endif)\b.*|\bsending (?=[@(A-Z])/gm,
+    // Directives, which it rejects among members; `sending`; typed throws; an attribute's empty arguments.
+    unsupported:
+      /^[ \t]*#(?:if|elseif|else|endif)\b.*|\bsending (?=[@(A-Z])|\([\w.]+\)(?<=throws\([\w.]+\))|\(\)(?<=@\w+\(\))/gm,
     comments: C_COMMENTS,
     findName(captured, kind) {
       const node = kind === "function" ? captured.childForFieldName("name") : captured;
