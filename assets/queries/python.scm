@@ -10,6 +10,6 @@
 
 (import_statement name: [(dotted_name) @import (aliased_import name: (_) @import)])
 (import_from_statement module_name: (_) @import)
-((call function: [(identifier) @_callee (attribute attribute: (_) @_callee)]
-       arguments: (argument_list . (string . (string_start) . (string_content) @import . (string_end))))
+((call function: [(identifier) @_callee (_ attribute: (_) @_callee)]
+       arguments: (_ . (_ . (string_start) . (string_content) @import . (string_end))))
   (#any-of? @_callee "import_module" "__import__"))

@@ -11,9 +11,8 @@
 (function_signature name: (_) @name) @definition.function
 (method_signature name: (_) @name) @definition.method
 (abstract_method_signature name: (_) @name) @definition.method
-(public_field_definition name: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition.method
 
-(public_field_definition name: (_) @name) @definition.field
+(public_field_definition name: (_) @name value: [(arrow_function) (function_expression)]? @value @kind.method) @definition.field
 (interface_body (property_signature name: (_) @name) @definition.field)
 (type_alias_declaration value: (object_type (property_signature name: (_) @name) @definition.field))
 (enum_body name: (_) @name @definition.constant)

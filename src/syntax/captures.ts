@@ -4,6 +4,7 @@ import type { Grammar } from "./languages/language.ts";
 import type { Parsed } from "./parser.ts";
 
 const DEFINITION = "definition.";
+const KIND = "kind.";
 
 export interface Span {
   start: number;
@@ -21,6 +22,8 @@ export interface Candidate extends Span {
   container?: Span;
   /** Where its signature ends, if the query says. */
   bodyStart?: number;
+  /** The node of the function or class that it gives a name to. */
+  valueId?: number;
   /** It lends its name to what it contains but defines nothing: a Rust `impl` block. */
   isScope: boolean;
   /** The `#set!` properties of its pattern. */
@@ -58,9 +61,11 @@ export function collectCaptures({ grammar, text, matches }: Parsed): Captures {
       }
     }
   }
-  captures.candidates = [...byName.values()].sort(
-    (a, b) => a.start - b.start || b.end - a.end || a.name.start - b.name.start,
-  );
+  // In `const a = function b() {}` there is one definition, not two.
+  const values = new Set([...byName.values()].map(({ valueId }) => valueId));
+  captures.candidates = [...byName.values()]
+    .filter(({ node }) => !values.has(node.id))
+    .sort((a, b) => a.start - b.start || b.end - a.end || a.name.start - b.name.start);
   captures.imports.sort((a, b) => a.start - b.start);
   return captures;
 }
@@ -68,16 +73,18 @@ export function collectCaptures({ grammar, text, matches }: Parsed): Captures {
 function candidateOf(match: QueryMatch, capture: string, node: Node, grammar: Grammar): Candidate | undefined {
   const captured = (wanted: string): Node | undefined => match.captures.find(({ name }) => name === wanted)?.node;
   const isScope = capture === "scope";
-  const kind = (isScope ? "class" : capture.slice(DEFINITION.length)) as DefinitionKind;
+  const refined = match.captures.find(({ name }) => name.startsWith(KIND))?.name.slice(KIND.length);
+  const kind = (refined ?? (isScope ? "class" : capture.slice(DEFINITION.length))) as DefinitionKind;
+  const value = captured("value");
   const written = match.captures.findLast(({ name }) => name === "name")?.node;
-  const named = written && (grammar.findName ? grammar.findName(written, kind) : { node: written, kind });
+  const named = written && (grammar.findName ? grammar.findName(written, kind, value) : { node: written, kind });
   if (!named) return undefined;
   // A name may run over several captures, as the labels of an HCL block do.
   const first = captured("name") as Node;
   const name = { start: (first === written ? named.node : first).startIndex, end: named.node.endIndex };
   // The parser invents an empty name to get past half-typed code.
   if (name.start === name.end) return undefined;
-  const [container, body] = [captured("container"), captured("body")];
+  const [container, body] = [captured("container"), captured("body") ?? value?.childForFieldName("body")];
   const end = node.endIndex;
   return {
     start: node.startIndex,
@@ -88,6 +95,7 @@ function candidateOf(match: QueryMatch, capture: string, node: Node, grammar: Gr
     name,
     container: container && spanOf(container),
     bodyStart: body?.startIndex ?? captured("header")?.endIndex,
+    valueId: value?.id,
     isScope,
     flags: match.setProperties ?? {},
     pattern: match.patternIndex,

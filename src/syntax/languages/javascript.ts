@@ -30,6 +30,14 @@ function splitName(written: string): string[] {
   return named.length > 0 ? named : ["default"];
 }
 
+/** In `module.exports = function parse() {}` and `handler = function onClose() {}`, the function's own name says more. */
+const findName: Grammar["findName"] = (captured, kind, value) => {
+  const ownName = value?.childForFieldName("name");
+  const isVague =
+    ownName && value?.parent?.type === "assignment_expression" && /^(?:module\.exports|[\w$]+)$/.test(captured.text);
+  return { node: isVague ? ownName : captured, kind };
+};
+
 function isExported({ head, shortName, owner }: Declared): boolean {
   if (/^(?:export|exports|module\.exports)\b/.test(head)) return true;
   if (!owner || owner.kind === "module") return false;
@@ -38,7 +46,7 @@ function isExported({ head, shortName, owner }: Declared): boolean {
 
 function grammarOf(id: string, wasm: string, ownQuery: string): Grammar {
   const wrappers = ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"];
-  return { id, wasm, query: ownQuery + sharedQuery, comments: C_COMMENTS, wrappers, splitName, isExported };
+  return { id, wasm, query: ownQuery + sharedQuery, comments: C_COMMENTS, wrappers, findName, splitName, isExported };
 }
 
 export const javascriptGrammar = grammarOf("javascript", javascriptWasm, javascriptQuery);

@@ -38,7 +38,7 @@ export interface Grammar {
   /** Types of node that belong to the definition they wrap, such as an `export` statement. */
   wrappers?: string[];
   /** Finds the name inside a `@name` capture that a query cannot take apart; `undefined` drops the match. */
-  findName?(captured: Node, kind: DefinitionKind): { node: Node; kind: DefinitionKind } | undefined;
+  findName?(captured: Node, kind: DefinitionKind, value?: Node): { node: Node; kind: DefinitionKind } | undefined;
   /** Splits a name that can be written with its containers. */
   splitName?(written: string): string[];
   /** The modules that the text of an `@import` capture names, where that is not simply the text without quotes. */
