@@ -5,7 +5,7 @@ import { join, posix } from "node:path";
 const source = join(import.meta.dir, "../src");
 
 /** From the bottom up. A layer may import itself and the layers before it. */
-const LAYERS = "base workspace git syntax search index notes graph retrieval insight tools".split(" ");
+const LAYERS = "base workspace git syntax search index notes graph retrieval insight tools setup".split(" ");
 const ADAPTERS = ["cli", "mcp", "web"];
 
 const files = [...new Bun.Glob("*/**/*.{ts,tsx}").scanSync({ cwd: source })].map((path) => ({

@@ -2,7 +2,7 @@
 # Sourced by the entry scripts, with $checkout set. Leaves the pinned Bun first on PATH and the packages installed.
 # Everything it prints goes to stderr, because `scripts/run mcp` owns stdout.
 
-tools="$checkout/.tools"
+tools="${checkout:?}/.tools"
 bun_version=$(sed -n 's/.*"packageManager": "bun@\([^"]*\)".*/\1/p' "$checkout/package.json")
 
 fail() {

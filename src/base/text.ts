@@ -42,6 +42,23 @@ export function decodeText(bytes: Uint8Array, encoding: Encoding = detectEncodin
   }
 }
 
+/** The reverse of `decodeText`. Text that Latin-1 cannot hold becomes UTF-8. */
+export function encodeText(text: string, encoding: Encoding): Buffer {
+  const marked = text.startsWith("\ufeff") ? text : `\ufeff${text}`;
+  switch (encoding) {
+    case "utf8-bom":
+      return Buffer.from(marked);
+    case "utf16le":
+      return Buffer.from(marked, "utf16le");
+    case "utf16be":
+      return Buffer.from(marked, "utf16le").swap16();
+    case "latin1":
+      return Buffer.from(text, /[\u0100-\uffff]/.test(text) ? "utf8" : "latin1");
+    case "utf8":
+      return Buffer.from(text);
+  }
+}
+
 /** Lines end at LF, and the CR before one is never shown. */
 export function normalizeLineEnds(text: string): string {
   return text.replaceAll("\r\n", "\n");

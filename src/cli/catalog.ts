@@ -25,5 +25,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
   watch: { summary: "Keep indexes built as files change", load: () => import("./commands/watch.ts") },
   cache: { summary: "Show, prune or clear the indexes", load: () => import("./commands/cache.ts") },
   notes: { summary: "Read, save, import and export notes", load: () => import("./commands/notes.ts") },
+  init: { summary: "Find your repositories and write the config", load: () => import("./commands/init.ts") },
+  setup: { summary: "Register the server with your MCP clients", load: () => import("./commands/setup.ts") },
+  doctor: { summary: "Check everything that the server depends on", load: () => import("./commands/doctor.ts") },
+  update: { summary: "Replace this executable with the latest release", load: () => import("./commands/update.ts") },
+  completions: { summary: "Print a shell completion script", load: () => import("./commands/completions.ts") },
   call: { summary: "Run any tool and print its data as JSON", load: () => import("./commands/call.ts") },
 };

@@ -3,9 +3,9 @@ import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { fileNameOf, pathAndAncestors } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
-import { spelledPath } from "../workspace/gate.ts";
 import { IgnoreRules } from "../workspace/ignore-rules.ts";
 import type { Project } from "../workspace/project.ts";
+import { spelledPath } from "../workspace/spelling.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const MAX_ALTERNATIVES = 256;
@@ -78,7 +78,7 @@ export function areasOf(
 ): Area[] {
   if (prefix === undefined) return projects.map((project) => ({ project }));
   const areas = projects.flatMap((project) => {
-    spelledPath(project, prefix);
+    spelledPath(project.path, prefix);
     // Among many projects, one that refuses the path just lacks it; a single one says why.
     const place = projects.length === 1 ? workspace.gate.admit(project, prefix) : workspace.gate.find(project, prefix);
     return place && tryLstat(place.absolute) ? [{ project, under: place.relative }] : [];

@@ -1,7 +1,7 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
 import * as z from "zod";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
 import { readRegularFile } from "../base/files.ts";
+import { parseJsonc } from "../base/jsonc.ts";
 import { DEFAULT_LIMITS, LIMITS } from "../base/limits.ts";
 import { didYouMean } from "../base/similarity.ts";
 import { decodeText, quoted } from "../base/text.ts";
@@ -59,13 +59,12 @@ function readJson(path: string): unknown {
     if (isMissing(error)) return {};
     throw new LensError(`The config file ${path} is not readable (${reasonOf(error)}); fix or remove it.`);
   }
-  // Not Bun.JSONC, which stops at the first value and would silently drop what follows a stray brace.
-  const errors: ParseError[] = [];
-  const json: unknown = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [first] = errors;
-  if (!first) return json === undefined ? {} : json;
-  const problem = `${printParseErrorCode(first.error)} at line ${source.slice(0, first.offset).split("\n").length}`;
-  throw new LensError(`The config file ${path} is not valid JSON (${problem}); fix or remove it.`);
+  try {
+    const json = parseJsonc(source);
+    return json === undefined ? {} : json;
+  } catch (error) {
+    throw new LensError(`Cannot use the config file ${path}: ${reasonOf(error)}; fix or remove it.`);
+  }
 }
 
 function validate<Schema extends z.ZodType>(schema: Schema, json: unknown, path: string): z.output<Schema> {

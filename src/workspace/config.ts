@@ -78,16 +78,23 @@ function switchedOn(variable: string | undefined, inFile: boolean): boolean {
   return variable === undefined ? inFile : /^(1|true|yes|on)$/i.test(variable.trim());
 }
 
+/** The roots in the arguments, else in the environment, as real paths. */
+export function explicitRoots(args: readonly string[], env: Environment): string[] {
+  return (args.length > 0 ? args : (env.PROJECT_LENS_PATH?.split(delimiter).filter(Boolean) ?? [])).map(realDirectory);
+}
+
 function configuredRoots(request: ConfigRequest, env: Environment, inFile: string[], warnings: string[]): string[] {
-  const given = request.roots.length > 0 ? request.roots : env.PROJECT_LENS_PATH?.split(delimiter).filter(Boolean);
-  if (given?.length) return given.map(realDirectory);
+  const given = explicitRoots(request.roots, env);
+  if (given.length > 0) return given;
   return inFile.length > 0 ? rootsStillThere(inFile, warnings) : [];
 }
 
 function orFallback(roots: string[], request: ConfigRequest, file: string): string[] {
   if (roots.length > 0) return roots;
   if (request.fallBackOnCwd) return [enclosingRepository(realDirectory("."))];
-  throw new LensError(`No roots are set. Pass them as arguments, set PROJECT_LENS_PATH, or list "roots" in ${file}.`);
+  throw new LensError(
+    `No roots are set. Pass them as arguments, set PROJECT_LENS_PATH, or run project-lens init to write ${file}.`,
+  );
 }
 
 /** Locked down, the aliases alone say what is seen. A root around one only lends it its excludes. */

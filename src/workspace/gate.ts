@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
 import { readHead, readRegularFile, tryLstat } from "../base/files.ts";
 import { isWithin, joinRelative, pathAndAncestors, relativeTo, resolveLinks } from "../base/paths.ts";
@@ -7,27 +7,13 @@ import type { Config } from "./config.ts";
 import { maskTokens } from "./masking.ts";
 import type { Project } from "./project.ts";
 import { isVcsInternal, secretFileTest } from "./secret-names.ts";
+import { spelledPath } from "./spelling.ts";
 
 /** A path that passed the gate, with links resolved. Nothing need exist there. */
 export interface Admitted {
   absolute: string;
   /** From the project, with `/`; empty for the project itself. */
   relative: string;
-}
-
-const WINDOWS_ABSOLUTE = /^([A-Za-z]:[\\/]|\\\\)/;
-
-/** The path within the project that a caller's text spells, before any link is followed. */
-export function spelledPath(project: Project, given: string): string {
-  if (given.includes("\0")) throw new LensError(`The path ${quoted(given)} holds a NUL character; remove it.`);
-  if (isAbsolute(given) || WINDOWS_ABSOLUTE.test(given)) {
-    throw new LensError(`The path ${quoted(given)} must be relative to the project, as in "src/main.ts".`);
-  }
-  const absolute = resolve(project.path, given);
-  if (!isWithin(project.path, absolute)) {
-    throw new LensError(`The path ${quoted(given)} escapes the project root; name the project that holds it.`);
-  }
-  return relativeTo(project.path, absolute);
 }
 
 /** Decides every read and write inside a project. */
@@ -62,7 +48,7 @@ export class Gate {
 
   /** Checks a caller's path to a file or folder, both as spelled and where its links lead. */
   admit(project: Project, given: string, intent: "read" | "write" = "read"): Admitted {
-    const spelled = spelledPath(project, given);
+    const spelled = spelledPath(project.path, given);
     const absolute = resolveLinks(resolve(project.path, spelled));
     if (!isWithin(project.path, absolute)) {
       throw new LensError(

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { errorCode, LensError, reasonOf } from "../base/errors.ts";
 import { readRegularFile, tryLstat, writeAtomically } from "../base/files.ts";
-import { decodeText, detectEncoding, type Encoding, isBinary, normalizeLineEnds, quoted } from "../base/text.ts";
+import { decodeText, detectEncoding, encodeText, isBinary, normalizeLineEnds, quoted } from "../base/text.ts";
 import { MASK, tokensIn } from "./masking.ts";
 import type { Project } from "./project.ts";
 import type { Workspace } from "./workspace.ts";
@@ -38,20 +38,4 @@ function replacementFor(old: Buffer, content: string): Buffer {
   const lfCount = oldText.split("\n").length - 1 - crlfCount;
   const text = crlfCount > lfCount ? plainContent.replaceAll("\n", "\r\n") : lfCount > 0 ? plainContent : content;
   return encodeText(text, detectEncoding(old));
-}
-
-function encodeText(text: string, encoding: Encoding): Buffer {
-  const marked = text.startsWith("\ufeff") ? text : `\ufeff${text}`;
-  switch (encoding) {
-    case "utf8-bom":
-      return Buffer.from(marked);
-    case "utf16le":
-      return Buffer.from(marked, "utf16le");
-    case "utf16be":
-      return Buffer.from(marked, "utf16le").swap16();
-    case "latin1":
-      return Buffer.from(text, /[\u0100-\uffff]/.test(text) ? "utf8" : "latin1");
-    case "utf8":
-      return Buffer.from(text);
-  }
 }
