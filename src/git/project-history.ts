@@ -1,8 +1,8 @@
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { counted, quoted } from "../base/text.ts";
-import { spelledPath } from "../workspace/gate.ts";
 import type { Project } from "../workspace/project.ts";
+import { spelledPath } from "../workspace/spelling.ts";
 import { type ByteString, toByteString } from "../workspace/wildmatch.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { displayPath } from "./paths.ts";
@@ -43,7 +43,7 @@ export function openHistory(job: Job, workspace: Workspace, project: Project, re
   const { gate } = workspace;
   if (relativePath !== "") gate.admit(project, relativePath);
   let repo = workspace.use(Repositories).open(job, project.path);
-  let [prefix, scope] = ["", toByteString(spelledPath(project, relativePath))];
+  let [prefix, scope] = ["", toByteString(spelledPath(project.path, relativePath))];
   for (let found = submoduleAbove(repo, scope); found; found = submoduleAbove(repo, scope)) {
     [repo, prefix, scope] = [found.inner, prefix + found.prefix, scope.slice(found.prefix.length)];
   }
