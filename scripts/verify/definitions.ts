@@ -21,8 +21,8 @@ const CTAGS_KINDS = new Set(
 /** Kinds whose meaning depends on the language. */
 const CTAGS_OWN_KINDS = new Set(["Python member", "TypeScript alias", "Ruby module", "Elixir module", "Elixir macro"]);
 
-/** Tags that are no definition, told from the text of their line alone. They are counted apart from our misses. */
-const CTAGS_ERRORS: Record<string, (name: string, line: string) => boolean> = {
+/** Tags that are no definition, told from the text alone. They are counted apart from our misses. */
+const CTAGS_ERRORS: Record<string, (name: string, line: string, above: string[]) => boolean> = {
   // `import { type A }`, a variable called `type`, and the `extends` line of an interface
   TypeScript: (name, line) =>
     /^import\b|^export \{|^(?:type \w+(?: as \w+)?,?|\} from .*|extends .*)$/.test(line) ||
@@ -38,6 +38,8 @@ const CTAGS_ERRORS: Record<string, (name: string, line: string) => boolean> = {
   // A variable that holds an anonymous class, and the receiver in `def object.name`
   Ruby: (name, line) =>
     /^[a-z_]/.test(name) && (/= *(?:Class|Module)\.new\b/.test(line) || line.includes(`def ${name}.`)),
+  // Examples inside a documentation string
+  Elixir: (_name, _line, above) => above.join("\n").split('"""').length % 2 === 0,
   // The keyword before a pattern synonym
   Haskell: (name) => name === "pattern",
   // `using A = B.C;`
@@ -111,7 +113,9 @@ async function compareFile(file: string, tags: Tag[], tallies: Map<string, Tally
   const ours = definitions.filter(({ kind }) => COMPARED_KINDS.has(kind));
   const lines = text.split("\n").map((line) => line.trim());
   const unmatched = tags.filter((tag) => !definitions.some((definition) => agree(tag, definition)));
-  const missed = unmatched.filter((tag) => !CTAGS_ERRORS[tag.language]?.(tag.name, lines[tag.line - 1] ?? ""));
+  const missed = unmatched.filter(
+    (tag) => !CTAGS_ERRORS[tag.language]?.(tag.name, lines[tag.line - 1] ?? "", lines.slice(0, tag.line - 1)),
+  );
   tally.files++;
   tally.bytes += bytes.length;
   tally.withErrors += Number(hasErrors);

@@ -1,4 +1,4 @@
-const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
+const WORD = /[\p{L}_$][\p{L}\p{M}\p{N}_$]*/gu;
 
 /** Removes type arguments, nested ones too: `Map<K, List<V>>::get` gives `Map::get`. */
 export function withoutTypeArguments(written: string): string {

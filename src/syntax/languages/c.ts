@@ -35,7 +35,7 @@ function isDeclaratorOrName({ type }: Node): boolean {
 
 function splitName(written: string): string[] {
   const [, scopes = "", operator] = /^(.*?)(?:\boperator\b\s*(\(\s*\)|[^(]+).*)?$/s.exec(written) ?? [];
-  const path = withoutTypeArguments(scopes).match(/~?[\p{L}\p{N}_$]+/gu) ?? [];
+  const path = withoutTypeArguments(scopes).match(/~?[\p{L}\p{M}\p{N}_$]+/gu) ?? [];
   if (!operator) return path;
   return [...path, `operator${/^\w/.test(operator) ? " " : ""}${operator.trim().replace(/\s+/g, " ")}`];
 }

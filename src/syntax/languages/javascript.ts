@@ -25,7 +25,7 @@ function splitName(written: string): string[] {
   const path = written.split(".").map((segment) => segment.trim());
   if (path.length === 1) return path;
   // In `a.b().c = ...`, only the last part is a name.
-  if (path.some((segment) => /[^\p{L}\p{N}_$#]/u.test(segment))) return path.slice(-1);
+  if (path.some((segment) => /[^\p{L}\p{M}\p{N}_$#]/u.test(segment))) return path.slice(-1);
   const named = path.filter((segment) => !PLUMBING.has(segment));
   return named.length > 0 ? named : ["default"];
 }

@@ -4,7 +4,7 @@ import { isNotPrivate, type Language } from "./language.ts";
 
 /** The last string literal of a `require`, which is the file in `__DIR__ . '/a.php'`; or the name after `use`. */
 function splitImport(written: string): string[] {
-  if (/^[\p{L}\p{N}_\\]+$/u.test(written)) return [written];
+  if (/^[\p{L}\p{M}\p{N}_\\]+$/u.test(written)) return [written];
   return [/["']([^"']*)["'][\s)]*$/.exec(written)?.[1] ?? ""];
 }
 

@@ -2,7 +2,7 @@ import type { Definition, DefinitionKind } from "../facts.ts";
 import { blank, Lines, oneLine } from "../source-text.ts";
 import type { Language } from "./language.ts";
 
-const IDENTIFIER = String.raw`(?:"[^"\n]+"|\x60[^\x60\n]+\x60|\[[^\]\n]+\]|[\p{L}_#][\p{L}\p{N}_$#]*)`;
+const IDENTIFIER = String.raw`(?:"[^"\n]+"|\x60[^\x60\n]+\x60|\[[^\]\n]+\]|[\p{L}_#][\p{L}\p{M}\p{N}_$#]*)`;
 const MODIFIER = String.raw`or\s+(?:replace|alter)|global|local|temp|temporary|unlogged|virtual|foreign|external|transient|materialized|recursive|secure|constraint|aggregate|(?:no)?force|(?:non)?editionable|(?:algorithm|definer)\s*=\s*\S+|sql\s+security\s+\w+`;
 const CREATE = new RegExp(
   String.raw`\bcreate\s+(?:(?:${MODIFIER})\s+)*(table|view|function|procedure|proc|trigger|type|domain)\s+(?:if\s+not\s+exists\s+)?(${IDENTIFIER}(?:\.${IDENTIFIER})*)`,
