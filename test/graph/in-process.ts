@@ -20,7 +20,9 @@ export function writeProjects(projects) {
 /** The graph's engines over such a root. Hold it with `await using`. */
 export function openProjects(projects, config) {
   const root = writeProjects(projects);
-  const workspace = new Workspace(loadConfig({ roots: [root], fallBackOnCwd: false, env: environment({ config }) }));
+  const env = environment({ config });
+  env.XDG_CONFIG_HOME = `${env.HOME}/.config`;
+  const workspace = new Workspace(loadConfig({ roots: [root], fallBackOnCwd: false, env }));
   const modules = async (name) => {
     const job = workspace.newJob();
     return modulesOf(job, workspace, await workspace.registry.resolve(job, name));
