@@ -30,5 +30,9 @@ export const COMMANDS: Record<string, CommandEntry> = {
   doctor: { summary: "Check everything that the server depends on", load: () => import("./commands/doctor.ts") },
   update: { summary: "Replace this executable with the latest release", load: () => import("./commands/update.ts") },
   completions: { summary: "Print a shell completion script", load: () => import("./commands/completions.ts") },
+  deps: {
+    summary: "Show what imports what, or which projects require which",
+    load: () => import("./commands/deps.ts"),
+  },
   call: { summary: "Run any tool and print its data as JSON", load: () => import("./commands/call.ts") },
 };

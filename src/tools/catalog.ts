@@ -3,6 +3,7 @@ import { didYouMean } from "../base/similarity.ts";
 import { quoted } from "../base/text.ts";
 import type { Config } from "../workspace/config.ts";
 import { access } from "./access.ts";
+import { deps } from "./deps.ts";
 import { findProject } from "./find-project.ts";
 import { findSymbol } from "./find-symbol.ts";
 import type { Tool } from "./framework/define.ts";
@@ -40,6 +41,7 @@ export const TOOLS: readonly Tool[] = [
   findSymbol,
   git,
   trace,
+  deps,
   status,
   notes,
   saveNote,

@@ -36,7 +36,7 @@ export class Namespaces {
   private readonly members = new Map<string, Map<string, string[]>>();
 
   constructor(
-    private readonly index: ProjectIndex,
+    readonly index: ProjectIndex,
     readonly headers: ReadonlyMap<string, Header>,
   ) {
     for (const [path, { language }] of index.files) {

@@ -66,7 +66,10 @@ abstract class NamespacedResolver implements Resolver {
   private inProject(from: string, name: string): ModuleFile[] {
     const { layout, namespaces } = this.around;
     const { paths, isType } = declaringFiles(namespaces, this.family, name);
-    const visible = this.visibleFrom(from, paths);
+    // A generated class is not indexed, but javac wants it at the path that its name spells.
+    const byPath =
+      paths.length === 0 && this.family === "jvm" ? layout.endingIn(`${name.replaceAll(".", "/")}.java`) : [];
+    const visible = this.visibleFrom(from, [...paths, ...byPath]);
     return layout.located(isType ? nearestTo(from, visible, folderOf) : visible);
   }
 

@@ -1,0 +1,136 @@
+import { LensError } from "../../base/errors.ts";
+import type { Job } from "../../base/job.ts";
+import { fileNameOf } from "../../base/paths.ts";
+import { compareCodePoints, counted, quoted } from "../../base/text.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { isInside } from "../folders.ts";
+import type { ModuleFile } from "../modules/layout.ts";
+import { type Modules, modulesOf } from "../modules/modules.ts";
+import { projectGraph } from "../packages/project-graph.ts";
+import { UnityAssets } from "../unity/assets.ts";
+import { type ImportGraph, importGraphOf } from "./import-graph.ts";
+import type { FileLink } from "./link.ts";
+
+export type Direction = "imports" | "importers" | "both";
+
+/** A file that a walk reached, and the link that first led to it. */
+export interface Step {
+  file: ModuleFile;
+  depth: number;
+  link: FileLink;
+}
+
+export interface Walk {
+  direction: Direction;
+  depth: number;
+  follows?(link: FileLink): boolean;
+  /** Ends the walk at the depth where it holds for a file. */
+  until?(file: ModuleFile): boolean;
+}
+
+export function compareFiles(a: ModuleFile, b: ModuleFile): number {
+  return compareCodePoints(a.project.label, b.project.label) || compareCodePoints(a.path, b.path);
+}
+
+/** One call's view of the links between files, across every project. A file is the same object throughout. */
+export class FileGraph {
+  private readonly graphs = new Map<Modules, ImportGraph>();
+
+  constructor(
+    readonly job: Job,
+    readonly workspace: Workspace,
+  ) {}
+
+  modulesOf(project: Project): Promise<Modules> {
+    return modulesOf(this.job, this.workspace, project);
+  }
+
+  async importsOf(project: Project): Promise<ImportGraph> {
+    const modules = await this.modulesOf(project);
+    return this.graphs.get(modules) ?? this.graphs.getOrInsert(modules, await importGraphOf(this.job, modules));
+  }
+
+  private async assetsOf(project: Project): Promise<UnityAssets> {
+    return new UnityAssets(this.job, this.workspace, (await this.modulesOf(project)).layout);
+  }
+
+  /** The file at a caller's path, or the files below it. */
+  async filesAt(project: Project, given: string): Promise<ModuleFile[]> {
+    const { relative } = this.workspace.gate.admit(project, given);
+    const { layout } = await this.modulesOf(project);
+    const files = layout.located(layout.paths.filter((path) => isInside(relative, path)));
+    if (files.length > 0 || relative === "") return files;
+    const namesakes = layout.endingIn(fileNameOf(relative)).slice(0, 3);
+    const advice = namesakes.length > 0 ? `Did you mean ${namesakes.join(" or ")}?` : "list_files shows what is.";
+    throw new LensError(
+      `File not found: ${quoted(given)} is not among the visible files of ${project.label}. ${advice}`,
+    );
+  }
+
+  async linksFrom(files: readonly ModuleFile[]): Promise<FileLink[]> {
+    const links: (readonly FileLink[])[] = [];
+    for (const [project, own] of Map.groupBy(files, (file) => file.project)) {
+      const graph = await this.importsOf(project);
+      for (const file of own) {
+        links.push(graph.linksFrom(file));
+        await this.job.breathe();
+      }
+      links.push(await (await this.assetsOf(project)).linksFrom(own));
+    }
+    return links.flat();
+  }
+
+  /** From the files' own projects, and from those that require them. */
+  async linksTo(files: readonly ModuleFile[]): Promise<FileLink[]> {
+    const links: (readonly FileLink[])[] = [];
+    for (const [project, own] of Map.groupBy(files, (file) => file.project)) {
+      const dependents = (await projectGraph(this.job, this.workspace, project)).dependentsOf(project);
+      for (const importer of [project, ...dependents]) {
+        const graph = await this.importsOf(importer);
+        for (const file of own) links.push(await graph.linksTo(this.job, file));
+      }
+      links.push(await (await this.assetsOf(project)).linksTo(own));
+    }
+    return links.flat();
+  }
+
+  /** Breadth first, so each file is reached once, by a shortest way. */
+  async walk(starts: readonly ModuleFile[], { direction, depth: maxDepth, follows, until }: Walk): Promise<Step[]> {
+    const reached = new Map<ModuleFile, Step | undefined>(starts.map((file) => [file, undefined]));
+    let frontier = starts;
+    for (let depth = 1; depth <= maxDepth && frontier.length > 0 && !(until && frontier.some(until)); depth++) {
+      if (depth > 1 && this.job.overdue) {
+        this.job.omit(`Time ran out at depth ${depth - 1}. Call again to go further.`);
+        break;
+      }
+      const forward = direction === "importers" ? [] : await this.linksFrom(frontier);
+      const backward = direction === "imports" ? [] : await this.linksTo(frontier);
+      const steps = [
+        ...forward.map((link) => ({ file: link.to, depth, link })),
+        ...backward.map((link) => ({ file: link.from, depth, link })),
+      ];
+      const fresh = steps
+        .filter(({ file, link }) => !reached.has(file) && (follows?.(link) ?? true))
+        .sort(
+          (a, b) =>
+            compareFiles(a.file, b.file) || Number(a.link.kind === "package") - Number(b.link.kind === "package"),
+        );
+      frontier = fresh.filter((step) => reached.getOrInsert(step.file, step) === step).map(({ file }) => file);
+    }
+    return [...reached.values()].filter((step) => step !== undefined);
+  }
+
+  /** Says what the projects that were read may hide: a broken config, or source that is not indexed. */
+  reportGaps(): void {
+    for (const modules of this.graphs.keys()) {
+      modules.around.tsconfigs.reportProblems(this.job);
+      const skipped = [...modules.index.files].filter(([path, file]) => file.skipped && modules.understands(path));
+      const [path, file] = skipped[0] ?? [];
+      if (!file) continue;
+      this.job.omit(
+        `${modules.project.label}: the imports of ${counted(skipped.length, "unindexed file")} are unknown, such as ${path} (${file.skipped}).`,
+      );
+    }
+  }
+}

@@ -1,0 +1,175 @@
+import type { Job } from "../../base/job.ts";
+import { LINKS } from "../../index/analyses.ts";
+import type { ProjectIndex } from "../../index/project-index.ts";
+import type { FileFacts, Import } from "../../syntax/facts.ts";
+import type { Links, PathUse } from "../../syntax/links/links.ts";
+import { folderOf, pathFrom } from "../folders.ts";
+import type { ModuleFile } from "../modules/layout.ts";
+import type { Modules } from "../modules/modules.ts";
+import type { FileLink } from "./link.ts";
+import { offeredNames, ownNames } from "./offered-names.ts";
+
+/** Languages in which an import may mean a whole package, and files may use each other without one. */
+const PACKAGE_LANGUAGES = new Set(["go", "java", "kotlin", "scala", "csharp", "php", "swift"]);
+const needsLinks = (language: string): boolean =>
+  PACKAGE_LANGUAGES.has(language) || language === "python" || language === "rust";
+
+const NO_LINKS: Links = { paths: [], mentions: [], isScript: false };
+
+/** One file, while its links are being worked out. */
+interface Reading {
+  from: ModuleFile;
+  facts: FileFacts;
+  paths: PathUse[];
+  mentions: Map<string, number>;
+}
+
+/** The links from each file of one project, to its own files and to those of the projects it requires. */
+export class ImportGraph {
+  private readonly outgoing = new Map<ModuleFile, FileLink[]>();
+  private readonly offered = new Map<ModuleFile, Set<string> | undefined>();
+  private incoming?: Map<ModuleFile, FileLink[]>;
+
+  constructor(
+    private readonly modules: Modules,
+    private readonly analysed: ReadonlyMap<string, Links>,
+  ) {}
+
+  /** One link for each file depended on: the most telling, where there are several. */
+  linksFrom(from: ModuleFile): readonly FileLink[] {
+    return this.outgoing.getOrInsertComputed(from, () => {
+      const facts = this.modules.index.factsOf(from.path);
+      if (!facts) return [];
+      const { paths, mentions } = this.analysed.get(from.path) ?? NO_LINKS;
+      const reading = { from, facts, paths, mentions: new Map(mentions) };
+      const found = [...this.imported(reading), ...this.spelledOut(reading), ...this.usedSiblings(reading)];
+      const best = new Map<ModuleFile, FileLink>();
+      for (const link of found) {
+        if (link.to !== from && (best.get(link.to)?.kind ?? "package") === "package") best.set(link.to, link);
+      }
+      return [...best.values()];
+    });
+  }
+
+  async linksTo(job: Job, to: ModuleFile): Promise<readonly FileLink[]> {
+    if (this.incoming) return this.incoming.get(to) ?? [];
+    const incoming = new Map<ModuleFile, FileLink[]>();
+    const { layout, index, project } = this.modules;
+    for (const file of layout.located([...index.files.keys()])) {
+      if (job.overdue) {
+        job.omit(`${project.label}: time ran out before every file's imports were read. Call again to go on.`);
+        return incoming.get(to) ?? [];
+      }
+      for (const link of this.linksFrom(file)) incoming.getOrInsert(link.to, []).push(link);
+      await job.breathe();
+    }
+    this.incoming = incoming;
+    return incoming.get(to) ?? [];
+  }
+
+  /** The imports of a file that lead to no file on this machine. */
+  unresolvedIn(from: ModuleFile): string[] {
+    const { imports = [], language } = this.modules.index.factsOf(from.path) ?? {};
+    const linkedLines = new Set(this.linksFrom(from).map(({ line }) => line));
+    const leadsNowhere = ({ source, line }: Import): boolean =>
+      !linkedLines.has(line) &&
+      (language === "rust" ? this.longestRustModule(from, source) : this.modules.resolve(from.path, source)).length ===
+        0;
+    return [...new Set(imports.filter(leadsNowhere).map(({ source }) => source))];
+  }
+
+  private imported(reading: Reading): FileLink[] {
+    const { from, facts, paths } = reading;
+    if (facts.language === "rust") return [];
+    const members = Map.groupBy(paths, ({ line, within }) => `${line} ${within}`);
+    return facts.imports.flatMap(({ source, line }) => {
+      // `from a import b` means the module `a.b` if there is one, and otherwise something in `a`.
+      const named = (members.get(`${line} ${source}`) ?? []).map(({ path }) => this.modules.resolve(from.path, path));
+      const needsWhole = named.length === 0 || named.some((files) => files.length === 0);
+      const whole = needsWhole ? this.modules.resolve(from.path, source) : [];
+      const links = [...named.flat(), ...whole].map((to): FileLink => ({ from, to, kind: "import", line }));
+      return PACKAGE_LANGUAGES.has(facts.language) && whole.length > 1 ? this.narrowed(reading, links) : links;
+    });
+  }
+
+  /** Tells the files of an imported package that are used from those that only come with it. */
+  private narrowed({ facts, mentions }: Reading, links: FileLink[]): FileLink[] {
+    const isGo = facts.language === "go";
+    const isMentioned = (name: string): boolean => mentions.has(isGo && !name.startsWith(".") ? `.${name}` : name);
+    const judged = links.map((link): FileLink => {
+      const offered = this.offeredBy(link.to);
+      const name = offered?.values().find(isMentioned);
+      return name ? { ...link, name: name.replace(".", "") } : offered ? { ...link, kind: "package" } : link;
+    });
+    if (judged.every(({ kind }) => kind === "package")) return isGo ? links : judged;
+    // Go compiles a package whole; elsewhere a namespace is only a way to shorten names.
+    return isGo ? judged : judged.filter(({ kind }) => kind !== "package");
+  }
+
+  /** Rust's `use` and `mod`, and full names in the middle of code. Uses come first, being the more telling. */
+  private spelledOut({ from, facts, paths }: Reading): FileLink[] {
+    const targetsOf = ({ path, file }: PathUse): readonly ModuleFile[] => {
+      if (file) return this.modules.layout.located(pathFrom(folderOf(from.path), file));
+      return facts.language === "rust" ? this.longestRustModule(from, path) : this.modules.resolve(from.path, path);
+    };
+    return paths
+      .filter(({ within }) => within === undefined)
+      .sort((a, b) => Number(a.declares ?? false) - Number(b.declares ?? false))
+      .flatMap((use) =>
+        targetsOf(use).map(
+          (to): FileLink => ({ from, to, kind: use.declares ? "submodule" : "import", line: use.line }),
+        ),
+      );
+  }
+
+  private longestRustModule(from: ModuleFile, path: string): readonly ModuleFile[] {
+    for (const segments = path.split("::"); segments.length > 0; segments.pop()) {
+      const found = this.modules.resolve(from.path, segments.join("::"));
+      if (found.length > 0) return found;
+    }
+    return [];
+  }
+
+  private usedSiblings({ from, facts, mentions }: Reading): FileLink[] {
+    if (mentions.size === 0) return [];
+    const own = ownNames(facts);
+    const links: FileLink[] = [];
+    for (const to of this.modules.layout.located(this.modules.siblingsOf(from.path))) {
+      const name = this.offeredBy(to)
+        ?.values()
+        .find((offered) => mentions.has(offered) && !own.has(offered));
+      if (name) links.push({ from, to, kind: "sibling", line: mentions.get(name) ?? 1, name: name.replace(".", "") });
+    }
+    return links;
+  }
+
+  /** Undefined for a file of a project whose index was not needed to resolve imports. */
+  private offeredBy(file: ModuleFile): Set<string> | undefined {
+    return this.offered.getOrInsertComputed(file, () => {
+      const facts = this.indexOf(file)?.factsOf(file.path);
+      return facts && offeredNames(facts);
+    });
+  }
+
+  private indexOf({ project }: ModuleFile): ProjectIndex | undefined {
+    if (project === this.modules.project) return this.modules.index;
+    const { dependenciesIn } = this.modules.around;
+    const dependencies = [...dependenciesIn("maven"), ...dependenciesIn("nuget")];
+    return dependencies.find(({ layout }) => layout.project === project)?.namespaces?.index;
+  }
+}
+
+const known = new WeakMap<Modules, ImportGraph>();
+
+export async function importGraphOf(job: Job, modules: Modules): Promise<ImportGraph> {
+  const before = known.get(modules);
+  if (before) return before;
+  const paths = [...modules.index.files]
+    .filter(([, { language, skipped }]) => !skipped && needsLinks(language))
+    .map(([path]) => path);
+  const analysed = await modules.index.analyse(job, LINKS, paths);
+  const graph = new ImportGraph(modules, analysed);
+  // Files that time did not allow for are read by the next call.
+  if (analysed.size === paths.length) known.set(modules, graph);
+  return graph;
+}

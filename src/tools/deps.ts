@@ -1,0 +1,67 @@
+import * as z from "zod";
+import { defineTool } from "./framework/define.ts";
+import { cursor, limit, project } from "./framework/parameters.ts";
+import { type List, listOf, renderRest } from "./framework/replies.ts";
+
+type Row = [project: string, file: string, depth: number, via: string];
+
+const VIEWS = ["imports", "importers", "path", "cluster", "entry_points", "orphans", "cycles", "projects"] as const;
+type View = (typeof VIEWS)[number];
+
+const NOTHING: Record<View, string> = {
+  imports: "It imports no file on this machine.",
+  importers: "Nothing imports it. Loading by a computed name cannot be seen; search finds mentions.",
+  path: "No chain of imports leads there.",
+  cluster: "It has no links to other files.",
+  entry_points: "No entry point found.",
+  orphans: "No orphans.",
+  cycles: "No import cycles.",
+  projects: "No manifest requires a package that another project here publishes.",
+};
+
+/** The view that the other arguments imply, when none is given. */
+export function viewOf({ view, relative_path, to }: { view?: View; relative_path?: string; to?: string }): View {
+  return view ?? (to !== undefined ? "path" : relative_path === undefined ? "projects" : "imports");
+}
+
+export const deps = defineTool({
+  name: "deps",
+  toolset: "code",
+  description: "Import graph of files, or which projects require which.",
+  input: {
+    project: project.optional(),
+    relative_path: z.string().optional().describe("File or folder"),
+    view: z.enum(VIEWS).optional().describe("Default: imports of a path, else projects"),
+    to: z.string().optional().describe("End of the path"),
+    depth: z.int().min(1).max(5).default(1).describe("Steps"),
+    limit: limit.optional(),
+    cursor,
+  },
+  reference: `A list of \`project, file, depth, via\`. \`imports\` adds \`external\`: the modules that are not on this machine. In
+\`projects\`, a row is a manifest and \`via\` is what it requires. See [Dependencies and impact](dependencies.md).`,
+  async run({ workspace, job }, args): Promise<List<Row> & { external?: string[] }> {
+    const { dependencies } = await import("../graph/deps/dependencies.ts");
+    const found = await dependencies(job, workspace, { ...args, view: viewOf(args) });
+    const rows = found.rows.map(({ file, depth, via }): Row => [file.project.label, file.path, depth, via]);
+    const list = listOf(job, { fields: ["project", "file", "depth", "via"], rows }, args, (row) =>
+      row.slice(1).join(" "),
+    );
+    return { ...list, external: found.external };
+  },
+  render(list, args) {
+    const view = viewOf(args);
+    const rows = list.total === 0 ? [NOTHING[view]] : renderRows(list.rows, view !== "cycles" && args.depth > 1);
+    return [...rows, ...renderRest(list), ...(list.external ? [`external: ${list.external.join(", ")}`] : [])].join(
+      "\n",
+    );
+  },
+});
+
+/** A project and a depth are named once for a run of their rows. */
+function renderRows(rows: Row[], showsDepth: boolean): string[] {
+  const headings = rows.map(([project, , depth]) => `# ${project}${showsDepth && depth > 0 ? `, depth ${depth}` : ""}`);
+  return rows.flatMap(([, file, , via], index) => [
+    ...(headings[index] === headings[index - 1] ? [] : [headings[index] as string]),
+    via ? `${file} | ${via}` : file,
+  ]);
+}
