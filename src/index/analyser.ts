@@ -36,7 +36,8 @@ export class Analyser {
     const missing = files.filter(({ path }) => !found.get(path));
     const failed = new Set<string>();
     const { store } = this.indexer.ledgerOf(job, project);
-    const lanes = { width: this.indexer.pool.appetite, waitMs: Math.min(job.remainingMs, job.limits.index_wait_ms) };
+    const width = this.indexer.pool.lanesFor(missing.map(({ path }) => path));
+    const lanes = { width, waitMs: Math.min(job.remainingMs, job.limits.index_wait_ms) };
     await inLanes(job, missing, lanes, async (file) => {
       const packed = store.analysis(file.hash, analysis) ?? (await this.compute(job, project, store, analysis, file));
       if (typeof packed === "string") {

@@ -3,6 +3,7 @@ import { Job } from "../base/job.ts";
 import { warn } from "../base/log.ts";
 import { Lru } from "../git/storage/lru.ts";
 import { listFiles } from "../search/file-set.ts";
+import { languageOf } from "../syntax/languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Stores } from "./cache/stores.ts";
@@ -72,6 +73,15 @@ export class Indexer {
     return new Survey(project, this.keep(ledger), paths, contents, listing);
   }
 
+  /** Has a thread load the grammar that most of these files need, while the caller works out which to parse. */
+  warmUpFor(paths: readonly string[]): void {
+    if (this.pool.threadCount > 0) return;
+    const byGrammar = Map.groupBy(paths, (path) => languageOf(path)?.grammar);
+    byGrammar.delete(undefined);
+    const [path] = [...byGrammar.values()].sort((a, b) => b.length - a.length)[0] ?? [];
+    if (path !== undefined) void this.pool.run({ path, bytes: new Uint8Array() });
+  }
+
   /** What is left of the time that a call may spend waiting for the index. */
   remainingWaitMs(job: Job): number {
     return Math.min(job.remainingMs, Math.max(0, job.limits.index_wait_ms - (this.waitedMs.get(job) ?? 0)));
@@ -82,7 +92,7 @@ export class Indexer {
     if (survey.staleCount === 0) return;
     const began = performance.now();
     const waitMs = Math.max(this.remainingWaitMs(job), Math.min(MIN_WAIT_MS, job.limits.index_wait_ms));
-    await survey.catchUp(job, { priority: "urgent", width: this.pool.appetite, waitMs, only });
+    await survey.catchUp(job, { priority: "urgent", waitMs, only });
     this.waitedMs.set(job, (this.waitedMs.get(job) ?? 0) + performance.now() - began);
     this.keep(survey.ledger);
   }
@@ -105,8 +115,7 @@ export class Indexer {
     const survey = await this.survey(job, project);
     const updated = survey.staleCount;
     onProgress?.(survey);
-    const lanes = { width: this.pool.appetite, waitMs: Infinity };
-    await survey.catchUp(job, { ...lanes, priority: "background", onProgress: () => onProgress?.(survey) });
+    await survey.catchUp(job, { waitMs: Infinity, priority: "background", onProgress: () => onProgress?.(survey) });
     this.keep(survey.ledger).store.flush();
     await this.stores.pruneIfDue();
     return { survey, updated, partial: job.partial };

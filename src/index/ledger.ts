@@ -29,7 +29,7 @@ export class Ledger {
   constructor(
     readonly tree: string,
     readonly store: Store,
-    private readonly pool: ParserPool,
+    readonly pool: ParserPool,
     private readonly limits: Limits,
   ) {
     this.generation = store.connection.generation;

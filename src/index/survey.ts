@@ -1,20 +1,21 @@
 import type { Job } from "../base/job.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Content } from "./content.ts";
-import { inLanes, type Lanes } from "./lanes.ts";
+import { inLanes } from "./lanes.ts";
 import type { Ledger, Priority } from "./ledger.ts";
 
-export interface CatchUp extends Lanes {
+export interface CatchUp {
   priority: Priority;
-  /** Only these of the stale files. */
+  waitMs: number;
+  /** Only these of the stale files, in this order. */
   only?: ReadonlySet<string>;
   onProgress?(): void;
 }
 
 /** Some files of a project as one call found them: those whose content is known, and the stale rest. */
 export class Survey {
-  /** By position in `paths`. */
-  private readonly stalePositions = new Set<number>();
+  /** Each stale path's position in `paths`. */
+  private readonly stale = new Map<string, number>();
 
   constructor(
     readonly project: Project,
@@ -26,16 +27,16 @@ export class Survey {
     readonly listing: { complete: boolean; secrets: number },
   ) {
     for (let position = 0; position < paths.length; position++) {
-      if (!contents[position]) this.stalePositions.add(position);
+      if (!contents[position]) this.stale.set(paths[position] as string, position);
     }
   }
 
   get staleCount(): number {
-    return this.stalePositions.size;
+    return this.stale.size;
   }
 
   get stalePaths(): string[] {
-    return [...this.stalePositions].map((position) => this.paths[position] as string);
+    return [...this.stale.keys()];
   }
 
   forEach(visit: (path: string, content: Content) => void): void {
@@ -46,15 +47,16 @@ export class Survey {
   }
 
   /** Indexes stale files until time is up. */
-  async catchUp(job: Job, { priority, only, onProgress, ...lanes }: CatchUp): Promise<void> {
-    const pathAt = (position: number): string => this.paths[position] as string;
-    const wanted = [...this.stalePositions].filter((position) => only?.has(pathAt(position)) ?? true);
+  async catchUp(job: Job, { priority, waitMs, only, onProgress }: CatchUp): Promise<void> {
+    const wanted = [...(only ?? this.stale.keys())].filter((path) => this.stale.has(path));
     if (wanted.length === 0) return;
     // Processes that index one repository together start at different places, and so mostly find each other's work.
     const start = priority === "background" ? Math.floor(Math.random() * wanted.length) : 0;
-    await inLanes(job, [...wanted.slice(start), ...wanted.slice(0, start)], lanes, async (position) => {
-      this.contents[position] = await this.ledger.refresh(pathAt(position), priority);
-      this.stalePositions.delete(position);
+    const lanes = { width: this.ledger.pool.lanesFor(wanted), waitMs };
+    await inLanes(job, [...wanted.slice(start), ...wanted.slice(0, start)], lanes, async (path) => {
+      const position = this.stale.get(path) as number;
+      this.contents[position] = await this.ledger.refresh(path, priority);
+      this.stale.delete(path);
       onProgress?.();
     });
     this.ledger.collectGarbageIfDue();

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { startWorker } from "../../base/embedded.ts";
 import type { Limits } from "../../base/limits.ts";
+import { languageOf } from "../../syntax/languages/index.ts";
 
 export interface Request {
   path: string;
@@ -25,16 +26,22 @@ interface Thread {
   /** Oldest first. */
   tasks: Task[];
   bytesTaken: number;
+  /** It takes no more requests, and ends with the one it is on. */
+  isStalled: boolean;
   /** Ends the worker: for a hang while it has tasks, and for idleness when it has none. */
   timer?: Timer;
 }
 
 /** Requests sent ahead, so that a worker never waits for the main thread. */
 const TASKS_PER_THREAD = 6;
+/** Each thread compiles its grammars and its code anew. That pays for few files only if spare cores do the compiling. */
+const FILES_PER_THREAD = availableParallelism() > 2 ? 80 : 450;
+/** After this long on one file, the requests behind it go to another thread. */
+const STALL_MS = 1000;
 /** Wasm memory never shrinks, so a worker is replaced after this much source. */
 const RECYCLE_BYTES = 64 * 1024 * 1024;
 /** On top of a file's deadline, for starting up and loading a grammar on a busy machine. */
-const HANG_GRACE_MS = 3000;
+const HANG_GRACE_MS = 2000;
 const CLOSED: Outcome = { failure: "parser failed", reason: "the process is ending" };
 
 /** Parser threads, started when needed, and ended when they hang, crash, grow or idle. */
@@ -53,9 +60,10 @@ export class ParserPool {
     this.maxThreads = Math.max(1, Math.min(this.limits.index_workers, availableParallelism()));
   }
 
-  /** How many requests a caller must keep open to use every thread fully. */
-  get appetite(): number {
-    return this.maxThreads * TASKS_PER_THREAD;
+  /** How many requests to keep open for these files. That also sets how many threads they get. */
+  lanesFor(paths: readonly string[]): number {
+    const worthwhile = Math.ceil(paths.filter((path) => languageOf(path)?.grammar).length / FILES_PER_THREAD);
+    return Math.min(this.maxThreads, Math.max(1, worthwhile, this.threads.size)) * TASKS_PER_THREAD;
   }
 
   get threadCount(): number {
@@ -73,11 +81,6 @@ export class ParserPool {
       });
       this.dispatch();
     });
-  }
-
-  /** Starts a thread ahead of its first request. */
-  warmUp(): void {
-    if (this.threads.size === 0 && !this.closed) this.watch(this.start());
   }
 
   close(): void {
@@ -100,14 +103,16 @@ export class ParserPool {
 
   /** A new thread must load its own grammars, so one is started only when the others are full. */
   private threadWithRoom(): Thread | undefined {
-    const [leastBusy] = [...this.threads]
+    const running = [...this.threads].filter(({ isStalled }) => !isStalled);
+    const [leastBusy] = running
       .filter(({ tasks, bytesTaken }) => tasks.length < TASKS_PER_THREAD && bytesTaken < RECYCLE_BYTES)
       .sort((a, b) => a.tasks.length - b.tasks.length);
-    return leastBusy ?? (this.threads.size < this.maxThreads ? this.start() : undefined);
+    const mayStart = running.length < this.maxThreads && this.threads.size <= this.maxThreads;
+    return leastBusy ?? (mayStart ? this.start() : undefined);
   }
 
   private start(): Thread {
-    const thread: Thread = { worker: this.spawn(), tasks: [], bytesTaken: 0 };
+    const thread: Thread = { worker: this.spawn(), tasks: [], bytesTaken: 0, isStalled: false };
     const fail = (reason: string): void => this.receive(thread, { failure: "parser failed", reason }, true);
     thread.worker.onmessage = ({ data }: MessageEvent<Outcome>) =>
       this.receive(thread, data, data.failure === "parser failed");
@@ -123,7 +128,8 @@ export class ParserPool {
     const [task] = thread.tasks;
     if (task && outcome.failure === "parser failed" && !task.retried) task.retried = true;
     else thread.tasks.shift()?.settle(outcome);
-    if (isBroken || (thread.tasks.length === 0 && thread.bytesTaken >= RECYCLE_BYTES)) this.end(thread);
+    const isWornOut = thread.tasks.length === 0 && thread.bytesTaken >= RECYCLE_BYTES;
+    if (isBroken || isWornOut || thread.isStalled) this.end(thread);
     else this.watch(thread);
     this.dispatch();
   }
@@ -132,8 +138,17 @@ export class ParserPool {
     clearTimeout(thread.timer);
     thread.timer =
       thread.tasks.length > 0
-        ? setTimeout(() => this.receive(thread, { failure: "too slow" }, true), this.limits.parse_ms + HANG_GRACE_MS)
+        ? setTimeout(() => this.stall(thread), STALL_MS)
         : setTimeout(() => this.end(thread), this.limits.idle_ms).unref();
+  }
+
+  /** The parser stops itself at the deadline, but a grammar's scanner can loop without ever letting it. */
+  private stall(thread: Thread): void {
+    const giveUp = (): void => this.receive(thread, { failure: "too slow" }, true);
+    thread.isStalled = true;
+    thread.timer = setTimeout(giveUp, this.limits.parse_ms + HANG_GRACE_MS);
+    this.waiting.urgent.unshift(...thread.tasks.splice(1));
+    this.dispatch();
   }
 
   private end(thread: Thread): void {

@@ -1,5 +1,6 @@
+import { readRegularFile } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
-import { counted } from "../../base/text.ts";
+import { counted, decodeText } from "../../base/text.ts";
 import { listFiles } from "../../search/file-set.ts";
 import { scanFiles } from "../../search/scan.ts";
 import { roleOf } from "../../syntax/file-role.ts";
@@ -8,13 +9,17 @@ import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Indexer } from "../indexer.ts";
 import type { Survey } from "../survey.ts";
-import type { Patterns } from "./name-patterns.ts";
+import { couldDefine } from "./mentions.ts";
+import { exactPatterns, type Patterns, similarPatterns } from "./name-patterns.ts";
+import type { NameQuery } from "./name-query.ts";
 
-/** This many stale files are parsed outright; among more, ripgrep picks those that matter. */
+/** This many stale files are parsed outright; among more, only those that could matter. */
 const FEW_FILES = 8;
+/** Reading this many files takes less time than unpacking and starting ripgrep. */
+const READ_DIRECTLY = 1500;
 
 /** A file with no extension may be a script. */
-function mayDefineSymbols(path: string): boolean {
+function mayHaveSymbols(path: string): boolean {
   return languageOf(path) !== undefined || !/\.[^/]*$/.test(path);
 }
 
@@ -47,25 +52,32 @@ export class Candidates {
       if (projects.length > 1 && !indexer.isLoaded(project)) continue;
       const survey = await indexer.survey(job, project);
       if (survey.staleCount <= FEW_FILES) await indexer.catchUp(job, survey);
+      else if (projects.length === 1) indexer.warmUpFor(survey.stalePaths);
       this.surveyed.set(project, survey);
     }
   }
 
-  /** Has ripgrep search the files that are not indexed, and parses those that match. */
-  async addMatching(patterns: () => Patterns): Promise<void> {
-    const { job, indexer } = this;
-    this.unparsed.clear();
-    for (const [project, paths] of await this.search(patterns)) {
-      let survey = this.surveyed.get(project);
-      if (!survey) {
-        survey = await indexer.surveyOf(job, project, [...paths.union(new Set(this.sampled.get(project)?.paths))]);
-        this.sampled.set(project, survey);
+  /** Parses those of the files that are not indexed which could define exactly this name. */
+  async addExact(query: NameQuery): Promise<void> {
+    const [only] = this.projects.length === 1 ? this.surveyed.values() : [];
+    const mentioning =
+      only && only.staleCount <= READ_DIRECTLY
+        ? new Map([[only.project, only.stalePaths.filter(mayHaveSymbols)]])
+        : await this.search(() => exactPatterns(query));
+    const declaring = new Map<Project, string[]>();
+    for (const [project, paths] of mentioning) {
+      for (const path of paths) {
+        if (this.job.overdue || this.isWorthParsing(project, path, query))
+          declaring.getOrInsert(project, []).push(path);
+        await this.job.breathe();
       }
-      // Each project gets a moment for its edits, which among hundreds would add up to minutes.
-      if (indexer.remainingWaitMs(job) > 0 || this.projects.length === 1) await indexer.catchUp(job, survey, paths);
-      const left = survey.stalePaths.filter((path) => paths.has(path)).length;
-      if (left > 0) this.unparsed.set(project, left);
     }
+    await this.parse(declaring);
+  }
+
+  /** Parses those of the files that are not indexed which hold anything like this name. */
+  async addSimilar(query: NameQuery): Promise<void> {
+    await this.parse(await this.search(() => similarPatterns(query)));
   }
 
   get isComplete(): boolean {
@@ -99,23 +111,50 @@ export class Candidates {
     return secrets;
   }
 
-  /** By project, with source files first, since time may run out before the last is parsed. */
-  private async search(patterns: () => Patterns): Promise<Map<Project, Set<string>>> {
+  /** Has ripgrep search the files that are not indexed. */
+  private async search(patterns: () => Patterns): Promise<Map<Project, string[]>> {
     const stale = new Map([...this.surveyed].map(([project, survey]) => [project, new Set(survey.stalePaths)]));
-    const areas = this.projects.filter((project) => stale.get(project)?.size !== 0).map((project) => ({ project }));
-    if (areas.length === 0) return new Map();
-    if (this.projects.length === 1) this.indexer.pool.warmUp();
-    const found = new Map<Project, string[]>(areas.map(({ project }) => [project, []]));
     const isStale = (project: Project, path: string): boolean => stale.get(project)?.has(path) ?? true;
+    const areas = this.projects.filter((project) => stale.get(project)?.size !== 0).map((project) => ({ project }));
+    const found = new Map<Project, string[]>();
+    if (areas.length === 0) return found;
     await scanFiles(this.job, this.workspace, {
       ...patterns(),
       areas,
-      filter: (path) => mayDefineSymbols(path) && areas.some(({ project }) => isStale(project, path)),
+      filter: (path) => mayHaveSymbols(path) && areas.some(({ project }) => isStale(project, path)),
       maxPerFile: 1,
-      onFile: ({ project, path }) => isStale(project, path) && found.get(project)?.push(path),
+      onFile: ({ project, path }) => isStale(project, path) && found.getOrInsert(project, []).push(path),
     });
-    const sourceFirst = (paths: string[]): Set<string> =>
-      new Set([...paths.filter((path) => roleOf(path) === "source"), ...paths]);
-    return new Map([...found].flatMap(([project, paths]) => (paths.length ? [[project, sourceFirst(paths)]] : [])));
+    return found;
+  }
+
+  private isWorthParsing(project: Project, path: string, query: NameQuery): boolean {
+    try {
+      return couldDefine(
+        path,
+        decodeText(readRegularFile(`${project.path}/${path}`, this.job.limits.parse_bytes)),
+        query,
+      );
+    } catch {
+      return true; // Indexing it records why it cannot be read.
+    }
+  }
+
+  private async parse(files: Map<Project, string[]>): Promise<void> {
+    const { job, indexer } = this;
+    this.unparsed.clear();
+    for (const [project, paths] of files) {
+      // Source first, since time may run out before the last is parsed.
+      const wanted = new Set([...paths.filter((path) => roleOf(path) === "source"), ...paths]);
+      let survey = this.surveyed.get(project);
+      if (!survey) {
+        survey = await indexer.surveyOf(job, project, [...wanted.union(new Set(this.sampled.get(project)?.paths))]);
+        this.sampled.set(project, survey);
+      }
+      // Each project gets a moment for its edits, which among hundreds would add up to minutes.
+      if (indexer.remainingWaitMs(job) > 0 || this.projects.length === 1) await indexer.catchUp(job, survey, wanted);
+      const left = survey.stalePaths.filter((path) => wanted.has(path)).length;
+      if (left > 0) this.unparsed.set(project, left);
+    }
   }
 }

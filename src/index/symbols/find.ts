@@ -10,7 +10,7 @@ import type { Survey } from "../survey.ts";
 import { wordHashes } from "../words.ts";
 import { Candidates } from "./candidates.ts";
 import { KIND_ORDER, ROLE_ORDER } from "./importance.ts";
-import { exactPatterns, similarPatterns, surestWord } from "./name-patterns.ts";
+import { exactPatterns } from "./name-patterns.ts";
 import { type Fit, NameQuery, placedIn } from "./name-query.ts";
 
 export interface SymbolRequest {
@@ -38,14 +38,14 @@ export async function findSymbols(job: Job, workspace: Workspace, request: Symbo
   const candidates = new Candidates(job, workspace, projects);
   await candidates.checkIndexes();
 
-  await candidates.addMatching(() => exactPatterns(query));
+  await candidates.addExact(query);
   const { exactNames } = query;
   let found = await collect(job, candidates.surveys, { query, kind }, (content) =>
     exactNames.flatMap((name) => content.definitionsNamed(name)),
   );
   const isExact = found[0]?.match === "exact";
   if (!isExact) {
-    if (candidates.isComplete) await candidates.addMatching(() => similarPatterns(query));
+    if (candidates.isComplete) await candidates.addSimilar(query);
     found = await collect(job, candidates.surveys, { query, kind }, similarDefinitions(query));
   }
 
@@ -117,7 +117,7 @@ async function reportGaps(
   surveys: readonly Survey[],
   { query, isExact }: { query: NameQuery; isExact: boolean },
 ): Promise<void> {
-  const hashes = wordHashes(surestWord(query));
+  const hashes = wordHashes(query.surestWord);
   const gaps: string[] = [];
   const unread = new Map<Project, Map<string, string>>();
   for (const survey of surveys) {

@@ -12,14 +12,10 @@ export interface Patterns {
 const BEFORE = String.raw`(?:^|(?-u:[^\w]))`;
 const AFTER = String.raw`(?:$|(?-u:[^\w]))`;
 
-/** A signature may space a name differently from the file, as with `operator ==`, so only its longest word is sure. */
-export function surestWord({ shortName }: NameQuery): string {
-  const words = shortName.match(/[\p{L}\p{N}\p{M}_]+/gu) ?? [shortName];
-  return words.reduce((longest, word) => (word.length > longest.length ? word : longest));
-}
-
-export function exactPatterns(query: NameQuery): Patterns {
-  return { patterns: withLatin1(literalPattern(surestWord(query)), false).map(whole), ignoreCase: false };
+export function exactPatterns({ shortName, surestWord, impliedBy }: NameQuery): Patterns {
+  const spelled = withLatin1(literalPattern(surestWord), false);
+  const patterns = surestWord === shortName ? spelled.map(whole) : spelled;
+  return { patterns: impliedBy ? [...patterns, literalPattern(impliedBy)] : patterns, ignoreCase: false };
 }
 
 /** For a name in any case, as part of another, or with small typos. */

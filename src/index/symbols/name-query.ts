@@ -3,7 +3,7 @@ import type { Definition } from "../../syntax/facts.ts";
 import type { Content } from "../content.ts";
 
 /** From the best. `member`: the last segment is right, but its container is another. */
-export const MATCHES = ["exact", "case", "member", "partial", "typo"] as const;
+const MATCHES = ["exact", "case", "member", "partial", "typo"] as const;
 export type Match = (typeof MATCHES)[number];
 
 export interface Fit {
@@ -36,6 +36,8 @@ export class NameQuery {
   /** The last segment. */
   readonly shortName: string;
   readonly folded: string;
+  /** The longest word. A file may space or decorate a name otherwise, as with `operator ==`, but it has this. */
+  readonly surestWord: string;
   private readonly qualifiers: string[];
 
   constructor(typed: string) {
@@ -46,7 +48,14 @@ export class NameQuery {
       .filter(Boolean);
     this.shortName = segments.pop() ?? this.text;
     this.folded = foldCase(this.shortName);
+    const words = this.shortName.match(/\w+|[^\0-\x7f]+/g) ?? [this.shortName];
+    this.surestWord = words.reduce((longest, word) => (word.length > longest.length ? word : longest));
     this.qualifiers = segments;
+  }
+
+  /** What a file says when it gives this name to something without writing it, as `module.exports = …` does. */
+  get impliedBy(): string | undefined {
+    return this.shortName === "default" ? "module.exports" : undefined;
   }
 
   /** The short names that an exact match can have. A heading or an operator may hold what looks like a separator. */
@@ -54,7 +63,7 @@ export class NameQuery {
     return [...new Set([this.shortName, this.text, this.text.slice(this.text.indexOf(".") + 1)])];
   }
 
-  isExact(placed: Placed): boolean {
+  private isExact(placed: Placed): boolean {
     const { name, shortName } = placed.definition;
     if (name === this.text || shortName === this.text) return true;
     return shortName === this.shortName && this.isQualifiedBy(placed, (text) => text);
@@ -77,11 +86,13 @@ export class NameQuery {
     const likeness = this.likenessOf(shortName);
     if (!likeness) return undefined;
     const isQualified = this.isQualifiedBy(placed, foldCase) || foldCase(shortName) === foldCase(this.text);
-    const match = likeness.match === "case" && !isQualified ? "member" : likeness.match;
+    if (isQualified) return { ...likeness, rank: MATCHES.indexOf(likeness.match) };
+    // An inherited member is most likely declared near its class: `Flask.route` somewhere in flask.
+    const around = foldCase(placed.surroundings());
+    const distance = likeness.distance + this.qualifiers.filter((name) => !around.includes(foldCase(name))).length;
+    if (shortName === this.shortName) return { match: "member", rank: MATCHES.indexOf("member"), distance };
     // A guess at both the name and its container comes after any other.
-    const penalty = isQualified || match === "member" ? 0 : MATCHES.length;
-    const distance = likeness.distance + (match === "member" && shortName !== this.shortName ? 1 : 0);
-    return { match, rank: MATCHES.indexOf(match) + penalty, distance };
+    return { match: likeness.match, rank: MATCHES.length + MATCHES.indexOf(likeness.match), distance };
   }
 
   /** Qualifiers name the definition's containers, from the inside out, and after those its surroundings. */

@@ -1,0 +1,156 @@
+import { lstatSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Bench, LENS, median, output, race, startServer, tokensOf } from "../harness.ts";
+
+/** A well-known definition in each repository, and the file that it must be found in. */
+const LOOKUPS = {
+  flask: { name: "Flask", file: "src/flask/app.py" },
+  gin: { name: "Engine", file: "gin.go" },
+  zod: { name: "ZodString", file: "packages/zod/src/v3/types.ts" },
+  tokio: { name: "JoinHandle", file: "tokio/src/runtime/task/join.rs" },
+};
+const COLD_ROUNDS = 3;
+const WARM_ROUNDS = 101;
+const PEER = "codegraph";
+
+interface Subject {
+  repository: string;
+  name: string;
+  file: string;
+  /** Each tool has a clone of its own, since the peer writes into it. */
+  ours: string;
+  theirs: string;
+  peer: string;
+  peerEnv: Record<string, string>;
+}
+
+interface Usage {
+  ms: number;
+  cpuMs: number;
+  mb: number;
+  stdout: string;
+}
+
+export async function run(bench: Bench): Promise<void> {
+  // The package's own command starts a second Node just to launch this one.
+  const launcher = bench.npmPeer("@colbymchenry/codegraph", "1.6.1");
+  const peer = join(`${launcher}-${process.platform}-${process.arch}`, "bin/codegraph");
+  for (const [repository, lookup] of Object.entries(LOOKUPS)) {
+    const [ours, theirs] = [join(bench.newFolder(), repository), join(bench.newFolder(), repository)];
+    for (const clone of [ours, theirs])
+      output(["git", "clone", "--quiet", join(bench.folders.corpus, repository), clone]);
+    const peerEnv = {
+      PATH: process.env.PATH ?? "",
+      HOME: bench.newFolder(),
+      DO_NOT_TRACK: "1",
+      CODEGRAPH_TELEMETRY: "0",
+      CODEGRAPH_NO_DAEMON: "1",
+      CODEGRAPH_MCP_TOOLS: "search",
+    };
+    const subject = { repository, ...lookup, ours, theirs, peer, peerEnv };
+    await warm(bench, subject, cold(bench, subject));
+  }
+}
+
+function measured(command: string[], cwd: string, env: Record<string, string>): Usage {
+  const started = performance.now();
+  const { success, stdout, stderr, resourceUsage } = Bun.spawnSync(command, { cwd, env, stdin: "ignore" });
+  const ms = performance.now() - started;
+  if (!success) throw new Error(`${command.join(" ")}: ${stderr}`);
+  const cpuMs = Number(resourceUsage.cpuTime.total) / 1000;
+  return { ms, cpuMs, mb: resourceUsage.maxRSS / 2 ** 20, stdout: stdout.toString() };
+}
+
+function expectFile(text: string, { name, file }: Subject): void {
+  if (!text.includes(file)) throw new Error(`${name} was not found in ${file}:\n${text}`);
+}
+
+function megabytesIn(folder: string): number {
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  return paths.reduce((sum, path) => sum + lstatSync(join(folder, path)).size, 0) / 2 ** 20;
+}
+
+/** Returns the environment of a full index. */
+function cold(bench: Bench, subject: Subject): Record<string, string> {
+  const { repository, name, ours, theirs, peer, peerEnv } = subject;
+  const runs: Record<"lookup" | "index" | "peerIndex" | "peerLookup", Usage>[] = [];
+  let env = { PROJECT_LENS_CACHE_DIR: "" };
+  for (let round = 0; round < COLD_ROUNDS; round++) {
+    env = { ...bench.freshEnvironment(), PROJECT_LENS_CACHE_DIR: bench.newFolder() };
+    rmSync(join(theirs, ".codegraph"), { recursive: true, force: true });
+    const lookup = measured([LENS, "symbol", name], ours, bench.freshEnvironment());
+    const index = measured([LENS, "index"], ours, env);
+    const peerIndex = measured([peer, "init", "--yes"], theirs, peerEnv);
+    const peerLookup = measured([peer, "query", name], theirs, peerEnv);
+    for (const { stdout } of [lookup, peerLookup]) expectFile(stdout, subject);
+    runs.push({ lookup, index, peerIndex, peerLookup });
+  }
+  const compare = (measure: string, unit: string, pairs: number[][], target?: [text: string, share: number]): void => {
+    const [our = 0, their = 0] = [0, 1].map((side) => median(pairs.map((pair) => pair[side] as number)));
+    bench.report({
+      measure: `${repository}: ${measure}`,
+      unit,
+      ours: our,
+      peer: [PEER, their],
+      target: target && [target[0], our <= their * target[1]],
+    });
+  };
+  const first = (key: "ms" | "cpuMs") => runs.map((run) => [run.lookup[key], run.peerIndex[key] + run.peerLookup[key]]);
+  const full = (key: "ms" | "cpuMs" | "mb") => runs.map((run) => [run.index[key], run.peerIndex[key]]);
+  compare("no cache to first definition", "ms", first("ms"), ["10x sooner", 1 / 10]);
+  compare("no cache to first definition, CPU", "ms", first("cpuMs"));
+  compare("full index", "ms", full("ms"), ["3x faster", 1 / 3]);
+  compare("full index, CPU", "ms", full("cpuMs"));
+  compare("full index, peak RSS", "MB", full("mb"), ["2/3", 2 / 3]);
+  const disks = [env.PROJECT_LENS_CACHE_DIR, join(theirs, ".codegraph")].map(megabytesIn);
+  compare("full index, on disk", "MB", [disks], ["1/2", 1 / 2]);
+  return env;
+}
+
+/** The least that any check for changes without a watcher has to do. */
+function bareWalk(folder: string): void {
+  for (const name of readdirSync(folder)) {
+    if (!name.startsWith(".") && lstatSync(`${folder}/${name}`).isDirectory()) bareWalk(`${folder}/${name}`);
+  }
+}
+
+async function warm(bench: Bench, subject: Subject, env: Record<string, string>): Promise<void> {
+  const { repository, name, ours, theirs, peer, peerEnv } = subject;
+  const lens = await bench.startLens(ours, env);
+  const rival = await startServer([peer, "serve", "--mcp"], peerEnv, theirs);
+  try {
+    const lookups = {
+      ours: () => lens.call("find_symbol", { name, project: repository }),
+      theirs: () => rival.call("codegraph_search", { query: name }),
+    };
+    const [ourText, theirText] = [await lookups.ours(), await lookups.theirs()];
+    for (const text of [ourText, theirText]) expectFile(text, subject);
+    const ms = await race(WARM_ROUNDS, { ...lookups, walk: () => bareWalk(ours) });
+    const allowed = ms.theirs + 1.5 * ms.walk;
+    bench.report({
+      measure: `${repository}: warm find_symbol`,
+      unit: "ms",
+      ours: ms.ours,
+      peer: [`${PEER} + 1.5 walks`, allowed],
+      target: ["no slower", ms.ours <= allowed],
+    });
+    const [ourTokens, theirTokens] = [tokensOf(ourText), tokensOf(theirText)];
+    bench.report({
+      measure: `${repository}: find_symbol reply`,
+      unit: "tokens",
+      ours: ourTokens,
+      peer: [PEER, theirTokens],
+      target: ["fewer", ourTokens < theirTokens],
+    });
+    if (repository !== "flask") return;
+    const tokens = tokensOf(await lens.call("outline", { project: repository, relative_path: subject.file }));
+    bench.report({
+      measure: "flask: outline of app.py",
+      unit: "tokens",
+      ours: tokens,
+      target: ["under 1,000", tokens < 1000],
+    });
+  } finally {
+    await Promise.all([lens.close(), rival.close()]);
+  }
+}
