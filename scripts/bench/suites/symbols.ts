@@ -4,7 +4,7 @@ import { type Bench, LENS, median, output, race, startServer, tokensOf } from ".
 
 /** A well-known definition in each repository, and the file that it must be found in. */
 const LOOKUPS = {
-  flask: { name: "Flask", file: "src/flask/app.py" },
+  flask: { name: "AppContext", file: "src/flask/ctx.py" },
   gin: { name: "Engine", file: "gin.go" },
   zod: { name: "ZodString", file: "packages/zod/src/v3/types.ts" },
   tokio: { name: "JoinHandle", file: "tokio/src/runtime/task/join.rs" },
@@ -143,7 +143,7 @@ async function warm(bench: Bench, subject: Subject, env: Record<string, string>)
       target: ["fewer", ourTokens < theirTokens],
     });
     if (repository !== "flask") return;
-    const tokens = tokensOf(await lens.call("outline", { project: repository, relative_path: subject.file }));
+    const tokens = tokensOf(await lens.call("outline", { project: repository, relative_path: "src/flask/app.py" }));
     bench.report({
       measure: "flask: outline of app.py",
       unit: "tokens",

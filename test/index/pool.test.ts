@@ -1,0 +1,50 @@
+import { expect, test } from "bun:test";
+import { DEFAULT_LIMITS } from "../../src/base/limits.ts";
+import { ParserPool } from "../../src/index/parsing/pool.ts";
+import { openIndex } from "../../src/index/project-index.ts";
+import { makeWorkspace } from "../support/projects.ts";
+import { openWorkspace, until } from "./support.ts";
+
+function unrulyPool() {
+  const counts = { started: 0, ended: 0 };
+  const pool = new ParserPool({ config: { limits: { ...DEFAULT_LIMITS, parse_ms: 1, index_workers: 1 } } }, () => {
+    counts.started++;
+    const worker = new Worker(new URL("./unruly.worker.ts", import.meta.url).href);
+    worker.addEventListener("close", () => counts.ended++);
+    return worker;
+  });
+  const run = async (path, size = 1) => (await pool.run({ path, bytes: new Uint8Array(size) })).failure ?? "parsed";
+  return { counts, run, [Symbol.dispose]: () => pool.close() };
+}
+
+test("a thread that hangs in wasm is ended, and the files behind it do not wait for that", async () => {
+  using pool = unrulyPool();
+  const hanging = pool.run("hang");
+  expect(await Promise.race([hanging, pool.run("a")])).toBe("parsed");
+  expect(await hanging).toBe("too slow");
+  await until(() => pool.counts.ended >= 1);
+});
+
+test("a crash costs only the file that caused it", async () => {
+  using pool = unrulyPool();
+  const outcomes = await Promise.all(["a", "throw", "b", "exit", "c"].map((path) => pool.run(path)));
+  expect(outcomes).toEqual(["parsed", "parser failed", "parsed", "parser failed", "parsed"]);
+});
+
+test("a thread is replaced once it has taken much source", async () => {
+  using pool = unrulyPool();
+  for (let n = 0; n < 3; n++) expect(await pool.run("big", 40 * 2 ** 20)).toBe("parsed");
+  expect(pool.counts.started).toBeGreaterThan(1);
+});
+
+test("a file that outlasts parse_ms is skipped, until it is given more", async () => {
+  const root = makeWorkspace({ app: { "slow.py": "def f(a):\n    return [a, (a, {a: a})]\n".repeat(4000) } });
+  const skippedWith = async (options) => {
+    await using workspace = openWorkspace(root, options);
+    const index = await openIndex(workspace.newJob(), workspace, await workspace.project("app"));
+    return { cache: workspace.cache, skipped: index.files.get("slow.py").skipped };
+  };
+  const { cache, skipped } = await skippedWith({ limits: { parse_ms: 1 } });
+  expect(skipped).toBe("too slow");
+  expect((await skippedWith({ cache, limits: { parse_ms: 40_000 } })).skipped).toBeUndefined();
+});
