@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { typoDistance } from "../../src/base/similarity.ts";
 import { Indexer } from "../../src/index/indexer.ts";
 import { couldDefine } from "../../src/index/symbols/mentions.ts";
@@ -193,7 +193,7 @@ describe("telling declarations from uses by their text", () => {
     ["a.py", "from x import Name\napp = Name(debug=True)\n"],
     ["a.go", "func f(c *Name) { return pkg.Name{} }\n"],
     ["a.rs", "use x::{Name, y};\nfn f() -> Name<T> { Name::new() }\n"],
-    ["a.ts", 'import { Name, y } from "x";\nconst a: Name = new Name();\n'],
+    ["a.ts", 'import { Name, y } from "x";\nconst a = new Name(b as Name);\n'],
   ])("plain uses in %s are not parsed", (path, text) => {
     expect(couldDefine(path, text, new NameQuery("Name"))).toBe(false);
   });

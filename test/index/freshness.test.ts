@@ -1,7 +1,8 @@
 import { afterAll, expect, test } from "bun:test";
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
+import { USAGE } from "../../src/index/analyses.ts";
 import { Indexer } from "../../src/index/indexer.ts";
 import { openIndex } from "../../src/index/project-index.ts";
 import { findSymbol } from "../../src/tools/find-symbol.ts";
@@ -72,6 +73,21 @@ test("the same view is returned until a file's content changes", async () => {
   const after = await indexOf(shared, "views");
   expect([before, after].map((index) => index.definitionsNamed("one").length)).toEqual([1, 0]);
   expect(await before.filesMentioning(shared.newJob(), "one")).toEqual(["a.py", "b.py"]);
+});
+
+test("an analysis is stored, and is never made from a file that changed since the view", async () => {
+  const home = makeWorkspace({ app: { "a.py": "first()\n", "b.py": "second()\n" } });
+  const first = openWorkspace(home);
+  const [index, job] = [await indexOf(first, "app"), first.newJob()];
+  writeFiles(home, { "app/b.py": "third()\n" });
+  const results = await index.analyse(job, USAGE, ["a.py", "b.py"]);
+  expect([[...results.keys()], job.partial]).toEqual([["a.py"], [expect.stringContaining("b.py was not analysed")]]);
+  await indexOf(first, "app");
+  await first.close();
+
+  await using second = openWorkspace(home, { cache: first.cache });
+  expect(await (await indexOf(second, "app")).analyse(second.newJob(), USAGE, ["a.py"])).toEqual(results);
+  expect(second.use(Indexer).pool.threadCount).toBe(0);
 });
 
 test("worktrees share one index and each has its own answers", async () => {
