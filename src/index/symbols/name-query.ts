@@ -63,7 +63,7 @@ export class NameQuery {
     return [...new Set([this.shortName, this.text, this.text.slice(this.text.indexOf(".") + 1)])];
   }
 
-  private isExact(placed: Placed): boolean {
+  isExact(placed: Placed): boolean {
     const { name, shortName } = placed.definition;
     if (name === this.text || shortName === this.text) return true;
     return shortName === this.shortName && this.isQualifiedBy(placed, (text) => text);
