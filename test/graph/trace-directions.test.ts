@@ -73,7 +73,9 @@ abstract class Base implements Shape, Runnable { public double area() { return 0
 class Square extends Base { public double area() { return 1; } double area(int scale) { return 2; } }
 class Tile extends Square {}
 class Cube implements Solid { public double area() { return 6; } }
-`.replace(/(?<=interface |class )\w+/g, (name) => (name === start ? `§${name}` : found.includes(name) ? `«${name}»` : name));
+`.replace(/(?<=interface |class )\w+/g, (name) =>
+      name === start ? `§${name}` : found.includes(name) ? `«${name}»` : name,
+    );
 
   test("bases", () => check(java("Tile", "Square", "Base"), { direction: "bases", depth: 3 }));
   test("interfaces", () => check(java("Tile", "Shape"), { direction: "interfaces" }));
@@ -138,7 +140,10 @@ class Stranger(Base): ...
     ));
 
   test("Kotlin, Ruby and C++ name their bases too", async () => {
-    await check("=== a.kt\nopen class §Base\nclass «Child»(val other: Other) : Base()\nclass Holder(val base: Base)\n", { direction: "subtypes" });
+    await check(
+      "=== a.kt\nopen class §Base\nclass «Child»(val other: Other) : Base()\nclass Holder(val base: Base)\n",
+      { direction: "subtypes" },
+    );
     await check("=== a.rb\nclass §Base\nend\nclass «Child» < Base\nend\n", { direction: "subtypes" });
     await check("=== a.cc\nclass «Base» {};\nclass §Child : public Base {};\n", { direction: "bases" });
   });

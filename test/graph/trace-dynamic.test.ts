@@ -249,6 +249,23 @@ def run(cart):
     cart.¿apply_coupon?("too", "many")
 `));
 
+  test("pytest fixtures", () =>
+    check(`
+=== shop.py
+class Client:
+    def §get(self): ...
+=== tests/conftest.py
+import pytest
+from shop import Client
+@pytest.fixture(scope="session")
+def client():
+    yield Client()
+=== tests/api/test_get.py
+def test_get(client, other):
+    client.‹get›()
+    other.¿get?()
+`));
+
   test("reading a property calls it", () =>
     check(`
 === a.py

@@ -94,7 +94,7 @@ class Main extends Out {
     chained.«put»(items.get(0));
     items.forEach(item -> «put»(item));
     new Runnable() { public void run() { «put»(byName.get("a")); } };
-    out.¿put?(Library.make());
+    out.¿put?(Library.pick(items));
     byName.put("a", null);
   }
 }
@@ -294,7 +294,7 @@ class Pool { public: void drain_all(); void reset(); };
 === pool.cc
 #include "pool.h"
 void Pool::§drain_all() {}
-void Pool::reset() { «drain_all»(); }
+void Pool::reset() { ‹drain_all›(); }
 void run(Pool* pool) { pool->‹drain_all›(); }
 `));
 
@@ -314,6 +314,8 @@ class Door
   def slam; close(true); end
 end
 thing.¿close?(true)
+pool = Pool.new
+pool.‹close›(true)
 `));
 
   test("PHP", () =>

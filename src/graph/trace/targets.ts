@@ -56,12 +56,20 @@ function namedIn(index: ProjectIndex, query: NameQuery): Found[] {
   return found.map((located) => ({ project, ...located })).sort((a, b) => isSource(b) - isSource(a));
 }
 
-/** A heading is meant only when no code has the name, and a class rather than its constructor. */
+const HEADER_FILE = /\.h(?:h|pp|xx)?$/;
+const C_FILE = /\.c(?:c|pp|xx)?$/;
+
+/** A heading is meant only when no code has the name; a class, not its constructor; a function, not its prototype. */
 function withoutLesser(all: Found[]): Found[] {
   const code = all.filter(({ definition }) => definition.kind !== "heading");
   const isConstructor = ({ path, definition: { name, shortName } }: Found): boolean =>
     code.some((other) => other.path === path && `${other.definition.name}.${shortName}` === name);
-  return code.length > 0 ? code.filter((found) => !isConstructor(found)) : all;
+  const isPrototype = ({ project, path, definition }: Found): boolean =>
+    HEADER_FILE.test(path) &&
+    code.some(
+      (other) => other.project === project && other.definition.name === definition.name && C_FILE.test(other.path),
+    );
+  return code.length > 0 ? code.filter((found) => !isConstructor(found) && !isPrototype(found)) : all;
 }
 
 function atLine(all: Found[], line: number): Found[] {

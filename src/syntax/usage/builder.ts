@@ -70,15 +70,21 @@ export class Builder {
   /** Reads a node, by `reader` if it needs another than that of its type. */
   visit(node: Syntax | undefined, reader?: Reader): ExprId {
     if (!node) return NONE;
+    const read = reader ?? (Object.hasOwn(this.readers, node.type) ? this.readers[node.type] : undefined);
+    const result = this.nested(() => (read ? read(node, this) : this.visitAll(node.children)));
+    return typeof result === "number" ? result : NONE;
+  }
+
+  /** Goes one level down, unless that is too deep. */
+  nested(read: () => unknown): unknown {
     if (this.depth >= MAX_DEPTH) {
       this.usage.isIncomplete = true;
-      return NONE;
+      return undefined;
     }
-    const read = reader ?? (Object.hasOwn(this.readers, node.type) ? this.readers[node.type] : undefined);
     this.depth++;
-    const result = read ? read(node, this) : this.visitAll(node.children);
+    const result = read();
     this.depth--;
-    return typeof result === "number" ? result : NONE;
+    return result;
   }
 
   visitAll(nodes: readonly Syntax[], reader?: Reader): ExprId[] {
@@ -129,6 +135,12 @@ export class Builder {
   expect(value: ExprId, type: ExprId): void {
     const callback = this.callbackOf(value);
     if (callback && type !== NONE) callback.context = type;
+  }
+
+  /** `value` as a `type`. */
+  cast(value: ExprId, type: ExprId): ExprId {
+    this.expect(value, type);
+    return type;
   }
 
   private callbackOf(value: ExprId): Declaration | undefined {
@@ -277,13 +289,16 @@ export class Builder {
     return value;
   }
 
-  /** Records a result of the function being read, unless it declares its type. */
+  /** Records a result of the function being read. A declared type says more, and is what a returned callback must be. */
   returns(value: ExprId): void {
     const scope = this.usage.scopes[this.enclosing("function")];
     const owner = this.usage.declarations[scope?.owner ?? NONE];
-    if (!owner || (owner.type ?? NONE) !== NONE) return;
-    owner.values ??= [];
-    owner.values.push(value);
+    if (!owner) return;
+    if ((owner.type ?? NONE) !== NONE) this.expect(value, owner.type as ExprId);
+    else {
+      owner.values ??= [];
+      owner.values.push(value);
+    }
   }
 
   /** Records `receiver.word = value` as a field of the type being read. */

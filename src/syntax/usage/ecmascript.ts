@@ -1,4 +1,14 @@
-import { anonymous, type Builder, block, each, literal, nameOf, type Readers, transparent } from "./builder.ts";
+import {
+  anonymous,
+  type Builder,
+  block,
+  each,
+  literal,
+  nameOf,
+  type Readers,
+  transparent,
+  unwritten,
+} from "./builder.ts";
 import { bindPattern, readFunction, readFunctionValue, readGenerics, readMemberValue } from "./ecmascript-functions.ts";
 import { isExportsObject, moduleOf, moduleReaders, offerAssigned, ownExports, wordOf } from "./ecmascript-modules.ts";
 import { type ExprId, NONE, SPREAD } from "./form.ts";
@@ -32,6 +42,18 @@ function readClass(node: Syntax, b: Builder): ExprId {
     const interfaces = b.visitAll(heritage?.child("implements_clause")?.children ?? []);
     b.members({ owner, bases, interfaces }, () => b.visitAll(node.list("body")));
   });
+}
+
+/** A function with a capital initial may be a constructor, whose `this` is its instance. */
+function readDeclaredFunction(node: Syntax, b: Builder): void {
+  const word = nameOf(node);
+  let receiver = NONE;
+  if (/^[A-Z]/.test(word.text)) {
+    b.members({ extends: b.add(["instance", b.name(unwritten(word.text)), []]) }, () => {
+      receiver = b.receiver;
+    });
+  }
+  readFunction(node, word, receiver, b);
 }
 
 function keyOf(node: Syntax, b: Builder): ReturnType<typeof wordOf> {
@@ -116,8 +138,18 @@ function readArguments(node: Syntax, b: Builder): ExprId[] {
   });
 }
 
-function readCall(node: Syntax, b: Builder): ExprId {
-  const callee = node.field("function");
+function readCall(node: Syntax, b: Builder, callee = node.field("function")): ExprId {
+  // The grammar reads `await f<T>()` as `(await f)<T>()`, and `!f<T>()` likewise.
+  if (callee?.type === "await_expression")
+    return b.derive(
+      "unwrap",
+      b.visit(node, () => readCall(node, b, callee.first)),
+    );
+  if (callee?.type === "unary_expression")
+    return b.cast(
+      b.visit(node, () => readCall(node, b, callee.first)),
+      NONE,
+    );
   const isShort = callee !== undefined && callee.end - callee.start < 16;
   const [written, source] = [isShort ? callee.text : "", node.list("arguments")[0]];
   if (written === "require") return moduleOf(source, b);
@@ -179,9 +211,7 @@ export const ecmascriptReaders: Readers = {
   ...each("class class_declaration abstract_class_declaration", readClass),
   ...each("method_definition method_signature abstract_method_signature", readMethod),
   ...each("field_definition public_field_definition", readField),
-  ...each("function_declaration generator_function_declaration function_signature", (node, b) =>
-    readFunction(node, nameOf(node), NONE, b),
-  ),
+  ...each("function_declaration generator_function_declaration function_signature", readDeclaredFunction),
   ...each("function_expression generator_function", (node, b) => readFunctionValue(node, NONE, b)),
   arrow_function: (node, b) => readFunction(node, anonymous(node), b.receiver, b),
   ...each("identifier shorthand_property_identifier", (node, b) =>
@@ -192,7 +222,7 @@ export const ecmascriptReaders: Readers = {
   ),
   this: (_, b) => b.receiver,
   super: (_, b) => b.derive("super", b.receiver),
-  call_expression: readCall,
+  call_expression: (node, b) => readCall(node, b),
   new_expression: (node, b) =>
     b.invoke(
       "new",
@@ -213,7 +243,8 @@ export const ecmascriptReaders: Readers = {
   number: literal("number"),
   regex: literal("RegExp"),
   ...each("parenthesized_expression non_null_expression satisfies_expression instantiation_expression", transparent),
-  as_expression: (node, b) => b.visitAll(node.children).at(-1),
+  as_expression: (node, b) =>
+    node.has("const") ? b.visit(node.first) : b.cast(b.visit(node.first), b.visit(node.last)),
   type_assertion: (node, b) => b.visitAll([...(node.first?.children ?? []), ...node.children.slice(1)])[0],
   await_expression: (node, b) => b.derive("unwrap", b.visit(node.first)),
   subscript_expression: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),

@@ -97,6 +97,7 @@ export interface Declaration {
   isConstructor?: boolean;
   /** A function that is read like a field. */
   isGetter?: boolean;
+  isFixture?: boolean;
   /** A field that exists only because something assigns to it. */
   isImplied?: boolean;
   /** A type whose members may be spread over files. */

@@ -1,64 +1,39 @@
 // Languages without readers of their own. Scopes come from the file's definitions, and mentions from its words.
 import type { Definition, FileFacts } from "../facts.ts";
-import { Builder, type Word } from "./builder.ts";
+import { Lines } from "../source-text.ts";
+import { Builder, unwritten } from "./builder.ts";
 import { type ExprId, NONE, SPREAD, type Usage } from "./form.ts";
+import { type Token, tokensOf } from "./other-words.ts";
 import type { Syntax } from "./tree.ts";
 
-const WORD_TYPE = /identifier$|^(?:name|constant|word|variable|variable_name|alias|self|this|constructor)$/;
-const WORD_TEXT = /^[\p{L}_$][\p{L}\p{N}_$-]*[?!']?$/u;
-const CALL_TYPE = /call(?:_expression)?$|invocation|^command$|^apply$|^(?:new|object_creation|instance)_expression$/;
-const ARGUMENTS_TYPE = /argument|^call_suffix$|block$|lambda/;
-const PARAMETER_TYPE = /parameter/;
-const SELF = new Set(["self", "this", "$this", "static", "Self", "__MODULE__"]);
-const JOINT = /(?:(?<!\.)\.|->|::|(?<=\w):(?!\s))\s*$/;
-/** Room for a joint and the indentation before it. */
-const JOINT_REACH = 80;
+const SELF = new Set(["self", "this", "static", "Self", "__MODULE__"]);
+const SUPER = new Set(["super", "parent"]);
+/** What joins a member to its object, and the keyword before it if the grammar gives that no node. */
+const JOINT = /(?:\b(this|self|static|super|parent)\s*)?(?:(?<!\.)\.|->|::|(?<=\w):(?!\s))\s*\$?$/;
+/** How far from a word its joint or its type is looked for. */
+const REACH = 100;
+const TYPE_AFTER = /^\s*:\s*\*?([A-Z]\w*)/;
+const TYPE_BEFORE = /\b([A-Z]\w*)(?:<[^;]*>)?(?:[\s*&?>]|const\b)+\$?$/;
+const CONSTRUCTED = /^\s*=\s*(?:new\s+([A-Z]\w*)|([A-Z]\w*)(?:\.new\b|\())/;
 const TYPE_KINDS = new Set(["class", "interface", "enum", "type", "module"]);
 const CALLABLE_KINDS = new Set(["function", "method", "macro"]);
 
-interface Token {
-  node: Syntax;
-  isCalled: boolean;
-  isParameter: boolean;
-}
-
-/** The word that a call node calls: the last one before its arguments. */
-function calledBy(call: Syntax): Syntax | undefined {
-  let callee =
-    call.field("method") ?? call.field("function") ?? call.field("name") ?? call.field("target") ?? call.first;
-  while (callee?.first) {
-    if (CALL_TYPE.test(callee.type)) return undefined;
-    callee = callee.children.findLast(({ type }) => !ARGUMENTS_TYPE.test(type));
-  }
-  return callee;
-}
-
-function tokensOf(root: Syntax): Token[] {
-  const tokens: Token[] = [];
-  const called = new Set<Syntax | undefined>();
-  const pending: [node: Syntax, parent: Syntax][] = [[root, root]];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const [node, parent] = next;
-    if (CALL_TYPE.test(node.type)) called.add(calledBy(node));
-    for (const child of node.children.toReversed()) pending.push([child, node]);
-    if (node.first || !WORD_TYPE.test(node.type) || !WORD_TEXT.test(node.text)) continue;
-    const isParameter = PARAMETER_TYPE.test(parent.type) && !node.type.includes("type") && node.role !== "type";
-    const isApplied = node.slice(node.end, node.end + 1) === "(" && !/declarat|signature|pattern/.test(parent.type);
-    tokens.push({ node, isParameter, isCalled: called.has(node) || isApplied });
-  }
-  return tokens;
-}
-
 class WordReader {
   private readonly b = new Builder("other", {});
+  private readonly tokens: Token[];
+  private readonly lines: Lines;
   private readonly children: Map<number, [number, Definition][]>;
+  /** Words that name a definition, and so do not mention it. */
+  private readonly defining = new Set<Token | undefined>();
   private position = 0;
   private previous = { end: 0, value: NONE };
 
   constructor(
-    private readonly tokens: Token[],
+    root: Syntax,
     private readonly facts: FileFacts,
   ) {
+    this.tokens = tokensOf(root);
+    this.lines = new Lines(root.text);
     this.children = Map.groupBy(facts.definitions.entries(), ([, { parent }]) => parent);
   }
 
@@ -70,74 +45,94 @@ class WordReader {
 
   private readBody(parent: number, end: number): void {
     for (const [index, definition] of this.children.get(parent) ?? []) {
-      this.readWordsThrough(definition.line - 1);
-      this.readDefinition(index, definition);
+      const name = this.readUpToName(definition);
+      this.b.nested(() => this.readDefinition(index, definition, name));
     }
-    this.readWordsThrough(end);
+    this.readWordsWhile(({ node }) => node.line <= end);
   }
 
-  private readDefinition(index: number, { name, shortName, kind, line, end, parent }: Definition): void {
+  /** Reads what comes before a definition's name, and returns that name if it is a word. */
+  private readUpToName({ shortName, line }: Definition): Syntax | undefined {
+    this.readWordsWhile(({ node }) => node.line < line);
+    let at = this.position;
+    while (this.tokens[at]?.node.line === line && this.tokens[at]?.node.text !== shortName) at++;
+    const name = this.tokens[at]?.node.line === line ? this.tokens[at] : undefined;
+    this.defining.add(name);
+    if (name) this.readWordsWhile((token) => token !== name);
+    return name?.node;
+  }
+
+  private readDefinition(index: number, definition: Definition, written: Syntax | undefined): void {
     const { b } = this;
-    const word: Word = { text: shortName, line };
-    const readBody = (): void => {
-      this.skipName(word);
-      this.readBody(index, end);
-    };
-    const container = name.split(".").at(-2);
-    const isNamespace =
-      kind === "module" && !this.children.get(index)?.some(([, child]) => child.name !== child.shortName);
-    if (isNamespace) readBody();
+    const { name, shortName, kind, line, end, parent } = definition;
+    const word = { text: shortName, line };
+    const readBody = (): void => this.readBody(index, end);
+    const lendsName = this.children.get(index)?.some(([, child]) => child.name.startsWith(`${name}.`));
+    if (kind === "module" && !lendsName) readBody();
     else if (TYPE_KINDS.has(kind)) {
-      b.type(word, "type", { isAbstract: kind === "interface" }, (owner) => b.members({ owner }, readBody));
-    } else if (!CALLABLE_KINDS.has(kind)) {
-      b.declare(word, "variable");
+      b.type(word, "type", { isAbstract: kind === "interface" }, (owner) => b.members({ owner, bases: [] }, readBody));
+    } else if (CALLABLE_KINDS.has(kind)) {
+      const rest = kind === "macro" ? "" : (written?.slice(written.end, this.lines.startOf(end + 1)) ?? "");
+      const isPrototype = /^c(?:pp)?$/.test(this.facts.language) && /^[^{]*;/.test(rest);
+      const details = { parameters: undefined, isAbstract: isPrototype };
+      const readFunction = (): unknown => b.function(word, details, readBody);
+      const container = name.split(".").at(-2);
+      if (!container || container === this.facts.definitions[parent]?.shortName) readFunction();
+      else b.members({ extends: b.instance(b.name(unwritten(container))) }, readFunction);
+    } else {
+      b.declare(word, "variable", { type: written && this.typeAround(written) });
       readBody();
-    } else if (container && container !== this.facts.definitions[parent]?.shortName) {
-      const holder = b.instance(b.name({ text: container, line }));
-      b.members({ extends: holder }, () => b.function(word, { parameters: undefined }, readBody));
-    } else b.function(word, { parameters: undefined }, readBody);
-  }
-
-  /** The defined name is no mention of itself. */
-  private skipName({ text, line }: Word): void {
-    for (let at = this.position; this.tokens[at]?.node.line === line; at++) {
-      if (this.tokens[at]?.node.text !== text) continue;
-      this.tokens[at] = { ...(this.tokens[at] as Token), isCalled: false, isParameter: false };
-      this.skipped.add(at);
-      return;
     }
   }
 
-  private readonly skipped = new Set<number>();
-
-  private readWordsThrough(line: number): void {
-    for (
-      let token = this.tokens[this.position];
-      token && token.node.line <= line;
-      token = this.tokens[++this.position]
-    ) {
-      const value = this.skipped.has(this.position) ? NONE : this.readWord(token);
+  private readWordsWhile(test: (token: Token) => boolean): void {
+    for (let token = this.tokens[this.position]; token && test(token); token = this.tokens[++this.position]) {
+      const value = this.defining.has(token) ? NONE : this.readWord(token);
       this.previous = { end: token.node.end, value: token.isCalled ? NONE : value };
     }
   }
 
-  private readWord({ node, isCalled, isParameter }: Token): ExprId {
+  /** The type written beside a variable. It is read from text, so whatever rests on it is a guess. */
+  private typeAround(node: Syntax): ExprId {
+    const after = node.slice(node.end, node.end + REACH);
+    const [, made, called] = CONSTRUCTED.exec(after) ?? [];
+    const name = TYPE_AFTER.exec(after)?.[1] ?? TYPE_BEFORE.exec(node.slice(node.start - REACH, node.start))?.[1];
+    const type = name ?? made ?? called;
+    return type ? this.b.either([this.b.instance(this.b.name(unwritten(type))), NONE]) : NONE;
+  }
+
+  private readWord({ node, isCalled, part }: Token): ExprId {
     const { b, previous } = this;
     if (SELF.has(node.text)) return b.receiver;
-    if (isParameter && b.scopeAt().kind === "function") {
-      b.local(node);
+    const before = node.slice(Math.max(previous.end - 1, node.start - REACH), node.start);
+    const joint = JOINT.exec(before);
+    const declares =
+      part === "binding" ? !/=\s*$/.test(before) : CONSTRUCTED.test(node.slice(node.end, node.end + REACH));
+    if (declares && !joint) {
+      if (b.scopeAt().kind === "function" || part !== "binding") b.local(node, { type: this.typeAround(node) });
       return NONE;
     }
-    const before = node.slice(Math.max(previous.end - 1, node.start - JOINT_REACH), node.start);
-    const joint = JOINT.exec(before);
-    const isAdjacent = joint !== null && /^.[?!&\s]*$/s.test(before.slice(0, joint.index));
-    const isOwn = /\b(?:this|self)\s*(?:\.|->|::)$/.test(before);
-    const mention = joint ? b.member(isOwn ? b.receiver : isAdjacent ? previous.value : NONE, node) : b.name(node);
+    const mention = joint ? b.member(this.objectBefore(joint), node) : this.nameOutside(node, part === "base");
+    if (part === "base") b.scopeAt().bases?.push(b.instance(mention));
     if (isCalled) b.invoke("call", mention, [SPREAD]);
     return mention;
+  }
+
+  /** A base is named from outside the type that inherits from it. */
+  private nameOutside(node: Syntax, isBase: boolean): ExprId {
+    const { b } = this;
+    return isBase && b.scopeAt().bases
+      ? b.add(["name", node.text, node.line, "type", b.scopeAt().parent])
+      : b.name(node);
+  }
+
+  private objectBefore({ 1: keyword, input, index }: RegExpExecArray): ExprId {
+    const { b } = this;
+    if (keyword) return SUPER.has(keyword) ? b.derive("super", b.receiver) : b.receiver;
+    return /^.[?!&\s]*$/s.test(input.slice(0, index)) ? this.previous.value : NONE;
   }
 }
 
 export function readOther(root: Syntax, facts: FileFacts): Usage {
-  return new WordReader(tokensOf(root), facts).read();
+  return new WordReader(root, facts).read();
 }

@@ -81,6 +81,7 @@ function readFunction(node: Syntax, b: Builder, decorators: string[] = []): Expr
   const details: Details = {
     from: b.now,
     isStatic,
+    isFixture: decorators.includes("fixture"),
     isAsync: node.has("async"),
     isConstructor: isMethod && word.text === "__init__",
     isAbstract: decorators.includes("abstractmethod") || node.field("body")?.text === "...",
@@ -105,7 +106,12 @@ function readDecorated(node: Syntax, b: Builder): void {
     if (decorator?.type !== "call") b.invoke("call", value, [NONE]);
   }
   const definition = node.field("definition");
-  if (definition?.type === "function_definition") readFunction(definition, b, decorators.map(lastName));
+  if (definition?.type === "function_definition")
+    readFunction(
+      definition,
+      b,
+      decorators.map((decorator) => lastName(decorator?.field("function") ?? decorator)),
+    );
   else b.visit(definition);
 }
 

@@ -1,7 +1,7 @@
 import { anonymous, type Builder, each, literal, nameOf, type Readers, transparent, unwritten } from "./builder.ts";
 import { readFunction, readGenerics } from "./ecmascript-functions.ts";
 import { wordOf } from "./ecmascript-modules.ts";
-import { CALL_MEMBER, type ExprId, INDEX_MEMBER, NEW_MEMBER, NONE } from "./form.ts";
+import { CALL_MEMBER, type ExprId, INDEX_MEMBER, NEW_MEMBER, NONE, SPREAD } from "./form.ts";
 import type { Syntax } from "./tree.ts";
 
 /** Utility types whose result has the members of their first argument, or some of them. */
@@ -14,8 +14,10 @@ function readGenericType(node: Syntax, b: Builder): ExprId {
   const args = b.visitAll(node.list("type_arguments"));
   const [first = NONE] = args;
   if (RESHAPING.has(name?.text ?? "")) return first;
-  if (name?.text === "ReturnType") return b.add(["call", first, [], []]);
-  if (name?.text === "InstanceType") return b.add(["new", first, [], []]);
+  if (name?.text === "ReturnType" || name?.text === "InstanceType") {
+    // The `either` keeps this from counting as a call of the function that is named.
+    return b.add([name.text === "ReturnType" ? "call" : "new", b.add(["either", [first]]), [SPREAD], []]);
+  }
   if (name?.text === "Awaited") return b.derive("unwrap", first);
   return b.instance(b.visit(name), args);
 }

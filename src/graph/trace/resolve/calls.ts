@@ -9,6 +9,7 @@ import {
 } from "../../../syntax/usage/form.ts";
 import { ancestryOf, argumentsOf, boundOf } from "./ancestry.ts";
 import { instantiate, substanceOf, valueAt, valueOfEntity, valueOfMeaning } from "./evaluate.ts";
+import { fixtureFor, takesFixtures } from "./fixtures.ts";
 import { callbackOfLibrary, resultOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
 import { settled } from "./names.ts";
@@ -169,6 +170,7 @@ export function expectedArgument(file: SourceFile, call: ExprId, position: numbe
 /** The type of a callback's untyped parameter, from the function type that the callback is expected to have. */
 export function callbackParameter(callback: Entity | undefined, position: number): Maybe {
   if (!callback) return undefined;
+  if (takesFixtures(callback)) return fixtureFor(callback, position);
   const { file } = callback;
   const expected = valueAt(file, callback.context);
   const known = optionsOf(expected).map((option) => {

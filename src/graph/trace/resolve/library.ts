@@ -11,7 +11,9 @@ const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
 
 const POINTERS = words("Box Arc Rc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard LazyLock Lazy");
 const CELLS = words("Mutex RwLock RefCell Cell OnceLock OnceCell");
-const WRAPPERS = words("Option Optional Result Poll Promise PromiseLike Future Awaitable Task ValueTask Nullable");
+const WRAPPERS = words(
+  "Option Optional Result Poll Promise PromiseLike Future Awaitable Task ValueTask Nullable ContextVar ThreadLocal AtomicReference",
+);
 const MAP = /map|dict|^record$/i;
 const SEQUENCE =
   /list|set$|array|^vec|slice|queue|deque|stack|iter|generator|sequence|collection|enumera|stream|span|^chan$|^seq/i;
@@ -36,6 +38,21 @@ const MAKING = words("new default withcapacity from");
 /** Functions whose result holds what their first argument holds. */
 const COLLECTING = words("list set tuple sorted reversed iter frozenset from copy deepcopy copyof unmodifiablelist");
 const PASSING = words("requirenonnull checknotnull freeze");
+
+const BOX = /^(?:Integer|int|long|short|byte|float|double|decimal|boolean|string)$/i;
+const STRING_TO_STRING = words(
+  "trim strip replace replaceall substring tolowercase touppercase tolower toupper format join concat",
+);
+const SCALARS = new Map(
+  Object.entries({
+    String: "tostring getname getsimplename getmessage",
+    Class: "getclass",
+    Type: "gettype",
+    int: "size length hashcode gethashcode ordinal indexof compareto parseint",
+    char: "charat",
+    boolean: "equals isempty contains containskey startswith endswith",
+  }).flatMap(([type, methods]) => [...words(methods)].map((method) => [method, type] as const)),
+);
 
 /** Methods that the standard types have, so that a call of one says little about its receiver. */
 const COMMON =
@@ -109,12 +126,29 @@ export function resultOfLibrary(called: External, args: Arguments, typeArgs: May
   const isHeld = holder && (holder.kind !== "external" || holder.args.length > 0);
   const handedOn = isHeld ? fromHolder(holder, method, args) : fromArgument(method, argument, file);
   if (handedOn) return handedOn.value;
+  const scalar = file.rules.separator && file.rules.isTyped ? scalarResult(method, type) : undefined;
+  if (scalar) return external(scalar);
   if (typeArgs[0] && file.rules.isTyped) return guessIf(true, typeArgs[0]);
   // A library can only give back one of our types if it was given one.
   const isPlain = (value: Maybe): boolean => value?.kind === "external" && !value.isGuess && value.args.every(isPlain);
   const isClosed = file.rules.isTyped && !isHeld && args.ids.every((id) => isPlain(valueAt(file, id)));
   if (/^[A-Z]/.test(called.name) && !file.rules.isTyped) return external(called.name);
   return { kind: "external", name: "", args: [], isGuess: !isClosed };
+}
+
+/** The type that a library method of Java or C# gives, where that is plain from its name. It picks overloads. */
+function scalarResult(method: string, holder: Maybe): string | undefined {
+  const owner = holder?.kind === "external" ? holder.name : "";
+  if (method === "valueof" && BOX.test(owner)) return owner;
+  if (/^string$/i.test(owner) && STRING_TO_STRING.has(method)) return "String";
+  return /^(int|long|short|byte|float|double|boolean)value$/.exec(method)?.[1] ?? SCALARS.get(method);
+}
+
+/** `Integer.MAX_VALUE` and its like. */
+export function constantOfLibrary(holder: Value, name: string): Maybe {
+  const isLimit =
+    holder.kind === "external" && BOX.test(holder.name) && /^(?:nan|m(?:in|ax)value|\w+infinity)$/.test(plain(name));
+  return isLimit ? external(holder.name.toLowerCase().replace("integer", "int")) : undefined;
 }
 
 function fromArgument(method: string, argument: () => Maybe, file: SourceFile): { value: Maybe } | undefined {

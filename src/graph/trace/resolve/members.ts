@@ -9,6 +9,8 @@ import { guessIf, identityOf, isNull, type Maybe, type Meaning, substitute, unif
 
 /** A chain of `Deref`s longer than this is a cycle. */
 const MAX_DEREFS = 4;
+const IMPLICIT_BASE = /^(?:object|Generic|Protocol|ABC)$/;
+const DERIVED_METHOD = /^(?:clone|default|to_owned)$/;
 
 /** Nothing, when the member cannot be told. One that is surely outside the workspace is an external value. */
 export function membersOf(object: Maybe, lookup: Lookup): Meaning[] {
@@ -47,10 +49,8 @@ function outsideHolder(object: Value, lookup: Lookup): Maybe {
     (ancestor) => ancestor.kind === "external" && !IMPLICIT_BASE.test(ancestor.name),
   );
   if (base && !lookup.from.rules.hasCrates) return guessIf(!isTyped, substitute(base, argumentsOf(object)));
-  return isTyped ? guessIf(true, object) : undefined;
+  return isTyped ? guessIf(!DERIVED_METHOD.test(lookup.name), object) : undefined;
 }
-
-const IMPLICIT_BASE = /^(?:object|Generic|Protocol|ABC)$/;
 
 /** The members of that name which the workspace declares for an object. */
 export function declaredMembers(object: Maybe, lookup: Lookup, derefs = 0): Meaning[] {
@@ -60,6 +60,8 @@ export function declaredMembers(object: Maybe, lookup: Lookup, derefs = 0): Mean
   const own = holder.kind === "generic" ? ofBound(holder, lookup) : inherited(holder, lookup, isStatic);
   const found = own ?? fromTraits(holder, lookup) ?? extensionMethods(holder, lookup);
   if (found) return [found];
+  const spread = holder.kind === "instance" ? fromSpreadModules(holder.type, lookup) : [];
+  if (spread.length > 0) return spread;
   const inner = isStatic || derefs >= MAX_DEREFS ? undefined : dereferenced(holder, lookup);
   if (!inner || inner === holder) return [];
   const options = inner.kind === "union" ? inner.options : [inner];
@@ -160,6 +162,15 @@ function addedMembers(holder: Value, { name, from }: Lookup): Entity[] {
   );
   const inherent = added.filter(({ file, scope }) => !file.scope(scope)?.interfaces?.length);
   return inherent.length > 0 ? inherent : added;
+}
+
+/** What `{ ...module }` took from the module. */
+function fromSpreadModules(type: Entity, lookup: Lookup): Meaning[] {
+  const modules = type.name === "" ? ancestryOf(type).filter((base) => base.kind === "package") : [];
+  return modules
+    .flatMap((module) => moduleMembers(module, lookup))
+    .filter(({ entities }) => entities.length > 0)
+    .slice(0, 1);
 }
 
 /** A method that a trait provides for the types that implement it. */

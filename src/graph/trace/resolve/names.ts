@@ -2,7 +2,9 @@
 import { type ExprId, FILE_SCOPE, isMention, NONE, type ScopeId, type Space } from "../../../syntax/usage/form.ts";
 import type { ModuleFile } from "../../modules/modules.ts";
 import { selfOf, valueAt } from "./evaluate.ts";
+import { constantOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
+import { areAkin } from "./rules.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 import { external, type Maybe, type Meaning, optionsOf, type Value } from "./values.ts";
 
@@ -17,6 +19,8 @@ export interface Lookup {
 
 /** A specifier that can only mean something in the same project. */
 const OWN_SOURCE = /^(?:[.#~$]|@\/|(?:crate|self|super)\b)/;
+
+const TYPE_KINDS = new Set(["class", "interface", "enum", "module"]);
 
 const valueless = (value: Value): Meaning[] => [{ entities: [], value }];
 
@@ -140,7 +144,7 @@ function offeredBy(file: SourceFile, scope: ScopeId, lookup: Lookup): Meaning[] 
     .declaredIn(scope, lookup.name)
     .filter((entity) => rules.fits(entity, lookup.space, false) && (rules.reexports || entity.kind !== "import"));
   const found = throughImports(visibleAt(own, Infinity), lookup.space);
-  const seesFurther = rules.reexports || file.usage.dialect === "other";
+  const seesFurther = rules.reexports || (rules.isLoose && areAkin(file.language, "c"));
   return found.length > 0 || !seesFurther ? found : throughWildcards(file, scope, { ...lookup, seen });
 }
 
@@ -174,7 +178,7 @@ export function moduleMembers(module: Module, lookup: Lookup): Meaning[] {
 }
 
 export function externalMember(holder: Value, name: string): Value {
-  return { kind: "external", name, args: [], holder, isGuess: holder.isGuess };
+  return constantOfLibrary(holder, name) ?? { kind: "external", name, args: [], holder, isGuess: holder.isGuess };
 }
 
 /** A module that is not in the workspace, as the external thing that its last segment names. */
@@ -192,12 +196,26 @@ function unbound({ name, space, from }: Lookup): Meaning[] {
   if (isRoot && space !== "call" && (rules.hasCrates || isPackageName(name, from))) {
     return valueless({ kind: "package", from, source: name });
   }
+  if (rules.isLoose) return onlyTypeNamed(name, from);
   const isMacro = name.endsWith("!");
-  const mayBeGlobal = isMacro || usage.dialect === "other" || (rules.hasGlobals && usage.exports === FILE_SCOPE);
+  const mayBeGlobal = isMacro || (rules.hasGlobals && usage.exports === FILE_SCOPE);
   const isDefined = from.modules.index.definitionsNamed(isMacro ? name.slice(0, -1) : name).length > 0;
   return mayBeGlobal && isDefined ? [] : valueless({ ...external(name), isGuess: isDefined && space === "call" });
 }
 
 function isPackageName(name: string, { usage }: SourceFile): boolean {
   return /^[a-z]/.test(name) || usage.exprs.some((expr) => expr[0] === "module" && expr[1] === name);
+}
+
+/** Where modules are loaded by convention, the one type of a name is most likely the one meant. */
+function onlyTypeNamed(name: string, { modules, program, project, language }: SourceFile): Meaning[] {
+  const { index } = modules;
+  const [only, ...others] = index
+    .definitionsNamed(name)
+    .filter(
+      ({ path, definition }) => TYPE_KINDS.has(definition.kind) && areAkin(index.files.get(path)?.language, language),
+    );
+  const [file] = only && others.length === 0 ? program.filesAt(project, [only.path]) : [];
+  const entities = file?.named(name).filter(({ kind }) => kind === "type") ?? [];
+  return entities.length > 0 ? [{ entities, isGuess: true }] : [];
 }

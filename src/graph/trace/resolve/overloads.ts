@@ -13,6 +13,7 @@ export interface Arguments {
 /** How well an argument suits a parameter. A nearer supertype or a narrower number scores a little more. */
 const FIT = { none: 0, unlikely: 0.5, anything: 1, generic: 1.25, possible: 1.5, subtype: 3, same: 4 };
 const STEP = 0.01;
+const BOXING = 0.5;
 const WIDE_TYPE = /able$|^i?collection$|^number$|^exception$/;
 
 /** Each converts to those after it. */
@@ -111,6 +112,8 @@ const isFinal = (value: Value): boolean => value.kind === "external" && Object.h
 function fitOf(actual: Maybe, declared: Maybe): number {
   if (!actual || actual.isGuess || actual.kind === "package" || (actual.kind === "external" && actual.holder))
     return FIT.possible;
+  if (actual.kind === "external" && actual.name === "")
+    return declared?.kind === "instance" ? FIT.unlikely : FIT.possible;
   if (actual.kind === "union") return Math.min(...actual.options.map((option) => fitOf(option, declared)));
   if (declared?.kind === "union") return Math.max(...declared.options.map((option) => fitOf(actual, option)));
   if (!declared || (declared.kind === "external" && plainName(declared) === "object")) {
@@ -135,11 +138,14 @@ function fitOf(actual: Maybe, declared: Maybe): number {
 
 function fitOfExternals(actual: External, declared: External): number {
   const [given, wanted] = [plainName(actual), plainName(declared)];
-  // A boxed number suits its primitive less than a primitive does.
-  if (given === wanted) return FIT.subtype + STEP;
+  // Boxing and unboxing are tried only when nothing else fits.
+  const isBoxed = ({ name }: External): boolean => /^[A-Z]/.test(name);
+  const boxing = given !== "string" && isBoxed(actual) !== isBoxed(declared) ? BOXING : 0;
+  if (given === wanted) return FIT.subtype + STEP - boxing;
   const widening = NUMBERS.indexOf(wanted) - NUMBERS.indexOf(given);
-  if (NUMBERS.includes(given) && widening > 0 && /^[a-z]/.test(declared.name)) return FIT.subtype - widening * STEP;
-  if (isFinal(actual)) return FINAL_TYPES[given]?.includes(wanted) ? FIT.subtype - NUMBERS.length * STEP : FIT.none;
+  if (NUMBERS.includes(given) && widening > 0 && !isBoxed(declared)) return FIT.subtype - widening * STEP - boxing;
+  if (isFinal(actual))
+    return FINAL_TYPES[given]?.includes(wanted) ? FIT.subtype - NUMBERS.length * STEP - boxing : FIT.none;
   if (isFinal(declared) || given === "object") return FIT.none;
   // Subtypes are mostly named after their base: a StringReader is a Reader.
   return given.endsWith(wanted) || WIDE_TYPE.test(wanted) ? FIT.possible : FIT.unlikely;

@@ -45,8 +45,7 @@ export function overrides(method: Entity, inherited: Entity): boolean {
   if (file.rules.isStructural) return owner !== undefined && base.isAbstract === true && satisfies(owner, base);
   if (file.rules.hasCrates)
     return supertypesIn(file, file.scope(scope)).some((trait) => trait.kind === "instance" && trait.type === base);
-  if (file.rules.overloads && method.parameters && (method.isStatic || !sameParameters(method, inherited)))
-    return false;
+  if (file.rules.overloads && (method.isStatic || !sameParameters(method, inherited))) return false;
   // An assignment to a member of a typed object implements that member.
   if (owner === base) return file.scope(scope)?.extends !== undefined && inherited.isAbstract === true;
   return (

@@ -4,7 +4,7 @@ import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from ".
 import type { Confidence } from "../link.ts";
 import { valueAt } from "./evaluate.ts";
 import { isCommonMethod } from "./library.ts";
-import { constructorsOf } from "./members.ts";
+import { constructorsOf, membersOf } from "./members.ts";
 import { meaningsOf } from "./names.ts";
 import { chooseOverload, takes } from "./overloads.ts";
 import { areAkin } from "./rules.ts";
@@ -32,7 +32,7 @@ function judge(file: SourceFile, id: ExprId): Verdict {
   const meanings = meaningsOf(file, id);
   const declared = meanings.filter(({ entities }) => entities.length > 0);
   if (declared.length === 0) {
-    const isOutside = meanings.length > 0;
+    const isOutside = meanings.length > 0 && !(file.rules.isLoose && file.expr(id)?.[0] === "member");
     if (isOutside && !meanings.some(({ isGuess, value }) => isGuess || value?.isGuess))
       return { referents: [], isOpen: false };
     const only = onlyCandidate(file, file.expr(id) as Mention, call, isOutside);
@@ -58,6 +58,7 @@ function narrowed(
 ): Verdict["referents"] {
   const { entities, isExtension } = meaning;
   const overloads = entities.filter(({ kind }) => kind === "function");
+  if (file.rules.isLoose && overloads.length > 0) return withBodies(overloads, confidence);
   if (overloads.length < 2 || !overloads[0]?.file.rules.overloads)
     return entities.map((entity) => ({ entity, confidence }));
   const { chosen, isSure } = chooseOverload(
@@ -65,6 +66,34 @@ function narrowed(
     { file, ids: call?.[2] ?? [SPREAD] },
   );
   return chosen.map((entity) => ({ entity, confidence: isSure ? confidence : "likely", rivals: chosen }));
+}
+
+/** Functions whose parameters are not known. A prototype stands for the definitions of its full name as well. */
+function withBodies(functions: Entity[], confidence: Confidence): Verdict["referents"] {
+  const written = functions.filter(({ isAbstract }) => !isAbstract);
+  const bodies = written.length > 0 ? written : definitionsOfPrototype(functions[0] as Entity);
+  const isSure = written.length === 1 && functions.length <= 2;
+  const referents = bodies.map((entity) => ({
+    entity,
+    confidence: isSure ? confidence : "likely",
+    rivals: bodies.filter(({ file }) => file === entity.file),
+  }));
+  const prototypes = functions.filter(({ isAbstract }) => isAbstract);
+  return [...referents, ...prototypes.map((entity) => ({ entity, confidence, rivals: prototypes }))];
+}
+
+function definitionsOfPrototype(prototype: Entity): Entity[] {
+  const { file, name, line } = prototype;
+  const all = file.modules.index.definitionsNamed(name);
+  const fullName = all.find(({ path, definition }) => path === file.path && definition.line === line)?.definition.name;
+  const same = all.filter(
+    ({ definition }) => definition.name === fullName && (definition.exported || isMember(prototype)),
+  );
+  return same.flatMap(({ path, definition }) =>
+    file.program
+      .filesAt(file.project, [path])
+      .flatMap((other) => other.named(name).filter((entity) => entity.line === definition.line && !entity.isAbstract)),
+  );
 }
 
 /** What calling a variable calls, when it was only ever given one named function. */
@@ -77,7 +106,10 @@ function aliasedBy(meaning: Meaning, call: Invocation | undefined): Meaning[] {
     const expr = variable.file.expr(given);
     const inPlace = expr?.[0] === "declared" ? variable.file.entity(expr[1]) : undefined;
     const isAlias = isMention(expr) && (call !== undefined || expr[1] === variable.name || variable.name === "default");
-    const next: Meaning[] = inPlace ? [{ entities: [inPlace] }] : isAlias ? meaningsOf(variable.file, given) : [];
+    let next: Meaning[] = inPlace ? [{ entities: [inPlace] }] : isAlias ? meaningsOf(variable.file, given) : [];
+    if (call && expr?.[0] === "module") {
+      next = membersOf(valueAt(variable.file, given), { name: "default", space: "call", from: variable.file });
+    }
     step = next.length === 1 ? next[0] : undefined;
     if (step) steps.push(step);
   }
@@ -99,7 +131,7 @@ function onlyCandidate(
   call: Invocation | undefined,
   isOutside: boolean,
 ): Entity[] {
-  const isLoose = file.usage.dialect === "other";
+  const { isLoose } = file.rules;
   if (op === "member" && isCommonMethod(name)) return [];
   // What a library gave back is seldom ours, and a plain word may well be one of its methods.
   if (isOutside && (op === "name" || !COMPOUND_NAME.test(name))) return [];
@@ -114,11 +146,12 @@ function onlyCandidate(
   const fits = (entity: Entity): boolean => {
     if (entity.kind === "import" || entity.isImplied) return false;
     const isReachable =
-      op === "member" ? isMember(entity) || isLoose : entity.file.scope(entity.scope)?.kind === "module";
+      op === "member" ? isMember(entity) || isLoose === true : entity.file.scope(entity.scope)?.kind === "module";
     return isReachable && (!call || (entity.kind === "function" ? takes(entity, call[2]) : !entity.file.rules.isTyped));
   };
   const fitting = file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(fits));
-  const [first] = fitting;
-  const isOne = fitting.every((entity) => entity.file === first?.file && entity.scope === first.scope);
-  return isOne && (fitting.length === 1 || !first?.file.rules.overloads || isLoose) ? fitting : [];
+  const bodies = isLoose ? fitting.filter(({ isAbstract }) => !isAbstract) : fitting;
+  const [first] = bodies;
+  const isOne = bodies.every((entity) => entity.file === first?.file && entity.scope === first.scope);
+  return isOne && (bodies.length === 1 || !first?.file.rules.overloads) ? fitting : [];
 }

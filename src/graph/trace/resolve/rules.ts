@@ -20,6 +20,8 @@ export interface Rules {
   isStructural?: boolean;
   /** The top-level names of one file may be visible in another that does not import it. */
   hasGlobals?: boolean;
+  /** Read from words and definitions alone, so what is not bound may still be anything in the project. */
+  isLoose?: boolean;
   /** Joins a module's name to that of one inside it. */
   separator?: string;
 }
@@ -55,7 +57,7 @@ export const RULES: Record<DialectName, Rules> = {
   java: { fits: fitsJava, isTyped: true, overloads: true, impliesReceiver: true, separator: "." },
   csharp: { fits: fitsTypeOrAny, isTyped: true, overloads: true, impliesReceiver: true, separator: "." },
   rust: { fits: fitsRust, isTyped: true, overloads: true, reexports: true, hasCrates: true },
-  other: { fits: fitsTypeOrAny, overloads: true, impliesReceiver: true, hasGlobals: true },
+  other: { fits: fitsTypeOrAny, impliesReceiver: true, isLoose: true },
 };
 
 const FAMILIES = [
