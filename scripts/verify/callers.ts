@@ -76,7 +76,8 @@ async function scoreRepository(name: string, scratch: string): Promise<Score[]> 
     .split("\n");
   const labels = lines.map((line): Label => JSON.parse(line));
   const peer = flags.codegraph ? codegraphCallers(flags.codegraph, root, scratch, labels) : [];
-  const config = loadConfig({ roots: [root], env: { HOME: scratch }, fallBackOnCwd: false });
+  const env = { XDG_CONFIG_HOME: scratch, PROJECT_LENS_CACHE_DIR: join(scratch, "cache") };
+  const config = loadConfig({ roots: [root], env, fallBackOnCwd: false });
   // Accuracy is measured here, not speed.
   const limits = { ...config.limits, call_ms: 600_000, index_wait_ms: 600_000 };
   const workspace = new Workspace({ ...config, limits });

@@ -25,7 +25,8 @@ export function parseSketch(sketch) {
 }
 
 export function openWorkspace(root) {
-  const workspace = new Workspace(loadConfig({ roots: [root], env: { HOME: scratchDir() }, fallBackOnCwd: false }));
+  const env = { XDG_CONFIG_HOME: scratchDir(), PROJECT_LENS_CACHE_DIR: scratchDir() };
+  const workspace = new Workspace(loadConfig({ roots: [root], env, fallBackOnCwd: false }));
   return {
     trace: async (args) => (await invoke(trace, workspace, args)).data,
     [Symbol.asyncDispose]: () => workspace.close(),

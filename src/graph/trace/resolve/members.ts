@@ -23,7 +23,8 @@ function membersOfKnown(object: Value, lookup: Lookup): Meaning[] {
   if (object.kind === "union") {
     const found = object.options.map((option) => membersOf(option, lookup));
     const declared = found.flat().filter(({ entities }) => entities.length > 0);
-    if (declared.length > 0) return declared;
+    const isSure = found.every((meanings) => meanings.some(({ entities }) => entities.length > 0));
+    if (declared.length > 0) return declared.map((meaning) => guessIf(!isSure && !lookup.from.rules.isTyped, meaning));
     return found.every((meanings) => meanings.length > 0) ? found.flat() : [];
   }
   const found = declaredMembers(object, lookup);
