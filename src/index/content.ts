@@ -1,6 +1,7 @@
 import { Lru } from "../git/storage/lru.ts";
 import type { Definition, FileFacts } from "../syntax/facts.ts";
 import { languageOf } from "../syntax/languages/index.ts";
+import { Postings } from "./postings.ts";
 import { hasWord } from "./words.ts";
 
 export type SkipReason =
@@ -28,11 +29,12 @@ export interface Parts {
   summary: Summary;
   /** Absent when the text was not read. */
   words?: Int32Array;
+  postings?: Uint32Array;
   facts?: FileFacts;
 }
 
-/** A packed content is two lengths, the word hashes, the summary as JSON, and the facts as deflated JSON. */
-const HEADER_BYTES = 8;
+/** A packed content is three lengths, the word hashes, the postings, the summary as JSON, and the facts as deflated JSON. */
+const HEADER_BYTES = 12;
 const NO_WORDS = -1;
 /** How many definitions stay unpacked. */
 const UNPACKED_DEFINITIONS = 100_000;
@@ -49,12 +51,12 @@ export function unpackJson<Value>(packed: Uint8Array): Value {
   return JSON.parse(decoder.decode(Bun.inflateSync(packed as Uint8Array<ArrayBuffer>)));
 }
 
-export function packContent({ summary, words, facts }: Parts): Uint8Array {
+export function packContent({ summary, words, postings = new Uint32Array(), facts }: Parts): Uint8Array {
   const json = Buffer.from(JSON.stringify(summary));
-  const numbers = new Int32Array(2 + (words?.length ?? 0));
-  numbers.set([words?.length ?? NO_WORDS, json.length]);
-  numbers.set(words ?? [], 2);
-  return Bun.concatArrayBuffers([numbers, json, ...(facts ? [packJson(facts)] : [])], Infinity, true);
+  const numbers = new Int32Array(3 + (words?.length ?? 0));
+  numbers.set([words?.length ?? NO_WORDS, json.length, postings.length]);
+  numbers.set(words ?? [], 3);
+  return Bun.concatArrayBuffers([numbers, postings, json, ...(facts ? [packJson(facts)] : [])], Infinity, true);
 }
 
 /** The summary of a file that has no facts. */
@@ -81,6 +83,7 @@ export function contentHash(path: string, bytes: Uint8Array): string {
 export class Content {
   readonly summary: Summary;
   readonly words: Int32Array | undefined;
+  readonly postings: Postings | undefined;
   private readonly packedFacts: Uint8Array;
 
   constructor(
@@ -88,9 +91,12 @@ export class Content {
     readonly packed: Uint8Array,
   ) {
     const { buffer, byteOffset } = packed;
-    const [wordCount = 0, summaryLength = 0] = new Int32Array(buffer, byteOffset, 2);
+    const [wordCount = 0, summaryLength = 0, postingsLength = 0] = new Int32Array(buffer, byteOffset, 3);
     this.words = wordCount === NO_WORDS ? undefined : new Int32Array(buffer, byteOffset + HEADER_BYTES, wordCount);
-    const summaryStart = HEADER_BYTES + (this.words?.byteLength ?? 0);
+    const postingsStart = HEADER_BYTES + (this.words?.byteLength ?? 0);
+    const postings = new Uint32Array(buffer, byteOffset + postingsStart, postingsLength);
+    this.postings = postingsLength > 0 ? new Postings(postings) : undefined;
+    const summaryStart = postingsStart + postings.byteLength;
     this.summary = JSON.parse(decoder.decode(packed.subarray(summaryStart, summaryStart + summaryLength)));
     this.packedFacts = packed.subarray(summaryStart + summaryLength);
   }

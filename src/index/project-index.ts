@@ -102,7 +102,11 @@ const latestIndex = new WeakMap<Ledger, ProjectIndex>();
 
 /** Checks a project against the disk and indexes what changed. What does not finish in time goes on in the background. */
 export async function openIndex(job: Job, workspace: Workspace, project: Project): Promise<ProjectIndex> {
-  const survey = await workspace.use(Indexer).update(job, project);
+  return indexOf(workspace, await workspace.use(Indexer).update(job, project));
+}
+
+/** The index that a survey of a whole project gives: the same object for as long as no file changes. */
+export function indexOf(workspace: Workspace, survey: Survey): ProjectIndex {
   const latest = latestIndex.get(survey.ledger);
   if (latest?.agreesWith(survey)) return latest;
   const index = new ProjectIndex(workspace, survey);

@@ -1,6 +1,7 @@
 import { version } from "../../../package.json";
 import { EXTRACTOR_VERSION } from "../../syntax/facts.ts";
 import { LANGUAGES } from "../../syntax/languages/index.ts";
+import { POSTINGS_VERSION } from "../postings.ts";
 
 export const SCHEMA = `
   -- One row, which tells this database from one that was made later under the same name.
@@ -33,4 +34,5 @@ export const SCHEMA = `
 const queries = LANGUAGES.map(({ id, grammar }) => id + (grammar?.query ?? ""));
 
 /** Differs between any two builds that could disagree about a row. It fits `PRAGMA user_version`, and is never 0. */
-export const FORMAT = (Bun.hash.crc32([version, EXTRACTOR_VERSION, SCHEMA, ...queries].join("\0")) >>> 1) | 1;
+export const FORMAT =
+  (Bun.hash.crc32([version, EXTRACTOR_VERSION, POSTINGS_VERSION, SCHEMA, ...queries].join("\0")) >>> 1) | 1;

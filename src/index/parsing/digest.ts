@@ -7,6 +7,7 @@ import { skipReason } from "../../syntax/skip.ts";
 import { shownText } from "../../workspace/gate.ts";
 import { ANALYSES } from "../analyses.ts";
 import { packContent, packJson, type SkipReason, skippedSummary } from "../content.ts";
+import { packPostings } from "../postings.ts";
 import { wordHashes } from "../words.ts";
 import type { Outcome, Request } from "./pool.ts";
 
@@ -41,7 +42,7 @@ async function digest({ path, bytes, deadlineMs, evenGenerated }: Request, text:
   const { language, hasErrors, definitions } = facts;
   const names = `\n${[...new Set(definitions.map(({ shortName }) => shortName))].join("\n")}\n`;
   const summary = { language, size: bytes.length, tokens, hasErrors, definitionCount: definitions.length, names };
-  return packContent({ summary, words, facts });
+  return packContent({ summary, words, postings: packPostings(path, text, facts), facts });
 }
 
 /** Estimating a whole text costs a fifth as much as parsing it, so a long one is judged by evenly spread pieces. */

@@ -1,0 +1,103 @@
+// How text becomes search terms. Files and queries go through the same steps, so that they meet.
+import { stemmer } from "stemmer";
+
+/** A rough cut that is quick to make; `wordsOf` makes the exact one. */
+const TOKEN = /[\w\u0080-\uffff]+/g;
+/** Scripts that put no spaces between words, and Korean, which joins its particles to them. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const SCRIPT_RUN = new RegExp(`[${UNSPACED}]+|[[\\p{L}\\p{M}\\p{N}_]--[${UNSPACED}]]+`, "gv");
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "v");
+const IS_IDEOGRAPH = /^[\p{sc=Han}\p{sc=Hangul}]/u;
+/** `parseURLs2Text` gives `parse`, `URLs`, `2`, `Text`. */
+const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
+const ACCENT = /(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu;
+
+/** Anything longer is encoded data. */
+const MAX_IDENTIFIER_LENGTH = 80;
+/** Status codes, ports and years are searched for; longer numbers are not. */
+const MAX_NUMBER_LENGTH = 5;
+/** Stems agree this far more often than they agree in full: `config`(uration), `regist`(er, ry), `conver`(t, sion). */
+const STEM_LENGTH = 6;
+const MAX_REMEMBERED_TOKENS = 50_000;
+
+/** An identifier or a plain word, or a run of a script without spaces. */
+export interface Token {
+  text: string;
+  /** In lower case: the parts of an identifier, or the overlapping pairs of characters of a run. */
+  words: string[];
+  isUnspaced: boolean;
+}
+
+export function tokensOf(text: string): Token[] {
+  const plain = text.normalize("NFKD").replace(ACCENT, "").normalize("NFC");
+  return (plain.match(SCRIPT_RUN) ?? []).flatMap((run): Token[] => {
+    if (IS_UNSPACED.test(run)) return [{ text: run, words: pairsOf([...run]), isUnspaced: true }];
+    const parts = run.length > MAX_IDENTIFIER_LENGTH ? [] : (run.match(WORD) ?? []);
+    const words = parts.filter((part) => part.length <= MAX_NUMBER_LENGTH || !/^\d/.test(part));
+    return words.length > 0 ? [{ text: run, words: words.map((word) => word.toLowerCase()), isUnspaced: false }] : [];
+  });
+}
+
+function pairsOf(characters: string[]): string[] {
+  return characters.length === 1 ? characters : characters.slice(1).map((second, at) => characters[at] + second);
+}
+
+export function wordsOf(text: string): string[] {
+  return tokensOf(text).flatMap(({ words }) => words);
+}
+
+/** The term of a word, which its other forms share. */
+export function termOf(word: string): number {
+  return hashOf(stemOf(word).slice(0, STEM_LENGTH));
+}
+
+/** The term of several words written as one: `RetryPolicy`, `retry_policies` and "retry policy" share it. */
+export function compoundOf(words: readonly string[]): number {
+  return hashOf(`_${words.map(stemOf).join("")}`);
+}
+
+/** The letters that a word's forms start with, for searching text that is not split into terms. */
+export function rootOf(word: string): string {
+  const stem = stemOf(word).slice(0, STEM_LENGTH);
+  // A stem may end in a letter that the word has not: `retry` gives `retri`.
+  return word.startsWith(stem) && !stem.endsWith("i") ? stem : stem.slice(0, -1) || word;
+}
+
+function stemOf(word: string): string {
+  // Code names things for what they do, so the doer goes with the deed: handler and handle, parser and parsing.
+  return stemmer(word.replace(/(?<=^\p{L}{4,})[eo]rs?$/u, "ing"));
+}
+
+function hashOf(text: string): number {
+  return Bun.hash.xxHash32(text);
+}
+
+const remembered = new Map<string, readonly number[]>();
+
+/** Calls `visit` with every term of a text, in order and with repeats. */
+export function forEachTerm(text: string, visit: (term: number) => void): void {
+  for (const token of text.match(TOKEN) ?? []) {
+    let terms = remembered.get(token);
+    if (!terms) {
+      if (remembered.size === MAX_REMEMBERED_TOKENS) remembered.clear();
+      terms = tokensOf(token).flatMap(termsOfToken);
+      // A slice of a string keeps all of that string alive, so the key is a copy.
+      if (token.length <= MAX_IDENTIFIER_LENGTH) remembered.set(Buffer.from(token).toString(), terms);
+    }
+    for (const term of terms) visit(term);
+  }
+}
+
+function termsOfToken({ text, words, isUnspaced }: Token): number[] {
+  const terms = words.map(termOf);
+  if (!isUnspaced) return words.length > 1 ? [...terms, compoundOf(words)] : terms;
+  // One ideograph or Korean syllable can be a whole word.
+  const singles = [...text].filter((character) => character !== text && IS_IDEOGRAPH.test(character));
+  return [...terms, ...singles.map(termOf)];
+}
+
+export function termSetOf(text: string): Set<number> {
+  const terms = new Set<number>();
+  forEachTerm(text, (term) => terms.add(term));
+  return terms;
+}
