@@ -18,6 +18,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   read: { summary: "Print a file, or part of one", load: () => import("./commands/read.ts") },
   outline: { summary: "List a file's definitions, or map a folder", load: () => import("./commands/outline.ts") },
   symbol: { summary: "Find where a symbol is defined", load: () => import("./commands/symbol.ts") },
+  query: { summary: "Ask how something works", load: () => import("./commands/query.ts") },
   git: { summary: "Show status, log, diff, blame or refs", load: () => import("./commands/git.ts") },
   trace: { summary: "Follow a symbol's callers, callees or hierarchy", load: () => import("./commands/trace.ts") },
   status: { summary: "Show engines, limits and indexes", load: () => import("./commands/status.ts") },

@@ -15,6 +15,7 @@ import { mapWorkspace } from "./map-workspace.ts";
 import { notes } from "./notes.ts";
 import { outline } from "./outline.ts";
 import { projectInfo } from "./project-info.ts";
+import { query } from "./query.ts";
 import { readFile } from "./read-file.ts";
 import { refreshRegistry } from "./refresh-registry.ts";
 import { saveNote } from "./save-note.ts";
@@ -39,6 +40,7 @@ export const TOOLS: readonly Tool[] = [
   scaffoldProject,
   outline,
   findSymbol,
+  query,
   git,
   trace,
   deps,

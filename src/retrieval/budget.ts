@@ -1,0 +1,110 @@
+// Fits the best passages into a number of tokens, and says which ceiling bound.
+import { tokenWeight } from "../base/tokens.ts";
+import { Excerpts } from "./excerpt.ts";
+import { headingOf } from "./heading.ts";
+import type { Found, Passage } from "./passage.ts";
+import type { WeighedClue } from "./ranking/evidence.ts";
+import type { Texts } from "./texts.ts";
+
+/** The share of a budget that estimates may fill: the true count can be this much higher. */
+export const ESTIMATE_MARGIN = 0.88;
+/** A row is left out sooner than cut below this. The first row alone may go down to the second figure. */
+const USEFUL_TOKENS = 80;
+const LEAST_TOKENS = 8;
+/** How quickly the share of the spare budget falls with rank. */
+const SHARE_DECAY = 0.8;
+
+export interface Snippet {
+  passage: Passage;
+  start: number;
+  end: number;
+  symbol: string | null;
+  text: string;
+  /** With its heading. */
+  tokens: number;
+  isCut: boolean;
+}
+
+export interface Packed {
+  snippets: Snippet[];
+  withheld: number;
+  limitedBy: "max_tokens" | "limit" | null;
+}
+
+export interface Ceilings {
+  limit: number;
+  /** Estimated tokens for the rows and their headings. */
+  tokens: number;
+}
+
+interface Draft {
+  passage: Passage;
+  symbol: string | null;
+  excerpts: Excerpts;
+  headingTokens: number;
+  allowance: number;
+}
+
+export function pack(texts: Texts, found: Found, clues: readonly WeighedClue[], ceilings: Ceilings): Packed {
+  const { drafts, spare, isFull } = admit(texts, found, clues, ceilings);
+  shareOut(drafts, spare);
+  let unspent = 0;
+  const snippets = drafts.map(({ passage, symbol, excerpts, headingTokens, allowance }): Snippet => {
+    const excerpt = excerpts.within(allowance + unspent);
+    unspent += allowance - excerpt.tokens;
+    return { ...excerpt, passage, symbol, tokens: Math.ceil(excerpt.tokens + headingTokens) };
+  });
+  const withheld = found.total - snippets.length;
+  const hitLimit = withheld > 0 && snippets.length === ceilings.limit;
+  const wasShort =
+    isFull || drafts.some(({ excerpts, allowance }, at) => snippets[at]?.isCut && allowance < excerpts.wholeTokens);
+  return { snippets, withheld, limitedBy: hitLimit ? "limit" : wasShort ? "max_tokens" : null };
+}
+
+/** Takes passages in order for as long as each can have a useful excerpt. */
+function admit(
+  texts: Texts,
+  found: Found,
+  clues: readonly WeighedClue[],
+  ceilings: Ceilings,
+): { drafts: Draft[]; spare: number; isFull: boolean } {
+  const drafts: Draft[] = [];
+  let spare = ceilings.tokens;
+  for (const passage of found.passages) {
+    if (drafts.length === ceilings.limit) break;
+    const { project, path, start, end, anchor } = passage;
+    const lines = texts.linesOf(passage)?.slice(start - 1, end);
+    if (!lines?.length) continue;
+    const owner = texts.ownerOf(passage);
+    const symbol = owner?.name ?? null;
+    const declaration = owner && owner.line >= start ? owner.line : undefined;
+    const excerpts = new Excerpts(lines, start, { clues, anchor, declaration });
+    const above = project === drafts.at(-1)?.passage.project ? "" : `# ${project.label}\n`;
+    const headingTokens = tokenWeight(`${above}${headingOf(path, [start, end], symbol, [start, end])}\n`);
+    const room = spare - headingTokens;
+    const least = Math.min(excerpts.wholeTokens, drafts.length === 0 ? LEAST_TOKENS : USEFUL_TOKENS);
+    if (room < least) return { drafts, spare, isFull: true };
+    const allowance = Math.min(excerpts.wholeTokens, USEFUL_TOKENS, room);
+    drafts.push({ passage: { ...passage, end: start + lines.length - 1 }, symbol, excerpts, headingTokens, allowance });
+    spare = room - allowance;
+  }
+  return { drafts, spare, isFull: false };
+}
+
+/** Gives the spare tokens to the rows that are cut, more to the better ones. What one cannot use goes to the others. */
+function shareOut(drafts: Draft[], spare: number): void {
+  const claims = drafts
+    .map((draft, rank) => ({
+      draft,
+      weight: (rank + 1) ** -SHARE_DECAY,
+      need: draft.excerpts.wholeTokens - draft.allowance,
+    }))
+    .sort((a, b) => a.need / a.weight - b.need / b.weight);
+  let [left, weights] = [spare, claims.reduce((sum, { weight }) => sum + weight, 0)];
+  for (const { draft, weight, need } of claims) {
+    const given = Math.min(need, (left * weight) / weights);
+    draft.allowance = given === need ? draft.excerpts.wholeTokens : draft.allowance + given;
+    left -= given;
+    weights -= weight;
+  }
+}

@@ -1,0 +1,170 @@
+// The documents that one call ranks, checked against the disk.
+import type { Job } from "../base/job.ts";
+import { importerCounts } from "../graph/modules/importer-counts.ts";
+import type { Content } from "../index/content.ts";
+import { Indexer } from "../index/indexer.ts";
+import { indexOf, type ProjectIndex } from "../index/project-index.ts";
+import type { Survey } from "../index/survey.ts";
+import { type Annotation, annotationsOf } from "../notes/recall.ts";
+import { termSetOf } from "../syntax/terms.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Document, documentsOf } from "./documents.ts";
+import type { Census } from "./ranking/evidence.ts";
+import type { Question } from "./ranking/question.ts";
+import type { Part } from "./scope.ts";
+import { SHORTLIST_FILES, type Shortlist, shortlist } from "./shortlist.ts";
+
+export interface Corpus {
+  /** In the order of projects and paths. */
+  documents: Document[];
+  /** Set when the documents are only a shortlist. */
+  census?: Census;
+  /** The projects that are indexed in full. */
+  indexed: ReadonlySet<Project>;
+}
+
+/** About as many files as are parsed within the wait for the index. With more, a call does not wait for them all. */
+const WORTH_WAITING_FOR = 1500;
+/** Resolving imports reads every file's facts, so a wider call goes without that signal. */
+const MAX_PROJECTS_WITH_IMPORTS = 8;
+/** Of the projects that a shortlist reaches, this many are then indexed in the background. */
+const PROJECTS_BUILT_LATER = 3;
+
+export function openCorpus(
+  job: Job,
+  workspace: Workspace,
+  parts: readonly Part[],
+  question: Question,
+): Promise<Corpus> {
+  return new CorpusBuilder(job, workspace, parts, question).build();
+}
+
+const memo = { plain: new WeakMap<ProjectIndex, Document[]>(), withImports: new WeakMap<ProjectIndex, Document[]>() };
+
+class CorpusBuilder {
+  private readonly indexer: Indexer;
+  private readonly surveys = new Map<Part, Survey>();
+  private readonly size: number;
+  private listed: Shortlist | undefined;
+
+  constructor(
+    private readonly job: Job,
+    private readonly workspace: Workspace,
+    private readonly parts: readonly Part[],
+    private readonly question: Question,
+  ) {
+    this.indexer = workspace.use(Indexer);
+    this.size = parts.reduce((sum, { paths }) => sum + paths.size, 0);
+  }
+
+  async build(): Promise<Corpus> {
+    const isWide = this.size > this.job.limits.query_files;
+    await (isWide ? this.surveyShortlist() : this.surveyAll());
+    const missing = this.size - this.surveys.entries().reduce((sum, entry) => sum + knownIn(...entry), 0);
+    if (missing > 0) this.ownUp(isWide, missing);
+    const corpus = {
+      documents: [] as Document[],
+      census: missing > 0 ? this.listed?.census : undefined,
+      indexed: new Set<Project>(),
+    };
+    for (const [part, survey] of this.surveys) {
+      const isWhole = survey.paths.length >= part.projectSize && survey.staleCount === 0;
+      if (isWhole) corpus.indexed.add(part.project);
+      const annotations = await annotationsOf(this.job, this.workspace, part.project);
+      for (const document of isWhole ? await this.documentsOfWhole(survey) : documentsOfSome(survey)) {
+        if (part.paths.has(document.path)) corpus.documents.push(annotated(document, annotations.get(document.path)));
+      }
+      await this.job.breathe();
+    }
+    return corpus;
+  }
+
+  private async surveyShortlist(): Promise<void> {
+    const { job, indexer } = this;
+    this.listed = await shortlist(job, this.workspace, this.parts, this.question);
+    for (const part of this.parts) {
+      const paths = this.listed.paths.get(part.project);
+      if (paths) this.surveys.set(part, await indexer.surveyOf(job, part.project, [...paths].sort()));
+    }
+    await this.catchUpOnShortlist(this.listed);
+  }
+
+  private async surveyAll(): Promise<void> {
+    const { job, indexer, parts } = this;
+    const isAffordable = parts.reduce((sum, { projectSize }) => sum + projectSize, 0) <= job.limits.query_files;
+    for (const part of parts) {
+      const { project, paths } = part;
+      this.surveys.set(
+        part,
+        await (isAffordable ? indexer.survey(job, project) : indexer.surveyOf(job, project, [...paths])),
+      );
+    }
+    const stale = [...this.surveys].map(([part, survey]) => ({ ...part, paths: staleIn(part, survey) }));
+    const staleCount = stale.reduce((sum, { paths }) => sum + paths.size, 0);
+    if (staleCount > SHORTLIST_FILES) {
+      this.listed = await shortlist(job, this.workspace, stale, this.question);
+      await this.catchUpOnShortlist(this.listed);
+    }
+    if (staleCount > WORTH_WAITING_FOR) return;
+    for (const [part, survey] of this.surveys) await this.catchUp(survey, part.paths);
+    // Files outside the scope count too, as importers.
+    for (const survey of this.surveys.values()) if (survey.staleCount <= WORTH_WAITING_FOR) await this.catchUp(survey);
+  }
+
+  private async catchUpOnShortlist({ paths }: Shortlist): Promise<void> {
+    const surveyOf = new Map(this.surveys.values().map((survey) => [survey.project, survey]));
+    for (const [project, listed] of paths) await this.catchUp(surveyOf.get(project) as Survey, listed);
+  }
+
+  private async catchUp(survey: Survey, only?: ReadonlySet<string>): Promise<void> {
+    if (this.indexer.remainingWaitMs(this.job) > 0) await this.indexer.catchUp(this.job, survey, only);
+  }
+
+  private ownUp(isWide: boolean, missing: number): void {
+    const { job, listed, parts, size } = this;
+    if (isWide) {
+      job.omit(
+        `${size} files are too many to check, so only a shortlist made by ripgrep was ranked. Name a project, a group or a path_prefix for a full ranking.`,
+      );
+    } else {
+      const how = listed ? "ripgrep shortlisted the rest, so the ranking may change" : "the rest were not ranked";
+      job.omit(`Still indexing, ${size - missing} of ${size} files so far; ${how}. Call again for a full ranking.`);
+    }
+    const projects =
+      listed && parts.length > 1
+        ? [...listed.paths.keys()].slice(0, PROJECTS_BUILT_LATER)
+        : parts.map(({ project }) => project);
+    for (const project of projects) this.indexer.buildLater(project);
+  }
+
+  private async documentsOfWhole(survey: Survey): Promise<Document[]> {
+    const { job, workspace } = this;
+    const index = indexOf(workspace, survey);
+    const withImports = this.parts.length <= MAX_PROJECTS_WITH_IMPORTS;
+    const known = withImports ? memo.withImports : memo.plain;
+    if (!known.has(index)) {
+      const importers = withImports ? await importerCounts(job, workspace, index.project) : undefined;
+      known.set(index, documentsOf(index.project, index.contents, importers));
+    }
+    return known.get(index) as Document[];
+  }
+}
+
+function documentsOfSome(survey: Survey): Document[] {
+  const contents: [string, Content][] = [];
+  survey.forEach((path, content) => void contents.push([path, content]));
+  return documentsOf(survey.project, contents);
+}
+
+function annotated(document: Document, note: Annotation | undefined): Document {
+  return note ? { ...document, noteTerms: termSetOf([note.summary, ...note.keywords].join(" ")) } : document;
+}
+
+function staleIn({ paths }: Part, survey: Survey): Set<string> {
+  return new Set(survey.stalePaths.filter((path) => paths.has(path)));
+}
+
+function knownIn(part: Part, survey: Survey): number {
+  return Math.min(part.paths.size, survey.paths.length) - staleIn(part, survey).size;
+}

@@ -1,0 +1,83 @@
+import { fileNameOf } from "../base/paths.ts";
+import type { Content } from "../index/content.ts";
+import type { Postings } from "../index/postings.ts";
+import { type FileRole, roleOf } from "../syntax/file-role.ts";
+import { termSetOf, wordsOf } from "../syntax/terms.ts";
+import type { Project } from "../workspace/project.ts";
+
+/** What a path says of its file. */
+interface PathTraits {
+  role: FileRole;
+  nameTerms: ReadonlySet<number>;
+  nameWords: number;
+  folderTerms: ReadonlySet<number>;
+}
+
+/** An indexed file, as ranking sees it. */
+export interface Document extends PathTraits {
+  project: Project;
+  path: string;
+  /** The project and the file name without any mark of a test, which a file shares with its tests. */
+  subject: string;
+  content: Content;
+  postings: Postings;
+  /** From 0 for a file that nothing imports, to 1. */
+  imported: number;
+  /** The terms of its annotation. */
+  noteTerms?: ReadonlySet<number>;
+}
+
+/** A file of one of these names speaks for its folder. */
+const FOLDER_FILE = /^(?:index|mod|lib|init|__init__|readme)$/i;
+
+function traitsOf(path: string): PathTraits {
+  const folders = path.split("/").slice(0, -1);
+  const stem = fileNameOf(path).replace(/(?<=.)(?:\.d)?\.[^.]*$/, "");
+  const name = FOLDER_FILE.test(stem) && folders.length > 0 ? (folders.pop() as string) : stem;
+  return {
+    role: roleOf(path),
+    nameTerms: termSetOf(name),
+    nameWords: wordsOf(name).length,
+    folderTerms: termSetOf(folders.join("/")),
+  };
+}
+
+/** `cart.go`, `cart_test.go`, `test_cart.py`, `CartTest.java` and `cart.spec.ts` all give `cart`. */
+export function subjectOf(path: string): string {
+  return fileNameOf(path)
+    .replace(/(?<=.)\..*/, "")
+    .replace(/^(?:test|spec)_|[_-](?:tests?|spec)$|(?:Tests?|Spec|Suite)$/, "")
+    .toLowerCase();
+}
+
+/** What to show of a file that matches as a whole: its first definition, else its first lines. */
+export function openingChunkOf({ postings }: Document): number {
+  for (let index = 0; index < postings.chunkCount; index++) if (postings.chunk(index).declares) return index;
+  return 0;
+}
+
+/** The files that have chunks. */
+export function documentsOf(
+  project: Project,
+  contents: Iterable<[string, Content]>,
+  importers?: ReadonlyMap<string, number>,
+): Document[] {
+  const most = Math.log1p(importers?.values().reduce((a, b) => Math.max(a, b), 1) ?? 1);
+  return [...contents].flatMap(([path, content]) => {
+    const { postings } = content;
+    const imported = Math.log1p(importers?.get(path) ?? 0) / most;
+    return postings?.chunkCount
+      ? [
+          {
+            project,
+            path,
+            subject: `${project.path}/${subjectOf(path)}`,
+            content,
+            postings,
+            imported,
+            ...traitsOf(path),
+          },
+        ]
+      : [];
+  });
+}

@@ -1,0 +1,77 @@
+import { LensError } from "../base/errors.ts";
+import type { Job } from "../base/job.ts";
+import { tokenWeight } from "../base/tokens.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { ESTIMATE_MARGIN, type Packed, pack } from "./budget.ts";
+import type { Signal } from "./ranking/signals.ts";
+import type { Reached } from "./routes/graph.ts";
+import { follow, type Mode, type Route, type Routed } from "./routes/route.ts";
+import { Search } from "./routes/search.ts";
+import { type Filters, partsOf } from "./scope.ts";
+
+export interface QueryRequest extends Filters {
+  query: string;
+  projects: readonly Project[];
+  mode: Mode;
+  limit: number;
+  max_tokens: number;
+  /** Signals to leave out, to measure what each is worth. */
+  without?: readonly Signal[];
+}
+
+export interface Answer extends Packed {
+  route: Route;
+  matched: number;
+  /** What the best rows call. */
+  reached: Reached[];
+}
+
+const MAX_QUERY_LENGTH = 4000;
+/** For the line that names the route and the counts. */
+const FOOTER_TOKENS = 22;
+/** With a smaller budget, rows are a better use of it than a summary of what they call. */
+const WIDENING_NEEDS_TOKENS = 600;
+
+export async function answerQuery(job: Job, workspace: Workspace, request: QueryRequest): Promise<Answer> {
+  const { query, mode, limit, max_tokens } = request;
+  checkWording("query", query);
+  const parts = await partsOf(job, workspace, request.projects, request);
+  if (parts.length === 0) {
+    return {
+      route: mode === "auto" ? "ranked" : mode,
+      matched: 0,
+      snippets: [],
+      withheld: 0,
+      limitedBy: null,
+      reached: [],
+    };
+  }
+  const search = new Search(job, workspace, parts, query, request.without);
+  const found = await follow(search, mode);
+  const isRanked = found.route === "ranked" || found.route === "semantic";
+  const reached =
+    mode === "auto" && isRanked && max_tokens >= WIDENING_NEEDS_TOKENS ? await widen(search, found, limit) : [];
+  const { clues } = isRanked ? await search.ranking() : { clues: [] };
+  const besides = [
+    ...job.partial.map((note) => `partial: ${note}`),
+    ...reached.map(({ project, path, symbols }) => `calls ${project.label} ${path}: ${symbols.join(", ")}`),
+  ];
+  const tokens = max_tokens * ESTIMATE_MARGIN - FOOTER_TOKENS - tokenWeight(besides.join("\n"));
+  return { route: found.route, matched: found.total, ...pack(search.texts, found, clues, { limit, tokens }), reached };
+}
+
+export function checkWording(parameter: string, text: string): void {
+  if (/^[\s\0]*$/.test(text))
+    throw new LensError(`Invalid "${parameter}": it is blank; give a question, a name or some text.`);
+  if (text.length > MAX_QUERY_LENGTH) {
+    throw new LensError(
+      `Invalid "${parameter}": it is over ${MAX_QUERY_LENGTH} characters; keep the words that matter.`,
+    );
+  }
+}
+
+async function widen(search: Search, found: Routed, limit: number): Promise<Reached[]> {
+  const { reachedFrom } = await import("./routes/graph.ts");
+  return reachedFrom(search, Iterator.from(found.passages).take(Math.min(limit, 8)).toArray());
+}

@@ -1,0 +1,103 @@
+import type { FileRole } from "../../syntax/file-role.ts";
+import { compoundOf, type Token, termOf, tokensOf } from "../../syntax/terms.ts";
+import { STOP_WORDS, spellingsBy, WEAK_WORDS } from "./vocabulary.ts";
+
+/** One thing to look for. */
+export interface Clue {
+  term: number;
+  /** As the query spells it, in lower case. */
+  words: string[];
+  /** `identifier` is several words that the query writes as one; `phrase` is neighbours that code may write as one. */
+  kind: "word" | "identifier" | "phrase" | "spelling";
+  weight: number;
+  /** For another spelling: the index of the clue that it stands in for. */
+  standsFor?: number;
+}
+
+export interface Question {
+  clues: Clue[];
+  /** The kinds of file, other than source, that the query asks for. */
+  wants: ReadonlySet<FileRole>;
+}
+
+/** Beside 1 for a plain word. `part` is a word inside an identifier. */
+const WEIGHT = { identifier: 1.6, part: 0.6, spelling: 0.6, phrase: 0.5, weak: 0.3 };
+/** People put the subject first and the circumstances after, so later words count for less. */
+const LATENESS = 0.3;
+/** Enough for a pasted paragraph or stack trace. */
+const MAX_WORDS = 64;
+const SPELLINGS = spellingsBy(termOf);
+
+const ASKS_FOR: [FileRole, RegExp][] = [
+  [
+    "test",
+    /\b(?:tests|test (?:for|of|that|cases?|suite)|(?:unit|integration|e2e) test\w*|tested|specs|fixtures?|benchmarks?)\b|\btest_|_test\b|테스트|测试|テスト/i,
+  ],
+  ["example", /\b(?:examples?|samples|demos?|tutorials?)\b|예제|예시|示例/i],
+  ["vendored", /\b(?:vendor(?:ed)?|third[- ]party)\b/i],
+  [
+    "config",
+    /\b(?:dockerfile|makefile|manifest|(?:config(?:uration)?|settings|ya?ml|toml|build) files?)\b|\.(?:json|ya?ml|toml|xml)\b/i,
+  ],
+  [
+    "docs",
+    /\b(?:docs|documentation|documented|readme|guide|tutorial|changelog|faq|getting started|quick ?start)\b|문서|사용법|文档/i,
+  ],
+  // A question about using the software, not about how it is made.
+  [
+    "docs",
+    /\bhow (?:to|(?:do|can|should|would) (?:i|we|you))\b|\b(?:install(?:ing|ation)?|deploy(?:ing|ment)?|set ?up|usage|upgrading|contribut(?:e|ing))\b/i,
+  ],
+];
+
+/** Whether the query has it as it is. The other clues are guesses at how code might put it. */
+export const isWritten = ({ kind }: Clue): boolean => kind === "word" || kind === "identifier";
+
+export const isOneWord = ({ kind }: Clue): boolean => kind === "word" || kind === "spelling";
+
+export function parseQuestion(text: string): Question {
+  const tokens = tokensOf(text);
+  const telling = tokens.filter(({ words }) => words.length > 1 || !STOP_WORDS.has(words[0] as string));
+  const clues = new Map<number, Clue>();
+  const add = (clue: Clue): void => void clues.getOrInsert(clue.term, clue);
+  for (const token of telling.length > 0 ? telling : tokens) {
+    if (clues.size < MAX_WORDS) cluesOf(token).forEach(add);
+  }
+  for (const [index, clue] of [...clues.values()].entries()) clue.weight *= (1 + index) ** -LATENESS;
+  for (const [index, { kind, term, words, weight }] of [...clues.values()].entries()) {
+    for (const other of kind === "word" ? (SPELLINGS.get(term) ?? []) : []) {
+      add({ term: other, words, kind: "spelling", weight: weight * WEIGHT.spelling, standsFor: index });
+    }
+  }
+  phrasesOf(tokens.slice(0, MAX_WORDS)).forEach(add);
+  return {
+    clues: [...clues.values()],
+    wants: new Set(ASKS_FOR.flatMap(([role, asks]) => (asks.test(text) ? [role] : []))),
+  };
+}
+
+function cluesOf({ words, isUnspaced }: Token): Clue[] {
+  const isIdentifier = words.length > 1 && !isUnspaced;
+  const weightOf = (word: string): number => {
+    if (!isIdentifier) return WEAK_WORDS.has(word) ? WEIGHT.weak : 1;
+    return STOP_WORDS.has(word) ? WEIGHT.weak : WEIGHT.part;
+  };
+  const parts = words
+    .slice(0, MAX_WORDS)
+    .map((word): Clue => ({ term: termOf(word), words: [word], kind: "word", weight: weightOf(word) }));
+  return isIdentifier
+    ? [{ term: compoundOf(words), words, kind: "identifier", weight: WEIGHT.identifier }, ...parts]
+    : parts;
+}
+
+function phrasesOf(tokens: Token[]): Clue[] {
+  const isPlain = ({ words, isUnspaced }: Token): boolean => !isUnspaced && !STOP_WORDS.has(words.join(" "));
+  return [2, 3].flatMap((length) =>
+    tokens.flatMap((_, start): Clue[] => {
+      const run = tokens.slice(start, start + length);
+      if (run.length < length || !run.every(isPlain)) return [];
+      const words = run.flatMap((token) => token.words);
+      return [{ term: compoundOf(words), words, kind: "phrase", weight: WEIGHT.phrase }];
+    }),
+  );
+}

@@ -1,0 +1,105 @@
+import type { Job } from "../../base/job.ts";
+import type { Document } from "../documents.ts";
+import { type Census, type ChunkEvidence, type FileEvidence, gatherEvidence, weighClues } from "./evidence.ts";
+import type { Question } from "./question.ts";
+import {
+  CHUNK_GAINS,
+  type ChunkSignal,
+  FACTORS,
+  FILE_GAINS,
+  type FileSignal,
+  type Inquiry,
+  type Signal,
+  variety,
+} from "./signals.ts";
+
+export interface Ranked {
+  document: Document;
+  /** The index of the chunk. */
+  index: number;
+  score: number;
+  /** The share of the question's words that the chunk has. */
+  coverage: number;
+  /** What each signal gave. */
+  explain(): Record<string, number>;
+}
+
+export interface Ranking extends Inquiry {
+  /** Every chunk that matches, best first. */
+  chunks: Ranked[];
+}
+
+export interface RankOptions {
+  census?: Census;
+  /** Signals to leave out, to measure what each is worth. */
+  without?: readonly Signal[];
+}
+
+const FILES_PER_BREATH = 256;
+
+export async function rank(
+  job: Job,
+  documents: readonly Document[],
+  question: Question,
+  options: RankOptions = {},
+): Promise<Ranking> {
+  const inquiry = { clues: await weighClues(job, documents, question.clues, options.census), wants: question.wants };
+  const scorer = new Scorer(inquiry, options.without ?? []);
+  const chunks: Ranked[] = [];
+  for (const [position, file] of (await gatherEvidence(job, documents, inquiry.clues)).entries()) {
+    for (const chunk of scorer.chunksOf(file)) chunks.push(chunk);
+    if (position % FILES_PER_BREATH === 0) await job.breathe();
+  }
+  // The sort is stable, so equal scores keep the order of projects and paths.
+  return { ...inquiry, chunks: chunks.sort(byScore) };
+}
+
+const byScore = (a: Ranked, b: Ranked): number => b.score - a.score;
+
+class Scorer {
+  private readonly fileGains;
+  private readonly chunkGains;
+  private readonly factors;
+  private readonly variety: typeof variety;
+
+  constructor(
+    private readonly inquiry: Inquiry,
+    without: readonly string[],
+  ) {
+    const inUse = <Measure>(signals: Record<string, Measure>) =>
+      Object.entries(signals).flatMap(([name, measure]) => (without.includes(name) ? [] : [{ name, measure }]));
+    this.fileGains = inUse<FileSignal>(FILE_GAINS);
+    this.chunkGains = inUse<ChunkSignal>(CHUNK_GAINS);
+    this.factors = inUse<ChunkSignal>(FACTORS);
+    this.variety = without.includes("variety") ? () => 1 : variety;
+  }
+
+  chunksOf(file: FileEvidence): Ranked[] {
+    const { inquiry } = this;
+    const ofFile = this.fileGains.reduce((sum, { measure }) => sum + measure(file, inquiry), 0);
+    const scored = file.chunks.map((chunk) => {
+      let score = ofFile;
+      for (const { measure } of this.chunkGains) score += measure(chunk, file, inquiry);
+      for (const { measure } of this.factors) score *= measure(chunk, file, inquiry);
+      return { chunk, score };
+    });
+    return scored
+      .sort((a, b) => b.score - a.score)
+      .map(({ chunk, score }, place) => ({
+        document: file.document,
+        index: chunk.index,
+        score: score * this.variety(place),
+        coverage: chunk.coverage,
+        explain: () => this.explain(file, chunk, place),
+      }));
+  }
+
+  private explain(file: FileEvidence, chunk: ChunkEvidence, place: number): Record<string, number> {
+    return Object.fromEntries([
+      ...this.chunkGains.map(({ name, measure }) => [name, measure(chunk, file, this.inquiry)]),
+      ...this.fileGains.map(({ name, measure }) => [name, measure(file, this.inquiry)]),
+      ...this.factors.map(({ name, measure }) => [name, measure(chunk, file, this.inquiry)]),
+      ["variety", this.variety(place)],
+    ]);
+  }
+}

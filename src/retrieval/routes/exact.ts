@@ -1,0 +1,170 @@
+// Exact search: the files that a path names, the definitions of a name, then every place that has the text.
+
+import { type FoundSymbol, findSymbols } from "../../index/symbols/find.ts";
+import { KIND_ORDER, ROLE_ORDER } from "../../index/symbols/importance.ts";
+import { literalPattern } from "../../search/pattern.ts";
+import { type FileHits, searchText } from "../../search/text-search.ts";
+import { roleOf } from "../../syntax/file-role.ts";
+import type { Document } from "../documents.ts";
+import { chunkPassage, type Passage } from "../passage.ts";
+import { anyPartHas, fileKey, isInScope } from "../scope.ts";
+import type { Search } from "./search.ts";
+import { isIdentifier } from "./shape.ts";
+
+/** Past this many lines, mentions are taken from the best-ranked files alone. */
+const MAX_LINES = 2000;
+const BEST_FILES = 40;
+/** Shown around a line in a file that has no chunks. */
+const LINES_AROUND = 2;
+const OPENING_LINES = 80;
+/** How many chunks are read to see whether a sentence is a message in the source. */
+const CHUNKS_PROBED = 8;
+
+export async function exactPassages(search: Search, text: string): Promise<Passage[]> {
+  const named = [...(await filesNamed(search, text)), ...(await definitionsOf(search, text))];
+  const shown = Map.groupBy(named, fileKey);
+  const isShown = (mention: Passage): boolean =>
+    shown.get(fileKey(mention))?.some(({ start, end }) => start <= mention.end && mention.start <= end) ?? false;
+  return [...named, ...(await mentionsOf(search, text)).filter((mention) => !isShown(mention))];
+}
+
+/** Whether source code defines a plain word, as more than a member or a module. */
+export async function isDefined(search: Search, word: string): Promise<boolean> {
+  const { documents } = await search.corpus();
+  return documents.some(
+    ({ role, content }) =>
+      role === "source" && content.definitionsNamed(word).some(({ kind }) => KIND_ORDER[kind] < KIND_ORDER.field),
+  );
+}
+
+/** Whether a sentence stands word for word inside a string of the source, as an error message does. */
+export async function isMessage(search: Search, text: string): Promise<boolean> {
+  if (text.split(/\s+/).length < 3 || text.includes("\n")) return false;
+  const { chunks } = await search.ranking();
+  const complete = chunks.filter(({ coverage, document }) => coverage > 0.999 && document.role === "source");
+  return complete.slice(0, CHUNKS_PROBED).some(({ document, index }) => {
+    const passage = chunkPassage(document, index);
+    return search.texts
+      .linesOf(passage)
+      ?.slice(passage.start - 1, passage.end)
+      .some((line) => {
+        const before = line.slice(0, Math.max(0, line.indexOf(text)));
+        return (
+          ['"', "'", "`"].some((quote) => before.split(quote).length % 2 === 0) && !/^\s*(?:\/\/|#|\*|""")/.test(before)
+        );
+      });
+  });
+}
+
+/** `src/cart.ts`, `cart.ts` or `cart.ts:40`. */
+async function filesNamed(search: Search, text: string): Promise<Passage[]> {
+  const [, spelled = text, line] = /^(.*?):(\d+)(?:[-:]\d+)?$/.exec(text) ?? [];
+  const tail = `/${spelled.replaceAll("\\", "/").replace(/^\.?\//, "")}`;
+  if (!/[./]|^[A-Z]\w*file$/.test(spelled)) return [];
+  const files = search.parts.flatMap(({ project, paths }) =>
+    [...paths].filter((path) => `${project.path}/${path}`.endsWith(tail)).map((path) => ({ project, path })),
+  );
+  const documents = await documentsByKey(search);
+  return files
+    .sort((a, b) => roleOrder(a.path) - roleOrder(b.path) || a.path.length - b.path.length)
+    .map((file) =>
+      line
+        ? passageAt(file, documents.get(fileKey(file)), Math.max(1, Number(line)))
+        : { ...file, start: 1, end: OPENING_LINES, anchor: 1 },
+    );
+}
+
+async function definitionsOf(search: Search, name: string): Promise<Passage[]> {
+  if (!isIdentifier(name)) return [];
+  const { job, workspace, parts } = search;
+  const scores = new Map<string, number>();
+  for (const { document, score } of (await search.ranking()).chunks) scores.getOrInsert(fileKey(document), score);
+  const found = await findSymbols(job, workspace, { projects: parts.map(({ project }) => project), name });
+  const kept = found.filter(
+    ({ match, project, path, definition }) =>
+      match === "exact" && definition.kind !== "heading" && isInScope(parts, project, path),
+  );
+  const keyed = [...Map.groupBy(kept, fileKey)].flatMap(([file, symbols]) =>
+    symbols.map((symbol, place) => ({ symbol, key: [...importanceOf(symbol, place), -(scores.get(file) ?? 0)] })),
+  );
+  keyed.sort((a, b) => a.key.reduce((order, value, at) => order || value - (b.key[at] as number), 0));
+  return keyed.map(({ symbol: { project, path, hash, definition } }) => {
+    return {
+      project,
+      path,
+      hash,
+      start: definition.start,
+      end: definition.end,
+      owner: definition,
+      anchor: definition.line,
+    };
+  });
+}
+
+/** Source first; then one definition of each file before a second of any. */
+function importanceOf({ path, definition }: FoundSymbol, placeInFile: number): number[] {
+  return [roleOrder(path), placeInFile, KIND_ORDER[definition.kind], Number(!definition.exported)];
+}
+
+/** One passage for each chunk that has the text, in the order of the ranking. */
+async function mentionsOf(search: Search, text: string): Promise<Passage[]> {
+  const { chunks } = await search.ranking();
+  const documents = await documentsByKey(search);
+  const passages = new Map<string, Passage>();
+  const keyOf = (passage: Passage): string => `${fileKey(passage)}\0${String(passage.start).padStart(9)}`;
+  for (const file of await linesWith(search, text)) {
+    for (const [line] of file.lines) {
+      const passage = passageAt(file, documents.get(fileKey(file)), line);
+      passages.getOrInsert(keyOf(passage), passage);
+    }
+  }
+  const files = new Set(passages.values().map(({ path }) => path));
+  const ranked = chunks.flatMap(({ document, index, score, explain }) => {
+    const key = files.has(document.path) ? keyOf(chunkPassage(document, index)) : "";
+    const passage = passages.get(key);
+    passages.delete(key);
+    return passage ? [{ ...passage, explain: () => ({ score, ...explain() }) }] : [];
+  });
+  const rest = [...passages].sort(([a, x], [b, y]) => roleOrder(x.path) - roleOrder(y.path) || (a < b ? -1 : 1));
+  return [...ranked, ...rest.map(([, passage]) => passage)];
+}
+
+async function linesWith(search: Search, text: string): Promise<FileHits[]> {
+  const { job, workspace, parts } = search;
+  const find = async (filter: (path: string) => boolean, limit: number) => {
+    const found = await searchText(job, workspace, { query: patternFor(text), areas: parts, filter, limit });
+    return { ...found, files: found.files.filter(({ project, path }) => isInScope(parts, project, path)) };
+  };
+  const all = await find(anyPartHas(parts), MAX_LINES);
+  if (!all.truncated) return all.files;
+  job.omit(`Over ${MAX_LINES} lines have the text, so "matched" counts only some of them; search lists the rest.`);
+  const ranked = new Set((await search.ranking()).chunks.map(({ document }) => document.path));
+  const best = new Set(ranked.values().take(BEST_FILES));
+  return best.size > 0 ? (await find((path) => best.has(path), MAX_LINES * 10)).files : all.files;
+}
+
+/** An identifier matches only as a whole word. Text of several lines is found by its longest. */
+function patternFor(text: string): string {
+  if (isIdentifier(text)) {
+    const name = text.replace(/\(\)$/, "");
+    return `${/^\w/.test(name) ? "(?-u:\\b)" : ""}${literalPattern(name)}${/\w$/.test(name) ? "(?-u:\\b)" : ""}`;
+  }
+  const lines = text.split(/[\0\r\n]/).map((line) => line.trim());
+  return literalPattern(lines.reduce((longest, line) => (line.length > longest.length ? line : longest)));
+}
+
+function passageAt(
+  { project, path }: Pick<Passage, "project" | "path">,
+  document: Document | undefined,
+  line: number,
+): Passage {
+  const index = document?.postings.chunkAt(line) ?? -1;
+  if (document && index >= 0) return { ...chunkPassage(document, index), anchor: line };
+  return { project, path, start: Math.max(1, line - LINES_AROUND), end: line + LINES_AROUND, anchor: line };
+}
+
+async function documentsByKey(search: Search): Promise<Map<string, Document>> {
+  return new Map((await search.corpus()).documents.map((document) => [fileKey(document), document]));
+}
+
+const roleOrder = (path: string): number => ROLE_ORDER.indexOf(roleOf(path));

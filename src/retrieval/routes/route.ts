@@ -1,0 +1,45 @@
+import { type Found, foundOf } from "../passage.ts";
+import { exactPassages, isDefined, isMessage } from "./exact.ts";
+import { rankedPassages } from "./ranked.ts";
+import { guessedRelation, type Relation, relationIn } from "./relations.ts";
+import type { Search } from "./search.ts";
+import { shapeOf } from "./shape.ts";
+
+export type Route = "exact" | "ranked" | "semantic" | "graph";
+export type Mode = Route | "auto";
+
+export interface Routed extends Found {
+  route: Route;
+}
+
+/** Finds the passages for a query. In `auto`, the route follows from its shape, and an empty one falls back once. */
+export async function follow(search: Search, mode: Mode): Promise<Routed> {
+  const shape = shapeOf(search.query);
+  const text = shape.kind === "relation" ? search.query.trim() : shape.text;
+  if (mode === "exact") return exact(search, text);
+  if (mode === "graph") return graph(search, relationIn(text) ?? guessedRelation(text));
+  if (mode !== "auto") return ranked(search, mode);
+
+  if (shape.kind === "relation") return orElse(await graph(search, shape.relation), () => ranked(search, mode));
+  const isExact = shape.kind === "literal" || (await (shape.kind === "word" ? isDefined : isMessage)(search, text));
+  if (isExact) return orElse(await exact(search, text), () => ranked(search, mode));
+  return orElse(await ranked(search, mode), () => exact(search, text));
+}
+
+async function orElse(first: Routed, second: () => Promise<Routed>): Promise<Routed> {
+  const fallback = first.total === 0 ? await second() : undefined;
+  return fallback?.total ? fallback : first;
+}
+
+async function exact(search: Search, text: string): Promise<Routed> {
+  return { route: "exact", ...foundOf(await exactPassages(search, text)) };
+}
+
+async function graph(search: Search, relation: Relation | undefined): Promise<Routed> {
+  const { relatedPassages } = await import("./graph.ts");
+  return { route: "graph", ...foundOf(relation ? await relatedPassages(search, relation) : []) };
+}
+
+async function ranked(search: Search, _mode: Mode): Promise<Routed> {
+  return { route: "ranked", ...rankedPassages((await search.ranking()).chunks) };
+}

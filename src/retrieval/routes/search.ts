@@ -1,0 +1,39 @@
+import type { Job } from "../../base/job.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { type Corpus, openCorpus } from "../corpus.ts";
+import { parseQuestion, type Question } from "../ranking/question.ts";
+import { type Ranking, rank } from "../ranking/rank.ts";
+import type { Signal } from "../ranking/signals.ts";
+import type { Part } from "../scope.ts";
+import { Texts } from "../texts.ts";
+
+/** One query over one scope: what its routes share, each made when first needed. */
+export class Search {
+  readonly question: Question;
+  readonly texts: Texts;
+  private opened: Promise<Corpus> | undefined;
+  private ranked: Promise<Ranking> | undefined;
+
+  constructor(
+    readonly job: Job,
+    readonly workspace: Workspace,
+    readonly parts: readonly Part[],
+    readonly query: string,
+    /** Signals to leave out, to measure what each is worth. */
+    private readonly without: readonly Signal[] = [],
+  ) {
+    this.question = parseQuestion(query);
+    this.texts = new Texts(job, workspace);
+  }
+
+  corpus(): Promise<Corpus> {
+    this.opened ??= openCorpus(this.job, this.workspace, this.parts, this.question);
+    return this.opened;
+  }
+
+  ranking(): Promise<Ranking> {
+    const { job, question, without } = this;
+    this.ranked ??= this.corpus().then(({ documents, census }) => rank(job, documents, question, { census, without }));
+    return this.ranked;
+  }
+}

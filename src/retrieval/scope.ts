@@ -1,0 +1,88 @@
+import type { Job } from "../base/job.ts";
+import { joinRelative } from "../base/paths.ts";
+import { quoted } from "../base/text.ts";
+import { listFiles } from "../search/file-set.ts";
+import { type Area, areasOf, pathFilter } from "../search/path-filter.ts";
+import { roleOf } from "../syntax/file-role.ts";
+import { isProse } from "../syntax/sections.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { CONTEXT_FILE, contextOf, type ProjectContext } from "./project-context.ts";
+
+export interface Filters {
+  path_prefix?: string;
+  glob?: string;
+  source?: "all" | "code" | "docs";
+}
+
+/** The files of one project that a call is about. */
+export interface Part extends Area {
+  context: ProjectContext;
+  paths: ReadonlySet<string>;
+  /** How many files the project has in all. */
+  projectSize: number;
+}
+
+/** The parts that hold any file. When none does, the reply says which filter left nothing. */
+export async function partsOf(
+  job: Job,
+  workspace: Workspace,
+  projects: readonly Project[],
+  filters: Filters,
+): Promise<Part[]> {
+  const matchesGlob = pathFilter(filters.glob);
+  const parts: Part[] = [];
+  let isNarrowed = false;
+  for (const area of areasOf(job, workspace, projects, filters)) {
+    const context = contextOf(job, workspace, area.project);
+    const { files } = await listFiles(job, workspace, area.project);
+    const tests = [underTest(area.under), matchesGlob, context.includes, sourceTest(filters, context)];
+    const kept = tests.reduce(
+      (paths, test) => (test ? paths.filter(test) : paths),
+      files.map(({ path }) => path),
+    );
+    if (kept.length > 0) parts.push({ ...area, context, paths: new Set(kept), projectSize: files.length });
+    isNarrowed ||= context.includes !== undefined;
+  }
+  if (parts.length === 0) explainEmptiness(job, filters, isNarrowed);
+  return parts;
+}
+
+function underTest(under: string | undefined): ((path: string) => boolean) | undefined {
+  return under ? (path) => path === under || path.startsWith(`${under}/`) : undefined;
+}
+
+function sourceTest(
+  { source = "all" }: Filters,
+  { isDocument }: ProjectContext,
+): ((path: string) => boolean) | undefined {
+  if (source === "all") return undefined;
+  const isDocs = (path: string): boolean => {
+    const role = roleOf(path);
+    return role === "docs" || (isProse(path) && role !== "config") || (isDocument?.(path) ?? false);
+  };
+  return (path) => isDocs(path) === (source === "docs");
+}
+
+function explainEmptiness(job: Job, { path_prefix, glob, source }: Filters, isNarrowed: boolean): void {
+  const named = Object.entries({ path_prefix, glob, source: source === "all" ? undefined : source });
+  const given = named.flatMap(([name, value]) => (value === undefined ? [] : [`${name} ${quoted(value)}`]));
+  if (isNarrowed) given.push(`the sources in ${CONTEXT_FILE}`);
+  if (given.length > 0) job.omit(`No file matches ${given.join(" and ")}, so nothing was searched.`);
+}
+
+/** A filter for ripgrep, which is told only the path. Among several projects its hits must be checked again. */
+export function anyPartHas(parts: readonly Part[]): (path: string) => boolean {
+  const [only] = parts;
+  const paths = only && parts.length === 1 ? only.paths : new Set(parts.flatMap((part) => [...part.paths]));
+  return (path) => paths.has(path);
+}
+
+export function isInScope(parts: readonly Part[], project: Project, path: string): boolean {
+  return parts.some((part) => part.project.path === project.path && part.paths.has(path));
+}
+
+/** Names a file across projects. */
+export function fileKey({ project, path }: { project: Project; path: string }): string {
+  return joinRelative(project.path, path);
+}

@@ -1,0 +1,94 @@
+// Picks the files that are worth parsing for a question, where there is no index or no time to check it.
+import type { Job } from "../base/job.ts";
+import { literalPattern } from "../search/pattern.ts";
+import { scanFiles } from "../search/scan.ts";
+import { roleOf } from "../syntax/file-role.ts";
+import { rootOf } from "../syntax/terms.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Census, rarityOf } from "./ranking/evidence.ts";
+import { type Clue, isWritten, type Question } from "./ranking/question.ts";
+import { roleFactor } from "./ranking/signals.ts";
+import { anyPartHas, fileKey, type Part } from "./scope.ts";
+
+export const SHORTLIST_FILES = 300;
+/** Each clue costs one pass of ripgrep. */
+const MAX_CLUES = 6;
+/** Lines are counted this far: enough to tell a file that is about a word from one that has it in passing. */
+const LINES_COUNTED = 4;
+
+export interface Shortlist {
+  /** Best project first. */
+  paths: Map<Project, Set<string>>;
+  census: Census;
+}
+
+interface Candidate {
+  project: Project;
+  path: string;
+  score: number;
+}
+
+export async function shortlist(
+  job: Job,
+  workspace: Workspace,
+  parts: readonly Part[],
+  question: Question,
+): Promise<Shortlist> {
+  const files = parts.reduce((sum, { paths }) => sum + paths.size, 0);
+  const holding = new Map<number, number>();
+  const candidates = new Map<string, Candidate>();
+  for (const clue of bestClues(question)) {
+    // Parsing and ranking need their share of the call.
+    if (holding.size > 0 && job.remainingMs < job.limits.call_ms / 2) break;
+    const found = await filesWith(job, workspace, parts, clue);
+    holding.set(clue.term, found.length);
+    for (const file of found) {
+      const candidate = candidates.getOrInsert(fileKey(file), { ...file, score: 0 });
+      candidate.score += file.score * clue.weight * rarityOf(found.length, files);
+    }
+  }
+  const best = [...candidates]
+    .map(([key, file]) => ({ ...file, key, score: file.score * roleFactor(roleOf(file.path), question.wants) }))
+    .sort((a, b) => b.score - a.score || (a.key < b.key ? -1 : 1))
+    .slice(0, SHORTLIST_FILES);
+  const paths = new Map<Project, Set<string>>();
+  for (const { project, path } of best) paths.getOrInsert(project, new Set()).add(path);
+  return { paths, census: { files, holding } };
+}
+
+/** Long words are the rare ones, as far as can be told before searching. */
+function bestClues({ clues }: Question): Clue[] {
+  const promise = ({ weight, words }: Clue): number => weight * words.join("").length;
+  const written = clues.filter(isWritten);
+  return written.sort((a, b) => promise(b) - promise(a)).slice(0, MAX_CLUES);
+}
+
+/** The files that have a clue in their text or path, each scored by how much of it they have. */
+async function filesWith(
+  job: Job,
+  workspace: Workspace,
+  parts: readonly Part[],
+  { words }: Clue,
+): Promise<Candidate[]> {
+  const roots = words.length === 1 ? words.map(rootOf) : words;
+  const found = new Map<string, Candidate>();
+  const add = (project: Project, path: string, score: number): void => {
+    found.getOrInsert(fileKey({ project, path }), { project, path, score: 0 }).score += score;
+  };
+  const pathsOf = new Map(parts.map(({ project, paths }) => [project, paths]));
+  await scanFiles(job, workspace, {
+    areas: parts,
+    filter: anyPartHas(parts),
+    patterns: [roots.map(literalPattern).join("[_-]*")],
+    ignoreCase: true,
+    maxPerFile: LINES_COUNTED,
+    onFile({ project, path }, spots) {
+      if (pathsOf.get(project)?.has(path)) add(project, path, spots.length / (spots.length + 1));
+    },
+  });
+  // Roots are letters and digits alone.
+  const inPath = new RegExp(roots.join("[_-]*"), "i");
+  for (const [project, paths] of pathsOf) for (const path of paths) if (inPath.test(path)) add(project, path, 0.5);
+  return [...found.values()];
+}

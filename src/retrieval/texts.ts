@@ -1,0 +1,49 @@
+import { LensError } from "../base/errors.ts";
+import type { Job } from "../base/job.ts";
+import { splitLines } from "../base/text.ts";
+import { textIfUnchanged } from "../index/hashed-file.ts";
+import type { Definition } from "../syntax/facts.ts";
+import { structureOf } from "../syntax/sections.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Passage } from "./passage.ts";
+import { fileKey } from "./scope.ts";
+
+type File = Pick<Passage, "project" | "path" | "hash">;
+
+/** The files that one call shows, each read once. */
+export class Texts {
+  private readonly files = new Map<string, string[] | undefined>();
+
+  constructor(
+    private readonly job: Job,
+    private readonly workspace: Workspace,
+  ) {}
+
+  /** Undefined, and reported, when the file is no longer what was ranked. */
+  linesOf(file: File): string[] | undefined {
+    return this.files.getOrInsertComputed(fileKey(file), () => {
+      const text = this.read(file);
+      if (text !== undefined) return splitLines(text);
+      this.job.omit(`${file.project.label}: ${file.path} changed during the call or cannot be read, and was left out.`);
+      return undefined;
+    });
+  }
+
+  ownerOf(passage: Passage): Definition | undefined {
+    const { owner, path } = passage;
+    if (!owner || !("content" in owner)) return owner;
+    return owner.index < 0
+      ? undefined
+      : structureOf(path, this.linesOf(passage) ?? [], owner.content.facts)[owner.index];
+  }
+
+  private read({ project, path, hash }: File): string | undefined {
+    if (hash) return textIfUnchanged(this.job, project, { path, hash });
+    try {
+      return this.workspace.gate.readText(project, path);
+    } catch (error) {
+      if (error instanceof LensError) return undefined;
+      throw error;
+    }
+  }
+}
