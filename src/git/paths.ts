@@ -1,6 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { type ByteString, isAscii } from "../workspace/wildmatch.ts";
 
+/** Paths that share prefixes take little room on disk, so their length needs a bound of its own. */
+export const MAX_PATH_BYTES = 4096;
+
 /** A path as people read it. Bytes that are not UTF-8 show as U+FFFD, as they do in a directory listing. */
 export function displayPath(path: ByteString): string {
   return isAscii(path) ? path : Buffer.from(path, "latin1").toString();

@@ -70,6 +70,10 @@ async function positionOfLine(job: Job, parts: TextPart[], line: number): Promis
   throw new LensError(`Invalid "offset" ${line}: the text has ${counted(seen, "line")}.`);
 }
 
+export function noteMaskedLines(job: Job, count: number): void {
+  if (count > 0) job.omit(`Tokens are masked on ${counted(count, "line")}.`);
+}
+
 /** The page that starts at `cursor`. Pages join to the exact text. */
 export async function pageOfText(job: Job, { parts, digest }: LongText, request: PageRequest): Promise<TextPage> {
   const { cursor, offset = 1, maxTokens = Infinity, maxLines = Infinity } = request;
@@ -87,7 +91,7 @@ export async function pageOfText(job: Job, { parts, digest }: LongText, request:
     text += piece;
     await job.breathe();
   }
-  if (maskedLines > 0) job.omit(`Tokens are masked on ${counted(maskedLines, "line")}.`);
+  noteMaskedLines(job, maskedLines);
   return next === undefined
     ? { text, truncated: false }
     : { text, truncated: true, next_cursor: makeCursor(next, digest) };

@@ -84,14 +84,14 @@ describe("damaged files", () => {
     for (const name of readdirSync(join(dir, ".git/objects/pack")).filter((name) => /\.(pack|idx)$/.test(name))) {
       mutate(dir, `objects/pack/${name}`, readAll, { isChecked: true });
     }
-    mutate(dir, "packed-refs", ({ refs }) => refs.list("refs/", () => {}), { isChecked: false });
+    mutate(dir, "packed-refs", ({ refs }) => refs.list("refs/"), { isChecked: false });
   });
 
   test.skipIf(!hasReftable)("reftables", () => {
     const dir = makeHistory(scratchDir(), ["--ref-format=reftable"]);
     run(dir, "pack-refs");
     const table = readFileSync(join(dir, ".git/reftable/tables.list"), "utf8").trim();
-    mutate(dir, `reftable/${table}`, ({ refs }) => [refs.head(), refs.list("refs/", () => {}), refs.reflog("HEAD")], {
+    mutate(dir, `reftable/${table}`, ({ refs }) => [refs.head(), refs.list("refs/"), refs.reflog("HEAD")], {
       isChecked: false,
     });
   });

@@ -240,6 +240,7 @@ describe("the gate", () => {
       replies.push(await text({ project: dir, ...args }));
     }
     expect(replies.join("\n")).not.toMatch(/hunter2|\.env|id_rsa|ghp_|eyJ|MIIE|AAAA|BBBB/);
+    expect(replies[4]).toContain("masked on 1 line");
     expect(replies[0]).toContain("2 secret or excluded files");
     expect(replies[2]).toContain(`Tokens are masked on ${replies[2].match(/REDACTED/g).length} lines`);
     expect((await vcsOf(server, dir)).is_clean).toBe(false);

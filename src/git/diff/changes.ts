@@ -11,7 +11,7 @@ import { type History, visibleOnly } from "../project-history.ts";
 import type { Repository } from "../repository.ts";
 import { isDirty } from "../status.ts";
 import type { Oid } from "../storage/format.ts";
-import { findEntry } from "../storage/index-file.ts";
+import { findEntry, seek } from "../storage/index-file.ts";
 import { conflictsOf, headTree, stagedChanges } from "../worktree/staged.ts";
 import { Survey } from "../worktree/survey.ts";
 import { trackedSetOf } from "../worktree/tracked.ts";
@@ -44,7 +44,10 @@ export async function hashChanges(survey: Survey, changes: Change[]): Promise<Ch
 
 /** A file in conflict against `base`, or against our side of the merge when that is the index. */
 function conflictChange({ repo, stats }: Survey, path: ByteString, base: Oid | undefined | "index"): Change {
-  const ours = repo.index.entries.find((entry) => entry.path === path && entry.stage === OURS);
+  const first = seek(repo.index.entries, path);
+  const ours = repo.index.entries
+    .slice(first, first + OURS)
+    .find((entry) => entry.path === path && entry.stage === OURS);
   const oursVersion = ours && { mode: ours.mode, oid: ours.oid };
   const before = base === "index" ? oursVersion : base === undefined ? undefined : new PathLookup(repo, path).in(base);
   const found = stats.of(path);

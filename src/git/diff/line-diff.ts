@@ -1,3 +1,5 @@
+// The `diff` package is over five times slower on two unrelated 4,000-line files, and does not place edits where git
+// does, which blame depends on.
 import type { Job } from "../../base/job.ts";
 import type { Lines } from "./lines.ts";
 import { findEdits, roughSquareRoot } from "./myers.ts";

@@ -86,13 +86,12 @@ function resolveName(repo: Repository, name: string): Oid {
   const oid = (isOid(name, repo.hash) ? undefined : findRef(repo, name)?.oid) ?? findByHash(repo, name);
   if (oid) return oid;
   if (name === "HEAD") throw unknown(name, "the branch has no commits yet.");
-  const known = repo.refs.list("refs/", () => {}).map((ref) => shortRefName(ref.name));
-  const near = closestNames(name, ["HEAD", ...known]);
+  const namesIn = (prefix: string): string[] => repo.refs.list(prefix).map((ref) => shortRefName(ref.name));
+  const near = closestNames(name, ["HEAD", ...namesIn("refs/")]);
+  const some = ["HEAD", ...namesIn("refs/heads/").slice(0, MAX_CANDIDATES)];
+  const hint = near.length > 0 ? `Closest matches: ${near.join(", ")}.` : `Try ${some.join(", ")}; "refs" lists all.`;
   const shallow = repo.isShallow ? " The clone is shallow, so it may lie beyond its history." : "";
-  throw unknown(
-    name,
-    `no branch, tag or commit has that name.${shallow} ${near.length > 0 ? `Closest matches: ${near.join(", ")}.` : 'The action "refs" lists the names.'}`,
-  );
+  throw unknown(name, `no branch, tag or commit has that name.${shallow} ${hint}`);
 }
 
 function resolveUpstream(repo: Repository, name: string, text: string): Oid {

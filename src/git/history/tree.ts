@@ -3,12 +3,11 @@ import type { Job } from "../../base/job.ts";
 import { joinRelative } from "../../base/paths.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { corrupt, throwIfOverdue } from "../errors.ts";
-import { isInScope, overlaps } from "../paths.ts";
+import { isInScope, MAX_PATH_BYTES, overlaps } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import type { Oid } from "../storage/format.ts";
 import { canonicalMode, Mode } from "../storage/modes.ts";
 
-const MAX_PATH_BYTES = 4096;
 const MAX_CHANGES = 500_000;
 const NO_ENTRIES = Buffer.alloc(0);
 /** Git knows the empty tree without storing it. */

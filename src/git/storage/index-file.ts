@@ -4,7 +4,7 @@ import { joinRelative } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { corrupt } from "../errors.ts";
-import { byPath, isSafePath } from "../paths.ts";
+import { byPath, isSafePath, MAX_PATH_BYTES } from "../paths.ts";
 import { ByteReader } from "./byte-reader.ts";
 import type { GitFiles } from "./files.ts";
 import type { HashKind, Oid } from "./format.ts";
@@ -12,7 +12,6 @@ import { FIELD, FLAG, IndexEntry } from "./index-entry.ts";
 import { Mode } from "./modes.ts";
 
 const WHAT = "index";
-const MAX_PATH_BYTES = 32 * 1024;
 /** Parsed entries, and the sets and listings that status keeps beside them, against the file's size. */
 const MEMORY_EXPANSION = 5;
 

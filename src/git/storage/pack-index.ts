@@ -5,6 +5,7 @@ import type { PagedFile } from "./paged-file.ts";
 const WHAT = "pack index";
 const SIGNATURE = 0xff744f63;
 const FANOUT_BYTES = 256 * 4;
+const GUESSED_PROBES = 6;
 const LARGE_OFFSET = 0x80000000;
 
 /** A pack's `.idx` file, version 1 or 2: sorted object names and their offsets. */
@@ -25,30 +26,38 @@ export class PackIndex {
   }
 
   offsetOf(oid: Oid): number | undefined {
-    const rank = this.firstNotBelow(oid);
-    return rank < this.count && this.nameAt(rank) === oid ? this.offsetAt(rank) : undefined;
+    for (let rank = this.firstNear(oid); rank < this.count; rank++) {
+      const name = this.nameAt(rank);
+      if (name >= oid) return name === oid ? this.offsetAt(rank) : undefined;
+    }
+    return undefined;
   }
 
   *namesStartingWith(prefix: string): Generator<Oid> {
-    for (let rank = this.firstNotBelow(prefix.padEnd(this.hash.bytes * 2, "0")); rank < this.count; rank++) {
+    for (let rank = this.firstNear(prefix.padEnd(8, "0")); rank < this.count; rank++) {
       const name = this.nameAt(rank);
-      if (!name.startsWith(prefix)) return;
-      yield name;
+      if (name.startsWith(prefix)) yield name;
+      else if (name > prefix) return;
     }
   }
 
-  private firstNotBelow(oid: Oid): number {
+  /** The first name whose leading four bytes are not below those of `oid`. */
+  private firstNear(oid: Oid): number {
     const leading = Number.parseInt(oid.slice(0, 8), 16);
     const firstByte = leading >>> 24;
     let low = firstByte === 0 ? 0 : this.countUpTo(firstByte - 1);
     let high = this.countUpTo(firstByte);
     if (low > high || high > this.count) throw corrupt(WHAT, "it is out of order");
-    while (low < high) {
-      const middle = Math.floor((low + high) / 2);
-      if (this.file.uint32(this.namePosition(middle)) < leading) low = middle + 1;
-      else high = middle;
+    let lowValue = firstByte * 2 ** 24;
+    let highValue = lowValue + 2 ** 24;
+    for (let probes = 0; low < high; probes++) {
+      // Hashes are spread evenly, so a name's value tells where to look. Halving takes over should they not be.
+      const share = probes < GUESSED_PROBES ? (leading - lowValue) / (highValue - lowValue + 1) : 0.5;
+      const probe = low + Math.floor((high - low) * (share >= 0 && share < 1 ? share : 0.5));
+      const value = this.file.uint32(this.namePosition(probe));
+      if (value < leading) [low, lowValue] = [probe + 1, value];
+      else [high, highValue] = [probe, value];
     }
-    while (low < this.count && this.file.uint32(this.namePosition(low)) === leading && this.nameAt(low) < oid) low++;
     return low;
   }
 

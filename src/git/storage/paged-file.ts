@@ -67,7 +67,7 @@ export class PagedFile {
   upTo(position: number, length: number): Buffer {
     if (!(position >= 0 && position < this.size)) throw corrupt("pack", "an offset is past its end");
     const wanted = Math.min(length, this.size - position);
-    const within = position % PAGE_BYTES;
+    const within = position & (PAGE_BYTES - 1);
     if (within + wanted > PAGE_BYTES) return this.read(position, wanted);
     return this.page(position - within).subarray(within, within + wanted);
   }
@@ -80,7 +80,7 @@ export class PagedFile {
   /** The big-endian number at `position`, which is a multiple of 4. */
   uint32(position: number): number {
     if (position + 4 > this.size) throw corrupt("pack", "it is cut short");
-    const within = position % PAGE_BYTES;
+    const within = position & (PAGE_BYTES - 1);
     return this.page(position - within).readUInt32BE(within);
   }
 

@@ -60,7 +60,7 @@ export class Refs {
   }
 
   /** The refs below `prefix`, sorted by name. As in git, a broken one is passed over; `onBroken` hears why. */
-  list(prefix: string, onBroken: (reason: string) => void): { name: string; oid: Oid }[] {
+  list(prefix: string, onBroken?: (reason: string) => void): { name: string; oid: Oid }[] {
     const refs: { name: string; oid: Oid }[] = [];
     for (const [name, value] of this.storeOf(prefix).list(prefix)) {
       try {
@@ -68,7 +68,7 @@ export class Refs {
         if (oid && isRefName(name)) refs.push({ name, oid });
       } catch (error) {
         if (!(error instanceof LensError)) throw error;
-        onBroken(error.message);
+        onBroken?.(error.message);
       }
     }
     return refs.sort((a, b) => compareCodePoints(a.name, b.name));

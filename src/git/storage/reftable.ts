@@ -12,7 +12,7 @@ import type { ReflogEntry, RefStore, RefValue } from "./refs.ts";
 const WHAT = "reftable";
 const FOOTER_FIELDS_BYTES = 44;
 const BLOCK_HEADER_BYTES = 4;
-const MAX_KEY_BYTES = 4096;
+const MAX_KEY_BYTES = 1024;
 const REF_BLOCK = 0x72;
 const LOG_BLOCK = 0x67;
 

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { tryLstat } from "../../base/files.ts";
+import { isWithin } from "../../base/paths.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
@@ -23,7 +24,7 @@ export function loadConfiguredFile<Value>(
   const isUsersOwn =
     path === userFile(defaultName) ||
     repo.config.settings.some(
-      (other) => other.trusted && other.key === key && pathOf(other.value) === path && !path.startsWith(repo.workTree),
+      (other) => other.trusted && other.key === key && pathOf(other.value) === path && !isWithin(repo.workTree, path),
     );
   return (isUsersOwn ? new GitFiles(repo.files.cache, () => true) : repo.files).load(path, format);
 }

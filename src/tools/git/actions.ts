@@ -11,8 +11,9 @@ import { type History, openHistory } from "../../git/project-history.ts";
 import { operationOf, statusEntries } from "../../git/status-report.ts";
 import { shortRefName } from "../../git/storage/refs.ts";
 import { aheadBehind, branchOf } from "../../git/summary.ts";
-import { pageOfText } from "../../git/text-pages.ts";
+import { noteMaskedLines, pageOfText } from "../../git/text-pages.ts";
 import { diffText, showText } from "../../git/texts.ts";
+import { MASK } from "../../workspace/masking.ts";
 import type { Call } from "../framework/define.ts";
 import type { Cell, List } from "../framework/replies.ts";
 import type { GitArguments } from "../git.ts";
@@ -99,6 +100,7 @@ async function log(job: Job, history: History, args: GitArguments): Promise<List
     return [sha, date, author, subject];
   };
   const page = pageOfRows(job, args, { fields, items: oids, ...position, rowOf });
+  noteMaskedLines(job, page.rows.map((row) => row.join(" ")).filter((line) => line.includes(MASK)).length);
   if (!page.truncated && range.from === undefined) noteShallow(job, history);
   return page;
 }
