@@ -10,6 +10,7 @@ if (argv.length === 1 && ["--version", "-v", "-V"].includes(argv[0] as string)) 
   const exitCode = await runCli(argv, {
     stdio: async (...args) => (await import("./mcp/stdio.ts")).serveOnStdio(...args),
     http: async (...args) => (await import("./mcp/http.ts")).serveOnHttp(...args),
+    explorer: async (...args) => (await import("./web/server.ts")).serveExplorer(...args),
   });
   process.exit(exitCode);
 }

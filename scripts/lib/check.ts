@@ -26,6 +26,7 @@ function runTests(): void {
 if (filters.length === 0) {
   if (!succeeds("run", "--bun", "biome", "ci", "--error-on-warnings", "--colors=off")) counts.failed++;
   if (!succeeds("run", "--bun", "tsc", "--strict")) counts.failed++;
+  if (!succeeds("run", "--bun", "tsc", "--strict", "--project", "src/web/app")) counts.failed++;
 }
 runTests();
 

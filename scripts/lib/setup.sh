@@ -80,5 +80,20 @@ use_recent_git() {
   export PATH
 }
 
+# The explorer's tests drive the browser that $CHROMIUM names, and are skipped without one.
+use_chromium() {
+  CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || command -v google-chrome || true)}
+  if [ -z "$CHROMIUM" ] && [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null 2>&1; then
+    echo "Installing Chromium" >&2
+    { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; } >&2 </dev/null ||
+      fail "Chromium could not be installed; install it, or set CHROMIUM to a browser's path, and run this again."
+    CHROMIUM=$(command -v chromium)
+  fi
+  if [ -z "$CHROMIUM" ]; then
+    echo "No Chromium, so the browser tests are skipped. Run 'sudo apt-get install chromium', or set CHROMIUM to its path." >&2
+  fi
+  export CHROMIUM
+}
+
 use_pinned_bun
 install_packages

@@ -12,6 +12,7 @@ export const LIMITS = {
   search_tokens: { value: 22_000, about: "Where a search is cut, whatever its `limit`." },
   reply_tokens: { value: 2000, about: "Where any other list is cut, unless the call gives `limit` or `max_tokens`." },
   read_bytes: { value: 256 * MIB, about: "Largest file that is read or shown." },
+  explorer_file_bytes: { value: 16 * MIB, about: "Largest file that the web explorer opens." },
   metadata_bytes: { value: 4 * MIB, about: "Largest manifest, ignore file, attributes file or git config." },
   git_object_bytes: { value: 128 * MIB, about: "Largest git object, once inflated." },
   git_delta_depth: { value: 10_000, about: "Longest chain of deltas in a git pack." },

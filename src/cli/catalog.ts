@@ -35,5 +35,6 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: "Show what imports what, or which projects require which",
     load: () => import("./commands/deps.ts"),
   },
+  serve: { summary: "Explore the workspace in a browser", load: () => import("./commands/serve.ts") },
   call: { summary: "Run any tool and print its data as JSON", load: () => import("./commands/call.ts") },
 };

@@ -21,6 +21,7 @@ export interface HttpOptions {
 export interface Servers {
   stdio(workspace: Workspace, options: { audit: boolean }): Promise<void>;
   http(workspace: Workspace, options: HttpOptions): Promise<void>;
+  explorer(workspace: Workspace, port: number, onListening: (address: string) => void): Promise<void>;
 }
 
 /** A flag that takes a value has every value it was given, in order. */

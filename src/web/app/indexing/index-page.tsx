@@ -1,0 +1,78 @@
+import { RefreshCw } from "lucide-preact";
+import type { ProjectEntry } from "../../protocol.ts";
+import { call, type Reply, recordsOf, type Table } from "../api/client.ts";
+import { pause, useLoad } from "../api/use-load.ts";
+import { amount, messageOf, printable } from "../format.ts";
+import { hrefOf } from "../route.ts";
+import { useExplorer } from "../session.ts";
+import { Omissions, WhenLoaded } from "../ui/states.tsx";
+import { FileTable, PlainTable, type ProjectRow, ProjectTable } from "./tables.tsx";
+
+const POLL_MS = 700;
+
+type Report = Reply<{ sections: (Table & { name: string })[] }>;
+
+function sectionOf({ sections }: Report, name: string): Table {
+  return sections.find((section) => section.name === name) ?? { fields: [], rows: [] };
+}
+
+function projectsOf(report: Report): ProjectRow[] {
+  return recordsOf(sectionOf(report, "projects"));
+}
+
+export function IndexPage({ project }: { project: ProjectEntry | undefined }) {
+  const { announce } = useExplorer();
+  const selector = { project: project?.key };
+  const status = useLoad<Report>([selector], async (signal, show) => {
+    for (;;) {
+      const report = await call<Report>("status", selector, signal);
+      if (!projectsOf(report).some(({ state }) => state === "indexing")) return report;
+      show(report);
+      await pause(POLL_MS);
+    }
+  });
+  const reindex = async (): Promise<void> => {
+    try {
+      const { queued } = await call<{ queued: number }>("explorer/reindex", selector);
+      announce(`Re-indexing ${amount(queued, "project")}`);
+      status.retry();
+    } catch (error) {
+      announce(messageOf(error));
+    }
+  };
+  return (
+    <div class="page">
+      <div class="page-head">
+        <h1>{project ? `Index of ${printable(project.name)}` : "Index"}</h1>
+        {project && (
+          <a class="link" href={hrefOf({ view: "index" })}>
+            All projects
+          </a>
+        )}
+        <span class="spacer" />
+        <button type="button" class="button primary" onClick={reindex}>
+          <RefreshCw /> Re-index
+        </button>
+      </div>
+      <p class="muted lead">
+        Every answer is checked against the disk, so an index that is behind only costs time. Re-indexing does that work
+        now.
+      </p>
+      <WhenLoaded loaded={status} what="the index's state">
+        {(report) => (
+          <>
+            <ProjectTable rows={projectsOf(report)} />
+            <Omissions of={report} />
+            <FileTable
+              title="Changed"
+              none="Nothing changed since it was indexed."
+              table={sectionOf(report, "changed")}
+            />
+            <FileTable title="Skipped" none="Nothing was skipped." table={sectionOf(report, "skipped")} />
+            <PlainTable title="Engines" table={sectionOf(report, "engines")} />
+          </>
+        )}
+      </WhenLoaded>
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+// The whole file is in the page, so the browser's own find and selection work. Blocks are dressed as they come near.
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { printable } from "../format.ts";
+import { LineText, MAX_LINE_LENGTH } from "../highlight/line-text.tsx";
+import { type Runs, useHighlights } from "../highlight/use-highlights.ts";
+import { languageOf } from "../languages.ts";
+import type { LineRange } from "../route.ts";
+import { useScrollMemory } from "../ui/use-scroll-memory.ts";
+import { useSize } from "../ui/use-size.ts";
+import { holds, LINE_HEIGHT, linesInView } from "./line-geometry.ts";
+import { useLinePicking } from "./use-line-picking.ts";
+import type { Position } from "./use-position.ts";
+
+const BLOCK_LINES = 50;
+/** How many lines below the top edge the reader's eye is taken to be. */
+const READING_OFFSET = 3;
+const IDENTIFIER = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
+
+interface Props {
+  lines: readonly string[];
+  format: string;
+  position: Position;
+  /** A name was double-clicked. */
+  onWord(word: string): void;
+}
+
+function blocksNear({ start, end }: LineRange): number[] {
+  const [first, last] = [Math.floor(start / BLOCK_LINES - 0.5), Math.floor(end / BLOCK_LINES + 0.5)];
+  return Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+}
+
+export function CodeView({ lines, format, position: { picked, jumps, pick, setReading }, onWord }: Props) {
+  const box = useRef<HTMLElement>(null);
+  const { height } = useSize(box);
+  const sources = useMemo(() => [{ text: lines.join("\n"), grammar: languageOf(format).grammar }], [lines]);
+  const runs = useHighlights(sources)?.[0];
+  const [dressed, setDressed] = useState<ReadonlySet<number>>(new Set());
+  const { head, ...picking } = useLinePicking(lines.length, picked, pick);
+
+  const follow = (): void => {
+    const view = linesInView(box.current as HTMLElement);
+    const near = blocksNear(view);
+    setDressed((before) => (near.every((block) => before.has(block)) ? before : new Set([...before, ...near])));
+    setReading(picked && holds(view, picked.start) ? picked.start : view.start + READING_OFFSET);
+  };
+  useLayoutEffect(() => {
+    const element = box.current as HTMLElement;
+    if (head && !holds(linesInView(element), head)) element.scrollTop = head * LINE_HEIGHT - element.clientHeight / 3;
+  }, [head, jumps]);
+  useScrollMemory(box);
+  useLayoutEffect(follow, [picked?.start, jumps, height]);
+
+  const onDblClick = (): void => {
+    const word = getSelection()?.toString().trim() ?? "";
+    if (IDENTIFIER.test(word)) onWord(word);
+  };
+  const behaviour = { tabIndex: 0, onScroll: follow, onDblClick, ...picking };
+  const blocks = useMemo(() => blocksOf(lines, runs, dressed), [lines, runs, dressed]);
+  return (
+    <section ref={box} class="code" aria-label="Source" {...behaviour}>
+      <div class="sheet" style={{ "--digits": String(lines.length).length }}>
+        {blocks}
+        {picked && picked.start <= lines.length && <Picked range={picked} count={lines.length} />}
+      </div>
+    </section>
+  );
+}
+
+function Picked({ range: { start, end }, count }: { range: LineRange; count: number }) {
+  const [top, bottom] = [(start - 1) * LINE_HEIGHT, Math.min(end, count) * LINE_HEIGHT];
+  return <div class="picked-lines" style={{ top: `${top}px`, height: `${bottom - top}px` }} />;
+}
+
+function blocksOf(lines: readonly string[], runs: Runs[] | undefined, dressed: ReadonlySet<number>) {
+  return Array.from({ length: Math.ceil(lines.length / BLOCK_LINES) }, (_, block) => {
+    const first = block * BLOCK_LINES;
+    const isDressed = dressed.has(block);
+    return <Block key={first} first={first} lines={lines} isDressed={isDressed} runs={isDressed ? runs : undefined} />;
+  });
+}
+
+interface BlockProps {
+  lines: readonly string[];
+  first: number;
+  isDressed: boolean;
+  runs: Runs[] | undefined;
+}
+
+function Block({ lines, first, isDressed, runs }: BlockProps) {
+  return useMemo(() => {
+    const own = lines.slice(first, first + BLOCK_LINES);
+    const dress = (text: string, index: number) => (
+      <div key={index} class="line" data-line={index + 1}>
+        <span class="number" data-number={index + 1} />
+        <LineText text={text} runs={runs?.[index]} />
+        <br />
+      </div>
+    );
+    return (
+      <div class={isDressed ? "block" : "block plain"} style={{ height: `${own.length * LINE_HEIGHT}px` }}>
+        {isDressed
+          ? own.map((text, offset) => dress(text, first + offset))
+          : own.map((text) => `${printable(text.slice(0, MAX_LINE_LENGTH))}\n`).join("")}
+      </div>
+    );
+  }, [lines, runs, isDressed]);
+}

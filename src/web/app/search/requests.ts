@@ -1,0 +1,134 @@
+// Each kind of search, asked of its tool and brought to one shape.
+import { estimateTokens } from "../../../base/tokens.ts";
+import { call, type List, PAGE_ROWS, recordsOf } from "../api/client.ts";
+import type { Pattern } from "../highlight/use-highlights.ts";
+import type { Scope } from "../route.ts";
+import { namePattern, regexPattern, wordPattern } from "./terms.ts";
+
+export interface Hit {
+  project: string;
+  file: string;
+  start: number;
+  end: number;
+  symbol?: string | null;
+  /** How sure a trace is, when it is less than exact. */
+  doubt?: string;
+  text: string;
+  tokens: number;
+}
+
+/** A definition, or where to look for one, in the words of `trace`. */
+export interface Definition {
+  project?: string;
+  relative_path?: string;
+  line?: number;
+}
+
+export type Candidate = [project: string, file: string, line: number, kind: string, name: string];
+
+export interface Ceilings {
+  limit: number;
+  max_tokens?: number;
+}
+
+export interface Found {
+  hits: Hit[];
+  terms: Pattern;
+  matched: number;
+  /** The scan stopped early, so more matched than were counted. */
+  hasUncounted?: boolean;
+  /** The ceiling that kept hits back. */
+  limitedBy?: keyof Ceilings;
+  /** What the whole reply costs, when the tool says. */
+  tokens?: number;
+  unresolved?: number;
+  /** The definitions that an ambiguous name may mean. */
+  candidates?: Candidate[];
+  partial?: string[];
+}
+
+function hitOf(hit: Omit<Hit, "tokens" | "end">): Hit {
+  return { ...hit, end: hit.start, tokens: estimateTokens(hit.text) };
+}
+
+function selectorOf({ project, group, folder }: Scope): object {
+  return project ? { project: project.key, path_prefix: folder } : group ? { group } : { scope: "all" };
+}
+
+interface RankedReply extends List {
+  matched: number;
+  limited_by: keyof Ceilings | null;
+  tokens: number;
+  row_tokens: number[];
+}
+
+export async function searchRanked(
+  query: string,
+  scope: Scope,
+  ceilings: Ceilings,
+  signal: AbortSignal,
+): Promise<Found> {
+  const reply = await call<RankedReply>("query", { query, ...selectorOf(scope), ...ceilings }, signal);
+  const { matched, limited_by, tokens, partial } = reply;
+  const hits = recordsOf<Hit>(reply).map((row, at) => ({ ...row, tokens: reply.row_tokens[at] ?? 0 }));
+  return { hits, terms: wordPattern(query), matched, limitedBy: limited_by ?? undefined, tokens, partial };
+}
+
+interface RegexReply {
+  truncated: boolean;
+  results: { project: string; file: string; lines: [line: number, text: string][] }[];
+}
+
+export async function searchRegex(
+  query: string,
+  scope: Scope,
+  { limit }: Ceilings,
+  signal: AbortSignal,
+): Promise<Found> {
+  const { results, truncated, partial } = await call<RegexReply>(
+    "search",
+    { query, ...selectorOf(scope), limit },
+    signal,
+  );
+  const hits = results.flatMap(({ project, file, lines }) =>
+    lines.map(([start, text]) => hitOf({ project, file, start, text })),
+  );
+  const limitedBy = truncated && hits.length === limit ? "limit" : undefined;
+  return { hits, terms: regexPattern(query), matched: hits.length, hasUncounted: truncated, limitedBy, partial };
+}
+
+interface TraceReply extends List {
+  unresolved: number;
+  candidates?: Candidate[];
+}
+
+type TraceRow = Pick<Hit, "project" | "file" | "symbol" | "text"> & { line: number; confidence: string };
+
+/** Looks for the definition in each place in turn, and fails as the last one does. */
+export async function traceSymbol(
+  question: { symbol: string; direction: string; guesses?: boolean },
+  [place, ...others]: Definition[],
+  signal: AbortSignal,
+): Promise<Found> {
+  try {
+    const reply = await call<TraceReply>("trace", { ...question, ...place, limit: PAGE_ROWS }, signal);
+    const hits = recordsOf<TraceRow>(reply).map(({ line, confidence, ...row }) =>
+      hitOf({ ...row, start: line, doubt: confidence === "exact" ? undefined : confidence }),
+    );
+    const { total = hits.length, unresolved, candidates, partial } = reply;
+    return { hits, terms: namePattern(question.symbol), matched: total, unresolved, candidates, partial };
+  } catch (error) {
+    if (others.length === 0) throw error;
+    return traceSymbol(question, others, signal);
+  }
+}
+
+type SymbolRow = Pick<Hit, "project" | "file"> & { line: number; name: string; signature: string };
+
+export async function findDefinitions(name: string, signal: AbortSignal): Promise<Found> {
+  const reply = await call<List>("find_symbol", { name }, signal);
+  const hits = recordsOf<SymbolRow>(reply).map(({ project, file, line, name, signature }) =>
+    hitOf({ project, file, start: line, symbol: name, text: signature }),
+  );
+  return { hits, terms: namePattern(name), matched: reply.total ?? hits.length, partial: reply.partial };
+}

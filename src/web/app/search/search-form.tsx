@@ -1,0 +1,100 @@
+import { Search } from "lucide-preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ProjectEntry } from "../../protocol.ts";
+import { printable } from "../format.ts";
+import { hrefOf, navigate, type Scope, type SearchRoute } from "../route.ts";
+import { useExplorer } from "../session.ts";
+import { Segments } from "../ui/controls.tsx";
+import { MODES, useOfferedModes } from "./modes.ts";
+
+export function SearchForm({ route }: { route: SearchRoute }) {
+  const input = useRef<HTMLInputElement>(null);
+  const modes = useOfferedModes();
+  const [typed, setTyped] = useState(route.query);
+  useLayoutEffect(() => {
+    setTyped(route.query);
+    if (route.query === "") input.current?.focus();
+  }, [route.query]);
+  const go = (change: Partial<SearchRoute>): void => navigate(hrefOf({ ...route, query: typed, ...change }));
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    go({});
+  };
+  return (
+    <search>
+      <form class="search-form" onSubmit={submit}>
+        <div class="search-box">
+          <Search />
+          <input
+            ref={input}
+            id="query"
+            type="search"
+            aria-label="Query"
+            placeholder={MODES[route.mode].placeholder}
+            autocomplete="off"
+            spellcheck={false}
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+          <button type="submit" class="button primary">
+            Search
+          </button>
+        </div>
+        <Segments label="Mode" choices={modes} value={route.mode} onChange={(mode) => go({ mode })} />
+        <ScopePicker scope={route} onChange={({ group, project, folder }) => go({ group, project, folder })} />
+      </form>
+    </search>
+  );
+}
+
+/** The projects' own groups, and those above them. */
+function groupLineages(projects: readonly ProjectEntry[]): string[] {
+  const lineages = projects.flatMap(({ group }) =>
+    group.split("/").map((_, depth, segments) => segments.slice(0, depth + 1).join("/")),
+  );
+  return [...new Set(lineages)].sort();
+}
+
+function ScopePicker({ scope, onChange }: { scope: Scope; onChange(scope: Scope): void }) {
+  const { projects } = useExplorer();
+  const current = scope.project ? `project ${scope.project.key}` : scope.group ? `group ${scope.group}` : "";
+  const choose = (value: string): void => {
+    const [kind, name] = [value.split(" ", 1)[0], value.slice(value.indexOf(" ") + 1)];
+    onChange(kind === "group" ? { group: name } : { project: projects.find(({ key }) => value && key === name) });
+  };
+  const options = (kind: string, names: string[]) =>
+    names.map((name) => (
+      <option key={name} value={`${kind} ${name}`}>
+        {printable(name)}
+      </option>
+    ));
+  return (
+    <>
+      <label class="inline-field">
+        In
+        <select aria-label="Scope" value={current} onChange={(event) => choose(event.currentTarget.value)}>
+          <option value="">Every project</option>
+          <optgroup label="Groups">{options("group", groupLineages(projects))}</optgroup>
+          <optgroup label="Projects">
+            {options(
+              "project",
+              projects.map(({ key }) => key),
+            )}
+          </optgroup>
+        </select>
+      </label>
+      {scope.project && (
+        <label class="inline-field">
+          Folder
+          <input
+            key={scope.folder}
+            placeholder="any"
+            spellcheck={false}
+            defaultValue={scope.folder}
+            onChange={(event) => onChange({ ...scope, folder: event.currentTarget.value.replace(/^\/+|\/+$/g, "") })}
+          />
+        </label>
+      )}
+    </>
+  );
+}

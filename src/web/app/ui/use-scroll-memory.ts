@@ -1,0 +1,15 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+
+/** Keeps a box's scroll position in the history entry, so that Back returns to the very place. */
+export function useScrollMemory(box: RefObject<HTMLElement | null>, isReady = true): void {
+  useLayoutEffect(() => {
+    const element = box.current;
+    if (!element || !isReady) return;
+    if (history.state?.href === location.hash) element.scrollTop = history.state.scrollTop;
+    const keep = (): void =>
+      history.replaceState({ ...history.state, href: location.hash, scrollTop: element.scrollTop }, "");
+    element.addEventListener("scrollend", keep);
+    return () => element.removeEventListener("scrollend", keep);
+  }, [isReady]);
+}
