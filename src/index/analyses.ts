@@ -19,7 +19,7 @@ export const HEADER: Analysis<Header> = {
 
 export const LINKS: Analysis<Links> = {
   name: "links",
-  version: 1,
+  version: 2,
   load: async () => (await import("../syntax/links/links.ts")).readLinks,
 };
 

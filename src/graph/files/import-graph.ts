@@ -7,7 +7,7 @@ import { folderOf, pathFrom } from "../folders.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { FileLink } from "./link.ts";
-import { offeredNames, ownNames } from "./offered-names.ts";
+import { type Offer, offeredNames, ownNames } from "./offered-names.ts";
 
 /** Languages in which an import may mean a whole package, and files may use each other without one. */
 const PACKAGE_LANGUAGES = new Set(["go", "java", "kotlin", "scala", "csharp", "php", "swift"]);
@@ -27,7 +27,7 @@ interface Reading {
 /** The links from each file of one project, to its own files and to those of the projects it requires. */
 export class ImportGraph {
   private readonly outgoing = new Map<ModuleFile, FileLink[]>();
-  private readonly offered = new Map<ModuleFile, Set<string> | undefined>();
+  private readonly offered = new Map<ModuleFile, Offer[] | undefined>();
   private incoming?: Map<ModuleFile, FileLink[]>;
 
   constructor(
@@ -98,7 +98,7 @@ export class ImportGraph {
     const isMentioned = (name: string): boolean => mentions.has(isGo && !name.startsWith(".") ? `.${name}` : name);
     const judged = links.map((link): FileLink => {
       const offered = this.offeredBy(link.to);
-      const name = offered?.values().find(isMentioned);
+      const name = offered?.find(({ mention }) => isMentioned(mention))?.mention;
       return name ? { ...link, name: name.replace(".", "") } : offered ? { ...link, kind: "package" } : link;
     });
     if (judged.every(({ kind }) => kind === "package")) return isGo ? links : judged;
@@ -133,18 +133,18 @@ export class ImportGraph {
   private usedSiblings({ from, facts, mentions }: Reading): FileLink[] {
     if (mentions.size === 0) return [];
     const own = ownNames(facts);
+    const isUsed = ({ mention, owner }: Offer): boolean =>
+      mentions.has(mention) && !own.has(mention) && (owner === undefined || mentions.has(owner));
     const links: FileLink[] = [];
     for (const to of this.modules.layout.located(this.modules.siblingsOf(from.path))) {
-      const name = this.offeredBy(to)
-        ?.values()
-        .find((offered) => mentions.has(offered) && !own.has(offered));
+      const name = this.offeredBy(to)?.find(isUsed)?.mention;
       if (name) links.push({ from, to, kind: "sibling", line: mentions.get(name) ?? 1, name: name.replace(".", "") });
     }
     return links;
   }
 
   /** Undefined for a file of a project whose index was not needed to resolve imports. */
-  private offeredBy(file: ModuleFile): Set<string> | undefined {
+  private offeredBy(file: ModuleFile): Offer[] | undefined {
     return this.offered.getOrInsertComputed(file, () => {
       const facts = this.indexOf(file)?.factsOf(file.path);
       return facts && offeredNames(facts);

@@ -2,24 +2,34 @@ import type { Definition, FileFacts } from "../../syntax/facts.ts";
 
 const TYPE_KINDS = new Set(["class", "interface", "enum", "type"]);
 
-/** The mentions by which another file could mean this definition: `Name`, or `.name` after something else. */
-function mentionsOf(language: string, { name, shortName, kind, signature }: Definition): string[] {
+/** A way in which another file could mean a definition. */
+export interface Offer {
+  /** `Name`, or `.name` after something else. */
+  mention: string;
+  /** For a method that any library might have too, its type: a file that never names the type likely means another. */
+  owner?: string;
+}
+
+function offersOf(language: string, { name, shortName, kind, signature, exported }: Definition): Offer[] {
   if (kind === "module") return [];
   if (name !== shortName) {
     // These may be declared apart from their type, so naming the type does not lead to their file.
-    const isDetached = language === "go" ? kind === "method" : language === "csharp" && /\(\s*this\s/.test(signature);
-    return isDetached ? [`.${shortName}`] : [];
+    if (language === "go" && signature.startsWith("func")) {
+      return [{ mention: `.${shortName}`, owner: exported ? name.slice(0, name.indexOf(".")) : undefined }];
+    }
+    return language === "csharp" && /\(\s*this\s/.test(signature) ? [{ mention: `.${shortName}` }] : [];
   }
-  if (language === "go") return /^(?:init|main|_)$/.test(name) ? [] : [name];
-  if (language === "csharp") return [...new Set([name, name.replace(/(?<=.)Attribute$/, "")])];
+  if (language === "go") return /^(?:init|main|_)$/.test(name) ? [] : [{ mention: name }];
+  if (language === "csharp") return [{ mention: name }, { mention: name.replace(/(?<=.)Attribute$/, "") }];
   const mayBeExtension = (language === "kotlin" || language === "scala") && !TYPE_KINDS.has(kind);
-  return mayBeExtension ? [name, `.${name}`] : [name];
+  return mayBeExtension ? [{ mention: name }, { mention: `.${name}` }] : [{ mention: name }];
 }
 
 /** What a file offers to the files that see it without naming it. */
-export function offeredNames({ language, definitions }: FileFacts): Set<string> {
-  const isOffered = (definition: Definition): boolean => language === "go" || !/\bprivate\b/.test(definition.signature);
-  return new Set(definitions.filter(isOffered).flatMap((definition) => mentionsOf(language, definition)));
+export function offeredNames({ language, definitions }: FileFacts): Offer[] {
+  const isOffered = ({ signature }: Definition): boolean =>
+    language === "go" || !/^[^(=]*\bprivate\b(?! constructor)/.test(signature);
+  return definitions.filter(isOffered).flatMap((definition) => offersOf(language, definition));
 }
 
 /** The names that, in this file, mean something of its own or something that it imports by name. */
@@ -27,7 +37,9 @@ export function ownNames({ language, definitions, imports }: FileFacts): Set<str
   const defined = definitions
     .filter(({ signature }) => !/\bpartial\b/.test(signature))
     .flatMap((definition) =>
-      TYPE_KINDS.has(definition.kind) ? [definition.shortName] : mentionsOf(language, definition),
+      TYPE_KINDS.has(definition.kind)
+        ? [definition.shortName]
+        : offersOf(language, definition).map(({ mention }) => mention),
     );
   const imported = language === "csharp" ? [] : imports.map(({ source }) => source.split(/[./\\]/).at(-1) ?? "");
   return new Set([...defined, ...imported]);

@@ -27,6 +27,9 @@ const SEES_SIBLINGS = new Set(["go", "java", "kotlin", "scala", "csharp", "php",
 
 const PYTHON_FROM = /\bfrom[ \t]+([\p{L}\p{N}_.]+)[ \t]*\bimport\b[ \t]*(\((?:[^)#]|#.*)*\)|(?:[^\n#;\\]|\\\n)*)/gu;
 const PHP_GROUP = /^[ \t]*use\s+([\w\\]+)\\\{([^}]*)\}/gm;
+/** Lower-case names before `:=`, after `var`, or before a type in a list of parameters or fields. */
+const GO_DECLARED =
+  /(?<![\w.])[a-z]\w*(?:, \w+){0,9}(?= :=)|(?<=\bvar )[a-z]\w*|(?<=[(,] ?|^\t+)[a-z]\w*(?:, [a-z]\w*){0,9}(?= +(?:\*?\w|\[|\.\.\.))/gm;
 const QUALIFIED_CLASS = /(?<![\w.])(?<!import\s+(?:static\s+)?)(?:[a-z]\w*\.){2,}[A-Z]\w*/g;
 
 /** `from a import b, c` and `use A\{B, C}`, name by name. */
@@ -61,10 +64,16 @@ function pathsIn(language: string, code: string, text: string, lines: Lines): Pa
   }
 }
 
-function mentionsIn(code: string, lines: Lines): Links["mentions"] {
+/** Go's package-level names are spelled like its locals, so a name that a file also declares is taken for a local. */
+function goLocals(code: string): Set<string> {
+  return new Set([...code.matchAll(GO_DECLARED)].flatMap(([names]) => names.split(/\W+/)));
+}
+
+function mentionsIn(language: string, code: string, lines: Lines): Links["mentions"] {
+  const locals = language === "go" ? goLocals(code) : undefined;
   const firstLines = new Map<string, number>();
   for (const { 0: name, index } of code.matchAll(/(?:(?<!\.)\.|\$)?[\p{L}_][\p{L}\p{N}_]*/gu)) {
-    if (!firstLines.has(name)) firstLines.set(name, lines.lineAt(index));
+    if (!firstLines.has(name) && !locals?.has(name)) firstLines.set(name, lines.lineAt(index));
   }
   return [...firstLines];
 }
@@ -79,7 +88,7 @@ export async function readLinks(path: string, text: string): Promise<Links> {
   const firstOfEach = Map.groupBy(paths, (use) => (use.within || use.declares ? use : use.path));
   return {
     paths: [...firstOfEach.values()].flatMap((same) => same.slice(0, 1)),
-    mentions: seesSiblings ? mentionsIn(code, lines) : [],
+    mentions: seesSiblings ? mentionsIn(language, code, lines) : [],
     isScript: /^#!(?!\[)/.test(text) || /^if\s+__name__\s*==\s*["']__main__["']/m.test(text),
   };
 }
