@@ -25,6 +25,7 @@ export const LIMITS = {
   index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },
   trace_rows: { value: 5000, about: "Once a trace has this many lines, it follows no more of them." },
   query_files: { value: 20_000, about: "Most files that `query` checks and ranks; among more, ripgrep shortlists." },
+  co_change_commits: { value: 500, about: "Newest commits in which `impact` looks for files that change together." },
   idle_ms: { value: 30_000, about: "Idle time after which workers, grammars and databases are released." },
   note_bytes: { value: 256 * KIB, about: "Largest memory section or handoff that can be saved." },
   note_tokens: { value: 22_000, about: "Where one note that is read is cut and gains `next_cursor`." },

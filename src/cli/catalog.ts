@@ -35,6 +35,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: "Show what imports what, or which projects require which",
     load: () => import("./commands/deps.ts"),
   },
+  impact: { summary: "Show what a change affects, and the tests to run", load: () => import("./commands/impact.ts") },
   serve: { summary: "Explore the workspace in a browser", load: () => import("./commands/serve.ts") },
   call: { summary: "Run any tool and print its data as JSON", load: () => import("./commands/call.ts") },
 };

@@ -8,6 +8,7 @@ import { findProject } from "./find-project.ts";
 import { findSymbol } from "./find-symbol.ts";
 import type { Tool } from "./framework/define.ts";
 import { git } from "./git.ts";
+import { impact } from "./impact.ts";
 import { listFiles } from "./list-files.ts";
 import { listGroups } from "./list-groups.ts";
 import { listProjects } from "./list-projects.ts";
@@ -44,6 +45,7 @@ export const TOOLS: readonly Tool[] = [
   git,
   trace,
   deps,
+  impact,
   status,
   notes,
   saveNote,

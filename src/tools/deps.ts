@@ -2,6 +2,7 @@ import * as z from "zod";
 import { defineTool } from "./framework/define.ts";
 import { cursor, limit, project } from "./framework/parameters.ts";
 import { type List, listOf, renderRest } from "./framework/replies.ts";
+import { renderLinkRows } from "./link-rows.ts";
 
 type Row = [project: string, file: string, depth: number, via: string];
 
@@ -50,18 +51,16 @@ export const deps = defineTool({
   },
   render(list, args) {
     const view = viewOf(args);
-    const rows = list.total === 0 ? [NOTHING[view]] : renderRows(list.rows, view !== "cycles" && args.depth > 1);
+    const linkRows = list.rows.map(([project, file, depth, detail]) => ({
+      project,
+      group: view !== "cycles" && args.depth > 1 && depth > 0 ? `, depth ${depth}` : "",
+      file,
+      detail,
+      subject: depth === 1 && view !== "cycles" ? args.relative_path : undefined,
+    }));
+    const rows = list.total === 0 ? [NOTHING[view]] : renderLinkRows(linkRows);
     return [...rows, ...renderRest(list), ...(list.external ? [`external: ${list.external.join(", ")}`] : [])].join(
       "\n",
     );
   },
 });
-
-/** A project and a depth are named once for a run of their rows. */
-function renderRows(rows: Row[], showsDepth: boolean): string[] {
-  const headings = rows.map(([project, , depth]) => `# ${project}${showsDepth && depth > 0 ? `, depth ${depth}` : ""}`);
-  return rows.flatMap(([, file, , via], index) => [
-    ...(headings[index] === headings[index - 1] ? [] : [headings[index] as string]),
-    via ? `${file} | ${via}` : file,
-  ]);
-}

@@ -116,9 +116,9 @@ test("the first call after an edit is right", async () => {
   const own = writeProjects(PROJECTS);
   await using server = await connect(own);
   const importers = () => server.text("deps", { project: "money", relative_path: "index.js", view: "importers" });
-  expect(await importers()).toBe("# web\nsrc/price.ts | line 2 imports money:index.js");
+  expect(await importers()).toBe("# web\nsrc/price.ts | line 2 imports it");
   writeFiles(own, { "web/src/price.ts": "", "stranger/package.json": '{"dependencies":{"money":"2"}}' });
-  expect(await importers()).toBe("# stranger\nmain.js | line 1 imports money:index.js");
+  expect(await importers()).toBe("# stranger\nmain.js | line 1 imports it");
 });
 
 describe("links that an import's first name does not show", () => {
@@ -133,7 +133,7 @@ describe("links that an import's first name does not show", () => {
     },
     go: {
       "go.mod": "module m",
-      "main.go": 'package main\nimport "m/db"\nfunc main() { db.Open(); help() } // unused()',
+      "main.go": 'package main\nimport "m/db"\nfunc main() { db.Open(); help() } // unused()\nfunc f(unused int) {}',
       "help.go": "package main\nfunc help() {}",
       "unused.go": "package main\nfunc unused() {}",
       "db/open.go": "package db\nfunc Open() {}",

@@ -44,6 +44,11 @@ export function linksAround(
 
 const need = ({ requirement }: PackageLink): number => BY_NEED.indexOf(requirement.kind);
 
+/** Runtime requirements first, development ones last. */
+export function mostNeeded(links: readonly PackageLink[]): PackageLink[] {
+  return links.toSorted((a, b) => need(a) - need(b));
+}
+
 /** As in `; 3 more manifests: 1.0 or 1.2`. */
 function otherRequests(first: PackageLink, rest: PackageLink[]): string {
   const others = rest.filter(({ from }) => from.file !== first.from.file);

@@ -85,6 +85,18 @@ export class Modules {
     return this.resolverFor(path) !== undefined;
   }
 
+  /** A resolver for the same imports if a project, this one or a dependency, had the files of `layout`. */
+  imagining(layout: Layout): Modules {
+    const { around } = this;
+    const swapped = (actual: Layout): Layout => (actual.project.path === layout.project.path ? layout : actual);
+    return new Modules({
+      ...around,
+      layout: swapped(around.layout),
+      dependenciesIn: (ecosystem) =>
+        around.dependenciesIn(ecosystem).map((link) => ({ ...link, layout: swapped(link.layout) })),
+    });
+  }
+
   private resolverFor(path: string): Resolver | undefined {
     const make = RESOLVER_OF.get(this.index.files.get(path)?.language ?? languageOf(path)?.id ?? "");
     return make && this.resolvers.getOrInsertComputed(make, () => make(this.around));

@@ -1,0 +1,45 @@
+import { fileNameOf } from "../../base/paths.ts";
+import { roleOf } from "../../syntax/file-role.ts";
+import { languageOf } from "../../syntax/languages/index.ts";
+import { folderOf, nearestTo } from "../folders.ts";
+import type { Modules } from "../modules/modules.ts";
+import type { ImpactRow } from "./affected.ts";
+
+const TEST_AFFIX = /^test_|[._-](?:tests?|spec)$|(?<=[a-z\d])(?:Tests?|Spec)$/;
+/** These say nothing of what a file is about. */
+const GENERIC_STEM = /^(?:index|main|mod|lib|__init__)$/;
+
+const stemOf = (path: string): string => fileNameOf(path).replace(/\.\w+$/, "");
+
+/** The tests that go with changed files though no link may show it: the files themselves, and those named after them. */
+export function testsBeside(modules: Modules, paths: string[]): ImpactRow[] {
+  const { project, layout, index } = modules;
+  const row = (file: string, depth: number, evidence: string): ImpactRow => ({
+    project,
+    file,
+    reason: "test",
+    depth,
+    evidence,
+  });
+  const tests = layout.paths.filter((path) => TEST_AFFIX.test(stemOf(path)) && modules.understands(path));
+  const bySubject = Map.groupBy(tests, (path) => stemOf(path).replace(TEST_AFFIX, ""));
+  const sources = Map.groupBy(
+    layout.paths.filter((path) => languageOf(path) && roleOf(path) === "source"),
+    stemOf,
+  );
+  return paths.flatMap((path) => {
+    if (!modules.understands(path)) return [];
+    if (roleOf(path) === "test") return layout.has(path) ? [row(path, 0, "it changes itself")] : [];
+    const stem = stemOf(path);
+    const inline = index
+      .factsOf(path)
+      ?.definitions.find(({ kind, shortName }) => kind === "module" && /^tests?$/.test(shortName));
+    // Of several files with one name, a test is about the nearest.
+    const isAbout = (test: string): boolean => nearestTo(test, sources.get(stem) ?? [path], folderOf).includes(path);
+    const named = GENERIC_STEM.test(stem) ? [] : (bySubject.get(stem) ?? []).filter(isAbout);
+    return [
+      ...(inline ? [row(path, 0, `line ${inline.line} starts its own tests`)] : []),
+      ...named.map((test) => row(test, 1, `named after ${path}`)),
+    ];
+  });
+}

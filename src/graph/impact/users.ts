@@ -1,0 +1,89 @@
+// The code that uses changed definitions, or still names removed ones.
+import { clip, counted } from "../../base/text.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { FileGraph } from "../files/file-graph.ts";
+import { folderOf } from "../folders.ts";
+import type { Direction } from "../trace/directions.ts";
+import { wordMatches } from "../trace/text.ts";
+import { type Target, type TraceRow, traceFrom } from "../trace/trace.ts";
+import type { ImpactRow, Reason } from "./affected.ts";
+import type { Change } from "./change.ts";
+
+const MAX_TEXT_LENGTH = 80;
+const MAX_REMOVED_NAMES = 20;
+
+function rowOf(reason: Reason, [first, ...rest]: TraceRow[]): ImpactRow[] {
+  if (!first) return [];
+  const { project, file, line, definition, text, confidence, depth } = first;
+  const place = `line ${line}${definition ? ` in ${definition.name}` : ""}${confidence === "exact" ? "" : ` [${confidence}]`}`;
+  const more = rest.length > 0 ? ` (+${rest.length})` : "";
+  return [{ project, file, reason, depth, evidence: `${place}${more}: ${clip(text, MAX_TEXT_LENGTH)}` }];
+}
+
+/** One row for each file and kind of use. Its evidence is the nearest such line. */
+export async function usersOf(
+  { job, workspace }: FileGraph,
+  project: Project,
+  changes: Change[],
+  depth: number,
+): Promise<ImpactRow[]> {
+  const targets = changes.flatMap(({ path, definitions }) =>
+    [...Map.groupBy(definitions, ({ name }) => name).values()].map(
+      (same) => ({ project, path, definitions: same }) as Target,
+    ),
+  );
+  const overridable = targets.filter(({ definitions: [{ kind }] }) => kind === "method");
+  const searches: [Reason, Direction, Target[], number][] = [
+    ["caller", "callers", targets, depth],
+    ["implementor", "implementors", overridable, 1],
+    ["reference", "references", targets, depth],
+  ];
+  const rows: ImpactRow[][] = [];
+  for (const [reason, direction, from, steps] of searches) {
+    const found = await traceFrom(job, workspace, from, { direction, depth: steps });
+    const byFile = Map.groupBy(found.rows, (row) => `${row.project.path}/${row.file}`);
+    rows.push([...byFile.values()].flatMap((lines) => rowOf(reason, lines)));
+    if (direction === "callers" && found.unresolved > 0) {
+      job.omit(`Left out ${counted(found.unresolved, "call")} matched by name only; trace with guesses lists them.`);
+    }
+  }
+  return rows.flat();
+}
+
+/** A removed definition cannot be traced. Where nothing else has its name, whatever still says that name is left dangling. */
+export async function danglingUses(
+  graph: FileGraph,
+  project: Project,
+  changes: Change[],
+  importers: ImpactRow[],
+): Promise<ImpactRow[]> {
+  const { job, workspace } = graph;
+  const modules = await graph.modulesOf(project);
+  const names = [...new Set(changes.flatMap(({ removed = [] }) => removed))].filter(
+    (name) => /^[\p{L}\p{N}_$]{3,}$/u.test(name) && modules.index.definitionsNamed(name).length === 0,
+  );
+  if (names.length > MAX_REMOVED_NAMES)
+    job.omit(`Only ${MAX_REMOVED_NAMES} of ${names.length} removed names were looked for.`);
+  const reached = new Set(importers.map((row) => `${row.project.path}/${row.file}`));
+  // Where files see each other without an import, no link is left to show who used the name.
+  for (const { path } of changes)
+    for (const sibling of modules.siblingsOf(path)) reached.add(`${project.path}/${sibling}`);
+  const gone = changes.filter(({ path }) => !modules.layout.has(path));
+  const isNearGone = (path: string): boolean =>
+    gone.some((change) => modules.understands(path) && folderOf(change.path) === folderOf(path));
+  const projects = [...new Set([modules.project, ...importers.map((row) => row.project)])];
+  const rows: ImpactRow[] = [];
+  for (const name of names.slice(0, MAX_REMOVED_NAMES)) {
+    for (const { project: holder, path, line } of await wordMatches(job, workspace, projects, name)) {
+      if (!reached.has(`${holder.path}/${path}`) && !(holder.path === project.path && isNearGone(path))) continue;
+      rows.push({
+        project: holder,
+        file: path,
+        reason: "reference",
+        depth: 1,
+        evidence: `line ${line} names ${name}, which was removed`,
+      });
+    }
+  }
+  return rows;
+}
