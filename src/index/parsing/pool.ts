@@ -37,11 +37,11 @@ const TASKS_PER_THREAD = 6;
 /** Each thread compiles its grammars and its code anew. That pays for few files only if spare cores do the compiling. */
 const FILES_PER_THREAD = availableParallelism() > 2 ? 80 : 450;
 /** After this long on one file, the requests behind it go to another thread. */
-const STALL_MS = 1000;
+const STALL_MS = 1500;
 /** Wasm memory never shrinks, so a worker is replaced after this much source. */
 const RECYCLE_BYTES = 64 * 1024 * 1024;
 /** On top of a file's deadline, for starting up and loading a grammar on a busy machine. */
-const HANG_GRACE_MS = 2000;
+const HANG_GRACE_MS = 1500;
 const CLOSED: Outcome = { failure: "parser failed", reason: "the process is ending" };
 
 /** Parser threads, started when needed, and ended when they hang, crash, grow or idle. */
@@ -92,7 +92,7 @@ export class ParserPool {
   private dispatch(): void {
     const { urgent, background } = this.waiting;
     while (urgent.length + background.length > 0) {
-      const thread = this.threadWithRoom();
+      const thread = this.threadWithRoom(urgent.length + background.length);
       if (!thread) return;
       const task = (urgent.shift() ?? background.shift()) as Task;
       thread.bytesTaken += task.request.bytes.length;
@@ -101,14 +101,15 @@ export class ParserPool {
     }
   }
 
-  /** A new thread must load its own grammars, so one is started only when the others are full. */
-  private threadWithRoom(): Thread | undefined {
+  /** A new thread must load its own grammars, so one is started only when a queue has formed. */
+  private threadWithRoom(waiting: number): Thread | undefined {
     const running = [...this.threads].filter(({ isStalled }) => !isStalled);
     const [leastBusy] = running
       .filter(({ tasks, bytesTaken }) => tasks.length < TASKS_PER_THREAD && bytesTaken < RECYCLE_BYTES)
       .sort((a, b) => a.tasks.length - b.tasks.length);
+    const isNeeded = running.length === 0 || waiting > TASKS_PER_THREAD / 2;
     const mayStart = running.length < this.maxThreads && this.threads.size <= this.maxThreads;
-    return leastBusy ?? (mayStart ? this.start() : undefined);
+    return leastBusy ?? (isNeeded && mayStart ? this.start() : undefined);
   }
 
   private start(): Thread {

@@ -41,7 +41,7 @@ const RULES: Record<string, Rules> = {
   python: {
     settings: [
       { before: /\b(?:def|class|type)\s+$/ },
-      { before: /(?:^|[\n,;:=])[ \t]*$/, after: /^[ \t]*(?:[:\\]|(?:,[^\n]*?)?=(?!=))/ },
+      { before: /(?:^|[\n,;:=])[ \t]*$/, after: /^[ \t]*(?:[:\\]|(?:,[^\n:=]*)?=(?!=))/ },
     ],
   },
   go: {
