@@ -7,6 +7,7 @@ import { languageOf } from "../syntax/languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Stores } from "./cache/stores.ts";
+import { inLanes } from "./lanes.ts";
 import { Ledger } from "./ledger.ts";
 import { ParserPool } from "./parsing/pool.ts";
 import { Survey } from "./survey.ts";
@@ -15,6 +16,8 @@ import { Survey } from "./survey.ts";
 const BACKGROUND_DELAY_MS = 100;
 /** Even a call that has used up its wait gives each further project the time to take in a few edits. */
 const MIN_WAIT_MS = 100;
+/** Enough to keep the parser busy when each project needs only a file or two. */
+const PROJECTS_AT_ONCE = 6;
 const EMPTY_LEDGER_BYTES = 16 * 1024;
 const SOME_FILES: Survey["listing"] = { complete: false, secrets: 0 };
 
@@ -55,7 +58,7 @@ export class Indexer {
   /** Checks every visible file of a project against the disk, and forgets those that are gone. */
   async survey(job: Job, project: Project): Promise<Survey> {
     const survey = await this.inspect(job, project);
-    if (survey.listing.complete) survey.ledger.keepOnly(survey.paths);
+    if (survey.listing.complete) survey.ledger.keepOnly(survey.paths, survey.paths.length - survey.staleCount);
     return survey;
   }
 
@@ -88,13 +91,20 @@ export class Indexer {
   }
 
   /** Indexes a survey's stale files, or `only` some of them, for as long as the call may wait. */
-  async catchUp(job: Job, survey: Survey, only?: ReadonlySet<string>): Promise<void> {
-    if (survey.staleCount === 0) return;
-    const began = performance.now();
+  catchUp(job: Job, survey: Survey, only?: ReadonlySet<string>): Promise<void> {
+    return this.catchUpAll(job, [{ survey, only }]);
+  }
+
+  /** The same for several projects, side by side. */
+  async catchUpAll(job: Job, work: readonly { survey: Survey; only?: ReadonlySet<string> }[]): Promise<void> {
+    const [began, waited] = [performance.now(), this.waitedMs.get(job) ?? 0];
     const waitMs = Math.max(this.remainingWaitMs(job), Math.min(MIN_WAIT_MS, job.limits.index_wait_ms));
-    await survey.catchUp(job, { priority: "urgent", waitMs, only });
-    this.waitedMs.set(job, (this.waitedMs.get(job) ?? 0) + performance.now() - began);
-    this.keep(survey.ledger);
+    const behind = work.filter(({ survey }) => survey.staleCount > 0);
+    await inLanes(job, behind, { width: PROJECTS_AT_ONCE, waitMs }, async ({ survey, only }) => {
+      await survey.catchUp(job, { priority: "urgent", waitMs: Math.max(0, began + waitMs - performance.now()), only });
+      this.keep(survey.ledger);
+    });
+    this.waitedMs.set(job, waited + performance.now() - began);
   }
 
   /** Surveys a project and indexes what changed. What does not finish in time goes on in the background. */

@@ -1,5 +1,5 @@
 import { closeSync, type Stats } from "node:fs";
-import { isMissing } from "../base/errors.ts";
+import { errorCode, isMissing } from "../base/errors.ts";
 import { openRegularFile, readAt, tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import type { Limits } from "../base/limits.ts";
@@ -73,7 +73,7 @@ export class Ledger {
     try {
       read = this.read(path);
     } catch (error) {
-      return isMissing(error) ? undefined : Content.skipped(path, 0, "unreadable");
+      return isMissing(error) ? undefined : this.unreadable(path, error);
     }
     const { stamp, bytes } = read;
     const content = bytes instanceof Content ? this.saved(bytes) : await this.contentOf(path, bytes, priority);
@@ -83,10 +83,9 @@ export class Ledger {
     return content;
   }
 
-  /** Forgets every file but these, which must be all that the project has. */
-  keepOnly(paths: readonly string[]): void {
-    const hasLeftovers = !this.isLoaded || this.records.size > paths.length;
-    if (hasLeftovers) {
+  /** Forgets every file but these, which must be all that the project has. `currentCount` of them passed `check`. */
+  keepOnly(paths: readonly string[], currentCount: number): void {
+    if (!this.isLoaded || this.records.size > currentCount) {
       const kept = new Set(paths);
       for (const path of this.isLoaded ? [...this.records.keys()] : this.store.pathsOf(this.tree)) {
         if (kept.has(path)) continue;
@@ -117,6 +116,14 @@ export class Ledger {
     } finally {
       closeSync(fd);
     }
+  }
+
+  /** Changing a file's permissions changes its stamp. Any other failure may pass, so the next call tries again. */
+  private unreadable(path: string, error: unknown): Content {
+    const stats = tryLstat(`${this.tree}/${path}`);
+    const content = Content.skipped(path, stats?.size ?? 0, "unreadable");
+    if (stats && errorCode(error) === "EACCES") this.remember(path, { stamp: stampOf(stats), content });
+    return content;
   }
 
   private async contentOf(path: string, bytes: Uint8Array, priority: Priority): Promise<Content> {

@@ -2,7 +2,7 @@ import { DEFAULT_LIMITS, type Limits } from "../base/limits.ts";
 import { counted } from "../base/text.ts";
 import type { IndexStatus } from "../index/status.ts";
 import { type Call, defineTool } from "./framework/define.ts";
-import { project } from "./framework/parameters.ts";
+import { limit, project } from "./framework/parameters.ts";
 import { type Cell, type Report, renderReport } from "./framework/replies.ts";
 
 /** Together they keep the reply within its budget. */
@@ -13,12 +13,12 @@ export const status = defineTool({
   name: "status",
   toolset: "insight",
   description: "Engines, limits and indexes: progress, and what was skipped and why.",
-  input: { project: project.optional() },
+  input: { project: project.optional(), limit: limit.optional() },
   reference: `A report: \`engines\`, \`limits\`, \`projects\` (state, files, how many are indexed, changed, skipped and hidden for a secret name,
 definitions, bytes on disk), and the files that are \`changed\` since they were indexed or were \`skipped\`, with the reason. With a
 \`project\`, its index is then brought up to date. See [Symbols and the index](index.md).`,
   async run(call, args): Promise<Report> {
-    const statuses = await statusesOf(call, args.project);
+    const statuses = await statusesOf(call, args);
     const changes = statuses.flatMap(({ project, changes }) =>
       changes.map((file) => [project.label, file.path, file.change]),
     );
@@ -26,8 +26,10 @@ definitions, bytes on disk), and the files that are \`changed\` since they were 
       .flatMap(({ project, gaps }) => gaps.map(({ path, reason }) => [project.label, path, reason]))
       .sort((a, b) => interest(b[2]) - interest(a[2]));
     const cut = (rows: Cell[][], what: string): Cell[][] => {
-      if (rows.length > MAX_FILES) call.job.omit(`${MAX_FILES} of ${rows.length} ${what} files are listed.`);
-      return rows.slice(0, MAX_FILES);
+      const most = args.limit ?? MAX_FILES;
+      if (rows.length > most)
+        call.job.omit(`${most} of ${rows.length} ${what} files are listed; raise limit for more.`);
+      return rows.slice(0, most);
     };
     const limits = Object.keys(DEFAULT_LIMITS).map((name) => [name, call.job.limits[name as keyof Limits]]);
     return {
@@ -64,17 +66,21 @@ function interest(reason: string | undefined): number {
   return reason === "binary" ? 0 : reason === "partly parsed" ? 1 : 2;
 }
 
-async function statusesOf({ workspace, job }: Call, name: string | undefined): Promise<IndexStatus[]> {
+async function statusesOf(
+  { workspace, job }: Call,
+  { project: name, limit = MAX_PROJECTS }: { project?: string; limit?: number },
+): Promise<IndexStatus[]> {
   const { indexStatus, statusAfterCatchUp, withIndexesFirst } = await import("../index/status.ts");
   if (name !== undefined)
     return [await statusAfterCatchUp(job, workspace, await workspace.registry.resolve(job, name))];
   const projects = withIndexesFirst(workspace, await workspace.registry.all(job));
   const statuses: IndexStatus[] = [];
-  for (const project of projects.slice(0, MAX_PROJECTS)) {
+  for (const project of projects.slice(0, limit)) {
     if (!job.overdue) statuses.push(await indexStatus(job, workspace, project));
   }
   const rest = projects.length - statuses.length;
-  if (rest > 0) job.omit(`${counted(rest, "more project is", "more projects are")} not listed; give project for one.`);
+  if (rest > 0)
+    job.omit(`${counted(rest, "more project is", "more projects are")} not listed; give project, or raise limit.`);
   return statuses;
 }
 

@@ -1,6 +1,5 @@
-import { readRegularFile } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
-import { counted, decodeText } from "../../base/text.ts";
+import { counted } from "../../base/text.ts";
 import { listFiles } from "../../search/file-set.ts";
 import { scanFiles } from "../../search/scan.ts";
 import { roleOf } from "../../syntax/file-role.ts";
@@ -9,7 +8,7 @@ import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Indexer } from "../indexer.ts";
 import type { Survey } from "../survey.ts";
-import { couldDefine } from "./mentions.ts";
+import { fileCouldDefine } from "./mentions.ts";
 import { exactPatterns, type Patterns, similarPatterns } from "./name-patterns.ts";
 import type { NameQuery } from "./name-query.ts";
 
@@ -49,17 +48,20 @@ export class Candidates {
   async checkIndexes(): Promise<void> {
     const { job, indexer, projects } = this;
     for (const project of projects) {
-      if (projects.length > 1 && !indexer.isLoaded(project)) continue;
-      const survey = await indexer.survey(job, project);
-      if (survey.staleCount <= FEW_FILES) await indexer.catchUp(job, survey);
-      else if (projects.length === 1) indexer.warmUpFor(survey.stalePaths);
-      this.surveyed.set(project, survey);
+      if (projects.length === 1 || indexer.isLoaded(project))
+        this.surveyed.set(project, await indexer.survey(job, project));
     }
+    const nearlyCurrent = this.surveys.filter(({ staleCount }) => staleCount <= FEW_FILES);
+    await indexer.catchUpAll(
+      job,
+      nearlyCurrent.map((survey) => ({ survey })),
+    );
   }
 
   /** Parses those of the files that are not indexed which could define exactly this name. */
   async addExact(query: NameQuery): Promise<void> {
     const [only] = this.projects.length === 1 ? this.surveyed.values() : [];
+    if (only) this.indexer.warmUpFor(only.stalePaths);
     const mentioning =
       only && only.staleCount <= READ_DIRECTLY
         ? new Map([[only.project, only.stalePaths.filter(mayHaveSymbols)]])
@@ -67,8 +69,7 @@ export class Candidates {
     const declaring = new Map<Project, string[]>();
     for (const [project, paths] of mentioning) {
       for (const path of paths) {
-        if (this.job.overdue || this.isWorthParsing(project, path, query))
-          declaring.getOrInsert(project, []).push(path);
+        if (fileCouldDefine(this.job, project, path, query)) declaring.getOrInsert(project, []).push(path);
         await this.job.breathe();
       }
     }
@@ -128,33 +129,24 @@ export class Candidates {
     return found;
   }
 
-  private isWorthParsing(project: Project, path: string, query: NameQuery): boolean {
-    try {
-      return couldDefine(
-        path,
-        decodeText(readRegularFile(`${project.path}/${path}`, this.job.limits.parse_bytes)),
-        query,
-      );
-    } catch {
-      return true; // Indexing it records why it cannot be read.
-    }
-  }
-
   private async parse(files: Map<Project, string[]>): Promise<void> {
     const { job, indexer } = this;
-    this.unparsed.clear();
+    const work: { survey: Survey; only: Set<string> }[] = [];
     for (const [project, paths] of files) {
       // Source first, since time may run out before the last is parsed.
-      const wanted = new Set([...paths.filter((path) => roleOf(path) === "source"), ...paths]);
+      const only = new Set([...paths.filter((path) => roleOf(path) === "source"), ...paths]);
       let survey = this.surveyed.get(project);
       if (!survey) {
-        survey = await indexer.surveyOf(job, project, [...wanted.union(new Set(this.sampled.get(project)?.paths))]);
+        survey = await indexer.surveyOf(job, project, [...only.union(new Set(this.sampled.get(project)?.paths))]);
         this.sampled.set(project, survey);
       }
-      // Each project gets a moment for its edits, which among hundreds would add up to minutes.
-      if (indexer.remainingWaitMs(job) > 0 || this.projects.length === 1) await indexer.catchUp(job, survey, wanted);
-      const left = survey.stalePaths.filter((path) => wanted.has(path)).length;
-      if (left > 0) this.unparsed.set(project, left);
+      work.push({ survey, only });
+    }
+    await indexer.catchUpAll(job, work);
+    this.unparsed.clear();
+    for (const { survey, only } of work) {
+      const left = survey.stalePaths.filter((path) => only.has(path)).length;
+      if (left > 0) this.unparsed.set(survey.project, left);
     }
   }
 }

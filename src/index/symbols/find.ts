@@ -1,16 +1,14 @@
 import type { Job } from "../../base/job.ts";
 import { compareCodePoints, counted } from "../../base/text.ts";
-import { scanFiles } from "../../search/scan.ts";
 import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Content } from "../content.ts";
 import type { Survey } from "../survey.ts";
-import { wordHashes } from "../words.ts";
 import { Candidates } from "./candidates.ts";
+import { reportGaps } from "./gaps.ts";
 import { KIND_ORDER, ROLE_ORDER } from "./importance.ts";
-import { exactPatterns } from "./name-patterns.ts";
 import { type Fit, NameQuery, placedIn } from "./name-query.ts";
 
 export interface SymbolRequest {
@@ -29,7 +27,6 @@ export interface FoundSymbol extends Fit {
 
 /** A wide call has only the projects of its best hits indexed. */
 const PROJECTS_TO_INDEX = 4;
-const FILES_NAMED = 3;
 
 /** The definitions that fit a name best, most important first. The answer is the same with and without an index. */
 export async function findSymbols(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
@@ -108,43 +105,4 @@ function sortedByImportance(symbols: FoundSymbol[]): FoundSymbol[] {
       a.symbol.definition.line - b.symbol.definition.line,
   );
   return keyed.map(({ symbol }) => symbol);
-}
-
-/** Names the files that mention the name and may hide a definition of it. */
-async function reportGaps(
-  job: Job,
-  workspace: Workspace,
-  surveys: readonly Survey[],
-  { query, isExact }: { query: NameQuery; isExact: boolean },
-): Promise<void> {
-  const hashes = wordHashes(query.surestWord);
-  const gaps: string[] = [];
-  const unread = new Map<Project, Map<string, string>>();
-  for (const survey of surveys) {
-    const { project } = survey;
-    survey.forEach((path, content) => {
-      const { skipped, hasErrors, language } = content.summary;
-      // Macros leave errors in much C code, so those are worth a word only when the definition was not found.
-      if (!(skipped || (hasErrors && !isExact)) || language === "text" || !content.mayMention(hashes)) return;
-      const gap = `${project.label}: ${path} (${skipped ?? "only partly parsed"})`;
-      if (content.words || skipped === "unreadable") gaps.push(gap);
-      else unread.getOrInsert(project, new Map()).set(path, gap);
-    });
-  }
-  if (unread.size > 0) {
-    await scanFiles(job, workspace, {
-      ...exactPatterns(query),
-      areas: [...unread.keys()].map((project) => ({ project })),
-      filter: (path) => unread.values().some((paths) => paths.has(path)),
-      maxPerFile: 1,
-      onFile: ({ project, path }) => {
-        const gap = unread.get(project)?.get(path);
-        if (gap) gaps.push(gap);
-      },
-    });
-  }
-  if (gaps.length === 0) return;
-  const named = gaps.sort(compareCodePoints).slice(0, FILES_NAMED).join(", ");
-  const more = gaps.length > FILES_NAMED ? ` and ${gaps.length - FILES_NAMED} more` : "";
-  job.omit(`It may be defined in what was skipped: ${named}${more}. search reads those too.`);
 }

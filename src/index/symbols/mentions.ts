@@ -1,5 +1,9 @@
 // Most files that mention a name only use it. Telling so from the text around each mention spares parsing them.
+import { readRegularFile } from "../../base/files.ts";
+import type { Job } from "../../base/job.ts";
+import { decodeText } from "../../base/text.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
+import type { Project } from "../../workspace/project.ts";
 import type { NameQuery } from "./name-query.ts";
 
 /** The text on either side of a name where it could be declared. A side that is left out can be anything. */
@@ -77,4 +81,16 @@ export function couldDefine(path: string, text: string, query: NameQuery): boole
     if (settings.some(({ before, after }) => (after?.test(right) ?? true) && (before?.test(left) ?? true))) return true;
   }
   return false;
+}
+
+/** `couldDefine` for a file from `listFiles`. True when it cannot be read, or there is no time to. */
+export function fileCouldDefine(job: Job, project: Project, path: string, query: NameQuery): boolean {
+  if (job.overdue) return true;
+  let bytes: Uint8Array;
+  try {
+    bytes = readRegularFile(`${project.path}/${path}`, job.limits.parse_bytes);
+  } catch {
+    return true; // Indexing it records the reason.
+  }
+  return couldDefine(path, decodeText(bytes), query);
 }
