@@ -29,6 +29,8 @@ export const LIMITS = {
   idle_ms: { value: 30_000, about: "Idle time after which workers, grammars and databases are released." },
   note_bytes: { value: 256 * KIB, about: "Largest memory section or handoff that can be saved." },
   note_tokens: { value: 22_000, about: "Where one note that is read is cut and gains `next_cursor`." },
+  report_bytes: { value: 64 * MIB, about: "Largest coverage or lint report." },
+  linter_ms: { value: 120_000, about: "Time allowed for each linter that `insight --run-linter` runs." },
   cache_bytes: { value: 2048 * MIB, about: "Size of all indexes, past which the least recently used are removed." },
 } as const satisfies Record<string, { value: number; about: string }>;
 

@@ -26,6 +26,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   watch: { summary: "Keep indexes built as files change", load: () => import("./commands/watch.ts") },
   cache: { summary: "Show, prune or clear the indexes", load: () => import("./commands/cache.ts") },
   notes: { summary: "Read, save, import and export notes", load: () => import("./commands/notes.ts") },
+  insight: { summary: "Show a project at a glance, or one topic", load: () => import("./commands/insight.ts") },
   init: { summary: "Find your repositories and write the config", load: () => import("./commands/init.ts") },
   setup: { summary: "Register the server with your MCP clients", load: () => import("./commands/setup.ts") },
   doctor: { summary: "Check everything that the server depends on", load: () => import("./commands/doctor.ts") },

@@ -1,3 +1,5 @@
+import type { FunctionComplexity } from "../syntax/complexity.ts";
+import { EXTRACTOR_VERSION } from "../syntax/facts.ts";
 import type { Header } from "../syntax/links/header.ts";
 import type { Links } from "../syntax/links/links.ts";
 import { USAGE_VERSION, type Usage } from "../syntax/usage/form.ts";
@@ -29,5 +31,12 @@ export const USAGE: Analysis<Usage> = {
   load: async () => (await import("../syntax/usage/extract.ts")).extractUsage,
 };
 
+export const COMPLEXITY: Analysis<FunctionComplexity[]> = {
+  name: "complexity",
+  // It is made of definitions, so it changes when they do.
+  version: EXTRACTOR_VERSION * 100 + 1,
+  load: async () => (await import("../syntax/complexity.ts")).measureComplexity,
+};
+
 /** Every analysis, so that a worker can find one by its name. */
-export const ANALYSES: readonly Analysis[] = [HEADER, LINKS, USAGE];
+export const ANALYSES: readonly Analysis[] = [HEADER, LINKS, USAGE, COMPLEXITY];

@@ -9,6 +9,7 @@ import { findSymbol } from "./find-symbol.ts";
 import type { Tool } from "./framework/define.ts";
 import { git } from "./git.ts";
 import { impact } from "./impact.ts";
+import { insight } from "./insight.ts";
 import { listFiles } from "./list-files.ts";
 import { listGroups } from "./list-groups.ts";
 import { listProjects } from "./list-projects.ts";
@@ -49,6 +50,7 @@ export const TOOLS: readonly Tool[] = [
   status,
   notes,
   saveNote,
+  insight,
   access,
 ];
 

@@ -27,7 +27,7 @@ const userConfig = z.object({
   semantic_exclude: list.default([]),
   vector_store: z.object({ backend: text, address: text.optional() }).optional(),
   access: z.enum(["all", "aliases", "select"]).default("all"),
-  linters: z.unknown().optional(),
+  linters: z.record(text, z.union([list.min(1), text.transform((line) => line.trim().split(/\s+/))])).default({}),
 });
 
 export type UserConfig = z.output<typeof userConfig>;

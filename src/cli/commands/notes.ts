@@ -2,6 +2,7 @@ import { LensError } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
 import type { Command } from "../command.ts";
 import { COMMON_ARGS } from "../flags.ts";
+import { conventionsAction, digestAction } from "./notes/learning.ts";
 import { exportAction, importAction, relinkAction } from "./notes/moving.ts";
 import { readAction } from "./notes/read.ts";
 import { saveAction } from "./notes/save.ts";
@@ -9,6 +10,8 @@ import { saveAction } from "./notes/save.ts";
 const ACTIONS: Record<string, Command> = {
   list: readAction,
   save: saveAction,
+  digest: digestAction,
+  conventions: conventionsAction,
   export: exportAction,
   import: importAction,
   relink: relinkAction,

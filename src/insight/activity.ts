@@ -1,0 +1,47 @@
+import { clip } from "../base/text.ts";
+import type { RecentCommit } from "../git/activity.ts";
+import { parseSince } from "../git/history/since.ts";
+import { type Request, type Section, tally, topRows } from "./section.ts";
+import type { Subject } from "./subject.ts";
+
+const DEFAULT_PERIOD_SECONDS = 90 * 86_400;
+const MAX_COMMITS = 5000;
+const DEFAULT_ROWS = 10;
+const SHORT_SHA_LENGTH = 10;
+const SUBJECT_LENGTH = 100;
+
+const dayOf = (seconds: number): string | null => new Date(seconds * 1000).toJSON()?.slice(0, 10) ?? null;
+
+export function commitRow({ sha, date, author, subject }: RecentCommit): [string, string, string, string] {
+  return [sha.slice(0, SHORT_SHA_LENGTH), date.slice(0, 10), author, clip(subject, SUBJECT_LENGTH)];
+}
+
+/** The default period ends at the newest commit, so that a project at rest still shows how it was last worked on. */
+export async function activity(subject: Subject, { since, limit = DEFAULT_ROWS }: Request): Promise<Section[]> {
+  const { job, project } = subject;
+  if (project.vcs !== "git") job.omit(`${project.label} is not a git repository, so its activity is unknown.`);
+  const newestTime = async (): Promise<number> => (await subject.commits(1))[0]?.time ?? Date.now() / 1000;
+  const start = since === undefined ? (await newestTime()) - DEFAULT_PERIOD_SECONDS : parseSince(since);
+  const commits = await subject.commits(MAX_COMMITS, start);
+  if (commits.length === MAX_COMMITS)
+    job.omit(`Only the newest ${MAX_COMMITS} commits were read; give a later "since".`);
+  const authors = tally(commits, ({ author }) => author);
+  const files = tally(
+    commits.flatMap((commit) => commit.files),
+    (path) => (subject.covers(path) ? path : undefined),
+  );
+  return [
+    {
+      name: "period",
+      fields: ["since", "last_commit", "commits", "authors", "files"],
+      rows: [[dayOf(start), commits[0] ? dayOf(commits[0].time) : null, commits.length, authors.length, files.length]],
+    },
+    topRows(job, { name: "authors", fields: ["author", "commits"], rows: authors }, limit),
+    topRows(job, { name: "files", fields: ["file", "commits"], rows: files }, limit),
+    topRows(
+      job,
+      { name: "commits", fields: ["sha", "date", "author", "subject"], rows: commits.map(commitRow) },
+      limit,
+    ),
+  ];
+}

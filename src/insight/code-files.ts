@@ -1,0 +1,124 @@
+import { join } from "node:path";
+import { tryLstat } from "../base/files.ts";
+import { type FileRole, roleOf } from "../syntax/file-role.ts";
+import { languageOf } from "../syntax/languages/index.ts";
+import { tally } from "./section.ts";
+import type { Subject } from "./subject.ts";
+
+/** `support` is code that serves the project and is no part of it: its web site, scripts and benchmarks. */
+export type Role = FileRole | "support";
+
+export interface CodeFile {
+  path: string;
+  language: string;
+  role: Role;
+  bytes: number;
+}
+
+/** Languages that are counted though they are not parsed, and the dialects that count as their language. */
+const OTHER_LANGUAGES = new Map(
+  Object.entries({
+    Assembly: "s asm",
+    Astro: "astro",
+    Clojure: "clj cljs cljc",
+    COBOL: "cbl cob",
+    Crystal: "cr",
+    CSS: "css scss less",
+    CUDA: "cu",
+    D: "d",
+    Elm: "elm",
+    "Emacs Lisp": "el",
+    Erlang: "erl hrl",
+    "F#": "fs fsx",
+    Fortran: "f f90 f95",
+    GDScript: "gd",
+    Gleam: "gleam",
+    Groovy: "groovy",
+    HTML: "html",
+    Julia: "jl",
+    Jupyter: "ipynb",
+    Nim: "nim",
+    Nix: "nix",
+    "Objective-C": "m mm",
+    OCaml: "ml mli",
+    Pascal: "pas",
+    Perl: "pl pm",
+    PowerShell: "ps1 psm1",
+    Protobuf: "proto",
+    R: "r",
+    Solidity: "sol",
+    TypeScript: "tsx",
+    Verilog: "v sv",
+    "Vim script": "vim",
+    "Visual Basic": "vb",
+  }).flatMap(([name, extensions]) => extensions.split(" ").map((extension) => [extension, name])),
+);
+
+const SAMPLED_FILES = 40;
+const SUPPORT_IS_MAIN = 3;
+
+/** A larger file is data or generated code, and counts as this much. */
+const MAX_COUNTED_BYTES = 200_000;
+
+const SUPPORT_FOLDER =
+  /^(?:_?(?:web)?site|www|man|scripts?|tools?|misc|hack|ci|support|build(?:[-_]\w+)?|xtask|regress|_*perf(?:ormance)?(?:[-_]\w+)?|bench\w*)\//i;
+const BUILD_SCRIPT =
+  /^(?:Package(?:@.*)?\.swift|Plugins\/.*\.swift|project\/.*\.scala|flake\.nix|build\.(?:rs|zig)|mix\.exs)$/;
+/** Roles that a package's name hides from `roleOf`, as in `org/app/examples` and `flutter_example`. */
+const EXAMPLES = /(?:^|\/|[a-z][-_])examples\/|[a-z][-_ ][eE]xample[/ ]/;
+
+/** `path` is from the subject's folder. */
+export function partOf(path: string): Role {
+  const role = roleOf(path);
+  if (role !== "source") return role;
+  if (EXAMPLES.test(path)) return "example";
+  return SUPPORT_FOLDER.test(path) || BUILD_SCRIPT.test(path) ? "support" : role;
+}
+
+export function languageNameOf(path: string): string | undefined {
+  const parsed = languageOf(path);
+  if (parsed?.id === "markdown" || /\.min\.\w+$/.test(path)) return undefined;
+  return OTHER_LANGUAGES.get(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "") ?? parsed?.name;
+}
+
+/** The subject's own code: all but what is vendored, hidden, docs or config. Roles are judged from the subject's folder. */
+export async function codeFilesOf(subject: Subject): Promise<CodeFile[]> {
+  const { job, project } = subject;
+  const files: CodeFile[] = [];
+  for (const path of subject.files) {
+    const [language, local] = [languageNameOf(path), subject.local(path) || path];
+    const role = language && !/(?:^|\/)\./.test(local) ? partOf(local) : undefined;
+    if (!language || !role || role === "vendored" || role === "docs" || role === "config") continue;
+    const bytes = Math.min(tryLstat(join(project.path, path))?.size ?? 0, MAX_COUNTED_BYTES);
+    files.push({ path, language, role, bytes });
+    await job.breathe();
+    if (!job.overdue) continue;
+    job.omit(`Time ran out after ${files.length} files, up to ${path}; give relative_path.`);
+    break;
+  }
+  return withHeadersSettled(files);
+}
+
+/** A `.h` file is in whichever language of the C family the project mostly is. */
+function withHeadersSettled(files: CodeFile[]): CodeFile[] {
+  const isHeader = ({ path }: CodeFile): boolean => path.endsWith(".h");
+  const [[language] = ["C"]] = tally(files, (file) =>
+    !isHeader(file) && ["C", "C++", "Objective-C"].includes(file.language) ? file.language : undefined,
+  );
+  return files.map((file) => (isHeader(file) ? { ...file, language } : file));
+}
+
+/** The files that the project is made of; all its code, when little of that looks like source. */
+export function mainFiles(files: readonly CodeFile[]): readonly CodeFile[] {
+  const source = files.filter(({ role }) => role === "source");
+  const support = files.filter(({ role }) => role === "support");
+  // A repository of scripts or tools keeps them in a folder of that name.
+  if (support.length > source.length * SUPPORT_IS_MAIN) return [...source, ...support];
+  return source.length > 0 ? source : files;
+}
+
+/** Spread evenly, so that one folder does not speak for all. */
+export function sampleOf<Item>(items: readonly Item[]): Item[] {
+  const step = Math.ceil(items.length / SAMPLED_FILES);
+  return items.filter((_, at) => at % step === 0);
+}

@@ -1,0 +1,35 @@
+import { tally } from "../section.ts";
+
+export type Finding = [aspect: string, convention: string, evidence: string];
+
+/** Fewer cases than this show no habit. */
+const MIN_CASES = 3;
+const HABIT_SHARE = 0.7;
+
+export interface Habit {
+  /** The commonest style, or the two commonest when neither prevails. */
+  style: string;
+  /** Such as `41 of 44 functions`. */
+  count: string;
+  example: string;
+}
+
+/** What most of the items do. Those with no style, such as a name of one word, are not counted. */
+export function habitOf(
+  items: readonly string[],
+  noun: string,
+  styleOf: (item: string) => string | undefined,
+): Habit | undefined {
+  const styles = tally(items, styleOf);
+  const total = styles.reduce((all, [, count]) => all + count, 0);
+  const [[first, most] = ["", 0], [second, next] = ["", 0]] = styles;
+  if (total < MIN_CASES) return undefined;
+  const example = items.find((item) => styleOf(item) === first) as string;
+  return most >= total * HABIT_SHARE
+    ? { style: first, count: `${most} of ${total} ${noun}`, example }
+    : { style: `mixed: ${first} or ${second}`, count: `${most} and ${next} of ${total} ${noun}`, example };
+}
+
+export function findingOf(aspect: string, habit: Habit | undefined): Finding[] {
+  return habit ? [[aspect, habit.style, `${habit.count}, such as ${habit.example}`]] : [];
+}

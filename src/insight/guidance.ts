@@ -1,0 +1,52 @@
+import { clip } from "../base/text.ts";
+import { folderOf, isInside } from "../graph/folders.ts";
+import { markdown } from "../syntax/languages/markdown.ts";
+import { type Request, type Section, topRows } from "./section.ts";
+import type { Subject } from "./subject.ts";
+
+/** Raise it whenever the advice changes. */
+const VERSION = 1;
+
+const ADVICE = [
+  "The project's own documents, listed above, outrank all of this.",
+  "Look for it before you write it: find_symbol and query show what exists. Extend that, and leave no twin.",
+  "Follow the code beside yours in naming, errors and tests; the conventions topic has the evidence.",
+  "Give each rule one owner, and each module one job. Keep dependencies pointing the way they do now.",
+  "Make the smallest change that solves the whole kind of problem, and add no option that nobody uses.",
+  "Check input where it enters. Report a failure with its cause and a fix, and never swallow one.",
+  "Before changing what others use, run impact, and keep the old callers working.",
+  "Add a test that fails without your change, then run the project's own tests and linters.",
+];
+
+const AGENT_FILE = /(?:^|\/)(?:AGENTS?|CLAUDE|GEMINI)\.md$/i;
+const PROJECT_GUIDE =
+  /^(?:(?:\.github|docs?)\/(?:\w+\/)?)?(?:contributing|architecture|design|hacking|develop(?:ment|ers|ing)|style[-_]?(?:guide)?|code[-_]?style|conventions|ai[-_]policy|copilot-instructions)(?:\.(?:md|rst|txt|adoc))?$|^\.(?:cursor|windsurf|cline)rules$|^\.cursor\/rules\//i;
+const HEADINGS_LENGTH = 200;
+
+/** An agents' file speaks for its own folder and those below it. */
+export function guidesOf(subject: Subject): string[] {
+  const applies = (path: string): boolean => subject.covers(path) || isInside(folderOf(path), subject.under);
+  const all = [...subject.allFiles].sort((a, b) => a.split("/").length - b.split("/").length);
+  return [
+    ...all.filter((path) => AGENT_FILE.test(path) && applies(path)),
+    ...all.filter((path) => PROJECT_GUIDE.test(path)),
+  ];
+}
+
+export async function guidance(subject: Subject, { limit }: Request): Promise<Section[]> {
+  const guides = topRows(
+    subject.job,
+    { name: "project documents", fields: ["file", "headings"], rows: guidesOf(subject).map((path) => [path]) },
+    limit,
+  );
+  for (const row of guides.rows) {
+    const headings = markdown.scan?.(subject.text(row[0] as string)) ?? [];
+    row.push(clip(headings.map(({ name }) => name).join("; "), HEADINGS_LENGTH));
+  }
+  const advice = ADVICE.slice(guides.rows.length > 0 ? 0 : 1).map((text) => [text]);
+  return [
+    guides,
+    { name: "advice", fields: ["text"], rows: advice },
+    { name: "version", fields: ["advice"], rows: [[VERSION]] },
+  ];
+}

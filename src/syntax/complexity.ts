@@ -1,0 +1,110 @@
+import bash from "../../assets/queries/branches/bash.scm" with { type: "text" };
+import c from "../../assets/queries/branches/c.scm" with { type: "text" };
+import cpp from "../../assets/queries/branches/cpp.scm" with { type: "text" };
+import csharp from "../../assets/queries/branches/csharp.scm" with { type: "text" };
+import dart from "../../assets/queries/branches/dart.scm" with { type: "text" };
+import ecmascript from "../../assets/queries/branches/ecmascript.scm" with { type: "text" };
+import elixir from "../../assets/queries/branches/elixir.scm" with { type: "text" };
+import go from "../../assets/queries/branches/go.scm" with { type: "text" };
+import haskell from "../../assets/queries/branches/haskell.scm" with { type: "text" };
+import java from "../../assets/queries/branches/java.scm" with { type: "text" };
+import kotlin from "../../assets/queries/branches/kotlin.scm" with { type: "text" };
+import lua from "../../assets/queries/branches/lua.scm" with { type: "text" };
+import php from "../../assets/queries/branches/php.scm" with { type: "text" };
+import python from "../../assets/queries/branches/python.scm" with { type: "text" };
+import ruby from "../../assets/queries/branches/ruby.scm" with { type: "text" };
+import rust from "../../assets/queries/branches/rust.scm" with { type: "text" };
+import scala from "../../assets/queries/branches/scala.scm" with { type: "text" };
+import swift from "../../assets/queries/branches/swift.scm" with { type: "text" };
+import zig from "../../assets/queries/branches/zig.scm" with { type: "text" };
+import { factsOfTree } from "./extract.ts";
+import { languageOf } from "./languages/index.ts";
+import { type Parsed, type ParseOptions, withTree } from "./parser.ts";
+import { Lines } from "./source-text.ts";
+
+/**
+ * By grammar. `@branch` adds a path. `@exhaustive` takes one away, for a match that must take one of its arms.
+ * `@anonymous` is a function without a name, which is measured apart only where no named function holds it.
+ */
+const BRANCH_QUERIES: Record<string, string> = {
+  bash,
+  c,
+  cpp: c + cpp,
+  csharp,
+  dart,
+  elixir,
+  go,
+  haskell,
+  java,
+  javascript: ecmascript,
+  kotlin,
+  lua,
+  php,
+  python,
+  ruby,
+  rust,
+  scala,
+  swift,
+  tsx: ecmascript,
+  typescript: ecmascript,
+  zig,
+};
+
+const WEIGHTS: Record<string, number> = { branch: 1, exhaustive: -1 };
+
+export interface FunctionComplexity {
+  name: string;
+  line: number;
+  end: number;
+  /** Cyclomatic: one more than its number of branches. */
+  complexity: number;
+}
+
+export function canMeasure(path: string): boolean {
+  const language = languageOf(path);
+  return language?.grammar !== undefined && language.grammar.id in BRANCH_QUERIES;
+}
+
+/** Each function of a file, in source order. A named inner function counts for itself alone. */
+export async function measureComplexity(
+  path: string,
+  text: string,
+  options: ParseOptions,
+): Promise<FunctionComplexity[]> {
+  const language = languageOf(path, text);
+  return language?.grammar ? withTree({ language, text }, options, (parsed) => measureTree(parsed, text)) : [];
+}
+
+function measureTree(parsed: Parsed, text: string): FunctionComplexity[] {
+  const query = BRANCH_QUERIES[parsed.grammar.id];
+  if (query === undefined) return [];
+  const lines = new Lines(text);
+  const captures = parsed.matches(query).flatMap((match) => match.captures);
+  const functions: FunctionComplexity[] = [];
+  const ownerOfLine: FunctionComplexity[] = [];
+  const add = (name: string, line: number, end: number): FunctionComplexity => {
+    const measured = { name, line, end, complexity: 1 };
+    functions.push(measured);
+    return measured;
+  };
+
+  // Outer definitions come first, so an inner one takes its lines from them.
+  for (const { kind, name, line, end } of factsOfTree(parsed, text).definitions) {
+    if (kind !== "function" && kind !== "method") continue;
+    const measured = add(name, line, end);
+    for (let at = line; at <= end; at++) ownerOfLine[at] = measured;
+  }
+  for (const { node } of captures.filter(({ name }) => name === "anonymous")) {
+    const [line, end] = [lines.lineAt(node.startIndex), lines.lastLineBefore(node.endIndex)];
+    if (ownerOfLine[line] && ownerOfLine[end]) continue;
+    const measured = add("(anonymous)", line, end);
+    for (let at = line; at <= end; at++) ownerOfLine[at] ??= measured;
+  }
+  for (const { name, node } of captures) {
+    const owner = ownerOfLine[lines.lineAt(node.startIndex)];
+    if (owner) owner.complexity += WEIGHTS[name] ?? 0;
+  }
+  return functions
+    .map((each) => ({ ...each, complexity: Math.max(1, each.complexity) }))
+    .sort((a, b) => a.line - b.line);
+}
