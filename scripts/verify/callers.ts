@@ -79,7 +79,7 @@ async function scoreRepository(name: string, scratch: string): Promise<Score[]> 
   const env = { XDG_CONFIG_HOME: scratch, PROJECT_LENS_CACHE_DIR: join(scratch, "cache") };
   const config = loadConfig({ roots: [root], env, fallBackOnCwd: false });
   // Accuracy is measured here, not speed.
-  const limits = { ...config.limits, call_ms: 600_000, index_wait_ms: 600_000 };
+  const limits = { ...config.limits, call_ms: 600_000, index_wait_ms: 600_000, parse_ms: 600_000 };
   const workspace = new Workspace({ ...config, limits });
   const scores: Score[] = [];
   for (const [at, label] of labels.entries()) scores.push(await score(workspace, root, label, peer[at]));

@@ -3,9 +3,8 @@
 import { expect } from "bun:test";
 import { invoke } from "../../src/tools/framework/invoke.ts";
 import { trace } from "../../src/tools/trace.ts";
-import { loadConfig } from "../../src/workspace/config.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
-import { scratchDir, writeFiles } from "../support/scratch.ts";
+import { writeFiles } from "../support/scratch.ts";
+import { openProjects } from "./in-process.ts";
 
 const MARKS = { "«": "exact", "‹": "likely", "¿": "name" };
 
@@ -24,27 +23,23 @@ export function parseSketch(sketch) {
   return { files, start, expected };
 }
 
-export function openWorkspace(root) {
-  const env = { XDG_CONFIG_HOME: scratchDir(), PROJECT_LENS_CACHE_DIR: scratchDir() };
-  const workspace = new Workspace(loadConfig({ roots: [root], env, fallBackOnCwd: false }));
-  return {
-    trace: async (args) => (await invoke(trace, workspace, args)).data,
-    [Symbol.asyncDispose]: () => workspace.close(),
-  };
+/** `openProjects`, with the tool's data for some arguments. */
+export function openTracer(projects, limits) {
+  const lens = openProjects(projects, { limits: { index_wait_ms: 20_000, parse_ms: 20_000, ...limits } });
+  return { ...lens, trace: async (args) => (await invoke(trace, lens.workspace, args)).data };
 }
 
 export const placesOf = ({ rows }) => rows.map(([, file, line, , , confidence]) => `${file}:${line} ${confidence}`);
 
 /** Returns a `check(sketch, args)` whose projects share one workspace, and so one set of parser threads. */
 export function sketchChecker(afterAll) {
-  const root = scratchDir({ "first/.git/": "" });
-  const lens = openWorkspace(root);
+  const lens = openTracer({ first: {} });
   afterAll(() => lens[Symbol.asyncDispose]());
   let count = 0;
   return async (sketch, args = {}) => {
     const { files, start, expected } = parseSketch(sketch);
     const project = `sketch${count++}`;
-    writeFiles(`${root}/${project}`, { ".git/": "", ...files });
+    writeFiles(`${lens.root}/${project}`, { ".svn/": "", ...files });
     const data = await lens.trace({ ...start, project, guesses: true, limit: 500, ...args });
     expect(placesOf(data).sort()).toEqual(expected.sort());
     return data;

@@ -137,9 +137,10 @@ public partial class Pool { public void §Close(bool force = false) {} }
 public class Door { public void Close() {} }
 === Pool.More.cs
 namespace Shop.Data { partial class Pool { void Reset() => «Close»(); } }
+=== Usings.cs
+global using Shop.Data;
 === Use.cs
 using System.Linq;
-using Shop.Data;
 namespace App {
   class Big : Pool {
     Pool Spare { get; } = new();

@@ -3,6 +3,7 @@ import type { Job } from "../../base/job.ts";
 import { counted, quoted } from "../../base/text.ts";
 import { findSymbols } from "../../index/symbols/find.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { isAsset } from "./assets.ts";
 import type { Direction } from "./directions.ts";
 import type { Target } from "./link.ts";
 import type { TargetRequest } from "./targets.ts";
@@ -33,12 +34,15 @@ const WHEN_EMPTY: Record<Direction, string> = {
     'Nothing was found to declare that it implements this; a type may still fit by its shape. Try direction "references".',
 };
 
-export function adviseOnEmpty(job: Job, { definitions }: Target, direction: Direction): void {
+export function adviseOnEmpty(job: Job, target: Target, direction: Direction): void {
+  const { definitions } = target;
   const [{ kind }] = definitions;
   const isMisasked = direction === "callers" && definitions.every((definition) => NOT_CALLED.has(definition.kind));
-  job.omit(
-    isMisasked ? `Nothing calls this ${kind}. Direction "references" finds where it is used.` : WHEN_EMPTY[direction],
-  );
+  if (isAsset(target)) job.omit("No asset is linked to it this way. Loading by name or address is not seen.");
+  else
+    job.omit(
+      isMisasked ? `Nothing calls this ${kind}. Direction "references" finds where it is used.` : WHEN_EMPTY[direction],
+    );
 }
 
 export function adviseOnGuesses(job: Job, unresolved: number): void {

@@ -1,11 +1,13 @@
 import { isMention, type Mention, UNWRITTEN } from "../../syntax/usage/form.ts";
+import { compiledCallees, compilerOf } from "./compiled.ts";
 import { type Link, linkTo, type Target, type Tracing } from "./link.ts";
 import { verdictOn } from "./resolve/referents.ts";
 import type { SourceFile } from "./resolve/source-file.ts";
 import { definitionAt } from "./targets.ts";
 
 /** The definitions that a symbol calls. A call that cannot be bound is a guess, on the line where it is made. */
-export async function calleesOf({ job, program }: Tracing, { project, path, definitions }: Target): Promise<Link[]> {
+export async function calleesOf(tracing: Tracing, { project, path, definitions }: Target): Promise<Link[]> {
+  const { job, program } = tracing;
   const [file] = await program.ask(job, () => program.filesAt(project, [path]));
   if (!file) return [];
   const callees = [...file.callees].filter((id) => {
@@ -16,7 +18,8 @@ export async function calleesOf({ job, program }: Tracing, { project, path, defi
       definitions.some(({ start, end }) => start <= expr[2] && expr[2] <= end)
     );
   });
-  return program.settle(job, callees, (id) => linksFrom(file, id));
+  const compiler = await compilerOf(tracing, project);
+  return program.settle(job, callees, (id) => compiledCallees(compiler, file, id, linksFrom(file, id)));
 }
 
 function linksFrom(file: SourceFile, id: number): Link[] {

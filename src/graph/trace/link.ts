@@ -2,11 +2,12 @@ import type { Job } from "../../base/job.ts";
 import type { Definition } from "../../syntax/facts.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import type { CompilerIndex } from "../scip/compiler-index.ts";
 import type { Program } from "./resolve/program.ts";
 import type { Entity } from "./resolve/source-file.ts";
 
 /** From the surest. */
-export const CONFIDENCES = ["exact", "likely", "name"] as const;
+const CONFIDENCES = ["exact", "likely", "name"] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
 
 export function weaker(a: Confidence, b: Confidence): Confidence {
@@ -28,12 +29,20 @@ export interface Link {
   confidence: Confidence;
   /** The name of the definition on that line, when the link is to one. */
   name?: string;
+  /** What its row shows, when that is not the line's own definition and text. */
+  shown?: { definition: Definition; text: string };
+}
+
+export function keyOf({ project, path, line }: Pick<Link, "project" | "path" | "line">): string {
+  return `${project.path}/${path}:${line}`;
 }
 
 export interface Tracing {
   job: Job;
   workspace: Workspace;
   program: Program;
+  /** By project, once asked for. */
+  compilers: Map<string, Promise<CompilerIndex | undefined>>;
   /** Whether this is the step that the caller asked about, and so worth advice. */
   isFirstStep: boolean;
 }

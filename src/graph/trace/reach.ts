@@ -82,7 +82,7 @@ function aliasesIn({ file, name }: Sighting, entities: ReadonlySet<Entity>): Ent
 export async function sightingsOf(tracing: Tracing, projects: Project[], entities: Entity[]): Promise<Sighting[]> {
   const { job, program } = tracing;
   const known = new Set(entities);
-  const sightings = new Map<string, Sighting>();
+  const sightings: Sighting[] = [];
   const searched = new Set<string | SourceFile>();
   for (const entity of known) {
     const { name, file } = entity;
@@ -93,11 +93,11 @@ export async function sightingsOf(tracing: Tracing, projects: Project[], entitie
       ? []
       : await (isDefault ? importersOf(tracing, projects, file) : filesMentioning(tracing, projects, name, file));
     const fresh = [file, ...others].map((where) => ({ file: where, name }));
-    for (const sighting of fresh)
-      sightings.set(`${sighting.file.project.path}/${sighting.file.path} ${name}`, sighting);
+    for (const sighting of fresh) sightings.push(sighting);
+
     for (const alias of await program.settle(job, fresh, (sighting) => aliasesIn(sighting, known))) known.add(alias);
   }
-  return [...sightings.values()];
+  return sightings;
 }
 
 function isVisibleOutside({ file, scope, kind }: Entity): boolean {

@@ -2,7 +2,8 @@
 import { counted } from "../../base/text.ts";
 import type { ExprId, Mention } from "../../syntax/usage/form.ts";
 import type { Project } from "../../workspace/project.ts";
-import { type Confidence, entitiesOf, type Link, type Target, type Tracing } from "./link.ts";
+import { CompiledUses } from "./compiled.ts";
+import { type Confidence, entitiesOf, keyOf, type Link, type Target, type Tracing } from "./link.ts";
 import { filesMentioning, projectsSeeing, type Sighting, sightingsOf } from "./reach.ts";
 import { constructorsOf } from "./resolve/members.ts";
 import { takes } from "./resolve/overloads.ts";
@@ -17,7 +18,7 @@ interface Site {
 }
 
 /** A mention, and what it says about the symbol. */
-interface Finding extends Site {
+export interface Finding extends Site {
   confidence?: Confidence;
   /** The overridden method that it names. */
   through?: Entity;
@@ -39,13 +40,13 @@ export async function referencesTo(tracing: Tracing, target: Target): Promise<Li
   if (!tracing.isFirstStep) return links;
   const { job, workspace, program } = tracing;
   const { shortName } = target.definitions[0];
-  const judged = new Set(findings.map(linkAt).map(({ project, path, line }) => `${project.path}/${path}:${line}`));
+  const judged = new Set(findings.map(linkAt).map(keyOf));
   const matches = await wordMatches(job, workspace, projects, shortName);
   const unjudged = await program.settle(job, matches, (match) => {
     const { project, path, line } = match;
     const definitions = program.modulesOf(project).index.definitionsNamed(shortName);
     const isDefinition = definitions.some((found) => found.path === path && found.definition.line === line);
-    return isDefinition || judged.has(`${project.path}/${path}:${line}`) ? [] : [match];
+    return isDefinition || judged.has(keyOf(match)) ? [] : [match];
   });
   return [...links, ...unjudged];
 }
@@ -61,29 +62,36 @@ function linksOf(findings: Finding[]): Link[] {
 async function findUses(tracing: Tracing, target: Target, projects: Project[], callsOnly: boolean): Promise<Finding[]> {
   const { job, program } = tracing;
   const entities = await program.ask(job, () => entitiesOf(program, target));
-  const sightings = [
+  const compiled = await CompiledUses.of(tracing, target);
+  const sightings = distinct([
     ...(await sightingsOf(tracing, projects, entities)),
     ...(await constructions(tracing, projects, entities)),
-  ];
+    ...((await compiled?.sightings(tracing)) ?? []),
+  ]);
   const isRead = entities.some(({ isGetter }) => isGetter);
   const sites = sightings.flatMap(({ file, name }) =>
     file
       .mentionsOf(name)
       .flatMap((id) => (!callsOnly || isRead || file.callOf(id) !== undefined ? [{ file, id }] : [])),
   );
-  const findings = await program.settle(job, sites, (site) => [examine(site, entities)]);
+  const examined = await program.settle(job, sites, (site) => [examine(site, entities)]);
+  const findings = compiled ? examined.map((finding) => compiled.correct(finding)) : examined;
   if (tracing.isFirstStep) reportGaps(tracing, sightings, findings);
   return findings;
+}
+
+function distinct(sightings: Sighting[]): Sighting[] {
+  const names = new Map<SourceFile, Set<string>>();
+  for (const { file, name } of sightings) names.getOrInsertComputed(file, () => new Set()).add(name);
+  return [...names].flatMap(([file, known]) => [...known].map((name) => ({ file, name })));
 }
 
 /** A constructor is called by the name of its class, or of a class that inherits it. */
 async function constructions(tracing: Tracing, projects: Project[], entities: Entity[]): Promise<Sighting[]> {
   const { job, program } = tracing;
-  const [type] = await program.settle(
-    job,
-    entities,
-    (entity) => (entity.isConstructor && [ownerOf(entity) ?? []].flat()) || [],
-  );
+  const first = entities.find(({ isConstructor }) => isConstructor);
+  const type = first && (await program.ask(job, () => ownerOf(first)));
+
   if (!type) return [];
   const named = await sightingsOf(tracing, projects, [type]);
   const unnamed = named.flatMap(({ file }) => CONSTRUCTOR_WORDS.map((name) => ({ file, name })));

@@ -51,6 +51,7 @@ function readUsing(node: Syntax, b: Builder): void {
   const segments = written?.text.replace(/^global::|<.*|\s/gs, "").split(".") ?? [];
   const used = b.qualified(segments.map((text) => ({ text, line: node.line })));
   if (alias && alias !== written) b.declare(alias, "import", { values: [used] });
+  else if (node.has("global")) b.usage.globals = [...(b.usage.globals ?? []), used];
   else b.wildcard(used, FILE_SCOPE);
 }
 

@@ -1,7 +1,7 @@
 // How one file uses names, in a form that is the same for every language. It depends on that file alone.
 
 /** Raise it whenever the same text would give another usage, so that cached ones are thrown away. */
-export const USAGE_VERSION = 2;
+export const USAGE_VERSION = 3;
 
 /** Positions in a usage's three tables. */
 export type ExprId = number;
@@ -117,6 +117,8 @@ export interface Usage {
   exprs: Expr[];
   /** The scope that importers see. */
   exports: ScopeId;
+  /** Modules whose members this file makes visible to its whole project: C#'s `global using`. */
+  globals?: ExprId[];
   /** Part of the file did not parse, or was nested too deeply to follow. */
   isIncomplete: boolean;
 }

@@ -91,6 +91,9 @@ function readFunction(node: Syntax, b: Builder, decorators: string[] = []): Expr
     readGenerics(node, b);
     const self = isMethod && !parameters[0]?.text.startsWith("*") ? parameters.shift() : undefined;
     if (self) b.local(self.first ?? self, { type: isOfClass ? b.derive("classOf", b.receiver) : b.receiver });
+    // In `def copy(self: T) -> T`, the type variable stands for the receiver's type.
+    const selfType = /(\w+)\W*$/.exec(self?.field("type")?.text ?? "")?.[1] ?? "";
+    if (b.visible(selfType)?.kind === "generic") b.declare(unwritten(selfType), "alias", { type: b.receiver });
     for (const parameter of parameters) readParameter(parameter, b);
     const result = node.field("return_type");
     if (result) declaration.type = readType(result, b);

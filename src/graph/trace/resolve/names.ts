@@ -1,6 +1,9 @@
 // What a name means: through scopes, imports and modules.
+
+import type { Definition } from "../../../syntax/facts.ts";
 import { type ExprId, FILE_SCOPE, isMention, NONE, type ScopeId, type Space } from "../../../syntax/usage/form.ts";
-import type { ModuleFile } from "../../modules/modules.ts";
+import type { Project } from "../../../workspace/project.ts";
+import type { ModuleFile, Modules } from "../../modules/modules.ts";
 import { selfOf, valueAt } from "./evaluate.ts";
 import { constantOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
@@ -59,12 +62,29 @@ function lookUp(lookup: Lookup, innermost: ScopeId, at: ExprId): Meaning[] {
       if (found.length > 0 || (visible.length > 0 && !(rules.hasCrates && space === "type"))) return found;
     }
     const beyond = id === FILE_SCOPE ? amongSiblings(lookup) : [];
-    const found = beyond.length > 0 ? beyond : throughWildcards(file, id, lookup);
+    const found = beyond.length > 0 ? beyond : throughWildcards(file, scope.wildcards, lookup);
     if (found.length > 0) return found;
     if (scope.kind === "module" && rules.hasCrates) break;
     isNested ||= scope.kind === "function";
   }
-  return unbound(lookup);
+  const global = rules.hasGlobalImports ? throughGlobalImports(lookup) : [];
+  return global.length > 0 ? global : unbound(lookup);
+}
+
+/** Global imports are kept in files that define nothing, or are named for them. */
+function filesOfGlobalImports({ index }: Modules): string[] {
+  const holdsThem = (path: string): boolean =>
+    index.factsOf(path)?.definitions.length === 0 || /global|usings|program\.cs$/i.test(path);
+  return [...index.files].flatMap(([path, { language }]) => (language === "csharp" && holdsThem(path) ? [path] : []));
+}
+
+function throughGlobalImports(lookup: Lookup): Meaning[] {
+  const { program, project, modules } = lookup.from;
+  for (const file of [lookup.from, ...program.filesAt(project, program.once(filesOfGlobalImports, modules))]) {
+    const found = throughWildcards(file, file.usage.globals, lookup);
+    if (found.length > 0) return found;
+  }
+  return [];
 }
 
 /** Of the declarations of one name in one scope, those in force at an expression. */
@@ -89,9 +109,9 @@ function throughImports(entities: readonly Entity[], space: Space): Meaning[] {
   return [...new Map(followed.map((meaning) => [meaning.entities[0] ?? meaning, meaning])).values()];
 }
 
-function throughWildcards(file: SourceFile, scope: ScopeId, lookup: Lookup): Meaning[] {
+function throughWildcards(file: SourceFile, wildcards: ExprId[] | undefined, lookup: Lookup): Meaning[] {
   const seen = lookup.seen ?? new Set();
-  for (const wildcard of file.scope(scope)?.wildcards ?? []) {
+  for (const wildcard of wildcards ?? []) {
     const found = optionsOf(valueAt(file, wildcard)).flatMap((source) =>
       source.kind === "package" || source.kind === "namespace"
         ? exportedBy(source, { ...lookup, seen })
@@ -104,30 +124,43 @@ function throughWildcards(file: SourceFile, scope: ScopeId, lookup: Lookup): Mea
 
 function amongSiblings(lookup: Lookup): Meaning[] {
   const { project, modules, path } = lookup.from;
-  const siblings = modules.siblingsOf(path);
-  if (siblings.length === 0) return [];
-  const definers = modules.index.definitionsNamed(lookup.name).filter((found) => siblings.includes(found.path));
+  const siblings = lookup.from.program.once(setOf, modules.siblingsOf(path));
+  if (siblings.size === 0) return [];
+  const definers = modules.index
+    .definitionsNamed(lookup.name)
+    .filter((found) => siblings.has(found.path) && isTopLevel(found.definition));
   return inFiles(
-    definers.map(({ path }) => ({ project, path })),
+    lookup.from.program.filesAt(
+      project,
+      definers.map((found) => found.path),
+    ),
     lookup,
   );
 }
 
-function inFiles(located: readonly ModuleFile[], lookup: Lookup): Meaning[] {
-  const { program } = lookup.from;
-  const defines = ({ project, path }: ModuleFile): boolean =>
-    program
-      .modulesOf(project)
-      .index.definitionsNamed(lookup.name)
-      .some((found) => found.path === path && found.definition.name === lookup.name);
-  // The files of a package offer only what they define, so most need not be read.
-  const wanted = lookup.from.rules.reexports || located.length === 1 ? located : located.filter(defines);
-  const files = [...Map.groupBy(wanted, ({ project }) => project)].flatMap(([project, group]) =>
-    program.filesAt(
+const setOf = (paths: readonly string[]): Set<string> => new Set(paths);
+
+const isTopLevel = ({ name, shortName }: Definition): boolean => name === shortName;
+
+function pathsByProject(located: readonly ModuleFile[]): [Project, Set<string>][] {
+  const groups = Map.groupBy(located, ({ project }) => project);
+  return [...groups].map(([project, files]) => [project, new Set(files.map(({ path }) => path))]);
+}
+
+/** The files of a module that may offer a name. Those of a package offer only what they define. */
+function filesOffering(located: readonly ModuleFile[], { name, from }: Lookup): SourceFile[] {
+  const { program, rules } = from;
+  return program.once(pathsByProject, located).flatMap(([project, paths]) => {
+    if (rules.reexports || (rules.isLoose && paths.size === 1)) return program.filesAt(project, paths);
+    const definers = program.modulesOf(project).index.definitionsNamed(name);
+    return program.filesAt(
       project,
-      group.map(({ path }) => path),
-    ),
-  );
+      definers.flatMap(({ path, definition }) => (paths.has(path) && isTopLevel(definition) ? [path] : [])),
+    );
+  });
+}
+
+function inFiles(files: SourceFile[], lookup: Lookup): Meaning[] {
   const found = files.flatMap((file) => offeredBy(file, file.usage.exports, lookup));
   // Twins under different build conditions, or the parts of one type.
   return found.length > 1 && found.every(({ entities }) => entities.length > 0)
@@ -145,14 +178,16 @@ function offeredBy(file: SourceFile, scope: ScopeId, lookup: Lookup): Meaning[] 
     .filter((entity) => rules.fits(entity, lookup.space, false) && (rules.reexports || entity.kind !== "import"));
   const found = throughImports(visibleAt(own, Infinity), lookup.space);
   const seesFurther = rules.reexports || (rules.isLoose && areAkin(file.language, "c"));
-  return found.length > 0 || !seesFurther ? found : throughWildcards(file, scope, { ...lookup, seen });
+  return found.length > 0 || !seesFurther
+    ? found
+    : throughWildcards(file, file.scope(scope)?.wildcards, { ...lookup, seen });
 }
 
 type Module = Extract<Value, { kind: "package" | "namespace" }>;
 
 function exportedBy(module: Module, lookup: Lookup): Meaning[] {
   if (module.kind === "namespace") return offeredBy(module.file, module.scope, lookup);
-  return inFiles(module.from.modules.resolve(module.from.path, module.source), lookup);
+  return inFiles(filesOffering(module.from.modules.resolve(module.from.path, module.source), lookup), lookup);
 }
 
 /** `module.name`: what it exports, or else a module inside it. */
@@ -196,7 +231,9 @@ function unbound({ name, space, from }: Lookup): Meaning[] {
   if (isRoot && space !== "call" && (rules.hasCrates || isPackageName(name, from))) {
     return valueless({ kind: "package", from, source: name });
   }
-  if (rules.isLoose) return onlyTypeNamed(name, from);
+  // A build file can import a namespace too.
+  const byConvention = rules.isLoose || rules.hasGlobalImports ? onlyTypeNamed(name, from) : [];
+  if (rules.isLoose || byConvention.length > 0) return byConvention;
   const isMacro = name.endsWith("!");
   const mayBeGlobal = isMacro || (rules.hasGlobals && usage.exports === FILE_SCOPE);
   const isDefined = from.modules.index.definitionsNamed(isMacro ? name.slice(0, -1) : name).length > 0;

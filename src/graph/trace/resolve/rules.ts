@@ -20,6 +20,7 @@ export interface Rules {
   isStructural?: boolean;
   /** The top-level names of one file may be visible in another that does not import it. */
   hasGlobals?: boolean;
+  hasGlobalImports?: boolean;
   /** Read from words and definitions alone, so what is not bound may still be anything in the project. */
   isLoose?: boolean;
   /** Joins a module's name to that of one inside it. */
@@ -55,7 +56,14 @@ export const RULES: Record<DialectName, Rules> = {
   python: { fits: () => true, rebinds: true, reexports: true, separator: "." },
   go: { fits: fitsTypeOrAny, isTyped: true, isStructural: true },
   java: { fits: fitsJava, isTyped: true, overloads: true, impliesReceiver: true, separator: "." },
-  csharp: { fits: fitsTypeOrAny, isTyped: true, overloads: true, impliesReceiver: true, separator: "." },
+  csharp: {
+    fits: fitsTypeOrAny,
+    isTyped: true,
+    hasGlobalImports: true,
+    overloads: true,
+    impliesReceiver: true,
+    separator: ".",
+  },
   rust: { fits: fitsRust, isTyped: true, overloads: true, reexports: true, hasCrates: true },
   other: { fits: fitsTypeOrAny, impliesReceiver: true, isLoose: true },
 };

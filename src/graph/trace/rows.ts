@@ -1,0 +1,77 @@
+import type { Job } from "../../base/job.ts";
+import { compareCodePoints } from "../../base/text.ts";
+import type { Definition } from "../../syntax/facts.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { modulesOf } from "../modules/modules.ts";
+import { LineTexts } from "./line-texts.ts";
+import { type Confidence, keyOf, type Link, weaker } from "./link.ts";
+import { definitionAt } from "./targets.ts";
+
+export interface TraceRow {
+  project: Project;
+  file: string;
+  line: number;
+  /** The definition that holds the line. */
+  definition: Definition | undefined;
+  text: string;
+  /** That of the weakest step on the way here. */
+  confidence: Confidence;
+  depth: number;
+}
+
+export interface Trace {
+  rows: TraceRow[];
+  /** How many lines match by name only, listed or not. */
+  unresolved: number;
+}
+
+/** The nearest first, and guesses after the rest. */
+export function byPlace(a: TraceRow, b: TraceRow): number {
+  return (
+    a.depth - b.depth ||
+    Number(a.confidence === "name") - Number(b.confidence === "name") ||
+    compareCodePoints(a.project.label, b.project.label) ||
+    compareCodePoints(a.file, b.file) ||
+    a.line - b.line
+  );
+}
+
+/** One row for each line, at its least depth; a guess gives way to anything surer. */
+export class Rows {
+  private readonly byLine = new Map<string, TraceRow>();
+
+  constructor(
+    private readonly job: Job,
+    private readonly workspace: Workspace,
+  ) {}
+
+  get size(): number {
+    return this.byLine.size;
+  }
+
+  async add(link: Link, depth: number): Promise<TraceRow> {
+    const { project, path, line, name, confidence, shown } = link;
+    const known = this.byLine.get(keyOf(link));
+    const isSurer = known && weaker(known.confidence, confidence) !== confidence;
+    if (known && !(isSurer && (known.depth === depth || known.confidence === "name"))) return known;
+    const { index } = await modulesOf(this.job, this.workspace, project);
+    const definition = shown?.definition ?? definitionAt(index, path, line, name);
+    const row = { project, file: path, line, definition, text: shown?.text ?? "", confidence, depth };
+    this.byLine.set(keyOf(link), row);
+    return row;
+  }
+
+  async finish(guesses = false): Promise<Trace> {
+    const all = [...this.byLine.values()];
+    const sure = all.filter(({ confidence }) => confidence !== "name");
+    const rows = (guesses ? all : sure).sort(byPlace);
+    const texts = this.workspace.use(LineTexts);
+    for (const row of rows) {
+      const { project, file: path, line } = row;
+      const hash = (await modulesOf(this.job, this.workspace, project)).index.files.get(path)?.hash;
+      row.text ||= texts.at(this.job, { project, path, line, hash });
+    }
+    return { rows, unresolved: all.length - sure.length };
+  }
+}
