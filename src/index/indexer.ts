@@ -113,7 +113,7 @@ export class Indexer {
     await this.catchUp(job, survey);
     if (survey.staleCount > 0) {
       const progress = `${survey.paths.length - survey.staleCount} of ${survey.paths.length} files`;
-      job.omit(`${project.label}: still indexing, ${progress} so far. Call again for the rest.`);
+      job.omit(`${project.label}: still indexing, ${progress} so far. Call again, or run "project-lens index".`);
       this.buildLater(project);
     }
     return survey;

@@ -175,6 +175,8 @@ export function contentFrom(
   limits: Limits,
 ): Content {
   if (!outcome.failure) return new Content(hash, outcome.packed);
-  const allowedMs = outcome.failure === "too slow" ? limits.parse_ms : undefined;
+  // A file that had less than half a processor was not given its time, and will be tried again.
+  const givenMs = Math.min(limits.parse_ms, 2 * (outcome.cpuMs ?? Infinity));
+  const allowedMs = outcome.failure === "too slow" ? givenMs : undefined;
   return new Content(hash, packContent({ summary: { ...skippedSummary(path, size, outcome.failure), allowedMs } }));
 }

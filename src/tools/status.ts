@@ -91,11 +91,12 @@ async function engineRows({ workspace }: Call, statuses: IndexStatus[]): Promise
     import("../index/indexer.ts"),
   ]);
   const ripgrep = workspace.use(Ripgrep);
-  const { threadCount, maxThreads } = workspace.use(Indexer).pool;
+  const { threadCount, maxThreads, stuckCount } = workspace.use(Indexer).pool;
+  const stuck = stuckCount > 0 ? `; ${stuckCount} stuck in a grammar until the process is restarted` : "";
   const bypassed = statuses.find((status) => status.bypassed !== undefined)?.bypassed;
   return [
     ["search", [`ripgrep (${ripgrep.engine.kind})`, ...ripgrep.problems].join(". ")],
-    ["parser", `tree-sitter, ${threadCount} of ${maxThreads} threads running`],
+    ["parser", `tree-sitter, ${threadCount} of ${maxThreads} threads running${stuck}`],
     ["languages", LANGUAGES.map(({ id }) => id).join(" ")],
     [
       "cache",

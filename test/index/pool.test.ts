@@ -6,23 +6,26 @@ import { makeWorkspace } from "../support/projects.ts";
 import { openWorkspace, until } from "./support.ts";
 
 function unrulyPool() {
-  const counts = { started: 0, ended: 0 };
+  const counts = { started: 0 };
   const pool = new ParserPool({ config: { limits: { ...DEFAULT_LIMITS, parse_ms: 1, index_workers: 1 } } }, () => {
     counts.started++;
-    const worker = new Worker(new URL("./unruly.worker.ts", import.meta.url).href);
-    worker.addEventListener("close", () => counts.ended++);
-    return worker;
+    return new Worker(new URL("./unruly.worker.ts", import.meta.url).href);
   });
   const run = async (path, size = 1) => (await pool.run({ path, bytes: new Uint8Array(size) })).failure ?? "parsed";
-  return { counts, run, [Symbol.dispose]: () => pool.close() };
+  return { counts, run, stuckCount: () => pool.stuckCount, [Symbol.dispose]: () => pool.close() };
 }
 
-test("a thread that hangs in wasm is ended, and the files behind it do not wait for that", async () => {
+test("a thread that hangs is ended, and the files behind it do not wait for that", async () => {
   using pool = unrulyPool();
   const hanging = pool.run("hang");
   expect(await Promise.race([hanging, pool.run("a")])).toBe("parsed");
   expect(await hanging).toBe("too slow");
-  await until(() => pool.counts.ended >= 1);
+  await until(() => pool.stuckCount() === 0);
+});
+
+test("a loop inside wasm, which nothing can stop, costs a path at most two threads", async () => {
+  const child = Bun.spawn([process.execPath, `${import.meta.dir}/stuck-threads.ts`]);
+  expect(await child.stdout.json()).toEqual({ outcomes: ["too slow", "too slow", "too slow", "parsed"], stuck: 2 });
 });
 
 test("a crash costs only the file that caused it", async () => {

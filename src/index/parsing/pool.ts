@@ -13,7 +13,13 @@ export interface Request {
 }
 
 export type Outcome =
-  { packed: Uint8Array; failure?: undefined } | { failure: "too slow" | "parser failed"; reason?: string };
+  | { packed: Uint8Array; failure?: undefined }
+  | {
+      failure: "too slow" | "parser failed";
+      reason?: string;
+      /** The processor time that passed meanwhile, which on a starved machine is far less than the deadline. */
+      cpuMs?: number;
+    };
 
 interface Task {
   request: Request;
@@ -26,6 +32,8 @@ interface Thread {
   /** Oldest first. */
   tasks: Task[];
   bytesTaken: number;
+  /** The processor time of this process when the thread began its oldest task. */
+  cpuAtStart: number;
   /** It takes no more requests, and ends with the one it is on. */
   isStalled: boolean;
   /** Ends the worker: for a hang while it has tasks, and for idleness when it has none. */
@@ -42,14 +50,21 @@ const STALL_MS = 1500;
 const RECYCLE_BYTES = 64 * 1024 * 1024;
 /** On top of a file's deadline, for starting up and loading a grammar on a busy machine. */
 const HANG_GRACE_MS = 1500;
+/**
+ * Ending a worker takes effect only when it next runs JavaScript, so one that loops inside wasm spins on until the
+ * process ends. A path that has cost this many such threads is not parsed again, whatever it then holds.
+ */
+const MAX_STUCK_PER_PATH = 2;
 const CLOSED: Outcome = { failure: "parser failed", reason: "the process is ending" };
 
-/** Parser threads, started when needed, and ended when they hang, crash, grow or idle. */
+/** Parser threads, started when needed, and replaced when they hang, crash, grow or idle. */
 export class ParserPool {
   readonly maxThreads: number;
   private readonly limits: Limits;
   private readonly threads = new Set<Thread>();
   private readonly waiting = { urgent: [] as Task[], background: [] as Task[] };
+  /** Threads that were given up and have not ended, with the path that each was on. */
+  private readonly stuck = new Map<Thread, string>();
   private closed = false;
 
   constructor(
@@ -66,6 +81,10 @@ export class ParserPool {
     return Math.min(this.maxThreads, Math.max(1, worthwhile, this.threads.size)) * TASKS_PER_THREAD;
   }
 
+  get stuckCount(): number {
+    return this.stuck.size;
+  }
+
   get threadCount(): number {
     return this.threads.size;
   }
@@ -73,6 +92,8 @@ export class ParserPool {
   /** Never rejects: a file that cannot be parsed is an outcome. */
   run(request: Omit<Request, "deadlineMs">, priority: "urgent" | "background" = "urgent"): Promise<Outcome> {
     if (this.closed) return Promise.resolve(CLOSED);
+    const stuckOnIt = [...this.stuck.values()].filter((path) => path === request.path).length;
+    if (stuckOnIt >= MAX_STUCK_PER_PATH) return Promise.resolve({ failure: "too slow", cpuMs: 0 });
     return new Promise((settle) => {
       this.waiting[priority].push({
         request: { ...request, deadlineMs: this.limits.parse_ms },
@@ -113,12 +134,15 @@ export class ParserPool {
   }
 
   private start(): Thread {
-    const thread: Thread = { worker: this.spawn(), tasks: [], bytesTaken: 0, isStalled: false };
+    const thread: Thread = { worker: this.spawn(), tasks: [], bytesTaken: 0, cpuAtStart: 0, isStalled: false };
     const fail = (reason: string): void => this.receive(thread, { failure: "parser failed", reason }, true);
     thread.worker.onmessage = ({ data }: MessageEvent<Outcome>) =>
       this.receive(thread, data, data.failure === "parser failed");
     thread.worker.onerror = ({ message }) => fail(message);
-    thread.worker.addEventListener("close", () => fail("its thread ended"));
+    thread.worker.addEventListener("close", () => {
+      this.stuck.delete(thread);
+      fail("its thread ended");
+    });
     this.threads.add(thread);
     return thread;
   }
@@ -128,7 +152,7 @@ export class ParserPool {
     if (!this.threads.has(thread)) return;
     const [task] = thread.tasks;
     if (task && outcome.failure === "parser failed" && !task.retried) task.retried = true;
-    else thread.tasks.shift()?.settle(outcome);
+    else thread.tasks.shift()?.settle(outcome.failure ? { ...outcome, cpuMs: cpuMs() - thread.cpuAtStart } : outcome);
     const isWornOut = thread.tasks.length === 0 && thread.bytesTaken >= RECYCLE_BYTES;
     if (isBroken || isWornOut || thread.isStalled) this.end(thread);
     else this.watch(thread);
@@ -137,6 +161,7 @@ export class ParserPool {
 
   private watch(thread: Thread): void {
     clearTimeout(thread.timer);
+    thread.cpuAtStart = cpuMs();
     thread.timer =
       thread.tasks.length > 0
         ? setTimeout(() => this.stall(thread), STALL_MS)
@@ -144,12 +169,22 @@ export class ParserPool {
   }
 
   /** The parser stops itself at the deadline, but a grammar's scanner can loop without ever letting it. */
-  private stall(thread: Thread): void {
-    const giveUp = (): void => this.receive(thread, { failure: "too slow" }, true);
+  private stall(thread: Thread, waitedMs: number = STALL_MS): void {
+    const leftMs = this.limits.parse_ms + STALL_MS + HANG_GRACE_MS - waitedMs;
+    // A thread that is slow for want of a processor would only be slowed further by a second one.
+    if (leftMs >= 2 * STALL_MS && cpuMs() - thread.cpuAtStart < STALL_MS / 2) {
+      thread.timer = setTimeout(() => this.stall(thread, waitedMs + STALL_MS), STALL_MS);
+      return;
+    }
     thread.isStalled = true;
-    thread.timer = setTimeout(giveUp, this.limits.parse_ms + HANG_GRACE_MS);
+    thread.timer = setTimeout(() => this.giveUp(thread), leftMs);
     this.waiting.urgent.unshift(...thread.tasks.splice(1));
     this.dispatch();
+  }
+
+  private giveUp(thread: Thread): void {
+    this.stuck.set(thread, (thread.tasks[0] as Task).request.path);
+    this.receive(thread, { failure: "too slow" }, true);
   }
 
   private end(thread: Thread): void {
@@ -158,4 +193,9 @@ export class ParserPool {
     thread.worker.terminate();
     this.waiting.urgent.unshift(...thread.tasks);
   }
+}
+
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
 }

@@ -95,7 +95,7 @@ export class Candidates {
         "file",
       );
       const where = unparsed.size === 1 ? first.label : counted(unparsed.size, "project");
-      job.omit(`Still indexing: ${files} in ${where} may define it too. Call again for the rest.`);
+      job.omit(`Still indexing: ${files} in ${where} may define it too. Call again, or run "project-lens index".`);
     }
     for (const project of [...worthIndexing, ...unparsed.keys()]) {
       if (this.surveyed.get(project)?.staleCount !== 0) indexer.buildLater(project);

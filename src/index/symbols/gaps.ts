@@ -40,9 +40,7 @@ export async function reportGaps(
     .map(({ project, path, reason }) => `${project.label}: ${path} (${reason})`)
     .sort(compareCodePoints);
   const more = gaps.length > FILES_NAMED ? ` and ${gaps.length - FILES_NAMED} more` : "";
-  job.omit(
-    `It may be defined in what was skipped: ${named.slice(0, FILES_NAMED).join(", ")}${more}. search reads those too.`,
-  );
+  job.omit(`It may be defined in what was skipped: ${named.slice(0, FILES_NAMED).join(", ")}${more}. Try search.`);
 }
 
 function gapsMentioning(surveys: readonly Survey[], query: NameQuery): Gap[] {
