@@ -83,5 +83,5 @@ export function treeAfter({ git, scratch }: Subject, base: string, patch: string
   rmSync(env.GIT_INDEX_FILE, { force: true });
   git([...plain, "read-tree", base], { env });
   if (barePatch(patch) !== "") git([...plain, "apply", "--cached", "--whitespace=nowarn"], { env, stdin: patch });
-  return git([...plain, "write-tree"], { env }).trim();
+  return git([...plain, "write-tree", "--missing-ok"], { env }).trim();
 }

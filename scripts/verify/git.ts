@@ -37,7 +37,7 @@ const { values, positionals } = parseArgs({
 const [corpus, ...only] = positionals;
 const samples = Number(values.samples);
 
-/** The tool said that it left something out, or git itself lacks an object: there is nothing to compare. */
+/** The tool said that it left something out, or that it may not or cannot read it: there is nothing to compare. */
 class Excused extends Error {}
 
 function run(command: string[], cwd: string, env: Record<string, string | undefined>, stdin?: string): string {
@@ -155,7 +155,7 @@ async function checkWorkTree(tally: Tally, subject: Subject, project: string, fi
   }
   writeFileSync(join(project, "untracked.txt"), "new\n");
   await tally.equal("status", "after edits", () => statusPair(subject));
-  const staged = subject.git(["write-tree"]).trim();
+  const staged = subject.git(["write-tree", "--missing-ok"]).trim();
   await checkPatch(tally, subject, { action: "diff", staged: true }, ["HEAD", staged]);
 }
 

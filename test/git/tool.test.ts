@@ -167,6 +167,14 @@ describe("diff and show", () => {
     expect(barePatch(await text({ action: "diff", ...args }))).toBe(barePatch(git(project, command.split(" "))));
   });
 
+  test("Latin-1 is shown as text with a note, and other bytes that are not UTF-8 as binary", async () => {
+    const dir = makeRepo(join(root, "bytes"), { old: Buffer.from("caf\xe9\n", "latin1"), packed: Buffer.of(1, 0xff) });
+    const shown = await text({ project: dir, action: "show" });
+    expect(shown).toContain("+café\n");
+    expect(shown).toContain('partial: "old" is not UTF-8');
+    expect(shown).toContain("Binary files /dev/null and b/packed differ");
+  });
+
   test("pages stay in budget, join to the exact text, and are bound to it", async () => {
     const dir = makeRepo(join(root, "long"), { a: "", b: "" });
     writeFiles(dir, { a: numbered(700), b: `${"😀".repeat(3000)}\n` });

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { Job } from "../../base/job.ts";
 import { SNIFF_BYTES } from "../../base/text.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
@@ -17,6 +18,11 @@ export type Comparison =
 /** Git's own test, by which UTF-16 is binary too. */
 export function hasNul(content: Buffer): boolean {
   return content.subarray(0, SNIFF_BYTES).includes(0);
+}
+
+/** Compressed data can lack a NUL. Its lines would mean nothing, and would not survive being shown as text. */
+function isUnreadable(content: Buffer): boolean {
+  return hasNul(content) || (!isUtf8(content) && content.subarray(0, SNIFF_BYTES).some((byte) => byte < 0x08));
 }
 
 /** Reads either side of a change, from the objects or from the work tree. */
@@ -53,7 +59,7 @@ export class Contents {
     if (isText === false) return { kind: "binary" };
     try {
       const [oldBytes, newBytes] = [this.read(renamed?.from ?? path, before), this.read(path, after)];
-      if (!isText && (hasNul(oldBytes) || hasNul(newBytes))) return { kind: "binary" };
+      if (!isText && (isUnreadable(oldBytes) || isUnreadable(newBytes))) return { kind: "binary" };
       const table = new LineTable();
       const [oldLines, newLines] = [table.split(oldBytes), table.split(newBytes)];
       return { kind: "text", before: oldLines, after: newLines, edits: diffLines(this.job, oldLines, newLines) };
