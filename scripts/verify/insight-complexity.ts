@@ -58,9 +58,9 @@ const PEERS: Record<string, [tool: (files: string[]) => Theirs[], differs?: RegE
   ".go": [gocyclo],
   ".py": [radon, /^\s*assert\b|^( *)(?:async )?(?:for|while|except)\b.*\n(?:(?:\1 .*)?\n)*\1else:/m],
   ".c": [lizard, /^\s*#\s*(?:if|el)/m],
-  ".java": [lizard, /\?\s*(?:[>,]|extends|super)/],
-  ".js": [lizard, /\?[?.]|=>|\bfunction\b[\s\S]*\bfunction\b|\.(?:catch|for)\b/],
-  ".rs": [lizard, /\?|\b(?:match|where|loop)\b|[(,=]\s*(?:move )?\|\||\blet\b[^;{]*\belse\b/],
+  ".java": [lizard],
+  ".js": [lizard, /=>|\bfunction\b[\s\S]*\bfunction\b|^.*\([^)]*\w = |\{[^{}]*\w = [^{}]*\} =/],
+  ".rs": [lizard, /\?|\bwhere\b/],
 };
 
 const { values, positionals } = parseArgs({ options: { list: { type: "boolean" } }, allowPositionals: true });

@@ -34,7 +34,7 @@ export const USAGE: Analysis<Usage> = {
 export const COMPLEXITY: Analysis<FunctionComplexity[]> = {
   name: "complexity",
   // It is made of definitions, so it changes when they do.
-  version: EXTRACTOR_VERSION * 100 + 1,
+  version: EXTRACTOR_VERSION * 100 + 2,
   load: async () => (await import("../syntax/complexity.ts")).measureComplexity,
 };
 

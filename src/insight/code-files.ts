@@ -61,7 +61,8 @@ const SUPPORT_IS_MAIN = 3;
 const MAX_COUNTED_BYTES = 200_000;
 
 const SUPPORT_FOLDER =
-  /^(?:_?(?:web)?site|www|man|scripts?|tools?|misc|hack|ci|support|build(?:[-_]\w+)?|xtask|regress|_*perf(?:ormance)?(?:[-_]\w+)?|bench\w*)\//i;
+  /^(?:_?(?:web)?site|www|man|scripts?|tools?|misc|contrib|hack|ci|support|build(?:[-_]\w+)?|xtask|_*perf(?:ormance)?(?:[-_]\w+)?|bench\w*)\//i;
+const OTHER_TESTS = /^(?:t|regress|testsuite)\//;
 const BUILD_SCRIPT =
   /^(?:Package(?:@.*)?\.swift|Plugins\/.*\.swift|project\/.*\.scala|flake\.nix|build\.(?:rs|zig)|mix\.exs)$/;
 /** Roles that a package's name hides from `roleOf`, as in `org/app/examples` and `flutter_example`. */
@@ -71,6 +72,7 @@ const EXAMPLES = /(?:^|\/|[a-z][-_])examples\/|[a-z][-_ ][eE]xample[/ ]/;
 export function partOf(path: string): Role {
   const role = roleOf(path);
   if (role !== "source") return role;
+  if (OTHER_TESTS.test(path)) return "test";
   if (EXAMPLES.test(path)) return "example";
   return SUPPORT_FOLDER.test(path) || BUILD_SCRIPT.test(path) ? "support" : role;
 }

@@ -25,12 +25,11 @@ const HEADINGS_LENGTH = 200;
 
 /** An agents' file speaks for its own folder and those below it. */
 export function guidesOf(subject: Subject): string[] {
-  const applies = (path: string): boolean => subject.covers(path) || isInside(folderOf(path), subject.under);
-  const all = [...subject.allFiles].sort((a, b) => a.split("/").length - b.split("/").length);
-  return [
-    ...all.filter((path) => AGENT_FILE.test(path) && applies(path)),
-    ...all.filter((path) => PROJECT_GUIDE.test(path)),
-  ];
+  const all = [...subject.allFiles];
+  const agentFiles = all.filter((path) => AGENT_FILE.test(path));
+  const above = agentFiles.filter((path) => isInside(folderOf(path), subject.under));
+  const below = agentFiles.filter((path) => subject.covers(path));
+  return [...new Set([...above, ...all.filter((path) => PROJECT_GUIDE.test(path)), ...below])];
 }
 
 export async function guidance(subject: Subject, { limit }: Request): Promise<Section[]> {

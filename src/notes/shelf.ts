@@ -51,7 +51,8 @@ export class Shelf {
       return own;
     }
     const heritage = await this.heritageOf(identity);
-    if (!heritage) return undefined;
+    // Another process may have adopted them just now.
+    if (!heritage) return own.exists ? own : undefined;
     const owner = await identity.describe(heritage.owner);
     try {
       await this.locked(() => own.exists || !heritage.notebook.exists || this.reassign(heritage.notebook, owner));

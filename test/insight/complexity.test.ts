@@ -70,7 +70,10 @@ test.each([
     "a.rb",
     "def f\n if a && b then 1 elsif c then 2 end\n g while x\n case x\n when 1 then 1\n when 2 then 2\n else 3\n end\nend\n",
   ],
-  ["a.rs", "fn f(x: &&u8) { if a && b {} else if c {} for x in y { g(|| 1); } match x { 1 => 1, 2 => 2, _ => 3 } }"],
+  [
+    "a.rs",
+    "fn f(x: &&u8) { if a && b {} else if c {} for x in y { g(|| 1); } match x { 1 => 1, 2 => 2, e => match e {} } }",
+  ],
   [
     "a.scala",
     "def f = {\n if (a && b) 1 else if (c) 2\n while (x) {}\n x match {\n case 1 => 1\n case 2 => 2\n case _ => 3\n }\n}\n",

@@ -3,4 +3,5 @@
 (let_declaration alternative: (_) @branch)
 (binary_expression ["&&" "||"] @branch)
 (let_chain "&&" @branch)
-(match_block) @exhaustive
+; A match on an empty type has no arm to take.
+((match_block) @exhaustive (#match? @exhaustive "=>"))

@@ -74,7 +74,7 @@ export function toolingOf(subject: Subject): Finding[] {
     signs.flatMap(([name, file, inShared]): Finding[] => {
       const own = file && places.map((place) => place.find(file)).find(Boolean);
       const evidence =
-        own ?? (inShared && shared.find((path) => inShared.test(subject.text(path).replace(/^\s*#.*/gm, ""))));
+        own ?? (inShared && shared.find((path) => inShared.test(subject.text(path).replace(/^[ \t]*#.*/gm, ""))));
       return evidence ? [[aspect, name, evidence]] : [];
     });
   return [...detect("formatter", FORMATTERS), ...detect("linter", LINTERS)];

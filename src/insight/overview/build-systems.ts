@@ -17,7 +17,7 @@ interface BuildSystem {
 
 const TASK_NAMES: Record<keyof Commands, string[]> = {
   build: ["build", "all", "compile"],
-  test: ["test", "tests", "check"],
+  test: ["test", "tests", "test:unit"],
   lint: ["lint", "lint:check", "vet"],
   run: ["dev", "start", "run", "serve"],
 };
@@ -33,6 +33,12 @@ function runner(program: string, task: RegExp): BuildSystem["commands"] {
     const names = [...subject.text(file).matchAll(task)].flatMap(([, targets = ""]) => targets.split(/\s+/));
     return named(names, (name) => `${program} ${name}`);
   };
+}
+
+/** GNU's conventions call the tests `check`. */
+function makeCommands(file: string, subject: Subject): Commands {
+  const commands = runner("make", /^([\w -]+):(?!=)/gm)(file, subject);
+  return { ...commands, test: commands.test || (/^check:/m.test(subject.text(file)) && "make check") };
 }
 
 /** The names of a JSON manifest's scripts, less the placeholder that `npm init` writes. */
@@ -123,7 +129,7 @@ function autotoolsCommands(_file: string, subject: Subject): Commands {
     : subject.find("autogen.sh")
       ? "sh autogen.sh && "
       : "autoreconf -i && ";
-  const hasTests = /^\s*TESTS\s*\+?=|^check-local:/m;
+  const hasTests = /^[ \t]*TESTS[ \t]*\+?=|^check-local:/m;
   const makefiles = subject.files.filter((path) => /^(?:tests?\/)?Makefile\.am$/.test(subject.local(path)));
   return {
     build: `${prepare}./configure && make`,
@@ -144,9 +150,16 @@ const C_FAMILY = ["C", "C++", "Objective-C", "CUDA", "Fortran"];
 const DOTNET = ["C#", "F#", "Visual Basic"];
 const WEB = ["JavaScript", "TypeScript", "Vue", "Svelte", "Astro", "HTML", "CSS"];
 
+const MAKEFILE = /^(?:GNUm|[Mm])akefile$/;
+
 export const BUILD_SYSTEMS: BuildSystem[] = [
-  { file: /^(?:GNUm|[Mm])akefile$/, commands: runner("make", /^([\w -]+):(?!=)/gm) },
-  { file: /^\.?justfile$/i, commands: runner("just", /^@?([\w-]+)[^:\n]*:(?!=)/gm) },
+  { file: MAKEFILE, commands: makeCommands },
+  {
+    file: MAKEFILE,
+    languages: C_FAMILY,
+    commands: (file, subject) => ({ ...makeCommands(file, subject), build: "make" }),
+  },
+  { file: /^\.?justfile$/i, commands: runner("just", /^@?([\w-]+)(?: [^:\n]*)?:(?!=)/gm) },
   { file: /^Taskfile\.ya?ml$/, commands: runner("task", /^ {2}([\w:-]+):/gm) },
   { file: /^scripts?\/test(?:\.sh)?$/, commands: (file, subject) => ({ test: subject.local(file) }) },
   { file: /^package\.json$/, languages: WEB, commands: nodeCommands },

@@ -40,7 +40,7 @@ export function commandsOf(subject: Subject, languages: readonly string[], packa
   const top = systemsIn(subject);
   const own = languages.flatMap((language) => systemsFor(language, top, subject, packages));
   const chosen = own.length > 0 ? [...own, ...top.filter((system) => !system.languages)] : top;
-  const distinct = [...new Map(chosen.map((system) => [system.file, system])).values()];
+  const distinct = chosen.filter(({ file }, at) => chosen.findIndex((other) => other.file === file) === at);
   return TASKS.flatMap((task) =>
     distinct
       .flatMap(({ file, commands, prefix }) => (commands[task] ? [[task, prefix + commands[task], file]] : []))

@@ -8,8 +8,7 @@ import { Tsconfigs } from "../../graph/modules/tsconfig.ts";
 import type { Package } from "../../graph/packages/package.ts";
 import { ParsedFiles } from "../../graph/parsed-files.ts";
 import { scanFiles } from "../../search/scan.ts";
-import { roleOf } from "../../syntax/file-role.ts";
-import type { CodeFile } from "../code-files.ts";
+import { type CodeFile, languageNameOf, partOf } from "../code-files.ts";
 import { type Row, tally } from "../section.ts";
 import type { Subject } from "../subject.ts";
 import { squeezed } from "./purpose.ts";
@@ -99,18 +98,26 @@ export async function entryPointsOf(
   subject: Subject,
   source: readonly CodeFile[],
   packages: readonly Package[],
+  languages: readonly string[],
 ): Promise<Row[]> {
   const layout = await subject.layout();
   const tsconfigs = new Tsconfigs(subject.workspace.use(ParsedFiles), layout);
   const candidates = new Set(source.map(({ path }) => path));
   const isProduct = (path: string): boolean => !TOOLING.test(subject.local(path));
+  // Bindings in another language are not where a project starts. A JavaScript launcher is, for TypeScript.
+  const isInMainLanguage = (path: string): boolean => {
+    const language = languageNameOf(path);
+    return language === undefined || language === "JavaScript" || languages.includes(language);
+  };
   const isDeclarable = ([path]: Entry): boolean =>
-    path !== undefined && layout.has(path) && roleOf(subject.local(path)) === "source" && !path.endsWith("build.rs");
+    path !== undefined && layout.has(path) && partOf(subject.local(path)) === "source" && isInMainLanguage(path);
   const [main = [], ...others] = packages
     .map((found) => declaredBy(found, layout, tsconfigs).filter(isDeclarable))
     .filter((entries) => entries.length > 0);
   const named = [...candidates].filter((path) => PROGRAM_NAME.test(subject.local(path)));
-  const programs = [...named, ...(await filesWithMain(subject, candidates))].filter(isProduct).sort(shallowestFirst);
+  const programs = [...named, ...(await filesWithMain(subject, candidates))]
+    .filter(isProduct)
+    .sort((a, b) => Number(/main\.\w+$/.test(b)) - Number(/main\.\w+$/.test(a)) || shallowestFirst(a, b));
   const entries: Entry[] = [
     ...main,
     ...programs.slice(0, 2).map((path): Entry => [path, "program"]),

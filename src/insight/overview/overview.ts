@@ -42,7 +42,16 @@ export async function overview(subject: Subject): Promise<Section[]> {
     { name: "purpose", fields: ["text", "source"], rows: purposeOf(subject, packages) },
     { name: "languages", fields: ["language", "files", "percent"], rows: languages },
     { name: "frameworks", fields: ["name"], rows: frameworks.map((name) => [name]) },
-    { name: "entry points", fields: ["file", "kind"], rows: await entryPointsOf(subject, source, packages) },
+    {
+      name: "entry points",
+      fields: ["file", "kind"],
+      rows: await entryPointsOf(
+        subject,
+        source,
+        packages,
+        languages.map(([name]) => name),
+      ),
+    },
     { name: "commands", fields: ["task", "command", "source"], rows: commandsOf(subject, main, packages) },
     { name: "modules", fields: ["path", "files", "about"], rows: modules },
     {

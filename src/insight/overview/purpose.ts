@@ -50,10 +50,9 @@ function withoutLeadIn(text: string): string {
 
 function paragraphsOf(readme: string): string[] {
   return readme
-    .slice(0, README_HEAD)
     .replace(/^---\n.*?\n---\n|<!--.*?-->|^(```|~~~).*?^\1|<(h[12]|details|table)\b.*?<\/\2>/gms, "\n\n")
     .replace(/^(?:#+ .*|=+ .*|\[[^\]]+\]: .*|.+\n[-=]{3,}[ \t]*)$|<\/(?:p|div|h\d)>/gm, "\n\n")
-    .replace(/^(.{1,40} (?:is|provides)):\s*\n((?:\s*(?:[-*+]|\d+[.)]) .*\n?)+)/m, inlineList)
+    .replace(/^(.{1,40} (?:is|provides|contains)(?: the)?):\s*\n((?:\s*(?:[-*+]|\d+[.)]) .*\n?)+)/m, inlineList)
     .split(/\n\s*\n|(?<=:)\n(?=\s*[-*+] )/)
     .map((paragraph) => paragraph.replace(/^\n+/, ""))
     .filter((paragraph) => (/^\s*</.test(paragraph) || !NOT_PROSE.test(paragraph)) && !isMostlyLinks(paragraph))
@@ -101,9 +100,10 @@ export function purposeOf(subject: Subject, packages: readonly Package[]): Row[]
     under === ""
       ? (readmeOf(job, workspace.gate, project) ?? subject.find(/^(?:\.github|docs)\/readme\.md$/i))
       : subject.find(/^readme(?:\.\w+)?$/i);
-  const [fromManifest = "", fromReadme = ""] = [own?.description, introductionOf(subject.text(readme), name)].map(
-    (text) => shortened(text ?? "", PURPOSE_LENGTH),
-  );
+  const [fromManifest = "", fromReadme = ""] = [
+    own?.description,
+    introductionOf(subject.text(readme).slice(0, README_HEAD), name),
+  ].map((text) => shortened(text ?? "", PURPOSE_LENGTH));
   const words = fromManifest.split(" ").map(squeezed);
   const repeats = words.filter((word) => squeezed(fromReadme).includes(word)).length >= words.length * REPEATED_SHARE;
   const rows: Row[] = [];

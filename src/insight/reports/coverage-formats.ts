@@ -84,7 +84,7 @@ const FORMATS: [name: string, sign: RegExp, parse: (text: string) => FileCoverag
   ["Go", /^\s*mode: (?:set|count|atomic)\b/, parseGoProfile],
   ["Cobertura", /<coverage\b[^>]*\bline-rate=/, parseCobertura],
   ["coverage.py", /^\s*\{.*"(?:branch_coverage|executed_lines)"/s, parseCoveragePy],
-  ["lcov", /^\s*(?:TN:.*\s+|#.*\s+)*SF:/, parseLcov],
+  ["lcov", /^(?:(?:TN:|#).*\n|\s)*SF:/, parseLcov],
 ];
 
 const HEAD_LENGTH = 4000;

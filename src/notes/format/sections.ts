@@ -3,7 +3,7 @@
 
 const HEADING = /^ {0,3}(?:##(?!#)|#[ \t])[ \t]*(\S.*)$/s;
 const UNDERLINE = /^ {0,3}(?:={3,}|-{3,})[ \t]*$/;
-const FENCE = /^[ \t]*(`{3,}(?!.*`)|~{3,})/s;
+const FENCE = /^[ \t]*(`{3,}(?=[^`]*$)|~{3,})/;
 const NOT_A_TITLE = /^(?: {4}|\t| {0,3}(?:[-*+]\s|\d+[.)]\s|[>|<#`~\\]))/;
 
 /** The section that text above the first heading belongs to. */
