@@ -16,6 +16,12 @@ export function commitRow({ sha, date, author, subject }: RecentCommit): [string
   return [sha.slice(0, SHORT_SHA_LENGTH), date.slice(0, 10), author, clip(subject, SUBJECT_LENGTH)];
 }
 
+/** How many of the commits changed each file, most first. */
+export function changeCounts(commits: readonly RecentCommit[]): [path: string, commits: number][] {
+  const paths = commits.flatMap(({ files }) => files);
+  return tally(paths, (path) => path);
+}
+
 /** The default period ends at the newest commit, so that a project at rest still shows how it was last worked on. */
 export async function activity(subject: Subject, { since, limit = DEFAULT_ROWS }: Request): Promise<Section[]> {
   const { job, project } = subject;
@@ -26,22 +32,12 @@ export async function activity(subject: Subject, { since, limit = DEFAULT_ROWS }
   if (commits.length === MAX_COMMITS)
     job.omit(`Only the newest ${MAX_COMMITS} commits were read; give a later "since".`);
   const authors = tally(commits, ({ author }) => author);
-  const files = tally(
-    commits.flatMap((commit) => commit.files),
-    (path) => (subject.covers(path) ? path : undefined),
-  );
-  return [
-    {
-      name: "period",
-      fields: ["since", "last_commit", "commits", "authors", "files"],
-      rows: [[dayOf(start), commits[0] ? dayOf(commits[0].time) : null, commits.length, authors.length, files.length]],
-    },
-    topRows(job, { name: "authors", fields: ["author", "commits"], rows: authors }, limit),
-    topRows(job, { name: "files", fields: ["file", "commits"], rows: files }, limit),
-    topRows(
-      job,
-      { name: "commits", fields: ["sha", "date", "author", "subject"], rows: commits.map(commitRow) },
-      limit,
-    ),
-  ];
+  const files = changeCounts(commits).filter(([path]) => subject.covers(path));
+  const period = [dayOf(start), commits[0] ? dayOf(commits[0].time) : null, commits.length, authors.length, files.length];
+  return topRows(job, limit, [
+    { name: "period", fields: ["since", "last_commit", "commits", "authors", "files"], rows: [period] },
+    { name: "authors", fields: ["author", "commits"], rows: authors },
+    { name: "files", fields: ["file", "commits"], rows: files },
+    { name: "commits", fields: ["sha", "date", "author", "subject"], rows: commits.map(commitRow) },
+  ]);
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { tryLstat } from "../base/files.ts";
 import { type FileRole, roleOf } from "../syntax/file-role.ts";
 import { languageOf } from "../syntax/languages/index.ts";
-import { tally } from "./section.ts";
+import { sum, tally } from "./section.ts";
 import type { Subject } from "./subject.ts";
 
 /** `support` is code that serves the project and is no part of it: its web site, scripts and benchmarks. */
@@ -58,7 +58,7 @@ const SAMPLED_FILES = 40;
 const SUPPORT_IS_MAIN = 3;
 
 /** A larger file is data or generated code, and counts as this much. */
-const MAX_COUNTED_BYTES = 200_000;
+export const MAX_COUNTED_BYTES = 200_000;
 
 const SUPPORT_FOLDER =
   /^(?:_?(?:web)?site|www|man|scripts?|tools?|misc|contrib|hack|ci|support|build(?:[-_]\w+)?|xtask|_*perf(?:ormance)?(?:[-_]\w+)?|bench\w*)\//i;
@@ -117,6 +117,23 @@ export function mainFiles(files: readonly CodeFile[]): readonly CodeFile[] {
   // A repository of scripts or tools keeps them in a folder of that name.
   if (support.length > source.length * SUPPORT_IS_MAIN) return [...source, ...support];
   return source.length > 0 ? source : files;
+}
+
+export type LanguageShare = [name: string, files: number, percent: number];
+
+/** By size, largest first. A language with under half a percent is left out. */
+export function languagesOf(files: readonly CodeFile[]): LanguageShare[] {
+  // An empty file counts for something, so that the total is never zero.
+  const sizeOf = (some: readonly CodeFile[]): number => sum(some.map(({ bytes }) => bytes + 1));
+  return [...Map.groupBy(files, ({ language }) => language)]
+    .map(([name, own]): LanguageShare => [name, own.length, Math.round((100 * sizeOf(own)) / sizeOf(files))])
+    .filter(([, , percent]) => percent > 0)
+    .sort((a, b) => b[2] - a[2]);
+}
+
+export function pathsInMainLanguage(files: readonly CodeFile[]): string[] {
+  const main = languagesOf(files)[0]?.[0];
+  return files.filter(({ language }) => language === main).map(({ path }) => path);
 }
 
 /** Spread evenly, so that one folder does not speak for all. */

@@ -1,7 +1,7 @@
 import { pathFrom } from "../graph/folders.ts";
 import type { Package } from "../graph/packages/package.ts";
 import type { Ecosystem } from "../workspace/manifest-formats/manifest.ts";
-import { type CodeFile, partOf, sampleOf } from "./code-files.ts";
+import { type CodeFile, MAX_COUNTED_BYTES, partOf, sampleOf } from "./code-files.ts";
 import type { Subject } from "./subject.ts";
 
 /** `Label=package` pairs, or a package that is its own label. A package may end in `*`. */
@@ -118,7 +118,7 @@ export async function testFrameworksOf(subject: Subject, code: readonly CodeFile
   );
   const frameworks = required(TEST_FRAMEWORKS, relevant, (kind) => kind !== "indirect");
   const tests = code.filter(({ role }) => role === "test");
-  for (const { path } of sampleOf(tests.length > 0 ? tests : code)) {
+  for (const { path } of sampleOf((tests.length > 0 ? tests : code).filter(({ bytes }) => bytes < MAX_COUNTED_BYTES))) {
     const idiom = TEST_IDIOMS.find(([, pattern]) => pattern.test(subject.text(path)))?.[0];
     if (idiom) frameworks.getOrInsert(idiom, path);
   }

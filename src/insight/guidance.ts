@@ -32,20 +32,16 @@ export function guidesOf(subject: Subject): string[] {
   return [...new Set([...above, ...all.filter((path) => PROJECT_GUIDE.test(path)), ...below])];
 }
 
+function headingsOf(text: string): string {
+  const headings = markdown.scan?.(text) ?? [];
+  return clip(headings.map(({ name }) => name).join("; "), HEADINGS_LENGTH);
+}
+
 export async function guidance(subject: Subject, { limit }: Request): Promise<Section[]> {
-  const guides = topRows(
-    subject.job,
-    { name: "project documents", fields: ["file", "headings"], rows: guidesOf(subject).map((path) => [path]) },
-    limit,
-  );
-  for (const row of guides.rows) {
-    const headings = markdown.scan?.(subject.text(row[0] as string)) ?? [];
-    row.push(clip(headings.map(({ name }) => name).join("; "), HEADINGS_LENGTH));
-  }
-  const advice = ADVICE.slice(guides.rows.length > 0 ? 0 : 1).map((text) => [text]);
+  const rows = guidesOf(subject).map((path) => [path, headingsOf(subject.text(path))]);
   return [
-    guides,
-    { name: "advice", fields: ["text"], rows: advice },
+    ...topRows(subject.job, limit, [{ name: "project documents", fields: ["file", "headings"], rows }]),
+    { name: "advice", fields: ["text"], rows: ADVICE.slice(rows.length > 0 ? 0 : 1).map((text) => [text]) },
     { name: "version", fields: ["advice"], rows: [[VERSION]] },
   ];
 }

@@ -17,11 +17,12 @@ export interface Request {
 
 const DEFAULT_ROWS = 15;
 
-/** A section of the first rows, which says so when there are more. */
-export function topRows(job: Job, section: Section, limit: number = DEFAULT_ROWS): Section {
-  const { name, rows } = section;
-  if (rows.length > limit) job.omit(`${name}: ${limit} of ${rows.length} rows; raise limit or give relative_path.`);
-  return { ...section, rows: rows.slice(0, limit) };
+/** The first rows of each section; `partial` says where there are more. */
+export function topRows(job: Job, given: number | undefined, sections: Section[]): Section[] {
+  const limit = given ?? DEFAULT_ROWS;
+  const cuts = sections.filter(({ rows }) => rows.length > limit).map(({ name, rows }) => `${rows.length} ${name}`);
+  if (cuts.length > 0) job.omit(`Shown are the first ${limit} of ${cuts.join(", ")}; raise limit or give relative_path.`);
+  return sections.map((section) => ({ ...section, rows: section.rows.slice(0, limit) }));
 }
 
 /** Each key with the sum of its items' weights, largest first. */

@@ -37,8 +37,6 @@ export async function todos(subject: Subject, { limit = DEFAULT_ROWS }: Request)
     )
     .sort((a, b) => TAGS.indexOf(a.tag) - TAGS.indexOf(b.tag) || compareCodePoints(a.path, b.path) || a.line - b.line);
   const rows = found.map(({ path, line, tag, text }) => [path, line, tag, text]);
-  return [
-    { name: "tags", fields: ["tag", "count"], rows: tally(found, ({ tag }) => tag) },
-    topRows(job, { name: "todos", fields: ["file", "line", "tag", "text"], rows }, limit),
-  ];
+  const tags = { name: "tags", fields: ["tag", "count"], rows: tally(found, ({ tag }) => tag) };
+  return [tags, ...topRows(job, limit, [{ name: "todos", fields: ["file", "line", "tag", "text"], rows }])];
 }

@@ -18,7 +18,7 @@ import scala from "../../assets/queries/branches/scala.scm" with { type: "text" 
 import swift from "../../assets/queries/branches/swift.scm" with { type: "text" };
 import zig from "../../assets/queries/branches/zig.scm" with { type: "text" };
 import { factsOfTree } from "./extract.ts";
-import { languageOf } from "./languages/index.ts";
+import { LANGUAGES, languageOf } from "./languages/index.ts";
 import { type Parsed, type ParseOptions, withTree } from "./parser.ts";
 import { Lines } from "./source-text.ts";
 
@@ -60,9 +60,8 @@ export interface FunctionComplexity {
   complexity: number;
 }
 
-export function canMeasure(path: string): boolean {
-  const language = languageOf(path);
-  return language?.grammar !== undefined && language.grammar.id in BRANCH_QUERIES;
+export function canMeasure(languageId: string | undefined): boolean {
+  return LANGUAGES.some(({ id, grammar }) => id === languageId && grammar && grammar.id in BRANCH_QUERIES);
 }
 
 /** Each function of a file, in source order. A named inner function counts for itself alone. */

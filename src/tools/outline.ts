@@ -8,6 +8,7 @@ import type { Project } from "../workspace/project.ts";
 import { type Call, defineTool } from "./framework/define.ts";
 import { cursor, limit, project, relativePath } from "./framework/parameters.ts";
 import { type List, listOf, renderRest, type Table } from "./framework/replies.ts";
+import { type AnnotationRow, annotationLine, annotationsFor } from "./outline-annotations.ts";
 import { outlineLine, renderFileOutline } from "./outline-text.ts";
 import { kind, SYMBOL_FIELDS, type SymbolRow, symbolRow } from "./symbol-rows.ts";
 
@@ -18,6 +19,8 @@ export interface Outline extends List<SymbolRow> {
   imports?: string[];
   /** For a folder. */
   files?: Table<FileRow> & { total: number };
+  /** Of the files shown, when any has one. */
+  annotations?: Table<AnnotationRow>;
 }
 
 interface Request {
@@ -41,7 +44,8 @@ export const outline = defineTool({
   reference: `A list of \`file, line, end, kind, name, signature\`. For a file, the rows are all its definitions, nested ones too, and
 \`imports\` has the modules it imports. For a folder or the whole project, they are each file's main definitions (with \`kind\`, all
 of that kind), most important file first, and \`files\` is \`{fields, rows, total}\` with the \`file, language, tokens\` of the files
-on this page; with \`limit\`, the first page has every file of the folder there. See [Symbols and the index](index.md).`,
+on this page; with \`limit\`, the first page has every file of the folder there. When a file shown has an [annotation](notes.md),
+\`annotations\` is \`{fields, rows}\` with its \`file, summary, keywords, stale\`. See [Symbols and the index](index.md).`,
   async run(call, args): Promise<Outline> {
     const { workspace, job } = call;
     const found = await workspace.registry.resolve(job, args.project);
@@ -53,7 +57,8 @@ on this page; with \`limit\`, the first page has every file of the folder there.
   render(data, { limit }) {
     const { rows, imports = [], files } = data;
     if (files) return renderFolder(data, files, limit !== undefined).join("\n") || "No files.";
-    const head = imports.length > 0 ? [`imports: ${imports.join(" ")}`] : [];
+    const head = (data.annotations?.rows ?? []).map(annotationLine);
+    if (imports.length > 0) head.push(`imports: ${imports.join(" ")}`);
     return [...head, ...(rows.length > 0 ? renderFileOutline(rows) : ["No definitions."]), ...renderRest(data)].join(
       "\n",
     );
@@ -75,9 +80,15 @@ async function outlineFile({ workspace, job }: Call, project: Project, args: Req
     maxTokens: args.limit === undefined ? job.limits.reply_tokens / 8 : undefined,
   });
   if (sources.truncated) job.omit(`${sources.items.length} of ${sources.total} imports are shown; give limit for all.`);
+  const annotations = await annotationsFor(job, workspace, project);
   // Each row is charged a little for its indentation and for its share of the imports.
-  const list = listOf(job, { fields: SYMBOL_FIELDS, rows }, args, (row) => `${row[4]} ${outlineLine(row)}`);
-  return { ...list, imports: sources.items };
+  const list = listOf(
+    job,
+    { fields: SYMBOL_FIELDS, rows },
+    args,
+    (row) => `${row === rows[0] ? annotations.textOf(file.path) : ""}${row[4]} ${outlineLine(row)}`,
+  );
+  return { ...list, imports: sources.items, annotations: annotations.tableOf(args.cursor ? [] : [file.path]) };
 }
 
 async function outlineFolder(
@@ -104,8 +115,10 @@ async function outlineFolder(
       ? file.main.map((main, n) => [index, symbolRow(file.path, main), n === 0])
       : [[index, null, true]],
   );
+  const annotations = await annotationsFor(job, workspace, project);
+  const headingOf = (file: MappedFile): string => fileHeading(fileRow(file)) + annotations.textOf(file.path);
   const page = listOf(job, { fields: SYMBOL_FIELDS, rows: entries }, args, ([index, symbol, isFirst]) =>
-    [isFirst ? fileHeading(fileRow(files[index] as MappedFile)) : "", symbol ? mapEntry(symbol) : ""].join(""),
+    [isFirst ? headingOf(files[index] as MappedFile) : "", symbol ? mapEntry(symbol) : ""].join(""),
   );
   const onPage = [...new Set(page.rows.map(([index]) => files[index] as MappedFile))];
   reportSkipped(job, mapped);
@@ -115,6 +128,7 @@ async function outlineFolder(
     rows: page.rows.flatMap(([, symbol]) => (symbol ? [symbol] : [])),
     total: files.reduce((sum, { main }) => sum + main.length, 0),
     files: { fields: ["file", "language", "tokens"], rows: listed.map(fileRow), total: files.length },
+    annotations: annotations.tableOf(listed.map(({ path }) => path)),
   };
 }
 
@@ -137,11 +151,14 @@ function mapEntry([, line, , kind, name]: SymbolRow): string {
 
 function renderFolder(data: Outline, files: NonNullable<Outline["files"]>, hasLimit: boolean): string[] {
   const symbols = Map.groupBy(data.rows, ([file]) => file);
+  const notes = new Map(data.annotations?.rows.map((row) => [row[0], `\n  ${annotationLine(row)}`]));
   // With a limit, `files` may run on past this page.
   const runsOn = hasLimit && data.truncated && data.rows.length > 0;
   const lines = files.rows
     .filter(([file]) => !runsOn || symbols.has(file))
-    .map((row) => [fileHeading(row), ...(symbols.get(row[0]) ?? []).map(mapEntry)].join(" "));
+    .map(
+      (row) => [fileHeading(row), ...(symbols.get(row[0]) ?? []).map(mapEntry)].join(" ") + (notes.get(row[0]) ?? ""),
+    );
   if (lines.length === 0) return [];
   const rest = data.truncated
     ? [`[${lines.length} of ${files.total} files; more with cursor "${data.next_cursor}"]`]

@@ -196,7 +196,7 @@ describe("on a project with history", () => {
       ["src/tax_zone.py", 1, 4, 4],
       ["src/tax_rate.py", 2, 1, 2],
     ]);
-    expect(answer.partial).toEqual([expect.stringContaining("2 of 3 rows")]);
+    expect(answer.partial).toEqual([expect.stringContaining("first 2 of 3 functions")]);
     expect((await ask(tax, "complexity", { relative_path: "tests/test_a.py" })).functions[0][3]).toBe(4);
   });
 

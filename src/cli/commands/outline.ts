@@ -1,4 +1,5 @@
 import { type Outline, outline } from "../../tools/outline.ts";
+import { annotationLine } from "../../tools/outline-annotations.ts";
 import { printHits } from "../hits.ts";
 import { toolCommand } from "../tool-command.ts";
 
@@ -8,7 +9,9 @@ export const command = toolCommand({
   examples: ["outline billing", "outline billing src/tax.go", "outline -p . src --kind class"],
   found: ({ rows, files }) => rows.length > 0 || Boolean(files?.total),
   async present(data, view) {
-    if (data.files) return view.out.table([...data.files.fields, "symbols"], folderRows(data));
+    if (data.files)
+      return view.out.table([...data.files.fields, "symbols", ...(data.annotations ? ["note"] : [])], folderRows(data));
+    for (const row of data.annotations?.rows ?? []) view.out.note(annotationLine(row));
     const hits = data.rows.map(([file, line, , , name, signature]) => {
       const text = signature.includes(name) ? signature : `${name}: ${signature}`;
       return { project: view.args.project, file, line, text };
@@ -17,7 +20,12 @@ export const command = toolCommand({
   },
 });
 
-function folderRows({ files, rows }: Outline): (string | number | string[])[][] {
+function folderRows({ files, rows, annotations }: Outline): (string | number | string[])[][] {
   const symbols = Map.groupBy(rows, ([file]) => file);
-  return (files?.rows ?? []).map((row) => [...row, (symbols.get(row[0]) ?? []).map(([, , , , name]) => name)]);
+  const notes = new Map(annotations?.rows.map((row) => [row[0], annotationLine(row)]));
+  return (files?.rows ?? []).map((row) => [
+    ...row,
+    (symbols.get(row[0]) ?? []).map(([, , , , name]) => name),
+    ...(annotations ? [notes.get(row[0]) ?? ""] : []),
+  ]);
 }

@@ -3,7 +3,7 @@ import { clip, quoted } from "../../base/text.ts";
 import { folderOf } from "../../graph/folders.ts";
 import { openIndex } from "../../index/project-index.ts";
 import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
-import { type CodeFile, codeFilesOf, mainFiles, sampleOf } from "../code-files.ts";
+import { type CodeFile, codeFilesOf, mainFiles, pathsInMainLanguage, sampleOf } from "../code-files.ts";
 import { testFrameworksOf } from "../frameworks.ts";
 import { type Section, tally } from "../section.ts";
 import type { Subject } from "../subject.ts";
@@ -45,14 +45,8 @@ const caseOf = (name: string): string | undefined => firstMatch(CASES, name.repl
 
 export async function conventions(subject: Subject): Promise<Section[]> {
   const code = await codeFilesOf(subject);
-  const source = mainFiles(code);
-  const [[language] = []] = tally(
-    source,
-    (file) => file.language,
-    ({ bytes }) => bytes,
-  );
   // Each language has habits of its own, so only the main one's are counted.
-  const paths = source.filter((file) => file.language === language).map(({ path }) => path);
+  const paths = pathsInMainLanguage(mainFiles(code));
   const rows = [
     ...layoutOf(subject, code),
     ...(await namingOf(subject, paths)),

@@ -8,8 +8,8 @@ import { Tsconfigs } from "../../graph/modules/tsconfig.ts";
 import type { Package } from "../../graph/packages/package.ts";
 import { ParsedFiles } from "../../graph/parsed-files.ts";
 import { scanFiles } from "../../search/scan.ts";
-import { type CodeFile, languageNameOf, partOf } from "../code-files.ts";
-import { type Row, tally } from "../section.ts";
+import { type CodeFile, languageNameOf, languagesOf, partOf, pathsInMainLanguage } from "../code-files.ts";
+import { type Row } from "../section.ts";
 import type { Subject } from "../subject.ts";
 import { squeezed } from "./purpose.ts";
 
@@ -75,12 +75,7 @@ async function filesWithMain(subject: Subject, candidates: ReadonlySet<string>):
 function frontOf(subject: Subject, source: readonly CodeFile[]): Entry {
   const bare = (name: string): string => squeezed(name.replace(/\.\w+$/, "").replace(/^lib/, ""));
   const name = bare(fileNameOf(subject.under) || subject.project.name);
-  const [[language] = []] = tally(
-    source,
-    (file) => file.language,
-    ({ bytes }) => bytes,
-  );
-  const paths = source.filter((file) => file.language === language).map(({ path }) => path);
+  const paths = pathsInMainLanguage(source);
   const headers = paths.filter((path) => subject.local(path).startsWith("include/"));
   const namesake = (headers.length > 0 ? headers : paths)
     .filter((path) => bare(fileNameOf(path.replace(/\/init\.lua$/, ""))) === name)
@@ -93,42 +88,41 @@ function shallowestFirst(a: string, b: string): number {
   return a.split("/").length - b.split("/").length || a.length - b.length || compareCodePoints(a, b);
 }
 
-/** What the largest package declares comes first, then the programs, then what the other packages declare. */
-export async function entryPointsOf(
-  subject: Subject,
-  source: readonly CodeFile[],
-  packages: readonly Package[],
-  languages: readonly string[],
-): Promise<Row[]> {
+/** For each package that declares any, the entries that are source files of the project's own languages. */
+async function declaredEntries(subject: Subject, source: readonly CodeFile[], packages: readonly Package[]): Promise<Entry[][]> {
   const layout = await subject.layout();
   const tsconfigs = new Tsconfigs(subject.workspace.use(ParsedFiles), layout);
-  const candidates = new Set(source.map(({ path }) => path));
-  const isProduct = (path: string): boolean => !TOOLING.test(subject.local(path));
-  // Bindings in another language are not where a project starts. A JavaScript launcher is, for TypeScript.
-  const isInMainLanguage = (path: string): boolean => {
-    const language = languageNameOf(path);
-    return language === undefined || language === "JavaScript" || languages.includes(language);
-  };
-  const isDeclarable = ([path]: Entry): boolean =>
-    path !== undefined && layout.has(path) && partOf(subject.local(path)) === "source" && isInMainLanguage(path);
-  const [main = [], ...others] = packages
-    .map((found) => declaredBy(found, layout, tsconfigs).filter(isDeclarable))
-    .filter((entries) => entries.length > 0);
-  const named = [...candidates].filter((path) => PROGRAM_NAME.test(subject.local(path)));
-  const programs = [...named, ...(await filesWithMain(subject, candidates))]
-    .filter(isProduct)
-    .sort((a, b) => Number(/main\.\w+$/.test(b)) - Number(/main\.\w+$/.test(a)) || shallowestFirst(a, b));
-  const entries: Entry[] = [
-    ...main,
-    ...programs.slice(0, 2).map((path): Entry => [path, "program"]),
+  // Bindings in another language are not where a project starts. A launcher in JavaScript, or with no extension, may be.
+  const languages = [undefined, "JavaScript", ...languagesOf(source).map(([name]) => name)];
+  const isOwn = ([path]: Entry): boolean =>
+    path !== undefined && layout.has(path) && partOf(subject.local(path)) === "source" && languages.includes(languageNameOf(path));
+  return packages.map((found) => declaredBy(found, layout, tsconfigs).filter(isOwn)).filter((entries) => entries.length > 0);
+}
+
+/** The files that look like programs, by their names or a `main` function. */
+async function programsIn(subject: Subject, source: readonly CodeFile[]): Promise<Entry[]> {
+  const paths = source.map(({ path }) => path).filter((path) => !TOOLING.test(subject.local(path)));
+  const named = paths.filter((path) => PROGRAM_NAME.test(subject.local(path)));
+  const isCalledMain = (path: string): number => Number(/main\.\w+$/.test(path));
+  return [...named, ...(await filesWithMain(subject, new Set(paths)))]
+    .sort((a, b) => isCalledMain(b) - isCalledMain(a) || shallowestFirst(a, b))
+    .map((path) => [path, "program"]);
+}
+
+/** What the first package declares comes first, then the likeliest programs, then what the other packages declare. */
+export async function entryPointsOf(subject: Subject, source: readonly CodeFile[], packages: readonly Package[]): Promise<Row[]> {
+  const [first = [], ...others] = await declaredEntries(subject, source, packages);
+  const programs = await programsIn(subject, source);
+  const front = first.length === 0 ? [frontOf(subject, source)] : [];
+  const entries = [
+    ...first,
+    ...programs.slice(0, 1),
+    ...front.filter(([path]) => programs.every(([program]) => program !== path)),
+    ...programs.slice(1, 2),
     ...others.flat().filter(([, kind]) => kind !== "main"),
-    ...programs.map((path): Entry => [path, "program"]),
+    ...programs,
   ];
-  const front = main.length === 0 ? frontOf(subject, source) : undefined;
-  if (front && !programs.includes(front[0] ?? "")) entries.splice(Math.min(1, programs.length), 0, front);
-  const byPath = Map.groupBy(
-    entries.filter(([path]) => path),
-    ([path]) => path as string,
+  return [...Map.groupBy(entries, ([path]) => path)].flatMap(([path, same]) =>
+    path ? [[path, [...new Set(same.map(([, kind]) => kind))].join(", ")]] : [],
   );
-  return [...byPath].map(([path, same]) => [path, [...new Set(same.map(([, kind]) => kind))].join(", ")]);
 }

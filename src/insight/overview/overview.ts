@@ -4,17 +4,17 @@ import { folderOf, foldersUpFrom } from "../../graph/folders.ts";
 import type { Package } from "../../graph/packages/package.ts";
 import { notesOf } from "../../notes/recall.ts";
 import { commitRow } from "../activity.ts";
-import { type CodeFile, codeFilesOf, mainFiles } from "../code-files.ts";
+import { type CodeFile, codeFilesOf, languagesOf, mainFiles } from "../code-files.ts";
 import { frameworksOf, testFrameworksOf } from "../frameworks.ts";
 import { guidesOf } from "../guidance.ts";
-import { type Row, type Section, sum, tally } from "../section.ts";
+import { type Row, type Section, tally } from "../section.ts";
 import type { Subject } from "../subject.ts";
 import { commandsOf } from "./commands.ts";
 import { entryPointsOf } from "./entry-points.ts";
 import { modulesOf } from "./modules.ts";
 import { isNamesake, purposeOf, shortened } from "./purpose.ts";
 
-/** Of the data as JSON, which costs more than the text. It leaves room under 800 for `partial` and the estimate's error. */
+/** Of the data as JSON, which costs more than the text. It leaves room under 800 for the estimate's error. */
 const BUDGET_TOKENS = 660;
 const MAX_ROWS: Record<string, number> = { languages: 4, "entry points": 5, modules: 8, guides: 3, notes: 8 };
 const RECENT_COMMITS = 3;
@@ -42,16 +42,7 @@ export async function overview(subject: Subject): Promise<Section[]> {
     { name: "purpose", fields: ["text", "source"], rows: purposeOf(subject, packages) },
     { name: "languages", fields: ["language", "files", "percent"], rows: languages },
     { name: "frameworks", fields: ["name"], rows: frameworks.map((name) => [name]) },
-    {
-      name: "entry points",
-      fields: ["file", "kind"],
-      rows: await entryPointsOf(
-        subject,
-        source,
-        packages,
-        languages.map(([name]) => name),
-      ),
-    },
+    { name: "entry points", fields: ["file", "kind"], rows: await entryPointsOf(subject, source, packages) },
     { name: "commands", fields: ["task", "command", "source"], rows: commandsOf(subject, main, packages) },
     { name: "modules", fields: ["path", "files", "about"], rows: modules },
     {
@@ -78,27 +69,12 @@ async function packagesOf(subject: Subject, source: readonly CodeFile[]): Promis
     .sort((a, b) => rank(b) - rank(a));
 }
 
-/** Shares are by size. A language with under half a percent is left out. */
-function languagesOf(files: readonly CodeFile[]): [name: string, files: number, percent: number][] {
-  const total = sum(files.map(({ bytes }) => bytes + 1));
-  const counts = new Map(tally(files, ({ language }) => language));
-  return tally(
-    files,
-    ({ language }) => language,
-    ({ bytes }) => bytes + 1,
-  )
-    .map(
-      ([name, bytes]) => [name, counts.get(name) ?? 0, Math.round((100 * bytes) / total)] as [string, number, number],
-    )
-    .filter(([, , percent]) => percent > 0);
-}
-
 /** Drops empty sections, then the last row of whichever section costs most, until the whole fits. */
 function withinBudget({ job }: Subject, whole: Section[]): Section[] {
   const full = whole.filter(({ rows }) => rows.length > 0);
   const sections = full.map((section) => ({ ...section, rows: section.rows.slice(0, MAX_ROWS[section.name]) }));
   const costOf = (value: unknown): number => estimateTokens(JSON.stringify(value));
-  while (costOf(sections) > BUDGET_TOKENS) {
+  while (costOf([sections, job.partial]) > BUDGET_TOKENS) {
     const [costliest] = sections
       .filter(({ rows }) => rows.length > 1)
       .sort((a, b) => costOf(b.rows.slice(1)) - costOf(a.rows.slice(1)));

@@ -55,7 +55,9 @@ export async function lintSections(scope: Subject, reports: Report<Problem>[], {
       fields: ["report", "format", "written", "age", "errors", "warnings", "notes"],
       rows: reportRows,
     },
-    topRows(scope.job, { name: "rules", fields: ["rule", "count"], rows: rules }, limit),
-    topRows(scope.job, { name: "problems", fields: ["file", "line", "severity", "rule", "message"], rows }, limit),
+    ...topRows(scope.job, limit, [
+      { name: "rules", fields: ["rule", "count"], rows: rules },
+      { name: "problems", fields: ["file", "line", "severity", "rule", "message"], rows },
+    ]),
   ];
 }
