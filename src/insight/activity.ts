@@ -33,7 +33,13 @@ export async function activity(subject: Subject, { since, limit = DEFAULT_ROWS }
     job.omit(`Only the newest ${MAX_COMMITS} commits were read; give a later "since".`);
   const authors = tally(commits, ({ author }) => author);
   const files = changeCounts(commits).filter(([path]) => subject.covers(path));
-  const period = [dayOf(start), commits[0] ? dayOf(commits[0].time) : null, commits.length, authors.length, files.length];
+  const period = [
+    dayOf(start),
+    commits[0] ? dayOf(commits[0].time) : null,
+    commits.length,
+    authors.length,
+    files.length,
+  ];
   return topRows(job, limit, [
     { name: "period", fields: ["since", "last_commit", "commits", "authors", "files"], rows: [period] },
     { name: "authors", fields: ["author", "commits"], rows: authors },

@@ -1,10 +1,10 @@
 import { counted } from "../base/text.ts";
 import type { RecentCommit } from "../git/activity.ts";
-import { changeCounts } from "./activity.ts";
 import { COMPLEXITY } from "../index/analyses.ts";
 import { openIndex } from "../index/project-index.ts";
 import { canMeasure, type FunctionComplexity } from "../syntax/complexity.ts";
 import { roleOf } from "../syntax/file-role.ts";
+import { changeCounts } from "./activity.ts";
 import { type Request, type Row, type Section, sum, topRows } from "./section.ts";
 import type { Subject } from "./subject.ts";
 

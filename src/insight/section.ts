@@ -21,7 +21,8 @@ const DEFAULT_ROWS = 15;
 export function topRows(job: Job, given: number | undefined, sections: Section[]): Section[] {
   const limit = given ?? DEFAULT_ROWS;
   const cuts = sections.filter(({ rows }) => rows.length > limit).map(({ name, rows }) => `${rows.length} ${name}`);
-  if (cuts.length > 0) job.omit(`Shown are the first ${limit} of ${cuts.join(", ")}; raise limit or give relative_path.`);
+  if (cuts.length > 0)
+    job.omit(`Shown are the first ${limit} of ${cuts.join(", ")}; raise limit or give relative_path.`);
   return sections.map((section) => ({ ...section, rows: section.rows.slice(0, limit) }));
 }
 

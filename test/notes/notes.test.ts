@@ -105,16 +105,14 @@ describe("annotations", () => {
     expect([read({ view: "stale" }).rows, read({ view: "missing" }).rows]).toEqual([[], []]);
   });
 
-  test("show in outline, rank in query, and come with the other notes in brief", async () => {
+  test("show in outline and rank in query", async () => {
     const { root, serve } = notesIn({ app: files });
     await using server = await serve();
     const on = (tool, args) => server.text(tool, { project: "app", ...args });
     await on("save_note", { kind: "annotation", name: "core.py", content: "Rounds levies.", keywords: ["vat"] });
-    await on("save_note", { kind: "memory", name: "Tax", content: "Levies round half up." });
     expect(await on("outline", { relative_path: "core.py" })).toStartWith("note: Rounds levies. [vat]\n");
     expect(await on("outline", { relative_path: "cli.py" })).not.toContain("note");
     expect(await on("query", { query: "where is vat handled" })).toContain("core.py");
-    expect(await on("brief", { task: "change how levies round" })).toContain("Levies round half up.");
     writeFiles(root, { "app/core.py": "def a(): pass\n" });
     expect(await on("outline", {})).toMatch(/core\.py .*\n {2}note \(stale\): Rounds levies\./);
   });

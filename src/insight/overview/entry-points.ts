@@ -9,7 +9,7 @@ import type { Package } from "../../graph/packages/package.ts";
 import { ParsedFiles } from "../../graph/parsed-files.ts";
 import { scanFiles } from "../../search/scan.ts";
 import { type CodeFile, languageNameOf, languagesOf, partOf, pathsInMainLanguage } from "../code-files.ts";
-import { type Row } from "../section.ts";
+import type { Row } from "../section.ts";
 import type { Subject } from "../subject.ts";
 import { squeezed } from "./purpose.ts";
 
@@ -89,14 +89,23 @@ function shallowestFirst(a: string, b: string): number {
 }
 
 /** For each package that declares any, the entries that are source files of the project's own languages. */
-async function declaredEntries(subject: Subject, source: readonly CodeFile[], packages: readonly Package[]): Promise<Entry[][]> {
+async function declaredEntries(
+  subject: Subject,
+  source: readonly CodeFile[],
+  packages: readonly Package[],
+): Promise<Entry[][]> {
   const layout = await subject.layout();
   const tsconfigs = new Tsconfigs(subject.workspace.use(ParsedFiles), layout);
   // Bindings in another language are not where a project starts. A launcher in JavaScript, or with no extension, may be.
   const languages = [undefined, "JavaScript", ...languagesOf(source).map(([name]) => name)];
   const isOwn = ([path]: Entry): boolean =>
-    path !== undefined && layout.has(path) && partOf(subject.local(path)) === "source" && languages.includes(languageNameOf(path));
-  return packages.map((found) => declaredBy(found, layout, tsconfigs).filter(isOwn)).filter((entries) => entries.length > 0);
+    path !== undefined &&
+    layout.has(path) &&
+    partOf(subject.local(path)) === "source" &&
+    languages.includes(languageNameOf(path));
+  return packages
+    .map((found) => declaredBy(found, layout, tsconfigs).filter(isOwn))
+    .filter((entries) => entries.length > 0);
 }
 
 /** The files that look like programs, by their names or a `main` function. */
@@ -110,7 +119,11 @@ async function programsIn(subject: Subject, source: readonly CodeFile[]): Promis
 }
 
 /** What the first package declares comes first, then the likeliest programs, then what the other packages declare. */
-export async function entryPointsOf(subject: Subject, source: readonly CodeFile[], packages: readonly Package[]): Promise<Row[]> {
+export async function entryPointsOf(
+  subject: Subject,
+  source: readonly CodeFile[],
+  packages: readonly Package[],
+): Promise<Row[]> {
   const [first = [], ...others] = await declaredEntries(subject, source, packages);
   const programs = await programsIn(subject, source);
   const front = first.length === 0 ? [frontOf(subject, source)] : [];

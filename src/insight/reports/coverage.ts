@@ -78,6 +78,8 @@ export async function coverage(subject: Subject, { limit }: Request): Promise<Se
       fields: ["report", "format", "written", "age", "covered", "total", "percent"],
       rows: reportRows,
     },
-    ...topRows(subject.job, limit, [{ name: "files", fields: ["file", "covered", "total", "percent", "missed"], rows }]),
+    ...topRows(subject.job, limit, [
+      { name: "files", fields: ["file", "covered", "total", "percent", "missed"], rows },
+    ]),
   ];
 }
