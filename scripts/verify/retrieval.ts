@@ -8,7 +8,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { Job } from "../../src/base/job.ts";
+
 import { answerQuery, type QueryRequest } from "../../src/retrieval/query.ts";
 import { SIGNALS } from "../../src/retrieval/ranking/signals.ts";
 import type { Mode } from "../../src/retrieval/routes/route.ts";
@@ -52,13 +52,13 @@ const sets: Record<string, Suite[]> = {
 
 const cache = flags.cache ?? mkdtempSync(join(tmpdir(), "lens-retrieval-"));
 const roots = [...labelled, ...heldOut].map(({ checkout }) => checkout);
-const workspace = new Workspace(
-  loadConfig({ roots, fallBackOnCwd: false, env: { ...process.env, PROJECT_LENS_CACHE_DIR: cache } }),
-);
-const patient = { ...workspace.config.limits, call_ms: 3_600_000, index_wait_ms: 3_600_000 };
+const config = loadConfig({ roots, fallBackOnCwd: false, env: { ...process.env, PROJECT_LENS_CACHE_DIR: cache } });
+// A score must not depend on how busy the machine is.
+const patience = { call_ms: 3_600_000, index_wait_ms: 3_600_000, parse_ms: 600_000 };
+const workspace = new Workspace({ ...config, limits: { ...config.limits, ...patience } });
 
 async function ask({ checkout, root }: Suite, query: string, options: Partial<QueryRequest>) {
-  const job = new Job(patient);
+  const job = workspace.newJob();
   const projects = [await workspace.registry.resolve(job, checkout)];
   const request = {
     query,

@@ -2,27 +2,32 @@
 //
 // They are stored with the file's other facts, by content. So a query counts terms over exactly the files in its scope,
 // whatever other branches and worktrees have left in the cache, and across repositories.
-import { splitLines } from "../base/text.ts";
-import { type Chunk, chunksOf } from "../syntax/chunks.ts";
-import type { Definition, FileFacts } from "../syntax/facts.ts";
-import { isProse, structureOf } from "../syntax/sections.ts";
-import { forEachTerm, termSetOf, wordsOf } from "../syntax/terms.ts";
+import type { Chunk } from "../syntax/chunks.ts";
 
 /** Raise it whenever the same text would give other chunks or terms. */
-export const POSTINGS_VERSION = 1;
+export const POSTINGS_VERSION = 2;
 
 /** The layout, in 32-bit numbers: the count of chunks and the file's length; each chunk; each posting, sorted by term. */
-const HEADER = 2;
+export const HEADER = 2;
 const CHUNK = { start: 0, end: 1, owner: 2, traits: 3, size: 4 } as const;
 /** A chunk's traits: its length in terms, the words in its name, and flags. */
-const TRAIT = { lengthMask: 0xffff, nameShift: 16, nameMask: 0xff, declares: 1 << 24, inTest: 1 << 25 } as const;
+export const TRAIT = {
+  lengthMask: 0xffff,
+  nameShift: 16,
+  nameMask: 0xff,
+  declares: 1 << 24,
+  inTest: 1 << 25,
+  isPreamble: 1 << 26,
+} as const;
 /** A posting is a term and its hit: the chunk, where in it the term occurs, and how often. */
-const HIT = { chunkShift: 16, name: 1 << 15, context: 1 << 14, member: 1 << 13, commentShift: 6, count: 63 } as const;
-const MAX_CHUNKS = 0x10000;
-
-const COMMENT_LINE = /^\s*(?:\/[/*]|\*(?:\s|\/|$)|#(?:[\s#:]|$)|--(?:[\s-]|$)|<!--)/;
-const DOCSTRING_QUOTES = /"""|'''/g;
-const TEST_MODULE = /^(?:\w+\.)*tests?(?:\.|$)/;
+export const HIT = {
+  chunkShift: 16,
+  name: 1 << 15,
+  context: 1 << 14,
+  member: 1 << 13,
+  commentShift: 6,
+  count: 63,
+} as const;
 
 export const chunkOfHit = (hit: number): number => hit >>> HIT.chunkShift;
 /** The term is in the name that the chunk declares. */
@@ -71,6 +76,11 @@ export class Postings {
     return this.has(index, TRAIT.inTest);
   }
 
+  /** Whether a chunk is mostly imports or a licence, which name everything and explain nothing. */
+  isPreamble(index: number): boolean {
+    return this.has(index, TRAIT.isPreamble);
+  }
+
   /** How many chunks hold a term. */
   countOf(term: number): number {
     let count = 0;
@@ -103,76 +113,4 @@ function firstWhere(count: number, passes: (index: number) => boolean): number {
     else low = middle + 1;
   }
   return low;
-}
-
-export function packPostings(path: string, text: string, facts: FileFacts): Uint32Array {
-  const lines = splitLines(text);
-  const definitions = structureOf(path, lines, facts);
-  const structured = chunksOf(lines, definitions);
-  const chunks = structured.length <= MAX_CHUNKS ? structured : chunksOf(lines, []);
-  const isComment = isProse(path) ? lines.map(() => true) : commentLines(lines);
-  const namedAt = Map.groupBy(definitions, ({ line }) => line);
-  const [table, postings]: [number[], number[]] = [[], []];
-  let fileLength = 0;
-  for (const [index, chunk] of chunks.entries()) {
-    const owner = definitions[chunk.owner];
-    const tally = new Tally();
-    for (let line = chunk.start; line <= chunk.end; line++) {
-      tally.count(lines[line - 1] as string, isComment[line - 1] ? HIT.commentShift : 0);
-      for (const named of namedAt.get(line) ?? []) tally.mark(named.shortName, named === owner ? HIT.name : HIT.member);
-    }
-    if (owner) tally.mark(contextOf(owner, chunk, definitions), HIT.context);
-    for (const [term, hit] of tally.hits) postings.push((index << HIT.chunkShift) | hit, term);
-    table.push(chunk.start, chunk.end, chunk.owner + 1, traitsOf(chunk, owner, tally.length));
-    fileLength += tally.length;
-  }
-  const numbers = new Uint32Array(HEADER + table.length + postings.length);
-  numbers.set([chunks.length, fileLength]);
-  numbers.set(table, HEADER);
-  numbers.set(postings, HEADER + table.length);
-  // Read as one little-endian number, a posting sorts by its term and then by its chunk.
-  new BigUint64Array(numbers.buffer, (HEADER + table.length) * 4).sort();
-  return numbers;
-}
-
-/** The terms of one chunk. */
-class Tally {
-  readonly hits = new Map<number, number>();
-  length = 0;
-
-  count(text: string, shift: number): void {
-    forEachTerm(text, (term) => {
-      const hit = this.hits.get(term) ?? 0;
-      if (((hit >>> shift) & HIT.count) < HIT.count) this.hits.set(term, hit + (1 << shift));
-      this.length++;
-    });
-  }
-
-  mark(name: string, flag: number): void {
-    for (const term of termSetOf(name)) this.hits.set(term, (this.hits.get(term) ?? 0) | flag);
-  }
-}
-
-/** The names around a chunk: those of its containers, and its owner's own when it only continues that. */
-function contextOf(owner: Definition, { declares }: Chunk, definitions: readonly Definition[]): string {
-  const name = owner.kind === "heading" ? `${definitions[owner.parent]?.name ?? ""} ${owner.name}` : owner.name;
-  return declares ? name.slice(0, name.length - owner.shortName.length) : name;
-}
-
-function traitsOf({ declares }: Chunk, owner: Definition | undefined, length: number): number {
-  const nameWords = declares && owner ? Math.min(wordsOf(owner.shortName).length, TRAIT.nameMask) : 0;
-  const inTest = owner && TEST_MODULE.test(owner.kind === "module" ? owner.name : owner.name.replace(/[^.]*$/, ""));
-  const flags = (declares ? TRAIT.declares : 0) | (inTest ? TRAIT.inTest : 0);
-  return Math.min(length, TRAIT.lengthMask) | (nameWords << TRAIT.nameShift) | flags;
-}
-
-/** Judged by how each line starts, which is right often enough for weighing words and needs no grammar. */
-function commentLines(lines: readonly string[]): boolean[] {
-  let inDocstring = false;
-  return lines.map((line) => {
-    const quotes = line.match(DOCSTRING_QUOTES)?.length ?? 0;
-    const isComment = inDocstring || quotes > 0 || COMMENT_LINE.test(line);
-    if (quotes % 2 === 1) inDocstring = !inDocstring;
-    return isComment;
-  });
 }

@@ -1,19 +1,19 @@
 // The documents that one call ranks, checked against the disk.
 import type { Job } from "../base/job.ts";
 import { importerCounts } from "../graph/modules/importer-counts.ts";
-import type { Content } from "../index/content.ts";
 import { Indexer } from "../index/indexer.ts";
 import { indexOf, type ProjectIndex } from "../index/project-index.ts";
 import type { Survey } from "../index/survey.ts";
 import { type Annotation, annotationsOf } from "../notes/recall.ts";
-import { termSetOf } from "../syntax/terms.ts";
+import { termSetOf } from "../syntax/term-scanner.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Document, documentsOf } from "./documents.ts";
+import { type Document, documentsIn, documentsOf } from "./documents.ts";
 import type { Census } from "./ranking/evidence.ts";
 import type { Question } from "./ranking/question.ts";
 import type { Part } from "./scope.ts";
 import { SHORTLIST_FILES, type Shortlist, shortlist } from "./shortlist.ts";
+import { reportSkipped } from "./skipped.ts";
 
 export interface Corpus {
   /** In the order of projects and paths. */
@@ -72,11 +72,12 @@ class CorpusBuilder {
       const isWhole = survey.paths.length >= part.projectSize && survey.staleCount === 0;
       if (isWhole) corpus.indexed.add(part.project);
       const annotations = await annotationsOf(this.job, this.workspace, part.project);
-      for (const document of isWhole ? await this.documentsOfWhole(survey) : documentsOfSome(survey)) {
+      for (const document of isWhole ? await this.documentsOfWhole(survey) : documentsIn(survey)) {
         if (part.paths.has(document.path)) corpus.documents.push(annotated(document, annotations.get(document.path)));
       }
       await this.job.breathe();
     }
+    reportSkipped(this.job, this.surveys, this.question);
     return corpus;
   }
 
@@ -149,12 +150,6 @@ class CorpusBuilder {
     }
     return known.get(index) as Document[];
   }
-}
-
-function documentsOfSome(survey: Survey): Document[] {
-  const contents: [string, Content][] = [];
-  survey.forEach((path, content) => void contents.push([path, content]));
-  return documentsOf(survey.project, contents);
 }
 
 function annotated(document: Document, note: Annotation | undefined): Document {

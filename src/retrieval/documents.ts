@@ -1,8 +1,10 @@
 import { fileNameOf } from "../base/paths.ts";
 import type { Content } from "../index/content.ts";
 import type { Postings } from "../index/postings.ts";
+import type { Survey } from "../index/survey.ts";
 import { type FileRole, roleOf } from "../syntax/file-role.ts";
-import { termSetOf, wordsOf } from "../syntax/terms.ts";
+import { termSetOf } from "../syntax/term-scanner.ts";
+import { wordsOf } from "../syntax/terms.ts";
 import type { Project } from "../workspace/project.ts";
 
 /** What a path says of its file. */
@@ -80,4 +82,11 @@ export function documentsOf(
         ]
       : [];
   });
+}
+
+/** The documents among the files that a survey knows. */
+export function documentsIn(survey: Survey): Document[] {
+  const contents: [string, Content][] = [];
+  survey.forEach((path, content) => void contents.push([path, content]));
+  return documentsOf(survey.project, contents);
 }

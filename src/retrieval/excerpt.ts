@@ -1,7 +1,7 @@
 // Which lines of a passage to show when not all of them fit.
 import { clip } from "../base/text.ts";
 import { tokenWeight } from "../base/tokens.ts";
-import { termSetOf } from "../syntax/terms.ts";
+import { termSetOf } from "../syntax/term-scanner.ts";
 import { sharesOf, type WeighedClue } from "./ranking/evidence.ts";
 
 /** What showing the declaration is worth, beside 1 for a line that has the whole question. */

@@ -24,6 +24,10 @@ export function chunkPassage({ project, path, content, postings }: Document, ind
   return { project, path, hash: content.hash, start, end, owner: { content, index: owner } };
 }
 
+export function overlap(a: Passage, b: Passage): boolean {
+  return a.project.path === b.project.path && a.path === b.path && a.start <= b.end && b.start <= a.end;
+}
+
 /** What a route found. */
 export interface Found {
   /** Best first. Only those that are shown need be made. */

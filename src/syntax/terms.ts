@@ -1,8 +1,6 @@
 // How text becomes search terms. Files and queries go through the same steps, so that they meet.
 import { stemmer } from "stemmer";
 
-/** A rough cut that is quick to make; `wordsOf` makes the exact one. */
-const TOKEN = /[\w\u0080-\uffff]+/g;
 /** Scripts that put no spaces between words, and Korean, which joins its particles to them. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const SCRIPT_RUN = new RegExp(`[${UNSPACED}]+|[[\\p{L}\\p{M}\\p{N}_]--[${UNSPACED}]]+`, "gv");
@@ -10,6 +8,11 @@ const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "v");
 const IS_IDEOGRAPH = /^[\p{sc=Han}\p{sc=Hangul}]/u;
 /** `parseURLs2Text` gives `parse`, `URLs`, `2`, `Text`. */
 const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
+/** The same for ASCII, several times as fast. */
+const ASCII_WORD = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
+const ASCII_TOKEN = /^\w+$/;
+/** Code names things for what they do, so the doer goes with the deed: handler and handling, parser and parsing. */
+const DOER = /^([a-z]{4,})[eo]rs?$/;
 const ACCENT = /(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu;
 
 /** Anything longer is encoded data. */
@@ -18,7 +21,7 @@ const MAX_IDENTIFIER_LENGTH = 80;
 const MAX_NUMBER_LENGTH = 5;
 /** Stems agree this far more often than they agree in full: `config`(uration), `regist`(er, ry), `conver`(t, sion). */
 const STEM_LENGTH = 6;
-const MAX_REMEMBERED_TOKENS = 50_000;
+const MAX_REMEMBERED_STEMS = 20_000;
 
 /** An identifier or a plain word, or a run of a script without spaces. */
 export interface Token {
@@ -29,13 +32,17 @@ export interface Token {
 }
 
 export function tokensOf(text: string): Token[] {
+  if (ASCII_TOKEN.test(text)) return tokenOf(text, ASCII_WORD);
   const plain = text.normalize("NFKD").replace(ACCENT, "").normalize("NFC");
-  return (plain.match(SCRIPT_RUN) ?? []).flatMap((run): Token[] => {
-    if (IS_UNSPACED.test(run)) return [{ text: run, words: pairsOf([...run]), isUnspaced: true }];
-    const parts = run.length > MAX_IDENTIFIER_LENGTH ? [] : (run.match(WORD) ?? []);
-    const words = parts.filter((part) => part.length <= MAX_NUMBER_LENGTH || !/^\d/.test(part));
-    return words.length > 0 ? [{ text: run, words: words.map((word) => word.toLowerCase()), isUnspaced: false }] : [];
-  });
+  return (plain.match(SCRIPT_RUN) ?? []).flatMap((run) =>
+    IS_UNSPACED.test(run) ? [{ text: run, words: pairsOf([...run]), isUnspaced: true }] : tokenOf(run, WORD),
+  );
+}
+
+function tokenOf(text: string, word: RegExp): Token[] {
+  const parts = text.length > MAX_IDENTIFIER_LENGTH ? [] : (text.match(word) ?? []);
+  const words = parts.filter((part) => part.length <= MAX_NUMBER_LENGTH || !/^\d/.test(part));
+  return words.length > 0 ? [{ text, words: words.map((part) => part.toLowerCase()), isUnspaced: false }] : [];
 }
 
 function pairsOf(characters: string[]): string[] {
@@ -63,29 +70,21 @@ export function rootOf(word: string): string {
   return word.startsWith(stem) && !stem.endsWith("i") ? stem : stem.slice(0, -1) || word;
 }
 
+const stems = new Map<string, string>();
+
 function stemOf(word: string): string {
-  // Code names things for what they do, so the doer goes with the deed: handler and handle, parser and parsing.
-  return stemmer(word.replace(/(?<=^\p{L}{4,})[eo]rs?$/u, "ing"));
+  if (stems.size > MAX_REMEMBERED_STEMS) stems.clear();
+  return stems.getOrInsertComputed(word, () => stemmer(word.replace(DOER, "$1ing")));
 }
 
+/** 30 bits, which JavaScript keeps as a small integer. */
 function hashOf(text: string): number {
-  return Bun.hash.xxHash32(text);
+  return Bun.hash.xxHash32(text) >>> 2;
 }
 
-const remembered = new Map<string, readonly number[]>();
-
-/** Calls `visit` with every term of a text, in order and with repeats. */
-export function forEachTerm(text: string, visit: (term: number) => void): void {
-  for (const token of text.match(TOKEN) ?? []) {
-    let terms = remembered.get(token);
-    if (!terms) {
-      if (remembered.size === MAX_REMEMBERED_TOKENS) remembered.clear();
-      terms = tokensOf(token).flatMap(termsOfToken);
-      // A slice of a string keeps all of that string alive, so the key is a copy.
-      if (token.length <= MAX_IDENTIFIER_LENGTH) remembered.set(Buffer.from(token).toString(), terms);
-    }
-    for (const term of terms) visit(term);
-  }
+/** Every term of a text, in order and with repeats. */
+export function termsOfText(text: string): number[] {
+  return tokensOf(text).flatMap(termsOfToken);
 }
 
 function termsOfToken({ text, words, isUnspaced }: Token): number[] {
@@ -94,10 +93,4 @@ function termsOfToken({ text, words, isUnspaced }: Token): number[] {
   // One ideograph or Korean syllable can be a whole word.
   const singles = [...text].filter((character) => character !== text && IS_IDEOGRAPH.test(character));
   return [...terms, ...singles.map(termOf)];
-}
-
-export function termSetOf(text: string): Set<number> {
-  const terms = new Set<number>();
-  forEachTerm(text, (term) => terms.add(term));
-  return terms;
 }

@@ -3,6 +3,7 @@ import { didYouMean } from "../base/similarity.ts";
 import { quoted } from "../base/text.ts";
 import type { Config } from "../workspace/config.ts";
 import { access } from "./access.ts";
+import { brief } from "./brief.ts";
 import { deps } from "./deps.ts";
 import { findProject } from "./find-project.ts";
 import { findSymbol } from "./find-symbol.ts";
@@ -43,6 +44,7 @@ export const TOOLS: readonly Tool[] = [
   outline,
   findSymbol,
   query,
+  brief,
   git,
   trace,
   deps,

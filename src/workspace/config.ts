@@ -29,6 +29,8 @@ export interface Config {
   ripgrep: string | undefined;
   /** The bearer token of `mcp --http`. */
   httpToken: string | undefined;
+  /** The bearer token of the `embeddings` endpoint. */
+  embeddingsKey: string | undefined;
   warnings: string[];
 }
 
@@ -70,6 +72,7 @@ export function loadConfig(request: ConfigRequest): Config {
     dataDir: dataDirectory(env),
     ripgrep: env.PROJECT_LENS_RG || undefined,
     httpToken: env.PROJECT_LENS_HTTP_TOKEN?.trim() || undefined,
+    embeddingsKey: env.PROJECT_LENS_EMBEDDINGS_KEY?.trim() || undefined,
     warnings,
   };
 }

@@ -74,7 +74,7 @@ export class Store {
     return this.unwritten.get(hash) ?? this.read(stored);
   }
 
-  analysis(hash: string, { name, version }: Analysis): Uint8Array | undefined {
+  analysis(hash: string, { name, version }: Omit<Analysis, "load">): Uint8Array | undefined {
     const sql = "SELECT checksum, packed FROM analyses WHERE hash = ? AND name = ? AND version = ?";
     return this.read((db) => {
       const row = db.query<PackedRow, [string, string, number]>(sql).get(hash, name, version);
@@ -91,7 +91,7 @@ export class Store {
     this.write((db) => db.query(sql).run(hash, checksumOf(hash, packed), packed));
   }
 
-  saveAnalysis(hash: string, { name, version }: Analysis, packed: Uint8Array): void {
+  saveAnalysis(hash: string, { name, version }: Omit<Analysis, "load">, packed: Uint8Array): void {
     const sql = "INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)";
     this.owner.grewBy(packed.length);
     this.write((db) => db.query(sql).run(hash, name, version, checksumOf(hash, packed), packed));

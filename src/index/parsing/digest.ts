@@ -7,8 +7,8 @@ import { skipReason } from "../../syntax/skip.ts";
 import { shownText } from "../../workspace/gate.ts";
 import { ANALYSES } from "../analyses.ts";
 import { packContent, packJson, type SkipReason, skippedSummary } from "../content.ts";
-import { packPostings } from "../postings.ts";
 import { wordHashes } from "../words.ts";
+import { packPostings } from "./pack-postings.ts";
 import type { Outcome, Request } from "./pool.ts";
 
 const SAMPLES = 8;

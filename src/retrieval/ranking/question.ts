@@ -18,6 +18,8 @@ export interface Question {
   clues: Clue[];
   /** The kinds of file, other than source, that the query asks for. */
   wants: ReadonlySet<FileRole>;
+  /** Whether it asks how something happens, which only a body of logic can answer. */
+  asksHow: boolean;
 }
 
 /** Beside 1 for a plain word. `part` is a word inside an identifier. */
@@ -28,6 +30,7 @@ const LATENESS = 0.3;
 const MAX_WORDS = 64;
 const SPELLINGS = spellingsBy(termOf);
 
+const ASKS_HOW = /^\s*(?:how|why|what happens)\b|어떻게/i;
 const ASKS_FOR: [FileRole, RegExp][] = [
   [
     "test",
@@ -72,6 +75,7 @@ export function parseQuestion(text: string): Question {
   phrasesOf(tokens.slice(0, MAX_WORDS)).forEach(add);
   return {
     clues: [...clues.values()],
+    asksHow: ASKS_HOW.test(text),
     wants: new Set(ASKS_FOR.flatMap(([role, asks]) => (asks.test(text) ? [role] : []))),
   };
 }

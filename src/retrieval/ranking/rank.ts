@@ -43,7 +43,7 @@ export async function rank(
   question: Question,
   options: RankOptions = {},
 ): Promise<Ranking> {
-  const inquiry = { clues: await weighClues(job, documents, question.clues, options.census), wants: question.wants };
+  const inquiry = { ...question, clues: await weighClues(job, documents, question.clues, options.census) };
   const scorer = new Scorer(inquiry, options.without ?? []);
   const chunks: Ranked[] = [];
   for (const [position, file] of (await gatherEvidence(job, documents, inquiry.clues)).entries()) {
@@ -83,23 +83,19 @@ class Scorer {
       for (const { measure } of this.factors) score *= measure(chunk, file, inquiry);
       return { chunk, score };
     });
-    return scored
-      .sort((a, b) => b.score - a.score)
-      .map(({ chunk, score }, place) => ({
-        document: file.document,
-        index: chunk.index,
-        score: score * this.variety(place),
-        coverage: chunk.coverage,
-        explain: () => this.explain(file, chunk, place),
-      }));
+    scored.sort((a, b) => b.score - a.score);
+    return scored.map(({ chunk, score }, place) => {
+      const variety = this.variety(place);
+      const explain = () => ({ ...this.explain(file, chunk), variety });
+      return { document: file.document, index: chunk.index, score: score * variety, coverage: chunk.coverage, explain };
+    });
   }
 
-  private explain(file: FileEvidence, chunk: ChunkEvidence, place: number): Record<string, number> {
+  private explain(file: FileEvidence, chunk: ChunkEvidence): Record<string, number> {
     return Object.fromEntries([
       ...this.chunkGains.map(({ name, measure }) => [name, measure(chunk, file, this.inquiry)]),
       ...this.fileGains.map(({ name, measure }) => [name, measure(file, this.inquiry)]),
       ...this.factors.map(({ name, measure }) => [name, measure(chunk, file, this.inquiry)]),
-      ["variety", this.variety(place)],
     ]);
   }
 }

@@ -1,11 +1,10 @@
 // Every reason for one chunk to rank above another. A score is the sum of the gains, times each factor.
 import type { FileRole } from "../../syntax/file-role.ts";
 import { type ChunkEvidence, type FileEvidence, sharesOf, type WeighedClue } from "./evidence.ts";
-import { isOneWord } from "./question.ts";
+import { isOneWord, type Question } from "./question.ts";
 
-export interface Inquiry {
+export interface Inquiry extends Omit<Question, "clues"> {
   clues: readonly WeighedClue[];
-  wants: ReadonlySet<FileRole>;
 }
 
 export type FileSignal = (file: FileEvidence, inquiry: Inquiry) => number;
@@ -23,7 +22,8 @@ const WEIGHT = {
   annotation: 2,
   imported: 0.15,
   substance: 0.12,
-  variety: 0.4,
+  preamble: 0.9,
+  variety: 0.5,
 };
 const ROLE_FACTOR: Record<FileRole, number> = {
   source: 1,
@@ -34,8 +34,8 @@ const ROLE_FACTOR: Record<FileRole, number> = {
   docs: 0.4,
 };
 const WANTED_ROLE_FACTOR = 1.2;
-/** A chunk of this many terms says enough to answer something. */
-const SUBSTANTIAL_LENGTH = 60;
+/** A chunk of this many terms says enough to answer; it takes more to show how something happens. */
+const SUBSTANTIAL_LENGTH = { what: 60, how: 200 };
 
 export const CHUNK_GAINS = {
   /** The chunk has the question's words: in names, comments or code. */
@@ -68,10 +68,11 @@ export const FILE_GAINS = {
 export const FACTORS = {
   /** Many files import its file. */
   imported: (_, { document }) => 1 + WEIGHT.imported * document.imported,
-  /** It is more than an alias or a one-line getter. */
-  substance: ({ index }, { document }) => {
-    const length = document.postings.lengthOf(index) + 1;
-    return length >= SUBSTANTIAL_LENGTH ? 1 : (length / SUBSTANTIAL_LENGTH) ** WEIGHT.substance;
+  /** It is more than imports, an alias or a one-line getter. */
+  substance: ({ index }, { document }, { asksHow }) => {
+    if (document.postings.isPreamble(index)) return WEIGHT.preamble;
+    const share = (document.postings.lengthOf(index) + 1) / SUBSTANTIAL_LENGTH[asksHow ? "how" : "what"];
+    return share >= 1 ? 1 : share ** WEIGHT.substance;
   },
   /** Source goes before tests, examples, vendored code, configuration and docs, unless the question asks for those. */
   role: ({ index }, { document }, { wants }) =>
@@ -84,7 +85,7 @@ export function roleFactor(role: FileRole, wants: ReadonlySet<FileRole>): number
 
 /** Each further chunk of a file counts for less, so that the reply spans files. */
 export function variety(chunksBefore: number): number {
-  return chunksBefore === 0 ? 1 : WEIGHT.variety / Math.sqrt(chunksBefore);
+  return chunksBefore === 0 ? 1 : WEIGHT.variety / Math.cbrt(chunksBefore);
 }
 
 export type Signal = keyof typeof CHUNK_GAINS | keyof typeof FILE_GAINS | keyof typeof FACTORS | "variety";

@@ -6,7 +6,7 @@ import { literalPattern } from "../../search/pattern.ts";
 import { type FileHits, searchText } from "../../search/text-search.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Document } from "../documents.ts";
-import { chunkPassage, type Passage } from "../passage.ts";
+import { chunkPassage, overlap, type Passage } from "../passage.ts";
 import { anyPartHas, fileKey, isInScope } from "../scope.ts";
 import type { Search } from "./search.ts";
 import { isIdentifier } from "./shape.ts";
@@ -19,12 +19,15 @@ const LINES_AROUND = 2;
 const OPENING_LINES = 80;
 /** How many chunks are read to see whether a sentence is a message in the source. */
 const CHUNKS_PROBED = 8;
+/** In words. */
+const SHORTEST_MESSAGE = 3;
+const QUESTION = /^(?:how|what|where|when|why|which|who)\b/i;
 
 export async function exactPassages(search: Search, text: string): Promise<Passage[]> {
   const named = [...(await filesNamed(search, text)), ...(await definitionsOf(search, text))];
   const shown = Map.groupBy(named, fileKey);
   const isShown = (mention: Passage): boolean =>
-    shown.get(fileKey(mention))?.some(({ start, end }) => start <= mention.end && mention.start <= end) ?? false;
+    shown.get(fileKey(mention))?.some((passage) => overlap(passage, mention)) ?? false;
   return [...named, ...(await mentionsOf(search, text)).filter((mention) => !isShown(mention))];
 }
 
@@ -37,9 +40,15 @@ export async function isDefined(search: Search, word: string): Promise<boolean> 
   );
 }
 
-/** Whether a sentence stands word for word inside a string of the source, as an error message does. */
+/** Whether a sentence stands word for word in the source, as an error message does. A short one must be inside quotes. */
 export async function isMessage(search: Search, text: string): Promise<boolean> {
-  if (text.split(/\s+/).length < 3 || text.includes("\n")) return false;
+  const words = text.split(/\s+/).length;
+  if (words < SHORTEST_MESSAGE || text.includes("\n") || QUESTION.test(text)) return false;
+  const holdsIt = (line: string): boolean => {
+    const at = line.indexOf(text);
+    const isQuoted = ['"', "'", "`"].some((quote) => line.slice(0, at).split(quote).length % 2 === 0);
+    return at >= 0 && (isQuoted || words > SHORTEST_MESSAGE);
+  };
   const { chunks } = await search.ranking();
   const complete = chunks.filter(({ coverage, document }) => coverage > 0.999 && document.role === "source");
   return complete.slice(0, CHUNKS_PROBED).some(({ document, index }) => {
@@ -47,17 +56,12 @@ export async function isMessage(search: Search, text: string): Promise<boolean> 
     return search.texts
       .linesOf(passage)
       ?.slice(passage.start - 1, passage.end)
-      .some((line) => {
-        const before = line.slice(0, Math.max(0, line.indexOf(text)));
-        return (
-          ['"', "'", "`"].some((quote) => before.split(quote).length % 2 === 0) && !/^\s*(?:\/\/|#|\*|""")/.test(before)
-        );
-      });
+      .some(holdsIt);
   });
 }
 
 /** `src/cart.ts`, `cart.ts` or `cart.ts:40`. */
-async function filesNamed(search: Search, text: string): Promise<Passage[]> {
+export async function filesNamed(search: Search, text: string): Promise<Passage[]> {
   const [, spelled = text, line] = /^(.*?):(\d+)(?:[-:]\d+)?$/.exec(text) ?? [];
   const tail = `/${spelled.replaceAll("\\", "/").replace(/^\.?\//, "")}`;
   if (!/[./]|^[A-Z]\w*file$/.test(spelled)) return [];
@@ -74,7 +78,7 @@ async function filesNamed(search: Search, text: string): Promise<Passage[]> {
     );
 }
 
-async function definitionsOf(search: Search, name: string): Promise<Passage[]> {
+export async function definitionsOf(search: Search, name: string): Promise<Passage[]> {
   if (!isIdentifier(name)) return [];
   const { job, workspace, parts } = search;
   const scores = new Map<string, number>();

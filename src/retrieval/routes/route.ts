@@ -18,12 +18,12 @@ export async function follow(search: Search, mode: Mode): Promise<Routed> {
   const text = shape.kind === "relation" ? search.query.trim() : shape.text;
   if (mode === "exact") return exact(search, text);
   if (mode === "graph") return graph(search, relationIn(text) ?? guessedRelation(text));
-  if (mode !== "auto") return ranked(search, mode);
+  if (mode !== "auto") return rankedPassages(search, mode);
 
-  if (shape.kind === "relation") return orElse(await graph(search, shape.relation), () => ranked(search, mode));
+  if (shape.kind === "relation") return orElse(await graph(search, shape.relation), () => rankedPassages(search, mode));
   const isExact = shape.kind === "literal" || (await (shape.kind === "word" ? isDefined : isMessage)(search, text));
-  if (isExact) return orElse(await exact(search, text), () => ranked(search, mode));
-  return orElse(await ranked(search, mode), () => exact(search, text));
+  if (isExact) return orElse(await exact(search, text), () => rankedPassages(search, mode));
+  return orElse(await rankedPassages(search, mode), () => exact(search, text));
 }
 
 async function orElse(first: Routed, second: () => Promise<Routed>): Promise<Routed> {
@@ -38,8 +38,4 @@ async function exact(search: Search, text: string): Promise<Routed> {
 async function graph(search: Search, relation: Relation | undefined): Promise<Routed> {
   const { relatedPassages } = await import("./graph.ts");
   return { route: "graph", ...foundOf(relation ? await relatedPassages(search, relation) : []) };
-}
-
-async function ranked(search: Search, _mode: Mode): Promise<Routed> {
-  return { route: "ranked", ...rankedPassages((await search.ranking()).chunks) };
 }

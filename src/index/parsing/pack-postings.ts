@@ -1,0 +1,133 @@
+import { splitLines } from "../../base/text.ts";
+import { type Chunk, chunksOf } from "../../syntax/chunks.ts";
+import type { Definition, FileFacts } from "../../syntax/facts.ts";
+import { isProse, structureOf } from "../../syntax/sections.ts";
+import { scanTerms } from "../../syntax/term-scanner.ts";
+import { wordsOf } from "../../syntax/terms.ts";
+import { HEADER, HIT, TRAIT } from "../postings.ts";
+
+const MAX_CHUNKS = 2 ** (32 - HIT.chunkShift);
+const COMMENT_LINE = /^\s*(?:\/[/*]|\*(?:\s|\/|$)|#(?:[\s#:]|$)|--(?:[\s-]|$)|<!--)/;
+const DOCSTRING_QUOTES = /"""|'''/g;
+const LICENCE = /\bcopyright\b|\blicen[cs]e/i;
+const TEST_MODULE = /^(?:\w+\.)*tests?(?:\.|$)/;
+
+/** A file's chunks and terms, as `Postings` reads them. */
+export function packPostings(path: string, text: string, facts: FileFacts): Uint32Array {
+  const lines = splitLines(text);
+  const definitions = structureOf(path, lines, facts);
+  const structured = chunksOf(lines, definitions);
+  const chunks = structured.length <= MAX_CHUNKS ? structured : chunksOf(lines, []);
+  const isComment = isProse(path) ? lines.map(() => true) : commentLines(lines);
+  const namedAt = Map.groupBy(definitions, ({ line }) => line);
+  const tally = new Tally();
+  const table: number[] = [];
+  for (const [index, chunk] of chunks.entries()) {
+    const owner = definitions[chunk.owner];
+    const lengthBefore = tally.length;
+    tally.begin(index);
+    for (let line = chunk.start; line <= chunk.end; line++) {
+      tally.count(lines[line - 1] as string, isComment[line - 1] ? HIT.commentShift : 0);
+      for (const named of namedAt.get(line) ?? []) tally.mark(named.shortName, named === owner ? HIT.name : HIT.member);
+    }
+    if (owner) tally.mark(contextOf(owner, chunk, definitions), HIT.context);
+    const traits = owner ? traitsOf(chunk, owner) : isPreamble(chunk, lines, isComment, facts) ? TRAIT.isPreamble : 0;
+    table.push(
+      chunk.start,
+      chunk.end,
+      chunk.owner + 1,
+      traits | Math.min(tally.length - lengthBefore, TRAIT.lengthMask),
+    );
+  }
+  const numbers = new Uint32Array(HEADER + table.length + tally.postings.length);
+  numbers.set([chunks.length, tally.length]);
+  numbers.set(table, HEADER);
+  numbers.set(tally.postings, HEADER + table.length);
+  // Read as one little-endian number, a posting sorts by its term and then by its chunk.
+  new BigUint64Array(numbers.buffer, (HEADER + table.length) * 4).sort();
+  return numbers;
+}
+
+/** Counts terms, chunk after chunk. */
+class Tally {
+  /** Each hit, then its term. */
+  readonly postings: number[] = [];
+  length = 0;
+  /** For each term, the position of its latest hit. */
+  private readonly latest = new Map<number, number>();
+  private chunk = 0;
+  private chunkPosition = 0;
+  private shift = 0;
+
+  begin(chunk: number): void {
+    this.chunk = chunk;
+    this.chunkPosition = this.postings.length;
+  }
+
+  count(text: string, shift: number): void {
+    this.shift = shift;
+    scanTerms(text, this.countTerms);
+  }
+
+  mark(name: string, flag: number): void {
+    scanTerms(name, (terms) => {
+      for (const term of terms) {
+        const position = this.positionOf(term);
+        this.postings[position] = (this.postings[position] as number) | flag;
+      }
+    });
+  }
+
+  private readonly countTerms = (terms: Int32Array): void => {
+    const { postings, shift } = this;
+    for (let at = 0; at < terms.length; at++) {
+      const position = this.positionOf(terms[at] as number);
+      const hit = postings[position] as number;
+      if (((hit >>> shift) & HIT.count) < HIT.count) postings[position] = hit + (1 << shift);
+    }
+    this.length += terms.length;
+  };
+
+  private positionOf(term: number): number {
+    const latest = this.latest.get(term) ?? -1;
+    if (latest >= this.chunkPosition) return latest;
+    this.latest.set(term, this.postings.length);
+    return this.postings.push(this.chunk << HIT.chunkShift, term) - 2;
+  }
+}
+
+/** The names around a chunk: those of its containers, and its owner's own when it only continues that. */
+function contextOf(owner: Definition, { declares }: Chunk, definitions: readonly Definition[]): string {
+  const name = owner.kind === "heading" ? `${definitions[owner.parent]?.name ?? ""} ${owner.name}` : owner.name;
+  return declares ? name.slice(0, name.length - owner.shortName.length) : name;
+}
+
+function traitsOf({ declares }: Chunk, { name, shortName, kind }: Definition): number {
+  const inTest = TEST_MODULE.test(kind === "module" ? name : name.slice(0, -shortName.length)) ? TRAIT.inTest : 0;
+  if (!declares) return inTest;
+  return inTest | TRAIT.declares | (Math.min(wordsOf(shortName).length, TRAIT.nameMask) << TRAIT.nameShift);
+}
+
+/** A file that defines nothing is a script or a list of exports, and its first lines are its substance. */
+function isPreamble(
+  { start, end }: Chunk,
+  lines: readonly string[],
+  isComment: readonly boolean[],
+  facts: FileFacts,
+): boolean {
+  if (facts.definitions.length === 0 || facts.language === "markdown") return false;
+  if (start === 1 && lines.slice(0, end).some((line) => LICENCE.test(line))) return true;
+  const comments = isComment.slice(start - 1, end).filter(Boolean).length;
+  return comments * 2 < end - start + 1 && facts.imports.some(({ line }) => start <= line && line <= end);
+}
+
+/** Judged by how each line starts, which is right often enough for weighing words and needs no grammar. */
+function commentLines(lines: readonly string[]): boolean[] {
+  let inDocstring = false;
+  return lines.map((line) => {
+    const quotes = line.match(DOCSTRING_QUOTES)?.length ?? 0;
+    const isComment = inDocstring || quotes > 0 || COMMENT_LINE.test(line);
+    if (quotes % 2 === 1) inDocstring = !inDocstring;
+    return isComment;
+  });
+}

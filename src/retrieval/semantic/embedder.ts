@@ -1,0 +1,14 @@
+/** Turns texts into vectors. A failure is a `LensError` whose message is a clause: "the model … is missing". */
+export interface Embedder {
+  /** Differs whenever the same text could get another vector. */
+  readonly id: string;
+  /** For people. */
+  readonly name: string;
+  /** One unit vector for each text, or a vector of zeros for a text that means nothing to the model. */
+  embed(texts: readonly string[], signal: AbortSignal): Promise<Float32Array[]>;
+}
+
+export function toUnitLength(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0));
+  return length > 0 ? vector.map((value) => value / length) : vector;
+}
