@@ -21,7 +21,7 @@ export const HEADER: Analysis<Header> = {
 
 export const LINKS: Analysis<Links> = {
   name: "links",
-  version: 2,
+  version: 3,
   load: async () => (await import("../syntax/links/links.ts")).readLinks,
 };
 

@@ -148,10 +148,16 @@ describe("links that an import's first name does not show", () => {
     },
     csharp: {
       "A.cs": "using Ext;\n[Audit] class A { void F() { 1.Twice(); } }",
-      "Audit.cs": "class AuditAttribute {}",
+      "Audit.cs": "namespace Other { class X {} }\nclass AuditAttribute {}",
       "Numbers.cs": "namespace Ext; static class Numbers { public static int Twice(this int n) => n; }",
       "Texts.cs": "namespace Ext; static class Texts {}",
     },
+    rails: {
+      "app/jobs/sync.rb": "Admin::HTTPClient::TIMEOUT # not User\n",
+      "app/services/admin/http_client.rb": "",
+      "app/models/user.rb": "",
+    },
+    elixir: { "a.ex": "defmodule A do\n  def f, do: Shop.Cart.new()\nend", "cart.ex": "defmodule Shop.Cart do\nend" },
     game: GAME,
   });
   test.each([
@@ -161,6 +167,8 @@ describe("links that an import's first name does not show", () => {
     ["go", "main.go", ["db/close.go", "db/open.go", "help.go"]],
     ["java", "a/A.java", ["a/Near.java", "b/Used.java"]],
     ["csharp", "A.cs", ["Audit.cs", "Numbers.cs"]],
+    ["rails", "app/jobs/sync.rb", ["app/services/admin/http_client.rb"]],
+    ["elixir", "a.ex", ["cart.ex"]],
     ["game", "Assets/Main.unity", ["Assets/Hero.prefab", "Assets/Rules.asset"]],
   ])("%s %s", (project, relative_path, expected) => {
     expect(filesIn(others, { project, relative_path })).toEqual(expected);

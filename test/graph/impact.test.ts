@@ -95,7 +95,7 @@ test("a revision is matched to today's definitions by name, though their lines h
   writeFiles(money, { "tax.js": `${"\n".repeat(20)}${TAX}` });
   for (const revision of ["HEAD", "HEAD~1..HEAD", "HEAD~1...HEAD"]) {
     const text = await impact({ revision });
-    expect(text).toStartWith("rates.md, tax.js (vat):");
+    expect(text).toStartWith("tax.js (vat), rates.md:");
     expect(text).toContain("cart.js | line 3 in pay");
     expect(text).not.toMatch(/customs|\.env/);
   }

@@ -1,4 +1,5 @@
 // The files that nothing imports: those where a program or library starts, and those that nothing uses.
+import { fileNameOf } from "../../base/paths.ts";
 import { LINKS } from "../../index/analyses.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -16,8 +17,11 @@ const ENTRY_NAME = /(?:^|\/)(?:index|main|__main__|app|application|server|cli|pr
 const LOADED_BY_PLACE =
   /(?:^|\/)(?:pages|routes|migrations?|migrate|plugin)\/|(?:^|\/)app\/(?:.*\/)?(?:page|layout|route)\.\w+$/;
 /** These are compiled, loaded or run without any import naming them. */
-const IMPLICIT =
-  /\.(?:d\.[cm]?ts|c|cc|cpp|cxx|tf|tfvars|pyi|(?:ba|z)?sh)$|(?:^|\/)[^./]+$|(?:^|\/)(?:__init__\.py|doc\.go|(?:package|module)-info\.java|(?:AssemblyInfo|GlobalUsings)\.cs)$/;
+const IMPLICIT_KIND = /\.(?:d\.[cm]?ts|c|cc|cpp|cxx|tf|tfvars|pyi|exs|(?:ba|z)?sh)$/;
+const IMPLICIT_NAME =
+  /^(?:[^.]+|__init__\.py|doc\.go|(?:package|module)-info\.java|(?:AssemblyInfo|GlobalUsings)\.cs|Package\.swift|build\.zig)$/;
+
+const isImplicit = (path: string): boolean => IMPLICIT_KIND.test(path) || IMPLICIT_NAME.test(fileNameOf(path));
 
 /** The files that a manifest offers to importers or runs. */
 function declaredBy(modules: Modules, found: Package): (string | undefined)[] {
@@ -47,7 +51,7 @@ async function knownEntries(graph: FileGraph, modules: Modules, files: ModuleFil
   const reasons = new Map<ModuleFile, string>();
   for (const found of layout.packages.filter(({ isAuxiliary }) => !isAuxiliary)) {
     const paths = declaredBy(modules, found).filter((path) => path !== undefined);
-    const sources = paths.filter((path) => modules.understands(path) && roleOf(path) !== "test");
+    const sources = paths.filter((path) => modules.understands(path) && roleOf(path) === "source");
     for (const file of layout.located(sources)) reasons.getOrInsert(file, `declared in ${found.file}`);
   }
   const indexed = files.map(({ path }) => path).filter((path) => index.factsOf(path));
@@ -79,16 +83,15 @@ export async function rootsOf(
   const imported = new Set(incoming.map(({ to }) => to));
   const importedBySource = new Set(incoming.filter(({ from }) => roleOf(from.path) === "source").map(({ to }) => to));
   const importing = new Set((await graph.linksFrom(files)).map(({ from }) => from));
-  const candidates = files.filter(
-    (file) => index.factsOf(file.path) && !entries.has(file) && !IMPLICIT.test(file.path),
-  );
+  const candidates = files.filter((file) => index.factsOf(file.path) && !entries.has(file) && !isImplicit(file.path));
   for (const file of candidates.filter((file) => !importedBySource.has(file))) {
     if (ENTRY_NAME.test(file.path)) entries.set(file, "named like one, and no source file imports it");
     else if (LOADED_BY_PLACE.test(file.path)) entries.set(file, "placed where a framework loads it");
   }
   const unimported = candidates.filter((file) => !imported.has(file));
-  // With no other sign of where the project starts, it starts at the files that use others.
-  if (entries.size === 0) {
+  // Loose scripts start at the files that use others. A compiled package with no `main` is a library, and has no start.
+  const isLoose = layout.packages.every(({ name, ecosystem }) => !name || ecosystem === "npm" || ecosystem === "pypi");
+  if (entries.size === 0 && isLoose) {
     for (const file of unimported) if (importing.has(file)) entries.set(file, "imports others, and nothing imports it");
   }
   const orphanRow = (file: ModuleFile): DependencyRow => {

@@ -25,6 +25,8 @@ export interface Walk {
   direction: Direction;
   depth: number;
   follows?(link: FileLink): boolean;
+  /** False for a link whose file is listed but not walked on from. */
+  passesOn?(link: FileLink): boolean;
   /** Ends the walk at the depth where it holds for a file. */
   until?(file: ModuleFile): boolean;
 }
@@ -32,6 +34,8 @@ export interface Walk {
 export function compareFiles(a: ModuleFile, b: ModuleFile): number {
   return compareCodePoints(a.project.label, b.project.label) || compareCodePoints(a.path, b.path);
 }
+
+const weakness = ({ kind }: FileLink): number => Number(kind === "package" || kind === "submodule");
 
 /** One call's view of the links between files, across every project. A file is the same object throughout. */
 export class FileGraph {
@@ -96,7 +100,10 @@ export class FileGraph {
   }
 
   /** Breadth first, so each file is reached once, by a shortest way. */
-  async walk(starts: readonly ModuleFile[], { direction, depth: maxDepth, follows, until }: Walk): Promise<Step[]> {
+  async walk(
+    starts: readonly ModuleFile[],
+    { direction, depth: maxDepth, follows, passesOn, until }: Walk,
+  ): Promise<Step[]> {
     const reached = new Map<ModuleFile, Step | undefined>(starts.map((file) => [file, undefined]));
     let frontier = starts;
     for (let depth = 1; depth <= maxDepth && frontier.length > 0 && !(until && frontier.some(until)); depth++) {
@@ -112,11 +119,9 @@ export class FileGraph {
       ];
       const fresh = steps
         .filter(({ file, link }) => !reached.has(file) && (follows?.(link) ?? true))
-        .sort(
-          (a, b) =>
-            compareFiles(a.file, b.file) || Number(a.link.kind === "package") - Number(b.link.kind === "package"),
-        );
-      frontier = fresh.filter((step) => reached.getOrInsert(step.file, step) === step).map(({ file }) => file);
+        .sort((a, b) => compareFiles(a.file, b.file) || weakness(a.link) - weakness(b.link));
+      const taken = fresh.filter((step) => reached.getOrInsert(step.file, step) === step);
+      frontier = taken.filter(({ link }) => passesOn?.(link) ?? true).map(({ file }) => file);
     }
     return [...reached.values()].filter((step) => step !== undefined);
   }

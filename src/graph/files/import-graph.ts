@@ -11,8 +11,7 @@ import { type Offer, offeredNames, ownNames } from "./offered-names.ts";
 
 /** Languages in which an import may mean a whole package, and files may use each other without one. */
 const PACKAGE_LANGUAGES = new Set(["go", "java", "kotlin", "scala", "csharp", "php", "swift"]);
-const needsLinks = (language: string): boolean =>
-  PACKAGE_LANGUAGES.has(language) || language === "python" || language === "rust";
+const NEED_LINKS = new Set([...PACKAGE_LANGUAGES, "python", "rust", "elixir", "ruby"]);
 
 const NO_LINKS: Links = { paths: [], mentions: [], isScript: false };
 
@@ -73,6 +72,7 @@ export class ImportGraph {
     const linkedLines = new Set(this.linksFrom(from).map(({ line }) => line));
     const leadsNowhere = ({ source, line }: Import): boolean =>
       !linkedLines.has(line) &&
+      !(language === "rust" && /^(?:crate|self|super)\b/.test(source)) &&
       (language === "rust" ? this.longestRustModule(from, source) : this.modules.resolve(from.path, source)).length ===
         0;
     return [...new Set(imports.filter(leadsNowhere).map(({ source }) => source))];
@@ -165,7 +165,7 @@ export async function importGraphOf(job: Job, modules: Modules): Promise<ImportG
   const before = known.get(modules);
   if (before) return before;
   const paths = [...modules.index.files]
-    .filter(([, { language, skipped }]) => !skipped && needsLinks(language))
+    .filter(([, { language, skipped }]) => !skipped && NEED_LINKS.has(language))
     .map(([path]) => path);
   const analysed = await modules.index.analyse(job, LINKS, paths);
   const graph = new ImportGraph(modules, analysed);

@@ -22,7 +22,8 @@ function offersOf(language: string, { name, shortName, kind, signature, exported
   if (language === "go") return /^(?:init|main|_)$/.test(name) ? [] : [{ mention: name }];
   if (language === "csharp") return [{ mention: name }, { mention: name.replace(/(?<=.)Attribute$/, "") }];
   const mayBeExtension = (language === "kotlin" || language === "scala") && !TYPE_KINDS.has(kind);
-  return mayBeExtension ? [{ mention: name }, { mention: `.${name}` }] : [{ mention: name }];
+  const mention = name.replace(/^`?-|`/g, "");
+  return mayBeExtension ? [{ mention }, { mention: `.${mention}` }] : [{ mention }];
 }
 
 /** What a file offers to the files that see it without naming it. */

@@ -96,7 +96,7 @@ function changeOf(
   return { path, definitions, importers: isContained ? "direct" : "all", removed };
 }
 
-/** A renamed file is two changes: the new path, and the old one that others may still import. */
+/** Source comes first. A renamed file is two changes: the new path, and the old one that others may still import. */
 export async function diffChanges(
   job: Job,
   workspace: Workspace,
@@ -123,5 +123,5 @@ export async function diffChanges(
     );
     if (renamedFrom) changes.push({ path: renamedFrom, definitions: [], importers: "all" });
   }
-  return changes;
+  return changes.sort((a, b) => Number(modules.understands(b.path)) - Number(modules.understands(a.path)));
 }

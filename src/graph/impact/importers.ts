@@ -10,6 +10,8 @@ import type { Change } from "./change.ts";
 
 /** Importing a package to use its other files is no dependence on this one. */
 const follows = ({ kind }: FileLink): boolean => kind !== "package";
+/** A Rust module that only declares another passes nothing of it on to its own users. */
+const passesOn = ({ kind }: FileLink): boolean => kind !== "submodule";
 
 function rowOf({ file, depth, link }: Step, remark = ""): ImpactRow {
   return { project: file.project, file: file.path, reason: "importer", depth, evidence: describeLink(link) + remark };
@@ -49,7 +51,7 @@ export async function importersOf(
   const pathsWith = (reach: Change["importers"]): string[] =>
     changes.filter(({ importers }) => importers === reach).map(({ path }) => path);
   const walk = (paths: string[], steps: number): Promise<Step[]> =>
-    graph.walk(layout.located(paths), { direction: "importers", depth: steps, follows });
+    graph.walk(layout.located(paths), { direction: "importers", depth: steps, follows, passesOn });
 
   const broken = await linksToGone(
     graph,
@@ -58,7 +60,7 @@ export async function importersOf(
   );
   const beyondBroken = await graph.walk(
     broken.map(({ from }) => from),
-    { direction: "importers", depth: depth - 1, follows },
+    { direction: "importers", depth: depth - 1, follows, passesOn },
   );
   const { within = [], further = [] } = Object.groupBy(await walk(pathsWith("all"), depth + 1), (step) =>
     step.depth > depth ? "further" : "within",

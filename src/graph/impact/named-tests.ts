@@ -11,6 +11,12 @@ const GENERIC_STEM = /^(?:index|main|mod|lib|__init__)$/;
 
 const stemOf = (path: string): string => fileNameOf(path).replace(/\.\w+$/, "");
 
+/** Of several files with one name, a test is about those in a folder named like its own, and then the nearest. */
+function subjectsOf(test: string, namesakes: string[]): string[] {
+  const mirrored = namesakes.filter((path) => fileNameOf(folderOf(path)) === fileNameOf(folderOf(test)));
+  return nearestTo(test, mirrored.length > 0 ? mirrored : namesakes, folderOf);
+}
+
 /** The tests that go with changed files though no link may show it: the files themselves, and those named after them. */
 export function testsBeside(modules: Modules, paths: string[]): ImpactRow[] {
   const { project, layout, index } = modules;
@@ -34,8 +40,7 @@ export function testsBeside(modules: Modules, paths: string[]): ImpactRow[] {
     const inline = index
       .factsOf(path)
       ?.definitions.find(({ kind, shortName }) => kind === "module" && /^tests?$/.test(shortName));
-    // Of several files with one name, a test is about the nearest.
-    const isAbout = (test: string): boolean => nearestTo(test, sources.get(stem) ?? [path], folderOf).includes(path);
+    const isAbout = (test: string): boolean => subjectsOf(test, sources.get(stem) ?? [path]).includes(path);
     const named = GENERIC_STEM.test(stem) ? [] : (bySubject.get(stem) ?? []).filter(isAbout);
     return [
       ...(inline ? [row(path, 0, `line ${inline.line} starts its own tests`)] : []),

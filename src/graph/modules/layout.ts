@@ -1,5 +1,6 @@
 import type { Job } from "../../base/job.ts";
 import { fileNameOf } from "../../base/paths.ts";
+import type { ProjectIndex } from "../../index/project-index.ts";
 import { listFiles } from "../../search/file-set.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -74,10 +75,11 @@ export class Layouts {
 
   constructor(private readonly workspace: Workspace) {}
 
-  /** The same object until a file comes or goes, or a manifest changes. */
-  async of(job: Job, project: Project): Promise<Layout> {
-    const { files } = await listFiles(job, this.workspace, project);
-    const listed = files.map(({ path }) => path);
+  /** The same object until a file comes or goes, or a manifest changes. A complete index spares listing the files again. */
+  async of(job: Job, project: Project, index?: ProjectIndex): Promise<Layout> {
+    const listed = index?.complete
+      ? [...index.files.keys()]
+      : (await listFiles(job, this.workspace, project)).files.map(({ path }) => path);
     const { paths, manifests } = this.listings.get(project.path, listed, () => ({
       paths: listed,
       manifests: listed.flatMap((path) => manifestFileAt(path) ?? []),

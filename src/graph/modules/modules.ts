@@ -124,16 +124,16 @@ class ModuleResolvers {
     return this.views.getOrInsertComputed(job, () => ({ layouts: new Map(), modules: new Map() }));
   }
 
-  private layoutOf(job: Job, project: Project): Promise<Layout> {
+  private layoutOf(job: Job, project: Project, index?: ProjectIndex): Promise<Layout> {
     return this.viewOf(job).layouts.getOrInsertComputed(project.path, () =>
-      this.workspace.use(Layouts).of(job, project),
+      this.workspace.use(Layouts).of(job, project, index),
     );
   }
 
   private async load(job: Job, project: Project): Promise<Modules> {
     const index = await openIndex(job, this.workspace, project);
     const namespaces = await namespacesOf(job, index);
-    const layout = await this.layoutOf(job, project);
+    const layout = await this.layoutOf(job, project, index);
     const dependencies = await this.dependenciesOf(job, project);
     const inputs = [layout, namespaces, ...dependencies.flatMap((link) => Object.values(link))];
     const known = this.modules.get(index);
@@ -155,7 +155,7 @@ class ModuleResolvers {
       const namespaces = IMPORTS_NAME_DECLARATIONS.includes(link.to.ecosystem)
         ? await namespacesOf(job, await openIndex(job, this.workspace, provider))
         : undefined;
-      dependencies.push({ ...link, layout: await this.layoutOf(job, provider), namespaces });
+      dependencies.push({ ...link, layout: await this.layoutOf(job, provider, namespaces?.index), namespaces });
     }
     return dependencies;
   }

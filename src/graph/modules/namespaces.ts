@@ -18,7 +18,7 @@ const FAMILIES: Record<string, Family | undefined> = {
 };
 const HAVE_HEADERS: (Family | undefined)[] = ["jvm", "dotnet", "go"];
 
-/** The full names of the namespace blocks in a file. */
+/** The full names of the namespaces that a file defines things in. */
 function namespaceBlocks(definitions: readonly Definition[]): string[] {
   const names: string[] = [];
   for (const { kind, name, shortName, parent } of definitions) {
@@ -26,7 +26,11 @@ function namespaceBlocks(definitions: readonly Definition[]): string[] {
     const own = outer && name.startsWith(`${definitions[parent]?.name}.`) ? shortName : name;
     names.push(kind !== "module" ? "" : (outer ? `${outer}.${own}` : own).replaceAll("\\", "."));
   }
-  return [...new Set(names.filter(Boolean))];
+  // `namespace A;` has no children, and takes in all that follows it.
+  const parents = new Set(definitions.map(({ parent }) => parent));
+  const hasOnlyBlocks = names.every((name, index) => name === "" || parents.has(index));
+  const hasGlobals = hasOnlyBlocks && definitions.some(({ kind, parent }) => kind !== "module" && parent < 0);
+  return [...new Set(names.filter(Boolean)), ...(hasGlobals ? [""] : [])];
 }
 
 /** Which files of a project declare which package or namespace. Names are dotted; the global namespace is empty. */

@@ -89,7 +89,7 @@ export function eventCallsIn(text: string, script: { guid: string; className: st
     else if (key.includes("m_Script")) scriptOf.set(component, value.match(GUID_TOKEN)?.[0] ?? "");
     else if (key.includes("m_Target:"))
       [target, className] = [/^\{fileID: (-?\d+)\}/.exec(value)?.[1] ?? "", undefined];
-    else if (key.includes("TypeName")) className = /(\w+)(?:[,`]|$)/.exec(value)?.[1];
+    else if (key.includes("TypeName")) className = /\b(\w+)(?:[,`]|$)/.exec(value)?.[1];
     else if (value === method || value === `set_${method}`) calls.push({ line: index + 1, target, className });
   }
   return calls

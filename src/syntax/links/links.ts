@@ -24,13 +24,16 @@ export interface Links {
 }
 
 const SEES_SIBLINGS = new Set(["go", "java", "kotlin", "scala", "csharp", "php", "swift"]);
+const SPELLS_FULL_NAMES = new Set(["rust", "elixir", "ruby"]);
 
 const PYTHON_FROM = /\bfrom[ \t]+([\p{L}\p{N}_.]+)[ \t]*\bimport\b[ \t]*(\((?:[^)#]|#.*)*\)|(?:[^\n#;\\]|\\\n)*)/gu;
 const PHP_GROUP = /^[ \t]*use\s+([\w\\]+)\\\{([^}]*)\}/gm;
 /** Lower-case names before `:=`, after `var`, or before a type in a list of parameters or fields. */
 const GO_DECLARED =
   /(?<![\w.])[a-z]\w*(?:, \w+){0,9}(?= :=)|(?<=\bvar )[a-z]\w*|(?<=[(,] ?|^\t+)[a-z]\w*(?:, [a-z]\w*){0,9}(?= +(?:\*?\w|\[|\.\.\.))/gm;
-const QUALIFIED_CLASS = /(?<![\w.])(?<!import\s+(?:static\s+)?)(?:[a-z]\w*\.){2,}[A-Z]\w*/g;
+const QUALIFIED_CLASS = /(?<![\w.])(?=[a-z])(?<!import\s+(?:static\s+)?)(?:[a-z]\w*\.){2,}[A-Z]\w*/g;
+const ELIXIR_MODULE = /(?<![\w.:])[A-Z]\w*(?:\.[A-Z]\w*)*/g;
+const RUBY_CONSTANT = /(?<![\w.:])(?:::)?[A-Z]\w*(?:::[A-Z]\w*)*/g;
 
 /** `from a import b, c` and `use A\{B, C}`, name by name. */
 function groupMembers(text: string, pattern: RegExp, separator: string, lines: Lines): PathUse[] {
@@ -49,6 +52,8 @@ function groupMembers(text: string, pattern: RegExp, separator: string, lines: L
 }
 
 function pathsIn(language: string, code: string, text: string, lines: Lines): PathUse[] {
+  const fullNames = (pattern: RegExp): PathUse[] =>
+    [...code.matchAll(pattern)].map(({ 0: path, index }) => ({ line: lines.lineAt(index), path }));
   switch (language) {
     case "python":
       return groupMembers(text, PYTHON_FROM, ".", lines);
@@ -58,7 +63,11 @@ function pathsIn(language: string, code: string, text: string, lines: Lines): Pa
       return rustPaths(code, text, lines);
     case "java":
     case "kotlin":
-      return [...code.matchAll(QUALIFIED_CLASS)].map(({ 0: path, index }) => ({ line: lines.lineAt(index), path }));
+      return fullNames(QUALIFIED_CLASS);
+    case "elixir":
+      return fullNames(ELIXIR_MODULE);
+    case "ruby":
+      return fullNames(RUBY_CONSTANT);
     default:
       return [];
   }
@@ -82,7 +91,7 @@ function mentionsIn(language: string, code: string, lines: Lines): Links["mentio
 export async function readLinks(path: string, text: string): Promise<Links> {
   const language = languageOf(path, text)?.id ?? "";
   const seesSiblings = SEES_SIBLINGS.has(language);
-  const code = seesSiblings || language === "rust" ? bareCode(language, text) : text;
+  const code = seesSiblings || SPELLS_FULL_NAMES.has(language) ? bareCode(language, text) : text;
   const lines = new Lines(text);
   const paths = pathsIn(language, code, text, lines);
   const firstOfEach = Map.groupBy(paths, (use) => (use.within || use.declares ? use : use.path));

@@ -2,7 +2,7 @@ import type { Lines } from "../source-text.ts";
 import type { PathUse } from "./links.ts";
 
 const TOKEN =
-  /\buse\s[^;]*;|\bmod\s+(?:r#)?\w+\s*[;{]|\bextern\s+crate\s+\w+|#\[path\s*=|(?<![\w:>$])\$?[a-z_]\w*(?:::(?:r#)?\w+)+|[{}]/g;
+  /\buse\s[\w\s:{},*#$]*;|\bmod\s+(?:r#)?\w+\s*[;{]|\bextern\s+crate\s+\w+|#\[path\s*=|(?<![\w:>$])\$?[a-z_]\w*(?:::(?:r#)?\w+)+|[{}]/g;
 
 /** `a::{b, c::{self, d as e}}` gives `a::b`, `a::c` and `a::c::d`. */
 function leavesOf(tree: string): string[] {

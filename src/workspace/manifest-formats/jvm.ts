@@ -53,8 +53,8 @@ function withoutComments(script: string): string {
 }
 
 const DEPENDENCY =
-  /\b(\w*(?:[iI]mplementation|[aA]pi|[cC]ompile(?:Only)?|[rR]untime(?:Only)?|Processor)|kapt|ksp)\b[ (]+([^\n;}]*(?:\}[^\n;}]*["'])?)/g;
-const ASSIGNMENT = /^[ \t]*(?:(?:val|var|def) +|ext\.|project\.)?(\w+)[ \t]*[= ][ \t]*["']([^"'\n]*)["']/gm;
+  /\b(\w*(?:[iI]mplementation|[aA]pi|[cC]ompile(?:Only)?|[rR]untime(?:Only)?|Processor)|kapt|ksp)\b[ (]+((?:\$\{[\w.]*\}|[^\n;}])*)/g;
+const ASSIGNMENT = /^[ \t]*(?:(?:val|var|def) +|ext\.|project\.)?(\w+)[ \t]*(?:=[ \t]*)?["']([^"'\n]*)["']/gm;
 
 /** Gradle reads `-`, `_` and `.` in a catalog's alias alike. */
 const catalogKeyOf = (alias: string): string => `libs.${alias.replace(/[-_]/g, ".")}`;

@@ -22,6 +22,7 @@ export const parsePubspec: ManifestParser = (text) => {
     ...identityOf(yaml),
     isPrivate: yaml.publish_to === "none",
     requires: [...requirementsIn(yaml.dependencies, "runtime"), ...requirementsIn(yaml.dev_dependencies, "dev")],
+    mains: textsOf(yaml.name).map((name) => `lib/${name}.dart`),
     members: textsOf(yaml.workspace),
   };
 };

@@ -25,7 +25,7 @@ function requirementsIn(specifier: string, kind: RequirementKind): Requirement[]
     const name = /[#&]egg=([\w.-]+)/.exec(text)?.[1] ?? /\/([\w.-]+)\.git\b/.exec(text)?.[1];
     return name ? [{ name, version: text, kind, fromSource: true }] : [];
   }
-  const [, name, rest = ""] = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\])?\s*([@(<>=!~].*)?$/is.exec(text.trim()) ?? [];
+  const [, name, rest = ""] = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\]\s*)?([@(<>=!~].*)?$/is.exec(text.trim()) ?? [];
   if (!name) return [];
   const version = rest.replace(/^[@(]\s*|\)$/g, "");
   return [{ name, version, kind, fromSource: rest.startsWith("@"), path: /^file:(\..*)/.exec(version)?.[1] }];

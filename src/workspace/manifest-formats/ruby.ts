@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { literalsIn, type ManifestParser, type Requirement, withoutHashComments } from "./manifest.ts";
 
-const DEV_GROUP = /\bgroups?\b.*\b(?:development|test)\b/;
+const DEV_GROUP = /\bgroups?\b.{0,200}\b(?:development|test)\b/;
 
 /** The name and version constraints that open the arguments of `gem` and `add_dependency`. */
 function nameAndVersion(args: string): Pick<Requirement, "name" | "version"> {

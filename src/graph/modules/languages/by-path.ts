@@ -9,6 +9,7 @@ import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../
 /** Shims and test doubles borrow these names, but are not what the name usually means. */
 const SYSTEM_HEADER =
   /^(?:sys\/.*|(?:assert|ctype|dirent|errno|fcntl|float|inttypes|limits|locale|math|poll|pthread|signal|std\w+|strings?|time|unistd|wchar|windows)\.h|\w+)$/;
+const AUTOLOAD_ROOT = /(?:^|\/)app\/\w+\/(?:concerns\/)?$/;
 
 /** The one file that ends in `tail` and is nearest to `from`; undefined when there is a tie. */
 function nearestEndingIn(layout: Layout, from: string, tail: string): string | undefined {
@@ -34,8 +35,20 @@ export const cResolver = ({ layout }: Surroundings): Resolver => ({
   },
 });
 
+/** Rails loads `Admin::UserMailer` from `app/<any>/admin/user_mailer.rb`, with no `require`. */
+function autoloaded(layout: Layout, from: string, constant: string): string[] {
+  const words = constant.replace(/^::/, "").replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, "_");
+  for (const segments = words.toLowerCase().split("::"); segments.length > 0; segments.pop()) {
+    const tail = `${segments.join("/")}.rb`;
+    const found = layout.endingIn(tail).filter((path) => AUTOLOAD_ROOT.test(path.slice(0, -tail.length)));
+    if (found.length > 0) return nearestTo(from, found, folderOf);
+  }
+  return [];
+}
+
 export const rubyResolver = ({ layout, dependenciesIn }: Surroundings): Resolver => ({
   resolve(from, source) {
+    if (/^(?:::)?[A-Z][\w:]*$/.test(source)) return layout.located(autoloaded(layout, from, source));
     const file = source.endsWith(".rb") ? source : `${source}.rb`;
     const inGem = (holder: Layout, { folder, sourceRoots = [] }: Package): string | undefined =>
       holder.first(sourceRoots.map((root) => pathFrom(folder, root.folder, file)));
