@@ -283,7 +283,7 @@ int grow(int n);
 === b.c
 #include "a.h"
 /* grow(1) */
-int run(void) { return ‹grow›(2); }
+int run(void) { return «grow»(2); }
 === c.c
 static int shrink(int n) { return n; }
 `));
@@ -295,7 +295,7 @@ class Pool { public: void drain_all(); void reset(); };
 === pool.cc
 #include "pool.h"
 void Pool::§drain_all() {}
-void Pool::reset() { ‹drain_all›(); }
+void Pool::reset() { «drain_all»(); }
 void run(Pool* pool) { pool->‹drain_all›(); }
 `));
 
@@ -330,6 +330,19 @@ class Pool {
 }
 Pool::«open»();
 $door->¿open?();
+`));
+
+  test("Java does not claim to know which Kotlin overload it calls", () =>
+    check(`
+=== Out.kt
+package shop
+class Out {
+  fun §put(n: Int) {}
+  fun put(text: String) {}
+}
+=== Use.java
+package shop;
+class Use { void run(Out out) { out.¿put?("text"); } }
 `));
 
   test("Kotlin", () =>

@@ -232,6 +232,7 @@ export const csharpReaders: Readers = {
   ...each("cast_expression array_creation_expression default_expression", readCast),
   as_expression: (node, b) =>
     b.either([b.visit(node.field("left")), b.visit(node.field("right"), writtenType)].slice(1)),
+  ...each("collection_expression implicit_array_creation_expression", literal("array")),
   typeof_expression: (node, b) => b.builtin("Type", [typeOf(node, b)]),
   ...each("parenthesized_expression postfix_unary_expression prefix_unary_expression", transparent),
   ...each("arrow_expression_clause checked_expression with_expression", transparent),

@@ -15,6 +15,8 @@ const REACH = 100;
 const TYPE_AFTER = /^\s*:\s*\*?([A-Z]\w*)/;
 const TYPE_BEFORE = /\b([A-Z]\w*)(?:<[^;]*>)?(?:[\s*&?>]|const\b)+\$?$/;
 const CONSTRUCTED = /^\s*=\s*(?:new\s+([A-Z]\w*)|([A-Z]\w*)(?:\.new\b|\())/;
+/** What comes before a name that Elixir states again, for its type or for a further clause. */
+const RESTATED = /(?:@spec|\bdefp?) $/;
 const TYPE_KINDS = new Set(["class", "interface", "enum", "type", "module"]);
 const CALLABLE_KINDS = new Set(["function", "method", "macro"]);
 
@@ -104,6 +106,7 @@ class WordReader {
   private readWord({ node, isCalled, part }: Token): ExprId {
     const { b, previous } = this;
     if (SELF.has(node.text)) return b.receiver;
+    if (RESTATED.test(node.slice(node.start - 12, node.start))) return NONE;
     const before = node.slice(Math.max(previous.end - 1, node.start - REACH), node.start);
     const joint = JOINT.exec(before);
     const declares =

@@ -134,7 +134,9 @@ function readCall(node: Syntax, b: Builder): ExprId {
   const args = node.list("arguments").filter(({ type }) => type !== "attribute_item");
   if (callee?.text === "Some") return b.builtin("Option", b.visitAll(args));
   if (callee?.text === "Ok") return b.builtin("Result", b.visitAll(args));
-  return b.invoke("call", b.visit(callee), b.visitAll(args), b.visitAll(written?.list("type_arguments") ?? []));
+  // `(self.f)()` calls a field, where `self.f()` would call a method.
+  const called = callee?.type === "parenthesized_expression" ? b.add(["either", [b.visit(callee)]]) : b.visit(callee);
+  return b.invoke("call", called, b.visitAll(args), b.visitAll(written?.list("type_arguments") ?? []));
 }
 
 /** Macros have names of their own kind, which the `!` keeps apart. */

@@ -1,13 +1,14 @@
 // The little that is assumed about standard libraries: how containers, wrappers and iterators hand on their contents.
 import { resultOfMember, returnOf } from "./calls.ts";
 import { valueAt } from "./evaluate.ts";
+import { associatedType } from "./members.ts";
 import type { Arguments } from "./overloads.ts";
 import type { SourceFile } from "./source-file.ts";
 import { type External, external, guessIf, type Maybe, type Value } from "./values.ts";
 
 /** Methods are matched in lower case and without underscores, so that one list serves every language. */
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
-const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
+const plain = (name: string): string => name.toLowerCase().replace(/[_?!]/g, "");
 
 const POINTERS = words("Box Arc Rc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard LazyLock Lazy");
 const CELLS = words("Mutex RwLock RefCell Cell OnceLock OnceCell");
@@ -15,6 +16,7 @@ const WRAPPERS = words(
   "Option Optional Result Poll Promise PromiseLike Future Awaitable Task ValueTask Nullable ContextVar ThreadLocal AtomicReference",
 );
 const MAP = /map|dict|^record$/i;
+const PAIR = /^(?:tuple|KeyValuePair|Entry)$/;
 const SEQUENCE =
   /list|set$|array|^vec|slice|queue|deque|stack|iter|generator|sequence|collection|enumera|stream|span|^chan$|^seq/i;
 
@@ -50,14 +52,14 @@ const SCALARS = new Map(
     Type: "gettype",
     int: "size length hashcode gethashcode ordinal indexof compareto parseint",
     char: "charat",
-    boolean: "equals isempty contains containskey startswith endswith",
+    boolean: "equals isempty iserr isnone isok issome contains containskey startswith endswith",
   }).flatMap(([type, methods]) => [...words(methods)].map((method) => [method, type] as const)),
 );
 
 /** Methods that the standard types have, so that a call of one says little about its receiver. */
 const COMMON =
   words(`add append apply assign at bind call catch clear clone close concat contains containskey copy count
-  create decode delete dispose emit encode end endswith entries equals error exec exists extend filter find finish first
+  create decode delete dispose each emit empty encode end endswith entries equals error exec exists extend filter find finish first
   flush fmt foreach format from get gethashcode getvalue has hash hashcode includes index indexof insert into isempty items iter join json
   keys kind last len length lock log lower map match matches max min name new next off on open parse path poll pop push put read
   readline reduce reject remove replace reset resolve reverse run search seek send set setdefault shift size slice sort split start
@@ -78,7 +80,7 @@ export function unwrapped(file: SourceFile, value: Value): Maybe {
   if (value.kind === "external" && WRAPPERS.has(value.name)) return value.args[0];
   if (value.kind === "external") return guessIf(true, external(""));
   // Awaiting what is no promise gives the thing itself.
-  return file.rules.isTyped ? undefined : value;
+  return file.rules.isTyped ? associatedType(value, "Output", file) : value;
 }
 
 export function indexInto(items: Value): Maybe {
@@ -92,6 +94,7 @@ export function indexInto(items: Value): Maybe {
 /** What a loop's first variable is. */
 export function elementOf(file: SourceFile, items: Value): Maybe {
   if (items.kind === "instance") {
+    if (file.rules.hasCrates) return associatedType(items, "Item", file);
     const iterator = resultOfMember(file, items, file.rules.rebinds ? "__iter__" : "iterator");
     return iterator?.kind === "external" ? iterator.args[0] : undefined;
   }
@@ -144,11 +147,19 @@ function scalarResult(method: string, holder: Maybe): string | undefined {
   return /^(int|long|short|byte|float|double|boolean)value$/.exec(method)?.[1] ?? SCALARS.get(method);
 }
 
-/** `Integer.MAX_VALUE` and its like. */
-export function constantOfLibrary(holder: Value, name: string): Maybe {
-  const isLimit =
-    holder.kind === "external" && BOX.test(holder.name) && /^(?:nan|m(?:in|ax)value|\w+infinity)$/.test(plain(name));
-  return isLimit ? external(holder.name.toLowerCase().replace("integer", "int")) : undefined;
+/** A library's constant or property whose type is plain: `Integer.MAX_VALUE`, `pair.Value`, `task.Result`. */
+export function fieldOfLibrary(holder: Value, name: string): Maybe {
+  if (holder.kind !== "external") return undefined;
+  const [first, second] = holder.args;
+  if (BOX.test(holder.name) && /^(?:nan|m(?:in|ax)value|\w+infinity)$/.test(plain(name))) {
+    return external(holder.name.toLowerCase().replace("integer", "int"));
+  }
+  if (PAIR.test(holder.name)) return /^(?:Key|0)$/.test(name) ? first : /^(?:Value|1)$/.test(name) ? second : undefined;
+  if (MAP.test(holder.name) && /^(?:Keys|Values)$/.test(name))
+    return external("list", name === "Keys" ? first : second);
+  return /^(?:Task|ValueTask|Lazy|Nullable|AsyncLocal)$/.test(holder.name) && /^(?:Result|Value)$/.test(name)
+    ? first
+    : undefined;
 }
 
 function fromArgument(method: string, argument: () => Maybe, file: SourceFile): { value: Maybe } | undefined {
@@ -175,10 +186,12 @@ function fromHolder(holder: Value, method: string, { file, ids }: Arguments): { 
   if (isWrapper && UNWRAPPING.has(method) && !(method === "orelse" && file.rules.hasCrates)) return { value: first };
   if (method === "enter" || method === "aenter")
     return { value: method === "enter" ? first : external("Promise", first) };
+  if (PAIR.test(holder.name) && /^get(?:key|value)$/.test(method))
+    return { value: method === "getkey" ? first : second };
   if (MAP.test(holder.name)) {
     if (/^(?:values|valuesmut|intovalues)$/.test(method)) return { value: external("list", second) };
     if (/^keys(?:et)?$/.test(method)) return { value: external("list", first) };
-    if (/^(?:items|entries|iter|itermut|intoiter)$/.test(method))
+    if (/^(?:items|entries|entryset|iter|itermut|intoiter)$/.test(method))
       return { value: external("list", external("tuple", first, second)) };
   }
   if (KEEPING.has(method)) return { value: holder };

@@ -2,7 +2,7 @@
 import type { Definition } from "../../../syntax/facts.ts";
 import { ancestryOf, argumentsOf, boundOf, implementsTrait, partsOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
-import { pointee } from "./library.ts";
+import { isCommonMethod, pointee } from "./library.ts";
 import { externalMember, type Lookup, moduleMembers, visibleAt } from "./names.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 import { guessIf, identityOf, isNull, type Maybe, type Meaning, substitute, unify, type Value } from "./values.ts";
@@ -147,7 +147,8 @@ function addedMembers(holder: Value, { name, from }: Lookup): Entity[] {
   const declaration =
     holder.kind === "instance" ? holder.type : holder.kind === "function" ? holder.overloads[0] : undefined;
   const holderName =
-    declaration?.name ?? (holder.kind === "external" && from.rules.hasCrates ? holder.name : undefined);
+    declaration?.name ??
+    (holder.kind === "external" && from.rules.hasCrates && !isCommonMethod(name) ? holder.name : undefined);
   if (holderName === undefined || (declaration ?? { file: from }).file.rules.separator) return [];
   const near = declaration ? [declaration.file, from] : [from];
   const qualified = `.${holderName}.${name}`;
@@ -176,7 +177,7 @@ function fromSpreadModules(type: Entity, lookup: Lookup): Meaning[] {
 
 /** A method that a trait provides for the types that implement it. */
 function fromTraits(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
-  if (!from.rules.hasCrates || space === "type") return undefined;
+  if (!from.rules.hasCrates || space === "type" || (receiver.kind === "external" && receiver.holder)) return undefined;
   const near = receiver.kind === "instance" ? [receiver.type.file, from] : [from];
   const inTraits = filesDefining(name, near, ({ kind }) => kind === "method").flatMap((file) =>
     file
@@ -186,7 +187,9 @@ function fromTraits(receiver: Value, { name, space, from }: Lookup): Meaning | u
   for (const entity of inTraits) {
     const trait = entity.file.entity(entity.file.scope(entity.scope)?.owner) as Entity;
     const evidence = implementsTrait(receiver, trait, from);
-    if (evidence) return { entities: [entity], receiver, isGuess: evidence === "blanket" };
+    const isInScope = from === trait.file || from.mentionsOf(trait.name).length > 0;
+    if (evidence === "named" || (evidence && isInScope))
+      return { entities: [entity], receiver, isGuess: evidence === "blanket" };
   }
   return undefined;
 }
@@ -216,8 +219,12 @@ function dereferenced(object: Value, lookup: Lookup): Maybe {
   if (object.kind !== "instance") return pointee(object, lookup.from);
   const { type } = object;
   if (type.kind === "type" && type.type !== undefined) return valueAt(type.file, type.type);
-  if (!type.file.rules.hasCrates) return undefined;
-  const found = inherited(object, { ...lookup, name: "Target", space: "type" }, false);
+  return associatedType(object, "Target", lookup.from);
+}
+
+/** What a Rust type gives for a trait's `type`, such as the `Item` of an iterator. */
+export function associatedType(object: Value, name: string, from: SourceFile): Maybe {
+  const found = from.rules.hasCrates ? inherited(object, { name, space: "type", from }, false) : undefined;
   const [alias] = found?.entities ?? [];
   return alias && substitute(valueAt(alias.file, alias.type), found?.generics);
 }

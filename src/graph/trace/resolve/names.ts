@@ -5,11 +5,11 @@ import { type ExprId, FILE_SCOPE, isMention, NONE, type ScopeId, type Space } fr
 import type { Project } from "../../../workspace/project.ts";
 import type { ModuleFile, Modules } from "../../modules/modules.ts";
 import { selfOf, valueAt } from "./evaluate.ts";
-import { constantOfLibrary } from "./library.ts";
+import { fieldOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
 import { areAkin } from "./rules.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
-import { external, type Maybe, type Meaning, optionsOf, type Value } from "./values.ts";
+import { external, guessIf, type Maybe, type Meaning, optionsOf, type Value } from "./values.ts";
 
 export interface Lookup {
   name: string;
@@ -213,7 +213,15 @@ export function moduleMembers(module: Module, lookup: Lookup): Meaning[] {
 }
 
 export function externalMember(holder: Value, name: string): Value {
-  return constantOfLibrary(holder, name) ?? { kind: "external", name, args: [], holder, isGuess: holder.isGuess };
+  return (
+    guessIf(holder.isGuess, fieldOfLibrary(holder, name)) ?? {
+      kind: "external",
+      name,
+      args: [],
+      holder,
+      isGuess: holder.isGuess,
+    }
+  );
 }
 
 /** A module that is not in the workspace, as the external thing that its last segment names. */
@@ -234,6 +242,8 @@ function unbound({ name, space, from }: Lookup): Meaning[] {
   // A build file can import a namespace too.
   const byConvention = rules.isLoose || rules.hasGlobalImports ? onlyTypeNamed(name, from) : [];
   if (rules.isLoose || byConvention.length > 0) return byConvention;
+  // A variable that a macro declares.
+  if (rules.hasCrates && space === "value" && /^[a-z_]/.test(name)) return [];
   const isMacro = name.endsWith("!");
   const mayBeGlobal = isMacro || (rules.hasGlobals && usage.exports === FILE_SCOPE);
   const isDefined = from.modules.index.definitionsNamed(isMacro ? name.slice(0, -1) : name).length > 0;

@@ -1,5 +1,5 @@
 // Which of several functions of one name a call means.
-import { type ExprId, SPREAD } from "../../../syntax/usage/form.ts";
+import { CALL_MEMBER, type ExprId, SPREAD } from "../../../syntax/usage/form.ts";
 import { ancestryOf, boundOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
@@ -13,6 +13,8 @@ export interface Arguments {
 /** How well an argument suits a parameter. A nearer supertype or a narrower number scores a little more. */
 const FIT = { none: 0, unlikely: 0.5, anything: 1, generic: 1.25, possible: 1.5, subtype: 3, same: 4 };
 const STEP = 0.01;
+const FUNCTION_TYPE =
+  /^(?:Action|Func|Expression|Runnable|Callable|Comparator)$|(?:Function|Consumer|Supplier|Predicate|Operator)$/;
 const BOXING = 0.5;
 const WIDE_TYPE = /able$|^i?collection$|^number$|^exception$/;
 
@@ -60,10 +62,16 @@ export function chooseOverload(called: Callable, args: Arguments): { chosen: Ent
   const winners = viable.filter(({ fits }) => total(fits) === best);
   const [winner] = winners;
   if (!winner) return { chosen: counted, isSure: false };
-  const beats = (rival: number[]): boolean =>
-    winner.fits.every((fit, at) => fit === rival[at] || fit > FIT.possible || at >= args.ids.length);
-  const isSure = winners.length === 1 && viable.every(({ fits }) => beats(fits));
+  const isSure = viable.every((rival) => rival === winner || surelyBeats(winner.fits, rival.fits));
   return { chosen: winners.map(({ overload }) => overload), isSure };
+}
+
+/** Whether the win rests on arguments whose types are known. The last score is for the shape of the list. */
+function surelyBeats(fits: number[], rival: number[]): boolean {
+  const ofArguments = fits.slice(0, -1);
+  if (ofArguments.some((fit, at) => fit < (rival[at] as number))) return false;
+  if (ofArguments.some((fit, at) => fit > FIT.possible && fit > (rival[at] as number))) return true;
+  return !ofArguments.includes(FIT.possible) && fits.some((fit, at) => fit > (rival[at] as number));
 }
 
 /** Overloads come nearest first, so one with the parameters of an earlier one in another type is overridden by it. */
@@ -128,12 +136,25 @@ function fitOf(actual: Maybe, declared: Maybe): number {
     return Math.max(FIT.none, ...boundOf(actual.parameter).map((bound) => fitOf(bound, declared)));
   if (identityOf(actual) === identityOf(declared)) return FIT.same;
   if (actual.kind === "external") return declared.kind === "external" ? fitOfExternals(actual, declared) : FIT.none;
+  if (actual.kind === "function") return fitOfFunction(declared);
   if (actual.kind !== "instance") return isFinal(declared) ? FIT.none : FIT.possible;
   const line = ancestryOf(actual.type);
   const distance = line.findIndex((ancestor) => identityOf(ancestor) === identityOf(declared));
   if (distance >= 0) return FIT.subtype - distance * STEP;
   const isOpen = declared.kind === "external" && !isFinal(declared) && line.some(({ kind }) => kind === "external");
   return isOpen || !actual.type.file.rules.isTyped ? FIT.possible : FIT.none;
+}
+
+function fitOfFunction(declared: Value): number {
+  if (declared.kind === "external") {
+    if (FUNCTION_TYPE.test(declared.name)) return FIT.subtype;
+    return isFinal(declared) ? FIT.none : FIT.unlikely;
+  }
+  if (declared.kind !== "instance") return FIT.possible;
+  const { file, members, isAbstract } = declared.type;
+  if (file.declaredIn(members, CALL_MEMBER).length > 0) return FIT.subtype;
+  // Only in Java can a lambda stand for an interface.
+  return (isAbstract && file.usage.dialect === "java") || !file.rules.separator ? FIT.possible : FIT.none;
 }
 
 function fitOfExternals(actual: External, declared: External): number {

@@ -1,4 +1,5 @@
 // The verdict on one mention: which declarations it refers to, and how surely.
+import type { Definition } from "../../../syntax/facts.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from "../../../syntax/usage/form.ts";
 import type { Confidence } from "../link.ts";
@@ -6,7 +7,7 @@ import { valueAt } from "./evaluate.ts";
 import { isCommonMethod } from "./library.ts";
 import { constructorsOf, membersOf } from "./members.ts";
 import { meaningsOf } from "./names.ts";
-import { chooseOverload, takes } from "./overloads.ts";
+import { chooseOverload, sameParameters, takes } from "./overloads.ts";
 import { areAkin } from "./rules.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 import { type Meaning, optionsOf } from "./values.ts";
@@ -20,6 +21,7 @@ export interface Verdict {
 
 /** With more definitions of a name than this, no one of them is worth a guess. */
 const MAX_CANDIDATES = 12;
+const SHORTEST_GUESS = 3;
 const MAX_ALIASES = 6;
 const COMPOUND_NAME = /[a-z][A-Z]|[a-z]_[a-z]/;
 
@@ -46,7 +48,7 @@ function judge(file: SourceFile, id: ExprId): Verdict {
     );
   });
   if (call) referents.push(...constructed(file, id, call, referents[0]?.confidence ?? "name"));
-  return { referents, isOpen: declared.some(({ isGuess }) => isGuess) };
+  return { referents, isOpen: referents.length === 0 || declared.some(({ isGuess }) => isGuess) };
 }
 
 /** Of a meaning's overloads, those that the arguments pick. */
@@ -58,21 +60,42 @@ function narrowed(
 ): Verdict["referents"] {
   const { entities, isExtension } = meaning;
   const overloads = entities.filter(({ kind }) => kind === "function");
-  if (file.rules.isLoose && overloads.length > 0) return withBodies(overloads, confidence);
-  if (overloads.length < 2 || !overloads[0]?.file.rules.overloads)
-    return entities.map((entity) => ({ entity, confidence }));
+  if (overloads[0]?.file.rules.isLoose) return withBodies(overloads, confidence);
+  // The overload that does take these arguments is inherited from outside the workspace.
+  const isUnfit = (overload: Entity): boolean => call !== undefined && !takes(overload, call[2], { isExtension });
+  if (file.rules.overloads && file.rules.separator && overloads.length > 0 && overloads.every(isUnfit)) return [];
+  if (!areOverloads(overloads)) return entities.map((entity) => ({ entity, confidence }));
   const { chosen, isSure } = chooseOverload(
     { kind: "function", overloads, isExtension },
     { file, ids: call?.[2] ?? [SPREAD] },
   );
-  return chosen.map((entity) => ({ entity, confidence: isSure ? confidence : "likely", rivals: chosen }));
+  return chosen.map((entity) => ({
+    entity,
+    confidence: isSure ? confidence : "likely",
+    rivals: chosen.filter((other) => other === entity || !areTwins(entity, other)),
+  }));
+}
+
+/** In Rust only the impls of a trait overload; other functions of one name are twins under `cfg`. */
+function areOverloads(functions: Entity[]): boolean {
+  const [first, second] = functions;
+  if (!first || !second || !first.file.rules.overloads) return false;
+  return !first.file.rules.hasCrates || functions.some(({ file, scope }) => file.scope(scope)?.interfaces?.length);
+}
+
+/** The same method in two branches of an `#if`. */
+function areTwins(a: Entity, b: Entity): boolean {
+  return a.file === b.file && a.scope === b.scope && sameParameters(a, b) && sameParameters(b, a);
 }
 
 /** Functions whose parameters are not known. A prototype stands for the definitions of its full name as well. */
 function withBodies(functions: Entity[], confidence: Confidence): Verdict["referents"] {
   const written = functions.filter(({ isAbstract }) => !isAbstract);
-  const bodies = written.length > 0 ? written : definitionsOfPrototype(functions[0] as Entity);
-  const isSure = written.length === 1 && functions.length <= 2;
+  const [first] = functions as [Entity];
+  // Overloads of a method may be anywhere that its type is extended.
+  const namesakes = written.length === 0 || isMember(first) ? bodiesNamedAs(first) : written;
+  const bodies = written.length > 0 ? written : namesakes;
+  const isSure = bodies.length === 1 && namesakes.length <= 1 && functions.length - written.length <= 1;
   const referents = bodies.map((entity) => ({
     entity,
     confidence: isSure ? confidence : "likely",
@@ -82,12 +105,12 @@ function withBodies(functions: Entity[], confidence: Confidence): Verdict["refer
   return [...referents, ...prototypes.map((entity) => ({ entity, confidence, rivals: prototypes }))];
 }
 
-function definitionsOfPrototype(prototype: Entity): Entity[] {
-  const { file, name, line } = prototype;
+function bodiesNamedAs(declared: Entity): Entity[] {
+  const { file, name, line } = declared;
   const all = file.modules.index.definitionsNamed(name);
   const fullName = all.find(({ path, definition }) => path === file.path && definition.line === line)?.definition.name;
   const same = all.filter(
-    ({ definition }) => definition.name === fullName && (definition.exported || isMember(prototype)),
+    ({ definition }) => definition.name === fullName && (definition.exported || isMember(declared)),
   );
   return same.flatMap(({ path, definition }) =>
     file.program
@@ -124,6 +147,11 @@ function constructed(file: SourceFile, id: ExprId, call: Invocation, confidence:
   });
 }
 
+/** Whether another file could call it by its bare name. A C macro outside a header is its file's own. */
+function isLinkable(path: string, { kind, exported }: Definition): boolean {
+  return kind === "macro" ? !/\.c(?:c|pp|xx)?$/.test(path) : exported || !/\.c(?:c|pp|xx)?$|\.lua$/.test(path);
+}
+
 /** The one definition in the project that fits a mention which could not be bound. */
 function onlyCandidate(
   file: SourceFile,
@@ -132,14 +160,16 @@ function onlyCandidate(
   isOutside: boolean,
 ): Entity[] {
   const { isLoose } = file.rules;
-  if (op === "member" && isCommonMethod(name)) return [];
-  // What a library gave back is seldom ours, and a plain word may well be one of its methods.
-  if (isOutside && (op === "name" || !COMPOUND_NAME.test(name))) return [];
-  if (!call && !COMPOUND_NAME.test(name)) return [];
+  if (op === "member" && (name.length < SHORTEST_GUESS || isCommonMethod(name))) return [];
+  if (isOutside && op === "name") return [];
+  // What a library gave back is seldom ours, and a plain word may well be one of its members.
+  const mayBeLibrary = isOutside || (file.rules.isTyped && op === "member");
+  if ((mayBeLibrary || !call) && !COMPOUND_NAME.test(name)) return [];
   const { index } = file.modules;
   const isTest = roleOf(file.path) === "test";
   const paths = index
     .definitionsNamed(name.replace(/(?<=\w)!$/, file.rules.hasCrates ? "" : "!"))
+    .filter(({ path, definition }) => op === "member" || path === file.path || isLinkable(path, definition))
     .map(({ path }) => path)
     .filter((path) => areAkin(index.files.get(path)?.language, file.language) && (isTest || roleOf(path) !== "test"));
   if (paths.length > MAX_CANDIDATES) return [];
