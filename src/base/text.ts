@@ -109,3 +109,13 @@ export function printable(text: string): string {
     return code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, "0")}`;
   });
 }
+
+const SAMPLE_PIECES = 8;
+const PIECE_LENGTH = 200;
+
+/** Evenly spread pieces of a long text, for judging it without reading all of it. */
+export function sampleOf(text: string): string {
+  if (text.length <= SAMPLE_PIECES * PIECE_LENGTH) return text;
+  const stride = Math.floor(text.length / SAMPLE_PIECES);
+  return Array.from({ length: SAMPLE_PIECES }, (_, i) => text.slice(i * stride, i * stride + PIECE_LENGTH)).join("");
+}

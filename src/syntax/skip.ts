@@ -1,8 +1,17 @@
+import { sampleOf } from "../base/text.ts";
 import { isProse } from "./file-role.ts";
+import { languageOf } from "./languages/index.ts";
 
 /** Tools announce themselves at the top of a file, at the latest after a licence. */
 const HEADER_LENGTH = 4000;
 const LONG_LINE = 1000;
+/** A shorter file costs little, and may be a short list of addresses or versions that someone wrote. */
+const MIN_DATA_LENGTH = 8000;
+
+/** Package managers write these, and most say nothing of that inside. */
+const LOCK_FILE = /(?:\.lock|[-.]lock\.(?:json|ya?ml)|(?:^|\/)(?:go\.sum|npm-shrinkwrap\.json))$/;
+/** Numbers, long runs of base64 or hex, and bytes that are no text. */
+const NOT_WORDS = /(?<![a-z])[-.\d][-+.,\deE]*|[a-z\d+/=]{60,}|(?!\s)\p{Cc}.{0,8}/giu;
 
 const COMMENT_START = /^(?:\/\/+!?|\/\*+!?|\*|#+|--|;+|<!--|\{-|"""|''')/;
 const BLOCK_ENDS: Record<string, string> = { "/*": "*/", "<!--": "-->", "{-": "-}" };
@@ -22,11 +31,20 @@ const SAYS_GENERATED =
 const SAYS_HANDS_OFF = /\b(?:do not|don't|never|should not be|must not be) (?:\w+ )?(?:edit|modif|change)/i;
 
 /** Why a file is not worth indexing, judged by its text. Such a file stays readable and searchable. */
-export function skipReason(path: string, text: string): "minified" | "generated" | undefined {
+export function skipReason(path: string, text: string): "minified" | "generated" | "data" | undefined {
   // Prose has a paragraph to a line, and generated reference pages are still worth reading.
   if (isProse(path)) return undefined;
-  if (isGenerated(text)) return "generated";
-  return isMinified(text) ? "minified" : undefined;
+  if (LOCK_FILE.test(path) || isGenerated(text)) return "generated";
+  if (isMinified(text)) return "minified";
+  return !languageOf(path, text) && isData(text) ? "data" : undefined;
+}
+
+/** Most of the file is drawings, measurements or encoded bytes, which would only fill the index with noise. */
+function isData(text: string): boolean {
+  if (text.length < MIN_DATA_LENGTH) return false;
+  const sample = sampleOf(text);
+  const marks = (of: string): number => of.replace(/\s+/g, "").length;
+  return marks(sample.replace(NOT_WORDS, "")) < marks(sample) / 2;
 }
 
 function isGenerated(text: string): boolean {

@@ -56,3 +56,18 @@ test.each(
 )("role %s", (role, paths) => {
   expect(paths.filter((path) => roleOf(path) !== role)).toEqual([]);
 });
+
+test("drawings, measurements and encoded bytes are data, and lock files are generated", () => {
+  const lines = (line) => Array.from({ length: 600 }, (_, n) => line(n)).join("\n");
+  const path = (n) => `<path d="M${n}.25 17.5C${n * 3}.125 4.875 9.0625 ${n}.75 12.5 8.25L${n}.5 40.375 3.25 19.75"/>`;
+  expect(skipReason("logo.svg", lines(path))).toBe("data");
+  const encoded = lines((n) => new Bun.CryptoHasher("sha512").update(`${n}`).digest("base64"));
+  expect(skipReason("mail.eml", encoded)).toBe("data");
+  expect(skipReason("table.py", lines(path))).toBeUndefined();
+  const settings = lines((n) => `service_${n}:\n  port: ${8000 + n}\n  replicas: 2`);
+  expect(skipReason("services.yaml", settings)).toBeUndefined();
+  const assembly = lines((n) => `  mov r${n % 8}, [sp, #${n}]\n  add r1, r2, r3`);
+  expect(skipReason("boot.s", assembly)).toBeUndefined();
+  for (const name of ["uv.lock", "web/pnpm-lock.yaml", "go.sum"]) expect(skipReason(name, "a")).toBe("generated");
+  expect(skipReason("src/file-lock.ts", "a")).toBeUndefined();
+});

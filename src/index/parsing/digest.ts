@@ -1,4 +1,5 @@
 // What a worker makes of one file.
+import { sampleOf } from "../../base/text.ts";
 import { tokenWeight } from "../../base/tokens.ts";
 import { extractFacts } from "../../syntax/extract.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
@@ -10,9 +11,6 @@ import { packContent, packJson, type SkipReason, skippedSummary } from "../conte
 import { wordHashes } from "../words.ts";
 import { packPostings } from "./pack-postings.ts";
 import type { Outcome, Request } from "./pool.ts";
-
-const SAMPLES = 8;
-const SAMPLE_LENGTH = 200;
 
 export async function perform(request: Request): Promise<Outcome> {
   const text = shownText(request.bytes);
@@ -47,8 +45,6 @@ async function digest({ path, bytes, deadlineMs, evenGenerated }: Request, text:
 
 /** Estimating a whole text costs a fifth as much as parsing it, so a long one is judged by evenly spread pieces. */
 function sampledTokens(text: string): number {
-  if (text.length <= SAMPLES * SAMPLE_LENGTH) return Math.ceil(tokenWeight(text));
-  const stride = Math.floor(text.length / SAMPLES);
-  const pieces = Array.from({ length: SAMPLES }, (_, i) => text.slice(i * stride, i * stride + SAMPLE_LENGTH));
-  return Math.ceil((tokenWeight(pieces.join("")) * text.length) / (SAMPLES * SAMPLE_LENGTH));
+  const sample = sampleOf(text);
+  return sample === "" ? 0 : Math.ceil((tokenWeight(sample) * text.length) / sample.length);
 }

@@ -42,6 +42,9 @@ const RULES: Record<string, Rules> = {
   javascript: ECMASCRIPT,
   typescript: ECMASCRIPT,
   tsx: ECMASCRIPT,
+  markdown: {
+    settings: [{ before: /#[^\n]*$/ }, { after: /^[^\n]*(?:$|\n {0,3}[=-]+[ \t]*(?:$|\r?\n))/ }],
+  },
   python: {
     settings: [
       { before: /\b(?:def|class|type)\s+$/ },
