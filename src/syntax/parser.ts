@@ -1,9 +1,9 @@
 import { Parser, type ParseState, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
-import runtimeWasm from "../../assets/packed/grammars/runtime.wasm.gz" with { type: "file" };
 import { unpackAsset } from "../base/embedded.ts";
 import { sliceWhole } from "../base/text.ts";
 import type { Grammar, Language } from "./languages/language.ts";
 import { mend } from "./mend.ts";
+import { runtimeModule } from "./runtime-module.ts";
 import { blank } from "./source-text.ts";
 
 /** The binding copies a whole chunk into wasm memory each time the lexer steps back out of one, so small is fast. */
@@ -52,7 +52,11 @@ let runtime: Promise<void> | undefined;
 const loadedGrammars = new Map<string, Promise<Loaded>>();
 
 async function instantiate(grammar: Grammar): Promise<Loaded> {
-  runtime ??= Parser.init({ wasmBinary: unpackAsset(runtimeWasm) });
+  runtime ??= Parser.init({
+    instantiateWasm(imports: WebAssembly.Imports, done: (...made: unknown[]) => void) {
+      done(new WebAssembly.Instance(runtimeModule(), imports), runtimeModule());
+    },
+  });
   const bytes = unpackAsset(grammar.wasm);
   await runtime;
   const wasm = await WasmGrammar.load(bytes);

@@ -4,6 +4,7 @@
 const SPINNING_WASM = Buffer.from("0061736d01000000010401600000030201000801000a0901070003400c000b0b", "hex");
 
 self.onmessage = ({ data: { path, bytes } }) => {
+  if (path === undefined) return;
   if (path === "hang in wasm") new WebAssembly.Instance(new WebAssembly.Module(SPINNING_WASM));
   while (path === "hang") performance.now();
   if (path === "throw") throw new Error("out of bounds");

@@ -1,4 +1,5 @@
 import { reasonOf } from "../../base/errors.ts";
+import { runtimeModule } from "../../syntax/runtime-module.ts";
 import { perform } from "./digest.ts";
 import type { Outcome, Request } from "./pool.ts";
 
@@ -18,7 +19,8 @@ function collectAfter(bytes: number): void {
 /** One file at a time, in order: the pool blames a hang on the oldest request that has no answer. */
 let previous = Promise.resolve();
 
-self.onmessage = ({ data }: MessageEvent<Request>) => {
+self.onmessage = ({ data }: MessageEvent<Request | WebAssembly.Module>) => {
+  if (!("path" in data)) return void runtimeModule(data);
   previous = previous
     .then(() => perform(data))
     .catch((error): Outcome => ({ failure: "parser failed", reason: reasonOf(error) }))

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { startWorker } from "../../base/embedded.ts";
 import type { Limits } from "../../base/limits.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
+import { runtimeModule } from "../../syntax/runtime-module.ts";
 
 export interface Request {
   path: string;
@@ -43,7 +44,7 @@ interface Thread {
 /** Requests sent ahead, so that a worker never waits for the main thread. */
 const TASKS_PER_THREAD = 6;
 /** Each thread compiles its grammars and its code anew. That pays for few files only if spare cores do the compiling. */
-const FILES_PER_THREAD = availableParallelism() > 2 ? 80 : 450;
+const FILES_PER_THREAD = availableParallelism() > 2 ? 80 : 250;
 /** After this long on one file, the requests behind it go to another thread. */
 const STALL_MS = 1500;
 /** Wasm memory never shrinks, so a worker is replaced after this much source. */
@@ -143,6 +144,7 @@ export class ParserPool {
       this.stuck.delete(thread);
       fail("its thread ended");
     });
+    thread.worker.postMessage(runtimeModule());
     this.threads.add(thread);
     return thread;
   }
