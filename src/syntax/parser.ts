@@ -53,7 +53,7 @@ const loadedGrammars = new Map<string, Promise<Loaded>>();
 
 async function instantiate(grammar: Grammar): Promise<Loaded> {
   runtime ??= Parser.init({
-    instantiateWasm(imports: WebAssembly.Imports, done: (...made: unknown[]) => void) {
+    instantiateWasm(imports: Bun.WebAssembly.Imports, done: (...made: unknown[]) => void) {
       done(new WebAssembly.Instance(runtimeModule(), imports), runtimeModule());
     },
   });
