@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { call, lens } from "../support/lens.ts";
 import { TOKENS } from "../support/projects.ts";
 import { scratchDir, writeFiles } from "../support/scratch.ts";
-import { serve } from "./explorer.ts";
+import { serve } from "./launch.ts";
 import { makeShop } from "./shop.ts";
 
 const root = makeShop();

@@ -91,7 +91,6 @@ function TreeRow({ row, isCurrent, attributes }: { row: Row; isCurrent: boolean;
   const item = {
     ...attributes,
     role: "treeitem",
-    "aria-label": printable(name),
     "aria-level": depth + 1,
     "aria-posinset": row.position,
     "aria-setsize": row.siblings,
@@ -104,7 +103,9 @@ function TreeRow({ row, isCurrent, attributes }: { row: Row; isCurrent: boolean;
       <span class="name">{printable(name)}</span>
       {node.tokens > 0 && (
         <>
-          <span class="figure">{compact(node.tokens)}</span>
+          <span class="figure" aria-hidden="true">
+            {compact(node.tokens)}
+          </span>
           <Bar share={share} colour={node.children ? undefined : node.language.colour} />
         </>
       )}

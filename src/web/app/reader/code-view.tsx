@@ -5,6 +5,7 @@ import { LineText, MAX_LINE_LENGTH } from "../highlight/line-text.tsx";
 import { type Runs, useHighlights } from "../highlight/use-highlights.ts";
 import { languageOf } from "../languages.ts";
 import type { LineRange } from "../route.ts";
+import { useStrayFocus } from "../ui/keys.ts";
 import { useScrollMemory } from "../ui/use-scroll-memory.ts";
 import { useSize } from "../ui/use-size.ts";
 import { holds, LINE_HEIGHT, linesInView } from "./line-geometry.ts";
@@ -41,13 +42,16 @@ export function CodeView({ lines, format, position: { picked, jumps, pick, setRe
     const view = linesInView(box.current as HTMLElement);
     const near = blocksNear(view);
     setDressed((before) => (near.every((block) => before.has(block)) ? before : new Set([...before, ...near])));
-    setReading(picked && holds(view, picked.start) ? picked.start : view.start + READING_OFFSET);
+    setReading(
+      picked && holds(view, picked.start) ? picked.start : view.start + Math.min(READING_OFFSET, view.start - 1),
+    );
   };
   useLayoutEffect(() => {
     const element = box.current as HTMLElement;
     if (head && !holds(linesInView(element), head)) element.scrollTop = head * LINE_HEIGHT - element.clientHeight / 3;
   }, [head, jumps]);
   useScrollMemory(box);
+  useStrayFocus(box);
   useLayoutEffect(follow, [picked?.start, jumps, height]);
 
   const onDblClick = (): void => {

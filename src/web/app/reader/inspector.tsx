@@ -4,44 +4,35 @@ import { useExplorer } from "../session.ts";
 import { WhenLoaded } from "../ui/states.tsx";
 import { HistoryPanel } from "./history.tsx";
 import { OutlinePanel } from "./outline.tsx";
-import { type Question, ReferencesPanel } from "./references.tsx";
-import type { FileSymbol } from "./symbols.ts";
+import { type Question, questionAbout, ReferencesPanel } from "./references.tsx";
 import type { Position } from "./use-position.ts";
 
 const TOOL_OF_TAB = { outline: "outline", references: "trace", history: "git" } as const;
 
 type Tab = keyof typeof TOOL_OF_TAB;
 
+/** It outlives one file, so that a list of references stays while each is visited. */
 export interface Panels {
   isOpen: boolean;
   toggle(): void;
   tab: Tab;
   show(tab: Tab): void;
-  question: Question;
+  question: Question | undefined;
   ask(question: Question): void;
-  /** Undefined when the symbol being read is nothing that can be traced. */
-  askAboutSymbol: ((direction: Question["direction"]) => void) | undefined;
 }
 
-export function usePanels(project: ProjectEntry, path: string, symbol: FileSymbol | undefined): Panels {
+export function usePanels(): Panels {
   const { offers } = useExplorer();
-  const [tab, setTab] = useState<Tab>("outline");
+  const [tab, show] = useState<Tab>("outline");
   const [isOpen, setOpen] = useState(() => matchMedia("(min-width: 1100px)").matches);
-  const [question, setQuestion] = useState<Question>({ symbol: "", direction: "references" });
+  const [question, setQuestion] = useState<Question>();
   const ask = (asked: Question): void => {
     if (!offers("trace")) return;
     setQuestion(asked);
-    setTab("references");
+    show("references");
     setOpen(true);
   };
-  const askAboutSymbol: Panels["askAboutSymbol"] =
-    symbol && symbol.kind !== "heading" && offers("trace")
-      ? (direction) =>
-          ask({ symbol: symbol.name, direction, at: { project: project.key, relative_path: path, line: symbol.line } })
-      : undefined;
-  const show = (next: Tab): void =>
-    next === "references" && !question.symbol && askAboutSymbol ? askAboutSymbol(next) : setTab(next);
-  return { isOpen, toggle: () => setOpen(!isOpen), tab, show, question, ask, askAboutSymbol };
+  return { isOpen, toggle: () => setOpen(!isOpen), tab, show, question, ask };
 }
 
 interface Props {
@@ -53,9 +44,14 @@ interface Props {
 
 export function Inspector({ project, path, position, panels }: Props) {
   const { tab, question, ask } = panels;
+  const show = (next: Tab): void => {
+    const first = next === "references" && !question && questionAbout(project, path, position.symbol);
+    if (first) ask(first);
+    else panels.show(next);
+  };
   return (
     <section class="inspector" aria-label="About this file">
-      <Tabs {...panels} />
+      <Tabs tab={tab} show={show} />
       <div class="panel" role="tabpanel" aria-labelledby={`tab-${tab}`}>
         {tab === "outline" && (
           <WhenLoaded loaded={position.outline} what="symbols">
@@ -69,7 +65,7 @@ export function Inspector({ project, path, position, panels }: Props) {
   );
 }
 
-function Tabs({ tab, show }: Panels) {
+function Tabs({ tab, show }: Pick<Panels, "tab" | "show">) {
   const { offers } = useExplorer();
   const tabs = (Object.keys(TOOL_OF_TAB) as Tab[]).filter((name) => name === "outline" || offers(TOOL_OF_TAB[name]));
   const onKeyDown = ({ key }: KeyboardEvent): void => {

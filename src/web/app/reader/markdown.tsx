@@ -4,6 +4,7 @@ import type { ProjectEntry } from "../../protocol.ts";
 import { LineText } from "../highlight/line-text.tsx";
 import { type Source, useHighlights } from "../highlight/use-highlights.ts";
 import { decodePath, fileHref } from "../route.ts";
+import { useStrayFocus } from "../ui/keys.ts";
 import { useScrollMemory } from "../ui/use-scroll-memory.ts";
 import { markdownTree } from "./markdown-tree.tsx";
 import type { Position } from "./use-position.ts";
@@ -82,6 +83,7 @@ export function MarkdownView({ position: { picked, jumps, setReading }, ...props
     setReading(picked?.start ?? 1);
   }, [picked?.start, jumps]);
   useScrollMemory(box);
+  useStrayFocus(box);
   const onScroll = (): void => {
     const edge = (box.current?.getBoundingClientRect().top ?? 0) + READING_OFFSET_PX;
     setReading(Number(blocks().findLast((block) => block.getBoundingClientRect().top <= edge)?.dataset.line ?? 1));

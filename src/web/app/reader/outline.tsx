@@ -41,7 +41,6 @@ export function OutlinePanel({ outline, position }: { outline: Outline; position
             type="button"
             role="option"
             class="row"
-            aria-label={printable(`${symbol.name}, ${symbol.kind}, line ${symbol.line}`)}
             aria-selected={symbol === current}
             title={printable(symbol.signature)}
             style={{ ...props.style, "--depth": isFiltered ? 0 : symbol.depth }}
@@ -49,6 +48,7 @@ export function OutlinePanel({ outline, position }: { outline: Outline; position
           >
             <KindBadge kind={symbol.kind} />
             <span class="name">{printable(isFiltered ? symbol.name : symbol.ownName)}</span>
+            <span class="unseen">{symbol.kind}, line</span>
             <span class="figure">{symbol.line}</span>
           </button>
         )}

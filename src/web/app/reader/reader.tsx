@@ -1,5 +1,6 @@
 import { Copy, File, Link, PanelRight } from "lucide-preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import type { VNode } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { splitLines } from "../../../base/text.ts";
 import type { FileText, ProjectEntry } from "../../protocol.ts";
 import { call, type Reply } from "../api/client.ts";
@@ -8,14 +9,16 @@ import { amount, baseName, compact, printable } from "../format.ts";
 import { languageOf } from "../languages.ts";
 import { noteOpened } from "../project/recent.tsx";
 import { fileHref, type LineRange, permalink } from "../route.ts";
+import { useExplorer } from "../session.ts";
 import { CopyButton, Dot, IconButton, Segments } from "../ui/controls.tsx";
-import { Empty, Omissions, WhenLoaded } from "../ui/states.tsx";
+import { Empty, Failure, Loading, Omissions } from "../ui/states.tsx";
 import { ClipButtons } from "./clip-buttons.tsx";
 import { excerptOf } from "./clipping.ts";
 import { CodeView } from "./code-view.tsx";
 import { Inspector, type Panels, usePanels } from "./inspector.tsx";
 import { MAX_MARKDOWN_LENGTH, MarkdownView } from "./markdown.tsx";
 import { KindBadge, SymbolFinder } from "./outline.tsx";
+import { type Question, questionAbout, questionAboutName } from "./references.tsx";
 import type { FileSymbol } from "./symbols.ts";
 import { usePosition } from "./use-position.ts";
 
@@ -30,28 +33,43 @@ interface Props {
 
 export function Reader(props: Props) {
   const { project, path } = props;
-  const file = useLoad([project.key, path], (signal) =>
+  const panels = usePanels();
+  const { data, error, retry } = useLoad([project.key, path], (signal) =>
     call<FileText>("explorer/file", { project: project.key, relative_path: path }, signal),
   );
+  // The last file stays until the next arrives, which is mostly too soon for a blank page to be anything but a flicker.
+  const shown = useRef<VNode>(null);
+  if (data) shown.current = <OpenFile key={`${project.key}/${path}`} {...props} file={data} panels={panels} />;
+  if (error) {
+    shown.current = null;
+    return <Failure error={error} retry={retry} />;
+  }
   return (
-    <WhenLoaded loaded={file} what={printable(baseName(path))}>
-      {(data) => <OpenFile {...props} file={data} />}
-    </WhenLoaded>
+    <>
+      {shown.current}
+      {!data && <Loading what={printable(baseName(path))} />}
+    </>
   );
 }
 
-function OpenFile({ project, path, lines: picked, tokens, file }: Props & { file: Reply<FileText> }) {
+function OpenFile({
+  project,
+  path,
+  lines: picked,
+  tokens,
+  file,
+  panels,
+}: Props & { file: Reply<FileText>; panels: Panels }) {
   const { text, format } = file;
   const lines = useMemo(() => splitLines(text), [text]);
   const position = usePosition(project, path, picked);
-  const panels = usePanels(project, path, position.symbol);
   const canRender = format === "markdown" && text.length <= MAX_MARKDOWN_LENGTH;
   // A link to a line means that line of the source.
   const [view, setView] = useState<View>(picked ? "source" : "rendered");
   useEffect(() => noteOpened(project, path), []);
 
   const link = (): string => permalink(fileHref(project, path, picked?.start, picked?.end));
-  const askAbout = (symbol: string): void => panels.ask({ symbol, direction: panels.question.direction });
+  const askAbout = (symbol: string): void => panels.ask(questionAboutName(project, symbol, panels.question));
   const body = () => {
     if (lines.length === 0) return <Empty icon={File} title="This file is empty" />;
     if (canRender && view === "rendered") return <MarkdownView {...{ text, project, path, position }} />;
@@ -74,7 +92,13 @@ function OpenFile({ project, path, lines: picked, tokens, file }: Props & { file
         <Omissions of={file} />
         {body()}
         <div class="status-bar">
-          {position.symbol && <CurrentSymbol symbol={position.symbol} ask={panels.askAboutSymbol} />}
+          {position.symbol && (
+            <CurrentSymbol
+              symbol={position.symbol}
+              question={questionAbout(project, path, position.symbol)}
+              onAsk={panels.ask}
+            />
+          )}
           <span class="spacer" />
           <span class="wide-only">
             <Dot colour={languageOf(format).colour} /> {languageOf(format).name}
@@ -88,16 +112,18 @@ function OpenFile({ project, path, lines: picked, tokens, file }: Props & { file
   );
 }
 
-function CurrentSymbol({ symbol, ask }: { symbol: FileSymbol; ask: Panels["askAboutSymbol"] }) {
+function CurrentSymbol({ symbol, question, onAsk }: { symbol: FileSymbol; question?: Question; onAsk: Panels["ask"] }) {
+  const { offers } = useExplorer();
   return (
     <>
       <span class="current-symbol">
         <KindBadge kind={symbol.kind} />
         <span class="name">{printable(symbol.name)}</span>
       </span>
-      {ask &&
+      {question &&
+        offers("trace") &&
         (["references", "callers"] as const).map((direction) => (
-          <button key={direction} type="button" class="link" onClick={() => ask(direction)}>
+          <button key={direction} type="button" class="link" onClick={() => onAsk({ ...question, direction })}>
             Find {direction}
           </button>
         ))}

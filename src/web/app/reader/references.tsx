@@ -8,29 +8,45 @@ import { HitList } from "../search/hit-list.tsx";
 import { type Definition, type Found, findDefinitions, traceSymbol } from "../search/requests.ts";
 import { Segments } from "../ui/controls.tsx";
 import { Empty, Omissions, WhenLoaded } from "../ui/states.tsx";
+import type { FileSymbol } from "./symbols.ts";
 
 const DIRECTIONS = ["references", "callers", "definition"] as const;
 
 export interface Question {
   symbol: string;
   direction: (typeof DIRECTIONS)[number];
-  /** Picks one definition of the name. */
-  at?: Definition;
+  /** Where to look for its definition, best first. */
+  places: Definition[];
+}
+
+export function questionAbout(
+  project: ProjectEntry,
+  path: string,
+  symbol: FileSymbol | undefined,
+): Question | undefined {
+  if (!symbol || symbol.kind === "heading") return undefined;
+  const places = [{ project: project.key, relative_path: path, line: symbol.line }];
+  return { symbol: symbol.name, direction: "references", places };
+}
+
+/** For a bare name, which most likely means something in the project that it was seen in. */
+export function questionAboutName(project: ProjectEntry, symbol: string, before: Question | undefined): Question {
+  return { symbol, direction: before?.direction ?? "references", places: [{ project: project.key }, {}] };
 }
 
 interface Props {
   project: ProjectEntry;
-  question: Question;
+  question: Question | undefined;
   onAsk(question: Question): void;
 }
 
-export function ReferencesPanel({ project, question, onAsk }: Props) {
+export function ReferencesPanel({ project, question = questionAboutName(project, "", undefined), onAsk }: Props) {
   const { symbol, direction } = question;
   const [typed, setTyped] = useState(symbol);
   useLayoutEffect(() => setTyped(symbol), [symbol]);
   const submit = (event: Event): void => {
     event.preventDefault();
-    if (typed.trim() !== symbol) onAsk({ symbol: typed.trim(), direction });
+    if (typed.trim() !== symbol) onAsk(questionAboutName(project, typed.trim(), question));
   };
   return (
     <>
@@ -60,19 +76,19 @@ export function ReferencesPanel({ project, question, onAsk }: Props) {
   );
 }
 
-function Answer({ project, question, onAsk }: Props) {
-  const { symbol, direction, at } = question;
+function Answer({ project, question, onAsk }: Props & { question: Question }) {
+  const { symbol, direction, places } = question;
   const [guesses, setGuesses] = useState(false);
-  const loaded = useLoad([project.key, question, guesses], (signal): Promise<Found> => {
+  const loaded = useLoad([question, guesses], (signal): Promise<Found> => {
     if (direction === "definition") return findDefinitions(symbol, signal);
-    return traceSymbol({ symbol, direction, guesses }, at ? [at] : [{ project: project.key }, {}], signal);
+    return traceSymbol({ symbol, direction, guesses }, places, signal);
   });
   return (
     <WhenLoaded loaded={loaded} what={direction}>
       {(found) =>
         found.candidates ? (
           <div class="panel-scroll">
-            <Candidates candidates={found.candidates} onPick={(picked) => onAsk({ ...question, at: picked })} />
+            <Candidates candidates={found.candidates} onPick={(picked) => onAsk({ ...question, places: [picked] })} />
           </div>
         ) : (
           <div class="panel-scroll">

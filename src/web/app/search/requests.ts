@@ -104,23 +104,20 @@ interface TraceReply extends List {
 
 type TraceRow = Pick<Hit, "project" | "file" | "symbol" | "text"> & { line: number; confidence: string };
 
-/** Looks for the definition in each place in turn, and fails as the last one does. */
+/** Looks for the definition in each place in turn, until one gives an answer. */
 export async function traceSymbol(
   question: { symbol: string; direction: string; guesses?: boolean },
   [place, ...others]: Definition[],
   signal: AbortSignal,
 ): Promise<Found> {
-  try {
-    const reply = await call<TraceReply>("trace", { ...question, ...place, limit: PAGE_ROWS }, signal);
-    const hits = recordsOf<TraceRow>(reply).map(({ line, confidence, ...row }) =>
-      hitOf({ ...row, start: line, doubt: confidence === "exact" ? undefined : confidence }),
-    );
-    const { total = hits.length, unresolved, candidates, partial } = reply;
-    return { hits, terms: namePattern(question.symbol), matched: total, unresolved, candidates, partial };
-  } catch (error) {
-    if (others.length === 0) throw error;
-    return traceSymbol(question, others, signal);
-  }
+  const reply = await call<TraceReply>("trace", { ...question, ...place, limit: PAGE_ROWS }, signal);
+  const hits = recordsOf<TraceRow>(reply).map(({ line, confidence, ...row }) =>
+    hitOf({ ...row, start: line, doubt: confidence === "exact" ? undefined : confidence }),
+  );
+  const { total = hits.length, unresolved, candidates, partial } = reply;
+  const isAnswered = candidates || hits.some(({ doubt }) => doubt !== "name");
+  if (!isAnswered && others.length > 0) return traceSymbol(question, others, signal);
+  return { hits, terms: namePattern(question.symbol), matched: total, unresolved, candidates, partial };
 }
 
 type SymbolRow = Pick<Hit, "project" | "file"> & { line: number; name: string; signature: string };

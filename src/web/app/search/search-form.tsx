@@ -15,7 +15,10 @@ export function SearchForm({ route }: { route: SearchRoute }) {
     setTyped(route.query);
     if (route.query === "") input.current?.focus();
   }, [route.query]);
-  const go = (change: Partial<SearchRoute>): void => navigate(hrefOf({ ...route, query: typed, ...change }));
+  const [folder, setFolder] = useState(route.folder);
+  useLayoutEffect(() => setFolder(route.folder), [route.folder, route.project]);
+  const go = (change: Partial<SearchRoute>): void =>
+    navigate(hrefOf({ ...route, query: typed, folder: folder?.replace(/^\/+|\/+$/g, ""), ...change }));
   const submit = (event: Event): void => {
     event.preventDefault();
     go({});
@@ -41,7 +44,18 @@ export function SearchForm({ route }: { route: SearchRoute }) {
           </button>
         </div>
         <Segments label="Mode" choices={modes} value={route.mode} onChange={(mode) => go({ mode })} />
-        <ScopePicker scope={route} onChange={({ group, project, folder }) => go({ group, project, folder })} />
+        <ScopePicker scope={route} onChange={({ group, project }) => go({ group, project, folder: undefined })} />
+        {route.project && (
+          <label class="inline-field">
+            Folder
+            <input
+              placeholder="any"
+              spellcheck={false}
+              value={folder}
+              onInput={(event) => setFolder(event.currentTarget.value)}
+            />
+          </label>
+        )}
       </form>
     </search>
   );
@@ -69,32 +83,18 @@ function ScopePicker({ scope, onChange }: { scope: Scope; onChange(scope: Scope)
       </option>
     ));
   return (
-    <>
-      <label class="inline-field">
-        In
-        <select aria-label="Scope" value={current} onChange={(event) => choose(event.currentTarget.value)}>
-          <option value="">Every project</option>
-          <optgroup label="Groups">{options("group", groupLineages(projects))}</optgroup>
-          <optgroup label="Projects">
-            {options(
-              "project",
-              projects.map(({ key }) => key),
-            )}
-          </optgroup>
-        </select>
-      </label>
-      {scope.project && (
-        <label class="inline-field">
-          Folder
-          <input
-            key={scope.folder}
-            placeholder="any"
-            spellcheck={false}
-            defaultValue={scope.folder}
-            onChange={(event) => onChange({ ...scope, folder: event.currentTarget.value.replace(/^\/+|\/+$/g, "") })}
-          />
-        </label>
-      )}
-    </>
+    <label class="inline-field">
+      In
+      <select aria-label="Scope" value={current} onChange={(event) => choose(event.currentTarget.value)}>
+        <option value="">Every project</option>
+        <optgroup label="Groups">{options("group", groupLineages(projects))}</optgroup>
+        <optgroup label="Projects">
+          {options(
+            "project",
+            projects.map(({ key }) => key),
+          )}
+        </optgroup>
+      </select>
+    </label>
   );
 }

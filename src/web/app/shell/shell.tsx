@@ -75,11 +75,7 @@ function Page({ route, files }: { route: Route | Lost; files: Loaded<ProjectFile
       return files.data?.nodes.get(route.path)?.children ? (
         <FolderPage project={route.project} folder={route.path} files={files} />
       ) : (
-        <Reader
-          key={`${route.project.key}/${route.path}`}
-          {...route}
-          tokens={files.data?.nodes.get(route.path)?.tokens}
-        />
+        <Reader {...route} tokens={files.data?.nodes.get(route.path)?.tokens} />
       );
     case "lost":
       return <LostPage {...route} />;

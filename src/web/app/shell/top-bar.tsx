@@ -19,6 +19,7 @@ export function TopBar({ route, onSkip, drawer }: Props) {
   const project = "project" in route ? route.project : undefined;
   const searchHref = useSearchHref();
   const search = route.view === "search" ? hrefOf(route) : searchHref({ project });
+  const searchLabel = `Search ${project ? printable(project.name) : "every project"}`;
   const openSearch = (): void => {
     navigate(search);
     document.getElementById("query")?.focus();
@@ -45,9 +46,9 @@ export function TopBar({ route, onSkip, drawer }: Props) {
         <span>project-lens</span>
       </a>
       <Breadcrumbs route={route} />
-      <a class="search-launcher" href={search} aria-label="Search">
+      <a class="search-launcher" href={search} aria-label={searchLabel}>
         <Search />
-        <span>Search {project ? printable(project.name) : "every project"}</span>
+        <span>{searchLabel}</span>
         <kbd>/</kbd>
       </a>
       {offers("status") && (

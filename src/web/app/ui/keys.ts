@@ -1,3 +1,4 @@
+import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 export const MOD_KEY = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
@@ -21,6 +22,13 @@ export function useShortcut(chord: string, act: () => void): void {
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);
   }, [chord]);
+}
+
+/** Takes the focus when nothing has it, as after following a link that has gone, so that keys scroll the box at once. */
+export function useStrayFocus(box: RefObject<HTMLElement | null>): void {
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) box.current?.focus({ preventScroll: true, focusVisible: false });
+  }, []);
 }
 
 /** Where a key moves the cursor in a list of `count` items; undefined for any other key. */

@@ -6,10 +6,15 @@ export function useScrollMemory(box: RefObject<HTMLElement | null>, isReady = tr
   useLayoutEffect(() => {
     const element = box.current;
     if (!element || !isReady) return;
-    if (history.state?.href === location.hash) element.scrollTop = history.state.scrollTop;
+    const restore = (): void => {
+      if (history.state?.href === location.hash) element.scrollTop = history.state.scrollTop;
+    };
     const keep = (): void =>
       history.replaceState({ ...history.state, href: location.hash, scrollTop: element.scrollTop }, "");
-    element.addEventListener("scrollend", keep);
-    return () => element.removeEventListener("scrollend", keep);
+    const mounted = new AbortController();
+    restore();
+    addEventListener("hashchange", restore, { signal: mounted.signal });
+    element.addEventListener("scrollend", keep, { signal: mounted.signal });
+    return () => mounted.abort();
   }, [isReady]);
 }
