@@ -9,18 +9,17 @@ interface Manifest {
   devDependencies?: Record<string, string>;
 }
 
-/** Packages whose files are packed, or bundled for the browser, and so are not in the executable's module list. */
-const PACKED =
-  /tree-sitter|ripgrep|^(preact|@preact\/|d3-|highlight|marked|markdown-it|micromark|dompurify|@dagrejs\/|prism)/;
+/** Packages whose files are packed, and so are in no bundler's list of modules. */
+const PACKED = /tree-sitter|ripgrep/;
 
 const manifestAt = (folder: string): Manifest => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
-/** THIRD-PARTY-NOTICES.md, then the licence of every package in the executable. `modules` are the bundler's inputs. */
+/** THIRD-PARTY-NOTICES.md, then the licence of every package in the executable. `modules` are the inputs of it and its page. */
 export function thirdPartyNotices(modules: string[]): string {
   const { dependencies, devDependencies } = manifestAt(checkout);
   const packed = Object.keys({ ...dependencies, ...devDependencies }).filter((name) => PACKED.test(name));
   const bundled = modules.flatMap(
-    (path) => /node_modules\/((?:.*node_modules\/)?(?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
+    (path) => /node_modules\/((?:.*node_modules\/)?(?:@[^/]+\/)?[^/]+)/.exec(path.replaceAll("\\", "/"))?.[1] ?? [],
   );
   const sections = [...new Set([...packed, ...bundled])].sort().map((name) => {
     const folder = packagePath(name);

@@ -29,15 +29,20 @@ const withoutBuffer: Bun.BunPlugin = {
   },
 };
 
+/** Every file that the page is made from, for the licence notices. */
+export const pageInputs: string[] = Object.values(COPIED);
+
 for (const [name, entry] of Object.entries(BUNDLED)) {
-  const { outputs } = await Bun.build({
+  const { outputs, metafile } = await Bun.build({
     entrypoints: [entry],
     target: "browser",
     minify: true,
+    metafile: true,
     external: ["*.woff2"],
     plugins: [withoutBuffer],
     jsx: { runtime: "automatic", importSource: "preact", development: false },
   });
+  pageInputs.push(...Object.keys(metafile?.inputs ?? {}));
   pack(`web/${name}`, new Uint8Array(await new Blob(outputs).arrayBuffer()));
 }
 for (const [name, path] of Object.entries(COPIED)) pack(`web/${name}`, readFileSync(path));

@@ -9,6 +9,7 @@ import { compile, packAssets } from "./compile.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { checkout } from "./pack.ts";
 import { packSidecar } from "./pack-ripgrep.ts";
+import { pageInputs } from "./pack-web.ts";
 import { executableName, TARGETS, type Target } from "./targets.ts";
 
 const USAGE = `Usage: scripts/release [--url <address>] [--out <folder>] [target...]
@@ -48,7 +49,7 @@ function buildArchive(target: Target, url: string, out: string, stage: string): 
   copyFileSync(join(checkout, "LICENSE"), join(stage, "LICENSE"));
   writeFileSync(
     join(stage, "THIRD-PARTY-NOTICES.md"),
-    thirdPartyNotices(Object.keys(JSON.parse(readFileSync(metafile, "utf8")).inputs)),
+    thirdPartyNotices(Object.keys(JSON.parse(readFileSync(metafile, "utf8")).inputs).concat(pageInputs)),
   );
   const members = [executable, "LICENSE", "THIRD-PARTY-NOTICES.md"];
   const name = `project-lens-${version}-${target.name}.${target.platform === "win32" ? "zip" : "tar.gz"}`;

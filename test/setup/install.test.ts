@@ -79,7 +79,7 @@ test("a real release installs through a pipe on a bare system, and works", async
 
   const archive = join(served, "real", `project-lens-${version}-${TARGET}.tar.gz`);
   expect((await run(["tar", "-xzOf", archive, "THIRD-PARTY-NOTICES.md"])).stdout).toMatch(
-    /## tree-sitter-python .*## zod /s,
+    /## @fontsource-variable\/inter .*OPEN FONT LICENSE.*## lucide-preact .*## tree-sitter-python .*## zod /s,
   );
 }, 180_000);
 
