@@ -14,6 +14,7 @@ import type { FileListing, FileRow, FileText, Link, ProjectLinks, Session } from
 const MAX_LINES = 500_000;
 
 function formatOf(path: string, firstLine?: string): string {
+  if (/[-.]lock\.(json|ya?ml)$/.test(path)) return "lock";
   return languageOf(path, firstLine)?.id ?? (/[^./]*$/.exec(path)?.[0] ?? "").toLowerCase();
 }
 

@@ -48,6 +48,8 @@ inBrowser(
       await expectTexts(chips, ["package.json", "steps.ts"]);
       await byRole(page, "button", "Copy path").click();
       await expectClipboard(page, join(root, "shop/cart/package.json"));
+      await goTo(page, "#tax/package.json");
+      await expectTexts(chips, ["package.json tax", "package.json cart", "steps.ts"]);
       await byRole(page, "button", "Clear recent files").click();
       await expectTexts(chips, []);
     });

@@ -74,6 +74,9 @@ inBrowser(
       }
       expect(await page.getByRole("tree").isVisible()).toBe(false);
       await byRole(page, "button", "Files").click();
+      await page.getByRole("tree").press("Escape");
+      await page.getByRole("tree").waitFor({ state: "hidden" });
+      await byRole(page, "button", "Files").click();
       await byRole(page, "treeitem", "package.json").click();
       await page.getByRole("tree").waitFor({ state: "hidden" });
       expect((await byRole(page, "region", "Source").boundingBox()).width).toBe(380);

@@ -1,6 +1,6 @@
 import { RefreshCw } from "lucide-preact";
 import type { ProjectEntry } from "../../protocol.ts";
-import { call, type Reply, recordsOf, type Table } from "../api/client.ts";
+import { call, PAGE_ROWS, type Reply, recordsOf, type Table } from "../api/client.ts";
 import { pause, useLoad } from "../api/use-load.ts";
 import { amount, messageOf, printable } from "../format.ts";
 import { hrefOf } from "../route.ts";
@@ -25,7 +25,7 @@ export function IndexPage({ project }: { project: ProjectEntry | undefined }) {
   const selector = { project: project?.key };
   const status = useLoad<Report>([selector], async (signal, show) => {
     for (;;) {
-      const report = await call<Report>("status", selector, signal);
+      const report = await call<Report>("status", { ...selector, limit: PAGE_ROWS }, signal);
       if (!projectsOf(report).some(({ state }) => state === "indexing")) return report;
       show(report);
       await pause(POLL_MS);

@@ -52,7 +52,7 @@ export function ProjectTable({ rows }: { rows: ProjectRow[] }) {
           </td>
           <td>
             <label class="weighing">
-              <progress max={row.files || 1} value={row.indexed} />
+              <progress class="wide-only" max={row.files || 1} value={row.indexed} />
               {grouped(row.indexed)} of {grouped(row.files)}
             </label>
           </td>
@@ -78,7 +78,7 @@ export function FileTable({ title, none, table: { fields, rows } }: { title: str
             return (
               <tr key={`${label}/${file}`}>
                 <td>{printable(label)}</td>
-                <td>
+                <td class="path">
                   <a href={project && why !== "deleted" ? fileHref(project, file) : undefined}>{printable(file)}</a>
                 </td>
                 <td>{why}</td>

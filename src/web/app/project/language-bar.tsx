@@ -18,7 +18,11 @@ export function LanguageBar({ folder, most }: { folder: TreeNode; most: number }
     <div class="languages">
       <div class="language-bar">
         {shares.map(({ language, tokens }) => (
-          <span key={language.name} style={{ flexGrow: tokens, background: language.colour }} />
+          <span
+            key={language.name}
+            title={`${language.name} ${percent(tokens, folder.tokens)}`}
+            style={{ flexGrow: tokens, background: language.colour }}
+          />
         ))}
       </div>
       <ul aria-label="Languages, by tokens">

@@ -1,7 +1,7 @@
 import { X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { ProjectEntry } from "../../protocol.ts";
-import { baseName, printable } from "../format.ts";
+import { baseName, folderOf, printable } from "../format.ts";
 import { fileHref, parseRoute } from "../route.ts";
 import { useExplorer } from "../session.ts";
 import { recall, remember } from "../storage.ts";
@@ -23,6 +23,19 @@ export function noteOpened(project: ProjectEntry, path: string): void {
   keep([...new Set([fileHref(project, path), ...recentHrefs()])].slice(0, MAX_RECENT));
 }
 
+interface RecentFile {
+  project: ProjectEntry;
+  path: string;
+}
+
+/** What tells a file from the others of its name: its project, else its folder. */
+function hintFor({ project, path }: RecentFile, all: readonly RecentFile[]): string {
+  const namesakes = all.filter((other) => baseName(other.path) === baseName(path));
+  if (namesakes.length === 1) return "";
+  const isAloneInProject = namesakes.filter((other) => other.project === project).length === 1;
+  return isAloneInProject ? project.label : folderOf(path);
+}
+
 export function RecentFiles() {
   const { projects } = useExplorer();
   const [hrefs, setHrefs] = useState(recentHrefs);
@@ -41,9 +54,11 @@ export function RecentFiles() {
       <div class="chips">
         {files.map(({ project, path }) => {
           const href = fileHref(project, path);
+          const hint = hintFor({ project, path }, files);
           return (
             <a key={href} class="chip" href={href} title={printable(`${project.label}/${path}`)}>
               {printable(baseName(path))}
+              {hint && <span class="muted"> {printable(hint)}</span>}
             </a>
           );
         })}

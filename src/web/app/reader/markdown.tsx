@@ -11,6 +11,8 @@ import type { Position } from "./use-position.ts";
 
 /** Rendering is done on the page's thread, and takes more than linear time on some texts. */
 export const MAX_MARKDOWN_LENGTH = 500_000;
+/** Quotes and lists this deep take the parser seconds, and then overflow its stack. */
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){200}/m;
 const READING_OFFSET_PX = 60;
 
 interface Props {
@@ -41,13 +43,15 @@ function hrefFor(target: string, { text, project, path }: Props): string | undef
 
 function rendered(props: Props, code: (source: Source) => ComponentChildren): ComponentChildren {
   if (props.text.length > MAX_MARKDOWN_LENGTH) return <p>This file is too long to render.</p>;
+  const tooDeep = <p>This file is nested too deeply to render.</p>;
+  if (TOO_DEEP.test(props.text)) return tooDeep;
   try {
     return markdownTree(props.text, {
       hrefFor: (target) => hrefFor(target, props),
       code: (text, grammar) => code({ text, grammar }),
     });
   } catch (error) {
-    if (error instanceof RangeError) return <p>This file is nested too deeply to render.</p>;
+    if (error instanceof RangeError) return tooDeep;
     throw error;
   }
 }

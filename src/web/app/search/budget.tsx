@@ -40,10 +40,10 @@ export function Budget({
         </button>
       )}
       <span class="spacer" />
-      <span class="muted">
+      <span class="gauge muted">
         {grouped(used)} of {grouped(ceiling)} {unit}
+        <meter aria-label="Budget used" max={ceiling} value={used} />
       </span>
-      <meter aria-label="Budget used" max={ceiling} value={used} />
     </div>
   );
 }

@@ -71,7 +71,9 @@ function Snippet({ hit, lines, runs, href }: { hit: Hit; lines: string[]; runs?:
         {lines.map((text, offset) => (
           <span key={hit.start + offset} class="line">
             <span class="number">{hit.start + offset}</span>
-            <LineText text={text} runs={runs?.[offset]} />
+            <span class="text">
+              <LineText text={text} runs={runs?.[offset]} />
+            </span>
           </span>
         ))}
       </span>

@@ -104,7 +104,7 @@ interface TraceReply extends List {
 
 type TraceRow = Pick<Hit, "project" | "file" | "symbol" | "text"> & { line: number; confidence: string };
 
-/** Looks for the definition in each place in turn, until one gives an answer. */
+/** Looks for the definition in each place in turn, until one has it. */
 export async function traceSymbol(
   question: { symbol: string; direction: string; guesses?: boolean },
   [place, ...others]: Definition[],
@@ -116,8 +116,16 @@ export async function traceSymbol(
   );
   const { total = hits.length, unresolved, candidates, partial } = reply;
   const isAnswered = candidates || hits.some(({ doubt }) => doubt !== "name");
-  if (!isAnswered && others.length > 0) return traceSymbol(question, others, signal);
+  if (!isAnswered && others.length > 0 && !(await isDefined(question.symbol, place, signal))) {
+    return traceSymbol(question, others, signal);
+  }
   return { hits, terms: namePattern(question.symbol), matched: total, unresolved, candidates, partial };
+}
+
+async function isDefined(name: string, place: Definition | undefined, signal: AbortSignal): Promise<boolean> {
+  const found = await call<List>("find_symbol", { name, project: place?.project }, signal);
+  // It also gives near names when no name is equal.
+  return recordsOf<SymbolRow>(found).some((row) => `.${row.name}`.endsWith(`.${name}`));
 }
 
 type SymbolRow = Pick<Hit, "project" | "file"> & { line: number; name: string; signature: string };

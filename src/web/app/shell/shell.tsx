@@ -44,6 +44,14 @@ export function Shell() {
     document.title = titleOf(route);
     if (route.view !== "folder") setDrawerOpen(false);
   }, [route]);
+  useEffect(() => {
+    if (!isDrawerOpen) return;
+    const open = new AbortController();
+    const close = (): void => setDrawerOpen(false);
+    main.current?.addEventListener("pointerdown", close, { signal: open.signal });
+    addEventListener("keydown", ({ key }: KeyboardEvent) => key === "Escape" && close(), { signal: open.signal });
+    return () => open.abort();
+  }, [isDrawerOpen]);
 
   return (
     <div class="shell" data-drawer={isDrawerOpen}>
