@@ -1,15 +1,13 @@
-// Scores `trace` against call sites that compilers resolved.
+// Scores the executable's `trace`, over MCP, against call sites that compilers resolved.
 // Usage: bun scripts/verify/callers.ts [--list] [--only=<repository>] [--codegraph=<executable>] <labels> <checkouts>...
-// <labels> holds repos.json and a <name>.jsonl for each repository. Exits 1 if a figure is below its target.
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+// <labels> holds repos.json and a <name>.jsonl for each repository, as callers/label.ts makes them.
+// Exits 1 if a figure is below its target.
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { invoke } from "../../src/tools/framework/invoke.ts";
-import { trace } from "../../src/tools/trace.ts";
-import { loadConfig } from "../../src/workspace/config.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
-import { codegraphCallers } from "./callers-codegraph.ts";
+import { LENS, type Server, startServer } from "../bench/harness.ts";
+import { codegraphCallers } from "./callers/codegraph.ts";
 
 export interface Label {
   name: string;
@@ -45,10 +43,22 @@ function f1Of(label: Label, listed: Set<string>): number {
   return (2 * counted.intersection(truth).size) / (counted.size + truth.size);
 }
 
-async function score(workspace: Workspace, root: string, label: Label, peer?: Set<string>): Promise<Score> {
+/** The confidence of each `file:line` in a reply, whose rows stand under a `project file` line. */
+function rowsIn(reply: string): Map<string, string> {
+  const rows = new Map<string, string>();
+  let file = "";
+  for (const text of reply.split("\n")) {
+    const [, line, confidence = "exact"] = /^ (\d+).*?(?: \[(likely)\])?: /.exec(text) ?? [];
+    if (line) rows.set(`${file}:${line}`, confidence);
+    else file = text.slice(text.indexOf(" ") + 1);
+  }
+  return rows;
+}
+
+async function score(lens: Server, root: string, label: Label, peer?: Set<string>): Promise<Score> {
   const args = { symbol: label.name, project: root, relative_path: label.file, line: label.line, limit: 500 };
-  const { data, partial } = await invoke(trace, workspace, args);
-  const confidences = new Map(data.rows.map(([, file, line, , , confidence]) => [`${file}:${line}`, confidence]));
+  const reply = await lens.call("trace", args);
+  const confidences = rowsIn(reply);
   const [truth, listed] = [places(label.calls), new Set(confidences.keys())];
   const wrong = listed.difference(truth).difference(places(label.unsure));
   const isExact = (place: string): boolean => confidences.get(place) === "exact";
@@ -61,7 +71,7 @@ async function score(workspace: Workspace, root: string, label: Label, peer?: Se
     console.log(`${label.kind} ${label.name} ${label.file}:${label.line} F1 ${f1.toFixed(2)}`);
     for (const place of [...truth.difference(listed)].slice(0, 3)) console.log(`  missed ${shown(place)}`);
     for (const place of [...wrong].slice(0, 3)) console.log(`  wrong, ${confidences.get(place)} ${shown(place)}`);
-    if (listed.size === 0) console.log(`  ${partial[0]?.slice(0, 100)}`);
+    if (listed.size === 0) console.log(`  ${reply.replaceAll("\n", " ").slice(0, 60)}`);
   }
   const exactWrong = [...wrong].filter(isExact).length;
   const exact = [...listed.intersection(truth)].filter(isExact).length + exactWrong;
@@ -76,14 +86,13 @@ async function scoreRepository(name: string, scratch: string): Promise<Score[]> 
     .split("\n");
   const labels = lines.map((line): Label => JSON.parse(line));
   const peer = flags.codegraph ? codegraphCallers(flags.codegraph, root, scratch, labels) : [];
-  const env = { XDG_CONFIG_HOME: scratch, PROJECT_LENS_CACHE_DIR: join(scratch, "cache") };
-  const config = loadConfig({ roots: [root], env, fallBackOnCwd: false });
+  const config = join(scratch, "config.json");
   // Accuracy is measured here, not speed.
-  const limits = { ...config.limits, call_ms: 600_000, index_wait_ms: 600_000, parse_ms: 600_000 };
-  const workspace = new Workspace({ ...config, limits });
+  writeFileSync(config, JSON.stringify({ limits: { call_ms: 55_000, index_wait_ms: 55_000, parse_ms: 55_000 } }));
+  const lens = await startServer([LENS, "mcp", root], { HOME: scratch, PROJECTS_MCP_CONFIG: config });
   const scores: Score[] = [];
-  for (const [at, label] of labels.entries()) scores.push(await score(workspace, root, label, peer[at]));
-  await workspace.close();
+  for (const [at, label] of labels.entries()) scores.push(await score(lens, root, label, peer[at]));
+  await lens.close();
   return scores;
 }
 

@@ -20,7 +20,11 @@ export const LIMITS = {
   diff_file_bytes: { value: 8 * MIB, about: "Largest file that is diffed or blamed line by line." },
   parse_bytes: { value: 2 * MIB, about: "Largest file that is parsed and indexed; larger ones stay searchable." },
   parse_ms: { value: 5000, about: "Time allowed for parsing one file." },
-  index_wait_ms: { value: 3000, about: "How long a call waits for the index before it answers with what it has." },
+  index_wait_ms: {
+    value: 3000,
+    about:
+      "How long a call waits for the index before it answers with what it has. `trace`, `deps` and `impact` wait four times as long.",
+  },
   index_workers: { value: 4, about: "Most parser threads; never more than the machine has cores." },
   index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },
   trace_rows: { value: 5000, about: "Once a trace has this many lines, it follows no more of them." },

@@ -3,6 +3,7 @@ import { Job } from "../base/job.ts";
 import { warn } from "../base/log.ts";
 import { Lru } from "../git/storage/lru.ts";
 import { listFiles } from "../search/file-set.ts";
+import { roleOf } from "../syntax/file-role.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -18,6 +19,10 @@ const BACKGROUND_DELAY_MS = 100;
 const MIN_WAIT_MS = 100;
 /** Enough to keep the parser busy when each project needs only a file or two. */
 const PROJECTS_AT_ONCE = 6;
+/** How many times the usual wait a call gets that has no answer without the index. */
+const INSISTENT_WAITS = 4;
+/** Fewer files than this are indexed sooner than they are searched and put in order. */
+const WORTH_ORDERING = 200;
 const EMPTY_LEDGER_BYTES = 16 * 1024;
 const SOME_FILES: Survey["listing"] = { complete: false, secrets: 0 };
 
@@ -34,6 +39,7 @@ export class Indexer {
   private readonly stores: Stores;
   private readonly ledgers: Lru<string, Ledger>;
   private readonly waitedMs = new WeakMap<Job, number>();
+  private readonly insistent = new WeakMap<Job, { word?: string }>();
   private readonly backlog = new Map<string, Project>();
   private readonly ending = new AbortController();
   private backgroundTimer: Timer | undefined;
@@ -85,9 +91,15 @@ export class Indexer {
     if (path !== undefined) void this.pool.run({ path, bytes: new Uint8Array() });
   }
 
+  /** Lets a call wait longer for the index, and has the files that hold `word` indexed first. */
+  insist(job: Job, word?: string): void {
+    this.insistent.set(job, { word });
+  }
+
   /** What is left of the time that a call may spend waiting for the index. */
   remainingWaitMs(job: Job): number {
-    return Math.min(job.remainingMs, Math.max(0, job.limits.index_wait_ms - (this.waitedMs.get(job) ?? 0)));
+    const allowed = job.limits.index_wait_ms * (this.insistent.has(job) ? INSISTENT_WAITS : 1);
+    return Math.min(job.remainingMs, Math.max(0, allowed - (this.waitedMs.get(job) ?? 0)));
   }
 
   /** Indexes a survey's stale files, or `only` some of them, for as long as the call may wait. */
@@ -110,13 +122,33 @@ export class Indexer {
   /** Surveys a project and indexes what changed. What does not finish in time goes on in the background. */
   async update(job: Job, project: Project): Promise<Survey> {
     const survey = await this.survey(job, project);
-    await this.catchUp(job, survey);
+    await this.catchUp(job, survey, await this.mostWantedFirst(job, survey));
     if (survey.staleCount > 0) {
       const progress = `${survey.paths.length - survey.staleCount} of ${survey.paths.length} files`;
       job.omit(`${project.label}: still indexing, ${progress} so far. Call again, or run "project-lens index".`);
       this.buildLater(project);
     }
     return survey;
+  }
+
+  private async mostWantedFirst(job: Job, survey: Survey): Promise<Set<string> | undefined> {
+    const word = this.insistent.get(job)?.word;
+    if (!word || survey.staleCount < WORTH_ORDERING) return undefined;
+    const [{ scanFiles }, { literalPattern }] = [
+      await import("../search/scan.ts"),
+      await import("../search/pattern.ts"),
+    ];
+    const mentioning: string[] = [];
+    await scanFiles(job, this.workspace, {
+      areas: [{ project: survey.project }],
+      patterns: [literalPattern(word)],
+      filter: (path) => languageOf(path) !== undefined,
+      ignoreCase: false,
+      maxPerFile: 1,
+      onFile: ({ path }) => mentioning.push(path),
+    });
+    const sourceFirst = (paths: string[]): string[] => [...paths.filter((path) => roleOf(path) === "source"), ...paths];
+    return new Set([...sourceFirst(mentioning.sort()), ...sourceFirst(survey.stalePaths)]);
   }
 
   /** Indexes all of a project, however long it takes. Calls that are waiting for files go first. */

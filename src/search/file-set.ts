@@ -13,6 +13,8 @@ export interface ListOptions {
   under?: string;
   /** How many levels below the project to read. */
   maxDepth?: number;
+  /** Leaves out the folders at that last level, which spares a look at each. */
+  filesOnly?: boolean;
 }
 
 export interface FileSet {
@@ -113,7 +115,7 @@ class Listing {
       if (entry.kind === "file") this.takeFile(entry);
       else if (entry.kind === "secret") this.set.secrets++;
       else if (entry.kind === "special") this.specials.push(entry.path);
-      else {
+      else if (!this.options.filesOnly || frame.depth !== this.options.maxDepth) {
         this.descend(entry, frame);
         return;
       }

@@ -4,6 +4,19 @@ import { sketchChecker } from "./trace-support.ts";
 const check = sketchChecker(afterAll);
 
 describe("TypeScript", () => {
+  test("conditional types, and a class given to a factory", () =>
+    check(`
+=== a.ts
+class Query { §where() {} }
+class Other { where() {} }
+type From<T> = T extends Array<infer Other> ? Query : T extends string ? Query : never;
+declare function from<T>(table: T): From<T>;
+declare function make<T>(type: new () => T): T;
+from("a").«where»();
+make(Query).«where»();
+make(Other).where();
+`));
+
   test("imports, aliases, barrels and namespaces", () =>
     check(`
 === tsconfig.json
@@ -170,6 +183,20 @@ new View().«render»();
 });
 
 describe("Python", () => {
+  test("a class given to a factory", () =>
+    check(`
+=== a.py
+from typing import Callable, TypeVar
+T = TypeVar("T")
+class Cart:
+    def §close(self): pass
+class Door:
+    def close(self): pass
+def build(make: Callable[..., T]) -> T: return make()
+build(Cart).«close»()
+build(Door).close()
+`));
+
   test("imports, packages and shadowing", () =>
     check(`
 === src/shop/__init__.py

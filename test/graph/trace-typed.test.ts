@@ -65,6 +65,23 @@ func run(big Big, pools Pools, byName map[string]*Pool, loose any, file *os.File
 });
 
 describe("Java", () => {
+  test("a private overload is not inherited, and a generic one is not overridden by a narrower", () =>
+    check(`
+=== Base.java
+class Base { private void put(int n) {} }
+=== Out.java
+class Out extends Base {
+  void put(Out other) {}
+  <T extends Appendable> void §put(T to) {}
+}
+=== Sub.java
+class Sub extends Out {
+  void put(Out other) {}
+  void run(StringBuilder text) { «put»(text); }
+  void mine() { put(this); }
+}
+`));
+
   test("overloads, by the number and the types of arguments", () =>
     check(`
 === src/shop/Out.java
@@ -181,6 +198,32 @@ public static class Extensions {
 });
 
 describe("Rust", () => {
+  test("generic variants, conversions, errors and a type's own iterator", () =>
+    check(`
+=== Cargo.toml
+[package]
+name = "shop"
+=== src/lib.rs
+pub struct Cart;
+impl Cart { pub fn §close(&self) {} }
+pub struct Door;
+impl Door { pub fn close(&self) {} }
+enum Outcome<T> { Done(T), Nothing }
+impl<T> Outcome<T> { fn close(&self) {} }
+struct Carts;
+impl Iterator for Carts { type Item = Cart; fn next(&mut self) -> Option<Cart> { None } }
+fn run(outcome: Outcome<Cart>, tried: Result<Door, Cart>, doors: Vec<Door>, mut slot: Option<Cart>, all: Carts) {
+    if let Outcome::Done(cart) = outcome { cart.«close»(); }
+    Outcome::Nothing.close();
+    "a".parse::<Cart>().unwrap().«close»();
+    tried.map_err(|cart| cart.«close»());
+    tried.map(|door| door.close());
+    slot.get_or_insert(Cart).«close»();
+    for cart in doors.iter().filter_map(|_| slot) { cart.«close»(); }
+    for cart in all.take_while(|_| true) { cart.‹close›(); }
+}
+`));
+
   const CARGO = '=== Cargo.toml\n[package]\nname = "my-shop"';
 
   test("modules, use and macro arguments", () =>

@@ -1,6 +1,7 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { quoted } from "../../base/text.ts";
+import { Indexer } from "../../index/indexer.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { FileGraph } from "../files/file-graph.ts";
@@ -37,6 +38,7 @@ export async function dependencies(job: Job, workspace: Workspace, request: Depe
     if (path !== undefined) throw new LensError('View "projects" takes no "relative_path"; drop one of them.');
     return { rows: projectRows(job, await projectGraph(job, workspace, named), named, depth) };
   }
+  workspace.use(Indexer).insist(job);
   const graph = new FileGraph(job, workspace);
   const project =
     named ?? (path === undefined ? undefined : onlyHolderOf(workspace, path, await workspace.registry.all(job)));

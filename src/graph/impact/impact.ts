@@ -1,6 +1,7 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { counted, quoted } from "../../base/text.ts";
+import { Indexer } from "../../index/indexer.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -38,6 +39,7 @@ const CANDIDATES_SHOWN = 10;
 /** What a change to a file, a symbol, a revision or the working tree reaches. */
 export async function impactOf(job: Job, workspace: Workspace, request: ImpactRequest): Promise<Impact> {
   const { project, depth } = request;
+  workspace.use(Indexer).insist(job);
   const graph = new FileGraph(job, workspace);
   const changes = await changesAskedFor(graph, request);
   const paths = changes.map(({ path }) => path);

@@ -68,22 +68,29 @@ export class Layout {
   }
 }
 
+interface Listing {
+  paths: string[];
+  manifests: ManifestFile[];
+}
+
 export class Layouts {
   private readonly reader = new PackageReader();
-  private readonly listings = new Derived<{ paths: string[]; manifests: ManifestFile[] }>();
+  private readonly listings = new Derived<Listing>();
+  private readonly indexed = new WeakMap<ProjectIndex, Listing>();
   private readonly layouts = new Derived<Layout>();
 
   constructor(private readonly workspace: Workspace) {}
 
   /** The same object until a file comes or goes, or a manifest changes. A complete index spares listing the files again. */
   async of(job: Job, project: Project, index?: ProjectIndex): Promise<Layout> {
-    const listed = index?.complete
-      ? [...index.files.keys()]
-      : (await listFiles(job, this.workspace, project)).files.map(({ path }) => path);
-    const { paths, manifests } = this.listings.get(project.path, listed, () => ({
-      paths: listed,
-      manifests: listed.flatMap((path) => manifestFileAt(path) ?? []),
-    }));
+    const listingOf = (paths: string[]): Listing =>
+      this.listings.get(project.path, paths, () => ({
+        paths,
+        manifests: paths.flatMap((path) => manifestFileAt(path) ?? []),
+      }));
+    const { paths, manifests } = index?.complete
+      ? this.indexed.getOrInsertComputed(index, () => listingOf([...index.files.keys()]))
+      : listingOf((await listFiles(job, this.workspace, project)).files.map(({ path }) => path));
     const packages = this.reader.read(job, this.workspace, project, manifests);
     return this.layouts.get(project.path, [paths, packages], () => new Layout(project, paths, packages));
   }

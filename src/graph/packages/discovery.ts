@@ -44,6 +44,7 @@ export class PackageFinder {
     // What a listing skips in some other project is no concern of this call's reply.
     const { files } = await listFiles(this.workspace.newJob(job.signal), this.workspace, project, {
       maxDepth: depth + 1,
+      filesOnly: true,
     });
     const manifests = files.flatMap(
       (entry) => this.manifests.getOrInsertComputed(entry, () => manifestFileAt(entry.path)) ?? [],

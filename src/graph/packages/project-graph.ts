@@ -127,7 +127,8 @@ export async function projectGraph(job: Job, workspace: Workspace, also?: Projec
   const listed = await workspace.registry.all(job);
   const projects = also && !covers(listed) ? [...listed, also] : listed;
   const packages: Package[][] = [];
-  for (const project of projects) {
+  // A project on its own has nothing to be linked with.
+  for (const project of projects.length > 1 ? projects : []) {
     if (job.overdue) {
       job.omit(`Time ran out after reading the manifests of ${packages.length} projects. Call again to go on.`);
       break;

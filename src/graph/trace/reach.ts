@@ -66,16 +66,14 @@ function aliasesIn({ file, name }: Sighting, entities: ReadonlySet<Entity>): Ent
   const isSymbol = (value: ExprId): boolean => {
     const expr = file.expr(value);
     if (expr?.[0] === "declared") return entities.has(file.entity(expr[1]) as Entity);
-    // What `require` gives may be the default export itself.
-    if (expr?.[0] === "module") return name === "default";
-    if (!isMention(expr) || expr[1] !== name) return false;
+    if (!isMention(expr)) return true;
     return (
       expr[2] === UNWRITTEN ||
       expr[3] === "type" ||
       verdictOn(file, value).referents.some(({ entity }) => entities.has(entity))
     );
   };
-  return file.renamings.filter((alias) => alias.name !== name && isSymbol(alias.values?.[0] as ExprId));
+  return file.renamingsOf(name).filter((alias) => alias.name !== name && isSymbol(alias.values?.[0] as ExprId));
 }
 
 /** Every file that may mention some declarations, with each name that they go by there. */

@@ -1,6 +1,7 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { quoted } from "../../base/text.ts";
+import { Indexer } from "../../index/indexer.ts";
 import type { Located, ProjectIndex } from "../../index/project-index.ts";
 import { findSymbols } from "../../index/symbols/find.ts";
 import { NameQuery, placedIn } from "../../index/symbols/name-query.ts";
@@ -30,8 +31,10 @@ export async function findTargets(job: Job, workspace: Workspace, request: Targe
   const { symbol, project, path, line } = request;
   if (symbol.trim() === "")
     throw new LensError(`The symbol ${quoted(symbol)} is blank; give a name such as "Cart.add".`);
+  const query = new NameQuery(symbol);
+  workspace.use(Indexer).insist(job, /[\p{L}\p{N}_]+/u.exec(query.shortName)?.[0]);
   const named = project
-    ? namedIn((await modulesOf(job, workspace, project)).index, new NameQuery(symbol))
+    ? namedIn((await modulesOf(job, workspace, project)).index, query)
     : (await findSymbols(job, workspace, { projects: await workspace.registry.all(job), name: symbol })).filter(
         ({ match }) => match === "exact",
       );

@@ -1,7 +1,7 @@
 // How one file uses names, in a form that is the same for every language. It depends on that file alone.
 
 /** Raise it whenever the same text would give another usage, so that cached ones are thrown away. */
-export const USAGE_VERSION = 3;
+export const USAGE_VERSION = 4;
 
 /** Positions in a usage's three tables. */
 export type ExprId = number;
@@ -92,6 +92,8 @@ export interface Declaration {
   isRest?: boolean;
   isStatic?: boolean;
   isAsync?: boolean;
+  /** No other file sees it, even by inheritance. */
+  isPrivate?: boolean;
   /** A function without a body, or an interface. */
   isAbstract?: boolean;
   isConstructor?: boolean;

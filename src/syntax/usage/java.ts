@@ -66,7 +66,12 @@ function readParameter(node: Syntax, b: Builder): void {
 function readFunction(node: Syntax, b: Builder): ExprId {
   b.visit(node.child("modifiers"));
   const [body, parameters] = [node.field("body"), node.field("parameters")];
-  const details = { isStatic: isStatic(node), isAbstract: !body, isConstructor: node.type.includes("constructor") };
+  const details = {
+    isStatic: isStatic(node),
+    isPrivate: node.child("modifiers")?.has("private"),
+    isAbstract: !body,
+    isConstructor: node.type.includes("constructor"),
+  };
   return b.function(nameOf(node), details, (declaration) => {
     readGenerics(node, b);
     if (node.field("type")) declaration.type = typeOf(node, b);

@@ -41,6 +41,15 @@ function readLookup({ first, last }: Syntax, b: Builder): ExprId {
   return b.derive("index", object);
 }
 
+/** The condition is not decided, so it is either branch. */
+function readConditional(node: Syntax, b: Builder): ExprId {
+  let branches: ExprId[] = [];
+  b.within({ kind: "block" }, () => {
+    branches = b.visitAll(node.children).slice(2);
+  });
+  return b.either(branches);
+}
+
 function readNamespace(node: Syntax, b: Builder): void {
   const id = b.declare(nameOf(node), "module");
   b.within({ kind: "module" }, () => {
@@ -63,6 +72,8 @@ export const typeReaders: Readers = {
   union_type: (node, b) => b.either(b.visitAll(node.children)),
   intersection_type: readIntersection,
   lookup_type: readLookup,
+  conditional_type: readConditional,
+  infer_type: (node, b) => void b.declare(node.first ?? anonymous(node), "alias", { type: b.visit(node.children[1]) }),
   object_type: (node, b) => readObjectType(node, b),
   function_type: (node, b) => readFunction(node, anonymous(node), b.receiver, b),
   constructor_type: (node, b) => readObjectType(node, b, () => readFunction(node, unwritten(NEW_MEMBER), NONE, b)),

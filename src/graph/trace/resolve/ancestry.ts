@@ -25,9 +25,17 @@ function findParts(type: Entity): Entity[] {
   return file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(isTwin));
 }
 
-/** A type's parameters. A Python class may take them from its bases. */
+/** For a variant, a value of its enum. */
+export function enumOf({ file, variantOf }: Entity): Instance | undefined {
+  const value = valueAt(file, variantOf);
+  return value?.kind === "instance" ? { ...value, isSelf: false } : undefined;
+}
+
+/** A type's parameters. A variant has those of its enum, and a Python class may take them from its bases. */
 export function parametersOf(type: Entity): Entity[] {
   const { file, generics } = type;
+  const enumeration = enumOf(type);
+  if (enumeration) return parametersOf(enumeration.type);
   if (generics || !file.rules.rebinds) return file.entitiesAt(generics);
   const written = (file.scope(type.members)?.bases ?? []).flatMap((base) => {
     const expr = file.expr(base);

@@ -7,7 +7,7 @@ import {
   NEW_MEMBER,
   NONE,
 } from "../../../syntax/usage/form.ts";
-import { ancestryOf, argumentsOf, boundOf } from "./ancestry.ts";
+import { ancestryOf, argumentsOf, boundOf, enumOf } from "./ancestry.ts";
 import { instantiate, substanceOf, valueAt, valueOfEntity, valueOfMeaning } from "./evaluate.ts";
 import { fixtureFor, takesFixtures } from "./fixtures.ts";
 import { callbackOfLibrary, resultOfLibrary } from "./library.ts";
@@ -79,7 +79,7 @@ function resultOfFunction(called: Callable, args: Arguments, typeArgs: Maybe[]):
     const generics = mentionsGeneric(result) ? infer(overload, called, args, typeArgs) : called.generics;
     return substitute(result, generics, called.receiver);
   });
-  const [first] = results;
+  const first = results.find(Boolean);
   const agree = first && results.every((result) => result && identityOf(result) === identityOf(first));
   return guessIf(chosen.length > 1 ? !agree : !isSure && called.overloads.length > 1, first);
 }
@@ -104,7 +104,8 @@ function infer(
   if (called.isExtension) unify(valueAt(overload.file, overload.receiver), called.receiver, learnt);
   for (const [position, parameter] of parametersFor(overload, called).entries()) {
     const declared = parameter.type === undefined ? undefined : valueOfEntity(parameter);
-    if (position === except || !mentionsGeneric(declared)) continue;
+    const isWrittenInPlace = declared?.kind === "instance" && declared.type.name === "";
+    if (position === except || !(isWrittenInPlace || mentionsGeneric(declared))) continue;
     const actual = valueAt(args.file, args.ids[position]);
     if (actual) learnFrom(declared as Value, parameter.isRest ? external("Array", actual) : actual, learnt);
   }
@@ -117,9 +118,13 @@ function infer(
 }
 
 function learnFrom(declared: Value, actual: Value, learnt: Map<Entity, Maybe>): void {
-  if (declared.kind === "function") {
-    const [expected, given] = [declared.overloads[0], actual.kind === "function" ? actual.overloads[0] : undefined];
-    if (expected && given) unify(substitute(returnOf(expected), declared.generics), returnOf(given), learnt);
+  const isMaker = declared.kind === "instance" && actual.kind === "class";
+  const signature = isMaker ? callableOf(declared.type.file, declared, "new") : declared;
+  if (signature?.kind === "function") {
+    const [expected] = signature.overloads;
+    const [given] = actual.kind === "function" ? actual.overloads : [];
+    const result = actual.kind === "class" ? actual.of : given && returnOf(given);
+    if (expected) unify(substitute(returnOf(expected), signature.generics), result, learnt);
   } else if (declared.kind === "instance" && actual.kind === "instance" && declared.type !== actual.type) {
     const shared = ancestryOf(actual.type).find((ancestor) => identityOf(ancestor) === declared.type);
     unify(declared, substitute(shared, argumentsOf(actual)), learnt);
@@ -128,7 +133,7 @@ function learnFrom(declared: Value, actual: Value, learnt: Map<Entity, Maybe>): 
 
 function construct(type: Extract<Value, { kind: "class" }>, args: Arguments, typeArgs: Maybe[]): Maybe {
   const { of, parameters } = type;
-  if (of.kind === "instance" && of.type.variantOf !== undefined) return valueAt(of.type.file, of.type.variantOf);
+  if (of.kind === "instance" && of.type.variantOf !== undefined) return enumOf(of.type);
   if (parameters.length === 0 || typeArgs.length > 0) return instantiate(args.file, type, typeArgs);
   const called: Callable = { kind: "function", overloads: constructorsOf(of) };
   const [overload] = chooseOverload(called, args).chosen;

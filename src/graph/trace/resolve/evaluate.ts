@@ -1,6 +1,6 @@
 // What an expression or a declaration is: the inference of types.
 import { type Expr, type ExprId, INDEX_MEMBER, NEW_MEMBER, NONE, type ScopeId } from "../../../syntax/usage/form.ts";
-import { parametersOf } from "./ancestry.ts";
+import { enumOf, parametersOf } from "./ancestry.ts";
 import { callbackParameter, expectedArgument, resultOfCall, resultOfMember, returnOf } from "./calls.ts";
 import { elementOf, indexInto, unwrapped } from "./library.ts";
 import { declaredMembers } from "./members.ts";
@@ -94,7 +94,8 @@ function itemOf(tuple: Value, position: number): Maybe {
 /** A matched value as the variant or struct of its pattern, keeping its type arguments. */
 function narrow(value: Maybe, to: Maybe): Maybe {
   if (to?.kind !== "instance") return undefined;
-  return value?.kind === "instance" && value.type === to.type ? value : to;
+  if (value?.kind !== "instance") return to;
+  return value.type === (enumOf(to.type) ?? to).type ? { ...value, type: to.type, isSelf: false } : to;
 }
 
 /** A value of a type. */

@@ -4,7 +4,7 @@ import { valueAt } from "./evaluate.ts";
 import { associatedType } from "./members.ts";
 import type { Arguments } from "./overloads.ts";
 import type { SourceFile } from "./source-file.ts";
-import { type External, external, guessIf, type Maybe, type Value } from "./values.ts";
+import { type External, external, guessIf, type Maybe, mapOptions, type Value } from "./values.ts";
 
 /** Methods are matched in lower case and without underscores, so that one list serves every language. */
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
@@ -24,22 +24,29 @@ const SEQUENCE =
 const KEEPING =
   words(`clone cloned copied copy toowned tovec tolist toarray asref asmut asderef asderefmut asslice borrow
   borrowmut iter itermut intoiter iterator stream filter where rev reverse reversed toreversed sort sorted tosorted orderby
-  slice sublist concat chain skip take peekable distinct drain collect ok okor okorelse maperr or orelse configureawait`);
+  slice sublist concat chain skip take peekable distinct drain collect ok okor okorelse maperr or orelse configureawait
+  takewhile skipwhile dropwhile stepby byref fuse cycle inspect inspecterr context withcontext limit thenby
+  orderbydescending thenbydescending asenumerable asreadonly`);
 /** Methods that give one of the things that their receiver holds. */
 const YIELDING = words(`get getmut getordefault getvalueordefault computeifabsent setdefault at first last pop popleft
   popfront popback shift peek poll dequeue next find remove single firstordefault lastordefault singleordefault getfirst
-  getlast`);
+  getlast nth nextback firstmut lastmut maxby minby maxbykey minbykey findlast elementat`);
 const UNWRAPPING = words(`unwrap expect unwrapor unwraporelse unwrapordefault orelse orelseget orelsethrow get intoinner
-  getorinit`);
+  getorinit getorinsert getorinsertwith orinsert orinsertwith ordefault`);
 /** Methods that hand each thing to a callback. */
 const VISITING =
   words(`foreach map flatmap filtermap findmap filter where select selectmany find findindex findlast some
   every any all anymatch allmatch position sort tosorted sortby sortbykey orderby retain removeif then andthen ifpresent
-  inspect issomeand mapor maporelse first firstordefault single count`);
+  inspect issomeand mapor maporelse first firstordefault single count takewhile skipwhile dropwhile partition
+  isokand isnoneor tryforeach maxbykey minbykey maxby minby groupby thenby orderbydescending todictionary sum nonematch`);
 const MAKING = words("new default withcapacity from");
 /** Functions whose result holds what their first argument holds. */
 const COLLECTING = words("list set tuple sorted reversed iter frozenset from copy deepcopy copyof unmodifiablelist");
-const PASSING = words("requirenonnull checknotnull freeze");
+const PASSING = words("requirenonnull checknotnull freeze oncevalue oncevalues memoize usecallback");
+/** Rust's methods that hand a `Result`'s error to a callback. */
+const RECOVERING = words("maperr orelse unwraporelse inspecterr");
+/** Rust's conversions that may fail, to the type that they are called on or with. */
+const TRYING = words("parse fromstr tryfrom downcast downcastref downcastmut");
 
 const BOX = /^(?:Integer|int|long|short|byte|float|double|decimal|boolean|string)$/i;
 const STRING_TO_STRING = words(
@@ -108,7 +115,9 @@ export function elementOf(file: SourceFile, items: Value): Maybe {
 
 /** The function type that a library method expects of its callback, as the list of its parameters' types. */
 export function callbackOfLibrary(file: SourceFile, { holder, name }: External): Maybe {
-  if (holder?.kind !== "external" || !VISITING.has(plain(name))) return undefined;
+  if (holder?.kind !== "external") return undefined;
+  if (holder.name === "Result" && RECOVERING.has(plain(name))) return external("Func", holder.args[1]);
+  if (!VISITING.has(plain(name))) return undefined;
   if (MAP.test(holder.name)) return external("Func", ...(file.rules.isTyped ? holder.args : holder.args.toReversed()));
   const element = guessIf(holder.isGuess, elementOf(file, holder));
   return /sort/i.test(name) ? external("Func", element, element) : external("Func", element);
@@ -126,6 +135,10 @@ export function resultOfLibrary(called: External, args: Arguments, typeArgs: May
     const wraps = type.kind === "external" && (POINTERS.has(type.name) || CELLS.has(type.name));
     return wraps ? external(type.name, argument()) : ({ ...type, holder: undefined, isGuess: false } as Value);
   }
+  const converted = typeArgs[0] ?? (holder?.kind === "class" ? type : undefined);
+  if (file.rules.hasCrates && converted && TRYING.has(method))
+    return external("Result", { ...converted, isGuess: false });
+  if (file.rules.hasCrates && method === "tostring") return external("String");
   const isHeld = holder && (holder.kind !== "external" || holder.args.length > 0);
   const handedOn = isHeld ? fromHolder(holder, method, args) : fromArgument(method, argument, file);
   if (handedOn) return handedOn.value;
@@ -189,6 +202,7 @@ function fromHolder(holder: Value, method: string, { file, ids }: Arguments): { 
   if (PAIR.test(holder.name) && /^get(?:key|value)$/.test(method))
     return { value: method === "getkey" ? first : second };
   if (MAP.test(holder.name)) {
+    if (method === "entry") return { value: external("Option", second) };
     if (/^(?:values|valuesmut|intovalues)$/.test(method)) return { value: external("list", second) };
     if (/^keys(?:et)?$/.test(method)) return { value: external("list", first) };
     if (/^(?:items|entries|entryset|iter|itermut|intoiter)$/.test(method))
@@ -197,7 +211,19 @@ function fromHolder(holder: Value, method: string, { file, ids }: Arguments): { 
   if (KEEPING.has(method)) return { value: holder };
   if (method === "enumerate") return { value: external("list", external("tuple", external("int"), first)) };
   if (YIELDING.has(method) && indexInto(holder)) return { value: optional(indexInto(holder)) };
-  const callback = method === "map" || method === "select" ? valueAt(file, ids[0]) : undefined;
+  const other = method === "zip" ? valueAt(file, ids[0]) : undefined;
+  if (other) return { value: external("list", external("tuple", first, elementOf(file, other))) };
+  return mapped(holder, method, { file, ids });
+}
+
+/** What `map` and its kin give, from what their callback returns. */
+function mapped(holder: External, method: string, { file, ids }: Arguments): { value: Maybe } | undefined {
+  const isFlat = /^(?:flatmap|selectmany|filtermap|findmap|andthen)$/.test(method);
+  const callback = isFlat || method === "map" || method === "select" ? valueAt(file, ids[0]) : undefined;
   const [mapper] = callback?.kind === "function" ? callback.overloads : [];
-  return mapper && { value: external(holder.name, returnOf(mapper)) };
+  if (!mapper) return undefined;
+  const result = returnOf(mapper);
+  const element = isFlat ? mapOptions(result, (items) => elementOf(file, items)) : result;
+  if (holder.name === "Result") return { value: external("Result", element, holder.args[1]) };
+  return { value: external(method === "findmap" ? "Option" : MAP.test(holder.name) ? "list" : holder.name, element) };
 }

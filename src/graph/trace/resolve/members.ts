@@ -1,11 +1,21 @@
 // What `object.name` means: in a type, in what it inherits, and in what other files add to it.
 import type { Definition } from "../../../syntax/facts.ts";
-import { ancestryOf, argumentsOf, boundOf, implementsTrait, partsOf } from "./ancestry.ts";
+import { ancestryOf, argumentsOf, boundOf, enumOf, implementsTrait, partsOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
 import { isCommonMethod, pointee } from "./library.ts";
 import { externalMember, type Lookup, moduleMembers, visibleAt } from "./names.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
-import { guessIf, identityOf, isNull, type Maybe, type Meaning, substitute, unify, type Value } from "./values.ts";
+import {
+  external,
+  guessIf,
+  identityOf,
+  isNull,
+  type Maybe,
+  type Meaning,
+  substitute,
+  unify,
+  type Value,
+} from "./values.ts";
 
 /** A chain of `Deref`s longer than this is a cycle. */
 const MAX_DEREFS = 4;
@@ -50,6 +60,8 @@ function outsideHolder(object: Value, lookup: Lookup): Maybe {
     (ancestor) => ancestor.kind === "external" && !IMPLICIT_BASE.test(ancestor.name),
   );
   if (base && !lookup.from.rules.hasCrates) return guessIf(!isTyped, substitute(base, argumentsOf(object)));
+  const item = DERIVED_METHOD.test(lookup.name) ? undefined : associatedType(object, "Item", lookup.from);
+  if (item) return guessIf(true, external("Iterator", item));
   return isTyped ? guessIf(!DERIVED_METHOD.test(lookup.name), object) : undefined;
 }
 
@@ -57,6 +69,9 @@ function outsideHolder(object: Value, lookup: Lookup): Maybe {
 export function declaredMembers(object: Maybe, lookup: Lookup, derefs = 0): Meaning[] {
   const holder = object?.kind === "class" ? bare(object) : object;
   if (!holder) return [];
+  // A variant has only fields; its methods are those of its enum.
+  const enumeration = holder.kind === "instance" && lookup.space === "call" ? enumOf(holder.type) : undefined;
+  if (enumeration) return declaredMembers(enumeration, lookup, derefs);
   const isStatic = object?.kind === "class";
   const own = holder.kind === "generic" ? ofBound(holder, lookup) : inherited(holder, lookup, isStatic);
   const found = own ?? fromTraits(holder, lookup) ?? extensionMethods(holder, lookup);
@@ -112,7 +127,8 @@ function inherited(object: Value, lookup: Lookup, isStatic: boolean): Meaning | 
 
 function ownMembers(holder: Value, lookup: Lookup, isStatic: boolean): Entity[] {
   const { name, space } = lookup;
-  const fits = (entity: Entity): boolean => entity.file.rules.fits(entity, space, true);
+  const fits = (entity: Entity): boolean =>
+    entity.file.rules.fits(entity, space, true) && (!entity.isPrivate || entity.file === lookup.from);
   const written =
     holder.kind === "instance"
       ? partsOf(holder.type).flatMap(({ file, members }) =>

@@ -85,12 +85,14 @@ function withoutOverridden(overloads: Entity[]): Entity[] {
 
 const isBeside = (a: Entity, b: Entity): boolean => a.file === b.file && a.scope === b.scope;
 
-/** Whether a method has the parameters of one that it may override. A type parameter there matches anything. */
+/** Whether a method has the parameters of one that it may override. A parameter of that one's type matches anything. */
 export function sameParameters(method: Entity, inherited: Entity): boolean {
   const [own, theirs] = [parametersFor(method, {}), parametersFor(inherited, {})];
   const matches = ({ file, type }: Entity, at: number): boolean => {
     const [a, b] = [valueAt(file, type), valueAt(inherited.file, theirs[at]?.type)];
-    return !a || !b || b.kind === "generic" || identityOf(a) === identityOf(b);
+    if (!a || !b) return true;
+    if (b.kind !== "generic") return identityOf(a) === identityOf(b);
+    return a.kind === "generic" || !inherited.file.entitiesAt(inherited.generics).includes(b.parameter);
   };
   return own.length === theirs.length && own.every(matches);
 }

@@ -28,14 +28,13 @@ export interface Entity extends Declaration {
 export class SourceFile {
   readonly rules: Rules;
   readonly entities: Entity[];
-  /** Imports, exports and variables that are given just one thing, and so may be another name for it. */
-  readonly renamings: Entity[];
   readonly meanings = new Map<string, Entry<Meaning[]>>();
   readonly values = new Map<ExprId | Entity, Entry<Value>>();
   readonly ancestries = new Map<Entity, Entry<Value[]>>();
   readonly verdicts = new Map<ExprId, Verdict>();
   private readonly byName: Map<string, Entity[]>;
   private readonly byScopeAndName: Map<string, Entity[]>;
+  private readonly renamings: Map<string | undefined, Entity[]>;
   private readonly mentions = new Map<string, ExprId[]>();
   private readonly calls = new Map<ExprId, ExprId>();
 
@@ -47,9 +46,10 @@ export class SourceFile {
   ) {
     this.rules = RULES[usage.dialect];
     this.entities = usage.declarations.map((declaration) => ({ ...declaration, file: this }));
-    this.renamings = this.entities.filter(
+    const givenOnce = this.entities.filter(
       ({ kind, values, isImplied }) => (kind === "import" || kind === "variable") && values?.length === 1 && !isImplied,
     );
+    this.renamings = Map.groupBy(givenOnce, ({ values }) => this.nameOf(this.expr(values?.[0])));
     this.byName = Map.groupBy(this.entities, ({ name }) => name);
     this.byScopeAndName = Map.groupBy(this.entities, ({ scope, name }) => `${scope} ${name}`);
     for (const [id, expr] of usage.exprs.entries()) {
@@ -92,6 +92,18 @@ export class SourceFile {
 
   mentionsOf(name: string): readonly ExprId[] {
     return this.mentions.get(name) ?? [];
+  }
+
+  /** Imports, exports and variables that are given just one thing of this name, and so may be another name for it. */
+  renamingsOf(name: string): readonly Entity[] {
+    return this.renamings.get(name) ?? [];
+  }
+
+  private nameOf(expr: Expr | undefined): string | undefined {
+    if (expr?.[0] === "declared") return this.entity(expr[1])?.name;
+    // What `require` gives may be the default export itself.
+    if (expr?.[0] === "module") return "default";
+    return isMention(expr) ? expr[1] : undefined;
   }
 
   /** Everything that is called. */

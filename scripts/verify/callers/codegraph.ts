@@ -2,8 +2,8 @@
 import { Database } from "bun:sqlite";
 import { cpSync } from "node:fs";
 import { basename, join } from "node:path";
-import { output } from "../bench/harness.ts";
-import type { Label } from "./callers.ts";
+import { output } from "../../bench/harness.ts";
+import type { Label } from "../callers.ts";
 
 const CALL_SITES = `
   SELECT caller.file_path AS file, edges.line AS line
