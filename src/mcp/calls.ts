@@ -29,6 +29,18 @@ export class Calls {
     signal: AbortSignal,
     connection?: Selections,
   ): Promise<CallToolResult> {
+    const { text, ok } = await this.admit(name, args, async () =>
+      (await invoke(registeredTool(this.workspace.config, name), this.workspace, args, signal, connection)).text(),
+    );
+    return { content: [{ type: "text", text }], ...(!ok && { isError: true }) };
+  }
+
+  /** Counts and audits any work done for a client. A failure comes back as its sentence. */
+  async admit(
+    name: string,
+    args: Record<string, unknown> | undefined,
+    work: () => Promise<string>,
+  ): Promise<{ text: string; ok: boolean }> {
     const { config } = this.workspace;
     const started = performance.now();
     let text: string;
@@ -40,7 +52,7 @@ export class Calls {
           `The server is busy with its limit of ${config.limits.concurrent_calls} calls; try again shortly.`,
         );
       }
-      text = (await invoke(registeredTool(config, name), this.workspace, args, signal, connection)).text();
+      text = await work();
       ok = true;
     } catch (error) {
       text = messageOf(error);
@@ -48,7 +60,7 @@ export class Calls {
       this.running--;
     }
     this.audit(name, args, { ok, ms: Math.round(performance.now() - started), bytes: Buffer.byteLength(text) });
-    return { content: [{ type: "text", text }], ...(!ok && { isError: true }) };
+    return { text, ok };
   }
 
   /** One JSON line on stderr. */

@@ -1,5 +1,6 @@
 import { ProtocolError, ProtocolErrorCode, type Resource, type Server } from "@modelcontextprotocol/server";
-import { quoted } from "../base/text.ts";
+import { LensError } from "../base/errors.ts";
+import { registeredTool } from "../tools/catalog.ts";
 import { invoke } from "../tools/framework/invoke.ts";
 import { MAX_LIMIT } from "../tools/framework/parameters.ts";
 import { notes } from "../tools/notes.ts";
@@ -9,57 +10,56 @@ import type { Calls } from "./calls.ts";
 const PREFIX = "project-lens://memory/";
 const MIME_TYPE = "text/markdown";
 
-const TEMPLATE = {
-  uriTemplate: `${PREFIX}{project}`,
-  name: "memory",
-  description: "What was saved to a project's memory",
-  mimeType: MIME_TYPE,
-};
+const TEMPLATE = { name: "memory", description: "What was saved to a project's memory", mimeType: MIME_TYPE };
 
 function resourceOf(project: string): Resource {
   return { uri: PREFIX + encodeURIComponent(project), name: `${project} memory`, mimeType: MIME_TYPE };
 }
 
-function projectIn(uri: string): string | undefined {
+function parseUri(uri: string): { project?: string; grant?: string } {
+  const [project, grant] = uri.startsWith(PREFIX) ? uri.slice(PREFIX.length).split("?grant=") : [];
   try {
-    return uri.startsWith(PREFIX) ? decodeURIComponent(uri.slice(PREFIX.length)) : undefined;
+    return { project: project && decodeURIComponent(project), ...(grant && { grant }) };
   } catch {
-    return undefined; // A stray percent sign.
+    return {}; // A stray percent sign.
   }
 }
 
-/** Each project's memory as a resource. It is read through the `notes` tool, so access rules, masking and the audit hold. */
+/** Each project's memory as a resource. It is read through the `notes` tool, so access rules and masking hold. */
 export function serveResources(server: Server, calls: Calls, connection?: Selections): void {
   const { workspace } = calls;
   // Some clients ask for these whatever we declare, and take an error for a broken server.
   const isServed = workspace.config.toolsets.includes(notes.toolset);
-  server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: isServed ? [TEMPLATE] : [] }));
+  const uriTemplate = `${PREFIX}{project}${workspace.config.access === "select" && !connection ? "{?grant}" : ""}`;
+  server.setRequestHandler("resources/templates/list", () => ({
+    resourceTemplates: isServed ? [{ uriTemplate, ...TEMPLATE }] : [],
+  }));
 
-  server.setRequestHandler("resources/list", async (_request, { mcpReq }) => {
+  server.setRequestHandler("resources/list", async ({ method }, { mcpReq }) => {
     if (!isServed) return { resources: [] };
     const projects = new Set<string>();
-    let cursor: string | undefined;
-    do {
-      const { data } = await invoke(
-        notes,
-        workspace,
-        { kind: "memory", limit: MAX_LIMIT, cursor },
-        mcpReq.signal,
-        connection,
-      );
-      for (const [project] of "rows" in data ? data.rows : []) projects.add(project);
-      cursor = data.next_cursor;
-    } while (cursor);
+    const { text, ok } = await calls.admit(method, undefined, async () => {
+      let cursor: string | undefined;
+      do {
+        const args = { kind: "memory", limit: MAX_LIMIT, cursor };
+        const { data } = await invoke(notes, workspace, args, mcpReq.signal, connection);
+        for (const [project] of "rows" in data ? data.rows : []) projects.add(project);
+        cursor = data.next_cursor;
+      } while (cursor);
+      return [...projects].join("\n");
+    });
+    if (!ok) throw new ProtocolError(ProtocolErrorCode.InternalError, text);
     return { resources: [...projects].map(resourceOf) };
   });
 
-  server.setRequestHandler("resources/read", async ({ params: { uri } }, { mcpReq }) => {
-    const refusal = (message: string): Error => new ProtocolError(ProtocolErrorCode.InvalidParams, message, { uri });
-    const project = projectIn(uri);
-    if (!project) throw refusal(`Resource not found: ${quoted(uri)}. The form is ${TEMPLATE.uriTemplate}.`);
-    const reply = await calls.run(notes.name, { project, kind: "memory", view: "full" }, mcpReq.signal, connection);
-    const { text } = reply.content[0] as { text: string };
-    if (reply.isError) throw refusal(text);
+  server.setRequestHandler("resources/read", async ({ method, params: { uri } }, { mcpReq }) => {
+    const args = { ...parseUri(uri), kind: "memory", view: "full" };
+    const { text, ok } = await calls.admit(method, args, async () => {
+      if (!args.project) throw new LensError(`Resource not found. The form is ${uriTemplate}.`);
+      const tool = registeredTool(workspace.config, notes.name);
+      return (await invoke(tool, workspace, args, mcpReq.signal, connection)).text();
+    });
+    if (!ok) throw new ProtocolError(ProtocolErrorCode.InvalidParams, text, { uri });
     return { contents: [{ uri, mimeType: MIME_TYPE, text }] };
   });
 }
