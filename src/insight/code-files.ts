@@ -1,7 +1,9 @@
 import { join } from "node:path";
-import { tryLstat } from "../base/files.ts";
+import { readHead, tryLstat } from "../base/files.ts";
+import { decodeText } from "../base/text.ts";
 import { type FileRole, roleOf } from "../syntax/file-role.ts";
 import { languageOf } from "../syntax/languages/index.ts";
+import { skipReason } from "../syntax/skip.ts";
 import { sum, tally } from "./section.ts";
 import type { Subject } from "./subject.ts";
 
@@ -60,6 +62,13 @@ const SUPPORT_IS_MAIN = 3;
 /** A larger file is data or generated code, and counts as this much. */
 export const MAX_COUNTED_BYTES = 200_000;
 
+/** Style sheets and pages are often compiled or copied in, and must not outweigh the program that serves them. */
+const MAX_MARKUP_BYTES = 5000;
+const MARKUP = ["CSS", "HTML"];
+/** Only the largest files are opened to see whether a tool wrote them, since only they can mislead. */
+const CHECKED_FOR_GENERATION = 30;
+const HEAD_BYTES = 16_000;
+
 const SUPPORT_FOLDER =
   /^(?:_?(?:web)?site|www|man|scripts?|tools?|misc|contrib|hack|ci|support|build(?:[-_]\w+)?|xtask|_*perf(?:ormance)?(?:[-_]\w+)?|bench\w*)\//i;
 const OTHER_TESTS = /^(?:t|regress|testsuite)\//;
@@ -91,14 +100,33 @@ export async function codeFilesOf(subject: Subject): Promise<CodeFile[]> {
     const [language, local] = [languageNameOf(path), subject.local(path) || path];
     const role = language && !/(?:^|\/)\./.test(local) ? partOf(local) : undefined;
     if (!language || !role || role === "vendored" || role === "docs" || role === "config") continue;
-    const bytes = Math.min(tryLstat(join(project.path, path))?.size ?? 0, MAX_COUNTED_BYTES);
+    const most = MARKUP.includes(language) ? MAX_MARKUP_BYTES : MAX_COUNTED_BYTES;
+    const bytes = Math.min(tryLstat(join(project.path, path))?.size ?? 0, most);
     files.push({ path, language, role, bytes });
     await job.breathe();
     if (!job.overdue) continue;
     job.omit(`Time ran out after ${files.length} files, up to ${path}; give relative_path.`);
     break;
   }
-  return withHeadersSettled(files);
+  return withHeadersSettled(withoutGenerated(subject, files));
+}
+
+function withoutGenerated({ workspace, project }: Subject, files: CodeFile[]): CodeFile[] {
+  const isGenerated = ({ path }: CodeFile): boolean => {
+    try {
+      return (
+        skipReason(path, decodeText(readHead(workspace.gate.admit(project, path).absolute, HEAD_BYTES))) !== undefined
+      );
+    } catch {
+      return false; // It is still counted, by its name.
+    }
+  };
+  const largest = files.filter(({ role }) => role === "source").sort((a, b) => b.bytes - a.bytes);
+  const generated = new Set(largest.slice(0, CHECKED_FOR_GENERATION).filter(isGenerated));
+  // A project may be a generated client and nothing else.
+  return generated.size > largest.length / 2 || generated.size === CHECKED_FOR_GENERATION
+    ? files
+    : files.filter((file) => !generated.has(file));
 }
 
 /** A `.h` file is in whichever language of the C family the project mostly is. */

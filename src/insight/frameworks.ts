@@ -1,4 +1,4 @@
-import { pathFrom } from "../graph/folders.ts";
+import { folderOf, pathFrom } from "../graph/folders.ts";
 import type { Package } from "../graph/packages/package.ts";
 import type { Ecosystem } from "../workspace/manifest-formats/manifest.ts";
 import { type CodeFile, MAX_COUNTED_BYTES, partOf, sampleOf } from "./code-files.ts";
@@ -63,8 +63,8 @@ const TEST_IDIOMS: [name: string, pattern: RegExp][] = [
 
 /** For frameworks that no parsed manifest names: the file that would show it, and what it would say. */
 const FRAMEWORK_SIGNS: [name: string, file: string | RegExp, sign: RegExp][] = [
-  ["Unity", "ProjectSettings/ProjectVersion.txt", /m_EditorVersion/],
-  ["Godot", "project.godot", /config_version/],
+  ["Unity", /(?:^|\/)ProjectSettings\/ProjectVersion\.txt$/, /m_EditorVersion/],
+  ["Godot", /(?:^|\/)project\.godot$/, /config_version/],
   ["Phoenix", "mix.exs", /\{:phoenix,/],
   ["Ecto", "mix.exs", /\{:ecto(?:_sql)?,/],
   ["Vapor", "Package.swift", /vapor\/vapor/],
@@ -106,7 +106,12 @@ export function frameworksOf(subject: Subject, packages: readonly Package[]): st
     if (kind === "dev") return ecosystem === "npm" && isPrivate === true && !members?.length && packages.length === 1;
     return kind !== "indirect";
   };
-  const signed = FRAMEWORK_SIGNS.filter(([, file, sign]) => sign.test(subject.text(subject.find(file))));
+  const signed = FRAMEWORK_SIGNS.filter(([, file, sign]) => {
+    const path = subject.find(file);
+    return (
+      path && partOf(pathFrom(folderOf(subject.local(path)), "file")) === "source" && sign.test(subject.text(path))
+    );
+  });
   return [...new Set([...signed.map(([name]) => name), ...required(FRAMEWORKS, packages, isUsed).keys()])];
 }
 

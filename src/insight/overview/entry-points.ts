@@ -1,7 +1,7 @@
 // Where to start reading, from manifests, names and one search. `deps` with view "entry_points" uses the import graph.
 import { fileNameOf } from "../../base/paths.ts";
 import { compareCodePoints } from "../../base/text.ts";
-import { pathFrom } from "../../graph/folders.ts";
+import { folderOf, foldersUpFrom, pathFrom } from "../../graph/folders.ts";
 import { packageEntry, sourceBehind } from "../../graph/modules/languages/npm-entries.ts";
 import type { Layout } from "../../graph/modules/layout.ts";
 import { Tsconfigs } from "../../graph/modules/tsconfig.ts";
@@ -11,6 +11,7 @@ import { scanFiles } from "../../search/scan.ts";
 import { type CodeFile, languageNameOf, languagesOf, partOf, pathsInMainLanguage } from "../code-files.ts";
 import type { Row } from "../section.ts";
 import type { Subject } from "../subject.ts";
+import { commonFolder } from "./modules.ts";
 import { squeezed } from "./purpose.ts";
 
 const MAIN_FUNCTIONS = [
@@ -23,9 +24,12 @@ const MAIN_FUNCTIONS = [
 const COMPILED = /\.(?:c|cc|cpp|cxx|m|go|java|kt|scala|cs|swift|zig|hs|dart)$|(?:^|\/)(?:main|bin\/\w+)\.rs$/;
 const PROGRAM_NAME =
   /^(?:(?:src|app)\/)?(?:main|app|server|cli|manage|[aw]sgi)\.(?:py|[cm]?[jt]sx?|rb|php|tf)$|(?:^|\/)(?:__main__\.py|Program\.cs)$|^(?:config\.ru|artisan|public\/index\.php|(?:src\/)?app\/layout\.[jt]sx?)$/;
+/** In a member package, a `server.ts` or `app.py` is as often a library's module, so fewer names count. */
+const MEMBER_PROGRAM_NAME =
+  /^(?:(?:src|app)\/)?(?:main|manage|[aw]sgi)\.(?:py|[cm]?[jt]sx?)$|^(?:src\/)?app\/layout\.[jt]sx?$/;
 /** What is run from these helps to build the project, and is no part of it. */
 const TOOLING =
-  /(?:^|\/)(?:build\.\w+$|(?:tools?|utils?|scripts?)\/)|(?:^|[/._-])(?:test|bench|perf|fuzz)|[a-z](?:Test|Bench)|test\.\w+$/;
+  /(?:^|\/)(?:build\.\w+$|(?:(?:\w+[-_])?tools?|utils?|scripts?)\/)|(?:^|[/._-])(?:test|bench|perf|fuzz)|[a-z](?:Test|Bench)|test\.\w+$/;
 
 type Entry = [path: string | undefined, kind: string];
 
@@ -84,6 +88,15 @@ function frontOf(subject: Subject, source: readonly CodeFile[]): Entry {
   return [`${pathFrom(subject.under, "include")}/`, "public headers"];
 }
 
+/** For a library that names no front at all. What lies above its sub-folders is mostly what its users call. */
+function largestAtTop(source: readonly CodeFile[]): Entry {
+  const paths = new Set(pathsInMainLanguage(source));
+  const files = source.filter(({ path }) => paths.has(path));
+  const top = commonFolder(files);
+  const [largest] = files.filter(({ path }) => !path.includes("/", top.length)).sort((a, b) => b.bytes - a.bytes);
+  return [largest?.path, "largest top-level file"];
+}
+
 function shallowestFirst(a: string, b: string): number {
   return a.split("/").length - b.split("/").length || a.length - b.length || compareCodePoints(a, b);
 }
@@ -109,9 +122,18 @@ async function declaredEntries(
 }
 
 /** The files that look like programs, by their names or a `main` function. */
-async function programsIn(subject: Subject, source: readonly CodeFile[]): Promise<Entry[]> {
+async function programsIn(
+  subject: Subject,
+  source: readonly CodeFile[],
+  packages: readonly Package[],
+): Promise<Entry[]> {
   const paths = source.map(({ path }) => path).filter((path) => !TOOLING.test(subject.local(path)));
-  const named = paths.filter((path) => PROGRAM_NAME.test(subject.local(path)));
+  const members = new Set(packages.map(({ folder }) => folder));
+  const startsMember = (path: string): boolean =>
+    foldersUpFrom(folderOf(path)).some(
+      (folder) => members.has(folder) && MEMBER_PROGRAM_NAME.test(path.slice(folder.length + 1)),
+    );
+  const named = paths.filter((path) => PROGRAM_NAME.test(subject.local(path)) || startsMember(path));
   const isCalledMain = (path: string): number => Number(/main\.\w+$/.test(path));
   return [...named, ...(await filesWithMain(subject, new Set(paths)))]
     .sort((a, b) => isCalledMain(b) - isCalledMain(a) || shallowestFirst(a, b))
@@ -125,7 +147,7 @@ export async function entryPointsOf(
   packages: readonly Package[],
 ): Promise<Row[]> {
   const [first = [], ...others] = await declaredEntries(subject, source, packages);
-  const programs = await programsIn(subject, source);
+  const programs = await programsIn(subject, source, packages);
   const front = first.length === 0 ? [frontOf(subject, source)] : [];
   const entries = [
     ...first,
@@ -135,6 +157,7 @@ export async function entryPointsOf(
     ...others.flat().filter(([, kind]) => kind !== "main"),
     ...programs,
   ];
+  if (!entries.some(([path]) => path)) entries.push(largestAtTop(source));
   return [...Map.groupBy(entries, ([path]) => path)].flatMap(([path, same]) =>
     path ? [[path, [...new Set(same.map(([, kind]) => kind))].join(", ")]] : [],
   );

@@ -45,7 +45,7 @@ function byPackage(whole: Module, packages: readonly Package[]): Module[] | unde
   return [...modules, ...rest.map(({ files }) => moduleOf(commonFolder(files), files))];
 }
 
-function commonFolder(files: readonly CodeFile[]): string {
+export function commonFolder(files: readonly CodeFile[]): string {
   let folder = files[0]?.path.replace(/[^/]*$/, "") ?? "";
   while (!files.every(({ path }) => path.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, "");
   return folder;

@@ -20,7 +20,9 @@ const MAX_ROWS: Record<string, number> = { languages: 4, "entry points": 5, modu
 const RECENT_COMMITS = 3;
 const ABOUT_LENGTH = 70;
 /** A language with less of the code than this does not decide how the project is built. */
-const MAIN_LANGUAGE_PERCENT = 20;
+const MAIN_LANGUAGE_PERCENT = 10;
+/** Packages that together hold less of the code than this are helpers, and building them does not build the project. */
+const PACKAGED_SHARE = 0.05;
 
 export async function overview(subject: Subject): Promise<Section[]> {
   const { job, workspace, project, under } = subject;
@@ -31,6 +33,9 @@ export async function overview(subject: Subject): Promise<Section[]> {
   const main = languages
     .filter(([, , percent], at) => at === 0 || percent >= MAIN_LANGUAGE_PERCENT)
     .map(([name]) => name);
+  const folders = new Set(packages.map(({ folder }) => folder));
+  const packaged = source.filter(({ path }) => foldersUpFrom(folderOf(path)).some((folder) => folders.has(folder)));
+  const builders = packaged.length >= source.length * PACKAGED_SHARE ? packages : [];
   const modules = modulesOf(under, source, packages).map(({ path, files, description }): Row => {
     const about = notes.find(({ kind, name }) => kind === "annotation" && name === path)?.text ?? description;
     return [path, files.length, about ? shortened(about, ABOUT_LENGTH) : null];
@@ -43,7 +48,7 @@ export async function overview(subject: Subject): Promise<Section[]> {
     { name: "languages", fields: ["language", "files", "percent"], rows: languages },
     { name: "frameworks", fields: ["name"], rows: frameworks.map((name) => [name]) },
     { name: "entry points", fields: ["file", "kind"], rows: await entryPointsOf(subject, source, packages) },
-    { name: "commands", fields: ["task", "command", "source"], rows: commandsOf(subject, main, packages) },
+    { name: "commands", fields: ["task", "command", "source"], rows: commandsOf(subject, main, builders) },
     { name: "modules", fields: ["path", "files", "about"], rows: modules },
     {
       name: "recent commits",

@@ -15,6 +15,10 @@ const NOT_PROSE = /^(?: {4}|\t)|^\s*(?:[-*+] |\d+[.)] |\||\.\. |:\S+:|image:|>\s
 const NOTICE =
   /^\W*(?:note|warning|important|caution|notice|sponsor|copyright|table of contents|see |please |if you|for more)/i;
 
+/** What follows such a heading tells how to use the project, and no longer what it is. */
+const HOW_TO =
+  /^#{2,6} \W*(?:usage|how to|install|set ?up|getting started|quick ?start|requirements|prerequisites|building|running|development|contributing|licen[cs]e)/im;
+
 export const squeezed = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /** Without badges, links, tags and emphasis. */
@@ -67,7 +71,7 @@ export function shortened(text: string, length: number): string {
   return /^.{20,}(?:(?<!\b(?:e\.g|i\.e|etc))[.!](?= )|。)/.exec(line.slice(0, length + 1))?.[0] ?? clip(line, length);
 }
 
-/** The paragraph that says "X is a …" if an early one does; else a title that describes it; else the first paragraph. */
+/** The paragraph that says "X is a …" if an early one does; else a title that describes it; else the opening; else any title. */
 function introductionOf(readme: string, name: string): string | undefined {
   const paragraphs = paragraphsOf(readme).slice(0, PARAGRAPHS_CONSIDERED);
   const defines = (text: string): boolean => {
@@ -78,7 +82,8 @@ function introductionOf(readme: string, name: string): string | undefined {
     );
   };
   const title = plainText(/^# (.*)/m.exec(readme)?.[1] ?? "");
-  return paragraphs.find(defines) ?? (/^(?:an?|the) (?:\S+ ){2}/i.test(title) ? title : paragraphs[0]);
+  const [opening = title || paragraphs[0]] = paragraphsOf(readme.split(HOW_TO, 1)[0] ?? "");
+  return paragraphs.find(defines) ?? (/^(?:an?|the) (?:\S+ ){2}/i.test(title) ? title : opening);
 }
 
 /** Not one with a variable in it, nor a Swift package's, whose only descriptions are those of its plugins. */
