@@ -11,6 +11,7 @@ import { isBinary } from "../../src/base/text.ts";
 import { Endpoint, type Protocol } from "../../src/retrieval/semantic/endpoint.ts";
 import { StaticModel } from "../../src/retrieval/semantic/static-model.ts";
 import { output } from "../bench/harness.ts";
+import { check } from "./retrieval/check.ts";
 
 const LEAST_COSINE = 0.999;
 const SAMPLE_LINES = [1, 5, 40, 400];
@@ -61,11 +62,6 @@ function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number {
   const dot = (x: ArrayLike<number>, y: ArrayLike<number>): number =>
     Array.from(x).reduce((sum, value, at) => sum + value * (y[at] as number), 0);
   return dot(a, a) === 0 && dot(b, b) === 0 ? 1 : dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)) || 0;
-}
-
-function check(what: string, holds: boolean): void {
-  console.log(`${holds ? "ok" : "FAILED"}: ${what}`);
-  if (!holds) process.exitCode = 1;
 }
 
 async function compareWithPython(python: string, folder: string, texts: string[]): Promise<void> {

@@ -29,6 +29,7 @@ export const LIMITS = {
   index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },
   trace_rows: { value: 5000, about: "Once a trace has this many lines, it follows no more of them." },
   query_files: { value: 20_000, about: "Most files that `query` checks and ranks; among more, ripgrep shortlists." },
+  service_ms: { value: 8000, about: "How long Milvus may take over a request, and an endpoint over a query." },
   co_change_commits: { value: 500, about: "Newest commits in which `impact` looks for files that change together." },
   idle_ms: { value: 30_000, about: "Idle time after which workers, grammars and databases are released." },
   note_bytes: { value: 256 * KIB, about: "Largest memory section or handoff that can be saved." },

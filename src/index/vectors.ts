@@ -7,6 +7,7 @@ import { Indexer } from "./indexer.ts";
 
 /** Vectors are compared only within one model. */
 export interface Space {
+  /** Whose cache holds them. A shared store keeps all projects together. */
   project: Project;
   /** Differs whenever the same content could get other vectors. */
   model: string;
@@ -21,14 +22,22 @@ export interface Neighbour {
   similarity: number;
 }
 
-/** Where vectors live. A key is a content hash, so what is stored under it never goes out of date. */
+/**
+ * Where vectors live. A key is a content hash, so what is stored under it never goes out of date. A failure is a
+ * `LensError` whose message is a clause.
+ */
 export interface VectorStore {
+  /** For people. */
+  readonly name: string;
   /** Those of the keys that have nothing stored, in order. */
   missing(job: Job, space: Space, keys: readonly string[]): Promise<string[]>;
-  /** Stores unit vectors, in place of any under the key. The next call sees them. */
+  /** Stores unit vectors, which the next call sees. Storing a key again adds nothing. */
   put(job: Job, space: Space, vectors: ReadonlyMap<string, readonly Float32Array[]>): Promise<void>;
   /** The `limit` vectors nearest to a unit vector, among those under the keys, best first. */
   nearest(job: Job, space: Space, to: Float32Array, keys: readonly string[], limit: number): Promise<Neighbour[]>;
+  /** Throws if its server does not answer, and changes nothing. */
+  probe?(job: Job): Promise<void>;
+  close?(): void;
 }
 
 /** A vector is stored as a 32-bit scale and one signed byte for each dimension. */
@@ -36,6 +45,7 @@ const SCALE_BYTES = 4;
 const ENTRY_BYTES = 200;
 
 export class LocalVectors implements VectorStore {
+  readonly name = "the local cache";
   private readonly indexer: Indexer;
   private readonly held: Lru<string, Uint8Array>;
 
@@ -99,7 +109,7 @@ const rowOf = ({ model, dimensions }: Space) => ({ name: `vectors ${model}`, ver
 const heldKey = ({ project, model, dimensions }: Space, key: string): string =>
   `${key} ${dimensions} ${model} ${project.path}`;
 
-const bestOf = (found: Neighbour[], limit: number): Neighbour[] =>
+export const bestOf = (found: Neighbour[], limit: number): Neighbour[] =>
   found.sort((a, b) => b.similarity - a.similarity).slice(0, limit);
 
 function quantised(vector: Float32Array): Uint8Array {

@@ -7,6 +7,8 @@ import { counted } from "../base/text.ts";
 import { ParserPool } from "../index/parsing/pool.ts";
 import { NOTE_KINDS } from "../notes/note.ts";
 import { Shelf } from "../notes/shelf.ts";
+import { describeModel, provenModel } from "../retrieval/semantic/embed-ahead.ts";
+import { Embedders } from "../retrieval/semantic/embedders.ts";
 import type { Engine } from "../search/ripgrep/engine.ts";
 import { locate } from "../search/ripgrep/locate.ts";
 import { Ripgrep } from "../search/ripgrep/ripgrep.ts";
@@ -61,6 +63,11 @@ export async function* diagnose(roots: readonly string[], env: Environment): Asy
       () => checkWritable(config.cacheDir),
     ],
     ["notes", "Mend that file, or set PROJECT_LENS_DATA_DIR to a folder of yours.", () => checkNotes(workspace)],
+    [
+      "embeddings",
+      `Start the server, run project-lens model install, or mend "embeddings" and "vector_store" in ${config.file}.`,
+      () => checkEmbeddings(workspace),
+    ],
     ...installed.map(
       (client): Check => [client.name, `Run project-lens setup ${client.id}.`, () => checkClient(client)],
     ),
@@ -158,6 +165,15 @@ function checkNotes(workspace: Workspace): Result {
   return {
     warning: `there are notes for repositories that are gone: ${orphans.join(", ")}`,
     fix: "If one moved, run project-lens notes relink.",
+  };
+}
+
+async function checkEmbeddings(workspace: Workspace): Promise<Result> {
+  if (workspace.use(Embedders).isOn) return describeModel(await provenModel(workspace));
+  if (workspace.config.settings.vector_store?.backend !== "milvus") return "off, so query ranks by words";
+  return {
+    warning: '"vector_store" is not used, as there is no model',
+    fix: 'Run project-lens model install, or set "embeddings".',
   };
 }
 

@@ -31,6 +31,8 @@ export interface Config {
   httpToken: string | undefined;
   /** The bearer token of the `embeddings` endpoint. */
   embeddingsKey: string | undefined;
+  /** `user:password`, or an API key, for the `vector_store`. */
+  milvusToken: string | undefined;
   warnings: string[];
 }
 
@@ -73,6 +75,7 @@ export function loadConfig(request: ConfigRequest): Config {
     ripgrep: env.PROJECT_LENS_RG || undefined,
     httpToken: env.PROJECT_LENS_HTTP_TOKEN?.trim() || undefined,
     embeddingsKey: env.PROJECT_LENS_EMBEDDINGS_KEY?.trim() || undefined,
+    milvusToken: env.PROJECT_LENS_MILVUS_TOKEN?.trim() || undefined,
     warnings,
   };
 }

@@ -1,6 +1,6 @@
 import { LensError } from "../../base/errors.ts";
 import { counted, quoted } from "../../base/text.ts";
-import { embedProject, provenModel } from "../../retrieval/semantic/embed-ahead.ts";
+import { describeModel, embedProject, provenModel } from "../../retrieval/semantic/embed-ahead.ts";
 import { Embedders } from "../../retrieval/semantic/embedders.ts";
 import { installModel, removeModel } from "../../retrieval/semantic/install.ts";
 import { DEFAULT_MODEL, installedModel } from "../../retrieval/semantic/model-folder.ts";
@@ -16,8 +16,11 @@ const ACTIONS: Record<string, Action> = {
     if (!workspace.use(Embedders).isOn) {
       return [{ model: null }, `Semantic search is off. \`project-lens model install\` fetches ${DEFAULT_MODEL}.`];
     }
-    const { embedder, dimensions } = await asSentence(provenModel(workspace.newJob(), workspace));
-    return [{ model: embedder.name, dimensions }, `${embedder.name}, ${dimensions} dimensions`];
+    const model = await asSentence(provenModel(workspace));
+    return [
+      { model: model.embedder.name, dimensions: model.dimensions, store: model.store.name },
+      describeModel(model),
+    ];
   },
 
   async install({ config }, { positionals: [, source = DEFAULT_MODEL], out }) {
@@ -38,7 +41,7 @@ const ACTIONS: Record<string, Action> = {
     const job = workspace.newJob();
     const [project, group] = ["project", "group"].map((name) => valuesOf(flags, name).at(-1));
     const projects = await workspace.registry.select(job, { project: project && projectArgument(project), group });
-    const model = await asSentence(provenModel(job, workspace));
+    const model = await asSentence(provenModel(workspace));
     const total = { files: 0, embedded: 0 };
     for (const each of projects) {
       if (out.isTerminal) out.note(`embedding ${each.label}`);

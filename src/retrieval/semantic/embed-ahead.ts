@@ -4,14 +4,25 @@ import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { documentsIn } from "../documents.ts";
 import { partsOf } from "../scope.ts";
-import { Embedders } from "./embedders.ts";
-import { type Model, Vectorizer } from "./vectorizer.ts";
+import { type Model, modelFor, Vectorizer } from "./vectorizer.ts";
 
-/** The chosen embedder, once it has shown that it works. */
-export async function provenModel(job: Job, workspace: Workspace): Promise<Model> {
-  const embedder = await workspace.use(Embedders).current();
-  const [vector] = await embedder.embed(["test"], job.signal);
-  return { embedder, dimensions: (vector as Float32Array).length };
+/** A person who runs a command can wait for a server that has to load its model. */
+const PATIENT_MS = 60_000;
+
+function patientJob({ config: { limits } }: Workspace): Job {
+  return new Job({ ...limits, call_ms: Infinity, service_ms: Math.max(limits.service_ms, PATIENT_MS) });
+}
+
+/** The configured model, once it and its store have shown that they work. */
+export async function provenModel(workspace: Workspace): Promise<Model> {
+  const job = patientJob(workspace);
+  const model = await modelFor(job, workspace, "test");
+  await model.store.probe?.(job);
+  return model;
+}
+
+export function describeModel({ embedder, dimensions, store }: Model): string {
+  return `${embedder.name}, ${dimensions} dimensions, kept in ${store.name}`;
 }
 
 /** Indexes and embeds all of a project, however long it takes. */
@@ -20,7 +31,7 @@ export async function embedProject(
   model: Model,
   project: Project,
 ): Promise<{ files: number; embedded: number; notes: string[] }> {
-  const job = new Job({ ...workspace.config.limits, call_ms: Infinity });
+  const job = patientJob(workspace);
   const vectorizer = workspace.use(Vectorizer);
   const { survey } = await workspace.use(Indexer).build(project);
   const parts = await partsOf(job, workspace, [project], {});

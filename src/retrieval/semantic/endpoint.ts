@@ -83,8 +83,16 @@ export class Endpoint implements Embedder {
       const shown = this.key ? body.replaceAll(this.key, "[REDACTED]") : body;
       throw new Error(`status ${response.status}: ${clip(shown.replace(/\s+/g, " ").trim(), 120)}`);
     }
-    const { data } = PROTOCOLS[this.protocol].reply.safeParse(JSON.parse(body));
+    const { data } = PROTOCOLS[this.protocol].reply.safeParse(jsonIn(body));
     if (data?.length !== texts.length) throw new Error("its reply does not hold one vector for each text");
     return data.map((values) => toUnitLength(Float32Array.from(values)));
+  }
+}
+
+function jsonIn(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    throw new Error("its reply is not JSON");
   }
 }

@@ -2,21 +2,15 @@ import { counted } from "../../base/text.ts";
 import type { Document } from "../documents.ts";
 import { roleFactor } from "../ranking/signals.ts";
 import type { Search } from "../routes/search.ts";
-import { Embedders } from "./embedders.ts";
 import type { Similar } from "./fusion.ts";
-import { type Model, spaceOf, Vectorizer } from "./vectorizer.ts";
+import { type Model, modelFor, spaceOf, Vectorizer } from "./vectorizer.ts";
 
 const NEIGHBOURS = 100;
-/** A server may first have to load its model. */
-const QUERY_MS = 8000;
 
-/** The chunks nearest in meaning to the query, best first. Throws a `LensError` when the model fails. */
+/** The chunks nearest in meaning to the query, best first. Throws a `LensError` when the model or the store fails. */
 export async function similarChunks(search: Search): Promise<Similar[]> {
   const { job, workspace, parts, question } = search;
-  const embedder = await workspace.use(Embedders).current();
-  const timeUp = AbortSignal.timeout(Math.ceil(Math.min(QUERY_MS, job.remainingMs)));
-  const [vector] = (await embedder.embed([search.query], AbortSignal.any([job.signal, timeUp]))) as [Float32Array];
-  const model = { embedder, dimensions: vector.length };
+  const { vector, ...model } = await modelFor(job, workspace, search.query);
   const vectorizer = workspace.use(Vectorizer);
   const documents = vectorizer.embeddable(parts, (await search.corpus()).documents);
   await catchUp(search, model, documents);
@@ -24,15 +18,10 @@ export async function similarChunks(search: Search): Promise<Similar[]> {
   const found: Similar[] = [];
   for (const [project, own] of Map.groupBy(documents, (document) => document.project)) {
     const byKey = Map.groupBy(own, ({ content }) => content.hash);
-    const nearest = await vectorizer.store.nearest(
-      job,
-      spaceOf(project, model),
-      vector,
-      [...byKey.keys()],
-      NEIGHBOURS * 2,
-    );
+    const nearest = await model.store.nearest(job, spaceOf(project, model), vector, [...byKey.keys()], NEIGHBOURS * 2);
     for (const { key, chunk: index, similarity } of nearest) {
-      for (const document of byKey.get(key) ?? []) {
+      // Others write to a shared store, so a hit counts only if it names a chunk of a file as it is now.
+      for (const document of byKey.get(key)?.filter(({ postings }) => index < postings.chunkCount) ?? []) {
         const factor = roleFactor(document.postings.isInTest(index) ? "test" : document.role, question.wants);
         if (similarity > 0 && !document.postings.isPreamble(index))
           found.push({ document, index, similarity: similarity * Math.sqrt(factor) });

@@ -2,8 +2,8 @@
 import { LensError, reasonOf } from "../../base/errors.ts";
 import { Job } from "../../base/job.ts";
 import { warn } from "../../base/log.ts";
-import { POSTINGS_VERSION } from "../../index/postings.ts";
-import { LocalVectors, type Space, type VectorStore } from "../../index/vectors.ts";
+import { FORMAT } from "../../index/cache/schema.ts";
+import type { Space, VectorStore } from "../../index/vectors.ts";
 import { structureOf } from "../../syntax/sections.ts";
 import { wordsOf } from "../../syntax/terms.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -13,31 +13,46 @@ import { anyPattern, type PathTest } from "../project-context.ts";
 import type { Part } from "../scope.ts";
 import { Texts } from "../texts.ts";
 import type { Embedder } from "./embedder.ts";
+import { Embedders } from "./embedders.ts";
+import { VectorStores } from "./vector-stores.ts";
 
 /** Files are embedded and stored together until they have this many chunks. */
 const BATCH_CHUNKS = 32;
 /** Long enough for the reply to go first, and for a one-shot command to exit without starting on more. */
 const BACKGROUND_DELAY_MS = 100;
 
-/** An embedder, once the length of its vectors is known. */
+/** An embedder, once the length of its vectors is known, and where they are kept. */
 export interface Model {
   embedder: Embedder;
   dimensions: number;
+  store: VectorStore;
 }
 
+/** The configured model, which shows that it works by embedding a text. Throws a `LensError` whose message is a clause. */
+export async function modelFor(
+  job: Job,
+  workspace: Workspace,
+  text: string,
+): Promise<Model & { vector: Float32Array }> {
+  const embedder = await workspace.use(Embedders).current();
+  const store = await workspace.use(VectorStores).current();
+  const timeUp = AbortSignal.timeout(Math.ceil(Math.min(job.limits.service_ms, job.remainingMs)));
+  const [vector] = (await embedder.embed([text], AbortSignal.any([job.signal, timeUp]))) as [Float32Array];
+  return { embedder, dimensions: vector.length, store, vector };
+}
+
+/** Another build may cut the same content into other chunks, and may share the store. */
 export function spaceOf(project: Project, { embedder, dimensions }: Model): Space {
-  return { project, model: `${embedder.id}-${POSTINGS_VERSION}`, dimensions };
+  return { project, model: `${embedder.id}-${FORMAT}`, dimensions };
 }
 
 export class Vectorizer {
-  readonly store: VectorStore;
   private readonly isKeptOut: PathTest;
   private readonly ending = new AbortController();
   private backlog: { model: Model; documents: readonly Document[] } | undefined;
   private timer: Timer | undefined;
 
   constructor(private readonly workspace: Workspace) {
-    this.store = workspace.use(LocalVectors);
     this.isKeptOut = anyPattern(workspace.config.settings.semantic_exclude);
   }
 
@@ -52,7 +67,7 @@ export class Vectorizer {
     const missing = new Set<Document>();
     for (const [project, own] of Map.groupBy(documents, (document) => document.project)) {
       const byKey = new Map(own.map((document) => [document.content.hash, document]));
-      for (const key of await this.store.missing(job, spaceOf(project, model), [...byKey.keys()]))
+      for (const key of await model.store.missing(job, spaceOf(project, model), [...byKey.keys()]))
         missing.add(byKey.get(key) as Document);
     }
     return documents.filter((document) => missing.has(document));
@@ -120,7 +135,7 @@ export class Vectorizer {
     const byKey = new Map(
       texts.flatMap(({ key, chunks }) => (chunks.length > 0 ? [[key, vectors.splice(0, chunks.length)] as const] : [])),
     );
-    await this.store.put(job, spaceOf((batch[0] as Document).project, model), byKey);
+    await model.store.put(job, spaceOf((batch[0] as Document).project, model), byKey);
   }
 }
 
