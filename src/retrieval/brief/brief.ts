@@ -2,7 +2,6 @@
 import type { Job } from "../../base/job.ts";
 import { counted } from "../../base/text.ts";
 import { tokenWeight } from "../../base/tokens.ts";
-import { relevantNotes } from "../../notes/recall.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { ESTIMATE_MARGIN, pack } from "../budget.ts";
@@ -14,6 +13,7 @@ import { partsOf } from "../scope.ts";
 import { recentCommits } from "./commits.ts";
 import { hintedPassages } from "./hints.ts";
 import { Neighbourhood, type Seed } from "./neighbours.ts";
+import { notesFor } from "./notes.ts";
 import { fitted, type Section } from "./section.ts";
 
 export interface BriefRequest {
@@ -24,12 +24,11 @@ export interface BriefRequest {
 }
 
 /** The most of the budget that each may take. The snippets get all that is left. */
-const SHARES: Record<string, number> = { notes: 0.12, skeletons: 0.2, tests: 0.08, commits: 0.1 };
+const SHARES: Record<string, number> = { notes: 0.15, skeletons: 0.2, tests: 0.08, commits: 0.1 };
 /** One snippet for each of these many tokens, within bounds. */
 const TOKENS_PER_SNIPPET = 500;
 const SNIPPETS = { least: 3, most: 24 };
 const SEED_FILES = 3;
-const MAX_NOTES = 5;
 /** For the sentence that says what did not fit, and the heading of the snippets. */
 const CLOSING_TOKENS = 45;
 
@@ -48,7 +47,7 @@ export async function makeBrief(
   );
   const seeds = await seedsOf(search, passages, Math.max(SEED_FILES, new Set(hinted.map(({ path }) => path)).size));
   const around = await Neighbourhood.around(search, project, seeds);
-  const notes = (await relevantNotes(job, workspace, project, search.query)).slice(0, MAX_NOTES);
+  const notes = await notesFor(search, project, new Set(passages.map(({ path }) => path)));
   const commits = await recentCommits(
     job,
     workspace,
@@ -57,12 +56,9 @@ export async function makeBrief(
   );
 
   const budget = max_tokens * ESTIMATE_MARGIN - CLOSING_TOKENS - tokenWeight(job.partial.join("\npartial: "));
-  const sides = [
-    { name: "notes", fields: ["kind", "name", "text"], rows: notes.map(({ kind, name, text }) => [kind, name, text]) },
-    around.skeletons(),
-    around.tests(),
-    commits,
-  ].map((section) => fitted(section, budget * (SHARES[section.name] as number)));
+  const sides = [notes, around.skeletons(), around.tests(), commits].map((section) =>
+    fitted(section, budget * (SHARES[section.name] as number)),
+  );
   const tokens = sides.reduce((left, side) => left - side.tokens, budget);
   const { snippets, withheld } = pack(search.texts, foundOf(passages), (await search.ranking()).clues, {
     limit: Infinity,

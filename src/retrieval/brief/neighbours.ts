@@ -1,4 +1,5 @@
 // What stands around the files that a task is about: the files one import away, and the tests.
+import { fileNameOf } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
 import { FileGraph } from "../../graph/files/file-graph.ts";
 import { KIND_ORDER } from "../../index/symbols/importance.ts";
@@ -88,13 +89,17 @@ export class Neighbourhood {
         this.seeds.some((seed) => seed.document.path === document.path) && firstInTest(document) !== undefined;
       return holdsTests ? { strength: 3, evidence: "tests in the same file" } : undefined;
     }
+    // Among the tests, a file of the very same name may be a fixture, so it must also bear on the task.
     const namesake = this.seeds.find(
-      (seed) => seed.document.subject === document.subject && seed.document.role !== "test",
+      ({ document: { subject, role, path } }) =>
+        subject === document.subject &&
+        role !== "test" &&
+        (fileNameOf(path) !== fileNameOf(document.path) || this.matches.has(document.path)),
     );
     const link = this.links.get(document.path);
     const importee = link?.relation === "imports" ? link.seed : undefined;
     const mentioned = this.seeds
-      .flatMap(({ names }) => names)
+      .flatMap(({ names, document: { role } }) => (role === "test" ? [] : names))
       .filter((name) => document.content.mayMention(wordHashes(name)));
     // Tests often import only a package's front door, so a telling name is evidence by itself.
     const telling = namesake || importee ? mentioned : mentioned.filter((name) => /[a-z][A-Z]|[a-z]_[a-z]/.test(name));
@@ -129,7 +134,7 @@ export class Neighbourhood {
       .sort((a, b) => worthOf(b) - worthOf(a))
       .slice(0, SIGNATURES_PER_SKELETON)
       .sort((a, b) => a.line - b.line);
-    const lines = shown.map(({ line, signature }) => `${line} ${clip(signature, SIGNATURE_LENGTH)}`);
+    const lines = shown.map((definition) => `${definition.line} ${clip(labelOf(definition), SIGNATURE_LENGTH)}`);
     return [...lines, ...(offered.length > shown.length ? [`… ${offered.length - shown.length} more`] : [])].join("\n");
   }
 }
@@ -152,6 +157,12 @@ async function linksOf(
     }
   }
   return links;
+}
+
+/** A member's signature seldom says whose it is. */
+function labelOf({ name, shortName, signature }: Definition): string {
+  const container = name.slice(0, -shortName.length - 1);
+  return container && !signature.includes(container) ? `${container}: ${signature}` : signature;
 }
 
 function firstInTest({ postings }: Document): number | undefined {
