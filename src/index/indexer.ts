@@ -2,7 +2,7 @@ import { reasonOf } from "../base/errors.ts";
 import { Job } from "../base/job.ts";
 import { warn } from "../base/log.ts";
 import { Lru } from "../git/storage/lru.ts";
-import { listFiles } from "../search/file-set.ts";
+import { type FileSet, listFiles } from "../search/file-set.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import type { Project } from "../workspace/project.ts";
@@ -62,15 +62,15 @@ export class Indexer {
   }
 
   /** Checks every visible file of a project against the disk, and forgets those that are gone. */
-  async survey(job: Job, project: Project): Promise<Survey> {
-    const survey = await this.inspect(job, project);
+  async survey(job: Job, project: Project, justListed?: FileSet): Promise<Survey> {
+    const survey = await this.inspect(job, project, justListed);
     if (survey.listing.complete) survey.ledger.keepOnly(survey.paths, survey.paths.length - survey.staleCount);
     return survey;
   }
 
   /** The same check, which changes nothing. */
-  async inspect(job: Job, project: Project): Promise<Survey> {
-    const { files, complete, secrets } = await listFiles(job, this.workspace, project);
+  async inspect(job: Job, project: Project, justListed?: FileSet): Promise<Survey> {
+    const { files, complete, secrets } = justListed ?? (await listFiles(job, this.workspace, project));
     const paths = files.map(({ path }) => path);
     return this.surveyOf(job, project, paths, { complete, secrets });
   }

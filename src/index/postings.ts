@@ -58,7 +58,7 @@ export class Postings {
 
   /** The index of the chunk that holds a line, or -1. */
   chunkAt(line: number): number {
-    const index = firstWhere(this.chunkCount, (at) => this.field(at, CHUNK.end) >= line);
+    const index = firstAtLeast(this.numbers, HEADER + CHUNK.end, CHUNK.size, this.chunkCount, line);
     return index < this.chunkCount && this.field(index, CHUNK.start) <= line ? index : -1;
   }
 
@@ -81,18 +81,28 @@ export class Postings {
     return this.has(index, TRAIT.isPreamble);
   }
 
-  /** How many chunks hold a term. */
-  countOf(term: number): number {
-    let count = 0;
-    this.forEachHit(term, () => count++);
+  /** Where a term's hits start; 0 if it has none. This is the inner loop of a query. */
+  find(term: number): number {
+    const { numbers, first } = this;
+    const start = first + firstAtLeast(numbers, first + 1, 2, (numbers.length - first) >>> 1, term) * 2;
+    return this.holds(start, term) ? start : 0;
+  }
+
+  /** How many hits a term has, one for each chunk that holds it, from where `find` says they start. */
+  countFrom(start: number): number {
+    if (start === 0) return 0;
+    const term = this.numbers[start + 1] as number;
+    let count = 1;
+    while (this.holds(start + count * 2, term)) count++;
     return count;
   }
 
-  /** Calls `visit` for each chunk that holds a term, in order. */
-  forEachHit(term: number, visit: (hit: number) => void): void {
-    const { numbers, first } = this;
-    const position = firstWhere((numbers.length - first) / 2, (at) => (numbers[first + at * 2 + 1] as number) >= term);
-    for (let at = first + position * 2; numbers[at + 1] === term; at += 2) visit(numbers[at] as number);
+  hitAt(start: number, nth: number): number {
+    return this.numbers[start + nth * 2] as number;
+  }
+
+  private holds(position: number, term: number): boolean {
+    return position < this.numbers.length && this.numbers[position + 1] === term;
   }
 
   private field(index: number, field: number): number {
@@ -104,12 +114,12 @@ export class Postings {
   }
 }
 
-/** Binary search: the first index below `count` that passes a test, which all later ones pass too; else `count`. */
-function firstWhere(count: number, passes: (index: number) => boolean): number {
-  let [low, high] = [0, count];
-  while (low < high) {
+/** Binary search among `count` sorted numbers that start at `offset` and lie `stride` apart; `count` if all are less. */
+function firstAtLeast(numbers: Uint32Array, offset: number, stride: number, count: number, least: number): number {
+  let low = 0;
+  for (let high = count; low < high; ) {
     const middle = (low + high) >>> 1;
-    if (passes(middle)) high = middle;
+    if ((numbers[offset + middle * stride] as number) >= least) high = middle;
     else low = middle + 1;
   }
   return low;

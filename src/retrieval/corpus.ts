@@ -1,13 +1,13 @@
 // The documents that one call ranks, checked against the disk.
 import type { Job } from "../base/job.ts";
 import { importerCounts } from "../graph/modules/importer-counts.ts";
+import { confinedTo } from "../graph/modules/modules.ts";
 import { Indexer } from "../index/indexer.ts";
 import { indexOf, type ProjectIndex } from "../index/project-index.ts";
 import type { Survey } from "../index/survey.ts";
-import { type Annotation, annotationsOf } from "../notes/recall.ts";
-import { termSetOf } from "../syntax/term-scanner.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { annotationTerms } from "./annotations.ts";
 import { type Document, documentsIn, documentsOf } from "./documents.ts";
 import type { Census } from "./ranking/evidence.ts";
 import type { Question } from "./ranking/question.ts";
@@ -21,7 +21,7 @@ export interface Corpus {
   /** Set when the documents are only a shortlist. */
   census?: Census;
   /** The projects that are indexed in full. */
-  indexed: ReadonlySet<Project>;
+  indexed: ReadonlyMap<Project, ProjectIndex>;
 }
 
 /** About as many files as are parsed within the wait for the index. With more, a call does not wait for them all. */
@@ -66,13 +66,14 @@ class CorpusBuilder {
     const corpus = {
       documents: [] as Document[],
       census: missing > 0 ? this.listed?.census : undefined,
-      indexed: new Set<Project>(),
+      indexed: new Map<Project, ProjectIndex>(),
     };
     for (const [part, survey] of this.surveys) {
-      const isWhole = survey.paths.length >= part.projectSize && survey.staleCount === 0;
-      if (isWhole) corpus.indexed.add(part.project);
-      const annotations = await annotationsOf(this.job, this.workspace, part.project);
-      for (const document of isWhole ? await this.documentsOfWhole(survey) : documentsIn(survey)) {
+      const isWhole = survey.paths.length >= part.listing.files.length && survey.staleCount === 0;
+      const index = isWhole ? indexOf(this.workspace, survey) : undefined;
+      if (index) corpus.indexed.set(part.project, index);
+      const annotations = await annotationTerms(this.job, this.workspace, part.project);
+      for (const document of index ? await this.documentsOfWhole(index) : documentsIn(survey)) {
         if (part.paths.has(document.path)) corpus.documents.push(annotated(document, annotations.get(document.path)));
       }
       await this.job.breathe();
@@ -93,12 +94,12 @@ class CorpusBuilder {
 
   private async surveyAll(): Promise<void> {
     const { job, indexer, parts } = this;
-    const isAffordable = parts.reduce((sum, { projectSize }) => sum + projectSize, 0) <= job.limits.query_files;
+    const isAffordable = parts.reduce((sum, { listing }) => sum + listing.files.length, 0) <= job.limits.query_files;
     for (const part of parts) {
-      const { project, paths } = part;
+      const { project, paths, listing } = part;
       this.surveys.set(
         part,
-        await (isAffordable ? indexer.survey(job, project) : indexer.surveyOf(job, project, [...paths])),
+        await (isAffordable ? indexer.survey(job, project, listing) : indexer.surveyOf(job, project, [...paths])),
       );
     }
     const stale = [...this.surveys].map(([part, survey]) => ({ ...part, paths: staleIn(part, survey) }));
@@ -139,21 +140,22 @@ class CorpusBuilder {
     for (const project of projects) this.indexer.buildLater(project);
   }
 
-  private async documentsOfWhole(survey: Survey): Promise<Document[]> {
+  private async documentsOfWhole(index: ProjectIndex): Promise<Document[]> {
     const { job, workspace } = this;
-    const index = indexOf(workspace, survey);
     const withImports = this.parts.length <= MAX_PROJECTS_WITH_IMPORTS;
     const known = withImports ? memo.withImports : memo.plain;
     if (!known.has(index)) {
-      const importers = withImports ? await importerCounts(job, workspace, index.project) : undefined;
+      const importers = withImports
+        ? await importerCounts(confinedTo(job, workspace, index), workspace, index.project)
+        : undefined;
       known.set(index, documentsOf(index.project, index.contents, importers));
     }
     return known.get(index) as Document[];
   }
 }
 
-function annotated(document: Document, note: Annotation | undefined): Document {
-  return note ? { ...document, noteTerms: termSetOf([note.summary, ...note.keywords].join(" ")) } : document;
+function annotated(document: Document, noteTerms: ReadonlySet<number> | undefined): Document {
+  return noteTerms ? { ...document, noteTerms } : document;
 }
 
 function staleIn({ paths }: Part, survey: Survey): Set<string> {

@@ -4,8 +4,8 @@ import { tokenWeight } from "../base/tokens.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ESTIMATE_MARGIN, type Packed, pack } from "./budget.ts";
+import type { Reached } from "./hop.ts";
 import type { Signal } from "./ranking/signals.ts";
-import type { Reached } from "./routes/graph.ts";
 import { follow, type Mode, type Route, type Routed } from "./routes/route.ts";
 import { Search } from "./routes/search.ts";
 import { type Filters, partsOf } from "./scope.ts";
@@ -72,6 +72,6 @@ export function checkWording(parameter: string, text: string): void {
 }
 
 async function widen(search: Search, found: Routed, limit: number): Promise<Reached[]> {
-  const { reachedFrom } = await import("./routes/graph.ts");
+  const { reachedFrom } = await import("./hop.ts");
   return reachedFrom(search, Iterator.from(found.passages).take(Math.min(limit, 8)).toArray());
 }

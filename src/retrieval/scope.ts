@@ -1,7 +1,7 @@
 import type { Job } from "../base/job.ts";
 import { joinRelative } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
-import { listFiles } from "../search/file-set.ts";
+import { type FileSet, listFiles } from "../search/file-set.ts";
 import { type Area, areasOf, pathFilter } from "../search/path-filter.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { isProse } from "../syntax/sections.ts";
@@ -19,8 +19,8 @@ export interface Filters {
 export interface Part extends Area {
   context: ProjectContext;
   paths: ReadonlySet<string>;
-  /** How many files the project has in all. */
-  projectSize: number;
+  /** All of the project's files. */
+  listing: FileSet;
 }
 
 /** The parts that hold any file. When none does, the reply says which filter left nothing. */
@@ -35,13 +35,13 @@ export async function partsOf(
   let isNarrowed = false;
   for (const area of areasOf(job, workspace, projects, filters)) {
     const context = contextOf(job, workspace, area.project);
-    const { files } = await listFiles(job, workspace, area.project);
+    const listing = await listFiles(job, workspace, area.project);
     const tests = [underTest(area.under), matchesGlob, context.includes, sourceTest(filters, context)];
     const kept = tests.reduce(
       (paths, test) => (test ? paths.filter(test) : paths),
-      files.map(({ path }) => path),
+      listing.files.map(({ path }) => path),
     );
-    if (kept.length > 0) parts.push({ ...area, context, paths: new Set(kept), projectSize: files.length });
+    if (kept.length > 0) parts.push({ ...area, context, paths: new Set(kept), listing });
     isNarrowed ||= context.includes !== undefined;
   }
   if (parts.length === 0) explainEmptiness(job, filters, isNarrowed);

@@ -6,6 +6,7 @@ import { roleOf } from "../syntax/file-role.ts";
 import { rootOf } from "../syntax/terms.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { annotationTerms } from "./annotations.ts";
 import { type Census, rarityOf } from "./ranking/evidence.ts";
 import { type Clue, isWritten, type Question } from "./ranking/question.ts";
 import { roleFactor } from "./ranking/signals.ts";
@@ -16,6 +17,8 @@ export const SHORTLIST_FILES = 300;
 const MAX_CLUES = 6;
 /** Lines are counted this far: enough to tell a file that is about a word from one that has it in passing. */
 const LINES_COUNTED = 4;
+const MAX_ANNOTATED = 50;
+const ANNOTATED_SCORE = 1e6;
 
 export interface Shortlist {
   /** Best project first. */
@@ -48,6 +51,7 @@ export async function shortlist(
       candidate.score += file.score * clue.weight * rarityOf(found.length, files);
     }
   }
+  for (const file of await annotatedFiles(job, workspace, parts, question)) candidates.set(fileKey(file), file);
   const best = [...candidates]
     .map(([key, file]) => ({ ...file, key, score: file.score * roleFactor(roleOf(file.path), question.wants) }))
     .sort((a, b) => b.score - a.score || (a.key < b.key ? -1 : 1))
@@ -55,6 +59,23 @@ export async function shortlist(
   const paths = new Map<Project, Set<string>>();
   for (const { project, path } of best) paths.getOrInsert(project, new Set()).add(path);
   return { paths, census: { files, holding } };
+}
+
+/** ripgrep cannot see an annotation, so the files whose annotation matches go first. */
+async function annotatedFiles(
+  job: Job,
+  workspace: Workspace,
+  parts: readonly Part[],
+  { clues }: Question,
+): Promise<Candidate[]> {
+  const found: Candidate[] = [];
+  for (const { project, paths } of parts) {
+    for (const [path, terms] of await annotationTerms(job, workspace, project)) {
+      const weight = clues.reduce((sum, clue) => sum + (terms.has(clue.term) ? clue.weight : 0), 0);
+      if (weight > 0 && paths.has(path)) found.push({ project, path, score: ANNOTATED_SCORE * weight });
+    }
+  }
+  return found.sort((a, b) => b.score - a.score).slice(0, MAX_ANNOTATED);
 }
 
 /** Long words are the rare ones, as far as can be told before searching. */

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Bench, LENS, median, output, race, startServer, tokensOf } from "../harness.ts";
+import { againstCodegraph, type Contest } from "../codegraph.ts";
+import { type Bench, LENS, median, race, startServer, tokensOf } from "../harness.ts";
 
 /** A well-known definition in each repository, and the file that it must be found in. */
 const LOOKUPS = {
@@ -14,15 +15,10 @@ const MAX_COLD_CALLS = 5;
 const WARM_ROUNDS = 101;
 const PEER = "codegraph";
 
-interface Subject {
+interface Subject extends Contest {
   repository: string;
   name: string;
   file: string;
-  /** Each tool has a clone of its own, since the peer writes into it. */
-  ours: string;
-  theirs: string;
-  peer: string;
-  peerEnv: Record<string, string>;
 }
 
 interface Usage {
@@ -33,22 +29,8 @@ interface Usage {
 }
 
 export async function run(bench: Bench): Promise<void> {
-  // The package's own command starts a second Node just to launch this one.
-  const launcher = bench.npmPeer("@colbymchenry/codegraph", "1.6.1");
-  const peer = join(`${launcher}-${process.platform}-${process.arch}`, "bin/codegraph");
   for (const [repository, lookup] of Object.entries(LOOKUPS)) {
-    const [ours, theirs] = [join(bench.newFolder(), repository), join(bench.newFolder(), repository)];
-    for (const clone of [ours, theirs])
-      output(["git", "clone", "--quiet", join(bench.folders.corpus, repository), clone]);
-    const peerEnv = {
-      PATH: process.env.PATH ?? "",
-      HOME: bench.newFolder(),
-      DO_NOT_TRACK: "1",
-      CODEGRAPH_TELEMETRY: "0",
-      CODEGRAPH_NO_DAEMON: "1",
-      CODEGRAPH_MCP_TOOLS: "search",
-    };
-    const subject = { repository, ...lookup, ours, theirs, peer, peerEnv };
+    const subject = { repository, ...lookup, ...againstCodegraph(bench, repository, "search") };
     await warm(bench, subject, cold(bench, subject));
   }
 }

@@ -1,4 +1,4 @@
-import type { Job } from "../../base/job.ts";
+import { Job } from "../../base/job.ts";
 import { openIndex, type ProjectIndex } from "../../index/project-index.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
@@ -105,6 +105,8 @@ export class Modules {
 
 /** One call's view of the disk: each project is checked once, however many others require it. */
 interface CallView {
+  /** Set when the call takes this index as it is, and sees no other project. */
+  confinedTo?: ProjectIndex;
   layouts: Map<string, Promise<Layout>>;
   modules: Map<string, Promise<Modules>>;
 }
@@ -112,6 +114,7 @@ interface CallView {
 class ModuleResolvers {
   /** Keyed weakly, so that a resolver is released with its project's index. */
   private readonly modules = new WeakMap<ProjectIndex, { inputs: unknown[]; modules: Modules }>();
+  private readonly confinedModules: typeof this.modules = new WeakMap();
   private readonly views = new WeakMap<Job, CallView>();
 
   constructor(private readonly workspace: Workspace) {}
@@ -120,7 +123,7 @@ class ModuleResolvers {
     return this.viewOf(job).modules.getOrInsertComputed(project.path, () => this.load(job, project));
   }
 
-  private viewOf(job: Job): CallView {
+  viewOf(job: Job): CallView {
     return this.views.getOrInsertComputed(job, () => ({ layouts: new Map(), modules: new Map() }));
   }
 
@@ -131,19 +134,22 @@ class ModuleResolvers {
   }
 
   private async load(job: Job, project: Project): Promise<Modules> {
-    const index = await openIndex(job, this.workspace, project);
+    const { confinedTo } = this.viewOf(job);
+    const isConfined = confinedTo?.project.path === project.path;
+    const kept = isConfined ? this.confinedModules : this.modules;
+    const index = isConfined ? confinedTo : await openIndex(job, this.workspace, project);
     const namespaces = await namespacesOf(job, index);
     const layout = await this.layoutOf(job, project, index);
-    const dependencies = await this.dependenciesOf(job, project);
+    const dependencies = isConfined ? [] : await this.dependenciesOf(job, project);
     const inputs = [layout, namespaces, ...dependencies.flatMap((link) => Object.values(link))];
-    const known = this.modules.get(index);
+    const known = kept.get(index);
     if (known && sameItems(known.inputs, inputs) && known.modules.around.tsconfigs.isCurrent) return known.modules;
 
     const byEcosystem = Map.groupBy(dependencies, ({ to }) => to.ecosystem);
     const tsconfigs = new Tsconfigs(this.workspace.use(ParsedFiles), layout);
     const dependenciesIn = (ecosystem: Ecosystem): Dependency[] => byEcosystem.get(ecosystem) ?? [];
     const modules = new Modules({ layout, index, namespaces, tsconfigs, dependenciesIn });
-    this.modules.set(index, { inputs, modules });
+    kept.set(index, { inputs, modules });
     return modules;
   }
 
@@ -159,6 +165,17 @@ class ModuleResolvers {
     }
     return dependencies;
   }
+}
+
+/**
+ * A side job for which imports resolve within an index that was just checked. It costs no sweep of the disk, and nothing
+ * that grows with the workspace. What it skips is not reported to the caller.
+ */
+export function confinedTo(caller: Job, workspace: Workspace, index: ProjectIndex): Job {
+  const job = new Job({ ...caller.limits, call_ms: caller.remainingMs }, caller.signal);
+  job.selected = caller.selected;
+  workspace.use(ModuleResolvers).viewOf(job).confinedTo = index;
+  return job;
 }
 
 /** A project's resolver, checked against the disk once for each job. Ask again for a project that an import leads to. */

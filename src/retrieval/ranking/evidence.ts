@@ -15,6 +15,8 @@ const DOCUMENTS_PER_BREATH = 256;
 export interface WeighedClue extends Clue {
   /** Its weight and rarity, as a share of the question. */
   share: number;
+  /** For each document, where the clue's hits start in its postings. */
+  starts: Uint32Array;
 }
 
 export interface FileEvidence {
@@ -56,13 +58,8 @@ export async function weighClues(
   const chunkCount = documents.reduce((sum, { postings }) => sum + postings.chunkCount, 0);
   const chunksPerFile = chunkCount / documents.length;
   const rarities: number[] = [];
-  for (const { term, standsFor } of clues) {
-    let [files, chunks] = [0, 0];
-    for (const { postings, nameTerms, noteTerms } of documents) {
-      const count = postings.countOf(term) || Number(nameTerms.has(term) || noteTerms?.has(term) === true);
-      chunks += count;
-      files += Math.sign(count);
-    }
+  const found = await locate(job, documents, clues);
+  for (const { term, standsFor, files, chunks } of found) {
     // A shortlist was picked for these terms, so it makes them look commoner than they are.
     const holding = (chunks / files) * Math.max(files, census?.holding.get(term) ?? 0);
     const rarity = census?.holding.has(term)
@@ -70,11 +67,32 @@ export async function weighClues(
       : rarityOf(chunks, chunkCount);
     // An unusual spelling of a common word is no better a clue than that word.
     rarities.push(chunks === 0 ? 0 : Math.min(rarity, rarities[standsFor ?? -1] || Infinity));
-    await job.breathe();
   }
-  const weighed = clues.map((clue, index) => ({ ...clue, share: clue.weight * (rarities[index] as number) }));
+  const weighed = found.map((clue, index) => ({ ...clue, share: clue.weight * (rarities[index] as number) }));
   const whole = sharesOf(weighed.filter(isWritten)) || sharesOf(weighed);
   return weighed.filter(({ share }) => share > 0).map((clue) => ({ ...clue, share: clue.share / whole }));
+}
+
+/** Looks up all the clues in one document before the next, while its postings are in the processor's cache. */
+async function locate(job: Job, documents: readonly Document[], clues: readonly Clue[]) {
+  const found = clues.map((clue) => ({ ...clue, starts: new Uint32Array(documents.length), files: 0, chunks: 0 }));
+  const lookUp = (from: number): void => {
+    for (let position = from; position < Math.min(documents.length, from + DOCUMENTS_PER_BREATH); position++) {
+      const { postings, nameTerms, noteTerms } = documents[position] as Document;
+      for (const clue of found) {
+        const start = postings.find(clue.term);
+        if (start === 0 && !nameTerms.has(clue.term) && !noteTerms?.has(clue.term)) continue;
+        clue.starts[position] = start;
+        clue.chunks += postings.countFrom(start) || 1;
+        clue.files++;
+      }
+    }
+  };
+  for (let from = 0; from < documents.length; from += DOCUMENTS_PER_BREATH) {
+    lookUp(from);
+    await job.breathe();
+  }
+  return found;
 }
 
 export function sharesOf(clues: readonly WeighedClue[]): number {
@@ -95,7 +113,7 @@ export async function gatherEvidence(
   const average = { file: length / documents.length, chunk: length / total(({ postings }) => postings.chunkCount) };
   const found: FileEvidence[] = [];
   for (const [position, document] of documents.entries()) {
-    const evidence = evidenceIn(document, clues, average);
+    const evidence = evidenceIn(document, position, clues, average);
     if (evidence) found.push(evidence);
     if (position % DOCUMENTS_PER_BREATH === 0) await job.breathe();
   }
@@ -105,6 +123,7 @@ export async function gatherEvidence(
 
 function evidenceIn(
   document: Document,
+  position: number,
   clues: readonly WeighedClue[],
   average: { file: number; chunk: number },
 ): FileEvidence | undefined {
@@ -112,8 +131,11 @@ function evidenceIn(
   const chunks = new Map<number, ChunkEvidence>();
   let text = 0;
   for (const clue of clues) {
+    const start = clue.starts[position] as number;
+    if (start === 0) continue;
     let inFile = 0;
-    postings.forEachHit(clue.term, (hit) => {
+    for (let nth = postings.countFrom(start) - 1; nth >= 0; nth--) {
+      const hit = postings.hitAt(start, nth);
       const index = chunkOfHit(hit);
       const chunk = chunks.getOrInsertComputed(index, noEvidence);
       const inBody = countInComments(hit) * FIELD.comment + countInCode(hit) * FIELD.code;
@@ -125,14 +147,19 @@ function evidenceIn(
       if (isInName(hit)) chunk.name += clue.share;
       if (isInName(hit) && isOneWord(clue)) chunk.nameWords++;
       if (!postings.isInTest(index)) inFile += inBody + (inNames > 0 ? FIELD.name : 0);
-    });
+    }
     text += clue.share * saturated(FILE, inFile / damping(FILE, postings.length / average.file));
   }
   if (chunks.size === 0) {
     if (!clues.some(({ term }) => nameTerms.has(term) || noteTerms?.has(term))) return undefined;
     chunks.getOrInsertComputed(openingChunkOf(document), noEvidence);
   }
-  return { document, text, chunks: [...chunks.values()].sort((a, b) => b.text - a.text), inTests: 0 };
+  return {
+    document,
+    text,
+    chunks: [...chunks.values()].sort((a, b) => b.text - a.text || a.index - b.index),
+    inTests: 0,
+  };
 }
 
 const noEvidence = (index: number): ChunkEvidence => ({ index, text: 0, name: 0, nameWords: 0, coverage: 0 });

@@ -99,7 +99,8 @@ export class Program {
   /** Whether nothing that it has read has changed on disk. */
   async isCurrent(job: Job): Promise<boolean> {
     if (this.isPartial) return false;
-    const listed = new Set((await this.workspace.registry.all(job)).map(({ path }) => path));
+    const others = this.projects.size > 1 ? await this.workspace.registry.all(job) : [];
+    const listed = new Set(others.map(({ path }) => path));
     for (const [position, modules] of [...this.projects.values()].entries()) {
       // The first is the one that the call named, which may be a worktree that is not listed.
       if (position > 0 && !listed.has(modules.project.path)) return false;
