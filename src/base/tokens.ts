@@ -52,7 +52,9 @@ function pieceCost(piece: string): number {
   if (isUpper || (last >= 0x61 && last <= 0x7a) || isAccented(last)) {
     // No word is this long: it is encoded data, which merges poorly.
     if (length > 32) return changesIn(piece) / 2 + length / 8;
-    return 1 + (isUpper ? Math.max(0, length - 3) / 4 : Math.max(0, length - 6) / 9 + accentsIn(piece) * 0.7);
+    // The vocabulary has few whole words that are in capitals, or not English.
+    const accents = accentsIn(piece);
+    return 1 + (isUpper || accents > 0 ? Math.max(0, length - 3) / 4 + accents / 2 : Math.max(0, length - 6) / 9);
   }
   if (last >= 0x30 && last <= 0x39) return 1;
   if (last > 0x7f) return wideCost(piece);
