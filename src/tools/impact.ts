@@ -63,12 +63,14 @@ number of \`dependents\`, \`tests\` and \`projects\`. See [Dependencies and impa
 });
 
 function rowsOf({ projects, dependents, tests, coChanges }: Impact): Row[] {
+  // A few more are not worth a section of their own.
+  const leading = dependents.length <= LEADING.dependents * 1.5 ? Infinity : LEADING.dependents;
   return [
     ...projects,
-    ...dependents.slice(0, LEADING.dependents),
+    ...dependents.slice(0, leading),
     ...tests.slice(0, LEADING.tests),
     ...coChanges,
-    ...dependents.slice(LEADING.dependents),
+    ...dependents.slice(leading),
     ...tests.slice(LEADING.tests),
   ].map(({ project, file, reason, depth, evidence }) => [project.label, file, reason, depth, evidence]);
 }

@@ -1,4 +1,6 @@
+import { isAbsolute } from "node:path";
 import * as z from "zod";
+import { LensError } from "../base/errors.ts";
 import { counted, quoted } from "../base/text.ts";
 import { DIRECTIONS } from "../graph/trace/directions.ts";
 import { defineTool } from "./framework/define.ts";
@@ -48,6 +50,8 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
     const { symbol, line, direction, depth, guesses } = args;
     const home = args.project === undefined ? undefined : await workspace.registry.resolve(job, args.project);
     const given = args.relative_path;
+    if (given && isAbsolute(given))
+      throw new LensError(`The path ${quoted(given)} must be relative to its project; give that as "project".`);
     const path = home && given ? workspace.gate.admit(home, given).relative : given?.replace(/^\.\/|\/$/g, "");
     const found = await engine.trace(job, workspace, { symbol, project: home, path, line, direction, depth, guesses });
     const rows = found.rows.map(
@@ -62,11 +66,11 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
       ],
     );
     const data = { ...listOf(job, { fields: FIELDS, rows }, args), unresolved: found.unresolved };
-    if (found.targets.length <= 1) return data;
+    if (!found.candidates) return data;
     job.omit(
-      `${quoted(symbol)} is ambiguous: ${found.targets.length} definitions have that name. Pick one with its full name, project, relative_path or line.`,
+      `${quoted(symbol)} is ambiguous: ${found.candidates.length} definitions have that name. Pick one with its full name, project, relative_path or line.`,
     );
-    const candidates = found.targets
+    const candidates = found.candidates
       .slice(0, CANDIDATES_SHOWN)
       .map(
         ({ project, path, definitions: [first] }): Candidate => [

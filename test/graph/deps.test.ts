@@ -180,6 +180,23 @@ describe("links that an import's first name does not show", () => {
   });
 });
 
+test("an orphan's row says where it is named, and a script is no orphan", () => {
+  const app = writeProjects({
+    app: {
+      "main.py": "import settings\n",
+      "settings.py": 'PLUGINS = ["ext.audit.Audit"]\n',
+      "ext/audit.py": "",
+      "ext/dead.py": "",
+      "scripts/seed.py": "",
+      "README.md": "ext/dead.py\n",
+    },
+  });
+  expect(rowsIn(app, { view: "orphans" })).toEqual([
+    "app ext/audit.py 0 no links either way; but settings.py:1 names it",
+    "app ext/dead.py 0 no links either way",
+  ]);
+});
+
 test("a wide fan-out is cut, and its pages join up", () => {
   const files = Array.from({ length: 300 }, (_, index) => [`users/u${index}.js`, 'import "../hub.js";']);
   const wide = writeProjects({ wide: { "hub.js": "", ...Object.fromEntries(files) } });

@@ -67,6 +67,18 @@ test("a symbol reaches its callers, their tests and the projects that require it
   ]);
 });
 
+test("an override reaches the callers of the method that it overrides", () => {
+  const sinks = makeWorkspace({
+    log: {
+      "sink.ts": "export interface Sink { emit(): void }\nexport class Null implements Sink { emit() {} }\n",
+      "file.ts": 'import type { Sink } from "./sink";\nexport class File implements Sink { emit() {} }\n',
+      "log.ts": 'import type { Sink } from "./sink";\nexport function log(sink: Sink) { sink.emit(); }\n',
+    },
+  });
+  const { rows } = call(sinks, "impact", { project: "log", symbol: "File.emit" }, options);
+  expect(rows).toEqual([["log", "log.ts", "caller", 1, expect.stringContaining("line 2 in log [likely]")]]);
+});
+
 test("a file reaches its importers by depth, and says when there are more", async () => {
   expect(rowsOf({ relative_path: "tax.js" })).toEqual([
     "shop package.json project 2",

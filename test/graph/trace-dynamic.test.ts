@@ -183,6 +183,33 @@ new View().«render»();
 });
 
 describe("Python", () => {
+  test("a descriptor gives what its __get__ returns", () =>
+    check(`
+=== a.py
+from typing import Generic, TypeVar
+T = TypeVar("T")
+class Late(Generic[T]):
+    def __get__(self, instance, owner) -> T: ...
+class Cart:
+    def §close(self): pass
+class Shop:
+    cart: Late[Cart] = Late()
+Shop().cart.«close»()
+`));
+
+  test("a base method with overload signatures is not abstract", () =>
+    check(`
+=== a.py
+from typing import overload
+class Base:
+    @overload
+    def reply(self) -> int: ...
+    def reply(self): return 1
+class Heir(Base):
+    def §reply(self): return 2
+Base().¿reply?()
+`));
+
   test("a class given to a factory", () =>
     check(`
 === a.py

@@ -146,6 +146,20 @@ class Cart {
 });
 
 describe("C#", () => {
+  test("a bare new() that is returned", () =>
+    check(`
+=== A.cs
+class Cart {
+  public §Cart(int n) {}
+  static Cart Make() {
+    return «new»(1);
+  }
+  static Cart Short() => «new»(2);
+  static Door Other() => new(2);
+}
+class Door { public Door(int n) {} }
+`));
+
   test("namespaces, partial classes, properties and inference", () =>
     check(`
 === Pool.cs
@@ -315,6 +329,31 @@ fn run() { ‹shout›!(); }
 });
 
 describe("other languages", () => {
+  test("Ruby: a method that is mixed in, and a class that is reopened", async () => {
+    await check(`
+=== helpers.rb
+module Helpers
+  def §halt(code) end
+end
+=== app.rb
+get("/") { ‹halt› 404 }
+`);
+    await check(
+      `
+=== a.rb
+class §Base
+end
+=== patch.rb
+class Base
+end
+=== app.rb
+class ‹App› < Base
+end
+`,
+      { direction: "subtypes", relative_path: undefined, line: undefined },
+    );
+  });
+
   test("C: scopes and includes", () =>
     check(`
 === a.c

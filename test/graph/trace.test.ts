@@ -47,6 +47,7 @@ describe("on the executable", () => {
     expect(await server.text("trace", { ...args, guesses: true, cursor })).toBe(
       "shop use.ts\n 4 stop [name]: loose.close();",
     );
+    expect(await server.error("trace", { symbol: "stop", relative_path: root })).toContain("must be relative");
     expect(await server.error("trace", { ...args, depth: 6 })).toContain("depth");
     expect(await server.error("trace", { ...args, relative_path: "../x" })).toContain("escapes the project root");
   });
@@ -61,6 +62,39 @@ describe("on the executable", () => {
 });
 
 describe("picking the symbol", () => {
+  test("a symbol may be written with its file, its parameters, a Go receiver or a Go package", async () => {
+    const repo =
+      "package git\ntype Repo struct{}\nfunc (r *Repo) Head() {}\nfunc Open(r *Repo) {\n\tr.Head()\n\tOpen(r)\n}\n";
+    await using tracer = openTracer({ shop: SHOP, vcs: { "go.mod": "module m\n", "repo.go": repo } });
+    const places = async (symbol) => placesOf(await tracer.trace({ symbol }));
+    for (const symbol of ["pool.ts:Pool.close", "Pool.close(force)", "Pool<T>::close"])
+      expect(await places(symbol)).toEqual(["use.ts:3 exact"]);
+    expect(await places("(*Repo).Head")).toEqual(["repo.go:5 exact"]);
+    expect(await places("git.Open")).toEqual(["repo.go:6 exact"]);
+    expect(await places("os.Open")).toEqual([]);
+  });
+
+  test("the direction says which kind of definition is meant, and versions for each platform are one", async () => {
+    await using tracer = openTracer({
+      app: {
+        "go.mod": "module m\n",
+        "a.go":
+          "package a\ntype Render interface{ Draw() }\ntype Page struct{ Open int }\nfunc (Page) Render() {}\nfunc (Page) Draw() { Open() }\n",
+        "open_unix.go": "package a\nfunc Open() {}\n",
+        "open_windows.go": "package a\nfunc Open() {}\n",
+        "a_test.go": "package a\nfunc TestOpen() { Open() }\n",
+        "z.go": "package a\nfunc last() { Open() }\n",
+      },
+    });
+    expect(placesOf(await tracer.trace({ symbol: "Render", direction: "implementors" }))).toEqual(["a.go:3 likely"]);
+    // Source comes before tests.
+    expect(placesOf(await tracer.trace({ symbol: "Open" }))).toEqual([
+      "a.go:5 exact",
+      "z.go:2 exact",
+      "a_test.go:2 exact",
+    ]);
+  });
+
   test("an ambiguous name gives its candidates", async () => {
     await using tracer = openTracer({ shop: SHOP });
     const { rows, candidates, partial } = await tracer.trace({ symbol: "close" });

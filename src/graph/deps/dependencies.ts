@@ -8,6 +8,7 @@ import { FileGraph } from "../files/file-graph.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { cycles } from "./cycles.ts";
+import { withNamings } from "./named-files.ts";
 import { linksAround, projectRows } from "./projects.ts";
 import { rootsOf } from "./roots.ts";
 import { cluster, externalImports, shortestPath } from "./routes.ts";
@@ -74,11 +75,11 @@ async function surveyProjects(
       break;
     }
     const wanted = new Set(await graph.filesAt(project, path));
-    rows.push(
+    const found =
       view === "cycles"
         ? await cycles(graph, project, wanted)
-        : (await rootsOf(graph, project))[view].filter(({ file }) => wanted.has(file)),
-    );
+        : (await rootsOf(graph, project))[view].filter(({ file }) => wanted.has(file));
+    rows.push(view === "orphans" ? await withNamings(graph, project, found) : found);
   }
   return rows.flat();
 }

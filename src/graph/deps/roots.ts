@@ -16,6 +16,7 @@ const ENTRY_NAME = /(?:^|\/)(?:index|main|__main__|app|application|server|cli|pr
 /** Frameworks load these by where they are. */
 const LOADED_BY_PLACE =
   /(?:^|\/)(?:pages|routes|migrations?|migrate|plugin)\/|(?:^|\/)app\/(?:.*\/)?(?:page|layout|route)\.\w+$/;
+const SCRIPT_FOLDER = /(?:^|\/)(?:scripts|bin)\/[^/]+\.(?:[cm]?[jt]s|py|rb|php|lua)$/;
 /** These are compiled, loaded or run without any import naming them. */
 const IMPLICIT_KIND = /\.(?:d\.[cm]?ts|c|cc|cpp|cxx|tf|tfvars|pyi|exs|(?:ba|z)?sh)$/;
 const IMPLICIT_NAME =
@@ -87,6 +88,7 @@ export async function rootsOf(
   for (const file of candidates.filter((file) => !importedBySource.has(file))) {
     if (ENTRY_NAME.test(file.path)) entries.set(file, "named like one, and no source file imports it");
     else if (LOADED_BY_PLACE.test(file.path)) entries.set(file, "placed where a framework loads it");
+    else if (SCRIPT_FOLDER.test(file.path) && !imported.has(file)) entries.set(file, "placed among scripts");
   }
   const unimported = candidates.filter((file) => !imported.has(file));
   // Loose scripts start at the files that use others. A compiled package with no `main` is a library, and has no start.

@@ -9,6 +9,7 @@ import { describeRequirement, mostNeeded } from "../deps/projects.ts";
 import { FileGraph } from "../files/file-graph.ts";
 import { modulesOf } from "../modules/modules.ts";
 import { projectGraph } from "../packages/project-graph.ts";
+import { areOneSymbol } from "../trace/choice.ts";
 import { findTargets } from "../trace/trace.ts";
 import { Affected, type ImpactRow } from "./affected.ts";
 import type { Change } from "./change.ts";
@@ -51,7 +52,11 @@ export async function impactOf(job: Job, workspace: Workspace, request: ImpactRe
   const beside = testsBeside(modules, paths);
   for (const row of [...test, ...beside]) tests.add({ ...row, reason: "test" });
   if (changes.length > 0 && reached.length + beside.length === 0) {
-    job.omit("Nothing was seen to use it. Reflection, computed names and code on other machines cannot be seen.");
+    job.omit(
+      paths.some((path) => modules.understands(path))
+        ? "Nothing was seen to use it. Reflection, computed names and code on other machines cannot be seen."
+        : "Nothing was seen to use it, and it is not source code; search finds where a file is named.",
+    );
   }
   graph.reportGaps();
   return {
@@ -70,22 +75,19 @@ async function changesAskedFor(graph: FileGraph, request: ImpactRequest): Promis
       'Give at most one of relative_path, symbol and revision. A symbol may name its file: "src/a.ts:run".',
     );
   }
-  if (symbol !== undefined) return [await symbolChange(graph, project, symbol)];
+  if (symbol !== undefined) return symbolChanges(graph, project, symbol);
   if (path === undefined) return diffChanges(graph.job, graph.workspace, await graph.modulesOf(project), revision);
   return (await graph.filesAt(project, path)).map((file) => ({ path: file.path, definitions: [], importers: "all" }));
 }
 
-async function symbolChange({ job, workspace }: FileGraph, project: Project, given: string): Promise<Change> {
-  const [, file, name = given] = /^(.*\.\w+):(?!:)(.+)$/.exec(given) ?? [];
-  const path = file === undefined ? undefined : workspace.gate.find(project, file)?.relative;
-  const targets = await findTargets(job, workspace, { project, path, symbol: path === undefined ? given : name });
-  const [target, rival] = targets;
-  if (!target) {
+async function symbolChanges({ job, workspace }: FileGraph, project: Project, given: string): Promise<Change[]> {
+  const targets = await findTargets(job, workspace, { project, symbol: given });
+  if (targets.length === 0) {
     const { index } = await modulesOf(job, workspace, project);
     const advice = index.complete ? "find_symbol forgives case and typos." : "It is still being indexed; call again.";
     throw new LensError(`Symbol not found: ${quoted(given)} is not defined in ${project.label}. ${advice}`);
   }
-  if (!rival) return { path: target.path, definitions: target.definitions, importers: "none" };
+  if (areOneSymbol(targets)) return targets.map(({ path, definitions }) => ({ path, definitions, importers: "none" }));
   const shown = targets.slice(0, CANDIDATES_SHOWN).map((found) => `${found.path}:${found.definitions[0].name}`);
   const rest = targets.length > shown.length ? `, and ${targets.length - shown.length} more` : "";
   throw new LensError(`The symbol ${quoted(given)} is ambiguous; use one of: ${shown.join(", ")}${rest}`);

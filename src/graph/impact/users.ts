@@ -40,7 +40,7 @@ export async function usersOf(
   ];
   const rows: ImpactRow[][] = [];
   for (const [reason, direction, from, steps] of searches) {
-    const found = await traceFrom(job, workspace, from, { direction, depth: steps });
+    const found = await traceFrom(job, workspace, from, { direction, depth: steps, dispatch: true });
     const byFile = Map.groupBy(found.rows, (row) => `${row.project.path}/${row.file}`);
     rows.push([...byFile.values()].flatMap((lines) => rowOf(reason, lines)));
     if (direction === "callers" && found.unresolved > 0) {

@@ -1,6 +1,7 @@
 import type { Job } from "../../base/job.ts";
 import { compareCodePoints } from "../../base/text.ts";
 import type { Definition } from "../../syntax/facts.ts";
+import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { modulesOf } from "../modules/modules.ts";
@@ -26,15 +27,20 @@ export interface Trace {
   unresolved: number;
 }
 
-/** The nearest first, and guesses after the rest. */
+/** The nearest first; then source before tests and examples, the symbol's own project first; guesses after the rest. */
+function inOrder(rows: TraceRow[], home: Project | undefined): TraceRow[] {
+  const isSource = new Map<string, boolean>();
+  const rankOf = ({ depth, confidence, file, project }: TraceRow): number =>
+    depth * 8 +
+    (confidence === "name" ? 4 : 0) +
+    (isSource.getOrInsertComputed(file, () => roleOf(file) === "source") ? 0 : 2) +
+    (project.path === home?.path ? 0 : 1);
+  const ranked = rows.map((row) => ({ row, rank: rankOf(row) }));
+  return ranked.sort((a, b) => a.rank - b.rank || byPlace(a.row, b.row)).map(({ row }) => row);
+}
+
 export function byPlace(a: TraceRow, b: TraceRow): number {
-  return (
-    a.depth - b.depth ||
-    Number(a.confidence === "name") - Number(b.confidence === "name") ||
-    compareCodePoints(a.project.label, b.project.label) ||
-    compareCodePoints(a.file, b.file) ||
-    a.line - b.line
-  );
+  return compareCodePoints(a.project.label, b.project.label) || compareCodePoints(a.file, b.file) || a.line - b.line;
 }
 
 /** One row for each line, at its least depth; a guess gives way to anything surer. */
@@ -44,6 +50,7 @@ export class Rows {
   constructor(
     private readonly job: Job,
     private readonly workspace: Workspace,
+    private readonly home: Project | undefined,
   ) {}
 
   get size(): number {
@@ -65,7 +72,7 @@ export class Rows {
   async finish(guesses = false): Promise<Trace> {
     const all = [...this.byLine.values()];
     const sure = all.filter(({ confidence }) => confidence !== "name");
-    const rows = (guesses ? all : sure).sort(byPlace);
+    const rows = inOrder(guesses ? all : sure, this.home);
     const texts = this.workspace.use(LineTexts);
     for (const row of rows) {
       const { project, file: path, line } = row;

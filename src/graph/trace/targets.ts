@@ -10,7 +10,9 @@ import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { isInside } from "../folders.ts";
-import { modulesOf } from "../modules/modules.ts";
+import { type Modules, modulesOf } from "../modules/modules.ts";
+import { type Found, mostLikelyMeant, readSymbol } from "./choice.ts";
+import type { Direction } from "./directions.ts";
 import type { Target } from "./link.ts";
 
 export interface TargetRequest {
@@ -20,26 +22,29 @@ export interface TargetRequest {
   path?: string;
   /** Any line of the definition. */
   line?: number;
+  /** What will be asked of it, which says what kind of definition is meant. */
+  direction?: Direction;
 }
 
-interface Found extends Located {
-  project: Project;
-}
-
-/** The symbols that a request could mean. More than one means that it is ambiguous. */
+/** The symbols that a request could mean. More than one means that it is ambiguous, unless `areOneSymbol`. */
 export async function findTargets(job: Job, workspace: Workspace, request: TargetRequest): Promise<Target[]> {
-  const { symbol, project, path, line } = request;
+  const { symbol, project, line, direction } = request;
   if (symbol.trim() === "")
     throw new LensError(`The symbol ${quoted(symbol)} is blank; give a name such as "Cart.add".`);
-  const query = new NameQuery(symbol);
+  const { name, file } = readSymbol(symbol);
+  const query = new NameQuery(name);
   workspace.use(Indexer).insist(job, /[\p{L}\p{N}_]+/u.exec(query.shortName)?.[0]);
   const named = project
-    ? namedIn((await modulesOf(job, workspace, project)).index, query)
-    : (await findSymbols(job, workspace, { projects: await workspace.registry.all(job), name: symbol })).filter(
-        ({ match }) => match === "exact",
-      );
-  const placed = named.filter((found) => path === undefined || isInside(path, found.path));
-  const picked = line === undefined ? withoutLesser(placed) : atLine(placed, line);
+    ? namedIn(await modulesOf(job, workspace, project), query)
+    : await namedAnywhere(job, workspace, query);
+  const placed = named.filter(
+    ({ path }) =>
+      (request.path === undefined || isInside(request.path, path)) &&
+      (file === undefined || `/${path}`.endsWith(`/${file}`)),
+  );
+  const atFile = placed.filter(({ path }) => path === file);
+  const near = atFile.length > 0 ? atFile : placed;
+  const picked = line === undefined ? mostLikelyMeant(near, direction) : atLine(near, line);
   const groups = Map.groupBy(picked, (found) => `${found.project.path}\0${found.path}\0${found.definition.name}`);
   return [...groups.values()].map((group) => ({
     project: (group[0] as Found).project,
@@ -48,31 +53,35 @@ export async function findTargets(job: Job, workspace: Workspace, request: Targe
   }));
 }
 
-function namedIn(index: ProjectIndex, query: NameQuery): Found[] {
+function namedIn({ index, around }: Modules, query: NameQuery): Found[] {
   const { project, contents } = index;
   const isMeant = ({ path, definition }: Located): boolean => {
     const content = contents.get(path);
-    return content !== undefined && query.isExact(placedIn(`${project.name}/${path}`, content, definition));
+    // A Go package need not be named like its folder.
+    const location = [project.name, path, ...around.namespaces.declaredBy(path)].join("/");
+    return content !== undefined && query.isExact(placedIn(location, content, definition));
   };
   const found = query.exactNames.flatMap((name) => index.definitionsNamed(name)).filter(isMeant);
   const isSource = ({ path }: Located): number => Number(roleOf(path) === "source");
-  return found.map((located) => ({ project, ...located })).sort((a, b) => isSource(b) - isSource(a));
+  return found
+    .map(({ path, definition }) => {
+      const holder = index.factsOf(path)?.definitions[definition.parent];
+      return { project, path, definition, isLocal: isLocal(definition, holder) };
+    })
+    .sort((a, b) => isSource(b) - isSource(a));
 }
 
-const HEADER_FILE = /\.h(?:h|pp|xx)?$/;
-const C_FILE = /\.c(?:c|pp|xx)?$/;
+const isLocal = ({ exported }: Definition, holder: Definition | undefined): boolean =>
+  !exported && holder !== undefined && CALLABLE.has(holder.kind);
 
-/** A heading is meant only when no code has the name; a class, not its constructor; a function, not its prototype. */
-function withoutLesser(all: Found[]): Found[] {
-  const code = all.filter(({ definition }) => definition.kind !== "heading");
-  const isConstructor = ({ path, definition: { name, shortName } }: Found): boolean =>
-    code.some((other) => other.path === path && `${other.definition.name}.${shortName}` === name);
-  const isPrototype = ({ project, path, definition }: Found): boolean =>
-    HEADER_FILE.test(path) &&
-    code.some(
-      (other) => other.project === project && other.definition.name === definition.name && C_FILE.test(other.path),
-    );
-  return code.length > 0 ? code.filter((found) => !isConstructor(found) && !isPrototype(found)) : all;
+/** Only a sole project with hits is indexed for this: with several, the name is most likely ambiguous anyway. */
+async function namedAnywhere(job: Job, workspace: Workspace, query: NameQuery): Promise<Found[]> {
+  const hits = await findSymbols(job, workspace, { projects: await workspace.registry.all(job), name: query.text });
+  const exact = hits.filter(({ match }) => match === "exact");
+  const near = exact.length > 0 ? exact : hits.filter(({ match, path }) => match === "member" && path.endsWith(".go"));
+  const projects = [...new Set(near.map(({ project }) => project))];
+  if (projects.length > 1) return exact.map((found) => ({ ...found, isLocal: false }));
+  return projects[0] ? namedIn(await modulesOf(job, workspace, projects[0]), query) : [];
 }
 
 function atLine(all: Found[], line: number): Found[] {

@@ -4,6 +4,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { adviseOnEmpty, adviseOnGuesses, adviseOnMissing } from "./advice.ts";
 import { assetLinks, findAssets, isAsset } from "./assets.ts";
 import { calleesOf } from "./callees.ts";
+import { areOneSymbol, readSymbol } from "./choice.ts";
 import type { Direction } from "./directions.ts";
 import { basesOf, implementorsOf, interfacesOf, subtypesOf } from "./hierarchy.ts";
 import { type Confidence, keyOf, type Link, type Step, type Target, type Tracing, weaker } from "./link.ts";
@@ -21,6 +22,8 @@ export interface TraceOptions {
   direction?: Direction;
   depth?: number;
   guesses?: boolean;
+  /** Takes a use of a base method for a likely use of each override. */
+  dispatch?: boolean;
 }
 
 export type TraceRequest = TargetRequest & TraceOptions;
@@ -41,21 +44,21 @@ const STEPS: Record<Direction, Step> = {
   implementors: implementorsOf,
 };
 
-/** Traces the symbol that a request names. If `targets` has several, it is ambiguous and nothing was traced. */
+/** Traces the symbol that a request names. If it is ambiguous, nothing is traced and `candidates` has what it may mean. */
 export async function trace(
   job: Job,
   workspace: Workspace,
   request: TraceRequest,
-): Promise<Trace & { targets: Target[] }> {
+): Promise<Trace & { candidates?: Target[] }> {
   const { direction = "callers", guesses = false } = request;
-  const defined = await findTargets(job, workspace, request);
+  const defined = await findTargets(job, workspace, { ...request, direction });
   const targets = defined.length > 0 ? defined : await findAssets(job, workspace, request);
   const [target] = targets;
-  if (targets.length > 1) return { rows: [], unresolved: 0, targets };
+  if (target && !areOneSymbol(targets)) return { rows: [], unresolved: 0, candidates: targets };
   const found = target ? await traceFrom(job, workspace, targets, request) : await traceByName(job, workspace, request);
   if (target && found.rows.length === 0) adviseOnEmpty(job, target, direction);
   if (found.rows.length === 0 && found.unresolved > 0 && !guesses) adviseOnGuesses(job, found.unresolved);
-  return { ...found, targets };
+  return found;
 }
 
 /** Traces from symbols that are already known. It gives no advice on an empty answer. */
@@ -65,14 +68,15 @@ export async function traceFrom(
   targets: readonly Target[],
   options: TraceOptions,
 ): Promise<Trace> {
-  const { direction = "callers", depth: maxDepth = 1, guesses } = options;
-  const rows = new Rows(job, workspace);
+  const { direction = "callers", depth: maxDepth = 1, guesses, dispatch = false } = options;
+  const rows = new Rows(job, workspace, targets[0]?.project);
   if (!targets[0]) return rows.finish();
   const program = await workspace.use(Programs).of(job, targets[0].project);
-  const tracing = { job, workspace, program, compilers: new Map() };
+  const tracing = { job, workspace, program, compilers: new Map(), dispatch };
   const visited = new Set(
     targets.flatMap((target) => target.definitions.map(({ line }) => keyOf({ ...target, line }))),
   );
+  const isOne = areOneSymbol(targets);
   let leads = targets.map((target): Lead => ({ target, confidence: "exact" }));
   for (let depth = 1; depth <= maxDepth; depth++) {
     const reached: TraceRow[] = [];
@@ -82,7 +86,7 @@ export async function traceFrom(
         job.omit(`The trace stopped inside depth ${depth}, ${reason}. Go on from one of its rows.`);
         return rows.finish(guesses);
       }
-      const isFirstStep = depth === 1 && targets.length === 1;
+      const isFirstStep = depth === 1 && isOne;
       for (const link of await step({ ...tracing, isFirstStep }, target, direction)) {
         reached.push(await rows.add({ ...link, confidence: weaker(confidence, link.confidence) }, depth));
       }
@@ -103,20 +107,26 @@ function leadsFrom(rows: TraceRow[], visited: Set<string>): Lead[] {
   const surestFirst = rows.toSorted(
     (a, b) => Number(a.confidence !== "exact") - Number(b.confidence !== "exact") || byPlace(a, b),
   );
-  return surestFirst.flatMap(({ project, file: path, definition, confidence }): Lead[] => {
-    if (!definition || confidence === "name") return [];
-    const key = keyOf({ project, path, line: definition.line });
-    if (visited.has(key)) return [];
+  // Overloads go on together, so that a call which may mean any of them still counts.
+  const leads = new Map<string, Lead>();
+  for (const { project, file: path, definition, confidence } of surestFirst) {
+    const key = definition && keyOf({ project, path, line: definition.line });
+    if (!key || confidence === "name" || visited.has(key)) continue;
     visited.add(key);
-    return [{ target: { project, path, definitions: [definition] }, confidence }];
-  });
+    const name = `${project.path}/${path} ${definition.name} ${confidence}`;
+    const known = leads.get(name);
+    if (known) known.target.definitions.push(definition);
+    else leads.set(name, { target: { project, path, definitions: [definition] }, confidence });
+  }
+  return [...leads.values()];
 }
 
 /** With no definition to start from, text is all there is. */
 async function traceByName(job: Job, workspace: Workspace, request: TraceRequest): Promise<Trace> {
-  const { direction = "callers", project, symbol, guesses } = request;
-  await adviseOnMissing(job, workspace, request);
-  const rows = new Rows(job, workspace);
+  const { direction = "callers", project, guesses } = request;
+  const { name: symbol, file } = readSymbol(request.symbol);
+  await adviseOnMissing(job, workspace, { ...request, symbol, path: request.path ?? file });
+  const rows = new Rows(job, workspace, project);
   if (direction === "callers" || direction === "references") {
     const projects = project ? [project] : await workspace.registry.all(job);
     const [word = ""] = (/^[\w$.:#]+$/.test(symbol) ? new NameQuery(symbol).shortName : symbol.trim()).split(/[\n\0]/);

@@ -74,7 +74,10 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
       .mentionsOf(name)
       .flatMap((id) => (!callsOnly || isRead || file.callOf(id) !== undefined ? [{ file, id }] : [])),
   );
-  const examined = await program.settle(job, sites, (site) => [examine(site, entities)]);
+  const examined = await program.settle(job, sites, (site) => {
+    const finding = examine(site, entities);
+    return [tracing.dispatch && finding.through ? { ...finding, confidence: "likely" as const } : finding];
+  });
   const findings = compiled ? examined.map((finding) => compiled.correct(finding)) : examined;
   if (tracing.isFirstStep) reportGaps(tracing, sightings, findings);
   return findings;
@@ -138,7 +141,10 @@ function implementationsOf(method: Entity): Entity[] {
 }
 
 function isOnlyImplementation(method: Entity, entities: Entity[]): boolean {
-  if (!method.isAbstract) return false;
+  // An overload's signature has no body either, but one follows it.
+  const isWritten = ({ isAbstract }: Entity): boolean => !isAbstract;
+  const { file, scope, name } = method;
+  if (!method.isAbstract || (!file.rules.overloads && file.declaredIn(scope, name).some(isWritten))) return false;
   return method.file.program.once(implementationsOf, method).every((other) => entities.includes(other));
 }
 

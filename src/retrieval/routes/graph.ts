@@ -13,7 +13,7 @@ const LINES_AROUND = 2;
 export async function relatedPassages(search: Search, { symbol, direction }: Relation): Promise<Passage[]> {
   const { job, workspace, parts } = search;
   const project = parts.length === 1 ? parts[0]?.project : undefined;
-  const everywhere = await findTargets(job, workspace, { symbol, project });
+  const everywhere = await findTargets(job, workspace, { symbol, project, direction });
   const own = everywhere.filter((target) => parts.some((part) => part.project.path === target.project.path));
   const targets = own.length > 0 ? own : everywhere;
   if (targets.length === 0) return [];

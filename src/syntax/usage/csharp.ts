@@ -126,6 +126,16 @@ function readTyped(written: Syntax | undefined, type: ExprId, b: Builder): ExprI
   return value;
 }
 
+/** What a function gives. A bare `new()` there calls the constructor of its result, as if it named that type. */
+function readResult(written: Syntax | undefined, b: Builder): ExprId {
+  if (written?.type !== "implicit_object_creation_expression") return b.visit(written);
+  const { exprs, declarations, scopes } = b.usage;
+  const result = exprs[declarations[scopes[b.enclosing("function")]?.owner ?? NONE]?.type ?? NONE];
+  const name = result?.[0] === "instance" ? exprs[result[1]] : undefined;
+  if (result?.[0] !== "instance" || name?.[0] !== "name") return b.visit(written);
+  return readTyped(written, b.instance(b.name({ text: name[1], line: written.line }), result[2]), b);
+}
+
 function readVariables(node: Syntax, b: Builder): void {
   const type = typeOf(node, b);
   for (const declarator of node.all("variable_declarator")) {
@@ -235,7 +245,8 @@ export const csharpReaders: Readers = {
   ...each("collection_expression implicit_array_creation_expression", literal("array")),
   typeof_expression: (node, b) => b.builtin("Type", [typeOf(node, b)]),
   ...each("parenthesized_expression postfix_unary_expression prefix_unary_expression", transparent),
-  ...each("arrow_expression_clause checked_expression with_expression", transparent),
+  arrow_expression_clause: (node, b) => readResult(node.first, b),
+  ...each("checked_expression with_expression", transparent),
   binary_expression: (node, b) => {
     const sides = b.visitAll(node.children);
     return ["==", "!=", "<", ">", "<=", ">=", "&&", "||"].some((token) => node.has(token))
@@ -246,7 +257,7 @@ export const csharpReaders: Readers = {
   await_expression: (node, b) => b.derive("unwrap", b.visit(node.first)),
   element_access_expression: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
   tuple_expression: (node, b) => b.builtin("tuple", b.visitAll(node.children)),
-  return_statement: (node, b) => node.first && b.returns(b.visit(node.first)),
+  return_statement: (node, b) => node.first && b.returns(readResult(node.first, b)),
   predefined_type: ({ text }, b) => b.builtin(text),
   ...each(
     "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",

@@ -140,7 +140,17 @@ export function valueOfMeaning({ entities, value, receiver, generics, isGuess, i
   if (entities.length === 0) return guessIf(isGuess, value);
   const typed = entities.find(({ type }) => type !== undefined);
   const sources = typed ? [typed] : entities[0]?.kind === "type" ? entities.slice(0, 1) : entities;
-  return guessIf(isGuess, substitute(unionOf(sources.map(valueOfEntity)), generics, receiver));
+  const held = substitute(unionOf(sources.map(valueOfEntity)), generics, receiver);
+  const isOfClass = receiver && sources.every(({ file, isImplied }) => file.rules.rebinds && !isImplied);
+  return guessIf(isGuess, (isOfClass && throughDescriptor(held)) || held);
+}
+
+/** What a Python class attribute with a `__get__` gives to an instance. */
+function throughDescriptor(held: Maybe): Maybe {
+  if (held?.kind !== "instance") return undefined;
+  const [getter] = declaredMembers(held, { name: "__get__", space: "call", from: held.type.file });
+  const results = getter?.entities.map((overload) => substitute(returnOf(overload), getter.generics));
+  return results?.find((result) => result && identityOf(result) !== held.type);
 }
 
 export function valueOfEntity(entity: Entity): Maybe {

@@ -7,7 +7,7 @@ import type { ModuleFile, Modules } from "../../modules/modules.ts";
 import { selfOf, valueAt } from "./evaluate.ts";
 import { fieldOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
-import { areAkin } from "./rules.ts";
+import { areAkin, reopens } from "./rules.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 import { external, guessIf, type Maybe, type Meaning, optionsOf, type Value } from "./values.ts";
 
@@ -24,6 +24,9 @@ export interface Lookup {
 const OWN_SOURCE = /^(?:[.#~$]|@\/|(?:crate|self|super)\b)/;
 
 const TYPE_KINDS = new Set(["class", "interface", "enum", "module"]);
+
+/** A Ruby module that serves as a namespace is opened in every file. */
+const MAX_PARTS = 8;
 
 const valueless = (value: Value): Meaning[] => [{ entities: [], value }];
 
@@ -257,12 +260,20 @@ function isPackageName(name: string, { usage }: SourceFile): boolean {
 /** Where modules are loaded by convention, the one type of a name is most likely the one meant. */
 function onlyTypeNamed(name: string, { modules, program, project, language }: SourceFile): Meaning[] {
   const { index } = modules;
-  const [only, ...others] = index
+  const types = index
     .definitionsNamed(name)
     .filter(
       ({ path, definition }) => TYPE_KINDS.has(definition.kind) && areAkin(index.files.get(path)?.language, language),
     );
-  const [file] = only && others.length === 0 ? program.filesAt(project, [only.path]) : [];
-  const entities = file?.named(name).filter(({ kind }) => kind === "type") ?? [];
+  const isOne =
+    types.length === 1 ||
+    (reopens(language) && types.every(({ definition }) => definition.name === types[0]?.definition.name));
+  const files = isOne
+    ? program.filesAt(
+        project,
+        types.slice(0, MAX_PARTS).map(({ path }) => path),
+      )
+    : [];
+  const entities = files.flatMap((file) => file.named(name).filter(({ kind }) => kind === "type"));
   return entities.length > 0 ? [{ entities, isGuess: true }] : [];
 }

@@ -8,7 +8,7 @@ import { isCommonMethod } from "./library.ts";
 import { constructorsOf, membersOf } from "./members.ts";
 import { meaningsOf } from "./names.ts";
 import { chooseOverload, sameParameters, takes } from "./overloads.ts";
-import { areAkin } from "./rules.ts";
+import { areAkin, callsMethodsBare } from "./rules.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 import { type Meaning, optionsOf } from "./values.ts";
 
@@ -173,10 +173,13 @@ function onlyCandidate(
     .map(({ path }) => path)
     .filter((path) => areAkin(index.files.get(path)?.language, file.language) && (isTest || roleOf(path) !== "test"));
   if (paths.length > MAX_CANDIDATES) return [];
+  const mayBeMethod = call !== undefined && callsMethodsBare(file.language) && !isCommonMethod(name);
   const fits = (entity: Entity): boolean => {
     if (entity.kind === "import" || entity.isImplied) return false;
     const isReachable =
-      op === "member" ? isMember(entity) || isLoose === true : entity.file.scope(entity.scope)?.kind === "module";
+      op === "member"
+        ? isMember(entity) || isLoose === true
+        : entity.file.scope(entity.scope)?.kind === "module" || (mayBeMethod && isMember(entity));
     return isReachable && (!call || (entity.kind === "function" ? takes(entity, call[2]) : !entity.file.rules.isTyped));
   };
   const fitting = file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(fits));

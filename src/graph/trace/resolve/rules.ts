@@ -78,3 +78,10 @@ const FAMILIES = [
 export function areAkin(a: string | undefined, b: string | undefined): boolean {
   return a === b || FAMILIES.some((family) => family.includes(a ?? "") && family.includes(b ?? ""));
 }
+
+/** Whether types of one full name are one type, wherever they are written. */
+export const reopens = (language: string | undefined): boolean => language === "ruby" || language === "kotlin";
+
+/** Of the languages that are read loosely, those in which a bare call may be to a method that is mixed in or in scope. */
+export const callsMethodsBare = (language: string | undefined): boolean =>
+  ["ruby", "kotlin", "swift", "scala", "dart", "cpp"].includes(language ?? "");
