@@ -8,6 +8,7 @@ import type { LineRange } from "../route.ts";
 import { useStrayFocus } from "../ui/keys.ts";
 import { useScrollMemory } from "../ui/use-scroll-memory.ts";
 import { useSize } from "../ui/use-size.ts";
+import { useThrottled } from "../ui/use-throttled.ts";
 import { holds, LINE_HEIGHT, linesInView } from "./line-geometry.ts";
 import { useLinePicking } from "./use-line-picking.ts";
 import type { Position } from "./use-position.ts";
@@ -15,6 +16,8 @@ import type { Position } from "./use-position.ts";
 const BLOCK_LINES = 50;
 /** How many lines below the top edge the reader's eye is taken to be. */
 const READING_OFFSET = 3;
+/** Redrawing the outline on every frame of a scroll costs as much as the scroll itself. */
+const FOLLOW_MS = 150;
 const IDENTIFIER = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
 
 interface Props {
@@ -38,13 +41,25 @@ export function CodeView({ lines, format, position: { picked, jumps, pick, setRe
   const [dressed, setDressed] = useState<ReadonlySet<number>>(new Set());
   const { head, ...picking } = useLinePicking(lines.length, picked, pick);
 
-  const follow = (): void => {
-    const view = linesInView(box.current as HTMLElement);
-    const near = blocksNear(view);
-    setDressed((before) => (near.every((block) => before.has(block)) ? before : new Set([...before, ...near])));
+  const dressNear = (): void => {
+    const near = blocksNear(linesInView(box.current as HTMLElement));
+    // Each dressed block slows every frame, but undressing one would undo a selection in it.
+    const keepsOthers = getSelection()?.isCollapsed === false;
+    setDressed((before) =>
+      near.every((block) => before.has(block)) ? before : new Set([...(keepsOthers ? before : []), ...near]),
+    );
+  };
+  const noteReading = (): void => {
+    if (!box.current) return;
+    const view = linesInView(box.current);
     setReading(
       picked && holds(view, picked.start) ? picked.start : view.start + Math.min(READING_OFFSET, view.start - 1),
     );
+  };
+  const noteReadingSoon = useThrottled(noteReading, FOLLOW_MS);
+  const onScroll = (): void => {
+    dressNear();
+    noteReadingSoon();
   };
   useLayoutEffect(() => {
     const element = box.current as HTMLElement;
@@ -52,13 +67,14 @@ export function CodeView({ lines, format, position: { picked, jumps, pick, setRe
   }, [head, jumps]);
   useScrollMemory(box);
   useStrayFocus(box);
-  useLayoutEffect(follow, [picked?.start, jumps, height]);
+  useLayoutEffect(dressNear, [picked?.start, jumps, height]);
+  useLayoutEffect(noteReading, [picked?.start, jumps, height]);
 
   const onDblClick = (): void => {
     const word = getSelection()?.toString().trim() ?? "";
     if (IDENTIFIER.test(word)) onWord(word);
   };
-  const behaviour = { tabIndex: 0, onScroll: follow, onDblClick, ...picking };
+  const behaviour = { tabIndex: 0, onScroll, onDblClick, ...picking };
   const blocks = useMemo(() => blocksOf(lines, runs, dressed), [lines, runs, dressed]);
   return (
     <section ref={box} class="code" aria-label="Source" {...behaviour}>
