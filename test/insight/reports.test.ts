@@ -90,6 +90,13 @@ describe("lint", () => {
     expect([reports.map((row) => [row[1], ...row.slice(4)]), problems[0]]).toEqual([[[format, ...counts]], first]);
   });
 
+  test("reads a report that `npm run` put its banner before, and names a given file that is no report", async () => {
+    const project = projectWith({ "eslint.json": `\n> a@1 lint\n> eslint -f json\n\n${fixture("eslint.json")}` });
+    expect((await ask(project, "lint")).problems).toHaveLength(3);
+    const { partial } = await ask(projectWith({ "out.log": "3 problems" }), "lint", { relative_path: "out.log" });
+    expect(partial).toEqual([expect.stringContaining("out.log: another format")]);
+  });
+
   test("follows SARIF's indirections, and leaves out what is suppressed", () => {
     const result = {
       ruleIndex: 0,

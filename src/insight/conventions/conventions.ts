@@ -3,7 +3,17 @@ import { clip, quoted } from "../../base/text.ts";
 import { folderOf } from "../../graph/folders.ts";
 import { openIndex } from "../../index/project-index.ts";
 import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
-import { type CodeFile, codeFilesOf, mainFiles, pathsInMainLanguage, sampleOf } from "../code-files.ts";
+import { languageOf } from "../../syntax/languages/index.ts";
+import { bareCode } from "../../syntax/links/bare-code.ts";
+import {
+  type CodeFile,
+  codeFilesOf,
+  languageNameOf,
+  mainFiles,
+  partOf,
+  pathsInMainLanguage,
+  sampleOf,
+} from "../code-files.ts";
 import { testFrameworksOf } from "../frameworks.ts";
 import { type Section, tally } from "../section.ts";
 import type { Subject } from "../subject.ts";
@@ -52,7 +62,7 @@ export async function conventions(subject: Subject): Promise<Section[]> {
     ...(await namingOf(subject, paths)),
     ...findingOf(
       "indentation",
-      habitOf(sampleOf(paths), "sampled files", (path) => indentationOf(subject.text(path))),
+      habitOf(sampleOf(paths), "sampled files", (path) => indentationOf(path, subject.text(path))),
     ),
     ...(await testStyleOf(subject, code)),
     ...toolingOf(subject),
@@ -110,8 +120,11 @@ async function namingOf({ job, workspace, project }: Subject, paths: string[]): 
 }
 
 /** The commonest step by which a line is indented further than the one before. */
-function indentationOf(text: string): string | undefined {
-  const indents = text.match(/^[ \t]*(?=[^\s*])/gm) ?? [];
+function indentationOf(path: string, text: string): string | undefined {
+  // A long string may hold a script or a template with habits of its own.
+  const bare = bareCode(languageOf(path)?.id ?? "", text).split("\n");
+  const code = text.split("\n").filter((_, at) => bare[at]?.trim());
+  const indents = code.map((line) => line.slice(0, line.length - line.trimStart().length));
   const steps = tally(indents.keys(), (at) => {
     const [indent = "", before = ""] = [indents[at], indents[at - 1]];
     const step = indent.length - before.length;
@@ -132,7 +145,10 @@ function testNamePattern(path: string): string | undefined {
 
 async function testStyleOf(subject: Subject, code: readonly CodeFile[]): Promise<Finding[]> {
   const pathsOf = (role: string): string[] => code.filter((file) => file.role === role).map(({ path }) => path);
-  const [tests, sourceFolders] = [pathsOf("test"), new Set(pathsOf("source").map(folderOf))];
+  const tests = pathsOf("test");
+  // Of all files, since `code` leaves out a package that happens to be called `doc`.
+  const others = subject.files.filter((path) => languageNameOf(path) && partOf(subject.local(path)) !== "test");
+  const sourceFolders = new Set(others.map(folderOf));
   const frameworks = await testFrameworksOf(subject, code);
   const inline = sampleOf(pathsOf("source")).filter(
     (path) => /\.(?:rs|zig)$/.test(path) && INLINE_TESTS.test(subject.text(path)),

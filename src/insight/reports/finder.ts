@@ -91,17 +91,18 @@ export async function findReports<Entry>(
   kind: ReportKind<Entry>,
 ): Promise<{ reports: Report<Entry>[]; scope: Subject }> {
   const { job, workspace, project, under } = subject;
+  const foreign: string[] = [];
   if (subject.isFile && !languageNameOf(under)) {
     const named = readReport(subject, kind, under);
     if (named) return { reports: [named], scope: subject.at("") };
     if (kind.name.test(fileNameOf(under)))
       throw new LensError(`${under} is not a ${kind.noun} report that can be read. ${kind.advice}`);
+    foreign.push(under);
   }
   const paths = (await candidatesOf(subject, kind.name))
     .filter((path) => workspace.gate.holdsFile(project, path))
     .sort((a, b) => modifiedMs(project.path, b) - modifiedMs(project.path, a));
   const reports: Report<Entry>[] = [];
-  const foreign: string[] = [];
   for (const [at, path] of paths.entries()) {
     if (reports.length === MAX_REPORTS || job.overdue) {
       job.omit(`${counted(paths.length - at, "older report")} went unread; give relative_path.`);

@@ -13,7 +13,7 @@ export interface Problem {
 }
 
 const tablesOf = (value: unknown): Fields[] => itemsOf(value).map((item) => tableAt(item));
-const lineOf = (value: unknown): number | null => (typeof value === "number" && value > 0 ? value : null);
+const lineOf = (value: unknown): number | null => (Number(value) > 0 ? Number(value) : null);
 
 /** ESLint's `json` and `json-with-metadata`. */
 function eslintProblems(results: unknown): Problem[] {
@@ -21,7 +21,7 @@ function eslintProblems(results: unknown): Problem[] {
     tablesOf(messages).map(({ line, severity, ruleId, message }) => ({
       file: textOf(filePath) ?? "",
       line: lineOf(line),
-      severity: severity === 2 ? "error" : "warning",
+      severity: Number(severity) === 2 ? "error" : "warning",
       rule: textOf(ruleId) ?? null,
       message: textOf(message) ?? "",
     })),
@@ -89,9 +89,14 @@ function sarifProblems(run: Fields): Problem[] {
     });
 }
 
+/** Captured output may begin with other lines, such as the two that `npm run` prints, or a `[warn]`. */
+const JSON_START = /^[ \t]*(?:\{\s*"|\[\s*[{\]])/m;
+const MAX_BANNER_LENGTH = 4000;
+
 export function parseLint(text: string): Parsed<Problem> | undefined {
-  if (!/^\s*[[{]/.test(text)) return undefined;
-  const json: unknown = JSON.parse(text);
+  const start = text.slice(0, MAX_BANNER_LENGTH).search(JSON_START);
+  if (start < 0) return undefined;
+  const json: unknown = JSON.parse(text.slice(start));
   const { runs, results, messages, statistics } = tableAt(json);
   if (Array.isArray(runs)) return { format: "SARIF", entries: tablesOf(runs).flatMap(sarifProblems) };
   if (Array.isArray(messages) && statistics) return { format: "pylint", entries: pylintProblems(messages) };
