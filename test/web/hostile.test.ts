@@ -102,6 +102,7 @@ inBrowser(
       await page.getByText("nested too deeply to render").waitFor();
       await goTo(page, hashOf("wide.json"));
       await page.getByText("997,002 more characters").waitFor();
+      expect(await page.locator(".code").evaluate((box) => box.scrollWidth)).toBeGreaterThan(10_000);
     });
   },
   // The policy is switched off, to show that the page is safe without it.

@@ -41,6 +41,11 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
+/** A tool's sentence, less the advice that only a caller of tools can follow. */
+export function forPeople(sentence: string): string {
+  return sentence.replace(/; (?:raise limit|list_files) [^;.]*\.$/, ".");
+}
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return forPeople(error instanceof Error ? error.message : String(error));
 }

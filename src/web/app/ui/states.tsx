@@ -1,7 +1,7 @@
 import { CircleAlert, Info, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Loaded } from "../api/use-load.ts";
-import { messageOf, printable } from "../format.ts";
+import { forPeople, messageOf, printable } from "../format.ts";
 
 export function Loading({ what }: { what: string }) {
   return (
@@ -42,7 +42,7 @@ export function Omissions({ of, retry }: { of: { partial?: string[] } | undefine
       <Info />
       <ul>
         {of.partial.map((sentence) => (
-          <li key={sentence}>{printable(sentence)}</li>
+          <li key={sentence}>{printable(forPeople(sentence))}</li>
         ))}
       </ul>
       {retry && (
