@@ -39,7 +39,9 @@ use_pinned_bun() {
     mkdir -p "$prefix"
     echo '{"private":true}' >"$prefix/package.json"
     if command -v npm >/dev/null 2>&1; then
-      (cd "$prefix" && npm install --ignore-scripts --no-audit --no-fund "$package@$bun_version") >&2 </dev/null
+      # Under `npm install -g`, the environment says to install globally.
+      npm install --global=false --no-dry-run --prefix "$prefix" --ignore-scripts --no-audit --no-fund \
+        "$package@$bun_version" >&2 </dev/null
     elif command -v bun >/dev/null 2>&1; then
       (cd "$prefix" && bun add --ignore-scripts "$package@$bun_version") >&2 </dev/null
     else
