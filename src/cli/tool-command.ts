@@ -1,7 +1,9 @@
-import { join, resolve } from "node:path";
+import { realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import type { ArgDef, ArgsDef } from "citty";
 import type * as z from "zod";
 import { LensError } from "../base/errors.ts";
+import { tryStat } from "../base/files.ts";
 import { quoted } from "../base/text.ts";
 import type { Arguments, Parameter, Tool } from "../tools/framework/define.ts";
 import { invoke } from "../tools/framework/invoke.ts";
@@ -124,6 +126,24 @@ export function projectArgument(text: string): string {
   return /^\.\.?([\\/]|$)/.test(text) ? resolve(text) : text;
 }
 
+/** A lone argument that is a file here, or a folder here and no project, means that path in the project around it. */
+async function takeLocalPath(
+  given: Record<string, unknown>,
+  { flags, positionals }: Invocation,
+  workspace: Workspace,
+): Promise<void> {
+  const [typed] = positionals;
+  if (typed === undefined || positionals.length > 1 || flags.project || flags["relative-path"]) return;
+  const stats = tryStat(resolve(typed));
+  const projectOf = (name: string) => workspace.registry.resolve(workspace.newJob(), name).catch(() => undefined);
+  if (!stats || (stats.isDirectory() && basename(typed) === typed && (await projectOf(typed)))) return;
+  // Its own name is left for the gate to judge, since it may be a link.
+  const path = join(realpathSync(dirname(resolve(typed))), basename(resolve(typed)));
+  const project = await projectOf(stats.isDirectory() ? path : dirname(path));
+  if (project)
+    Object.assign(given, { project: project.path, relative_path: relative(project.path, path) || undefined });
+}
+
 async function runTool<Shape extends z.ZodRawShape, Data>(
   spec: ToolCommand<Shape, Data>,
   invocation: Invocation,
@@ -132,6 +152,7 @@ async function runTool<Shape extends z.ZodRawShape, Data>(
   const given = argumentsFrom(spec, invocation);
   spec.prepare?.(given, flags);
   const workspace = await invocation.openWorkspace();
+  if (spec.positionals?.[1] === "relative_path") await takeLocalPath(given, invocation, workspace);
   const first = await invoke(spec.tool, workspace, given);
   const notes = new Set(first.partial);
   let data = first.data;

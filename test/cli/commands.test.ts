@@ -158,3 +158,10 @@ test.each(Object.keys(COMMANDS))("%s --help shows examples that parse", async (n
     expect(() => parseCommandLine(name, command, words.slice(1))).not.toThrow();
   }
 });
+
+test("a lone path means that file or folder in the project around it", () => {
+  expect(run("read a.ts", { cwd: join(cart, "src") }).stdout).toBe("one\nneedle\nneedle\nfour\n");
+  expect(run("outline README.md", { cwd: cart }).stdout).toBe(`${cart}/README.md:1:# Cart\n`);
+  expect(run("outline src", { cwd: cart }).stdout).toStartWith("src/a.ts\t");
+  expect(run("outline cart", { cwd: join(root, "shop") }).stdout).toContain("README.md\t");
+});
