@@ -1,7 +1,7 @@
 // Workspaces to measure on.
-import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { type Bench, output } from "./harness.ts";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
+import { type Bench, output, RG } from "./harness.ts";
 
 const GIT = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
 
@@ -55,4 +55,30 @@ export function wideWorkspace(bench: Bench, size: number): string {
   for (let index = 0; index < size; index++)
     cpSync(template, join(root, `team${index % 20}`, `service-${index}`), { recursive: true });
   return root;
+}
+
+const FILES_EACH = 200;
+
+/** The corpus's source files of ordinary size, in path order, so that a run of them is a coherent piece of a project. */
+function sourceFiles(corpus: string): string[] {
+  return output([RG, "--files", "--sort=path", "--max-filesize=16K", "--glob=*.{py,go,rs,ts,js,java,rb,cs}", corpus])
+    .trim()
+    .split("\n");
+}
+
+/** Every file differs from every other, by a comment and by a function in the first of each repository. */
+export function replicatedWorkspace(root: string, corpus: string, from: number, to: number): void {
+  const files = sourceFiles(corpus);
+  for (let index = from; index < to; index++) {
+    const path = join(root, `team${index % 20}`, `service-${index}`);
+    for (let n = 1; n < FILES_EACH; n++) {
+      const source = files[(index * FILES_EACH + n) % files.length] as string;
+      const target = join(path, ...source.slice(corpus.length).split("/").slice(-3));
+      mkdirSync(dirname(target), { recursive: true });
+      const copy = `${readFileSync(source, "utf8")}\n${/py|rb/.test(extname(source)) ? "#" : "//"} copy ${index}\n`;
+      writeFileSync(Bun.file(target).size > 0 ? join(dirname(target), `n${n}${extname(source)}`) : target, copy);
+    }
+    writeFileSync(join(path, "entry.py"), `def start_service_${index}():\n    return ${index}\n`);
+    commitEverything(path);
+  }
 }

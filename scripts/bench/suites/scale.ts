@@ -1,46 +1,20 @@
 // The same calls on 100 repositories and on 1,000, each of 200 files of real code.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
+import { rmSync } from "node:fs";
 import { DEFAULT_LIMITS } from "../../../src/base/limits.ts";
 import { type Bench, LENS, median, output, RG, race, residentMb, type Server } from "../harness.ts";
-import { commitEverything } from "../workspaces.ts";
+import { replicatedWorkspace } from "../workspaces.ts";
 
-const FILES_EACH = 200;
 const SIZES = [100, 1000] as const;
 /** Noise allowed on top of growth in step with the work. */
 const SLACK = 1.25;
 
 type Figures = Map<string, { value: number; unit: string; grows: boolean }>;
 
-/** The corpus's source files of ordinary size, in path order, so that a run of them is a coherent piece of a project. */
-function sourceFiles(corpus: string): string[] {
-  return output([RG, "--files", "--sort=path", "--max-filesize=16K", "--glob=*.{py,go,rs,ts,js,java,rb,cs}", corpus])
-    .trim()
-    .split("\n");
-}
-
-/** Every file differs from every other, by a comment and by a function in the first of each repository. */
-function makeWorkspace(root: string, corpus: string, from: number, to: number): void {
-  const files = sourceFiles(corpus);
-  for (let index = from; index < to; index++) {
-    const path = join(root, `team${index % 20}`, `service-${index}`);
-    for (let n = 1; n < FILES_EACH; n++) {
-      const source = files[(index * FILES_EACH + n) % files.length] as string;
-      const target = join(path, ...source.slice(corpus.length).split("/").slice(-3));
-      mkdirSync(dirname(target), { recursive: true });
-      const copy = `${readFileSync(source, "utf8")}\n${/py|rb/.test(extname(source)) ? "#" : "//"} copy ${index}\n`;
-      writeFileSync(Bun.file(target).size > 0 ? join(dirname(target), `n${n}${extname(source)}`) : target, copy);
-    }
-    writeFileSync(join(path, "entry.py"), `def start_service_${index}():\n    return ${index}\n`);
-    commitEverything(path);
-  }
-}
-
 export async function run(bench: Bench): Promise<void> {
   const root = bench.newFolder();
   const bySize: Figures[] = [];
   for (const [step, size] of SIZES.entries()) {
-    makeWorkspace(root, bench.folders.corpus, SIZES[step - 1] ?? 0, size);
+    replicatedWorkspace(root, bench.folders.corpus, SIZES[step - 1] ?? 0, size);
     output(["sync"]);
     bySize.push(await measure(bench, root, size));
   }
@@ -81,7 +55,7 @@ async function measure(bench: Bench, root: string, size: number): Promise<Figure
   await server.close();
   for (const [name, mb] of [
     ["the server", peak],
-    ["`index`", indexing.resourceUsage.maxRSS / 1024],
+    ["`index`", indexing.resourceUsage.maxRSS / 2 ** 20],
   ] as const) {
     bench.report({
       measure: `Peak RSS of ${name}, ${size} repositories`,
