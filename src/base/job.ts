@@ -1,5 +1,6 @@
 import { LensError } from "./errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+import { collectIfGrown } from "./memory.ts";
 
 const SLICE_MS = 8;
 const MAX_OMISSIONS = 12;
@@ -46,6 +47,7 @@ export class Job {
   async breathe(): Promise<void> {
     if (performance.now() - this.sliceStarted >= SLICE_MS) {
       await new Promise((resume) => setImmediate(resume));
+      collectIfGrown();
       this.sliceStarted = performance.now();
     }
     this.throwIfCancelled();

@@ -15,6 +15,7 @@ import { type RuleChain, RuleFile, type ScopedRules, verdictOf } from "./file-ru
 
 /** In order of precedence. The last is git's; the others are the user's. */
 const RULE_FILES = [".rgignore", ".ignore", ".gitignore"];
+const NONE: readonly never[] = [];
 const NO_RULES: RuleChain = { user: [[], [], []], git: [] };
 
 /** A name in a folder. The same object stands for it until the folder changes. */
@@ -33,12 +34,12 @@ export interface Entry {
 export interface Folder {
   readonly path: string;
   stamp?: Stamp;
-  entries: Entry[];
+  entries: readonly Entry[];
   hasRepository: boolean;
-  ruleFiles: (RuleFile | undefined)[];
+  ruleFiles: readonly (RuleFile | undefined)[];
   /** The rules for its entries, and what they were made from; the entries are judged again when any of that changes. */
   chain?: RuleChain;
-  chainInputs: unknown[];
+  chainInputs: readonly unknown[];
 }
 
 /** The repository whose rules apply: the project's own, or a submodule's. */
@@ -59,7 +60,7 @@ export class GitScope {
     const open = (): Repository => workspace.use(Repositories).open(job, workTree);
     const repository = prefix || project.vcs === "git" ? unlessUnreadable(open) : undefined;
     this.repository = repository;
-    this.excludes = (repository && unlessUnreadable(() => repositoryExcludes(job, repository))) ?? NO_EXCLUDES;
+    this.excludes = (repository && unlessUnreadable(() => repositoryExcludes(job, repository))) ?? NONE;
     this.ignoreCase = (repository && unlessUnreadable(() => ignoresCase(job, repository))) ?? false;
   }
 
@@ -82,8 +83,6 @@ export class GitScope {
   }
 }
 
-const NO_EXCLUDES: readonly IgnoreRules[] = [];
-
 /** A repository that cannot be read is still a folder of files, to which its `.gitignore` files apply. */
 function unlessUnreadable<Value>(read: () => Value): Value | undefined {
   try {
@@ -94,8 +93,22 @@ function unlessUnreadable<Value>(read: () => Value): Value | undefined {
   }
 }
 
+// A large workspace has hundreds of thousands of these objects. Made with all their fields, each is one allocation.
+
+function newEntry(path: string, kind: Entry["kind"], dotted: boolean, folder?: Folder): Entry {
+  return { path, kind, dotted, folder, ignoredBy: undefined, large: undefined };
+}
+
 function newFolder(path: string): Folder {
-  return { path, entries: [], hasRepository: false, ruleFiles: [], chainInputs: [] };
+  return {
+    path,
+    stamp: undefined,
+    entries: NONE,
+    hasRepository: false,
+    ruleFiles: NONE,
+    chain: undefined,
+    chainInputs: NONE,
+  };
 }
 
 /** What is remembered of one project's folders. Each is checked against the disk when a listing passes through it. */
@@ -163,33 +176,27 @@ export class FileTree {
     const { root, pathInRoot } = this.project;
     const known = new Map(folder.entries.map((entry) => [entry.path, entry.folder]));
     const found = readdirSync(absolute, { withFileTypes: true });
-    const entries: (Entry & { order: string })[] = [];
+    const entries: [order: string, entry: Entry][] = [];
     for (const dirent of found) {
       const path = joinRelative(folder.path, dirent.name);
       const dotted = dirent.name.startsWith(".");
       if (dirent.isSymbolicLink() || (dotted && isVcsInternal(dirent.name))) continue;
       if (root.hasExcludes && root.excludesEntry(joinRelative(pathInRoot, path))) continue;
       if (dirent.isDirectory()) {
-        entries.push({
-          path,
-          kind: "folder",
-          dotted,
-          folder: known.get(path) ?? newFolder(path),
-          order: `${dirent.name}/`,
-        });
+        entries.push([`${dirent.name}/`, newEntry(path, "folder", dotted, known.get(path) ?? newFolder(path))]);
       } else {
         const kind = this.workspace.gate.isSecret(path) ? "secret" : dirent.isFile() ? "file" : "special";
-        entries.push({ path, kind, dotted, order: dirent.name });
+        entries.push([dirent.name, newEntry(path, kind, dotted)]);
       }
     }
     // With `/` after each folder's name, a depth-first walk meets whole paths in code-point order.
-    folder.entries = entries.sort((a, b) => compareCodePoints(a.order, b.order));
+    folder.entries = entries.sort(([a], [b]) => compareCodePoints(a, b)).map(([, entry]) => entry);
     const has = (name: string): boolean => found.some((dirent) => dirent.name === name);
     folder.hasRepository = has(".git") || has(".svn");
     const ruleFiles = RULE_FILES.map((name, index) =>
       has(name) ? (folder.ruleFiles[index] ?? this.ruleFile(joinRelative(folder.path, name))) : undefined,
     );
-    folder.ruleFiles = ruleFiles.some(Boolean) ? ruleFiles : [];
+    folder.ruleFiles = ruleFiles.some(Boolean) ? ruleFiles : NONE;
   }
 
   private ruleFile(path: string): RuleFile {
