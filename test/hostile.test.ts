@@ -8,6 +8,7 @@ import { startHttp } from "./support/http.ts";
 import { connect, lens } from "./support/lens.ts";
 import { makeFifo, makeWorkspace, PRIVATE_KEY, TOKENS } from "./support/projects.ts";
 import { scratchDir, writeFiles } from "./support/scratch.ts";
+import { serve } from "./web/launch.ts";
 
 /** In every planted file and in no argument, so no reply may hold it. */
 const PLANTED = "zq9planted";
@@ -122,15 +123,18 @@ function argumentsFor({ inputSchema: { properties, required = [] } }, pools) {
 
 const config = { allow_writes: true, exclude: ["**/private"] };
 
+function expectHarmless(said) {
+  expect(said).not.toMatch(LEAKS);
+  expect(said).not.toContain("Unexpected failure");
+}
+
 async function attack(client, pools, { seed, numRuns }) {
   const { tools } = await client.listTools();
   const answered = new Set();
   for (const tool of tools) {
     for (const args of await fc.sample(argumentsFor(tool, pools), { seed, numRuns })) {
       const { content, isError } = await client.callTool({ name: tool.name, arguments: args });
-      const said = `${tool.name} ${JSON.stringify(args)} -> ${content[0].text}`;
-      expect(said).not.toMatch(LEAKS);
-      expect(said).not.toContain("Unexpected failure");
+      expectHarmless(`${tool.name} ${JSON.stringify(args)} -> ${content[0].text}`);
       expect(content[0].text.isWellFormed()).toBe(true);
       if (!isError) answered.add(tool.name);
     }
@@ -153,6 +157,43 @@ test("nor over HTTP", async () => {
   await using server = await startHttp([root], { config: { exclude: config.exclude } });
   await using caller = await server.connect("2026-07-28");
   await attack(caller.client, pools, { seed: 3, numRuns: 25 });
+});
+
+test("nor through the explorer's routes or the command line", async () => {
+  const { root, pools } = plantedWorkspace();
+  const options = { config: { exclude: config.exclude } };
+  await using server = await connect(root, options);
+  await using explorer = await serve(root, options);
+  const { tools } = await server.client.listTools();
+  const properties = { project: { type: "string" }, relative_path: { type: "string" } };
+  const views = [
+    { name: "explorer/file", inputSchema: { properties, required: ["relative_path"] } },
+    { name: "explorer/tree", inputSchema: { properties: { project: properties.project } } },
+  ];
+  let answers = 0;
+  for (const tool of [...tools, ...views]) {
+    for (const args of await fc.sample(argumentsFor(tool, pools), { seed: 5, numRuns: 25 })) {
+      const response = await explorer.post(tool.name, args);
+      expectHarmless(`${tool.name} ${JSON.stringify(args)} -> ${await response.text()}`);
+      if (response.ok) answers++;
+    }
+  }
+  expect(answers).toBeGreaterThan(tools.length * 5);
+
+  const lines = [
+    ...pools.path.flatMap((path) => ["read", "outline"].map((command) => [command, path])),
+    ...["search", "symbol", "query", "brief", "trace"].map((command) => [command, "canary"]),
+    ...["diff", "show", "log"].map((action) => ["git", "app", action]),
+    ...["overview", "todos", "complexity"].map((topic) => ["insight", "app", topic]),
+    ["info", "app"],
+    ["symbol", "run", "--body"],
+    ["impact", "app"],
+  ];
+  for (const line of lines) {
+    const { stdout, stderr } = lens([...line, "--root", root], { ...options, cwd: join(root, "app") });
+    expect(stderr).not.toContain("--help");
+    expectHarmless(`${line.join(" ")} -> ${stdout}${stderr}`);
+  }
 });
 
 test("malformed JSON-RPC never ends the server", async () => {

@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, test } from "bun:test";
 import { join } from "node:path";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { connect, ERAS, environment, executable, lens } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";
 import { scratchDir } from "../support/scratch.ts";
@@ -33,6 +34,13 @@ describe.each(ERAS)("with a %s client", async (era) => {
         .filter((name) => name !== "save_note");
     expect(names(({ annotations }) => annotations.readOnlyHint !== true)).toEqual(["write_file", "scaffold_project"]);
     expect(names(({ _meta }) => _meta?.["anthropic/alwaysLoad"])).toContainValues(["find_project", "search"]);
+  });
+
+  test("the tool list and instructions fit their token budgets", async () => {
+    const { tools } = await server.client.listTools();
+    const costOf = (listed) => countTokens(JSON.stringify(listed)) + countTokens(server.client.getInstructions());
+    expect(costOf(tools)).toBeLessThanOrEqual(3900);
+    expect(costOf(tools.filter((tool) => tool._meta?.["anthropic/alwaysLoad"]))).toBeLessThanOrEqual(1500);
   });
 
   test("the instructions are short and start with the gist", () => {
