@@ -53,7 +53,8 @@ export function commonFolder(files: readonly CodeFile[]): string {
 
 /** The packages, folders or files that the code below `under` falls into, largest first. */
 export function modulesOf(under: string, files: readonly CodeFile[], packages: readonly Package[]): Module[] {
-  const whole = moduleOf(under && `${under}/`, files);
+  const isFile = files[0]?.path === under;
+  const whole = moduleOf(under && !isFile ? `${under}/` : under, files);
   const members = byPackage(whole, packages);
   const isDominant = (module: Module): boolean =>
     module.bytes >= whole.bytes * (members?.includes(module) ? DOMINANT_PACKAGE_SHARE : DOMINANT_SHARE);
