@@ -28,15 +28,18 @@ function spelled(links: AssetLink[]): Set<string> {
 for (const repository of process.argv.slice(2).map((path) => resolve(path))) {
   const { job, workspace, project } = await openPatiently(repository);
   const layout = await workspace.use(Layouts).of(job, project);
+  // A repository may hold several Unity projects that began as copies, and so share GUIDs.
+  const keyOf = (path: string, guid: string): string =>
+    `${path.replace(/(?:^|\/)(?:Assets|Packages|ProjectSettings)\/.*/, "")} ${guid}`;
   const owners = new Map(
     grep(repository, "^guid: [0-9a-f]{32}", "*.meta").map(([meta = "", , text = ""]) => [
-      text.slice(-32),
+      keyOf(meta, text.slice(-32)),
       meta.replace(/\.meta$/, ""),
     ]),
   );
   const truth = new Set(
     grep(repository, "[0-9a-f]{32}").flatMap(([from = "", line, guid = ""]) => {
-      const to = owners.get(guid);
+      const to = owners.get(keyOf(from, guid));
       return to && layout.has(to) && layout.has(from) && from !== to && from !== `${to}.meta`
         ? [`${from}:${line} -> ${to}`]
         : [];

@@ -79,13 +79,14 @@ test.each([
   expect(job.partial).toEqual([expect.stringContaining("index.scip could not be read")]);
 });
 
-test("typed ranges and UTF-8 offsets, as newer indexers write them", async () => {
+test("typed ranges and UTF-8 offsets and spaces beside an operator, as newer indexers write them", async () => {
   const writer = new BinaryWriter();
   const open = (field) => writer.tag(field, WireType.LengthDelimited).fork();
   open(2).tag(1, WireType.LengthDelimited).string("a.go").tag(6, WireType.Varint).int32(1);
   for (const [line, start, roles] of [
     [1, 5, 1],
     [2, 15, 0],
+    [2, 14, 0],
   ]) {
     open(2).tag(2, WireType.LengthDelimited).string("go . . . f().").tag(3, WireType.Varint).int32(roles);
     open(8)

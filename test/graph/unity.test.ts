@@ -48,6 +48,11 @@ test("assemblies are referred to by GUID and by name", async () => {
   expect((await traced(lens, "Ui.asmdef", "callees")).pairs).toEqual(["Ui.asmdef:4 > Core.asmdef"]);
 });
 
+test("two Unity projects in one repository do not see each other's assets", async () => {
+  await using lens = openProjects({ game: { ...GAME, "Copy/Assets/Hero.prefab": GAME["Assets/Hero.prefab"] } });
+  expect((await traced(lens, "Player.cs", "callers")).pairs).toEqual(["Hero.prefab:3 > Player.cs"]);
+});
+
 test("a new GUID shows in the next call, and binary serialisation is reported", async () => {
   await using lens = openProjects({ game: GAME });
   expect((await traced(lens, "Player.cs", "callers")).rows).toHaveLength(1);

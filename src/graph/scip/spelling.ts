@@ -30,8 +30,17 @@ export function spellingOf({ document, line, start, end }: Occurrence, lines: re
   return undefined;
 }
 
+/** rust-analyzer also marks the spaces around an overloaded operator. */
+function isBesideOperator({ document, line, start, end }: Occurrence, lines: readonly string[]): boolean {
+  const text = lines[line - 1] ?? "";
+  const at = unitsBefore(text, start, document.encoding);
+  return end === start + 1 && /[-+*/%<>=&|^] | [-+*/%<>=&|^!]/.test(text.slice(Math.max(0, at - 1), at + 2));
+}
+
 /** Times cannot tell an index that was copied in from another commit; the places that it names can. */
 export function fitsText(document: Document, lines: readonly string[]): boolean {
-  const misfits = document.occurrences.filter((occurrence) => spellingOf(occurrence, lines) === undefined);
+  const misfits = document.occurrences.filter(
+    (occurrence) => spellingOf(occurrence, lines) === undefined && !isBesideOperator(occurrence, lines),
+  );
   return misfits.length <= document.occurrences.length * MAX_MISFIT_SHARE;
 }

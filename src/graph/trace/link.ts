@@ -43,7 +43,7 @@ export interface Tracing {
   program: Program;
   /** By project, once asked for. */
   compilers: Map<string, Promise<CompilerIndex | undefined>>;
-  dispatch: boolean;
+  dispatch?: boolean;
   /** Whether this is the step that the caller asked about, and so worth advice. */
   isFirstStep: boolean;
 }

@@ -40,6 +40,7 @@ function inOrder(rows: TraceRow[], home: Project | undefined): TraceRow[] {
 }
 
 export function byPlace(a: TraceRow, b: TraceRow): number {
+  if (a.project === b.project && a.file === b.file) return a.line - b.line;
   return compareCodePoints(a.project.label, b.project.label) || compareCodePoints(a.file, b.file) || a.line - b.line;
 }
 

@@ -68,7 +68,7 @@ export async function traceFrom(
   targets: readonly Target[],
   options: TraceOptions,
 ): Promise<Trace> {
-  const { direction = "callers", depth: maxDepth = 1, guesses, dispatch = false } = options;
+  const { direction = "callers", depth: maxDepth = 1, guesses, dispatch } = options;
   const rows = new Rows(job, workspace, targets[0]?.project);
   if (!targets[0]) return rows.finish();
   const program = await workspace.use(Programs).of(job, targets[0].project);

@@ -131,7 +131,8 @@ function linksOf(from: ModuleFile, references: Reference[], owners: Map<string, 
   const links = new Map<ModuleFile, AssetLink>();
   for (const reference of references) {
     // A repository may hold several copies of one Unity project, GUIDs and all.
-    for (const to of nearestTo(from.path, owners.get(reference.key) ?? [], ({ path }) => folderOf(path))) {
+    const inReach = owners.get(reference.key)?.filter(({ path }) => !areInTwoProjects(from.path, path)) ?? [];
+    for (const to of nearestTo(from.path, inReach, ({ path }) => folderOf(path))) {
       if (to === from) continue;
       links
         .getOrInsert(to, { from, to, kind: "asset", line: reference.line, references: [] })
@@ -139,4 +140,11 @@ function linksOf(from: ModuleFile, references: Reference[], owners: Map<string, 
     }
   }
   return [...links.values()];
+}
+
+/** A package may be shared, but one Unity project never sees the assets of another. */
+function areInTwoProjects(from: string, to: string): boolean {
+  const [own, other] = [from, to].map((path) => /^(.*?)(?<![^/])(?:Assets|ProjectSettings)\//.exec(path)?.[1]);
+  const isPackaged = /(?:^|\/)Packages\/|\bcom\.\w+\./.test(other ?? "");
+  return own !== undefined && other !== undefined && own !== other && !isPackaged;
 }
