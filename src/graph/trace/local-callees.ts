@@ -21,7 +21,7 @@ export async function localCallees(
   const { project } = index;
   const job = confinedTo(caller, workspace, index);
   const program = await workspace.use(LocalPrograms).of(job, project);
-  const tracing = { job, workspace, program, compilers: new Map(), isFirstStep: false };
+  const tracing = { job, workspace, program, compilers: new Map(), dispatch: false, isFirstStep: false };
   const found: { path: string; definition: Definition }[] = [];
   for (const { path, definition } of callers) {
     for (const link of await calleesOf(tracing, { project, path, definitions: [definition] })) {
