@@ -7,6 +7,6 @@ export function unpackAsset(path: string): Uint8Array<ArrayBuffer> {
 
 /** Starts `src/<name>.worker.ts`; the build makes every such file an entry point. */
 export function startWorker(name: string): Worker {
-  const compiled = import.meta.url.includes("$bunfs") || import.meta.url.includes("~BUN");
-  return new Worker(compiled ? `./${name}.worker.ts` : new URL(`../${name}.worker.ts`, import.meta.url).href);
+  const file = `${name}.worker.ts`;
+  return new Worker(Bun.isStandaloneExecutable ? `./${file}` : new URL(`../${file}`, import.meta.url).href);
 }
