@@ -183,6 +183,28 @@ new View().«render»();
 });
 
 describe("Python", () => {
+  test("an unmarked alias, a named tuple, and a script that imports its own module", () =>
+    check(`
+=== a.py
+from typing import NamedTuple, Optional
+class Cart:
+    def §close(self): pass
+MaybeCart = Optional["Cart"]
+class Pair(NamedTuple):
+    count: int
+    cart: Cart
+if __name__ == "__main__":
+    from a import Cart
+=== b.py
+from a import Cart, MaybeCart, Pair
+def run(maybe: MaybeCart, pair: Pair):
+    Cart().«close»()
+    maybe.«close»()
+    count, cart = pair
+    cart.«close»()
+    count.close()
+`));
+
   test("a descriptor gives what its __get__ returns", () =>
     check(`
 === a.py

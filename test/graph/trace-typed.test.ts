@@ -65,6 +65,19 @@ func run(big Big, pools Pools, byName map[string]*Pool, loose any, file *os.File
 });
 
 describe("Java", () => {
+  test("a box is passed as an object before it is unboxed", () =>
+    check(`
+=== Bag.java
+class Bag {
+  void remove(int at) {}
+  void §remove(Object item) {}
+  void run(Integer boxed, int plain) {
+    «remove»(boxed);
+    remove(plain);
+  }
+}
+`));
+
   test("a private overload is not inherited, and a generic one is not overridden by a narrower", () =>
     check(`
 === Base.java

@@ -67,7 +67,7 @@ function wholeOf({ project, path, definitions: [first] }: Target): string | unde
       return /^(?:main|init)$/.test(first.name) ? undefined : `${whole} ${folderOf(path)} ${path.endsWith("_test.go")}`;
     case "c":
       return first.exported && first.kind === "function" && first.name !== "main"
-        ? `${whole} ${folderOf(folderOf(path))} ${first.signature}`
+        ? `${whole} ${folderOf(folderOf(path))} ${first.signature.replaceAll(" ", "")}`
         : undefined;
     default:
       return undefined;

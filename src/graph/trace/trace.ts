@@ -86,7 +86,7 @@ export async function traceFrom(
         job.omit(`The trace stopped inside depth ${depth}, ${reason}. Go on from one of its rows.`);
         return rows.finish(guesses);
       }
-      const isFirstStep = depth === 1 && isOne;
+      const isFirstStep = depth === 1 && isOne && target === targets[0];
       for (const link of await step({ ...tracing, isFirstStep }, target, direction)) {
         reached.push(await rows.add({ ...link, confidence: weaker(confidence, link.confidence) }, depth));
       }

@@ -1,7 +1,7 @@
 // How one file uses names, in a form that is the same for every language. It depends on that file alone.
 
 /** Raise it whenever the same text would give another usage, so that cached ones are thrown away. */
-export const USAGE_VERSION = 5;
+export const USAGE_VERSION = 6;
 
 /** Positions in a usage's three tables. */
 export type ExprId = number;
@@ -76,7 +76,7 @@ export interface Declaration {
   scope: ScopeId;
   /** The first expression that sees it, where order matters. */
   from?: ExprId;
-  /** The first that no longer does. Only a narrowing has one. */
+  /** The first that no longer does. Only a narrowing or a script's own import has one. */
   until?: ExprId;
   /** As declared: a variable's type, a function's result, an alias's meaning, a generic's bound, a type's substance. */
   type?: ExprId;

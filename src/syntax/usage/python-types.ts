@@ -3,9 +3,18 @@ import { type ExprId, NONE } from "./form.ts";
 import type { Syntax } from "./tree.ts";
 
 const QUALIFIERS = new Set(["Optional", "ClassVar", "Final", "Annotated", "Required", "NotRequired", "InitVar"]);
+const TYPING =
+  /^(?:Union|Optional|Callable|Annotated|Iterable|Sequence|Mapping|[Ll]ist|[Dd]ict|[Ss]et|[Tt]uple|[Tt]ype)$/;
 const DOTTED = /^[\p{L}_][\p{L}\p{N}_.]*/u;
 
 export const lastName = (node: Syntax | undefined): string => (node?.field("attribute") ?? node)?.text ?? "";
+
+/** Whether an assignment makes an alias without saying so: `Text = Union[str, Markup]`, `Reply = Page | None`. */
+export function isTypeExpression(name: Syntax, value: Syntax | undefined): boolean {
+  if (!/^_?[A-Z]\w*[a-z]\w*$/.test(name.text)) return false;
+  if (value?.type === "binary_operator") return value.has("|") && !/[()\d]\W|\b[A-Z_]{2,}\b/.test(value.text);
+  return value?.type === "subscript" && TYPING.test(lastName(value.field("value")));
+}
 
 /** A forward reference, such as `"Order"` or `"models.Order | None"`. */
 function readQuoted(node: Syntax, b: Builder): ExprId {

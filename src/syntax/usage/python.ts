@@ -11,8 +11,8 @@ import {
   transparent,
   unwritten,
 } from "./builder.ts";
-import { type ExprId, NONE, SPREAD } from "./form.ts";
-import { lastName, readType } from "./python-types.ts";
+import { type ExprId, FILE_SCOPE, NONE, SPREAD } from "./form.ts";
+import { isTypeExpression, lastName, readType } from "./python-types.ts";
 import type { Syntax } from "./tree.ts";
 
 const SEQUENCE_PATTERNS = new Set(["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"]);
@@ -41,7 +41,10 @@ function readAssignment(node: Syntax, b: Builder): ExprId {
     b.declare(left, "generic", { type: readType(bound?.field("value"), b) });
     return NONE;
   }
-  if (left && written?.text.endsWith("TypeAlias")) {
+  if (
+    left &&
+    (written ? written.text.endsWith("TypeAlias") : b.scope === FILE_SCOPE && isTypeExpression(left, right))
+  ) {
     b.declare(left, "alias", { type: readType(right, b) });
     return NONE;
   }
@@ -200,8 +203,20 @@ function readIf(node: Syntax, b: Builder): void {
     const narrowed = b.declare(subject, "variable", { type: readType(type, b), from: b.now });
     b.visit(node.field("consequence"));
     b.declarationAt(narrowed).until = b.now;
-  } else b.visit(node.field("consequence"));
+  } else if (test?.first?.text === "__name__" && test.has("==")) readScript(node.field("consequence"), b);
+  else b.visit(node.field("consequence"));
   b.visitAll(node.fields("alternative"));
+}
+
+/** What is imported under `if __name__ == "__main__":` does not replace a name that the module already has. */
+function readScript(body: Syntax | undefined, b: Builder): void {
+  const { declarations } = b.usage;
+  const before = declarations.length;
+  const known = new Set(declarations.filter(({ scope }) => scope === b.scope).map(({ name }) => name));
+  b.visit(body);
+  for (const declared of declarations.slice(before)) {
+    if (declared.kind === "import" && declared.scope === b.scope && known.has(declared.name)) declared.until = b.now;
+  }
 }
 
 export const pythonReaders: Readers = {

@@ -1,6 +1,6 @@
 // What an expression or a declaration is: the inference of types.
 import { type Expr, type ExprId, INDEX_MEMBER, NEW_MEMBER, NONE, type ScopeId } from "../../../syntax/usage/form.ts";
-import { enumOf, parametersOf } from "./ancestry.ts";
+import { enumOf, parametersOf, supertypesOf } from "./ancestry.ts";
 import { callbackParameter, expectedArgument, resultOfCall, resultOfMember, returnOf } from "./calls.ts";
 import { elementOf, indexInto, unwrapped } from "./library.ts";
 import { declaredMembers } from "./members.ts";
@@ -87,6 +87,11 @@ function indexed(file: SourceFile, object: Value): Maybe {
 }
 
 function itemOf(tuple: Value, position: number): Maybe {
+  if (tuple.kind === "instance" && supertypesOf(tuple.type).some((base) => identityOf(base) === "NamedTuple")) {
+    const { file, members } = tuple.type;
+    const field = file.entities.filter(({ scope, kind }) => scope === members && kind === "variable")[position];
+    return field && valueOfEntity(field);
+  }
   if (tuple.kind !== "external") return undefined;
   return /^(?:tuple|result|keyvaluepair)$/i.test(tuple.name) ? tuple.args[position] : indexInto(tuple);
 }

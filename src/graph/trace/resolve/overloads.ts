@@ -11,7 +11,7 @@ export interface Arguments {
 }
 
 /** How well an argument suits a parameter. A nearer supertype or a narrower number scores a little more. */
-const FIT = { none: 0, unlikely: 0.5, anything: 1, generic: 1.25, possible: 1.5, subtype: 3, same: 4 };
+const FIT = { none: 0, unlikely: 0.5, unboxed: 0.9, anything: 1, generic: 1.25, possible: 1.5, subtype: 3, same: 4 };
 const STEP = 0.01;
 const FUNCTION_TYPE =
   /^(?:Action|Func|Expression|Runnable|Callable|Comparator)$|(?:Function|Consumer|Supplier|Predicate|Operator)$/;
@@ -129,14 +129,17 @@ function fitOf(actual: Maybe, declared: Maybe): number {
   if (!declared || (declared.kind === "external" && plainName(declared) === "object")) {
     return actual.kind === "external" && plainName(actual) === "object" ? FIT.same : FIT.anything;
   }
-  if (declared.kind === "generic") return FIT.generic;
+  if (declared.kind === "generic") return FIT.generic + STEP * fitOfBounds(actual, declared.parameter);
   if (isNull(actual))
     return declared.kind === "external" && /^(?!string)[a-z]/.test(declared.name) && isFinal(declared)
       ? FIT.none
       : FIT.possible;
   if (actual.kind === "generic")
     return Math.max(FIT.none, ...boundOf(actual.parameter).map((bound) => fitOf(bound, declared)));
-  if (identityOf(actual) === identityOf(declared)) return FIT.same;
+  if (identityOf(actual) === identityOf(declared)) {
+    const areArrays = actual.kind === "external" && declared.kind === "external" && actual.name === "array";
+    return areArrays ? FIT.same - STEP * (FIT.same - fitOf(actual.args[0], declared.args[0])) : FIT.same;
+  }
   if (actual.kind === "external") return declared.kind === "external" ? fitOfExternals(actual, declared) : FIT.none;
   if (actual.kind === "function") return fitOfFunction(declared);
   if (actual.kind !== "instance") return isFinal(declared) ? FIT.none : FIT.possible;
@@ -145,6 +148,14 @@ function fitOf(actual: Maybe, declared: Maybe): number {
   if (distance >= 0) return FIT.subtype - distance * STEP;
   const isOpen = declared.kind === "external" && !isFinal(declared) && line.some(({ kind }) => kind === "external");
   return isOpen || !actual.type.file.rules.isTyped ? FIT.possible : FIT.none;
+}
+
+/** Only named bounds are looked at, since one type parameter may be bounded by another in a ring. */
+function fitOfBounds(actual: Value, parameter: Entity): number {
+  const bounds = boundOf(parameter).filter(({ kind }) => kind === "instance" || kind === "external");
+  return actual.kind === "generic"
+    ? 0
+    : Math.max(0, ...bounds.map((bound) => fitOf(actual, { ...bound, args: [] } as Value)));
 }
 
 function fitOfFunction(declared: Value): number {
@@ -164,7 +175,7 @@ function fitOfExternals(actual: External, declared: External): number {
   // Boxing and unboxing are tried only when nothing else fits.
   const isBoxed = ({ name }: External): boolean => /^[A-Z]/.test(name);
   const boxing = given !== "string" && isBoxed(actual) !== isBoxed(declared) ? BOXING : 0;
-  if (given === wanted) return FIT.subtype + STEP - boxing;
+  if (given === wanted) return boxing && isBoxed(actual) ? FIT.unboxed : FIT.subtype + STEP - boxing;
   const widening = NUMBERS.indexOf(wanted) - NUMBERS.indexOf(given);
   if (NUMBERS.includes(given) && widening > 0 && !isBoxed(declared)) return FIT.subtype - widening * STEP - boxing;
   if (isFinal(actual))
