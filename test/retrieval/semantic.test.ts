@@ -64,6 +64,20 @@ describe("a static model", () => {
     expect(routeOf(await ask(server, "sales tax"))).toBe("ranked");
   });
 
+  test("adds what the words miss, and does not displace what they find", async () => {
+    const root = makeWorkspace({
+      shop: {
+        "a.py": "def f(): return levy\n",
+        "b.py": "def g(): return owed\n",
+        "c.py": "def h(): return late, tax, retry, receipt\n",
+      },
+    });
+    await using server = await connect(root, withConfig({ embeddings: { model: tinyModel() } }));
+    expect(headingsOf(await ask(server, "late tax"))).toEqual(["c.py h", "a.py f"]);
+    expect(headingsOf(await ask(server, "duty still owed"))).toEqual(["b.py g", "a.py f", "c.py h"]);
+    expect(headingsOf(await ask(server, "duty owed", { mode: "ranked" }))).toEqual(["b.py g"]);
+  });
+
   test("is fetched from a hub, and a bad one never replaces it", async () => {
     const files = tinyModelFiles();
     using hub = serve(({ url }) => {

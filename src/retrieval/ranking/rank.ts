@@ -1,7 +1,7 @@
 import type { Job } from "../../base/job.ts";
 import type { Document } from "../documents.ts";
 import { type Census, type ChunkEvidence, type FileEvidence, gatherEvidence, weighClues } from "./evidence.ts";
-import type { Question } from "./question.ts";
+import { type Clue, isWritten, type Question } from "./question.ts";
 import {
   CHUNK_GAINS,
   type ChunkSignal,
@@ -13,20 +13,27 @@ import {
   variety,
 } from "./signals.ts";
 
-export interface Ranked {
+export interface Scored {
   document: Document;
   /** The index of the chunk. */
   index: number;
   score: number;
-  /** The share of the question's words that the chunk has. */
-  coverage: number;
   /** What each signal gave. */
   explain(): Record<string, number>;
+}
+
+export interface Ranked extends Scored {
+  /** The score before `variety`. */
+  merit: number;
+  /** The share that the chunk has of those words of the question which any file has. */
+  coverage: number;
 }
 
 export interface Ranking extends Inquiry {
   /** Every chunk that matches, best first. */
   chunks: Ranked[];
+  /** The share of the question's words that any file has. */
+  known: number;
 }
 
 export interface RankOptions {
@@ -51,8 +58,23 @@ export async function rank(
     if (position % FILES_PER_BREATH === 0) await job.breathe();
   }
   // The sort is stable, so equal scores keep the order of projects and paths.
-  return { ...inquiry, chunks: chunks.sort(byScore) };
+  return { ...inquiry, chunks: chunks.sort(byScore), known: weightOf(inquiry.clues) / weightOf(question.clues) || 0 };
 }
+
+/** Some of a ranking's chunks, as they would rank if their files had no others. */
+export function rankedAlone<Chunk extends Ranked>(chunks: readonly Chunk[]): Chunk[] {
+  const ofFiles = [...Map.groupBy(chunks, ({ document }) => document).values()];
+  const varied = ofFiles.flatMap((own) =>
+    own.map((chunk, place) => {
+      const explain = () => ({ ...chunk.explain(), variety: variety(place) });
+      return { ...chunk, score: chunk.merit * variety(place), explain };
+    }),
+  );
+  return varied.sort(byScore);
+}
+
+const weightOf = (clues: readonly Clue[]): number =>
+  clues.filter(isWritten).reduce((sum, { weight }) => sum + weight, 0);
 
 const byScore = (a: Ranked, b: Ranked): number => b.score - a.score;
 
@@ -87,7 +109,14 @@ class Scorer {
     return scored.map(({ chunk, score }, place) => {
       const variety = this.variety(place);
       const explain = () => ({ ...this.explain(file, chunk), variety });
-      return { document: file.document, index: chunk.index, score: score * variety, coverage: chunk.coverage, explain };
+      return {
+        document: file.document,
+        index: chunk.index,
+        score: score * variety,
+        merit: score,
+        coverage: chunk.coverage,
+        explain,
+      };
     });
   }
 

@@ -7,6 +7,7 @@ import { type FileHits, searchText } from "../../search/text-search.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Document } from "../documents.ts";
 import { chunkPassage, overlap, type Passage } from "../passage.ts";
+import { rankedAlone } from "../ranking/rank.ts";
 import { anyPartHas, fileKey, isInScope } from "../scope.ts";
 import type { Search } from "./search.ts";
 import { isIdentifier } from "./shape.ts";
@@ -123,12 +124,16 @@ async function mentionsOf(search: Search, text: string): Promise<Passage[]> {
     }
   }
   const files = new Set(passages.values().map(({ path }) => path));
-  const ranked = chunks.flatMap(({ document, index, score, explain }) => {
-    const key = files.has(document.path) ? keyOf(chunkPassage(document, index)) : "";
+  const mentioning = chunks.flatMap((chunk) => {
+    const key = files.has(chunk.document.path) ? keyOf(chunkPassage(chunk.document, chunk.index)) : "";
     const passage = passages.get(key);
     passages.delete(key);
-    return passage ? [{ ...passage, explain: () => ({ score, ...explain() }) }] : [];
+    return passage ? [{ ...chunk, passage }] : [];
   });
+  const ranked = rankedAlone(mentioning).map(({ passage, score, explain }) => ({
+    ...passage,
+    explain: () => ({ score, ...explain() }),
+  }));
   const rest = [...passages].sort(([a, x], [b, y]) => roleOrder(x.path) - roleOrder(y.path) || (a < b ? -1 : 1));
   return [...ranked, ...rest.map(([, passage]) => passage)];
 }

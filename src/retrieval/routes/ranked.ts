@@ -1,11 +1,8 @@
 import { LensError } from "../../base/errors.ts";
 import { chunkPassage, type Found } from "../passage.ts";
-import type { Ranked } from "../ranking/rank.ts";
+import type { Scored } from "../ranking/rank.ts";
 import { Embedders } from "../semantic/embedders.ts";
 import type { Search } from "./search.ts";
-
-/** What the ranking by meaning counts for, beside 1 for that by words: more when the caller asks for it by name. */
-const WEIGHT_OF_MEANING = { auto: 0.4, semantic: 1 };
 
 /** Ranks by words, and by meaning too if that is asked for or switched on, and works. */
 export async function rankedPassages(
@@ -13,14 +10,16 @@ export async function rankedPassages(
   mode: "auto" | "ranked" | "semantic",
 ): Promise<Found & { route: "ranked" | "semantic" }> {
   const { job, workspace } = search;
-  const { chunks } = await search.ranking();
+  const ranking = await search.ranking();
+  const { chunks } = ranking;
   if (mode === "semantic" || (mode === "auto" && workspace.use(Embedders).isOn)) {
-    const [{ similarChunks }, { fuse }] = await Promise.all([
+    const [{ similarChunks }, { fuse, weightOfMeaning }] = await Promise.all([
       import("../semantic/similar.ts"),
       import("../semantic/fusion.ts"),
     ]);
+    const weight = mode === "semantic" ? 1 : weightOfMeaning(ranking);
     try {
-      return { route: "semantic", ...passagesOf(fuse(chunks, await similarChunks(search), WEIGHT_OF_MEANING[mode])) };
+      return { route: "semantic", ...passagesOf(fuse(chunks, await similarChunks(search), weight)) };
     } catch (error) {
       job.throwIfCancelled();
       if (!(error instanceof LensError)) throw error;
@@ -30,7 +29,7 @@ export async function rankedPassages(
   return { route: "ranked", ...passagesOf(chunks) };
 }
 
-function passagesOf(chunks: readonly Ranked[]): Found {
+function passagesOf(chunks: readonly Scored[]): Found {
   const passages = {
     *[Symbol.iterator]() {
       for (const { document, index, score, explain } of chunks) {

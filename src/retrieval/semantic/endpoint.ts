@@ -21,7 +21,8 @@ const PROTOCOLS = {
 
 export type Protocol = keyof typeof PROTOCOLS;
 
-const BATCH_TEXTS = 32;
+/** Few enough that a query does not wait long behind a batch from the background. */
+const BATCH_TEXTS = 16;
 const REQUEST_MS = 60_000;
 /** Servers refuse a text that is longer than their model takes, in no agreed way. It is sent again at each of these lengths. */
 const LENGTHS = [2000, 1000, 400];
