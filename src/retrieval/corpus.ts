@@ -12,7 +12,7 @@ import { type Document, documentsIn, documentsOf } from "./documents.ts";
 import type { Census } from "./ranking/evidence.ts";
 import type { Question } from "./ranking/question.ts";
 import type { Part } from "./scope.ts";
-import { SHORTLIST_FILES, type Shortlist, shortlist } from "./shortlist.ts";
+import { byProject, type Shortlist, shortlist } from "./shortlist.ts";
 import { reportSkipped } from "./skipped.ts";
 
 export interface Corpus {
@@ -24,6 +24,8 @@ export interface Corpus {
   indexed: ReadonlyMap<Project, ProjectIndex>;
 }
 
+/** Even a busy machine parses this many files within the wait for the index. With more, the order matters. */
+const SURELY_PARSED = 20;
 /** About as many files as are parsed within the wait for the index. With more, a call does not wait for them all. */
 const WORTH_WAITING_FOR = 1500;
 /** Resolving imports reads every file's facts, so a wider call goes without that signal. */
@@ -65,7 +67,7 @@ class CorpusBuilder {
     if (missing > 0) this.ownUp(isWide, missing);
     const corpus = {
       documents: [] as Document[],
-      census: missing > 0 ? this.listed?.census : undefined,
+      census: missing > 0 && this.listed ? { ...this.listed.census, files: this.size } : undefined,
       indexed: new Map<Project, ProjectIndex>(),
     };
     for (const [part, survey] of this.surveys) {
@@ -85,8 +87,9 @@ class CorpusBuilder {
   private async surveyShortlist(): Promise<void> {
     const { job, indexer } = this;
     this.listed = await shortlist(job, this.workspace, this.parts, this.question);
+    const listed = byProject(this.listed.files);
     for (const part of this.parts) {
-      const paths = this.listed.paths.get(part.project);
+      const paths = listed.get(part.project);
       if (paths) this.surveys.set(part, await indexer.surveyOf(job, part.project, [...paths].sort()));
     }
     await this.catchUpOnShortlist(this.listed);
@@ -104,7 +107,7 @@ class CorpusBuilder {
     }
     const stale = [...this.surveys].map(([part, survey]) => ({ ...part, paths: staleIn(part, survey) }));
     const staleCount = stale.reduce((sum, { paths }) => sum + paths.size, 0);
-    if (staleCount > SHORTLIST_FILES) {
+    if (staleCount > SURELY_PARSED) {
       this.listed = await shortlist(job, this.workspace, stale, this.question);
       await this.catchUpOnShortlist(this.listed);
     }
@@ -114,9 +117,13 @@ class CorpusBuilder {
     for (const survey of this.surveys.values()) if (survey.staleCount <= WORTH_WAITING_FOR) await this.catchUp(survey);
   }
 
-  private async catchUpOnShortlist({ paths }: Shortlist): Promise<void> {
+  private async catchUpOnShortlist({ files }: Shortlist): Promise<void> {
     const surveyOf = new Map(this.surveys.values().map((survey) => [survey.project, survey]));
-    for (const [project, listed] of paths) await this.catchUp(surveyOf.get(project) as Survey, listed);
+    // The best files of all projects go before the lesser ones of any.
+    for (const round of [files.slice(0, SURELY_PARSED), files.slice(SURELY_PARSED)]) {
+      const work = [...byProject(round)].map(([project, only]) => ({ survey: surveyOf.get(project) as Survey, only }));
+      if (this.indexer.remainingWaitMs(this.job) > 0) await this.indexer.catchUpAll(this.job, work);
+    }
   }
 
   private async catchUp(survey: Survey, only?: ReadonlySet<string>): Promise<void> {
@@ -130,12 +137,12 @@ class CorpusBuilder {
         `${size} files are too many to check, so only a shortlist made by ripgrep was ranked. Name a project, a group or a path_prefix for a full ranking.`,
       );
     } else {
-      const how = listed ? "ripgrep shortlisted the rest, so the ranking may change" : "the rest were not ranked";
+      const how = listed ? "ripgrep shortlisted the likeliest to go first" : "the rest were not ranked";
       job.omit(`Still indexing, ${size - missing} of ${size} files so far; ${how}. Call again for a full ranking.`);
     }
     const projects =
       listed && parts.length > 1
-        ? [...listed.paths.keys()].slice(0, PROJECTS_BUILT_LATER)
+        ? [...byProject(listed.files).keys()].slice(0, PROJECTS_BUILT_LATER)
         : parts.map(({ project }) => project);
     for (const project of projects) this.indexer.buildLater(project);
   }

@@ -42,12 +42,16 @@ export function contextOf(job: Job, workspace: Workspace, project: Project): Pro
 }
 
 export function parseContext(text: string): ProjectContext {
-  const parsed = contextFile.safeParse(Bun.YAML.parse(text));
+  const yaml = Bun.YAML.parse(text);
+  const parsed = contextFile.safeParse(yaml);
   if (!parsed.success) {
     const key = parsed.error.issues[0]?.path.slice(0, 2).join(".");
     throw new Error(!key || key === "sources" ? `${key || "the file"} must be a mapping` : `${key} must list paths`);
   }
   const { sources, exclude } = parsed.data ?? {};
+  // Ignoring this one as an unknown key would send the files that it lists to an endpoint.
+  if (sources?.semanticExclude === undefined && /semantic[-_ ]?exclude/i.test(JSON.stringify(yaml) ?? ""))
+    throw new Error("semanticExclude must be spelled so, under sources");
   const [code, documents] = [sources?.code, sources?.documents].map((list) => list && anyPattern(list.map(anchored)));
   const isExcluded = anyPattern(exclude ?? []);
   const isKeptOut = anyPattern(sources?.semanticExclude ?? []);

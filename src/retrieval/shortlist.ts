@@ -12,7 +12,7 @@ import { type Clue, isWritten, type Question } from "./ranking/question.ts";
 import { roleFactor } from "./ranking/signals.ts";
 import { anyPartHas, fileKey, type Part } from "./scope.ts";
 
-export const SHORTLIST_FILES = 300;
+const SHORTLIST_FILES = 300;
 /** Each clue costs one pass of ripgrep. */
 const MAX_CLUES = 6;
 /** Lines are counted this far: enough to tell a file that is about a word from one that has it in passing. */
@@ -21,8 +21,8 @@ const MAX_ANNOTATED = 50;
 const ANNOTATED_SCORE = 1e6;
 
 export interface Shortlist {
-  /** Best project first. */
-  paths: Map<Project, Set<string>>;
+  /** Best first. */
+  files: { project: Project; path: string }[];
   census: Census;
 }
 
@@ -56,9 +56,14 @@ export async function shortlist(
     .map(([key, file]) => ({ ...file, key, score: file.score * roleFactor(roleOf(file.path), question.wants) }))
     .sort((a, b) => b.score - a.score || (a.key < b.key ? -1 : 1))
     .slice(0, SHORTLIST_FILES);
+  return { files: best, census: { files, holding } };
+}
+
+/** The projects, and the paths of each, keep their order. */
+export function byProject(files: Shortlist["files"]): Map<Project, Set<string>> {
   const paths = new Map<Project, Set<string>>();
-  for (const { project, path } of best) paths.getOrInsert(project, new Set()).add(path);
-  return { paths, census: { files, holding } };
+  for (const { project, path } of files) paths.getOrInsert(project, new Set()).add(path);
+  return paths;
 }
 
 /** ripgrep cannot see an annotation, so the files whose annotation matches go first. */

@@ -47,6 +47,7 @@ describe("auto picks the route", () => {
     ["ValueError: quantity must be at least one", "exact", "shop/cart.py Cart.add_item"],
     ["quantity must be at least one", "exact", "shop/cart.py Cart.add_item"],
     ["who calls levy_for?", "graph", "shop/cart.py Cart.checkout"],
+    ["what calls levy_for in this shop", "graph", "shop/cart.py Cart.checkout"],
     ["what does send_receipt call", "graph", "shop/mailer.py deliver"],
     ["what does Cart extend", "graph", "shop/cart.py Basket"],
     ["send_receipt를 호출하는 함수", "graph", "shop/cart.py Cart.checkout"],
@@ -68,6 +69,13 @@ describe("auto picks the route", () => {
     const files = headingsOf(await ask("Cart")).map((place) => place.split(" ")[0]);
     expect(files[0]).toBe("shop/cart.py");
     expect(files).toContainValues(["tests/test_cart.py", "examples/quick.py"]);
+  });
+
+  test("callers in source come before those in examples", () => {
+    const caller = "from lib import ping\n\ndef go():\n    ping()\n";
+    const files = { "examples/a.py": caller, "lib.py": "def ping(): pass\n", "z.py": caller };
+    const reply = call(makeWorkspace({ app: files }), "query", { query: "who calls ping" }, options);
+    expect(placesOf(reply)).toEqual(["z.py go", "examples/a.py go"]);
   });
 
   test("a named mode does not fall back", async () => {
@@ -128,6 +136,8 @@ describe("scope", () => {
     writeFiles(join(root, "narrowed"), { ".project-context/config.yml": "sources: [1]\n" });
     expect(await files()).toHaveLength(4);
     expect(await ask("fire the kiln", { project: "narrowed" })).toContain("config.yml is invalid");
+    writeFiles(join(root, "narrowed"), { ".project-context/config.yml": "sources:\n  semantic_exclude: [src]\n" });
+    expect(await ask("fire the kiln", { project: "narrowed" })).toContain("semanticExclude must be spelled so");
   });
 
   test("secret files stay out, and tokens are masked", async () => {

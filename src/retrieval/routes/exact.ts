@@ -176,4 +176,4 @@ async function documentsByKey(search: Search): Promise<Map<string, Document>> {
   return new Map((await search.corpus()).documents.map((document) => [fileKey(document), document]));
 }
 
-const roleOrder = (path: string): number => ROLE_ORDER.indexOf(roleOf(path));
+export const roleOrder = (path: string): number => ROLE_ORDER.indexOf(roleOf(path));

@@ -3,6 +3,7 @@ import { counted, quoted } from "../../base/text.ts";
 import { findTargets, type TraceRow, traceFrom } from "../../graph/trace/trace.ts";
 import type { Passage } from "../passage.ts";
 import { fileKey, isInScope } from "../scope.ts";
+import { roleOrder } from "./exact.ts";
 import type { Relation } from "./relations.ts";
 import type { Search } from "./search.ts";
 
@@ -22,7 +23,9 @@ export async function relatedPassages(search: Search, { symbol, direction }: Rel
     job.omit(`${quoted(symbol)} has ${targets.length} definitions, and ${followed} were followed; trace picks one.`);
   }
   const { rows, unresolved } = await traceFrom(job, workspace, targets.slice(0, MAX_TARGETS), { direction });
-  const inside = rows.filter((row) => isInScope(parts, row.project, row.file));
+  const inside = rows
+    .filter((row) => isInScope(parts, row.project, row.file))
+    .sort((a, b) => roleOrder(a.file) - roleOrder(b.file));
   if (inside.length < rows.length)
     job.omit(`Outside the scope: ${counted(rows.length - inside.length, "more line")}; trace lists them.`);
   if (unresolved > 0)

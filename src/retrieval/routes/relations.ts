@@ -43,6 +43,9 @@ const ENGLISH_FORMS = ENGLISH.map(([direction, forms]) => ({
   pattern: new RegExp(`^${LEAD}(?:${forms.replaceAll("X", () => SYMBOL)})$`, "i"),
 }));
 
+/** "In the client" says little after what can only be a name. After a plain word, it makes the question one about a topic. */
+const PLACE_AFTER_NAME = /(?<=(?:\w[_.:]+\w|[a-z][A-Z])\w*) (?:in|inside|within|across) [\w ./-]+$/;
+
 const KOREAN = new RegExp(
   `(${NAME}) ?(?:함수|메서드|메소드|클래스|인터페이스|타입)?(을|를|이|가|은|는|에서|의)?(?: |$)`,
 );
@@ -69,8 +72,9 @@ export function relationIn(query: string): Relation | undefined {
     .replace(/\s+/g, " ")
     .replace(/ ?[?.]$/, "")
     .trim();
+  const bare = text.replace(PLACE_AFTER_NAME, "");
   for (const { direction, pattern } of ENGLISH_FORMS) {
-    const symbol = pattern.exec(text)?.slice(1).find(Boolean);
+    const symbol = pattern.exec(bare)?.slice(1).find(Boolean);
     if (symbol) return { symbol, direction };
   }
   return koreanRelationIn(text);
