@@ -79,6 +79,23 @@ test("an override reaches the callers of the method that it overrides", () => {
   expect(rows).toEqual([["log", "log.ts", "caller", 1, expect.stringContaining("line 2 in log [likely]")]]);
 });
 
+test("a removed method is missed by its own callers, not by a namesake's or by comments", () => {
+  const classes = (body) => `export class Pool {\n${body}}\nexport class Door {\n  close() {}\n}\n`;
+  const use = (code) => `import { Door, Pool } from "./pool";\n// close\n${code}\n`;
+  const workspace = makeWorkspace({
+    app: {
+      "pool.ts": classes("  close() {}\n"),
+      "a.ts": use("new Pool().close();"),
+      "b.ts": use("new Door().close();"),
+    },
+  });
+  writeFiles(join(workspace, "app"), { "pool.ts": classes("") });
+  const { rows } = call(workspace, "impact", { project: "app" }, options);
+  expect(rows.filter((row) => row[4].includes("removed"))).toEqual([
+    ["app", "a.ts", "reference", 1, "line 3 names close, which was removed"],
+  ]);
+});
+
 test("a file reaches its importers by depth, and says when there are more", async () => {
   expect(rowsOf({ relative_path: "tax.js" })).toEqual([
     "shop package.json project 2",

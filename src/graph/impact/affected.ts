@@ -9,6 +9,8 @@ export interface ImpactRow {
   reason: Reason;
   depth: number;
   evidence: string;
+  /** It names something that is gone. */
+  isBroken?: boolean;
 }
 
 /** From the most telling. */
@@ -38,5 +40,9 @@ export class Affected {
 }
 
 function compareReach(a: ImpactRow, b: ImpactRow): number {
-  return a.depth - b.depth || STRENGTH.indexOf(a.reason) - STRENGTH.indexOf(b.reason);
+  return (
+    a.depth - b.depth ||
+    Number(!a.isBroken) - Number(!b.isBroken) ||
+    STRENGTH.indexOf(a.reason) - STRENGTH.indexOf(b.reason)
+  );
 }

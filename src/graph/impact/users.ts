@@ -3,8 +3,9 @@ import { clip, counted } from "../../base/text.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { FileGraph } from "../files/file-graph.ts";
 import { folderOf } from "../folders.ts";
+import type { ModuleFile } from "../modules/layout.ts";
+import { danglingMentions } from "../trace/dangling.ts";
 import type { Direction } from "../trace/directions.ts";
-import { wordMatches } from "../trace/text.ts";
 import { type Target, type TraceRow, traceFrom } from "../trace/trace.ts";
 import type { ImpactRow, Reason } from "./affected.ts";
 import type { Change } from "./change.ts";
@@ -50,7 +51,7 @@ export async function usersOf(
   return rows.flat();
 }
 
-/** A removed definition cannot be traced. Where nothing else has its name, whatever still says that name is left dangling. */
+/** The files that could see a removed definition, and still name it. */
 export async function danglingUses(
   graph: FileGraph,
   project: Project,
@@ -59,28 +60,35 @@ export async function danglingUses(
 ): Promise<ImpactRow[]> {
   const { job, workspace } = graph;
   const modules = await graph.modulesOf(project);
-  const names = [...new Set(changes.flatMap(({ removed = [] }) => removed))].filter(
-    (name) => /^[\p{L}\p{N}_$]{3,}$/u.test(name) && modules.index.definitionsNamed(name).length === 0,
+  const names = [...new Set(changes.flatMap(({ removed = [] }) => removed))].filter((name) =>
+    /^[\p{L}\p{N}_$]+$/u.test(name),
   );
   if (names.length > MAX_REMOVED_NAMES)
     job.omit(`Only ${MAX_REMOVED_NAMES} of ${names.length} removed names were looked for.`);
   const reached = new Set(importers.map((row) => `${row.project.path}/${row.file}`));
   // Where files see each other without an import, no link is left to show who used the name.
   for (const { path } of changes)
-    for (const sibling of modules.siblingsOf(path)) reached.add(`${project.path}/${sibling}`);
+    for (const sibling of [path, ...modules.siblingsOf(path)]) reached.add(`${project.path}/${sibling}`);
   const gone = changes.filter(({ path }) => !modules.layout.has(path));
   const isNearGone = (path: string): boolean =>
     gone.some((change) => modules.understands(path) && folderOf(change.path) === folderOf(path));
   const projects = [...new Set([modules.project, ...importers.map((row) => row.project)])];
+  const isInReach = ({ project: holder, path }: ModuleFile): boolean =>
+    reached.has(`${holder.path}/${path}`) || (holder.path === project.path && isNearGone(path));
   const rows: ImpactRow[] = [];
   for (const name of names.slice(0, MAX_REMOVED_NAMES)) {
-    for (const { project: holder, path, line } of await wordMatches(job, workspace, projects, name)) {
-      if (!reached.has(`${holder.path}/${path}`) && !(holder.path === project.path && isNearGone(path))) continue;
+    for (const { project: holder, path, line } of await danglingMentions(job, workspace, {
+      home: project,
+      name,
+      projects,
+      isInReach,
+    })) {
       rows.push({
         project: holder,
         file: path,
         reason: "reference",
         depth: 1,
+        isBroken: true,
         evidence: `line ${line} names ${name}, which was removed`,
       });
     }

@@ -37,13 +37,7 @@ export async function findTargets(job: Job, workspace: Workspace, request: Targe
   const named = project
     ? namedIn(await modulesOf(job, workspace, project), query)
     : await namedAnywhere(job, workspace, query);
-  const placed = named.filter(
-    ({ path }) =>
-      (request.path === undefined || isInside(request.path, path)) &&
-      (file === undefined || `/${path}`.endsWith(`/${file}`)),
-  );
-  const atFile = placed.filter(({ path }) => path === file);
-  const near = atFile.length > 0 ? atFile : placed;
+  const near = within(file, within(request.path, named));
   const picked = line === undefined ? mostLikelyMeant(near, direction) : atLine(near, line);
   const groups = Map.groupBy(picked, (found) => `${found.project.path}\0${found.path}\0${found.definition.name}`);
   return [...groups.values()].map((group) => ({
@@ -51,6 +45,12 @@ export async function findTargets(job: Job, workspace: Workspace, request: Targe
     path: (group[0] as Found).path,
     definitions: group.map(({ definition }) => definition) as Target["definitions"],
   }));
+}
+
+/** Those in a file or folder; failing that, those in a file whose path ends so. */
+function within(place: string | undefined, all: Found[]): Found[] {
+  const inside = all.filter(({ path }) => place === undefined || isInside(place, path));
+  return inside.length > 0 ? inside : all.filter(({ path }) => path.endsWith(`/${place}`));
 }
 
 function namedIn({ index, around }: Modules, query: NameQuery): Found[] {
