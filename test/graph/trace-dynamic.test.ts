@@ -235,7 +235,7 @@ Base().¿reply?()
   test("a class given to a factory", () =>
     check(`
 === a.py
-from typing import Callable, TypeVar
+from typing import Callable, Protocol, TypeVar, overload
 T = TypeVar("T")
 class Cart:
     def §close(self): pass
@@ -244,6 +244,13 @@ class Door:
 def build(make: Callable[..., T]) -> T: return make()
 build(Cart).«close»()
 build(Door).close()
+class Maker(Protocol[T]): ...
+@overload
+def load(make: Maker[T]) -> T: ...
+@overload
+def load(make: Callable[..., T]) -> T: ...
+def load(make): return make()
+load(Cart).‹close›()
 `));
 
   test("imports, packages and shadowing", () =>

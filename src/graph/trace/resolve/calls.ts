@@ -79,7 +79,8 @@ function resultOfFunction(called: Callable, args: Arguments, typeArgs: Maybe[]):
     const generics = mentionsGeneric(result) ? infer(overload, called, args, typeArgs) : called.generics;
     return substitute(result, generics, called.receiver);
   });
-  const first = results.find(Boolean);
+  // A type parameter that is left over says that nothing was learnt from that overload.
+  const first = results.find((result) => result && result.kind !== "generic") ?? results[0];
   const agree = first && results.every((result) => result && identityOf(result) === identityOf(first));
   return guessIf(chosen.length > 1 ? !agree : !isSure && called.overloads.length > 1, first);
 }
