@@ -17,7 +17,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { LensError } from "./errors.ts";
+import { isMissing, LensError } from "./errors.ts";
 
 /** `lstat`, or undefined when the path is missing or cannot be reached. */
 export function tryLstat(path: string): Stats | undefined {
@@ -105,4 +105,14 @@ export function makePrivateDirectory(path: string): void {
   const { uid, mode } = statSync(path);
   if (uid !== process.getuid()) throw new LensError(`${path} belongs to another user`);
   if (mode & 0o077) chmodSync(path, 0o700);
+}
+
+/** A path that merely cannot be reached just now is not gone. */
+export function isGone(path: string): boolean {
+  try {
+    lstatSync(path);
+    return false;
+  } catch (error) {
+    return isMissing(error);
+  }
 }

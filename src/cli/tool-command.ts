@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { ArgDef, ArgsDef } from "citty";
 import type * as z from "zod";
 import { LensError } from "../base/errors.ts";
 import { tryStat } from "../base/files.ts";
+import { relativeTo } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import type { Arguments, Parameter, Tool } from "../tools/framework/define.ts";
 import { invoke } from "../tools/framework/invoke.ts";
@@ -141,7 +142,7 @@ async function takeLocalPath(
   const path = join(realpathSync(dirname(resolve(typed))), basename(resolve(typed)));
   const project = await projectOf(stats.isDirectory() ? path : dirname(path));
   if (project)
-    Object.assign(given, { project: project.path, relative_path: relative(project.path, path) || undefined });
+    Object.assign(given, { project: project.path, relative_path: relativeTo(project.path, path) || undefined });
 }
 
 async function runTool<Shape extends z.ZodRawShape, Data>(

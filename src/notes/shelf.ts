@@ -1,7 +1,7 @@
-import { lstatSync, renameSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { basename, join } from "node:path";
-import { errorCode, isMissing, LensError, reasonOf } from "../base/errors.ts";
-import { makePrivateDirectory, tryStat } from "../base/files.ts";
+import { errorCode, LensError, reasonOf } from "../base/errors.ts";
+import { isGone, makePrivateDirectory, tryStat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -116,15 +116,5 @@ export class Shelf {
       await this.job.breathe();
     }
     return orphan;
-  }
-}
-
-/** A path that cannot be reached is not known to be gone. */
-function isGone(path: string): boolean {
-  try {
-    lstatSync(path);
-    return false;
-  } catch (error) {
-    return isMissing(error);
   }
 }

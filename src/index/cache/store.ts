@@ -1,9 +1,9 @@
 import type { Database } from "bun:sqlite";
+import { isGone } from "../../base/files.ts";
 import type { Stamp } from "../../base/stamp.ts";
 import type { Analysis } from "../analyses.ts";
 import { Content } from "../content.ts";
 import { BUSY, Connection, DamagedIndex } from "./connection.ts";
-import { isGone } from "./upkeep.ts";
 
 /** What a file held when it had this stamp. */
 export interface FileRecord {

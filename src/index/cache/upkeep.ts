@@ -1,7 +1,6 @@
-import { lstatSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isMissing } from "../../base/errors.ts";
-import { tryLstat } from "../../base/files.ts";
+import { isGone, tryLstat } from "../../base/files.ts";
 import { type CachedIndex, cachedIndexes, indexesDirectory, removeFolder } from "./folder.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -40,14 +39,4 @@ function whyUseless({ repository, isCurrentFormat, lastUsedMs }: CachedIndex): R
   if (repository !== undefined && isGone(repository)) return "its repository is gone";
   // A server of the other version may still be running.
   return !isCurrentFormat && Date.now() - lastUsedMs > DAY_MS ? "another version made it" : undefined;
-}
-
-/** A path that merely cannot be reached just now is not gone. */
-export function isGone(path: string): boolean {
-  try {
-    lstatSync(path);
-    return false;
-  } catch (error) {
-    return isMissing(error);
-  }
 }
