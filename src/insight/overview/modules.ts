@@ -58,16 +58,17 @@ export function modulesOf(under: string, files: readonly CodeFile[], packages: r
   const members = byPackage(whole, packages);
   const isDominant = (module: Module): boolean =>
     module.bytes >= whole.bytes * (members?.includes(module) ? DOMINANT_PACKAGE_SHARE : DOMINANT_SHARE);
+  const isSizeable = ({ bytes }: Module): boolean => bytes >= whole.bytes * NEGLIGIBLE_SHARE;
   let modules = largestFirst([...(members ?? [whole])]);
   for (;;) {
     const [largest, ...others] = modules;
     if (!largest || !/(?:^|\/)$/.test(largest.path) || !isDominant(largest)) break;
     const parts = partsOf(largest);
-    if (parts.length > COLLECTION_PARTS && others.filter(isFolder).length > 1) break;
+    if (parts.length > COLLECTION_PARTS && others.filter(isFolder).filter(isSizeable).length > 1) break;
     modules = largestFirst([...others, ...parts]);
   }
   return modules
-    .filter(({ bytes }) => bytes >= whole.bytes * NEGLIGIBLE_SHARE)
+    .filter(isSizeable)
     .map((module) =>
       isFolder(module) && !members?.includes(module) ? { ...module, path: commonFolder(module.files) } : module,
     );
