@@ -342,6 +342,17 @@ fn run() { ‹shout›!(); }
 });
 
 describe("other languages", () => {
+  test("C: either branch of an #if is the function", () =>
+    check(`
+=== a.c
+#ifdef FAST
+int §grow(int n) { return n; }
+#else
+int grow(int n) { return n + 0; }
+#endif
+int run(void) { return ‹grow›(2); }
+`));
+
   test("Ruby: a method that is mixed in, and a class that is reopened", async () => {
     await check(`
 === helpers.rb

@@ -70,7 +70,8 @@ const COMMON =
   flush fmt foreach format from get gethashcode getvalue has hash hashcode includes index indexof insert into isempty items iter join json
   keys kind last len length lock log lower map match matches max min name new next off on open parse path poll pop push put read
   readline reduce reject remove replace reset resolve reverse run search seek send set setdefault shift size slice sort split start
-  startswith string strip take test text then tojson tostring trim type unwrap update upper value valueof values wait warn write`);
+  startswith string strip take test text then tojson tostring trim type unwrap update upper value valueof values wait warn write
+  backtrace dup freeze getmessage message toa toh toi tos tosym`);
 
 export function isCommonMethod(name: string): boolean {
   const word = plain(name);

@@ -99,7 +99,8 @@ function withBodies(functions: Entity[], confidence: Confidence): Verdict["refer
   const referents = bodies.map((entity) => ({
     entity,
     confidence: isSure ? confidence : "likely",
-    rivals: bodies.filter(({ file }) => file === entity.file),
+    // C has no overloads, so two in a file are the branches of an `#if`.
+    rivals: bodies.filter(({ file }) => file === entity.file && file.language !== "c"),
   }));
   const prototypes = functions.filter(({ isAbstract }) => isAbstract);
   return [...referents, ...prototypes.map((entity) => ({ entity, confidence, rivals: prototypes }))];
