@@ -23,7 +23,7 @@ export const LIMITS = {
   index_wait_ms: {
     value: 3000,
     about:
-      "How long a call waits for the index before it answers with what it has. `trace`, `deps` and `impact` wait four times as long.",
+      "How long a call waits for the index before it answers with what it has. `trace`, `deps` and `impact` wait twice as long.",
   },
   index_workers: { value: 4, about: "Most parser threads; never more than the machine has cores." },
   index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },

@@ -20,7 +20,7 @@ const MIN_WAIT_MS = 100;
 /** Enough to keep the parser busy when each project needs only a file or two. */
 const PROJECTS_AT_ONCE = 6;
 /** How many times the usual wait a call gets that has no answer without the index. */
-const INSISTENT_WAITS = 4;
+const INSISTENT_WAITS = 2;
 /** Fewer files than this are indexed sooner than they are searched and put in order. */
 const WORTH_ORDERING = 200;
 const EMPTY_LEDGER_BYTES = 16 * 1024;

@@ -13,6 +13,8 @@ interface Rules {
   settings: Setting[];
   /** Statements that list names and declare none. */
   imports?: RegExp;
+  /** What continues a name, where that is more than `\w`. */
+  nameCharacter?: RegExp;
 }
 
 const BEFORE_LENGTH = 80;
@@ -35,6 +37,7 @@ const ECMASCRIPT: Rules = {
     { before: /(?:^|[\n{,;}*)])\s*[#"']?$/, after: /^["']?(?:\s*\??\s*[(<,;}]|[ \t]*(?:$|\r?\n|\/\/))/ },
   ],
   imports: /^import\s[\w\s,{}*$]+\bfrom\b/gm,
+  nameCharacter: /[\w$]/,
 };
 
 /** Each must cover every form that its language's query captures. A language with no entry has all mentions parsed. */
@@ -79,7 +82,7 @@ export function couldDefine(path: string, text: string, query: NameQuery): boole
   const settings: Setting[] = rules ? [...rules.settings, ...UNCLEAR] : [{}];
   for (let at = code.indexOf(name); at >= 0; at = code.indexOf(name, at + 1)) {
     const end = at + name.length;
-    if (/\w/.test((code[at - 1] ?? "") + (code[end] ?? ""))) continue;
+    if ((rules?.nameCharacter ?? /\w/).test((code[at - 1] ?? "") + (code[end] ?? ""))) continue;
     const [left, right] = [code.slice(Math.max(0, at - BEFORE_LENGTH), at), code.slice(end, end + AFTER_LENGTH)];
     if (settings.some(({ before, after }) => (after?.test(right) ?? true) && (before?.test(left) ?? true))) return true;
   }
