@@ -26,6 +26,7 @@ export interface Corpus {
 
 /** Even a busy machine parses this many files within the wait for the index. With more, the order matters. */
 const SURELY_PARSED = 20;
+const ALWAYS_PARSED = 5;
 /** About as many files as are parsed within the wait for the index. With more, a call does not wait for them all. */
 const WORTH_WAITING_FOR = 1500;
 /** Resolving imports reads every file's facts, so a wider call goes without that signal. */
@@ -119,6 +120,9 @@ class CorpusBuilder {
 
   private async catchUpOnShortlist({ files }: Shortlist): Promise<void> {
     const surveyOf = new Map(this.surveys.values().map((survey) => [survey.project, survey]));
+    // These are waited for however slow the machine is, since an answer from no files is none.
+    for (const [project, only] of byProject(files.slice(0, ALWAYS_PARSED)))
+      await surveyOf.get(project)?.catchUp(this.job, { priority: "urgent", waitMs: this.job.remainingMs / 2, only });
     // The best files of all projects go before the lesser ones of any.
     for (const round of [files.slice(0, SURELY_PARSED), files.slice(SURELY_PARSED)]) {
       const work = [...byProject(round)].map(([project, only]) => ({ survey: surveyOf.get(project) as Survey, only }));

@@ -146,6 +146,15 @@ describe("scope", () => {
     expect(text).toContain("[REDACTED]");
   });
 
+  test("with no time to index, the likeliest files still answer", () => {
+    const filler = Array.from({ length: 400 }, (_, n) => [`a${n}.py`, `def f${n}(): return "sales"\n`]);
+    const cold = makeWorkspace({ app: { ...Object.fromEntries(filler), ...SHOP } });
+    const config = { limits: { ...PATIENT, index_wait_ms: 1 } };
+    const reply = call(cold, "query", { query: "sales tax of a region" }, { config });
+    expect(placesOf(reply)[0]).toBe("shop/tax.py levy_for");
+    expect(reply.partial.join()).toContain("Still indexing");
+  });
+
   test("too many files are shortlisted, which is said", () => {
     const config = { limits: { ...PATIENT, query_files: 3 } };
     const reply = call(root, "query", { query: "sales tax of a region" }, { config });
