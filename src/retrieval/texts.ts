@@ -1,6 +1,7 @@
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { splitLines } from "../base/text.ts";
+import { Lru } from "../git/storage/lru.ts";
 import { textIfUnchanged } from "../index/hashed-file.ts";
 import type { Definition } from "../syntax/facts.ts";
 import { structureOf } from "../syntax/sections.ts";
@@ -9,6 +10,15 @@ import type { Passage } from "./passage.ts";
 import { fileKey } from "./scope.ts";
 
 type File = Pick<Passage, "project" | "path" | "hash">;
+
+const KEPT_CHARACTERS = 2 ** 21;
+
+/** The masked lines of the files shown last, by content hash. Each call has just checked which hash a path has. */
+class RecentLines extends Lru<string, string[]> {
+  constructor() {
+    super(KEPT_CHARACTERS);
+  }
+}
 
 /** The files that one call shows, each read once. */
 export class Texts {
@@ -22,8 +32,15 @@ export class Texts {
   /** Undefined, and reported, when the file is no longer what was ranked. */
   linesOf(file: File): string[] | undefined {
     return this.files.getOrInsertComputed(fileKey(file), () => {
+      const recent = this.workspace.use(RecentLines);
+      const kept = file.hash ? recent.get(file.hash) : undefined;
+      if (kept) return kept;
       const text = this.read(file);
-      if (text !== undefined) return splitLines(text);
+      if (text !== undefined) {
+        const lines = splitLines(text);
+        if (file.hash) recent.set(file.hash, lines, text.length + 1);
+        return lines;
+      }
       this.job.omit(`${file.project.label}: ${file.path} changed during the call or cannot be read, and was left out.`);
       return undefined;
     });

@@ -139,10 +139,11 @@ class ModuleResolvers {
     const kept = isConfined ? this.confinedModules : this.modules;
     const index = isConfined ? confinedTo : await openIndex(job, this.workspace, project);
     const namespaces = await namespacesOf(job, index);
-    const layout = await this.layoutOf(job, project, index);
+    const known = kept.get(index);
+    // Manifests are among an index's files, so they have not changed either.
+    const layout = isConfined && known ? known.modules.layout : await this.layoutOf(job, project, index);
     const dependencies = isConfined ? [] : await this.dependenciesOf(job, project);
     const inputs = [layout, namespaces, ...dependencies.flatMap((link) => Object.values(link))];
-    const known = kept.get(index);
     if (known && sameItems(known.inputs, inputs) && known.modules.around.tsconfigs.isCurrent) return known.modules;
 
     const byEcosystem = Map.groupBy(dependencies, ({ to }) => to.ecosystem);

@@ -1,34 +1,51 @@
 // What some functions call inside their own project, for a caller that has just checked that project and is in a hurry.
 import type { Job } from "../../base/job.ts";
-import type { ProjectIndex } from "../../index/project-index.ts";
-import type { Definition } from "../../syntax/facts.ts";
+import type { Located, ProjectIndex } from "../../index/project-index.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { confinedTo } from "../modules/modules.ts";
 import { calleesOf } from "./callees.ts";
-import { Programs } from "./resolve/program.ts";
+import type { Tracing } from "./link.ts";
+import { type Program, Programs } from "./resolve/program.ts";
 import { definitionAt } from "./targets.ts";
 
 /** Kept apart from those of `trace`, which see other projects too. */
-class LocalPrograms extends Programs {}
+class LocalPrograms extends Programs {
+  readonly callees = new WeakMap<Program, Map<string, Located[]>>();
+}
 
 /** In the order of the calls, with no guesses. What it skips goes unreported. */
 export async function localCallees(
   caller: Job,
   workspace: Workspace,
   index: ProjectIndex,
-  callers: readonly { path: string; definition: Definition }[],
-): Promise<{ path: string; definition: Definition }[]> {
-  const { project } = index;
+  callers: readonly Located[],
+): Promise<Located[]> {
   const job = confinedTo(caller, workspace, index);
-  const program = await workspace.use(LocalPrograms).of(job, project);
-  const tracing = { job, workspace, program, compilers: new Map(), dispatch: false, isFirstStep: false };
-  const found: { path: string; definition: Definition }[] = [];
-  for (const { path, definition } of callers) {
-    for (const link of await calleesOf(tracing, { project, path, definitions: [definition] })) {
-      const isSure = link.confidence !== "name" && link.project.path === project.path;
-      const callee = isSure ? definitionAt(index, link.path, link.line, link.name) : undefined;
-      if (callee) found.push({ path: link.path, definition: callee });
-    }
+  const programs = workspace.use(LocalPrograms);
+  const program = await programs.of(job, index.project);
+  const known = programs.callees.getOrInsert(program, new Map());
+  // Without a compiler's index, an answer holds for as long as the program does.
+  const compilers = new Map([[index.project.path, Promise.resolve(undefined)]]);
+  const tracing = { job, workspace, program, compilers, dispatch: false, isFirstStep: false };
+  const found: Located[] = [];
+  for (const located of callers) {
+    const key = `${located.path}:${located.definition.start}-${located.definition.end}`;
+    const callees = known.get(key) ?? (await sureCallees(tracing, index, located));
+    if (!job.overdue) known.set(key, callees);
+    found.push(...callees);
   }
   return found;
+}
+
+async function sureCallees(tracing: Tracing, index: ProjectIndex, caller: Located): Promise<Located[]> {
+  const links = await calleesOf(tracing, {
+    project: index.project,
+    path: caller.path,
+    definitions: [caller.definition],
+  });
+  return links.flatMap(({ project, path, line, name, confidence }) => {
+    const isSure = confidence !== "name" && project.path === index.project.path;
+    const definition = isSure ? definitionAt(index, path, line, name) : undefined;
+    return definition ? [{ path, definition }] : [];
+  });
 }

@@ -52,6 +52,7 @@ export const FILE_GAINS = {
   agreement: ({ chunks }) => WEIGHT.agreement * ((chunks[1]?.text ?? 0) + (chunks[2]?.text ?? 0)),
   /** Its name is in the question, the more of it the better; less so its folders. */
   path: ({ document: { nameTerms, nameWords, folderTerms } }, { clues }) => {
+    if (!clues.some(({ term }) => nameTerms.has(term) || folderTerms.has(term))) return 0;
     const inName = clues.filter(({ term }) => nameTerms.has(term));
     const inFolders = clues.filter(({ term }) => folderTerms.has(term) && !nameTerms.has(term));
     const named = Math.min(1, inName.filter(isOneWord).length / (nameWords || 1));
