@@ -45,7 +45,10 @@ function libraryOf(layout: Layout, { folder, mains = [] }: Package): { layout: L
   return path === undefined ? [] : [{ layout, path }];
 }
 
+type Crates = { layout: Layout; path: string }[] | undefined;
+
 export class RustResolver implements Resolver {
+  private readonly crates = new Map<Package, Map<string, Crates>>();
   constructor(private readonly around: Surroundings) {}
 
   resolve(from: string, source: string): ModuleFile[] {
@@ -74,10 +77,13 @@ export class RustResolver implements Resolver {
   }
 
   /** Empty for a crate that is known but not on this machine; undefined when the name is no crate's. */
-  private cratesCalled(from: string, name: string): { layout: Layout; path: string }[] | undefined {
+  private cratesCalled(from: string, name: string): Crates {
+    const own = packageOf(this.around.layout, from);
+    return own && this.crates.getOrInsert(own, new Map()).getOrInsertComputed(name, () => this.cratesOf(own, name));
+  }
+
+  private cratesOf(own: Package, name: string): Crates {
     const { layout, dependenciesIn } = this.around;
-    const own = packageOf(layout, from);
-    if (!own) return undefined;
     const importName = (found: Package): string => identifierOf(found.importName ?? found.name);
     if (importName(own) === name) return libraryOf(layout, own);
     const candidates = [
