@@ -1,7 +1,7 @@
 import type { Job } from "../base/job.ts";
+import { Lru } from "../base/lru.ts";
 import { type Caches, Repository } from "./repository.ts";
 import { FileCache, GitFiles } from "./storage/files.ts";
-import { Lru } from "./storage/lru.ts";
 import { PagePool } from "./storage/paged-file.ts";
 
 export type { Repository };

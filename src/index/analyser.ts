@@ -1,6 +1,6 @@
 import type { Job } from "../base/job.ts";
+import { Lru } from "../base/lru.ts";
 import { counted } from "../base/text.ts";
-import { Lru } from "../git/storage/lru.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Analysis } from "./analyses.ts";

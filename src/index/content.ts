@@ -1,4 +1,4 @@
-import { Lru } from "../git/storage/lru.ts";
+import { Lru } from "../base/lru.ts";
 import type { Definition, FileFacts } from "../syntax/facts.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import { Postings } from "./postings.ts";

@@ -1,7 +1,7 @@
 import { reasonOf } from "../base/errors.ts";
 import { Job } from "../base/job.ts";
 import { warn } from "../base/log.ts";
-import { Lru } from "../git/storage/lru.ts";
+import { Lru } from "../base/lru.ts";
 import { type FileSet, listFiles } from "../search/file-set.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { languageOf } from "../syntax/languages/index.ts";

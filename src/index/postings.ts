@@ -5,7 +5,7 @@
 import type { Chunk } from "../syntax/chunks.ts";
 
 /** Raise it whenever the same text would give other chunks or terms. */
-export const POSTINGS_VERSION = 2;
+export const POSTINGS_VERSION = 3;
 
 /** The layout, in 32-bit numbers: the count of chunks and the file's length; each chunk; each posting, sorted by term. */
 export const HEADER = 2;

@@ -1,6 +1,6 @@
 // Vectors in the local cache: beside the content that they were made from, and removed with it.
 import type { Job } from "../base/job.ts";
-import { Lru } from "../git/storage/lru.ts";
+import { Lru } from "../base/lru.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Indexer } from "./indexer.ts";

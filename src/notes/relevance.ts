@@ -1,3 +1,4 @@
+import { termOf, termsOfText } from "../syntax/terms.ts";
 import { fencedLines } from "./format/sections.ts";
 import type { Note } from "./note.ts";
 
@@ -12,37 +13,13 @@ const COMMON_WORDS = new Set(
   `a an and are as at be by can do does for from how i in is it of on or our should that the this to was we what when
   where which who why will with`.split(/\s+/),
 );
-const UNSPACED =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]+/gu;
 
-/** Enough of English for `deploy`, `deploys`, `deployed` and `deployment` to meet. */
-function stem(word: string): string {
-  const singular = word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<![su])s$/, "") : word;
-  return singular
-    .replace(/(?<=\w{3})(?:ied)$/, "y")
-    .replace(/(?<=\w{3})(?:ing|ed|ment|ion|e)$/, "")
-    .replace(/([a-z])\1$/, "$1");
+/** The terms that code is searched by, and emoji, with which people mark notes. */
+function termsOf(text: string): number[] {
+  return [...termsOfText(text), ...(text.match(/\p{Extended_Pictographic}/gu) ?? []).map(termOf)];
 }
 
-/** Words, the parts of identifiers, and the characters and pairs of scripts that have no spaces. */
-function termsOf(text: string): string[] {
-  const terms: string[] = [];
-  const spaced = text.normalize("NFKC").replace(UNSPACED, (run) => {
-    const characters = [...run];
-    for (const [at, character] of characters.entries()) {
-      terms.push(character);
-      if (at > 0) terms.push(characters[at - 1] + character);
-    }
-    return " ";
-  });
-  for (const [word] of spaced.matchAll(/[\p{L}\p{N}\p{M}]+|\p{Extended_Pictographic}/gu)) {
-    const parts = word.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u);
-    for (const part of parts.length > 1 ? [word, ...parts] : parts) terms.push(stem(part.toLowerCase()));
-  }
-  return terms;
-}
-
-function queryTerms(query: string): string[] {
+function queryTerms(query: string): number[] {
   const telling = query.replace(/\b\w+\b/g, (word) => (COMMON_WORDS.has(word.toLowerCase()) ? " " : word));
   const terms = termsOf(telling);
   return [...new Set(terms.length > 0 ? terms : termsOf(query))];

@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Job } from "../base/job.ts";
 import { ParsedFiles } from "../graph/parsed-files.ts";
 import { pathFilter } from "../search/path-filter.ts";
-import { isProse } from "../syntax/sections.ts";
+import { isProse } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

@@ -3,8 +3,7 @@ import { joinRelative } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import { type FileSet, listFiles } from "../search/file-set.ts";
 import { type Area, areasOf, pathFilter } from "../search/path-filter.ts";
-import { roleOf } from "../syntax/file-role.ts";
-import { isProse } from "../syntax/sections.ts";
+import { isProse, roleOf } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { CONTEXT_FILE, contextOf, type ProjectContext } from "./project-context.ts";
@@ -57,10 +56,7 @@ function sourceTest(
   { isDocument }: ProjectContext,
 ): ((path: string) => boolean) | undefined {
   if (source === "all") return undefined;
-  const isDocs = (path: string): boolean => {
-    const role = roleOf(path);
-    return role === "docs" || (isProse(path) && role !== "config") || (isDocument?.(path) ?? false);
-  };
+  const isDocs = (path: string): boolean => roleOf(path) === "docs" || isProse(path) || (isDocument?.(path) ?? false);
   return (path) => isDocs(path) === (source === "docs");
 }
 

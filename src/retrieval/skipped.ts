@@ -1,7 +1,7 @@
 import type { Job } from "../base/job.ts";
 import type { Survey } from "../index/survey.ts";
 import { wordHashes } from "../index/words.ts";
-import { isProse } from "../syntax/sections.ts";
+import { isProse } from "../syntax/file-role.ts";
 import { isWritten, type Question } from "./ranking/question.ts";
 import type { Part } from "./scope.ts";
 

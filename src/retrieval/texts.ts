@@ -1,7 +1,7 @@
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
+import { Lru } from "../base/lru.ts";
 import { splitLines } from "../base/text.ts";
-import { Lru } from "../git/storage/lru.ts";
 import { textIfUnchanged } from "../index/hashed-file.ts";
 import type { Definition } from "../syntax/facts.ts";
 import { structureOf } from "../syntax/sections.ts";

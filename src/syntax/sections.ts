@@ -1,13 +1,9 @@
 // The headings of prose that is not Markdown. They shape chunks, and are no part of a file's facts.
 import type { Definition, FileFacts } from "./facts.ts";
+import { isProse } from "./file-role.ts";
 
-const PROSE_FILE = /\.(?:md|mdx|markdown|rst|adoc|txt)$/i;
 const ADORNMENT = /^([=\-~^"'`#*+_])\1{2,}\s*$/;
 const ASCIIDOC_HEADING = /^={1,6} +(\S.*)/;
-
-export function isProse(path: string): boolean {
-  return PROSE_FILE.test(path);
-}
 
 /** What a file's chunks follow: its definitions, or the sections of reStructuredText, AsciiDoc and plain text. */
 export function structureOf(path: string, lines: readonly string[], facts: FileFacts | undefined): Definition[] {

@@ -1,8 +1,8 @@
+import { Lru } from "../../base/lru.ts";
 import { counted, quoted } from "../../base/text.ts";
 import type { Change, Version } from "../history/tree.ts";
 import { displayPath } from "../paths.ts";
 import { quotePath } from "../quoting.ts";
-import { Lru } from "../storage/lru.ts";
 import { isSameType } from "../storage/modes.ts";
 import type { TextPart } from "../text-pages.ts";
 import type { Comparison, Contents } from "./contents.ts";

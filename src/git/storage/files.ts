@@ -2,9 +2,9 @@ import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "no
 import { basename } from "node:path";
 import { isMissing, LensError, reasonOf } from "../../base/errors.ts";
 import { readRegularFile } from "../../base/files.ts";
+import { Lru } from "../../base/lru.ts";
 import { isUnchanged, type Stamp, stampOf } from "../../base/stamp.ts";
 import { quoted } from "../../base/text.ts";
-import { Lru } from "./lru.ts";
 
 const FILE_CACHE_BYTES = 64 * 1024 * 1024;
 const ENTRY_OVERHEAD_BYTES = 512;

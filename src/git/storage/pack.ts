@@ -1,10 +1,10 @@
 import type { Job } from "../../base/job.ts";
+import type { Lru } from "../../base/lru.ts";
 import { corrupt, throwIfOverdue, throwIfTooLarge } from "../errors.ts";
 import { ByteReader } from "./byte-reader.ts";
 import { applyDelta } from "./delta.ts";
 import type { HashKind, Oid } from "./format.ts";
 import { compressedBound, inflate } from "./inflate.ts";
-import type { Lru } from "./lru.ts";
 import type { PackIndex } from "./pack-index.ts";
 import type { PagedFile } from "./paged-file.ts";
 

@@ -1,9 +1,9 @@
 import { closeSync, type Stats } from "node:fs";
 import { LensError } from "../../base/errors.ts";
 import { openRegularFile, readAt } from "../../base/files.ts";
+import { Lru } from "../../base/lru.ts";
 import { corrupt } from "../errors.ts";
 import { attempt } from "./files.ts";
-import { Lru } from "./lru.ts";
 
 const PAGE_BYTES = 16 * 1024;
 const MAX_DESCRIPTORS = 16;

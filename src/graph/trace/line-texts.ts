@@ -1,7 +1,7 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
+import { Lru } from "../../base/lru.ts";
 import { clip } from "../../base/text.ts";
-import { Lru } from "../../git/storage/lru.ts";
 import { Lines } from "../../syntax/source-text.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

@@ -1,7 +1,8 @@
 import { splitLines } from "../../base/text.ts";
 import { type Chunk, chunksOf } from "../../syntax/chunks.ts";
 import type { Definition, FileFacts } from "../../syntax/facts.ts";
-import { isProse, structureOf } from "../../syntax/sections.ts";
+import { isProse } from "../../syntax/file-role.ts";
+import { structureOf } from "../../syntax/sections.ts";
 import { scanTerms } from "../../syntax/term-scanner.ts";
 import { wordsOf } from "../../syntax/terms.ts";
 import { HEADER, HIT, TRAIT } from "../postings.ts";
