@@ -6,11 +6,15 @@ export function makeCursor(position: number, binding: string): string {
   return `${position.toString(36)}.${Bun.hash(`${position}\0${binding}`).toString(36)}`;
 }
 
-/** The position in a cursor that was made with the same `binding`; 0 when there is no cursor. */
-export function readCursor(cursor: string | undefined, binding: string): number {
+/**
+ * The position in a cursor that was made with the same `binding`; 0 when there is no cursor. A binding may depend on
+ * the position, as when it covers only the items served so far.
+ */
+export function readCursor(cursor: string | undefined, binding: string | ((position: number) => string)): number {
   if (cursor === undefined) return 0;
   const position = Number.parseInt(cursor, 36);
-  if (position >= 0 && cursor === makeCursor(position, binding)) return position;
+  if (position >= 0 && cursor === makeCursor(position, typeof binding === "string" ? binding : binding(position)))
+    return position;
   throw new LensError(
     "The cursor does not fit: it was altered, the other arguments differ, or the data changed. Call again without cursor.",
   );

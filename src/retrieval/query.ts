@@ -5,8 +5,10 @@ import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ESTIMATE_MARGIN, type Packed, pack } from "./budget.ts";
 import type { Reached } from "./hop.ts";
+import { Remaining } from "./pages.ts";
+import type { Found } from "./passage.ts";
 import type { Signal } from "./ranking/signals.ts";
-import { follow, type Mode, type Route, type Routed } from "./routes/route.ts";
+import { follow, type Mode, type Route } from "./routes/route.ts";
 import { Search } from "./routes/search.ts";
 import { type Filters, partsOf } from "./scope.ts";
 
@@ -16,6 +18,7 @@ export interface QueryRequest extends Filters {
   mode: Mode;
   limit: number;
   max_tokens: number;
+  cursor?: string;
   /** Signals to leave out, to measure what each is worth. */
   without?: readonly Signal[];
 }
@@ -25,11 +28,12 @@ export interface Answer extends Packed {
   matched: number;
   /** What the best rows call. */
   reached: Reached[];
+  nextCursor?: string;
 }
 
 const MAX_QUERY_LENGTH = 4000;
-/** For the line that names the route and the counts. */
-const FOOTER_TOKENS = 22;
+/** For the line that names the route, the counts and the cursor. */
+const FOOTER_TOKENS = 34;
 /** With a smaller budget, rows are a better use of it than a summary of what they call. */
 const WIDENING_NEEDS_TOKENS = 600;
 
@@ -49,16 +53,22 @@ export async function answerQuery(job: Job, workspace: Workspace, request: Query
   }
   const search = new Search(job, workspace, parts, query, request.without);
   const found = await follow(search, mode);
+  const { path_prefix, glob, source, projects } = request;
+  const boundTo = [query, mode, path_prefix, glob, source, projects.map(({ label }) => label)];
+  const rest = new Remaining(found, boundTo, request.cursor);
   const isRanked = found.route === "ranked" || found.route === "semantic";
   const reached =
-    mode === "auto" && isRanked && max_tokens >= WIDENING_NEEDS_TOKENS ? await widen(search, found, limit) : [];
+    mode === "auto" && isRanked && max_tokens >= WIDENING_NEEDS_TOKENS ? await widen(search, rest, limit) : [];
   const { clues } = isRanked ? await search.ranking() : { clues: [] };
   const besides = [
     ...job.partial.map((note) => `partial: ${note}`),
     ...reached.map(({ project, path, symbols }) => `calls ${project.label} ${path}: ${symbols.join(", ")}`),
   ];
   const tokens = max_tokens * ESTIMATE_MARGIN - FOOTER_TOKENS - tokenWeight(besides.join("\n"));
-  return { route: found.route, matched: found.total, ...pack(search.texts, found, clues, { limit, tokens }), reached };
+  const packed = pack(search.texts, rest, clues, { limit, tokens });
+  const last = packed.snippets.at(-1);
+  const nextCursor = last && packed.withheld > 0 ? rest.cursorAfter(last.passage) : undefined;
+  return { route: found.route, matched: found.total, ...packed, reached, nextCursor };
 }
 
 export function checkWording(parameter: string, text: string): void {
@@ -71,7 +81,7 @@ export function checkWording(parameter: string, text: string): void {
   }
 }
 
-async function widen(search: Search, found: Routed, limit: number): Promise<Reached[]> {
+async function widen(search: Search, found: Found, limit: number): Promise<Reached[]> {
   const { reachedFrom } = await import("./hop.ts");
   return reachedFrom(search, Iterator.from(found.passages).take(Math.min(limit, 8)).toArray());
 }

@@ -12,7 +12,7 @@ export const access = defineTool({
     project: z.string().optional().describe("Alias, for select and release"),
   },
   alwaysLoad: true,
-  reference: `\`{fields, rows}\` with the fields \`project, selected, expires\`, and over HTTP or \`call\`, a \`grant\` that later calls pass as
+  reference: `A list of \`project, selected, expires\`, and over HTTP or \`call\`, a \`grant\` that later calls pass as
 \`grant\`. Registered only with \`access: "select"\`; see [Serving a team](serving.md#locked-down-modes).`,
   isEnabled: (config) => config.access === "select",
   async run({ workspace, job, selections }, { action, project }) {
@@ -30,6 +30,6 @@ export const access = defineTool({
       const expiry = current.get(label);
       return [label, expiry !== undefined, expiry === undefined ? null : new Date(expiry).toISOString()];
     });
-    return { fields: ["project", "selected", "expires"], rows, grant };
+    return { fields: ["project", "selected", "expires"], rows, total: rows.length, truncated: false, grant };
   },
 });

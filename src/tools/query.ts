@@ -3,12 +3,12 @@ import { estimateTokens } from "../base/tokens.ts";
 import { headingOf, type LineRange } from "../retrieval/heading.ts";
 import type { Answer } from "../retrieval/query.ts";
 import { type Arguments, type Call, defineTool } from "./framework/define.ts";
-import { glob, limit, maxTokens, pathPrefix, selector } from "./framework/parameters.ts";
-import type { Table } from "./framework/replies.ts";
+import { cursor, glob, limit, maxTokens, pathPrefix, selector } from "./framework/parameters.ts";
+import type { List } from "./framework/replies.ts";
 
 type Row = [project: string, file: string, start: number, end: number, symbol: string | null, text: string];
 
-export interface QueryData extends Table<Row> {
+export interface QueryData extends List<Row> {
   route: Answer["route"];
   matched: number;
   withheld: number;
@@ -31,6 +31,7 @@ const input = {
   source: z.enum(["all", "code", "docs"]).default("all").describe("Files"),
   limit: limit.default(8),
   max_tokens: maxTokens.default(1800),
+  cursor,
 };
 
 const definition = {
@@ -38,7 +39,7 @@ const definition = {
   toolset: "code",
   description: "Ask how something works; get the few definitions that answer it.",
   alwaysLoad: true,
-  reference: `Rows of \`project, file, start, end, symbol, text\`, best first. Beside them: \`route\`; \`matched\` and \`withheld\`, in passages;
+  reference: `A list of \`project, file, start, end, symbol, text\`, best first. Beside them: \`route\`; \`matched\` and \`withheld\`, in passages;
 \`limited_by\` (\`max_tokens\`, \`limit\` or null); \`tokens\` and \`max_tokens\`; for each row its \`row_tokens\`, and \`cut_from\`, the lines of
 its whole passage when only some fit; and \`calls\`, what the best rows call. With no selector, every project is searched. See
 [Retrieval](retrieval.md).`,
@@ -72,6 +73,9 @@ async function run(
       symbol,
       text,
     ]),
+    total: answer.matched,
+    truncated: answer.withheld > 0,
+    next_cursor: answer.nextCursor,
     route: answer.route,
     matched: answer.matched,
     withheld: answer.withheld,
@@ -95,7 +99,8 @@ function render(data: QueryData, args: { project?: string }): string {
   const calls = (data.calls ?? []).map(
     ({ project, file, symbols }) => `calls ${args.project ? "" : `${project} `}${file}: ${symbols.join(", ")}`,
   );
-  return [...rows, ...calls, `[${summaryOf(data)}]`].join("\n");
+  const more = data.next_cursor ? `; cursor "${data.next_cursor}"` : "";
+  return [...rows, ...calls, `[${summaryOf(data)}${more}]`].join("\n");
 }
 
 export function summaryOf({ route, matched, withheld, limited_by }: QueryData): string {

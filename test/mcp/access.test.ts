@@ -58,6 +58,8 @@ test.each(ERAS)("select mode on stdio lasts for a %s client's connection", async
   expect(await server.error("read_file", READ)).toContain("not selected");
   expect([await searched(), (await server.json("list_projects")).rows.length]).toEqual([[], 3]);
   expect(await server.json("access", { action: "select", project: "Store" })).toEqual({
+    total: 3,
+    truncated: false,
     fields: ["project", "selected", "expires"],
     rows: [
       ["docs", false, null],

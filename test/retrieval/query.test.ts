@@ -105,6 +105,20 @@ describe("the budget", () => {
     expect(counts({ limit: 50, max_tokens: 20_000 })).toEqual([12, 12, null]);
   });
 
+  test.each(["ledger entry", "ledger.push"])("the pages of %p hold each passage once", (query) => {
+    const args = { project: "books", limit: 5 };
+    const placesIn = ({ rows }) => rows.map(([, file, , , symbol]) => `${file} ${symbol}`);
+    const pages = [data(query, args)];
+    while (pages.at(-1).truncated) pages.push(data(query, { ...args, cursor: pages.at(-1).next_cursor }));
+    const whole = data(query, { ...args, limit: 500, max_tokens: 20_000 });
+    expect(pages.length).toBeGreaterThan(2);
+    expect(pages.flatMap(placesIn)).toEqual(placesIn(whole));
+    expect(pages.at(-1)).toMatchObject({ total: whole.rows.length, withheld: 0 });
+    const cursor = pages[0].next_cursor;
+    expect(() => data(query, { ...args, cursor, glob: "*.js" })).toThrow("cursor");
+    expect(() => data(query, { ...args, cursor: `zzzzzzzzzzzzz${cursor}` })).toThrow("cursor");
+  });
+
   test("a row's text is the lines that it names", () => {
     const { rows } = data("cart items customer receipt", { max_tokens: 400 });
     expect(rows.length).toBeGreaterThan(1);
