@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { counted } from "../base/text.ts";
 import type { Project } from "../workspace/project.ts";
@@ -69,6 +70,7 @@ class Listing {
   private readonly tree: FileTree;
   private readonly set: FileSet = { files: [], folders: [], secrets: 0, complete: true };
   private readonly specials: string[] = [];
+  private readonly misnamed: string[] = [];
   private readonly stack: Frame[] = [];
 
   constructor(
@@ -81,7 +83,7 @@ class Listing {
   }
 
   async run(): Promise<FileSet> {
-    const { job, tree, project, set, specials } = this;
+    const { job, tree, project, set, specials, misnamed } = this;
     tree.refresh(job, tree.top);
     const scope = new GitScope(job, this.workspace, project, "");
     this.enter(tree.top, { inherited: tree.baseChain(job), scope, inIgnoredFolder: false, depth: 1 });
@@ -96,6 +98,10 @@ class Listing {
     if (specials.length > 0) {
       const what = counted(specials.length, "pipe, socket or device", "pipes, sockets or devices");
       job.omit(`${project.label}: skipped ${what}: ${specials.slice(0, 3).join(", ")}.`);
+    }
+    if (misnamed.length > 0) {
+      const what = counted(misnamed.length, "name that is not UTF-8", "names that are not UTF-8");
+      job.omit(`${project.label}: skipped ${what}: ${misnamed.slice(0, 3).join(", ")}.`);
     }
     return set;
   }
@@ -115,6 +121,7 @@ class Listing {
       if (entry.kind === "file") this.takeFile(entry);
       else if (entry.kind === "secret") this.set.secrets++;
       else if (entry.kind === "special") this.specials.push(entry.path);
+      else if (entry.kind === "misnamed") this.misnamed.push(entry.path);
       else if (!this.options.filesOnly || frame.depth !== this.options.maxDepth) {
         this.descend(entry, frame);
         return;
@@ -144,6 +151,8 @@ class Listing {
         visit.scope = new GitScope(job, workspace, project, `${folder.path}/`);
         visit.inIgnoredFolder = false;
       } else if (!parent.scope.tracks(entry) && project.vcs !== "svn") {
+        // Agents keep their worktrees in dot-folders, and nobody expects those copies in an answer.
+        if (/(^|\/)\./.test(folder.path) && tryLstat(join(project.path, folder.path, ".git"))?.isFile()) return;
         job.omit(
           `${project.label}: ${folder.path} is a repository of its own and was left out; see "nested" in the config.`,
         );

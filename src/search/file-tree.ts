@@ -22,7 +22,8 @@ const NO_RULES: RuleChain = { user: [[], [], []], git: [] };
 export interface Entry {
   /** From the project. */
   readonly path: string;
-  readonly kind: "file" | "secret" | "special" | "folder";
+  /** `misnamed`: its name is not UTF-8, so no path in a call or a reply can stand for it. */
+  readonly kind: "file" | "secret" | "special" | "misnamed" | "folder";
   readonly dotted: boolean;
   /** `git`: ignored unless tracked. `user`: ignored in any case. */
   ignoredBy?: "git" | "user";
@@ -182,7 +183,10 @@ export class FileTree {
       const dotted = dirent.name.startsWith(".");
       if (dirent.isSymbolicLink() || (dotted && isVcsInternal(dirent.name))) continue;
       if (root.hasExcludes && root.excludesEntry(joinRelative(pathInRoot, path))) continue;
-      if (dirent.isDirectory()) {
+      const isMisnamed = dirent.name.includes("\ufffd") && !tryLstat(`${absolute}/${dirent.name}`);
+      if (isMisnamed && !this.workspace.gate.isSecret(path)) {
+        entries.push([dirent.name, newEntry(path, "misnamed", dotted)]);
+      } else if (dirent.isDirectory() && !isMisnamed) {
         entries.push([`${dirent.name}/`, newEntry(path, "folder", dotted, known.get(path) ?? newFolder(path))]);
       } else {
         const kind = this.workspace.gate.isSecret(path) ? "secret" : dirent.isFile() ? "file" : "special";

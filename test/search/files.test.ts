@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { git } from "../support/git.ts";
@@ -89,4 +89,25 @@ test("after random edits, a running server lists what git lists", async () => {
     const expected = listed("--cached", "--others", "--exclude-standard").filter((path) => !deleted.includes(path));
     expect((await server.json("list_files", { project: "app", hidden: true })).files).toEqual(expected.sort());
   }
+});
+
+test.if(process.platform === "linux")(
+  "a name that is not UTF-8 is reported, not listed as a file that cannot be read",
+  () => {
+    const root = makeWorkspace({ app: filled(["true\ufffd.py"]) });
+    const latin1 = (name) => Buffer.concat([Buffer.from(`${root}/app/`), Buffer.from(name, "latin1")]);
+    writeFileSync(latin1("café.py"), "def brew(): pass\n");
+    writeFileSync(latin1("café.pem"), "");
+    mkdirSync(latin1("thé"));
+    const note = "app: skipped 2 names that are not UTF-8: caf\ufffd.py, th\ufffd.";
+    expect(call(root, "list_files", { project: "app" })).toMatchObject({ files: ["true\ufffd.py"], partial: [note] });
+    expect(call(root, "find_symbol", { name: "brew" }).partial).toContain(note);
+  },
+);
+
+test("a worktree in a dot-folder is left out in silence", () => {
+  const root = makeWorkspace({ app: filled(["a.py"]) });
+  git(join(root, "app"), ["worktree", "add", "--quiet", ".claude/worktrees/one"]);
+  const { files, partial } = call(root, "list_files", { project: "app", hidden: true });
+  expect([files, partial]).toEqual([["a.py"], undefined]);
 });
