@@ -99,8 +99,9 @@ class Endpoint {
     } finally {
       this.receiving--;
     }
-    return this.handler.fetch(
-      new Request(request.url, { method: "POST", headers: request.headers, signal: request.signal, body }),
-    );
+    const headers = new Headers(request.headers);
+    // The SDK wants both types named, though curl's `*/*` takes them too.
+    if ((headers.get("accept") ?? "*/*").includes("*/*")) headers.set("accept", "application/json, text/event-stream");
+    return this.handler.fetch(new Request(request.url, { method: "POST", headers, signal: request.signal, body }));
   }
 }

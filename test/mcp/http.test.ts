@@ -102,3 +102,9 @@ test("--audit logs each call as a JSON line, without content", async () => {
   ]);
   expect(log).not.toContain("private");
 });
+
+test("a caller that accepts any type is answered", async () => {
+  await using server = await startHttp([root]);
+  expect((await post(server.url, { headers: { Accept: "*/*" } })).status).toBe(200);
+  expect((await post(server.url, { headers: { Accept: "text/html" } })).status).toBe(406);
+});
