@@ -8,6 +8,7 @@ import { relativeTo } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import type { Arguments, Parameter, Tool } from "../tools/framework/define.ts";
 import { invoke } from "../tools/framework/invoke.ts";
+import { MAX_LIMIT } from "../tools/framework/parameters.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Command, EXIT, type Flags, type Invocation } from "./command.ts";
 import type { Output } from "./output.ts";
@@ -43,14 +44,22 @@ export interface ToolCommand<Shape extends z.ZodRawShape, Data> {
   prepare?(args: Record<string, unknown>, flags: Flags): void;
   /** Changes the data before it is printed, as JSON or otherwise. */
   refine?(data: Data, flags: Flags): Data;
-  /** Puts one page before the next. With it, a person gets every page; `--json` keeps the tool's paging. */
+  /** Puts one page before the next. With it, a person gets every page; `--json` and `--limit` keep the tool's paging. */
   join?(data: Data, next: Data): Data;
+  /** Whether a reply is left at its first page, in spite of `join`. */
+  staysPaged?(data: Data): boolean;
   /** Whether `--json` too gets every page, as when `refine` drops rows. */
   needsAllPages?(flags: Flags): boolean;
   /** False gives exit code 1. */
   found?(data: Data): boolean;
   present(data: Data, view: View<Shape>): void | Promise<void>;
 }
+
+/** The `join` of a list whose other fields are the same on every page. */
+export const joinRows = <Data extends { rows: unknown[] }>(data: Data, next: Data): Data => ({
+  ...next,
+  rows: [...data.rows, ...next.rows],
+});
 
 const flagOf = (parameter: string): string => parameter.replaceAll("_", "-");
 
@@ -157,8 +166,12 @@ async function runTool<Shape extends z.ZodRawShape, Data>(
   const first = await invoke(spec.tool, workspace, given);
   const notes = new Set(first.partial);
   let data = first.data;
-  for (let cursor = nextCursorOf(data); cursor && spec.join && (!flags.json || spec.needsAllPages?.(flags)); ) {
-    const next = await invoke(spec.tool, workspace, { ...given, cursor });
+  const wantsAll =
+    (!flags.json && given.limit === undefined && !spec.staysPaged?.(data)) || spec.needsAllPages?.(flags);
+  // Each page repeats the call, so the rest come in the largest pages there are.
+  const pageSize = "limit" in spec.tool.inputSchema.properties ? { limit: MAX_LIMIT } : {};
+  for (let cursor = nextCursorOf(data); cursor && spec.join && wantsAll; ) {
+    const next = await invoke(spec.tool, workspace, { ...given, ...pageSize, cursor });
     for (const note of next.partial) notes.add(note);
     data = spec.join(data, next.data);
     cursor = nextCursorOf(next.data);

@@ -165,3 +165,26 @@ test("a lone path means that file or folder in the project around it", () => {
   expect(run("outline src", { cwd: cart }).stdout).toStartWith("src/a.ts\t");
   expect(run("outline cart", { cwd: join(root, "shop") }).stdout).toContain("README.md\t");
 });
+
+test("a list comes whole, unless --limit asks for less", () => {
+  const numbers = Array.from({ length: 250 }, (_, n) => n);
+  const many = makeWorkspace({
+    app: {
+      "core.py": numbers.map((n) => `def step_number_${n}(first, second): pass\n`).join(""),
+      ...Object.fromEntries(numbers.map((n) => [`user_${n}.py`, "import core\ncore.step_number_0(1, 2)\n"])),
+    },
+  });
+  const options = { config: { roots: [many], limits: { index_wait_ms: 15_000 } } };
+  const count = (line) => lens(line.split(" "), options).stdout.trimEnd().split("\n").length;
+  for (const line of [
+    "outline app core.py",
+    "trace step_number_0",
+    "deps app core.py --view importers",
+    "impact app core.py",
+  ])
+    expect([line, count(line), count(`${line} --limit 2`)]).toEqual([line, 250, 2]);
+});
+
+test("a name too long for the disk is simply not found", () => {
+  expect(run(`git cart blame ${"x".repeat(300)}`).stderr).toContain("File not found");
+});

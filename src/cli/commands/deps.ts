@@ -4,7 +4,7 @@ import { dependencies } from "../../graph/deps/dependencies.ts";
 import { DIAGRAM_FORMATS, drawDiagram } from "../../graph/deps/diagram.ts";
 import { deps, viewOf } from "../../tools/deps.ts";
 import { type Flags, valuesOf } from "../command.ts";
-import { toolCommand } from "../tool-command.ts";
+import { joinRows, toolCommand } from "../tool-command.ts";
 
 function formatOf(flags: Flags): (typeof DIAGRAM_FORMATS)[number] | undefined {
   const given = valuesOf(flags, "format").at(-1);
@@ -25,6 +25,7 @@ export const command = toolCommand({
     "deps -p . --view cycles",
   ],
   prepare: (_args, flags) => void formatOf(flags),
+  join: joinRows,
   found: ({ total }) => total > 0,
   async present({ fields, rows, external }, { out, args, flags, workspace }) {
     const format = formatOf(flags);

@@ -1,5 +1,5 @@
 import { impact, summaryOf } from "../../tools/impact.ts";
-import { toolCommand } from "../tool-command.ts";
+import { joinRows, toolCommand } from "../tool-command.ts";
 
 export const command = toolCommand({
   tool: impact,
@@ -10,6 +10,7 @@ export const command = toolCommand({
     "impact billing --symbol Invoice.total",
     "impact --revision main...HEAD",
   ],
+  join: joinRows,
   found: ({ total }) => total > 0,
   present(data, { out }) {
     out.table(data.fields, data.rows);

@@ -1,12 +1,15 @@
 import { type Outline, outline } from "../../tools/outline.ts";
 import { annotationLine } from "../../tools/outline-annotations.ts";
 import { printHits } from "../hits.ts";
-import { toolCommand } from "../tool-command.ts";
+import { joinRows, toolCommand } from "../tool-command.ts";
 
 export const command = toolCommand({
   tool: outline,
   positionals: ["project", "relative_path"],
   examples: ["outline billing", "outline billing src/tax.go", "outline -p . src --kind class"],
+  join: (data, next) => ({ ...joinRows(data, next), annotations: data.annotations }),
+  // A folder's map has its main files first, and its first page is the point.
+  staysPaged: ({ files }) => files !== undefined,
   found: ({ rows, files }) => rows.length > 0 || Boolean(files?.total),
   async present(data, view) {
     if (data.files)

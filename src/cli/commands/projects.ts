@@ -1,7 +1,7 @@
 import type { Cell } from "../../tools/framework/replies.ts";
 import { listProjects } from "../../tools/list-projects.ts";
 import { valuesOf } from "../command.ts";
-import { toolCommand } from "../tool-command.ts";
+import { joinRows, toolCommand } from "../tool-command.ts";
 
 export const command = toolCommand({
   tool: listProjects,
@@ -10,7 +10,7 @@ export const command = toolCommand({
   prepare(args, flags) {
     if (flags.dirty) args.include = [...valuesOf(flags, "include"), "branch", "is_clean", "ahead_behind"];
   },
-  join: (data, next) => ({ ...next, rows: [...data.rows, ...next.rows] }),
+  join: joinRows,
   needsAllPages: (flags) => flags.dirty === true,
   refine(data, flags) {
     if (!flags.dirty) return data;

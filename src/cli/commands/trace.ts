@@ -1,7 +1,7 @@
 import { counted } from "../../base/text.ts";
 import { trace } from "../../tools/trace.ts";
 import { printHits } from "../hits.ts";
-import { toolCommand } from "../tool-command.ts";
+import { joinRows, toolCommand } from "../tool-command.ts";
 
 export const command = toolCommand({
   tool: trace,
@@ -12,7 +12,7 @@ export const command = toolCommand({
     "trace Store --direction implementors",
     "trace MAX_RETRIES --direction references --guesses",
   ],
-  join: (data, next) => ({ ...next, rows: [...data.rows, ...next.rows] }),
+  join: joinRows,
   found: ({ rows }) => rows.length > 0,
   async present({ rows, candidates = [], unresolved }, view) {
     const { out, args } = view;

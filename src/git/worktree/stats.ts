@@ -1,5 +1,5 @@
 import { lstatSync, type Stats } from "node:fs";
-import { isMissing } from "../../base/errors.ts";
+import { errorCode, isMissing } from "../../base/errors.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { diskPath, parentOf } from "../paths.ts";
 import type { Repository } from "../repository.ts";
@@ -21,7 +21,7 @@ export class WorkTreeStats {
     try {
       return lstatSync(diskPath(this.repo.workTree, path), { throwIfNoEntry: false });
     } catch (error) {
-      if (isMissing(error)) return undefined;
+      if (isMissing(error) || errorCode(error) === "ENAMETOOLONG") return undefined;
       throw error;
     }
   }
