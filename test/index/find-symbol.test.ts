@@ -47,6 +47,11 @@ const LOOKUPS = [
   [{ name: "RetryPolicy", project: "tools" }, undefined, ["tools/retry.py:4 RetryPolicy"]],
   [{ name: "RetryPolicy.delay" }, undefined, ["billing/src/retry.py:3 RetryPolicy.delay"]],
   [{ name: "RetryPolicy::delay()", group: "shop" }, undefined, ["billing/src/retry.py:3 RetryPolicy.delay"]],
+  ...["RetryPolicy#delay(java.lang.String, int)", "RetryPolicy.delay/1", "RetryPolicy.delay<T>(x)"].map((name) => [
+    { name },
+    undefined,
+    ["billing/src/retry.py:3 RetryPolicy.delay"],
+  ]),
   [{ name: "billing.retry.delay" }, undefined, ["billing/src/retry.py:6 delay"]],
   [{ name: "delay", kind: "method" }, undefined, ["billing/src/retry.py:3 RetryPolicy.delay"]],
   [{ name: "retry_policy" }, "case", RETRY_POLICIES],

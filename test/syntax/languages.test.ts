@@ -51,6 +51,14 @@ test("a header that only mentions C++ in a comment is C", async () => {
   expect(render(facts)).toBe("language c\n1,4-4 +function class | int class(int new)");
 });
 
+test("Qt's signals and slots parse whole", async () => {
+  const sections = ["Q_OBJECT\nsignals", "public slots", "Q_SIGNALS", "private Q_SLOTS"];
+  const body = sections.map((section, n) => `${section}:\n  void on${n}();\n`).join("");
+  const { definitions, hasErrors } = await factsOf("a.hpp", `class Dial {\n${body}  int signals : 3;\n};\n`);
+  expect(definitions.map(({ shortName }) => shortName)).toEqual(["Dial", "on0", "on1", "on2", "on3", "signals"]);
+  expect(hasErrors).toBe(false);
+});
+
 test("only LF ends a line, and wide characters shift nothing", async () => {
   const { definitions } = await factsOf("a.js", `const s = "😀\u2028";\f/* \r */\nfunction 用户(é) {}\n`);
   expect(definitions.at(-1)).toMatchObject({ name: "用户", line: 2, signature: "function 用户(é)" });

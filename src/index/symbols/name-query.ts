@@ -23,6 +23,8 @@ export interface Placed {
 
 /** Shorter text is part of too many names to mean anything. */
 export const MIN_PARTIAL_LENGTH = 3;
+/** What documentation and stack traces put after a name: `List<T>`, `get(String, int)`, `start_link/1`. */
+const AFTER_NAME = /(?<=[\w?!])(?<!\boperator)(?:<[\w\s,.:?<>]+>)?(?:\([^()]*\)|\/\d+)?$/;
 const SEPARATOR = /::|->|[.#\\/:]/;
 
 /** `retry_policy`, `retry-policy` and `RetryPolicy` are one name in different cases. */
@@ -42,10 +44,7 @@ export class NameQuery {
 
   constructor(typed: string) {
     this.text = typed.trim();
-    const segments = this.text
-      .replace(/(?<=\w)\(\)$/, "")
-      .split(SEPARATOR)
-      .filter(Boolean);
+    const segments = this.text.replace(AFTER_NAME, "").split(SEPARATOR).filter(Boolean);
     this.shortName = segments.pop() ?? this.text;
     this.folded = foldCase(this.shortName);
     const words = this.shortName.match(/\w+|[^\0-\x7f]+/g) ?? [this.shortName];

@@ -12,7 +12,7 @@ const STARTS_DECLARATION =
 const BUILT_IN_TYPE = /^(?:void|bool|char|short|int|long|float|double|signed|unsigned|auto)$/;
 /** As in `int (WINAPI *callback)(void)`. */
 const CALLING_CONVENTION = /\b[A-Z_]\w+(?= *\* *\w+\s*\)\s*\()(?<=\( ?\w+)/g;
-const ACCESS = /^(?:public|protected|private|slots|signals)$/;
+const ACCESS = /^(?:public|protected|private|slots|signals|Q_SLOTS|Q_SIGNALS)$/;
 /** How many tokens to either side have a say about a macro. */
 const NEIGHBOURS = 12;
 const AFTER_PARAMETERS = /^(?:const|noexcept|override|final|throw|try|requires)$/;
@@ -51,6 +51,7 @@ export function hideMacros(text: string): string {
     const macros = macrosIn(declaration, context);
     const rest = declaration.tokens.filter((token) => !macros.has(token));
     for (const macro of macros) hidden.push([macro.start, macro.end]);
+    hidden.push(...qtSection(declaration, end));
     // Template parameters are a favourite place for macros, and nothing here needs them.
     for (const token of rest) if (token.text === "template") hidden.push(...insideOf(token, code));
     hidden.push(...argumentsOfTypeMacro(rest, code));
@@ -62,6 +63,16 @@ export function hideMacros(text: string): string {
   }
   for (const { 0: word, index } of code.matchAll(CALLING_CONVENTION)) hidden.push([index, index + word.length]);
   return blankRanges(text, hidden);
+}
+
+/** Qt's `public slots:` reads as `public:`, and its `signals:` as nothing. */
+function qtSection({ tokens, terminator }: Declaration, end: number): Range[] {
+  const last = tokens.at(-1);
+  const before = tokens.at(-2)?.text;
+  if (terminator !== ":" || !last || !/^(?:Q_)?(?:slots|signals)$/i.test(last.text)) return [];
+  if (before !== undefined && ACCESS.test(before)) return [[last.start, last.end]];
+  // After a type, it is the name of a bit-field.
+  return before === undefined || before.startsWith("Q_") ? [[last.start, end]] : [];
 }
 
 function insideOf({ start, end }: Token, code: string): Range[] {
