@@ -42,6 +42,8 @@ export interface ToolCommand<Shape extends z.ZodRawShape, Data> {
   examples: readonly string[];
   /** Changes the arguments before the call. */
   prepare?(args: Record<string, unknown>, flags: Flags): void;
+  /** After `prepare`, changes the arguments whose meaning depends on what the workspace holds. */
+  settle?(args: Record<string, unknown>, flags: Flags, workspace: Workspace): Promise<void>;
   /** Changes the data before it is printed, as JSON or otherwise. */
   refine?(data: Data, flags: Flags): Data;
   /** Puts one page before the next. With it, a person gets every page; `--json` and `--limit` keep the tool's paging. */
@@ -163,6 +165,7 @@ async function runTool<Shape extends z.ZodRawShape, Data>(
   spec.prepare?.(given, flags);
   const workspace = await invocation.openWorkspace();
   if (spec.positionals?.[1] === "relative_path") await takeLocalPath(given, invocation, workspace);
+  await spec.settle?.(given, flags, workspace);
   const first = await invoke(spec.tool, workspace, given);
   const notes = new Set(first.partial);
   let data = first.data;

@@ -29,7 +29,8 @@ export function resolveProject(text: string, projects: readonly Project[], confi
   const closest = closestProjects(text, projects).slice(0, 5);
   const advice =
     closest.length > 0 ? `Closest matches: ${closest.map(({ key }) => key).join(", ")}` : "Try find_project first.";
-  throw new LensError(`Project not found: ${quoted(text)}. ${advice}`);
+  const why = isAbsolute(path) ? " is inside no project under the roots" : "";
+  throw new LensError(`Project not found: ${quoted(text)}${why}. ${advice}`);
 }
 
 function projectsCalled(text: string, projects: readonly Project[], config: Config): Project[] {

@@ -188,3 +188,26 @@ test("a list comes whole, unless --limit asks for less", () => {
 test("a name too long for the disk is simply not found", () => {
   expect(run(`git cart blame ${"x".repeat(300)}`).stderr).toContain("File not found");
 });
+
+test("git takes a path where git would, from the folder you stand in", () => {
+  const app = join(makeWorkspace({ app: { "src/a.ts": "a\n", "docs/b.md": "b\n" } }), "app");
+  git(app, ["branch", "docs"]);
+  writeFiles(app, { "docs/b.md": "c\n" });
+  commitAll(app);
+  const commits = (line, cwd = app) => lens(line.split(" "), { cwd }).stdout.split("\n").length - 1;
+  expect(["git log", "git log src/a.ts", "git app log -- docs/b.md"].map((line) => commits(line))).toEqual([2, 1, 2]);
+  // The branch beats the folder.
+  expect(commits("git log docs")).toBe(1);
+  expect(["git log a.ts", "git blame a.ts", "git log ../docs"].map((line) => commits(line, join(app, "src")))).toEqual([
+    1, 1, 2,
+  ]);
+  expect(lens(["git", "log", "nowhere"], { cwd: app }).stderr).toContain("Unknown revision");
+});
+
+test("outside every project, the error says so", () => {
+  expect(run("files", { cwd: root }).stderr).toMatch(/Project not found.*inside no project/);
+});
+
+test("a read that is cut ends its last line", () => {
+  expect(run("read cart big.txt").stdout).toMatch(/\n\[truncated .*\]\n$/);
+});
