@@ -19,6 +19,10 @@
 (class name: (_) @name) @definition.class
 
 (export_statement declaration: (_ kind: "const"? @kind.constant (_ name: (identifier) @name @export) @definition.variable))
+; As in `export const { auth, signIn } = setUp()`
+(export_statement declaration: (_ kind: "const"? @kind.constant (_ name: [
+  (object_pattern [(shorthand_property_identifier_pattern) @name @export (_ value: (identifier) @name @export)])
+  (array_pattern (identifier) @name @export)]) @definition.variable))
 ; What `require` returns is imported, not defined
 ((program (_ kind: "const"? @kind.constant (variable_declarator name: (identifier) @name) @definition.variable))
   (#not-match? @definition.variable "^[\\w$]+\\s*=\\s*require\\("))

@@ -1,4 +1,4 @@
-import { Parser, type ParseState, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
+import { type Node, Parser, type ParseState, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
 import { unpackAsset } from "../base/embedded.ts";
 import { sliceWhole } from "../base/text.ts";
 import type { Grammar, Language } from "./languages/language.ts";
@@ -100,7 +100,7 @@ class Session {
       const query = loaded.queries.getOrInsertComputed(source, () => new Query(loaded.wasm, source));
       return allowance.spend((progressCallback) => query.matches(tree.rootNode, { progressCallback }));
     };
-    return { tree, language, grammar, text, hasErrors: tree.rootNode.hasError, matches };
+    return { tree, language, grammar, text, hasErrors: hasFault(tree, () => true), matches };
   }
 
   parsesCleanly(text: string): boolean {
@@ -118,15 +118,24 @@ class Session {
   }
 }
 
-/** Whether an error reaches beyond its line or upsets the nesting, so that it may have cost definitions. */
-function hasSpreadingError({ tree, text }: Parsed): boolean {
-  const pending = [tree.rootNode];
+/**
+ * Whether an error node or a missing token passes a test. A missing token that the grammar hides is no fault: it is
+ * a separator that valid code may leave out, as in Kotlin's `class A { val b = 1 }`.
+ */
+function hasFault(tree: Tree, counts: (node: Node) => boolean): boolean {
+  const pending = tree.rootNode.hasError ? [tree.rootNode] : [];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.isError && /[\n{}]/.test(text.slice(node.startIndex, node.endIndex))) return true;
-    if (node.isMissing && /^(?:[})\]]|end)$/.test(node.type)) return true;
-    for (const child of node.children) if (child.hasError) pending.push(child);
+    if ((node.isError || node.isMissing) && counts(node)) return true;
+    for (const child of node.children) if (child.hasError || child.isError) pending.push(child);
   }
   return false;
+}
+
+/** Whether an error reaches beyond its line or upsets the nesting, so that it may have cost definitions. */
+function hasSpreadingError({ tree, text }: Parsed): boolean {
+  return hasFault(tree, (node) =>
+    node.isError ? /[\n{}]/.test(text.slice(node.startIndex, node.endIndex)) : /^(?:[})\]]|end)$/.test(node.type),
+  );
 }
 
 /** The 0-based lines on which something other than a variable is defined. */

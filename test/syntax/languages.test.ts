@@ -59,6 +59,15 @@ test("Qt's signals and slots parse whole", async () => {
   expect(hasErrors).toBe(false);
 });
 
+test.each([
+  ["a.ts", "export const { auth, handlers: routes } = setUp();\nconst { local } = auth;\n", ["auth", "routes"]],
+  ["a.js", "export const [first, second] = pair();\n", ["first", "second"]],
+  ["a.kt", "class A {\n  companion object { const val B = 1 }\n  context(Log) fun c() {}\n}\n", ["A", "A.B", "A.c"]],
+])("%s with %j parses whole", async (path, source, names) => {
+  const { definitions, hasErrors } = await factsOf(path, source);
+  expect([definitions.map(({ name }) => name), hasErrors]).toEqual([names, false]);
+});
+
 test("only LF ends a line, and wide characters shift nothing", async () => {
   const { definitions } = await factsOf("a.js", `const s = "😀\u2028";\f/* \r */\nfunction 用户(é) {}\n`);
   expect(definitions.at(-1)).toMatchObject({ name: "用户", line: 2, signature: "function 用户(é)" });

@@ -20,9 +20,9 @@ const grammar: Grammar = {
   id: "kotlin",
   wasm,
   query,
-  // Multi-dollar strings, context parameters, and a modifier that it takes for an annotated variable.
+  // Multi-dollar strings, context parameters and receivers, and a modifier that it takes for an annotated variable.
   unsupported:
-    /(?<=\s)\$\$+(?=")|(?<=^[ \t]*)context\(\w+: .*\)$|\bannotation (?=class )(?<=@[\w.]+\s+(?:\w+ )?annotation )/gm,
+    /(?<=\s)\$\$+(?=")|(?<=^[ \t]*)context\((?:\w+: .*\)$|[A-Z][\w.<>, ]*\)(?=\s+(?:\w+ )*(?:fun|va[lr]|class) ))|\bannotation (?=class )(?<=@[\w.]+\s+(?:\w+ )?annotation )/gm,
   comments: C_COMMENTS,
   splitName: (written) => [written.replaceAll("`", "")],
   splitImport: (written) => [written.split(/[\s;]+/)[1] ?? ""],
