@@ -33,6 +33,7 @@ interface Thread {
   /** Oldest first. */
   tasks: Task[];
   bytesTaken: number;
+  filesTaken: number;
   /** The processor time of this process when the thread began its oldest task. */
   cpuAtStart: number;
   /** It takes no more requests, and ends with the one it is on. */
@@ -78,7 +79,9 @@ export class ParserPool {
 
   /** How many requests to keep open for these files. That also sets how many threads they get. */
   lanesFor(paths: readonly string[]): number {
-    const worthwhile = Math.ceil(paths.filter((path) => languageOf(path)?.grammar).length / FILES_PER_THREAD);
+    // Many small projects in a row are as much work as one large one.
+    const done = [...this.threads].reduce((sum, { filesTaken }) => sum + filesTaken, 0);
+    const worthwhile = Math.ceil((done + paths.filter((path) => languageOf(path)?.grammar).length) / FILES_PER_THREAD);
     return Math.min(this.maxThreads, Math.max(1, worthwhile, this.threads.size)) * TASKS_PER_THREAD;
   }
 
@@ -118,6 +121,7 @@ export class ParserPool {
       if (!thread) return;
       const task = (urgent.shift() ?? background.shift()) as Task;
       thread.bytesTaken += task.request.bytes.length;
+      thread.filesTaken++;
       thread.worker.postMessage(task.request);
       if (thread.tasks.push(task) === 1) this.watch(thread);
     }
@@ -135,7 +139,14 @@ export class ParserPool {
   }
 
   private start(): Thread {
-    const thread: Thread = { worker: this.spawn(), tasks: [], bytesTaken: 0, cpuAtStart: 0, isStalled: false };
+    const thread: Thread = {
+      worker: this.spawn(),
+      tasks: [],
+      bytesTaken: 0,
+      filesTaken: 0,
+      cpuAtStart: 0,
+      isStalled: false,
+    };
     const fail = (reason: string): void => this.receive(thread, { failure: "parser failed", reason }, true);
     thread.worker.onmessage = ({ data }: MessageEvent<Outcome>) =>
       this.receive(thread, data, data.failure === "parser failed");
