@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode, LensError, reasonOf } from "../base/errors.ts";
 import { tryLstat } from "../base/files.ts";
@@ -21,11 +21,15 @@ export function scaffoldRepository(workspace: Workspace, { group, name, files }:
   const segments = group === ROOT_GROUP ? [] : group.split("/");
   for (const segment of segments) checkSegment("group", segment, group);
   checkSegment("name", name, name);
-  const groupPath = segments.join("/");
-  const root = workspace.config.roots.find((root) => holdsGroup(root, groupPath));
-  if (!root)
+  const { roots } = workspace.config;
+  const [root, groupPath] =
+    [
+      ...roots.map((root) => [root, segments.join("/")] as const),
+      ...roots.map((root) => [root, inAnyCase(root, segments)] as const),
+    ].find(([root, path]) => holdsGroup(root, path)) ?? [];
+  if (!root || groupPath === undefined)
     throw new LensError(`The group ${quoted(group)} does not exist in any root; list_groups has those that do.`);
-  checkDiscoverable(workspace, root, [...segments, name]);
+  checkDiscoverable(workspace, root, joinRelative(groupPath, name).split("/"));
 
   const target = join(root.path, groupPath, name);
   try {
@@ -50,6 +54,14 @@ function checkSegment(what: string, segment: string, given: string): void {
   throw new LensError(
     `Invalid ${what} ${quoted(given)}: a segment has only letters, digits, ".", "_" and "-", and is not "." or "..".`,
   );
+}
+
+/** The path of a group as this root spells it. */
+function inAnyCase(root: Root, segments: string[]): string {
+  return segments.reduce((above, segment) => {
+    const names = holdsGroup(root, above) ? readdirSync(join(root.path, above)) : [];
+    return joinRelative(above, names.find((name) => name.toLowerCase() === segment.toLowerCase()) ?? segment);
+  }, "");
 }
 
 function holdsGroup(root: Root, groupPath: string): boolean {

@@ -80,6 +80,7 @@ test("scaffold_project makes a repository that git accepts and that resolves at 
   expect(git(created, ["status", "--porcelain"])).toBe("?? .gitignore\n?? README.md\n");
   commitAll(created);
   git(created, ["fsck", "--strict"]);
+  expect((await server.json("scaffold_project", { group: "SHOP", name: "loud" })).created).toEndWith("/shop/loud");
   await server.json("scaffold_project", { group: "(root)", name: "top" });
   expect(readdirSync(join(root, "top"))).toEqual([".git"]);
 });
