@@ -1,4 +1,5 @@
 import { lstatSync, type Stats } from "node:fs";
+import { lstat } from "node:fs/promises";
 import { errorCode, isMissing } from "../../base/errors.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { diskPath, parentOf } from "../paths.ts";
@@ -7,7 +8,8 @@ import { canonicalMode, isRegular, Mode } from "../storage/modes.ts";
 
 /** Looks at paths of the work tree without ever passing through a link. */
 export class WorkTreeStats {
-  private readonly directories = new Map<ByteString, boolean>([["", true]]);
+  private readonly directories = new Map<ByteString, Stats | undefined>();
+  private readonly fetched = new Map<ByteString, Stats>();
   private readonly trustsModes: boolean;
   private readonly hasLinks: boolean;
 
@@ -17,6 +19,11 @@ export class WorkTreeStats {
   }
 
   of(path: ByteString): Stats | undefined {
+    const fetched = this.fetched.get(path);
+    if (fetched) {
+      this.fetched.delete(path);
+      return fetched;
+    }
     if (!this.isDirectory(parentOf(path))) return undefined;
     try {
       return lstatSync(diskPath(this.repo.workTree, path), { throwIfNoEntry: false });
@@ -24,6 +31,15 @@ export class WorkTreeStats {
       if (isMissing(error) || errorCode(error) === "ENAMETOOLONG") return undefined;
       throw error;
     }
+  }
+
+  /** Has other threads look at these paths meanwhile. Whatever fails there is left for `of` to meet. */
+  async fetch(paths: readonly ByteString[]): Promise<void> {
+    await Promise.allSettled(
+      paths.map(async (path) => {
+        if (this.isDirectory(parentOf(path))) this.fetched.set(path, await lstat(diskPath(this.repo.workTree, path)));
+      }),
+    );
   }
 
   /** The mode that git would record for a file, where the file system may not hold links or the executable bit. */
@@ -35,11 +51,11 @@ export class WorkTreeStats {
   }
 
   isDirectory(path: ByteString): boolean {
-    let known = this.directories.get(path);
-    if (known === undefined) {
-      known = this.of(path)?.isDirectory() ?? false;
-      this.directories.set(path, known);
-    }
-    return known;
+    return path === "" || (this.ofDirectory(path)?.isDirectory() ?? false);
+  }
+
+  /** Looks once, however often it is asked. */
+  ofDirectory(path: ByteString): Stats | undefined {
+    return this.directories.getOrInsertComputed(path, () => this.of(path));
   }
 }

@@ -10,7 +10,8 @@ import type { Survey } from "./survey.ts";
 import { trackedSetOf } from "./tracked.ts";
 import { showsUntracked } from "./untracked.ts";
 
-const ENTRIES_PER_BREATH = 256;
+/** Entries go in pairs of blocks: while this thread looks at the files of one, others look at those of the next. */
+const BLOCK = 96;
 
 /** Whether a submodule has changes of its own. */
 export type DirtTest = (submodule: Repository, countUntracked: boolean) => Promise<boolean>;
@@ -35,12 +36,16 @@ class Comparison {
     this.emptyBlob = hashObject(hash, "blob", Buffer.alloc(0));
   }
 
+  looksAt(entry: IndexEntry): boolean {
+    const isSkipped = entry.has("skipWorktree") && !this.checksSkipped;
+    return !(entry.has("assumeUnchanged") || entry.mode === Mode.tree || isSkipped);
+  }
+
   /** A promise only when one `lstat` does not settle it. */
   compare(entry: IndexEntry): Outcome | Promise<Outcome> {
-    const skipped = entry.has("skipWorktree");
-    if (entry.has("assumeUnchanged") || entry.mode === Mode.tree || (skipped && !this.checksSkipped)) return SAME;
+    if (!this.looksAt(entry)) return SAME;
     const stats = this.survey.stats.of(entry.path);
-    if (!stats) return skipped ? SAME : undefined;
+    if (!stats) return entry.has("skipWorktree") ? SAME : undefined;
     if (stats.isDirectory()) return this.compareDirectory(entry);
     const onDisk = { mode: this.survey.stats.modeOf(stats, entry.mode), oid: undefined, onDisk: true };
     if (onDisk.mode !== entry.mode || entry.has("intentToAdd") || !(stats.isFile() || stats.isSymbolicLink()))
@@ -72,13 +77,16 @@ export async function* unstagedChanges(survey: Survey, isDirty: DirtTest): Async
   const { job, repo, scope } = survey;
   const { entries } = trackedSetOf(job, repo);
   const comparison = new Comparison(survey, isDirty);
-  for (let at = 0; at < entries.length; at++) {
-    const entry = entries[at] as IndexEntry;
-    if (entry.stage > 0 || !isInScope(entry.path, scope)) continue;
-    if (at % ENTRIES_PER_BREATH === 0) {
+  const wanted = entries.filter(({ stage, path }) => stage === 0 && isInScope(path, scope));
+  let fetching: Promise<void> | undefined;
+  for (let at = 0; at < wanted.length; at++) {
+    const entry = wanted[at] as IndexEntry;
+    if (at % (2 * BLOCK) === 0) {
       await job.breathe();
       throwIfOverdue(job);
-    }
+      const next = wanted.slice(at + BLOCK, at + 2 * BLOCK).filter((later) => comparison.looksAt(later));
+      fetching = survey.stats.fetch(next.map(({ path }) => path));
+    } else if (at % BLOCK === 0) await fetching;
     let after: Outcome = SAME;
     try {
       const outcome = comparison.compare(entry);

@@ -130,7 +130,7 @@ class UntrackedWalk {
 
   private list(directory: ByteString): Listing {
     const onDisk = diskPath(this.survey.repo.workTree, directory);
-    const stats = lstatSync(onDisk);
+    const stats = (directory !== "" && this.survey.stats.ofDirectory(directory)) || lstatSync(onDisk);
     const known = this.kept.get(directory);
     if (known && isUnchanged(known.stamp, stats)) return known;
     const listing: Listing = { stamp: stampOf(stats), hasIgnoreFile: false, entries: [] };
