@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   chmodSync,
   closeSync,
@@ -81,7 +80,7 @@ export function readHead(path: string, length: number): Buffer {
 
 /** Replaces `path` in one step, so that a reader, a crash or a full disk never leaves half a file. */
 export function writeAtomically(path: string, content: Uint8Array | string, mode?: number): void {
-  const draft = join(dirname(path), `.lens-${randomUUID()}.tmp`);
+  const draft = join(dirname(path), `.lens-${crypto.randomUUID()}.tmp`);
   const fd = openSync(draft, "wx", mode);
   try {
     try {

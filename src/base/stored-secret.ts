@@ -1,4 +1,3 @@
-import { randomBytes, randomUUID } from "node:crypto";
 import { linkSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode, LensError, reasonOf } from "./errors.ts";
@@ -24,9 +23,9 @@ export function storedSecret(directory: string, name: string): string {
 
 function createSecret(directory: string, path: string): void {
   makePrivateDirectory(directory);
-  const draft = `${path}.${randomUUID()}`;
+  const draft = `${path}.${crypto.randomUUID()}`;
   try {
-    writeFileSync(draft, `${randomBytes(24).toString("hex")}\n`, { mode: 0o600 });
+    writeFileSync(draft, `${crypto.getRandomValues(Buffer.alloc(24)).toString("hex")}\n`, { mode: 0o600 });
     linkSync(draft, path);
   } catch (error) {
     if (errorCode(error) !== "EEXIST") throw error;

@@ -10,7 +10,7 @@ const IS_IDEOGRAPH = /^[\p{sc=Han}\p{sc=Hangul}]/u;
 const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
 /** The same for ASCII, several times as fast. */
 const ASCII_WORD = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
-const ASCII_TOKEN = /^\w+$/;
+const NOT_ASCII = /[^\t-~]/;
 /** Code names things for what they do, so the doer goes with the deed: handler and handling, parser and parsing. */
 const DOER = /^([a-z]{4,})[eo]rs?$/;
 const ACCENT = /(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu;
@@ -32,7 +32,7 @@ export interface Token {
 }
 
 export function tokensOf(text: string): Token[] {
-  if (ASCII_TOKEN.test(text)) return tokenOf(text, ASCII_WORD);
+  if (!NOT_ASCII.test(text)) return (text.match(/\w+/g) ?? []).flatMap((run) => tokenOf(run, ASCII_WORD));
   const plain = text.normalize("NFKD").replace(ACCENT, "").normalize("NFC");
   return (plain.match(SCRIPT_RUN) ?? []).flatMap((run) =>
     IS_UNSPACED.test(run) ? [{ text: run, words: pairsOf([...run]), isUnspaced: true }] : tokenOf(run, WORD),

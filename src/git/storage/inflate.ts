@@ -1,18 +1,21 @@
-import { constants, inflateSync, type ZlibOptions } from "node:zlib";
+import type { ZlibOptions } from "node:zlib";
 import { corrupt } from "../errors.ts";
 
 const PEEK_BYTES = 1024;
 
+/** Loading it takes 10 ms, which a call that reads no object is spared. */
+const zlib = (): typeof import("node:zlib") => process.getBuiltinModule("node:zlib");
+
 function run(compressed: Buffer, options: ZlibOptions, what: string): Buffer {
   try {
-    return inflateSync(compressed, options);
+    return zlib().inflateSync(compressed, options);
   } catch {
     throw corrupt(what, "its compressed data is damaged, or longer than it claims");
   }
 }
 
 function exactly(size: number): ZlibOptions {
-  return { maxOutputLength: Math.max(1, size), chunkSize: Math.max(constants.Z_MIN_CHUNK, size + 1) };
+  return { maxOutputLength: Math.max(1, size), chunkSize: Math.max(zlib().constants.Z_MIN_CHUNK, size + 1) };
 }
 
 function checked(content: Buffer, size: number, what: string): Buffer {
@@ -34,7 +37,7 @@ export function inflateStream(compressed: Buffer, size: number, what: string): {
 
 /** The first bytes of a stream whose size is not yet known. */
 export function inflateStart(compressed: Buffer, what: string): Buffer {
-  return run(compressed.subarray(0, PEEK_BYTES), { finishFlush: constants.Z_SYNC_FLUSH }, what);
+  return run(compressed.subarray(0, PEEK_BYTES), { finishFlush: zlib().constants.Z_SYNC_FLUSH }, what);
 }
 
 /** The most that any deflater makes of `size` bytes. */
