@@ -67,11 +67,10 @@ function explainEmptiness(job: Job, { path_prefix, glob, source }: Filters, isNa
   if (given.length > 0) job.omit(`No file matches ${given.join(" and ")}, so nothing was searched.`);
 }
 
-/** A filter for ripgrep, which is told only the path. Among several projects its hits must be checked again. */
-export function anyPartHas(parts: readonly Part[]): (path: string) => boolean {
-  const [only] = parts;
-  const paths = only && parts.length === 1 ? only.paths : new Set(parts.flatMap((part) => [...part.paths]));
-  return (path) => paths.has(path);
+/** A filter for ripgrep. */
+export function anyPartHas(parts: readonly Part[]): (path: string, project: Project) => boolean {
+  const byProject = Map.groupBy(parts, ({ project }) => project.path);
+  return (path, project) => byProject.get(project.path)?.some(({ paths }) => paths.has(path)) ?? false;
 }
 
 export function isInScope(parts: readonly Part[], project: Project, path: string): boolean {

@@ -15,6 +15,8 @@ import { anyPartHas, fileKey, type Part } from "./scope.ts";
 const SHORTLIST_FILES = 300;
 /** Each clue costs one pass of ripgrep. */
 const MAX_CLUES = 6;
+/** In a very large scope, once this many files have some clue, the other clues are sought in those alone. */
+const ENOUGH_CANDIDATES = 10 * SHORTLIST_FILES;
 /** Lines are counted this far: enough to tell a file that is about a word from one that has it in passing. */
 const LINES_COUNTED = 4;
 const MAX_ANNOTATED = 50;
@@ -38,17 +40,26 @@ export async function shortlist(
   parts: readonly Part[],
   question: Question,
 ): Promise<Shortlist> {
-  const files = parts.reduce((sum, { paths }) => sum + paths.size, 0);
+  const files = sizeOf(parts);
   const holding = new Map<number, number>();
   const candidates = new Map<string, Candidate>();
+  let searched = parts;
   for (const clue of bestClues(question)) {
     // Parsing and ranking need their share of the call.
     if (holding.size > 0 && job.remainingMs < job.limits.call_ms / 2) break;
-    const found = await filesWith(job, workspace, parts, clue);
-    holding.set(clue.term, found.length);
+    const found = await filesWith(job, workspace, searched, clue);
+    const holders = Math.round((found.length * files) / sizeOf(searched));
+    holding.set(clue.term, holders);
     for (const file of found) {
       const candidate = candidates.getOrInsert(fileKey(file), { ...file, score: 0 });
-      candidate.score += file.score * clue.weight * rarityOf(found.length, files);
+      candidate.score += file.score * clue.weight * rarityOf(holders, files);
+    }
+    if (searched === parts && files > job.limits.query_files && candidates.size >= ENOUGH_CANDIDATES) {
+      const found = byProject([...candidates.values()]);
+      searched = parts.flatMap((part) => {
+        const paths = found.get(part.project);
+        return paths ? [{ ...part, paths }] : [];
+      });
     }
   }
   for (const file of await annotatedFiles(job, workspace, parts, question)) candidates.set(fileKey(file), file);
@@ -57,6 +68,10 @@ export async function shortlist(
     .sort((a, b) => b.score - a.score || (a.key < b.key ? -1 : 1))
     .slice(0, SHORTLIST_FILES);
   return { files: best, census: { files, holding } };
+}
+
+function sizeOf(parts: readonly Part[]): number {
+  return parts.reduce((sum, { paths }) => sum + paths.size, 0);
 }
 
 /** The projects, and the paths of each, keep their order. */
@@ -110,7 +125,7 @@ async function filesWith(
     ignoreCase: true,
     maxPerFile: LINES_COUNTED,
     onFile({ project, path }, spots) {
-      if (pathsOf.get(project)?.has(path)) add(project, path, spots.length / (spots.length + 1));
+      add(project, path, spots.length / (spots.length + 1));
     },
   });
   // Roots are letters and digits alone.

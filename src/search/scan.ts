@@ -19,7 +19,7 @@ export interface ProjectFile {
 export interface Scan {
   areas: readonly Area[];
   hidden?: boolean;
-  filter?: (path: string) => boolean;
+  filter?: (path: string, project: Project) => boolean;
   /** A line matches if any pattern does. */
   patterns: readonly string[];
   ignoreCase: boolean;
@@ -79,7 +79,7 @@ async function* batchesOf(
     if (signal.aborted) return;
     const { files } = await listFiles(job, workspace, project, { hidden: scan.hidden, under });
     for (const entry of files) {
-      if (scan.filter && !scan.filter(entry.path)) continue;
+      if (scan.filter && !scan.filter(entry.path, project)) continue;
       const file = { project, path: entry.path, absolute: `${project.path}${sep}${entry.path}` };
       if (isLargeBinary(job, entry, file)) continue;
       batch.push(file);

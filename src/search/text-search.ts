@@ -10,12 +10,12 @@ import type { Area } from "./path-filter.ts";
 import { latin1Twin, matchesRawBytes, patternOf } from "./pattern.ts";
 import { checkPattern, locate, type Spot } from "./ripgrep/locate.ts";
 import { Ripgrep } from "./ripgrep/ripgrep.ts";
-import { PatternRejected, type ProjectFile, scanFiles, skippedAsBinary } from "./scan.ts";
+import { PatternRejected, type ProjectFile, type Scan, scanFiles, skippedAsBinary } from "./scan.ts";
 
 export interface TextQuery {
   query: string;
   areas: readonly Area[];
-  filter?: (path: string) => boolean;
+  filter?: Scan["filter"];
   hidden?: boolean;
   fixedStrings?: boolean;
   ignoreCase?: boolean;
@@ -87,8 +87,8 @@ class TextSearch {
     await scanFiles(this.job, this.workspace, {
       areas,
       hidden,
-      filter: (path) => {
-        const wanted = filter?.(path) ?? true;
+      filter: (path, project) => {
+        const wanted = filter?.(path, project) ?? true;
         this.sawFiles ||= wanted;
         return wanted;
       },

@@ -122,9 +122,9 @@ export class Candidates {
     await scanFiles(this.job, this.workspace, {
       ...patterns(),
       areas,
-      filter: (path) => mayHaveSymbols(path) && areas.some(({ project }) => isStale(project, path)),
+      filter: (path, project) => isStale(project, path) && mayHaveSymbols(path),
       maxPerFile: 1,
-      onFile: ({ project, path }) => isStale(project, path) && found.getOrInsert(project, []).push(path),
+      onFile: ({ project, path }) => found.getOrInsert(project, []).push(path),
     });
     return found;
   }

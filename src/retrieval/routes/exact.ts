@@ -3,6 +3,7 @@
 import { type FoundSymbol, findSymbols } from "../../index/symbols/find.ts";
 import { KIND_ORDER, ROLE_ORDER } from "../../index/symbols/importance.ts";
 import { literalPattern } from "../../search/pattern.ts";
+import type { Scan } from "../../search/scan.ts";
 import { type FileHits, searchText } from "../../search/text-search.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Document } from "../documents.ts";
@@ -140,7 +141,7 @@ async function mentionsOf(search: Search, text: string): Promise<Passage[]> {
 
 async function linesWith(search: Search, text: string): Promise<FileHits[]> {
   const { job, workspace, parts } = search;
-  const find = async (filter: (path: string) => boolean, limit: number) => {
+  const find = async (filter: Scan["filter"], limit: number) => {
     const found = await searchText(job, workspace, { query: patternFor(text), areas: parts, filter, limit });
     return { ...found, files: found.files.filter(({ project, path }) => isInScope(parts, project, path)) };
   };
