@@ -24,6 +24,10 @@ export class Lru<Key, Value> {
     return node?.value;
   }
 
+  hasRoomFor(weight: number): boolean {
+    return this.weight + weight <= this.capacity;
+  }
+
   set(key: Key, value: Value, weight: number): void {
     const replaced = this.nodes.get(key);
     if (replaced) this.remove(replaced);

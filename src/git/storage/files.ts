@@ -8,6 +8,12 @@ import { quoted } from "../../base/text.ts";
 
 const FILE_CACHE_BYTES = 64 * 1024 * 1024;
 const ENTRY_OVERHEAD_BYTES = 512;
+/**
+ * A sweep of more indexes than fit would push out each one just before it is needed again. So a full cache takes only
+ * one in this many of the large values that are new to it.
+ */
+const ADMIT_EVERY = 8;
+const LARGE_BYTES = 32 * 1024;
 
 /** One sort of file: how it is parsed, and how much of it may be read. */
 export interface FileFormat<Value> {
@@ -22,12 +28,15 @@ export interface FileFormat<Value> {
 /** Values made from files and folders, each served only while its source is unchanged. */
 export class FileCache {
   private readonly entries = new Lru<string, { stamp: Stamp; value: unknown }>(FILE_CACHE_BYTES);
+  private crowded = 0;
 
   get<Value>(key: string, stats: Stats, weight: number, make: () => Value): Value {
     const entry = this.entries.get(key);
     if (entry && isUnchanged(entry.stamp, stats)) return entry.value as Value;
     const stamp = stampOf(stats);
     const value = make();
+    const isCrowding = !entry && weight > LARGE_BYTES && !this.entries.hasRoomFor(weight);
+    if (isCrowding && ++this.crowded % ADMIT_EVERY !== 0) return value;
     // The cap lets the index of one huge repository stay without pushing out everything else.
     this.entries.set(key, { stamp, value }, Math.min(weight + ENTRY_OVERHEAD_BYTES, FILE_CACHE_BYTES * 0.4));
     return value;
