@@ -8,7 +8,7 @@ const SIZES = [100, 1000] as const;
 /** Noise allowed on top of growth in step with the work. */
 const SLACK = 1.25;
 
-type Figures = Map<string, { value: number; unit: string; grows: boolean }>;
+type Figures = Map<string, { value: number; unit: string }>;
 
 export async function run(bench: Bench): Promise<void> {
   const root = bench.newFolder();
@@ -20,9 +20,9 @@ export async function run(bench: Bench): Promise<void> {
   }
   rmSync(root, { recursive: true });
   const [small, large] = bySize as [Figures, Figures];
-  for (const [name, { value, unit, grows }] of large) {
+  for (const [name, { value, unit }] of large) {
     const before = small.get(name)?.value as number;
-    const growth = grows ? SIZES[1] / SIZES[0] : 1;
+    const growth = SIZES[1] / SIZES[0];
     const target: [string, boolean] = [
       `≤ ${growth}, with ${(SLACK - 1) * 100}% for noise`,
       value <= before * growth * SLACK,
@@ -33,10 +33,9 @@ export async function run(bench: Bench): Promise<void> {
 
 async function measure(bench: Bench, root: string, size: number): Promise<Figures> {
   const figures: Figures = new Map();
-  const record = (name: string, value: number, unit = "ms", grows = true): void =>
-    void figures.set(name, { value, unit, grows });
+  const record = (name: string, value: number, unit = "ms"): void => void figures.set(name, { value, unit });
   const env = bench.freshEnvironment();
-  record("Spawn to tool list", await handshake(bench, root, env), "ms", false);
+  await handshake(bench, root, size);
 
   let server = await bench.startLens(root, env);
   await calls(bench, server, root, `${size} repositories, no index`, (name, ms) => record(`${name}, no index`, ms));
@@ -67,16 +66,27 @@ async function measure(bench: Bench, root: string, size: number): Promise<Figure
   return figures;
 }
 
-async function handshake(bench: Bench, root: string, env: Record<string, string>): Promise<number> {
-  const times: number[] = [];
-  for (let round = 0; round < 15; round++) {
-    const started = performance.now();
-    const server = await bench.startLens(root, env);
-    await server.client.listTools();
-    times.push(performance.now() - started);
-    await server.close();
+/** Against an empty root, taking turns: times taken minutes apart differ by more than any growth would. */
+async function handshake(bench: Bench, root: string, size: number): Promise<void> {
+  const [env, nothing] = [bench.freshEnvironment(), bench.newFolder()];
+  const times: Record<string, number[]> = { [root]: [], [nothing]: [] };
+  for (let round = 0; round < 21; round++) {
+    for (const [folder, taken] of Object.entries(times)) {
+      const started = performance.now();
+      const server = await bench.startLens(folder, env);
+      await server.client.listTools();
+      taken.push(performance.now() - started);
+      await server.close();
+    }
   }
-  return median(times);
+  const [ours = 0, empty = 0] = Object.values(times).map(median);
+  bench.report({
+    measure: `Spawn to tool list, ${size} repositories`,
+    unit: "ms",
+    ours,
+    peer: ["an empty root", empty],
+    target: ["≤ 1, with 10% for noise", ours <= empty * 1.1],
+  });
 }
 
 async function calls(
