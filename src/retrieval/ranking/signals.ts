@@ -12,7 +12,7 @@ export type ChunkSignal = (chunk: ChunkEvidence, file: FileEvidence, inquiry: In
 
 const WEIGHT = {
   text: 0.6,
-  definition: 0.5,
+  definition: 0.35,
   file: 1,
   agreement: 0.15,
   fileName: 1.3,
