@@ -119,3 +119,8 @@ export function sampleOf(text: string): string {
   const stride = Math.floor(text.length / SAMPLE_PIECES);
   return Array.from({ length: SAMPLE_PIECES }, (_, i) => text.slice(i * stride, i * stride + PIECE_LENGTH)).join("");
 }
+
+/** 1 at the code of each ASCII letter, digit and `_`, for loops that are too hot for a regex. */
+export const IS_WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/\w/.test(String.fromCharCode(code))),
+);

@@ -1,3 +1,4 @@
+import { fileNameOf } from "../base/paths.ts";
 import { languageOf } from "./languages/index.ts";
 
 export type FileRole = "source" | "test" | "example" | "vendored" | "docs" | "config";
@@ -19,7 +20,7 @@ const CONFIG_FILE =
   /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|lock|plist|gradle(?:\.kts)?|cmake|[cfv][sb]proj|sln|props|gemspec|config\.[cm]?[jt]s)$|^(?:\..+|dockerfile.*|makefile|gemfile|cmakelists\.txt|requirements.*\.txt|go\.(?:mod|sum|work)|setup\.py)$/i;
 
 export function isProse(path: string): boolean {
-  const name = path.slice(path.lastIndexOf("/") + 1);
+  const name = fileNameOf(path);
   return PROSE_FILE.test(name) && !CONFIG_FILE.test(name);
 }
 

@@ -1,4 +1,5 @@
 // Indexing meets the same few thousand identifiers a million times. This finds their terms without making a string.
+import { IS_WORD_CHARACTER } from "../base/text.ts";
 import { termsOfText } from "./terms.ts";
 
 const SLOTS = 1 << 16;
@@ -6,8 +7,6 @@ const SLOTS = 1 << 16;
 const MAX_TOKENS = SLOTS / 2;
 const FNV_PRIME = 0x01000193;
 const MURMUR_PRIME = 0x5bd1e995;
-
-const IS_WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
 
 /** An open-addressed table. Two independent hashes stand for a token's text. */
 const hashes = new Int32Array(SLOTS * 2);

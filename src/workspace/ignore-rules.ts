@@ -1,5 +1,6 @@
 // The `ignore` package (7.0.18) does not fit. It takes 11 µs a path on git's own .gitignore, backtracks for 4 s on
 // a pattern with seven `**`, and lets `?` match a character where git matches a byte.
+import { fileNameOf } from "../base/paths.ts";
 import { type ByteString, compileWildmatch, foldCase, toByteString } from "./wildmatch.ts";
 
 const WILDCARD = /[*?[\\]/;
@@ -92,7 +93,7 @@ export class IgnoreRules {
 
   verdictOfBytes(relativePath: ByteString, isDirectory: boolean): boolean | undefined {
     const path = this.ignoreCase ? foldCase(relativePath) : relativePath;
-    const name = path.slice(path.lastIndexOf("/") + 1);
+    const name = fileNameOf(path);
     let rank = this.forAll.lastMatch(path, name, -1);
     if (isDirectory) rank = this.forDirectories.lastMatch(path, name, rank);
     return rank < 0 ? undefined : this.verdicts[rank];

@@ -1,3 +1,4 @@
+import { fileNameOf } from "../../base/paths.ts";
 import { bash } from "./bash.ts";
 import { c, cpp } from "./c.ts";
 import { svelte, vue } from "./components.ts";
@@ -63,7 +64,7 @@ const byInterpreter = lookupBy((language) => language.shebangs);
 
 /** `firstLine` decides for a script with no extension; any longer start of the file will do as well. */
 export function languageOf(path: string, firstLine?: string): Language | undefined {
-  const name = path.slice(path.lastIndexOf("/") + 1);
+  const name = fileNameOf(path);
   const dot = name.lastIndexOf(".");
   const named = byFileName.get(name);
   if (named || dot > 0) return named ?? byExtension.get(name.slice(dot).toLowerCase());
@@ -73,6 +74,6 @@ export function languageOf(path: string, firstLine?: string): Language | undefin
 /** `#!/usr/bin/env -S python3.12 -u` gives `python`. */
 function interpreterOf(shebang: string): string {
   const [line = ""] = shebang.slice(2, 256).split("\n");
-  const words = line.split(/\s+/).map((word) => word.slice(word.lastIndexOf("/") + 1));
+  const words = line.split(/\s+/).map(fileNameOf);
   return words.find((word) => word !== "env" && /^\w[^=]*$/.test(word))?.replace(/[\d.]+$/, "") ?? "";
 }

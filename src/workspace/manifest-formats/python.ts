@@ -1,3 +1,4 @@
+import { fileNameOf } from "../../base/paths.ts";
 import {
   type Fields,
   identityOf,
@@ -118,7 +119,7 @@ export const parsePipfile: ManifestParser = (text) => {
 export const parseRequirements: ManifestParser = (text, path) => {
   const lines = text.replaceAll("\\\n", " ").split("\n");
   const specifiers = lines.map((line) => line.replace(/(?:^|\s)#.*/, ""));
-  return { requires: listed(specifiers, DEV_GROUP.test(path.slice(path.lastIndexOf("/") + 1)) ? "dev" : "runtime") };
+  return { requires: listed(specifiers, DEV_GROUP.test(fileNameOf(path)) ? "dev" : "runtime") };
 };
 
 /** The literal that starts a piece of code: a string, or brackets and all they hold. */
