@@ -16,11 +16,6 @@ export function diskPath(workTree: string, path: ByteString): string | Buffer {
   return isUtf8(bytes) ? bytes.toString() : bytes;
 }
 
-/** The folder that holds `path`; empty at the top. */
-export function parentOf(path: ByteString): ByteString {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
-}
-
 /** Whether `path` is `scope` or below it. The empty scope holds everything. */
 export function isInScope(path: ByteString, scope: ByteString): boolean {
   return scope === "" || (path.startsWith(scope) && (path.length === scope.length || path[scope.length] === "/"));

@@ -1,9 +1,6 @@
 // Arithmetic on project-relative paths, in which the project's top is the empty string.
 import { posix } from "node:path";
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
-}
+import { folderOf } from "../base/paths.ts";
 
 /** Joins and normalises. A result that leaves the project starts with `..`, and so names none of its files. */
 export function pathFrom(folder: string, ...parts: string[]): string {

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Job } from "../../base/job.ts";
-import { fileNameOf, joinRelative } from "../../base/paths.ts";
+import { fileNameOf, folderOf, joinRelative } from "../../base/paths.ts";
 import { parsePathPattern, patternLines } from "../../workspace/ignore-rules.ts";
 import { type ByteString, compileWildmatch, foldCase } from "../../workspace/wildmatch.ts";
 import { ignoresCase } from "../excludes.ts";
-import { isSafePath, parentOf } from "../paths.ts";
+import { isSafePath } from "../paths.ts";
 import { unquotePath } from "../quoting.ts";
 import type { Repository } from "../repository.ts";
 import type { FileFormat } from "../storage/files.ts";
@@ -92,7 +92,7 @@ export class Attributes {
     };
     const subject = this.ignoreCase ? foldCase(path) : path;
     const name = fileNameOf(subject);
-    for (const { file, baseLength } of [...this.overrides, ...this.stackOf(parentOf(path))]) {
+    for (const { file, baseLength } of [...this.overrides, ...this.stackOf(folderOf(path))]) {
       const relative = subject.slice(baseLength);
       for (const rule of file.rules) if (rule.matches(rule.anchored ? relative : name)) assign(rule.assignments);
     }
@@ -101,7 +101,7 @@ export class Attributes {
 
   private stackOf(directory: ByteString): Layer[] {
     return this.stacks.getOrInsertComputed(directory, () => {
-      const [above, file] = [this.stackOf(parentOf(directory)), this.fileIn(directory)];
+      const [above, file] = [this.stackOf(folderOf(directory)), this.fileIn(directory)];
       return file ? [{ file, baseLength: directory.length + 1 }, ...above] : above;
     });
   }

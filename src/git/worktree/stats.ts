@@ -1,8 +1,9 @@
 import { lstatSync, type Stats } from "node:fs";
 import { lstat } from "node:fs/promises";
 import { errorCode, isMissing } from "../../base/errors.ts";
+import { folderOf } from "../../base/paths.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
-import { diskPath, parentOf } from "../paths.ts";
+import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { canonicalMode, isRegular, Mode } from "../storage/modes.ts";
 
@@ -24,7 +25,7 @@ export class WorkTreeStats {
       this.fetched.delete(path);
       return fetched;
     }
-    if (!this.isDirectory(parentOf(path))) return undefined;
+    if (!this.isDirectory(folderOf(path))) return undefined;
     try {
       return lstatSync(diskPath(this.repo.workTree, path), { throwIfNoEntry: false });
     } catch (error) {
@@ -37,7 +38,7 @@ export class WorkTreeStats {
   async fetch(paths: readonly ByteString[]): Promise<void> {
     await Promise.allSettled(
       paths.map(async (path) => {
-        if (this.isDirectory(parentOf(path))) this.fetched.set(path, await lstat(diskPath(this.repo.workTree, path)));
+        if (this.isDirectory(folderOf(path))) this.fetched.set(path, await lstat(diskPath(this.repo.workTree, path)));
       }),
     );
   }

@@ -1,9 +1,10 @@
 import { tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
+import { folderOf } from "../../base/paths.ts";
 import { type ByteString, foldCase, isAscii, toByteString } from "../../workspace/wildmatch.ts";
 import { corrupt } from "../errors.ts";
 import { collectChanges, diffTrees, type StoredVersion } from "../history/tree.ts";
-import { diskPath, displayPath, isSafePath, parentOf } from "../paths.ts";
+import { diskPath, displayPath, isSafePath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { IndexEntry } from "../storage/index-entry.ts";
 import type { Index } from "../storage/index-file.ts";
@@ -27,7 +28,7 @@ export class TrackedSet {
     for (const entry of entries) {
       const key = this.keyOf(entry.path);
       this.files.set(key, entry);
-      for (let parent = parentOf(key); !this.directories.has(parent); parent = parentOf(parent))
+      for (let parent = folderOf(key); !this.directories.has(parent); parent = folderOf(parent))
         this.directories.add(parent);
     }
   }

@@ -1,9 +1,10 @@
 import type { Job } from "../../base/job.ts";
+import { folderOf } from "../../base/paths.ts";
 import { LINKS } from "../../index/analyses.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import type { FileFacts, Import } from "../../syntax/facts.ts";
 import type { Links, PathUse } from "../../syntax/links/links.ts";
-import { folderOf, pathFrom } from "../folders.ts";
+import { pathFrom } from "../folders.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { FileLink } from "./link.ts";

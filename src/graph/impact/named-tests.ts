@@ -1,7 +1,7 @@
-import { fileNameOf } from "../../base/paths.ts";
+import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
-import { folderOf, nearestTo } from "../folders.ts";
+import { nearestTo } from "../folders.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { ImpactRow } from "./affected.ts";
 

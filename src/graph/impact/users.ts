@@ -1,8 +1,9 @@
 // The code that uses changed definitions, or still names removed ones.
+
+import { folderOf } from "../../base/paths.ts";
 import { clip, counted } from "../../base/text.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { FileGraph } from "../files/file-graph.ts";
-import { folderOf } from "../folders.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import { danglingMentions } from "../trace/dangling.ts";
 import type { Direction } from "../trace/directions.ts";

@@ -1,11 +1,11 @@
 import type { Job } from "../../base/job.ts";
-import { fileNameOf } from "../../base/paths.ts";
+import { fileNameOf, folderOf } from "../../base/paths.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { listFiles } from "../../search/file-set.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { folderOf, foldersUpFrom } from "../folders.ts";
+import { foldersUpFrom } from "../folders.ts";
 import { Derived } from "../memo.ts";
 import { type ManifestFile, manifestFileAt, type Package, PackageReader } from "../packages/package.ts";
 

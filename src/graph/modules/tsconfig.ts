@@ -1,6 +1,7 @@
 import type { Job } from "../../base/job.ts";
+import { folderOf } from "../../base/paths.ts";
 import { itemsOf, tableAt, textOf, textsOf } from "../../workspace/manifest-formats/manifest.ts";
-import { folderOf, foldersUpFrom, pathFrom } from "../folders.ts";
+import { foldersUpFrom, pathFrom } from "../folders.ts";
 import type { Parsed, ParsedFiles } from "../parsed-files.ts";
 import type { Layout } from "./layout.ts";
 import { firstFound } from "./resolver.ts";

@@ -1,13 +1,13 @@
 import { posix, resolve } from "node:path";
 import type { Job } from "../../base/job.ts";
-import { fileNameOf } from "../../base/paths.ts";
+import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { type ManifestFormat, manifestFormatOf } from "../../workspace/manifest-formats/index.ts";
 import { FOLDER_NAME_VARIABLE } from "../../workspace/manifest-formats/jvm.ts";
 import type { Ecosystem, Manifest, Requirement } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { folderOf, foldersUpFrom, pathFrom } from "../folders.ts";
+import { foldersUpFrom, pathFrom } from "../folders.ts";
 import { Derived } from "../memo.ts";
 import { ParsedFiles } from "../parsed-files.ts";
 

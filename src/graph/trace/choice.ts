@@ -1,9 +1,10 @@
 // Of the definitions that have a name, those that a question is about.
+
+import { folderOf } from "../../base/paths.ts";
 import type { Located } from "../../index/project-index.ts";
 import type { Definition } from "../../syntax/facts.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
 import type { Project } from "../../workspace/project.ts";
-import { folderOf } from "../folders.ts";
 import type { Direction } from "./directions.ts";
 import type { Target } from "./link.ts";
 

@@ -1,6 +1,5 @@
-import { fileNameOf } from "../../base/paths.ts";
+import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { clip, quoted } from "../../base/text.ts";
-import { folderOf } from "../../graph/folders.ts";
 import { openIndex } from "../../index/project-index.ts";
 import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
 import { languageOf } from "../../syntax/languages/index.ts";

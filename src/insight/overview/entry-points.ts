@@ -1,7 +1,7 @@
 // Where to start reading, from manifests, names and one search. `deps` with view "entry_points" uses the import graph.
-import { fileNameOf } from "../../base/paths.ts";
+import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { compareCodePoints } from "../../base/text.ts";
-import { folderOf, foldersUpFrom, pathFrom } from "../../graph/folders.ts";
+import { foldersUpFrom, pathFrom } from "../../graph/folders.ts";
 import { packageEntry, sourceBehind } from "../../graph/modules/languages/npm-entries.ts";
 import type { Layout } from "../../graph/modules/layout.ts";
 import { Tsconfigs } from "../../graph/modules/tsconfig.ts";

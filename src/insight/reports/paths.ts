@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { folderOf } from "../../base/paths.ts";
 import { counted } from "../../base/text.ts";
-import { folderOf, foldersUpFrom, pathFrom } from "../../graph/folders.ts";
+import { foldersUpFrom, pathFrom } from "../../graph/folders.ts";
 import { tally } from "../section.ts";
 import type { Subject } from "../subject.ts";
 import type { Report } from "./finder.ts";

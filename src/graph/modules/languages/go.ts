@@ -1,4 +1,5 @@
-import { folderOf, isInside, nearestTo, pathFrom } from "../../folders.ts";
+import { folderOf } from "../../../base/paths.ts";
+import { isInside, nearestTo, pathFrom } from "../../folders.ts";
 import type { Layout, ModuleFile } from "../layout.ts";
 import { distinctFiles, type Resolver, type Surroundings } from "../resolver.ts";
 

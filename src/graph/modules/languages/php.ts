@@ -1,4 +1,5 @@
-import { folderOf, foldersUpFrom, nearestTo, pathFrom } from "../../folders.ts";
+import { folderOf } from "../../../base/paths.ts";
+import { foldersUpFrom, nearestTo, pathFrom } from "../../folders.ts";
 import type { Package } from "../../packages/package.ts";
 import type { Layout, ModuleFile } from "../layout.ts";
 import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolver.ts";

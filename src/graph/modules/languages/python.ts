@@ -1,5 +1,6 @@
+import { folderOf } from "../../../base/paths.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
-import { folderOf, foldersUpFrom, pathFrom } from "../../folders.ts";
+import { foldersUpFrom, pathFrom } from "../../folders.ts";
 import type { Package } from "../../packages/package.ts";
 import type { Layout, ModuleFile } from "../layout.ts";
 import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolver.ts";

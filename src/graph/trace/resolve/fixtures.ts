@@ -1,6 +1,8 @@
 // pytest passes a test the fixture that has each parameter's name, from its own file or the nearest conftest.py.
+
+import { folderOf } from "../../../base/paths.ts";
 import { FILE_SCOPE } from "../../../syntax/usage/form.ts";
-import { folderOf, foldersUpFrom, pathFrom } from "../../folders.ts";
+import { foldersUpFrom, pathFrom } from "../../folders.ts";
 import { returnOf } from "./calls.ts";
 import type { Entity } from "./source-file.ts";
 import { guessIf, type Maybe } from "./values.ts";
