@@ -1,5 +1,5 @@
 /** Raise it whenever the same text would give other facts, so that cached ones are thrown away. */
-export const EXTRACTOR_VERSION = 7;
+export const EXTRACTOR_VERSION = 8;
 
 export const DEFINITION_KINDS = [
   "function",

@@ -62,6 +62,11 @@ test("Qt's signals and slots parse whole", async () => {
 test.each([
   ["a.ts", "export const { auth, handlers: routes } = setUp();\nconst { local } = auth;\n", ["auth", "routes"]],
   ["a.js", "export const [first, second] = pair();\n", ["first", "second"]],
+  ["a.ts", "class A {\n  static accessor b = 1;\n  static override accessor #c;\n}\n", ["A", "A.b", "A.#c"]],
+  ["a.tsx", "abstract class A { abstract override accessor b: B; static declare c: C }\n", ["A", "A.b", "A.c"]],
+  ["a.ts", "class A { static accessor = 1; abstract override (): void }\n", ["A", "A.accessor", "A.override"]],
+  ["a.js", "class A {\n  static accessor b;\n  accessor c = 1;\n  @d() accessor é;\n}\n", ["A", "A.b", "A.c", "A.é"]],
+  ["a.js", "class A { accessor = 1 }\naccessor in b;\nexport { accessor as c };\n", ["A", "A.accessor"]],
   ["a.kt", "class A {\n  companion object { const val B = 1 }\n  context(Log) fun c() {}\n}\n", ["A", "A.B", "A.c"]],
 ])("%s with %j parses whole", async (path, source, names) => {
   const { definitions, hasErrors } = await factsOf(path, source);

@@ -16,6 +16,14 @@ const PLUMBING = new Set(["module", "exports", "prototype", "this", "window", "g
 const NEWER_TYPESCRIPT =
   /\b(?:in out|in|out) (?=[A-Z_$][\w$]*\s*(?:[,>=]|extends\b))(?<=(?:[<,]|\*\/)\s*(?:in out|in|out) )|\btype (?=\* )(?<=export type )/g;
 
+/** Modifiers that the grammar knows, but not after these others. The signature is read from the file, and keeps them. */
+const STACKED_MODIFIER =
+  /\b(?:accessor|override|declare) (?![=:;(<?!}\s])(?<=\b(?:(?:static|override|abstract) accessor|abstract override|static declare) )/g;
+
+/** JavaScript's grammar lacks `accessor` altogether. It is a modifier only before a member's name. */
+const ACCESSOR =
+  /\baccessor (?=[\p{L}_$#["'])(?!(?:in|instanceof|as) )(?<=(?:^[ \t]*|[{};] ?|\bstatic |@[\w$.]+(?:\(.*\))? )accessor )/gmu;
+
 /** The last space before a call signature `<T>(...)` that follows another member with no semicolon between. */
 const BEFORE_CALL_SIGNATURE =
   / (?=<)(?<=^(?![ \t]*[/*]).{0,400}(?:[\w\]]|[^=\n]>)\n(?:[ \t]*(?:(?:\/[/*]|\*).*)?\n){0,40}[ \t]+)/gm;
@@ -49,10 +57,10 @@ function grammarOf(id: string, wasm: string, ownQuery: string): Grammar {
   return { id, wasm, query: ownQuery + sharedQuery, comments: C_COMMENTS, wrappers, findName, splitName, isExported };
 }
 
-export const javascriptGrammar = grammarOf("javascript", javascriptWasm, javascriptQuery);
+const javascriptGrammar = { ...grammarOf("javascript", javascriptWasm, javascriptQuery), unsupported: ACCESSOR };
 export const typescriptGrammar = {
   ...grammarOf("typescript", typescriptWasm, typescriptQuery),
-  unsupported: NEWER_TYPESCRIPT,
+  unsupported: new RegExp(`${NEWER_TYPESCRIPT.source}|${STACKED_MODIFIER.source}`, "g"),
 };
 export const tsxGrammar = { ...typescriptGrammar, id: "tsx", wasm: tsxWasm };
 
