@@ -8,6 +8,7 @@ import { openHistory } from "../git/project-history.ts";
 import { isInside } from "../graph/folders.ts";
 import { type Layout, Layouts } from "../graph/modules/layout.ts";
 import { listFiles } from "../search/file-set.ts";
+import { withLineFeeds } from "../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -71,7 +72,7 @@ export class Subject {
     if (path === undefined) return "";
     return this.texts.getOrInsertComputed(path, () => {
       try {
-        return this.workspace.gate.readText(this.project, path, this.job.limits.metadata_bytes);
+        return withLineFeeds(this.workspace.gate.readText(this.project, path, this.job.limits.metadata_bytes));
       } catch (error) {
         this.job.omit(reasonOf(error));
         return "";

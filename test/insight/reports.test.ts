@@ -31,9 +31,9 @@ describe("coverage", () => {
     ["coverage.json", "build/reports/coverage.json", "coverage.py", ["calc/tax.py", 4, 7, 57.1, "7-9"]],
     ["lcov.info", "coverage/lcov.info", "lcov", ["web/price list.js", 7, 8, 87.5, "6"]],
     ["cover.out", "cover.out", "Go", ["shape/area.go", 2, 4, 50, "4-7"]],
-  ])("reads %s, also as Windows saves it", async (name, place, format, row) => {
+  ])("reads %s, also in UTF-16 and with other line ends", async (name, place, format, row) => {
     const utf16 = Buffer.from(`\ufeff${fixture(name).replaceAll("\n", "\r\n")}`, "utf16le");
-    for (const content of [fixture(name), utf16]) {
+    for (const content of [fixture(name), utf16, fixture(name).replaceAll("\n", "\r")]) {
       const { reports, files, partial } = await ask(projectWith({ [place]: content }), "coverage");
       expect([reports[0].slice(0, 2), files, partial]).toEqual([[place, format], [row], undefined]);
     }

@@ -140,6 +140,21 @@ describe("overview", () => {
     });
   });
 
+  test("reads a README and a manifest whose lines end in CR", async () => {
+    const answer = await ask(
+      project("mac", {
+        "README.md": "# Mac\r\rMac is a shop for old computers.\r\rIt has a second paragraph.\r",
+        "requirements.txt": "six==1\rflask==3\r",
+        "app.py": "",
+      }),
+      "overview",
+    );
+    expect(answer).toMatchObject({
+      purpose: [["Mac is a shop for old computers.", "README.md"]],
+      frameworks: [["Flask"]],
+    });
+  });
+
   test("of an empty repository is empty, and a wrong path is an error", async () => {
     const empty = writeFiles(join(root, "empty"), { "x/": "" });
     git(empty, ["init", "--quiet"]);

@@ -7,6 +7,7 @@ import { fileNameOf, joinRelative } from "../../base/paths.ts";
 import { counted } from "../../base/text.ts";
 import { isInside } from "../../graph/folders.ts";
 import { roleOf } from "../../syntax/file-role.ts";
+import { withLineFeeds } from "../../workspace/manifest-formats/manifest.ts";
 import { languageNameOf } from "../code-files.ts";
 import type { Subject } from "../subject.ts";
 
@@ -74,7 +75,7 @@ function readReport<Entry>(
 ): Report<Entry> | undefined {
   const text = workspace.gate.readText(project, source, job.limits.report_bytes);
   try {
-    const parsed = kind.parse(text);
+    const parsed = kind.parse(withLineFeeds(text));
     return parsed && { ...parsed, source, writtenMs: modifiedMs(project.path, source) };
   } catch (error) {
     throw new LensError(`The ${kind.noun} report ${source} is malformed (${reasonOf(error)}); make it again.`);

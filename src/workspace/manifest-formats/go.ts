@@ -14,7 +14,7 @@ function directivesOf(text: string): Directive[] {
     const tokens = line.replace(/\/\/.*/, "").match(/"[^"]*"|`[^`]*`|[()]|[^\s()]+/g) ?? [];
     const words = tokens.map((token) => token.replace(/^["`]|["`]$/g, ""));
     if (words.at(-1) === "(") block = words[0];
-    else if (words[0] === ")") block = undefined;
+    else if (words.at(-1) === ")") block = undefined;
     else if (words.length > 0) {
       const verb = block ?? words.shift() ?? "";
       directives.push({ verb, words, isIndirect: /\/\/\s*indirect\b/.test(line) });

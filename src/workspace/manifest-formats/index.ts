@@ -3,7 +3,7 @@ import { parseComposerJson } from "./composer.ts";
 import { parseMsBuild, parsePackagesConfig, parseSolution } from "./dotnet.ts";
 import { parseGoMod } from "./go.ts";
 import { parseGradleBuild, parseGradleProperties, parseGradleSettings, parsePom, parseVersionCatalog } from "./jvm.ts";
-import type { Ecosystem, ManifestParser } from "./manifest.ts";
+import { type Ecosystem, type ManifestParser, withLineFeeds } from "./manifest.ts";
 import { parsePackageJson, parsePnpmWorkspace } from "./npm.ts";
 import { parsePubspec } from "./pub.ts";
 import { parsePipfile, parsePyproject, parseRequirements, parseSetupCfg, parseSetupPy } from "./python.ts";
@@ -54,7 +54,11 @@ const FILES: readonly [RegExp, Ecosystem, ManifestParser][] = [
 const endingIn = (sources: string[]): RegExp => new RegExp(`(?:^|/)(?:${sources.join("|")})$`);
 
 const ANY_MANIFEST = endingIn(FILES.map(([{ source }]) => source));
-const FORMATS = FILES.map(([{ source }, ecosystem, parse]) => ({ file: endingIn([source]), ecosystem, parse }));
+const FORMATS: ManifestFormat[] = FILES.map(([{ source }, ecosystem, parse]) => ({
+  file: endingIn([source]),
+  ecosystem,
+  parse: (text, path) => parse(withLineFeeds(text), path),
+}));
 
 export function manifestFormatOf(path: string): ManifestFormat | undefined {
   return ANY_MANIFEST.test(path) ? FORMATS.find(({ file }) => file.test(path)) : undefined;

@@ -53,7 +53,7 @@ function withoutComments(script: string): string {
 }
 
 const DEPENDENCY =
-  /\b(\w*(?:[iI]mplementation|[aA]pi|[cC]ompile(?:Only)?|[rR]untime(?:Only)?|Processor)|kapt|ksp)\b[ (]+((?:\$\{[\w.]*\}|[^\n;}])*)/g;
+  /\b(\w*(?:[iI]mplementation|[aA]pi|[cC]ompile(?:Only)?|[rR]untime(?:Only)?|Processor)|kapt|ksp)(?: *\(\s*| +)((?:\$\{[\w.]*\}|[^\n;}])*)/g;
 const ASSIGNMENT = /^[ \t]*(?:(?:val|var|def) +|ext\.|project\.)?(\w+)[ \t]*(?:=[ \t]*)?["']([^"'\n]*)["']/gm;
 
 /** Gradle reads `-`, `_` and `.` in a catalog's alias alike. */

@@ -78,6 +78,11 @@ export function identityOf(table: Fields): Pick<Manifest, "name" | "version" | "
   return { name: textOf(table.name), version: textOf(table.version), description: textOf(table.description) };
 }
 
+/** For a text whose lines are never cited by number, so that a lone CR may end one, as it does for pip. */
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
 /** The contents of the string literals in a piece of code. */
 export function literalsIn(code: string): string[] {
   return [...code.matchAll(/"([^"\n]*)"|'([^'\n]*)'/g)].map((match) => match[1] ?? match[2] ?? "");

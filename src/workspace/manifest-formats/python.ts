@@ -160,7 +160,7 @@ export const parseSetupPy: ManifestParser = (text) => {
   };
 };
 
-/** The values of an INI file by `section.key`, one item for each of their lines. */
+/** The values of an INI file by `section.key`, one item for each of their lines. `Install-Requires` is `install_requires`. */
 function iniValues(text: string): Map<string, string[]> {
   const values = new Map<string, string[]>();
   let section = "";
@@ -169,7 +169,7 @@ function iniValues(text: string): Map<string, string[]> {
     const [, header, key, value = line] = /^\[(.+)\]|^([\w.-]+)\s*[=:](.*)/.exec(line) ?? [];
     if (header) section = header;
     if (header || key) current = [];
-    if (key) values.set(`${section}.${key}`, current);
+    if (key) values.set(`${section}.${key.toLowerCase().replaceAll("-", "_")}`, current);
     current.push(...textsOf(value.replace(/\s#.*/, "")));
   }
   return values;
