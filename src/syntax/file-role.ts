@@ -17,11 +17,17 @@ const PACKAGE_ROOT = /(?<=(?:^|\/)src\/(?:\w+\/(?:java|kotlin|scala|groovy)|com|
 const PROSE_FILE =
   /\.(?:md|mdx|markdown|rst|adoc|txt)$|^(?:readme|licen[cs]e|copying|changelog|changes|notice|authors|contributing)$/i;
 const CONFIG_FILE =
-  /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|lock|plist|gradle(?:\.kts)?|cmake|[cfv][sb]proj|sln|props|gemspec|config\.[cm]?[jt]s)$|^(?:\..+|dockerfile.*|makefile|gemfile|cmakelists\.txt|requirements.*\.txt|go\.(?:mod|sum|work)|setup\.py)$/i;
+  /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|lock|plist|gradle(?:\.kts)?|cmake|[cfv][sb]proj|sln|props|gemspec|config\.[cm]?[jt]s)$|^(?:\..+|makefile|gemfile|cmakelists\.txt|requirements.*\.txt|go\.(?:mod|sum|work)|setup\.py)$/i;
+/** As in `Dockerfile.dev`. With a language's extension, as in `dockerfile.go`, it is a program that handles them. */
+const DOCKERFILE = /^dockerfile/i;
+
+function isConfig(name: string): boolean {
+  return CONFIG_FILE.test(name) || (DOCKERFILE.test(name) && !languageOf(name));
+}
 
 export function isProse(path: string): boolean {
   const name = fileNameOf(path);
-  return PROSE_FILE.test(name) && !CONFIG_FILE.test(name);
+  return PROSE_FILE.test(name) && !isConfig(name);
 }
 
 /** What a file is for, going by common naming conventions. `path` is relative to its project. */
@@ -37,6 +43,6 @@ export function roleOf(path: string): FileRole {
   if (isUnder(TEST_FOLDER) || isUnder(CAMEL_TEST_FOLDER) || languageOf(name)?.testFiles?.test(name)) return "test";
   if (isDocsFile) return "docs";
   if (isUnder(EXAMPLE_FOLDER)) return "example";
-  if (CONFIG_FILE.test(name)) return "config";
+  if (isConfig(name)) return "config";
   return isUnder(DOCS_FOLDER) ? "docs" : "source";
 }

@@ -57,6 +57,18 @@ test.each(
   expect(paths.filter((path) => roleOf(path) !== role)).toEqual([]);
 });
 
+test("a file that is named after Dockerfiles is one only if it is in no language", () => {
+  const names = [
+    "Dockerfile",
+    "Dockerfile.dev",
+    "Dockerfile-arm",
+    "dockerfile.go",
+    "DockerfileParser.java",
+    "dockerfile.md",
+  ];
+  expect(names.map(roleOf)).toEqual(["config", "config", "config", "source", "source", "docs"]);
+});
+
 test("drawings, measurements and encoded bytes are data, and lock files are generated", () => {
   const lines = (line) => Array.from({ length: 600 }, (_, n) => line(n)).join("\n");
   const path = (n) => `<path d="M${n}.25 17.5C${n * 3}.125 4.875 9.0625 ${n}.75 12.5 8.25L${n}.5 40.375 3.25 19.75"/>`;
