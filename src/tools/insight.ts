@@ -20,8 +20,8 @@ export const insight = defineTool({
     since: z.string().optional().describe("For activity: 30d or a date"),
     limit: limit.optional(),
   },
-  reference: `A report, whose sections depend on the topic. \`limit\` is the most rows in each. For \`coverage\` and \`lint\`,
-\`relative_path\` may also name the report. See [Insight](insight.md).`,
+  reference: `A report, whose sections depend on the topic. \`limit\` is the most rows in each list; \`overview\` and
+\`conventions\` do not use it. For \`coverage\` and \`lint\`, \`relative_path\` may also name the report. See [Insight](insight.md).`,
   async run({ workspace, job }, args): Promise<Report> {
     if (args.since !== undefined && args.topic !== "activity")
       throw new LensError('"since" goes only with topic "activity".');
