@@ -77,7 +77,7 @@ const BUILD_SCRIPT =
 /** Roles that a package's name hides from `roleOf`, as in `org/app/examples` and `flutter_example`. */
 const EXAMPLES = /(?:^|\/|[a-z][-_])examples\/|[a-z][-_ ][eE]xample[/ ]/;
 
-/** `path` is from the subject's folder. */
+/** `roleOf`, with what only an overview tells apart from source. `path` is from the subject's folder. */
 export function partOf(path: string): Role {
   const role = roleOf(path);
   if (role !== "source") return role;

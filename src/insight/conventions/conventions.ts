@@ -14,7 +14,7 @@ import {
   sampleOf,
 } from "../code-files.ts";
 import { testFrameworksOf } from "../frameworks.ts";
-import { type Section, tally } from "../section.ts";
+import { type Section, sum, tally } from "../section.ts";
 import type { Subject } from "../subject.ts";
 import { type Finding, findingOf, habitOf } from "./finding.ts";
 import { toolingOf } from "./tooling.ts";
@@ -78,7 +78,7 @@ function layoutOf(subject: Subject, code: readonly CodeFile[]): Finding[] {
         0,
         FOLDERS_SHOWN,
       );
-      const held = folders.reduce((total, [, count]) => total + count, 0);
+      const held = sum(folders.map(([, count]) => count));
       return [
         "layout",
         `${role} files in ${folders.map(([folder]) => folder).join(", ")}`,

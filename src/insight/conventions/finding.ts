@@ -1,4 +1,4 @@
-import { tally } from "../section.ts";
+import { sum, tally } from "../section.ts";
 
 export type Finding = [aspect: string, convention: string, evidence: string];
 
@@ -21,7 +21,7 @@ export function habitOf(
   styleOf: (item: string) => string | undefined,
 ): Habit | undefined {
   const styles = tally(items, styleOf);
-  const total = styles.reduce((all, [, count]) => all + count, 0);
+  const total = sum(styles.map(([, count]) => count));
   const [[first, most] = ["", 0], [second, next] = ["", 0]] = styles;
   if (total < MIN_CASES) return undefined;
   const example = items.find((item) => styleOf(item) === first) as string;

@@ -23,7 +23,7 @@ interface Props<Item> {
   onCursor(position: number): void;
   /** Keys that do not move the cursor. Returns whether it used the key. */
   onKey?(key: string, item: Item): boolean;
-  children(item: Item, props: RowProps, position: number): ComponentChildren;
+  children(item: Item, props: RowProps): ComponentChildren;
 }
 
 /** A list that draws only the rows in view, and is one stop for Tab however long it is. Enter clicks a row. */
@@ -67,7 +67,7 @@ export function VirtualList<Item>({ label, role, items, cursor, onCursor, onKey,
         {shown.map((item, offset) => {
           const at = first + offset;
           const style = { top: `${at * ROW_HEIGHT}px` };
-          return children(item, { id: `${id}-${at}`, style, tabIndex: -1, "data-cursor": at === cursor }, at);
+          return children(item, { id: `${id}-${at}`, style, tabIndex: -1, "data-cursor": at === cursor });
         })}
       </div>
     </div>
