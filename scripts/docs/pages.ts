@@ -68,7 +68,9 @@ function limitsPage(): string {
   ]);
   const intro =
     'Set any of these to a positive integer under `limits` in the [config file](configuration.md), as in `{"limits": {"call_ms": 60000}}`.';
-  return page("Limits", intro, table(["Limit", "Default", "Meaning"], rows));
+  const ranges =
+    "The ranges of parameters, such as `limit` and the `depth` of `trace` and `deps`, are fixed; the [tool reference](tools.md) has them.";
+  return page("Limits", intro, table(["Limit", "Default", "Meaning"], rows), ranges);
 }
 
 /** File name in `docs/` to its text. */

@@ -4,6 +4,9 @@ const MIB = 1024 * KIB;
 /** Every limit that the config's `limits` can change. The table in the docs is generated from this one. */
 export const LIMITS = {
   request_bytes: { value: 16 * MIB, about: "Largest MCP message." },
+  request_ms: { value: 30_000, about: "Time allowed for the body of a request to `mcp --http` to arrive." },
+  pattern_chars: { value: 8000, about: "Longest regex of a search." },
+  query_chars: { value: 4000, about: "Longest question to `query`, or task of `brief`." },
   call_ms: { value: 20_000, about: "After this long, a call returns what it has and says so in `partial`." },
   concurrent_calls: { value: 64, about: "Most tool calls under way at once; one more is refused." },
   selection_ms: { value: 30 * 60_000, about: 'How long a project stays readable under `access: "select"`.' },
@@ -11,6 +14,7 @@ export const LIMITS = {
   listing_tokens: { value: 10_000, about: "Where a workspace listing is cut and gains `next_cursor`." },
   search_tokens: { value: 22_000, about: "Where a search is cut, whatever its `limit`." },
   reply_tokens: { value: 2000, about: "Where any other list is cut, unless the call gives `limit` or `max_tokens`." },
+  line_chars: { value: 300, about: "Where a line that `search` shows is cut, around its match." },
   read_bytes: { value: 256 * MIB, about: "Largest file that is read or shown." },
   explorer_file_bytes: { value: 16 * MIB, about: "Largest file that the web explorer opens." },
   metadata_bytes: { value: 4 * MIB, about: "Largest manifest, ignore file, attributes file or git config." },
@@ -18,6 +22,7 @@ export const LIMITS = {
   git_delta_depth: { value: 10_000, about: "Longest chain of deltas in a git pack." },
   git_cache_bytes: { value: 32 * MIB, about: "Memory kept for recently read git objects." },
   diff_file_bytes: { value: 8 * MIB, about: "Largest file that is diffed or blamed line by line." },
+  diff_files: { value: 500_000, about: "Most changed files in one diff or status." },
   parse_bytes: { value: 2 * MIB, about: "Largest file that is parsed and indexed; larger ones stay searchable." },
   parse_ms: { value: 5000, about: "Time allowed for parsing one file." },
   index_wait_ms: {
@@ -28,6 +33,8 @@ export const LIMITS = {
   index_workers: { value: 4, about: "Most parser threads; never more than the machine has cores." },
   index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },
   trace_rows: { value: 5000, about: "Once a trace has this many lines, it follows no more of them." },
+  mention_lines: { value: 2000, about: "Most lines holding a word that `trace`, or an exact `query`, looks at." },
+  impact_files: { value: 60, about: "Most changed files whose callers `impact` follows; past that, only importers." },
   query_files: { value: 20_000, about: "Most files that `query` checks and ranks; among more, ripgrep shortlists." },
   service_ms: { value: 8000, about: "How long Milvus may take over a request, and an endpoint over a query." },
   co_change_commits: { value: 500, about: "Newest commits in which `impact` looks for files that change together." },
@@ -35,6 +42,9 @@ export const LIMITS = {
   note_bytes: { value: 256 * KIB, about: "Largest memory section or handoff that can be saved." },
   note_tokens: { value: 22_000, about: "Where one note that is read is cut and gains `next_cursor`." },
   report_bytes: { value: 64 * MIB, about: "Largest coverage or lint report." },
+  report_depth: { value: 4, about: "Levels of output folders in which such reports are looked for." },
+  todo_lines: { value: 5000, about: "Most tagged lines that the `todos` topic reads." },
+  activity_commits: { value: 5000, about: "Most commits that the `activity` topic reads." },
   linter_ms: { value: 120_000, about: "Time allowed for each linter that `insight --run-linter` runs." },
   cache_bytes: { value: 2048 * MIB, about: "Size of all indexes, past which the least recently used are removed." },
 } as const satisfies Record<string, { value: number; about: string }>;
@@ -44,3 +54,16 @@ export type Limits = Record<keyof typeof LIMITS, number>;
 export const DEFAULT_LIMITS = Object.fromEntries(
   Object.entries(LIMITS).map(([name, { value }]) => [name, value]),
 ) as Limits;
+
+/** A timer fires at once when its delay passes 2^31 ms, and some waits are twice their limit. */
+const LONGEST_TIMER_MS = 1_000_000_000;
+
+/** The defaults under the config's values. A time too long for a timer becomes the longest there is, over 11 days. */
+export function limitsWith(chosen: Record<string, number>): Limits {
+  const isTimer = (name: string): boolean => name.endsWith("_ms") && name !== "selection_ms";
+  const usable = Object.entries(chosen).map(([name, value]) => [
+    name,
+    isTimer(name) ? Math.min(value, LONGEST_TIMER_MS) : value,
+  ]);
+  return { ...DEFAULT_LIMITS, ...Object.fromEntries(usable) };
+}

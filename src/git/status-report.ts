@@ -49,7 +49,7 @@ async function pairRenames(survey: Survey, changes: Change[]): Promise<Change[]>
 export async function statusEntries(job: Job, history: History): Promise<StatusEntry[]> {
   const { repo, scope } = history;
   const survey = new Survey(job, repo, scope);
-  const staged = collectChanges(stagedChanges(job, repo, headTree(repo), scope));
+  const staged = collectChanges(job, stagedChanges(job, repo, headTree(repo), scope));
   const unstaged = await Array.fromAsync(
     unstagedChanges(survey, (submodule, untracked) => isDirty(job, submodule, untracked)),
   );

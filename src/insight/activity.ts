@@ -5,7 +5,6 @@ import { type Request, type Section, tally, topRows } from "./section.ts";
 import type { Subject } from "./subject.ts";
 
 const DEFAULT_PERIOD_SECONDS = 90 * 86_400;
-const MAX_COMMITS = 5000;
 const DEFAULT_ROWS = 10;
 const SHORT_SHA_LENGTH = 10;
 const SUBJECT_LENGTH = 100;
@@ -28,9 +27,9 @@ export async function activity(subject: Subject, { since, limit = DEFAULT_ROWS }
   if (project.vcs !== "git") job.omit(`${project.label} is not a git repository, so its activity is unknown.`);
   const newestTime = async (): Promise<number> => (await subject.commits(1))[0]?.time ?? Date.now() / 1000;
   const start = since === undefined ? (await newestTime()) - DEFAULT_PERIOD_SECONDS : parseSince(since);
-  const commits = await subject.commits(MAX_COMMITS, start);
-  if (commits.length === MAX_COMMITS)
-    job.omit(`Only the newest ${MAX_COMMITS} commits were read; give a later "since".`);
+  const commits = await subject.commits(job.limits.activity_commits, start);
+  if (commits.length === job.limits.activity_commits)
+    job.omit(`Only the newest ${job.limits.activity_commits} commits were read; give a later "since".`);
   const authors = tally(commits, ({ author }) => author);
   const files = changeCounts(commits).filter(([path]) => subject.covers(path));
   const period = [

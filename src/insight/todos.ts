@@ -12,7 +12,6 @@ const LEADER = String.raw`(?:(?<!:)//|/\*|\{-|<!--|"""|(?:^|\s)(?:#|--|;|%)|^\s*
 const MARKED = new RegExp(
   String.raw`(?:^|${LEADER})[\s/*!#@\[-]*${TAG}(?![-./]\w|\(\)|\s*=)|${LEADER}.*?\s${TAG}(?=:|\([^)])`,
 );
-const MAX_LINES = 5000;
 const TEXT_LENGTH = 140;
 const DEFAULT_ROWS = 25;
 
@@ -23,9 +22,9 @@ export async function todos(subject: Subject, { limit = DEFAULT_ROWS }: Request)
     areas: [{ project, under: under || undefined }],
     filter: (path) => roleOf(subject.local(path)) !== "vendored",
     hidden: true,
-    limit: MAX_LINES,
+    limit: job.limits.todo_lines,
   });
-  if (truncated) job.omit(`Only ${MAX_LINES} tagged lines were read; give relative_path.`);
+  if (truncated) job.omit(`Only ${job.limits.todo_lines} tagged lines were read; give relative_path.`);
   const found = files
     .flatMap(({ path, lines }) =>
       lines.flatMap(([line, excerpt]) => {

@@ -8,6 +8,7 @@ import { messageOf } from "../tools/framework/invoke.ts";
 import type { Config } from "../workspace/config.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Calls, type ServeOptions } from "./calls.ts";
+import { dropNullArguments } from "./null-arguments.ts";
 import { createServer } from "./server.ts";
 
 export interface HttpOptions extends ServeOptions {
@@ -86,22 +87,41 @@ class Endpoint {
 
   private async forward(request: Request): Promise<Response> {
     if (request.method !== "POST") return this.handler.fetch(request);
-    const { concurrent_calls, request_bytes } = this.config.limits;
+    const headers = new Headers(request.headers);
+    // The SDK wants both types named, though curl's `*/*` takes them too.
+    if ((headers.get("accept") ?? "*/*").includes("*/*")) headers.set("accept", "application/json, text/event-stream");
+    const body = withoutNullArguments(await this.receive(request));
+    return this.handler.fetch(new Request(request.url, { method: "POST", headers, signal: request.signal, body }));
+  }
+
+  private async receive(request: Request): Promise<string> {
+    const { concurrent_calls, request_bytes, request_ms } = this.config.limits;
     if (this.receiving >= concurrent_calls) {
       throw new Refusal(503, `The server is busy with its limit of ${concurrent_calls} requests; try again shortly.`, {
         "Retry-After": "1",
       });
     }
+    // A client that vanishes halfway through its body would otherwise hold its place for good.
+    const late = Promise.withResolvers<never>();
+    const message = `The request did not arrive within ${request_ms} ms; send it again, or raise "request_ms" in the limits.`;
+    const timer = setTimeout(() => late.reject(new Refusal(408, message, { Connection: "close" })), request_ms);
     this.receiving++;
-    let body: string;
     try {
-      body = await readBody(request, request_bytes);
+      return await Promise.race([readBody(request, request_bytes), late.promise]);
     } finally {
       this.receiving--;
+      clearTimeout(timer);
     }
-    const headers = new Headers(request.headers);
-    // The SDK wants both types named, though curl's `*/*` takes them too.
-    if ((headers.get("accept") ?? "*/*").includes("*/*")) headers.set("accept", "application/json, text/event-stream");
-    return this.handler.fetch(new Request(request.url, { method: "POST", headers, signal: request.signal, body }));
+  }
+}
+
+function withoutNullArguments(body: string): string {
+  if (!/"arguments"\s*:\s*null/.test(body)) return body;
+  try {
+    const json: unknown = JSON.parse(body);
+    for (const message of [json].flat()) dropNullArguments(message);
+    return JSON.stringify(json);
+  } catch {
+    return body; // The SDK says what is wrong with it.
   }
 }

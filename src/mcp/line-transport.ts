@@ -6,6 +6,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/server";
 import type { Limits } from "../base/limits.ts";
+import { dropNullArguments } from "./null-arguments.ts";
 
 type RequestId = string | number;
 
@@ -95,8 +96,7 @@ export class LineTransport implements Transport {
       if (json === undefined) return this.refuse(null, PARSE_ERROR, "The line is not valid JSON.");
       return this.refuse(json?.id, INVALID_REQUEST, "The line is not a JSON-RPC 2.0 message.");
     }
-    // Some clients send null for no arguments, which the SDK would refuse.
-    if ("method" in message && message.params?.arguments === null) message.params.arguments = undefined;
+    dropNullArguments(message);
     if ("method" in message && "id" in message) this.unanswered.add(message.id);
     this.onmessage?.(message);
     if ("method" in message && message.method === "notifications/cancelled") this.settle(message.params?.requestId);

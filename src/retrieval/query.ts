@@ -31,7 +31,6 @@ export interface Answer extends Packed {
   nextCursor?: string;
 }
 
-const MAX_QUERY_LENGTH = 4000;
 /** For the line that names the route, the counts and the cursor. */
 const FOOTER_TOKENS = 34;
 /** With a smaller budget, rows are a better use of it than a summary of what they call. */
@@ -39,7 +38,7 @@ const WIDENING_NEEDS_TOKENS = 600;
 
 export async function answerQuery(job: Job, workspace: Workspace, request: QueryRequest): Promise<Answer> {
   const { query, mode, limit, max_tokens } = request;
-  checkWording("query", query);
+  checkWording("query", query, job.limits.query_chars);
   const parts = await partsOf(job, workspace, request.projects, request);
   if (parts.length === 0) {
     return {
@@ -71,13 +70,11 @@ export async function answerQuery(job: Job, workspace: Workspace, request: Query
   return { route: found.route, matched: found.total, ...packed, reached, nextCursor };
 }
 
-export function checkWording(parameter: string, text: string): void {
+export function checkWording(parameter: string, text: string, maxLength: number): void {
   if (/^[\s\0]*$/.test(text))
     throw new LensError(`Invalid "${parameter}": it is blank; give a question, a name or some text.`);
-  if (text.length > MAX_QUERY_LENGTH) {
-    throw new LensError(
-      `Invalid "${parameter}": it is over ${MAX_QUERY_LENGTH} characters; keep the words that matter.`,
-    );
+  if (text.length > maxLength) {
+    throw new LensError(`Invalid "${parameter}": it is over ${maxLength} characters; keep the words that matter.`);
   }
 }
 

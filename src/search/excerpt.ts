@@ -3,8 +3,6 @@ import { sliceWhole } from "../base/text.ts";
 import { MASK } from "../workspace/masking.ts";
 import type { Spot } from "./ripgrep/locate.ts";
 
-const MAX_LINE_LENGTH = 300;
-const LEAD_LENGTH = 100;
 const LF = 0x0a;
 
 /** Stands for a masked token while a text is searched: no valid UTF-8 holds it, so no pattern matches across it. */
@@ -33,22 +31,22 @@ function decode(line: Buffer): string {
   return parts.map((part) => Buffer.from(part, "latin1").toString()).join(MASK);
 }
 
-/** At most 300 characters that hold the match, with an ellipsis where the line goes on. */
-function cutAround(line: string, matchIndex: number): string {
-  if (line.length <= MAX_LINE_LENGTH) return line;
-  const start = Math.max(0, Math.min(matchIndex - LEAD_LENGTH, line.length - MAX_LINE_LENGTH));
-  const end = start + MAX_LINE_LENGTH;
+/** At most `length` characters that hold the match, with an ellipsis where the line goes on. */
+function cutAround(line: string, matchIndex: number, length: number): string {
+  if (line.length <= length) return line;
+  const start = Math.max(0, Math.min(matchIndex - Math.floor(length / 3), line.length - length));
+  const end = start + length;
   const [before, after] = [start > 0 ? "…" : "", end < line.length ? "…" : ""];
   return before + sliceWhole(line, start + before.length, end - after.length) + after;
 }
 
 /** What a reply shows for a hit. `bytes` is UTF-8, apart from `MASK_BYTE`. */
-export function excerptAt(bytes: Buffer, spot: Spot, context: number): string {
+export function excerptAt(bytes: Buffer, spot: Spot, context: number, lineLength: number): string {
   const { lines, hit } = linesAround(bytes, spot, context);
   return lines
     .map((line, index) => {
       const matchIndex = index === hit ? decode(line.subarray(0, spot.matchOffset)).length : 0;
-      return cutAround(decode(line).trimEnd(), matchIndex);
+      return cutAround(decode(line).trimEnd(), matchIndex, lineLength);
     })
     .join("\n");
 }

@@ -1,17 +1,17 @@
 import { LensError } from "../base/errors.ts";
 
-const MAX_PATTERN_LENGTH = 8000;
+/** Engines join hundreds of names into one pattern, so theirs may be longer than a caller's. */
+const MAX_BUILT_LENGTH = 24_000;
 
 /** A regex that matches exactly this text. */
 export function literalPattern(text: string): string {
   return text.replace(/[\\.+*?()|[\]{}^$#&~-]/g, "\\$&");
 }
 
-export function patternOf(query: string, fixedStrings: boolean): string {
+export function patternOf(query: string, fixedStrings: boolean, maxLength: number = MAX_BUILT_LENGTH): string {
   if (/[\0\r\n]/.test(query))
     throw new LensError("The query holds a line break or NUL; search matches one line at a time.");
-  if (query.length > MAX_PATTERN_LENGTH)
-    throw new LensError(`The query is over ${MAX_PATTERN_LENGTH} characters; shorten it.`);
+  if (query.length > maxLength) throw new LensError(`The query is over ${maxLength} characters; shorten it.`);
   return fixedStrings ? literalPattern(query) : query;
 }
 

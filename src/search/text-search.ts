@@ -2,6 +2,7 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { LensError, reasonOf } from "../base/errors.ts";
 import { readHead, readRegularFile } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
+import { DEFAULT_LIMITS } from "../base/limits.ts";
 import { decodeText, isBinary, normalizeLineEnds } from "../base/text.ts";
 import { KEY_BLOCK_HINT, maskTokens, tokensIn } from "../workspace/masking.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -20,6 +21,10 @@ export interface TextQuery {
   fixedStrings?: boolean;
   ignoreCase?: boolean;
   contextLines?: number;
+  /** For a query that a caller typed. */
+  maxQueryLength?: number;
+  /** Where lines are cut. Engines that parse the lines leave it out, so that the config cannot change what they find. */
+  lineLength?: number;
   /** How many matching lines to keep. */
   limit: number;
 }
@@ -38,7 +43,7 @@ export async function searchText(
   workspace: Workspace,
   query: TextQuery,
 ): Promise<{ files: FileHits[]; truncated: boolean }> {
-  const pattern = patternOf(query.query, query.fixedStrings ?? false);
+  const pattern = patternOf(query.query, query.fixedStrings ?? false, query.maxQueryLength);
   const check = (): Promise<void> => checkPattern(workspace.use(Ripgrep).engine, pattern, query.query);
   const attempt = async (patterns: string[]): Promise<TextSearch> => {
     try {
@@ -145,7 +150,10 @@ class TextSearch {
     const room = this.query.limit - this.kept;
     const lines = spots
       .slice(0, room)
-      .map((spot): [number, string] => [spot.line, excerptAt(bytes, spot, this.query.contextLines ?? 0)]);
+      .map((spot): [number, string] => [
+        spot.line,
+        excerptAt(bytes, spot, this.query.contextLines ?? 0, this.query.lineLength ?? DEFAULT_LIMITS.line_chars),
+      ]);
     if (lines.length > 0) this.files.push({ ...file, lines });
     this.kept += lines.length;
     if (spots.length > room) this.full.abort();

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
+import { DEFAULT_LIMITS } from "../base/limits.ts";
 import { compareCodePoints } from "../base/text.ts";
 import { estimateTokens } from "../base/tokens.ts";
 import { defineTool } from "./framework/define.ts";
@@ -31,7 +32,7 @@ export const search = defineTool({
   alwaysLoad: true,
   reference: `\`{query, scope, files_matched, hits_returned, truncated, results}\`, with one result a file, sorted:
 \`{"project":"tax","file":"src/rate.go","lines":[[7,"type Levy struct {"]]}\`. An excerpt is the line, joined to its context by
-\`\\n\`, each line cut to 300 characters around the match. The scan stops at \`limit\` lines; \`truncated\` is true only if another
+\`\\n\`, each line cut to \`line_chars\` (${DEFAULT_LIMITS.line_chars}) around the match. The scan stops at \`limit\` lines; \`truncated\` is true only if another
 hit exists, and which hits are kept may then vary. \`glob\` is gitignore-style, with \`{a,b}\` and a leading \`!\`. An \`exclude\`
 item without \`/\` or \`*\` is a folder name at any depth. \`path_prefix\` applies in each project that has it.`,
   async run({ workspace, job }, args) {
@@ -52,6 +53,8 @@ item without \`/\` or \`*\` is a folder name at any depth. \`path_prefix\` appli
       fixedStrings: args.fixed_strings,
       ignoreCase: args.ignore_case,
       contextLines: args.context_lines,
+      maxQueryLength: job.limits.pattern_chars,
+      lineLength: job.limits.line_chars,
       limit: args.limit,
     });
     const sorted = found.files

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
-import { DEFAULT_LIMITS, type Limits } from "../base/limits.ts";
+import { type Limits, limitsWith } from "../base/limits.ts";
 import { expandUserPath, isWithin, resolveLinks } from "../base/paths.ts";
 import { readRootExcludes, readUserConfig, type Toolset, type UserConfig } from "./config-file.ts";
 import { vcsAt } from "./discovery.ts";
@@ -69,7 +69,7 @@ export function loadConfig(request: ConfigRequest): Config {
     allowWrites,
     allowNotes: allowWrites || switchedOn(env.PROJECT_LENS_ALLOW_NOTES, settings.allow_notes),
     toolsets: settings.toolsets.filter((toolset) => request.toolsets?.includes(toolset) ?? true),
-    limits: { ...DEFAULT_LIMITS, ...settings.limits },
+    limits: limitsWith(settings.limits),
     cacheDir: cacheDirectory(env),
     dataDir: dataDirectory(env),
     ripgrep: env.PROJECT_LENS_RG || undefined,

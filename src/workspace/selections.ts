@@ -1,5 +1,8 @@
 import { LensError } from "../base/errors.ts";
 
+/** The latest time that a `Date` can hold. */
+const LAST_DATE_MS = 8.64e15;
+
 /** The projects that one caller has selected under `access: "select"`, each until its time is up. */
 export class Selections {
   private constructor(
@@ -38,7 +41,7 @@ export class Selections {
   }
 
   select(alias: string, durationMs: number): void {
-    this.expiries.set(alias, Date.now() + durationMs);
+    this.expiries.set(alias, Math.min(Date.now() + durationMs, LAST_DATE_MS));
   }
 
   release(alias: string): void {

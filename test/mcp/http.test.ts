@@ -1,4 +1,6 @@
 import { expect, test } from "bun:test";
+import { once } from "node:events";
+import { connect } from "node:net";
 import { hangingRipgrep, untilDead } from "../support/hanging-rg.ts";
 import { startHttp } from "../support/http.ts";
 import { ERAS, lens } from "../support/lens.ts";
@@ -107,4 +109,19 @@ test("a caller that accepts any type is answered", async () => {
   await using server = await startHttp([root]);
   expect((await post(server.url, { headers: { Accept: "*/*" } })).status).toBe(200);
   expect((await post(server.url, { headers: { Accept: "text/html" } })).status).toBe(406);
+});
+
+test("null is taken for no arguments, as on stdio", async () => {
+  await using server = await startHttp([root]);
+  const body = { ...SEARCH, params: { name: "list_projects", arguments: null } };
+  expect(await (await post(server.url, { body })).text()).toContain("absolute_path");
+});
+
+test("a body that never ends is refused, and gives up its place", async () => {
+  await using server = await startHttp([root], { config: { limits: { concurrent_calls: 1, request_ms: 500 } } });
+  const stalled = connect(Number(server.url.port), server.url.hostname);
+  stalled.write("POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{");
+  expect(String(await once(stalled, "data"))).toStartWith("HTTP/1.1 408");
+  expect((await post(server.url)).status).toBe(200);
+  stalled.destroy();
 });

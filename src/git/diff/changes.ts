@@ -66,7 +66,7 @@ export async function workTreeChanges(
   base: Oid | undefined | "index",
 ): Promise<Change[]> {
   const survey = new Survey(job, repo, scope);
-  const staged = base === "index" ? [] : collectChanges(stagedChanges(job, repo, base, scope));
+  const staged = base === "index" ? [] : collectChanges(job, stagedChanges(job, repo, base, scope));
   const changes = new Map(staged.map((change) => [change.path, change]));
   for await (const change of unstagedChanges(survey, (submodule) => isDirty(job, submodule, false))) {
     const isOnlyIntended = base !== "index" && findEntry(repo.index.entries, change.path)?.has("intentToAdd");
@@ -86,12 +86,12 @@ export async function workTreeChanges(
 function indexChanges(job: Job, { repo, scope }: History, tree: Oid | undefined): Change[] {
   const conflicts = conflictsOf(repo, scope).size;
   if (conflicts > 0) job.omit(`${counted(conflicts, "file")} in conflict: not staged, so not shown.`);
-  return collectChanges(stagedChanges(job, repo, tree, scope));
+  return collectChanges(job, stagedChanges(job, repo, tree, scope));
 }
 
 /** What a commit changed from its first parent. */
 export function commitChanges(job: Job, { repo, scope }: History, { tree, parents: [parent] }: Commit): Change[] {
-  return collectChanges(diffTrees(job, repo, [parent && readCommit(repo, parent).tree, tree], scope));
+  return collectChanges(job, diffTrees(job, repo, [parent && readCommit(repo, parent).tree, tree], scope));
 }
 
 /** `a..b` compares the two; `a...b` compares b with where it left a. */
@@ -102,7 +102,7 @@ export async function rangeChanges(
 ): Promise<Change[]> {
   const [base] = range.symmetric ? (await divergenceOf(job, repo, range.from, range.to)).mergeBases : [range.from];
   if (!base) throw new LensError('The two revisions have no common ancestor here; compare them with "a..b".');
-  return collectChanges(diffTrees(job, repo, [treeOf(repo, base), treeOf(repo, range.to)], scope));
+  return collectChanges(job, diffTrees(job, repo, [treeOf(repo, base), treeOf(repo, range.to)], scope));
 }
 
 function treeOf(repo: Repository, commit: Oid): Oid {

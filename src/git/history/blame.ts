@@ -136,7 +136,7 @@ class Blame {
       source.commit.oid === UNCOMMITTED
         ? stagedChanges(job, repo, commit.tree)
         : diffTrees(job, repo, [commit.tree, source.commit.tree]);
-    const candidates = collectChanges(changes).filter(({ path, after }) => !after || path === source.path);
+    const candidates = collectChanges(job, changes).filter(({ path, after }) => !after || path === source.path);
     const rename = (await withRenames(this.contents, candidates)).find(({ renamed }) => renamed);
     return rename?.renamed && rename.before && { commit, path: rename.renamed.from, version: rename.before };
   }

@@ -8,7 +8,6 @@ import type { Repository } from "../repository.ts";
 import type { Oid } from "../storage/format.ts";
 import { canonicalMode, Mode } from "../storage/modes.ts";
 
-const MAX_CHANGES = 500_000;
 const NO_ENTRIES = Buffer.alloc(0);
 /** Git knows the empty tree without storing it. */
 const EMPTY_TREES = new Set([
@@ -150,11 +149,11 @@ export function* diffTrees(
 }
 
 /** A few small trees can spell billions of paths, so a list of changes has a limit. */
-export function collectChanges(changes: Iterable<Change>): Change[] {
+export function collectChanges(job: Job, changes: Iterable<Change>): Change[] {
   const all: Change[] = [];
   for (const change of changes) {
-    if (all.push(change) > MAX_CHANGES)
-      throw new LensError(`Over ${MAX_CHANGES} files differ; narrow it with relative_path.`);
+    if (all.push(change) > job.limits.diff_files)
+      throw new LensError(`Over ${job.limits.diff_files} files differ; narrow it with relative_path.`);
   }
   return all;
 }

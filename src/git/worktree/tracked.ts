@@ -56,7 +56,7 @@ const sparseDirectories = new WeakMap<Index, IndexEntry[]>();
 const trackedSets = new WeakMap<Index, { variant: string; tracked: TrackedSet }>();
 
 function filesOfSparseDirectory(job: Job, repo: Repository, directory: IndexEntry): IndexEntry[] {
-  return collectChanges(diffTrees(job, repo, [undefined, directory.oid], "", directory.path.slice(0, -1))).map(
+  return collectChanges(job, diffTrees(job, repo, [undefined, directory.oid], "", directory.path.slice(0, -1))).map(
     ({ path, after }) => {
       if (!isSafePath(path)) throw corrupt("index", "a path leaves the work tree");
       const { mode, oid } = after as StoredVersion;

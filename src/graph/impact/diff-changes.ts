@@ -19,9 +19,6 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { Modules } from "../modules/modules.ts";
 import { type Change, isCallable } from "./change.ts";
 
-/** A larger change is followed file by file. */
-const MAX_PARSED_FILES = 60;
-
 /** The trees on the two sides of a change. With no `after`, that side is the working tree. */
 async function treesOf(
   job: Job,
@@ -106,9 +103,11 @@ export async function diffChanges(
   const history = openHistory(job, workspace, modules.project);
   const files = await changedFiles(job, history, revision);
   const trees = await treesOf(job, history.repo, revision);
-  const parsed = new Set(files.filter(({ path }) => modules.understands(path)).slice(0, MAX_PARSED_FILES));
-  if (parsed.size === MAX_PARSED_FILES) {
-    job.omit(`Past the first ${MAX_PARSED_FILES} changed source files, only importers were followed, not callers.`);
+  const parsed = new Set(files.filter(({ path }) => modules.understands(path)).slice(0, job.limits.impact_files));
+  if (parsed.size === job.limits.impact_files) {
+    job.omit(
+      `Past the first ${job.limits.impact_files} changed source files, only importers were followed, not callers.`,
+    );
   }
   const changes: Change[] = [];
   for (const file of files) {

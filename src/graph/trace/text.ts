@@ -5,7 +5,6 @@ import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Link } from "./link.ts";
 
-const MAX_LINES = 2000;
 const EDGE = String.raw`[^\w$]`;
 
 /** The lines of any file that hold a whole word; with `isCall`, only where a `(` follows it. */
@@ -18,9 +17,11 @@ export async function wordMatches(
 ): Promise<Link[]> {
   const query = `(?:^|${EDGE})${literalPattern(word)}${isCall ? String.raw`\s*\(` : `(?:$|${EDGE})`}`;
   const areas = projects.map((project) => ({ project }));
-  const { files, truncated } = await searchText(job, workspace, { query, areas, limit: MAX_LINES });
+  const { files, truncated } = await searchText(job, workspace, { query, areas, limit: job.limits.mention_lines });
   if (truncated)
-    job.omit(`Only ${MAX_LINES} of the lines that hold the word were looked at; search can narrow them by folder.`);
+    job.omit(
+      `Only ${job.limits.mention_lines} of the lines that hold the word were looked at; search can narrow them by folder.`,
+    );
   return files.flatMap(({ project, path, lines }) =>
     lines.map(([line]): Link => ({ project, path, line, confidence: "name" })),
   );

@@ -13,7 +13,6 @@ import type { Subject } from "../subject.ts";
 
 const OUTPUT_FOLDER =
   /^\.?(?:cov|build|_build|target|out|dist|tmp|logs?|site|artifacts?|ci)$|cover|cobertura|lcov|report|result|sarif|lint/i;
-const MAX_DEPTH = 4;
 const MAX_REPORTS = 20;
 /** A checkout or a copy writes a report and its sources within moments of each other, in any order. */
 const CHECKOUT_SLACK_MS = 1000;
@@ -47,7 +46,11 @@ function filesBelow(subject: Subject, folder: string, name: RegExp, depth: numbe
       if (!entry.isDirectory()) return name.test(entry.name) ? [path] : [];
       // `dotnet test` puts each run in a folder with a random name.
       const isOutput = OUTPUT_FOLDER.test(entry.name) || /^(?:TestResults|coverage|reports)$/i.test(fileNameOf(folder));
-      const enters = isOutput && depth < MAX_DEPTH && !job.overdue && !subject.workspace.gate.isExcluded(project, path);
+      const enters =
+        isOutput &&
+        depth < job.limits.report_depth &&
+        !job.overdue &&
+        !subject.workspace.gate.isExcluded(project, path);
       return enters ? filesBelow(subject, path, name, depth + 1) : [];
     });
   } catch (error) {

@@ -37,7 +37,7 @@ export async function makeBrief(
   workspace: Workspace,
   { task, project, hints, max_tokens }: BriefRequest,
 ): Promise<Section[]> {
-  checkWording("task", task);
+  checkWording("task", task, job.limits.query_chars);
   const search = new Search(job, workspace, await partsOf(job, workspace, [project], {}), [task, ...hints].join("\n"));
   const hinted = await hintedPassages(search, hints);
   const wanted = Math.min(SNIPPETS.most, Math.max(SNIPPETS.least, Math.floor(max_tokens / TOKENS_PER_SNIPPET)));

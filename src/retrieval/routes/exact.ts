@@ -13,8 +13,6 @@ import { anyPartHas, fileKey, isInScope } from "../scope.ts";
 import type { Search } from "./search.ts";
 import { isIdentifier } from "./shape.ts";
 
-/** Past this many lines, mentions are taken from the best-ranked files alone. */
-const MAX_LINES = 2000;
 const BEST_FILES = 40;
 /** Shown around a line in a file that has no chunks. */
 const LINES_AROUND = 2;
@@ -139,18 +137,21 @@ async function mentionsOf(search: Search, text: string): Promise<Passage[]> {
   return [...ranked, ...rest.map(([, passage]) => passage)];
 }
 
+/** Past `mention_lines`, mentions are taken from the best-ranked files alone. */
 async function linesWith(search: Search, text: string): Promise<FileHits[]> {
   const { job, workspace, parts } = search;
   const find = async (filter: Scan["filter"], limit: number) => {
     const found = await searchText(job, workspace, { query: patternFor(text), areas: parts, filter, limit });
     return { ...found, files: found.files.filter(({ project, path }) => isInScope(parts, project, path)) };
   };
-  const all = await find(anyPartHas(parts), MAX_LINES);
+  const all = await find(anyPartHas(parts), job.limits.mention_lines);
   if (!all.truncated) return all.files;
-  job.omit(`Over ${MAX_LINES} lines have the text, so "matched" counts only some of them; search lists the rest.`);
+  job.omit(
+    `Over ${job.limits.mention_lines} lines have the text, so "matched" counts only some of them; search lists the rest.`,
+  );
   const ranked = new Set((await search.ranking()).chunks.map(({ document }) => document.path));
   const best = new Set(ranked.values().take(BEST_FILES));
-  return best.size > 0 ? (await find((path) => best.has(path), MAX_LINES * 10)).files : all.files;
+  return best.size > 0 ? (await find((path) => best.has(path), job.limits.mention_lines * 10)).files : all.files;
 }
 
 /** An identifier matches only as a whole word. Text of several lines is found by its longest. */
