@@ -22,7 +22,7 @@ for (const repository of process.argv.slice(2).map((path) => resolve(path))) {
   for (const path of trusted) {
     for (const { kind, line, shortName: name } of modules.index.factsOf(path)?.definitions ?? []) {
       if (kind !== "function" && kind !== "method") continue;
-      const references = compiler.referencesTo({ path, line, name });
+      const references = await compiler.referencesTo({ path, line, name });
       counts.callables++;
       if (references) counts.known++;
       for (const reference of references ?? []) {

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { tangles } from "../../src/graph/deps/cycles.ts";
+import { dependencies } from "../../src/graph/deps/dependencies.ts";
 import { call, connect, lens } from "../support/lens.ts";
 import { writeFiles } from "../support/scratch.ts";
-import { writeProjects } from "./in-process.ts";
+import { openProjects, writeProjects } from "./in-process.ts";
 import { GAME } from "./unity-project.ts";
 
 const PROJECTS = {
@@ -210,6 +211,28 @@ test("a wide fan-out is cut, and its pages join up", () => {
     300,
   ]);
 });
+
+test("wherever time runs out, no imported file is called an orphan or an entry point, and the next call is whole", async () => {
+  const chain = Array.from({ length: 6 }, (_, n) => [`m${n + 1}.js`, `import "./m${n}.js";`]);
+  const files = { "m0.js": "", "main.js": 'import "./m6.js";', ...Object.fromEntries(chain) };
+  await using own = openProjects({ app: files }, { limits: { index_wait_ms: 15_000 } });
+  const listed = async (job, view) =>
+    (await dependencies(job, own.workspace, { project: "app", view, depth: 1 })).rows.map(({ file }) => file.path);
+  let cutShort = 0;
+  for (let looks = 0; looks < 40; looks++) {
+    // An edit makes each round read the imports anew.
+    writeFiles(own.root, { "app/dead.js": `// ${looks}` });
+    await own.modules("app");
+    let left = looks;
+    const job = Object.defineProperty(own.workspace.newJob(), "overdue", { get: () => left-- <= 0 });
+    const [view, whole] = looks % 2 ? ["orphans", ["dead.js"]] : ["entry_points", ["main.js"]];
+    const found = await listed(job, view);
+    if (job.partial.length > 0) cutShort++;
+    expect(found).toEqual(job.partial.length > 0 ? [] : whole);
+    expect(await listed(own.workspace.newJob(), view)).toEqual(whole);
+  }
+  expect(cutShort).toBeWithin(10, 40);
+}, 30_000);
 
 test("tangles are the sets of nodes that reach each other, at any length", async () => {
   const property = fc.asyncProperty(

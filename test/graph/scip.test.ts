@@ -31,8 +31,10 @@ async function indexed({ files = sources, index = realIndex, edits = {}, config 
 
 test("names are bound as the compiler bound them", async () => {
   const { compiler, job } = await indexed();
-  expect(shown(compiler.referencesTo(CACHE_GET))).toEqual(["direct.ts:3 get", "use.ts:6 get"]);
-  expect(shown(compiler.referencesTo({ path: "stores.ts", line: 13, name: "open" }))).toContain("use.ts:7 connect");
+  expect(shown(await compiler.referencesTo(CACHE_GET))).toEqual(["direct.ts:3 get", "use.ts:6 get"]);
+  expect(shown(await compiler.referencesTo({ path: "stores.ts", line: 13, name: "open" }))).toContain(
+    "use.ts:7 connect",
+  );
   expect([6, 7, 8, 9].map((line) => shown(compiler.definitionsOf(getAt(line))))).toEqual([
     ["stores.ts:2 get"],
     ["stores.ts:8 get"],
@@ -44,14 +46,14 @@ test("names are bound as the compiler bound them", async () => {
 
 test("a file that changed later is left to the resolver, and the reply says so", async () => {
   const { compiler, job } = await indexed({ edits: { "use.ts": `${sources["use.ts"]}// more\n` } });
-  expect(shown(compiler.referencesTo(CACHE_GET))).toEqual(["direct.ts:3 get"]);
+  expect(shown(await compiler.referencesTo(CACHE_GET))).toEqual(["direct.ts:3 get"]);
   expect(compiler.definitionsOf(getAt(6))).toBeUndefined();
   expect(job.partial).toEqual([expect.stringContaining("changed after it was written")]);
 });
 
 test("nothing is claimed about a definition whose file changed", async () => {
   const { compiler } = await indexed({ edits: { "stores.ts": `${sources["stores.ts"]}\n` } });
-  expect([compiler.referencesTo(CACHE_GET), compiler.definitionsOf(getAt(6))]).toEqual([undefined, undefined]);
+  expect([await compiler.referencesTo(CACHE_GET), compiler.definitionsOf(getAt(6))]).toEqual([undefined, undefined]);
 });
 
 test("an edit to a barrel uncovers the files that import through it", async () => {
@@ -66,7 +68,7 @@ test("a newer index of other text is not trusted", async () => {
 
 test("files that the gate hides stay hidden", async () => {
   const { compiler } = await indexed({ config: { deny: ["direct.ts"] } });
-  expect(shown(compiler.referencesTo(CACHE_GET))).toEqual(["use.ts:6 get"]);
+  expect(shown(await compiler.referencesTo(CACHE_GET))).toEqual(["use.ts:6 get"]);
 });
 
 test.each([
@@ -100,7 +102,7 @@ test("typed ranges and UTF-8 offsets and spaces beside an operator, as newer ind
   }
   const files = { "a.go": 'package a\nfunc f() string { return "" }\nvar s = "é" + f()\n' };
   const { compiler } = await indexed({ files, index: writer.join().finish() });
-  expect(shown(compiler.referencesTo({ path: "a.go", line: 2, name: "f" }))).toEqual(["a.go:3 f"]);
+  expect(shown(await compiler.referencesTo({ path: "a.go", line: 2, name: "f" }))).toEqual(["a.go:3 f"]);
 });
 
 test("damaged bytes end in documents or in an error", async () => {

@@ -24,6 +24,9 @@ const IMPLICIT_NAME =
 
 const isImplicit = (path: string): boolean => IMPLICIT_KIND.test(path) || IMPLICIT_NAME.test(fileNameOf(path));
 
+const isIndexed = ({ index }: Modules, path: string): boolean =>
+  index.files.has(path) && !index.files.get(path)?.skipped;
+
 /** The files that a manifest offers to importers or runs. */
 function declaredBy(modules: Modules, found: Package): (string | undefined)[] {
   const { layout, around } = modules;
@@ -55,9 +58,10 @@ async function knownEntries(graph: FileGraph, modules: Modules, files: ModuleFil
     const sources = paths.filter((path) => modules.understands(path) && roleOf(path) === "source");
     for (const file of layout.located(sources)) reasons.getOrInsert(file, `declared in ${found.file}`);
   }
-  const indexed = files.map(({ path }) => path).filter((path) => index.factsOf(path));
+  const indexed = files.map(({ path }) => path).filter((path) => isIndexed(modules, path));
   const analysed = await index.analyse(graph.job, LINKS, indexed);
   for (const file of files) {
+    await graph.job.breathe();
     const main = index
       .factsOf(file.path)
       ?.definitions.find(
@@ -80,11 +84,19 @@ export async function rootsOf(
   const { layout, index } = modules;
   const files = layout.located(layout.paths.filter((path) => modules.understands(path) && roleOf(path) === "source"));
   const entries = await knownEntries(graph, modules, files);
+  const entryRows = (): DependencyRow[] => [...entries].map(([file, via]) => ({ file, depth: 0, via }));
   const incoming = await graph.linksTo(files);
   const imported = new Set(incoming.map(({ to }) => to));
   const importedBySource = new Set(incoming.filter(({ from }) => roleOf(from.path) === "source").map(({ to }) => to));
   const importing = new Set((await graph.linksFrom(files)).map(({ from }) => from));
-  const candidates = files.filter((file) => index.factsOf(file.path) && !entries.has(file) && !isImplicit(file.path));
+  // With some imports unread, a file that is used would pass for one that is not.
+  if (graph.job.overdue) {
+    graph.job.omit(`${project.label}: time ran out, so no file is listed for having no importer. Call again to go on.`);
+    return { entry_points: entryRows(), orphans: [] };
+  }
+  const candidates = files.filter(
+    (file) => isIndexed(modules, file.path) && !entries.has(file) && !isImplicit(file.path),
+  );
   for (const file of candidates.filter((file) => !importedBySource.has(file))) {
     if (ENTRY_NAME.test(file.path)) entries.set(file, "named like one, and no source file imports it");
     else if (LOADED_BY_PLACE.test(file.path)) entries.set(file, "placed where a framework loads it");
@@ -102,7 +114,7 @@ export async function rootsOf(
     return { file, depth: 0, via: offersNames ? `${reach}; it has public names` : reach };
   };
   return {
-    entry_points: [...entries].map(([file, via]) => ({ file, depth: 0, via })),
+    entry_points: entryRows(),
     orphans: unimported.filter((file) => !entries.has(file)).map(orphanRow),
   };
 }

@@ -1,6 +1,7 @@
 // The views that start from some files.
 import { clip } from "../../base/text.ts";
 import type { FileGraph, Step } from "../files/file-graph.ts";
+import { importsUnread } from "../files/import-graph.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import { type DependencyRow, nodeOf, rowOf } from "./row.ts";
 
@@ -11,6 +12,11 @@ const MAX_SOURCE_LENGTH = 80;
 export async function externalImports(graph: FileGraph, files: readonly ModuleFile[]): Promise<string[]> {
   const external = new Set<string>();
   for (const file of files) {
+    if (file !== files[0] && graph.job.overdue) {
+      graph.job.omit(importsUnread(file.project));
+      break;
+    }
+    await graph.job.breathe();
     const sources = (await graph.importsOf(file.project))
       .unresolvedIn(file)
       .map((source) => clip(source, MAX_SOURCE_LENGTH));
@@ -39,7 +45,7 @@ export async function shortestPath(
   starts: ModuleFile[],
   ends: ModuleFile[],
 ): Promise<DependencyRow[]> {
-  const shared = ends.find((file) => starts.includes(file));
+  const [shared] = new Set(starts).intersection(new Set(ends));
   if (shared) return [{ file: shared, depth: 0, via: "" }];
   const route = await routeBetween(graph, starts, ends);
   if (route[0]) return [{ file: route[0].link.from, depth: 0, via: "" }, ...route.map(rowOf)];

@@ -9,7 +9,7 @@ import type { ModuleFile } from "../modules/layout.ts";
 import { type Modules, modulesOf } from "../modules/modules.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { UnityAssets } from "../unity/assets.ts";
-import { type ImportGraph, importGraphOf } from "./import-graph.ts";
+import { type ImportGraph, importGraphOf, importsUnread } from "./import-graph.ts";
 import type { FileLink } from "./link.ts";
 
 export type Direction = "imports" | "importers" | "both";
@@ -77,6 +77,10 @@ export class FileGraph {
     for (const [project, own] of Map.groupBy(files, (file) => file.project)) {
       const graph = await this.importsOf(project);
       for (const file of own) {
+        if (file !== own[0] && this.job.overdue) {
+          this.job.omit(importsUnread(project));
+          break;
+        }
         links.push(graph.linksFrom(file));
         await this.job.breathe();
       }
@@ -92,7 +96,10 @@ export class FileGraph {
       const dependents = (await projectGraph(this.job, this.workspace, project)).dependentsOf(project);
       for (const importer of [project, ...dependents]) {
         const graph = await this.importsOf(importer);
-        for (const file of own) links.push(await graph.linksTo(this.job, file));
+        for (const file of own) {
+          links.push(await graph.linksTo(this.job, file));
+          await this.job.breathe();
+        }
       }
       links.push(await (await this.assetsOf(project)).linksTo(own));
     }

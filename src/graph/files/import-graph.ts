@@ -4,6 +4,7 @@ import { LINKS } from "../../index/analyses.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import type { FileFacts, Import } from "../../syntax/facts.ts";
 import type { Links, PathUse } from "../../syntax/links/links.ts";
+import type { Project } from "../../workspace/project.ts";
 import { pathFrom } from "../folders.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";
@@ -15,6 +16,9 @@ const PACKAGE_LANGUAGES = new Set(["go", "java", "kotlin", "scala", "csharp", "p
 const NEED_LINKS = new Set([...PACKAGE_LANGUAGES, "python", "rust", "elixir", "ruby"]);
 
 const NO_LINKS: Links = { paths: [], mentions: [], isScript: false };
+
+export const importsUnread = ({ label }: Project): string =>
+  `${label}: time ran out before every file's imports were read. Call again to go on.`;
 
 /** One file, while its links are being worked out. */
 interface Reading {
@@ -28,7 +32,9 @@ interface Reading {
 export class ImportGraph {
   private readonly outgoing = new Map<ModuleFile, FileLink[]>();
   private readonly offered = new Map<ModuleFile, Offer[] | undefined>();
-  private incoming?: Map<ModuleFile, FileLink[]>;
+  /** The links of the files read so far, by target. A call that runs out of time leaves the rest to the next. */
+  private readonly incoming = new Map<ModuleFile, FileLink[]>();
+  private unread?: string[];
 
   constructor(
     private readonly modules: Modules,
@@ -52,19 +58,16 @@ export class ImportGraph {
   }
 
   async linksTo(job: Job, to: ModuleFile): Promise<readonly FileLink[]> {
-    if (this.incoming) return this.incoming.get(to) ?? [];
-    const incoming = new Map<ModuleFile, FileLink[]>();
     const { layout, index, project } = this.modules;
-    for (const file of layout.located([...index.files.keys()])) {
-      if (job.overdue) {
-        job.omit(`${project.label}: time ran out before every file's imports were read. Call again to go on.`);
-        return incoming.get(to) ?? [];
+    this.unread ??= [...index.files.keys()].reverse();
+    while (this.unread.length > 0 && !job.overdue) {
+      for (const file of layout.located(this.unread.pop())) {
+        for (const link of this.linksFrom(file)) this.incoming.getOrInsert(link.to, []).push(link);
       }
-      for (const link of this.linksFrom(file)) incoming.getOrInsert(link.to, []).push(link);
       await job.breathe();
     }
-    this.incoming = incoming;
-    return incoming.get(to) ?? [];
+    if (this.unread.length > 0) job.omit(importsUnread(project));
+    return this.incoming.get(to) ?? [];
   }
 
   /** The imports of a file that lead to no file on this machine. */

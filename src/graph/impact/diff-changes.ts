@@ -103,24 +103,24 @@ export async function diffChanges(
   const history = openHistory(job, workspace, modules.project);
   const files = await changedFiles(job, history, revision);
   const trees = await treesOf(job, history.repo, revision);
-  const parsed = new Set(files.filter(({ path }) => modules.understands(path)).slice(0, job.limits.impact_files));
-  if (parsed.size === job.limits.impact_files) {
-    job.omit(
-      `Past the first ${job.limits.impact_files} changed source files, only importers were followed, not callers.`,
-    );
+  const sources = files.filter(({ path }) => modules.understands(path));
+  const parsed = new Set(sources.slice(0, job.limits.impact_files));
+  if (sources.length > parsed.size) {
+    job.omit(`Past the first ${parsed.size} changed source files, only importers were followed, not callers.`);
   }
   const changes: Change[] = [];
   for (const file of files) {
     const { path, renamedFrom } = file;
     const factsIn = async (tree: Oid | undefined, at: string): Promise<FileFacts | undefined> =>
       tree && parsed.has(file) && !job.overdue ? factsInTree(job, workspace, history.repo, tree, at) : undefined;
-    const now = modules.index.factsOf(path);
+    const now = parsed.has(file) ? modules.index.factsOf(path) : undefined;
     const before = await factsIn(trees.before, renamedFrom ?? path);
     const after = revision === undefined ? now : await factsIn(trees.after, path);
     changes.push(
       parsed.has(file) ? changeOf(file, { before, after, now }) : { path, definitions: [], importers: "all" },
     );
     if (renamedFrom) changes.push({ path: renamedFrom, definitions: [], importers: "all" });
+    await job.breathe();
   }
   return changes.sort((a, b) => Number(modules.understands(b.path)) - Number(modules.understands(a.path)));
 }

@@ -49,7 +49,7 @@ export async function impactOf(job: Job, workspace: Workspace, request: ImpactRe
 
   const { test = [], other = [] } = Object.groupBy(reached, ({ file }) => (roleOf(file) === "test" ? "test" : "other"));
   const tests = new Affected();
-  const beside = testsBeside(modules, paths);
+  const beside = await testsBeside(job, modules, paths);
   for (const row of [...test, ...beside]) tests.add({ ...row, reason: "test" });
   if (changes.length > 0 && reached.length + beside.length === 0) {
     job.omit(

@@ -1,3 +1,4 @@
+import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
@@ -18,7 +19,7 @@ function subjectsOf(test: string, namesakes: string[]): string[] {
 }
 
 /** The tests that go with changed files though no link may show it: the files themselves, and those named after them. */
-export function testsBeside(modules: Modules, paths: string[]): ImpactRow[] {
+export async function testsBeside(job: Job, modules: Modules, paths: string[]): Promise<ImpactRow[]> {
   const { project, layout, index } = modules;
   const row = (file: string, depth: number, evidence: string): ImpactRow => ({
     project,
@@ -27,13 +28,15 @@ export function testsBeside(modules: Modules, paths: string[]): ImpactRow[] {
     depth,
     evidence,
   });
-  const tests = layout.paths.filter((path) => TEST_AFFIX.test(stemOf(path)) && modules.understands(path));
-  const bySubject = Map.groupBy(tests, (path) => stemOf(path).replace(TEST_AFFIX, ""));
-  const sources = Map.groupBy(
-    layout.paths.filter((path) => languageOf(path) && roleOf(path) === "source"),
-    stemOf,
-  );
-  return paths.flatMap((path) => {
+  const [bySubject, sources] = [new Map<string, string[]>(), new Map<string, string[]>()];
+  for (const path of layout.paths) {
+    const stem = stemOf(path);
+    if (TEST_AFFIX.test(stem) && modules.understands(path))
+      bySubject.getOrInsert(stem.replace(TEST_AFFIX, ""), []).push(path);
+    if (languageOf(path) && roleOf(path) === "source") sources.getOrInsert(stem, []).push(path);
+    await job.breathe();
+  }
+  const testsOf = (path: string): ImpactRow[] => {
     if (!modules.understands(path)) return [];
     if (roleOf(path) === "test") return layout.has(path) ? [row(path, 0, "it changes itself")] : [];
     const stem = stemOf(path);
@@ -46,5 +49,11 @@ export function testsBeside(modules: Modules, paths: string[]): ImpactRow[] {
       ...(inline ? [row(path, 0, `line ${inline.line} starts its own tests`)] : []),
       ...named.map((test) => row(test, 1, `named after ${path}`)),
     ];
-  });
+  };
+  const rows: ImpactRow[][] = [];
+  for (const path of paths) {
+    rows.push(testsOf(path));
+    await job.breathe();
+  }
+  return rows.flat();
 }

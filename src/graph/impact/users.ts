@@ -64,15 +64,17 @@ export async function danglingUses(
   const names = [...new Set(changes.flatMap(({ removed = [] }) => removed))].filter((name) =>
     /^[\p{L}\p{N}_$]+$/u.test(name),
   );
+  if (names.length === 0) return [];
   if (names.length > MAX_REMOVED_NAMES)
     job.omit(`Only ${MAX_REMOVED_NAMES} of ${names.length} removed names were looked for.`);
   const reached = new Set(importers.map((row) => `${row.project.path}/${row.file}`));
   // Where files see each other without an import, no link is left to show who used the name.
-  for (const { path } of changes)
+  for (const { path } of changes) {
     for (const sibling of [path, ...modules.siblingsOf(path)]) reached.add(`${project.path}/${sibling}`);
-  const gone = changes.filter(({ path }) => !modules.layout.has(path));
-  const isNearGone = (path: string): boolean =>
-    gone.some((change) => modules.understands(path) && folderOf(change.path) === folderOf(path));
+    await job.breathe();
+  }
+  const goneFrom = new Set(changes.filter(({ path }) => !modules.layout.has(path)).map(({ path }) => folderOf(path)));
+  const isNearGone = (path: string): boolean => goneFrom.has(folderOf(path)) && modules.understands(path);
   const projects = [...new Set([modules.project, ...importers.map((row) => row.project)])];
   const isInReach = ({ project: holder, path }: ModuleFile): boolean =>
     reached.has(`${holder.path}/${path}`) || (holder.path === project.path && isNearGone(path));

@@ -39,19 +39,24 @@ export class Namespaces {
   private readonly byName = new Map<string, string[]>();
   private readonly members = new Map<string, Map<string, string[]>>();
 
-  constructor(
+  private constructor(
     readonly index: ProjectIndex,
     readonly headers: ReadonlyMap<string, Header>,
-  ) {
+  ) {}
+
+  static async of(job: Job, index: ProjectIndex, headers: ReadonlyMap<string, Header>): Promise<Namespaces> {
+    const namespaces = new Namespaces(index, headers);
     for (const [path, { language }] of index.files) {
       const family = FAMILIES[language];
       if (!family) continue;
       const clause = headers.get(path)?.package;
       const blocks = clause === undefined ? namespaceBlocks(index.factsOf(path)?.definitions ?? []) : [clause];
       const names = blocks.length > 0 ? blocks : [""];
-      this.byFile.set(path, names);
-      for (const name of names) this.byName.getOrInsertComputed(`${family} ${name}`, () => []).push(path);
+      namespaces.byFile.set(path, names);
+      for (const name of names) namespaces.byName.getOrInsertComputed(`${family} ${name}`, () => []).push(path);
+      await job.breathe();
     }
+    return namespaces;
   }
 
   declaredBy(path: string): readonly string[] {
@@ -88,8 +93,7 @@ export async function namespacesOf(job: Job, index: ProjectIndex): Promise<Names
     .filter(([, { language, skipped }]) => !skipped && HAVE_HEADERS.includes(FAMILIES[language]))
     .map(([path]) => path);
   const headers = await index.analyse(job, HEADER, paths);
-  const namespaces = new Namespaces(index, headers);
+  const namespaces = await Namespaces.of(job, index, headers);
   // Headers that time did not allow for are read by the next call.
-  if (headers.size === paths.length) known.set(index, namespaces);
-  return namespaces;
+  return headers.size === paths.length ? known.getOrInsert(index, namespaces) : namespaces;
 }

@@ -55,16 +55,19 @@ export class CompilerIndex {
   }
 
   /** The uses of a definition in the files that are covered, under any alias. Undefined when its own file changed. */
-  referencesTo(definition: Place): (Place & { isImport: boolean })[] | undefined {
+  async referencesTo(definition: Place): Promise<Place[] | undefined> {
     const defined = this.occurrencesAt(definition).filter(({ role }) => role === "definition");
     if (defined.length === 0) return undefined;
-    return [...new Set(defined.map(({ symbol }) => symbol))]
+    const uses = [...new Set(defined.map(({ symbol }) => symbol))]
       .flatMap(({ occurrences }) => occurrences)
-      .filter(({ role, document }) => role !== "definition" && this.documents.get(document.path) === document)
-      .flatMap((use) => {
-        const place = this.covers(use.document.path) ? this.placeOf(use) : undefined;
-        return place ? [{ ...place, isImport: use.role === "import" }] : [];
-      });
+      .filter(({ role, document }) => role !== "definition" && this.documents.get(document.path) === document);
+    const places: Place[] = [];
+    for (const use of uses) {
+      const place = this.covers(use.document.path) ? this.placeOf(use) : undefined;
+      if (place) places.push(place);
+      await this.job.breathe();
+    }
+    return places;
   }
 
   private occurrencesAt({ path, line, name }: Place): Occurrence[] {

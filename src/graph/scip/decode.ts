@@ -5,7 +5,7 @@ import type { Job } from "../../base/job.ts";
 const INDEX = { documents: 2 };
 const DOCUMENT = { relativePath: 1, occurrences: 2, positionEncoding: 6 };
 const OCCURRENCE = { range: 1, symbol: 2, symbolRoles: 3, singleLineRange: 8, multiLineRange: 9 };
-const ROLE = { definition: 0x1, import: 0x2, forwardDefinition: 0x40 };
+const ROLE = { definition: 0x1, forwardDefinition: 0x40 };
 const POSITION_ENCODINGS = [undefined, "utf8", "utf16", "utf32"] as const;
 
 /** One for each symbol of an index, so that symbols are compared by identity. */
@@ -21,7 +21,7 @@ export interface Occurrence {
   line: number;
   start: number;
   end: number;
-  role: "definition" | "import" | "use";
+  role: "definition" | "use";
 }
 
 export interface Document {
@@ -85,8 +85,7 @@ function readDocument(bytes: Uint8Array, globals: Map<string, ScipSymbol>): Docu
     const symbol = (name.startsWith("local ") ? locals : globals).getOrInsertComputed(name, () => ({
       occurrences: [],
     }));
-    const role =
-      roles & (ROLE.definition | ROLE.forwardDefinition) ? "definition" : roles & ROLE.import ? "import" : "use";
+    const role = roles & (ROLE.definition | ROLE.forwardDefinition) ? "definition" : "use";
     const occurrence: Occurrence = { document, symbol, line: line + 1, start, end, role };
     document.occurrences.push(occurrence);
     symbol.occurrences.push(occurrence);

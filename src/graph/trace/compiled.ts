@@ -40,9 +40,12 @@ export class CompiledUses {
   static async of(tracing: Tracing, target: Target): Promise<CompiledUses | undefined> {
     const { project, path, definitions } = target;
     const compiler = await compilerOf(tracing, project);
-    const uses = definitions.map(({ line, shortName: name }) => compiler?.referencesTo({ path, line, name }));
+    if (!compiler) return undefined;
+    const uses = await Promise.all(
+      definitions.map(({ line, shortName: name }) => compiler.referencesTo({ path, line, name })),
+    );
     const places = uses.flatMap((found) => found ?? []);
-    return compiler && uses.some(Boolean) ? new CompiledUses(compiler, target, places) : undefined;
+    return uses.some(Boolean) ? new CompiledUses(compiler, target, places) : undefined;
   }
 
   /** Among them may be names that the resolver did not connect with the symbol. */

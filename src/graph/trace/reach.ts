@@ -1,6 +1,8 @@
 // Where a symbol can be mentioned: in which projects, in which files, under which names.
+import type { Job } from "../../base/job.ts";
 import { type ExprId, isMention, UNWRITTEN } from "../../syntax/usage/form.ts";
 import type { Project } from "../../workspace/project.ts";
+import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import type { Tracing } from "./link.ts";
@@ -40,8 +42,12 @@ export async function filesMentioning(
   return program.settle(job, located, ({ project, path }) => program.filesAt(project, [path]));
 }
 
-/** Each file of a project by the files that it imports. */
-function importersIn(modules: Modules): Map<string, string[]> {
+const knownImporters = new WeakMap<Modules, Map<string, string[]>>();
+
+/** A project's JavaScript and TypeScript files, by each file that they import. */
+async function importersIn(job: Job, modules: Modules): Promise<Map<string, string[]>> {
+  const before = knownImporters.get(modules);
+  if (before) return before;
   const { index } = modules;
   const importers = new Map<string, string[]>();
   for (const [path, { language }] of index.files) {
@@ -49,16 +55,19 @@ function importersIn(modules: Modules): Map<string, string[]> {
       for (const imported of modules.resolve(path, source))
         importers.getOrInsert(`${imported.project.path}/${imported.path}`, []).push(path);
     }
+    await job.breathe();
   }
-  return importers;
+  return knownImporters.getOrInsert(modules, importers);
 }
 
 /** A default export has whatever name its importers give it. */
-function importersOf({ job, program }: Tracing, projects: Project[], file: SourceFile): Promise<SourceFile[]> {
-  return program.settle(job, projects, (project) => {
-    const importers = program.once(importersIn, program.modulesOf(project));
-    return program.filesAt(project, importers.get(`${file.project.path}/${file.path}`) ?? []);
-  });
+async function importersOf({ job, program }: Tracing, projects: Project[], file: SourceFile): Promise<SourceFile[]> {
+  const located: ModuleFile[][] = [];
+  for (const modules of await program.settle(job, projects, (project) => [program.modulesOf(project)])) {
+    const paths = (await importersIn(job, modules)).get(`${file.project.path}/${file.path}`);
+    located.push(modules.layout.located([...new Set(paths)]));
+  }
+  return program.settle(job, located.flat(), ({ project, path }) => program.filesAt(project, [path]));
 }
 
 /** The other names that a file gives to the symbol: `import { a as b }`, `export default a`, `const b = a`. */

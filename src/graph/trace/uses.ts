@@ -74,11 +74,11 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
       .mentionsOf(name)
       .flatMap((id) => (!callsOnly || isRead || file.callOf(id) !== undefined ? [{ file, id }] : [])),
   );
-  const examined = await program.settle(job, sites, (site) => {
+  const findings = await program.settle(job, sites, (site) => {
     const finding = examine(site, entities);
-    return [tracing.dispatch && finding.through ? { ...finding, confidence: "likely" as const } : finding];
+    if (tracing.dispatch && finding.through) finding.confidence = "likely";
+    return [compiled?.correct(finding) ?? finding];
   });
-  const findings = compiled ? examined.map((finding) => compiled.correct(finding)) : examined;
   if (tracing.isFirstStep) reportGaps(tracing, sightings, findings);
   return findings;
 }
@@ -94,7 +94,6 @@ async function constructions(tracing: Tracing, projects: Project[], entities: En
   const { job, program } = tracing;
   const first = entities.find(({ isConstructor }) => isConstructor);
   const type = first && (await program.ask(job, () => ownerOf(first)));
-
   if (!type) return [];
   const named = await sightingsOf(tracing, projects, [type]);
   const unnamed = named.flatMap(({ file }) => CONSTRUCTOR_WORDS.map((name) => ({ file, name })));

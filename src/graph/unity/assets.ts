@@ -40,7 +40,7 @@ export class UnityAssets {
   ) {}
 
   async linksTo(files: readonly ModuleFile[]): Promise<AssetLink[]> {
-    const owners = this.byKey(files);
+    const owners = await this.byKey(files);
     if (owners.size === 0) return [];
     this.reportBinaryAssets();
     const guids = [...owners.keys()].filter(isGuid);
@@ -67,19 +67,22 @@ export class UnityAssets {
     const metas = await this.filesHolding(guids, (path) => path.endsWith(".meta"));
     const assemblies = guids.length < keys.size ? this.layout.paths.filter(isAssembly) : [];
     const candidates = new Set([...metas.map((meta) => meta.replace(/\.meta$/, "")), ...assemblies]);
-    const owners = this.byKey(this.layout.located([...candidates]));
+    const owners = await this.byKey(this.layout.located([...candidates]));
     return [...references].flatMap(([from, found]) => linksOf(from, found, owners));
   }
 
   /** The assets whose UnityEvents call a method of a script. */
   async eventsCalling(script: ModuleFile, className: string, method: string): Promise<AssetLink[]> {
-    const owners = this.byKey([script]);
+    const owners = await this.byKey([script]);
     const [guid] = owners.keys();
     if (guid === undefined || !/^\w+$/.test(method)) return [];
     const holders = await this.filesHolding([`m_MethodName: (set_)?${method}$`], (path) => REFERRING_FILE.test(path));
-    return this.layout
-      .located(holders.sort())
-      .flatMap((from) => linksOf(from, eventCallsIn(this.textOf(from), { guid, className }, method), owners));
+    const links: AssetLink[][] = [];
+    for (const from of this.layout.located(holders.sort())) {
+      links.push(linksOf(from, eventCallsIn(this.textOf(from), { guid, className }, method), owners));
+      await this.job.breathe();
+    }
+    return links.flat();
   }
 
   private isInUnityProject(path: string): boolean {
@@ -87,7 +90,7 @@ export class UnityAssets {
   }
 
   /** Files by each key that others may refer to them by. */
-  private byKey(files: readonly ModuleFile[]): Map<string, ModuleFile[]> {
+  private async byKey(files: readonly ModuleFile[]): Promise<Map<string, ModuleFile[]>> {
     const parsed = this.workspace.use(ParsedFiles);
     const owners = new Map<string, ModuleFile[]>();
     for (const file of files) {
@@ -98,6 +101,7 @@ export class UnityAssets {
         if (value) owners.getOrInsert(value, []).push(file);
         if (problem) this.job.omit(`${project.label}: references to ${path} may be missing (${problem}).`);
       }
+      await this.job.breathe();
     }
     return owners;
   }

@@ -121,7 +121,10 @@ export class Program {
     }
     for (const [modules, wanted] of files) {
       const paths = [...wanted];
-      while (paths.length > 0 && !job.overdue) await this.loadFiles(job, modules, paths.splice(0, FILES_A_BATCH));
+      while (paths.length > 0 && !job.overdue) {
+        await this.loadFiles(job, modules, paths.splice(0, FILES_A_BATCH));
+        await job.breathe();
+      }
     }
   }
 
