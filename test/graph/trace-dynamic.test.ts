@@ -157,6 +157,17 @@ util.«merge».call(null);
 require("lodash").merge();
 `));
 
+  test("calls in a computed specifier, key or target", () =>
+    check(`
+=== a.js
+function §where() {}
+require(«where»());
+import("./b", { with: «where»() });
+const { [«where»()]: value } = {};
+for («where»().item of []) {}
+exports[«where»()] = 1;
+`));
+
   test("a module that is a function", () =>
     check(`
 === app.js
@@ -348,6 +359,20 @@ def test_get(client, other):
     client.‹get›()
     other.¿get?()
 `));
+
+  test("a class is mentioned in super(), Literal and TypeVar", () =>
+    check(
+      `
+=== a.py
+from typing import Literal, TypeVar
+class §Color:
+    def __init__(self):
+        super(«Color», self).__init__()
+def paint(color: Literal[«Color».RED]): ...
+T = TypeVar("T", «Color», str)
+`,
+      { direction: "references" },
+    ));
 
   test("reading a property calls it", () =>
     check(`

@@ -145,6 +145,11 @@ class Use {
 }
 `));
 
+  test("a constant is mentioned in an annotation's default", () =>
+    check("=== A.java\nclass A { static final int §MOST = 1; }\n@interface Size { int value() default A.«MOST»; }\n", {
+      direction: "references",
+    }));
+
   test("constructors", () =>
     check(`
 === Cart.java
@@ -204,6 +209,33 @@ namespace App {
   }
 }
 `));
+
+  test("a primary constructor calls that of its base", () =>
+    check(`
+=== A.cs
+class Cart {
+  public §Cart(int n) {}
+  public Cart(string name) : «this»(1) {}
+}
+class Big(int n) : «Cart»(n) {}
+class Named(string name) : Cart(name) {}
+`));
+
+  test("a constant is mentioned in a base's arguments, an enum, an attribute and a default", () =>
+    check(
+      `
+=== A.cs
+class Limits { public const int §Most = 1; }
+record Big(int N) : Cart(Limits.«Most»);
+record Small(int N = Limits.«Most»);
+enum Size { Large = Limits.«Most» }
+class Use {
+  void A(int n = Limits.«Most») {}
+  void B([Range(Limits.«Most»)] int n) {}
+}
+`,
+      { direction: "references" },
+    ));
 
   test("extension methods", () =>
     check(`
@@ -327,6 +359,8 @@ fn run<T>(t: T, d: &dyn Greet, a: A, b: B) where T: Greet {
   b.hello();
 }
 `));
+
+  test("a discriminant", () => check("=== lib.rs\nconst fn §first() -> isize { 1 }\nenum Kind { A = «first»() }\n"));
 
   test("macros", () =>
     check(`

@@ -9,6 +9,7 @@ import {
   type Readers,
   transparent,
   unwritten,
+  type Word,
 } from "./builder.ts";
 import { CALL_MEMBER, type ExprId, FILE_SCOPE, INDEX_MEMBER, isInvocation, NONE } from "./form.ts";
 import type { Syntax } from "./tree.ts";
@@ -75,16 +76,31 @@ function readGenerics(node: Syntax, b: Builder): void {
   }
 }
 
+function readAttributesAndDefault(parameter: Syntax, b: Builder): void {
+  b.visitAll(parameter.all("attribute_list"));
+  if (parameter.has("=")) b.visit(parameter.last);
+}
+
+/** A constructor's call of its base's, or of another of its own. */
+function readChainedCall(keyword: Word, args: Syntax | undefined, b: Builder): ExprId {
+  const object = keyword.text === "super" ? b.derive("super", b.receiver) : b.receiver;
+  return b.invoke("new", b.member(object, keyword), b.visitAll(args?.children ?? []));
+}
+
 function readType(node: Syntax, b: Builder): void {
   b.visitAll(node.all("attribute_list"));
   const details = { isAbstract: node.type === "interface_declaration", isPartial: hasModifier(node, "partial") };
   b.type(nameOf(node), "type", details, (owner) => {
     readGenerics(node, b);
-    const written = node.child("base_list")?.children.filter(({ type }) => type !== "argument_list") ?? [];
+    const baseList = node.child("base_list");
+    const written = baseList?.children.filter(({ type }) => type !== "argument_list") ?? [];
+    const baseArguments = (baseList?.child("primary_constructor_base_type") ?? baseList)?.child("argument_list");
     b.members({ owner, bases: b.visitAll(written, writtenType) }, () => {
       for (const parameter of node.child("parameter_list")?.all("parameter") ?? []) {
+        readAttributesAndDefault(parameter, b);
         b.local(parameter.field("name"), { type: typeOf(parameter, b) });
       }
+      if (baseArguments) readChainedCall({ text: "super", line: baseArguments.line }, baseArguments, b);
       b.visitAll(node.list("body"));
     });
   });
@@ -94,6 +110,7 @@ function readParameters(list: Syntax | undefined, b: Builder): void {
   if (list?.type === "implicit_parameter") b.parameter(list);
   for (const parameter of list?.all("parameter") ?? []) {
     const type = typeOf(parameter, b);
+    readAttributesAndDefault(parameter, b);
     if (hasModifier(parameter, "this")) {
       b.declarationAt(b.scopeAt().owner as number).receiver = type;
     }
@@ -204,15 +221,14 @@ export const csharpReaders: Readers = {
     "lambda_expression anonymous_method_expression destructor_declaration operator_declaration conversion_operator_declaration",
     (node, b) => readFunction(node, b, anonymous(node)),
   ),
-  constructor_initializer: (node, b) => {
-    const isBase = node.has("base");
-    const keyword = { text: isBase ? "super" : "this", line: node.line };
-    const callee = b.member(isBase ? b.derive("super", b.receiver) : b.receiver, keyword);
-    return b.invoke("new", callee, b.visitAll(node.first?.children ?? []));
-  },
+  constructor_initializer: (node, b) =>
+    readChainedCall({ text: node.has("base") ? "super" : "this", line: node.line }, node.first, b),
   variable_declaration: readVariables,
   ...each("property_declaration indexer_declaration event_declaration", readProperty),
-  enum_member_declaration: (node, b) => b.local(node.field("name"), { type: b.receiver, isStatic: true }),
+  enum_member_declaration: (node, b) => {
+    b.visit(node.field("value"));
+    b.local(node.field("name"), { type: b.receiver, isStatic: true });
+  },
   ...each("declaration_expression declaration_pattern recursive_pattern catch_declaration", readTypedName),
   ...each("from_clause var_pattern", readTypedName),
   foreach_statement: (node, b) =>
@@ -240,8 +256,10 @@ export const csharpReaders: Readers = {
   attribute: (node, b) => b.visitAll(node.children),
   assignment_expression: (node, b) => readTyped(node.field("right"), b.visit(node.field("left")), b),
   ...each("cast_expression array_creation_expression default_expression", readCast),
-  as_expression: (node, b) =>
-    b.either([b.visit(node.field("left")), b.visit(node.field("right"), writtenType)].slice(1)),
+  as_expression: (node, b) => {
+    b.visit(node.field("left"));
+    return b.visit(node.field("right"), writtenType);
+  },
   ...each("collection_expression implicit_array_creation_expression", literal("array")),
   typeof_expression: (node, b) => b.builtin("Type", [typeOf(node, b)]),
   ...each("parenthesized_expression postfix_unary_expression prefix_unary_expression", transparent),

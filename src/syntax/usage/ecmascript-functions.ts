@@ -13,6 +13,7 @@ export function bindPattern(pattern: Syntax | undefined, value: ExprId, b: Build
       case "shorthand_property_identifier_pattern":
         return b.declare(node, "variable", { values: [b.member(value, node)], ...details });
       case "pair_pattern":
+        b.visit(node.child("computed_property_name"));
         return bindPart(node.field("value"), b.member(value, node.field("key")));
       case "assignment_pattern":
       case "object_assignment_pattern":

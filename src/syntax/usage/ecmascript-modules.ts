@@ -4,7 +4,7 @@ import { type Builder, type Readers, unwritten, type Word } from "./builder.ts";
 import { type ExprId, FILE_SCOPE, NONE, type ScopeId } from "./form.ts";
 import type { Syntax } from "./tree.ts";
 
-export const DEFAULT_EXPORT = "default";
+const DEFAULT_EXPORT = "default";
 
 function exportsOf(b: Builder): ScopeId {
   if (b.usage.exports === FILE_SCOPE) b.usage.exports = b.usage.scopes.push({ parent: NONE, kind: "module" }) - 1;

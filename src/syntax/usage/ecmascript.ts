@@ -115,6 +115,7 @@ function readAssignment(node: Syntax, b: Builder): ExprId {
   const [left, right] = [node.field("left"), node.field("right")];
   const [holder, property] = [left?.field("object"), left?.field("property")];
   if (left && (isExportsObject(left) || isExportsObject(holder))) {
+    b.visit(left.field("index"));
     const value = b.visit(right);
     offerAssigned(left, value, b);
     return value;
@@ -145,15 +146,16 @@ function readCall(node: Syntax, b: Builder, callee = node.field("function")): Ex
       "unwrap",
       b.visit(node, () => readCall(node, b, callee.first)),
     );
-  if (callee?.type === "unary_expression")
-    return b.cast(
-      b.visit(node, () => readCall(node, b, callee.first)),
-      NONE,
-    );
+  if (callee?.type === "unary_expression") {
+    b.visit(node, () => readCall(node, b, callee.first));
+    return NONE;
+  }
   const isShort = callee !== undefined && callee.end - callee.start < 16;
   const [written, source] = [isShort ? callee.text : "", node.list("arguments")[0]];
-  if (written === "require") return moduleOf(source, b);
-  if (written === "import") return b.builtin("Promise", [moduleOf(source, b)]);
+  if (written === "require" || written === "import") {
+    readArguments(node, b);
+    return written === "require" ? moduleOf(source, b) : b.builtin("Promise", [moduleOf(source, b)]);
+  }
   if (written === "super")
     return b.invoke("new", b.member(b.derive("super", b.receiver), callee), readArguments(node, b));
   if (written === "Object.create" || written === "Object.assign") {
@@ -183,6 +185,7 @@ function readLoop(node: Syntax, b: Builder): void {
   b.within({ kind: "block" }, () => {
     const declares = node.has("const") || node.has("let") || node.has("var");
     if (declares) bindPattern(node.field("left"), node.has("of") ? b.derive("element", items) : b.builtin("string"), b);
+    else b.visit(node.field("left"));
     b.visit(node.field("body"));
   });
 }

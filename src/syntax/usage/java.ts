@@ -79,6 +79,8 @@ function readFunction(node: Syntax, b: Builder): ExprId {
       readParameter(parameter, b);
     }
     b.visit(node.child("throws"));
+    // The default of an annotation's element.
+    b.visit(node.field("value"));
     const value = b.visit(body);
     if (value !== NONE) b.returns(value);
   });

@@ -25,7 +25,10 @@ function readQuoted(node: Syntax, b: Builder): ExprId {
 
 function readSubscripted(head: Syntax | undefined, written: Syntax[], b: Builder): ExprId {
   const name = lastName(head);
-  if (name === "Literal") return b.builtin("str");
+  if (name === "Literal") {
+    b.visitAll(written);
+    return b.builtin("str");
+  }
   if (name === "Callable" && head) {
     return b.function(anonymous(head), { isAbstract: true }, (declaration) => {
       const [parameters, result] = written;

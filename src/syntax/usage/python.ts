@@ -38,6 +38,7 @@ function readAssignment(node: Syntax, b: Builder): ExprId {
   const [left, right, written] = [node.field("left"), node.field("right"), node.field("type")];
   if (left && right?.type === "call" && lastName(right.field("function")) === "TypeVar") {
     const bound = right.list("arguments").find((arg) => arg.field("name")?.text === "bound");
+    b.visitAll(right.list("arguments").filter((arg) => arg !== bound));
     b.declare(left, "generic", { type: readType(bound?.field("value"), b) });
     return NONE;
   }
@@ -152,7 +153,10 @@ function readCall(node: Syntax, b: Builder): ExprId {
   const written = node.field("arguments");
   const list = written?.type === "argument_list" ? written.children : node.fields("arguments");
   const name = lastName(callee);
-  if (callee?.type === "identifier" && name === "super") return b.derive("super", b.receiver);
+  if (callee?.type === "identifier" && name === "super") {
+    b.visitAll(list);
+    return b.derive("super", b.receiver);
+  }
   if (name === "cast" && list.length === 2 && /^(?:t\.|typing\.)?cast$/.test(callee?.text ?? "")) {
     b.visit(list[1]);
     return readType(list[0], b);

@@ -104,6 +104,7 @@ function readType(node: Syntax, b: Builder): void {
 
 /** A variant is a type with fields of its own, whose values are those of its enum. */
 function readVariant(node: Syntax, b: Builder): void {
+  b.visit(node.field("value"));
   b.type(nameOf(node), "type", { variantOf: b.receiver }, (owner) =>
     b.within({ kind: "members", owner }, () => {
       b.declarationAt(owner).members = b.scope;
