@@ -58,3 +58,9 @@ export function portOf(flags: Flags, fallback: number): number {
   if (/^\d{1,5}$/.test(given) && Number(given) <= 65535) return Number(given);
   throw new LensError(`Invalid --port ${quoted(given)}: it must be an integer from 0 to 65535.`);
 }
+
+/** The action that a command's first word names. */
+export function actionNamed<Action>(name: string, actions: Record<string, Action>): Action {
+  if (Object.hasOwn(actions, name)) return actions[name] as Action;
+  throw new LensError(`Unknown action ${quoted(name)}; use one of: ${Object.keys(actions).join(", ")}.`);
+}

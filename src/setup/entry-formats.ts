@@ -4,7 +4,7 @@ import { LensError } from "../base/errors.ts";
 import { parseJsonc } from "../base/jsonc.ts";
 import { withMember, withoutMember } from "./json-edit.ts";
 
-export const SERVER_NAME = "project-lens";
+const SERVER_NAME = "project-lens";
 
 export type Fields = Record<string, unknown>;
 

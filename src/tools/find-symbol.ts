@@ -7,7 +7,7 @@ import type { Match } from "../index/symbols/name-query.ts";
 import { defineTool } from "./framework/define.ts";
 import { cursor, limit, selector } from "./framework/parameters.ts";
 import { type List, listOf, renderRest } from "./framework/replies.ts";
-import { kind, lineRange, SYMBOL_FIELDS, type SymbolRow, symbolRow } from "./symbol-rows.ts";
+import { kind, lineRange, namedSignature, SYMBOL_FIELDS, type SymbolRow, symbolRow } from "./symbol-rows.ts";
 
 type Row = [project: string, ...SymbolRow] | [project: string, ...SymbolRow, text: string];
 
@@ -86,12 +86,12 @@ async function bodyReader(job: Job): Promise<(symbol: FoundSymbol) => string> {
     });
 }
 
-/** A project is named once for a run of its rows. The name is added where the signature does not spell it. */
+/** A project is named once for a run of its rows. */
 function renderRows(rows: Row[]): string[] {
   return rows.flatMap(([project, file, line, end, , name, signature, text], index) => {
     const heading = project === rows[index - 1]?.[0] ? [] : [`# ${project}`];
     const place = `${file}:${lineRange(line, end)}`;
     if (text !== undefined) return [...heading, `${place} ${name}`, text];
-    return [...heading, `${place} ${signature.includes(name) ? "" : `${name}: `}${signature}`];
+    return [...heading, `${place} ${namedSignature(name, signature)}`];
   });
 }

@@ -10,7 +10,7 @@ const OWN_INSTANCE = /(?<=\w\()(?:self|cls)(?:, (?:\/, )?|(?=\)))/;
 export function renderFileOutline(rows: readonly SymbolRow[]): string[] {
   const full = indentedLines(rows, tersely);
   if (estimateTokens(full.join("\n")) <= FULL_SIGNATURES_TOKENS) return full;
-  const brief = indentedLines(rows, (row) => briefly(row));
+  const brief = indentedLines(rows, briefly);
   return brief.join() === full.join() ? full : [...brief, "[find_symbol has full signatures]"];
 }
 

@@ -22,3 +22,8 @@ export function symbolRow(path: string, { line, end, kind, name, signature }: De
 export function lineRange(line: number, end: number): string {
   return line === end ? `${line}` : `${line}-${end}`;
 }
+
+/** The name is added where the signature does not spell it. */
+export function namedSignature(name: string, signature: string): string {
+  return signature.includes(name) ? signature : `${name}: ${signature}`;
+}

@@ -1,7 +1,6 @@
-import { Client as ModernClient, StreamableHTTPClientTransport as ModernTransport } from "@modelcontextprotocol/client";
-import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport as ModernTransport } from "@modelcontextprotocol/client";
 import { StreamableHTTPClientTransport as LegacyTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { environment, executable, toolCaller } from "./lens.ts";
+import { clientOf, environment, executable, toolCaller } from "./lens.ts";
 
 /** Starts `project-lens mcp --http` on a free loopback port. Hold it with `await using`. */
 export async function startHttp(args, options = {}) {
@@ -23,11 +22,7 @@ export async function startHttp(args, options = {}) {
     [Symbol.asyncDispose]: stop,
     async connect(era = "2025", token = options.env?.PROJECT_LENS_HTTP_TOKEN) {
       const settings = { requestInit: { headers: token ? { Authorization: `Bearer ${token}` } : {} } };
-      const identity = { name: "test", version: "0" };
-      const client =
-        era === "2025"
-          ? new LegacyClient(identity)
-          : new ModernClient(identity, { versionNegotiation: { mode: { pin: era } } });
+      const client = clientOf(era);
       await client.connect(new (era === "2025" ? LegacyTransport : ModernTransport)(url, settings));
       return toolCaller(client);
     },

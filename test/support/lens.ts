@@ -36,6 +36,14 @@ export function lens(args, { cwd = scratchRoot, stdin = "", ...options } = {}) {
   return { code: result.exitCode, stdout: result.stdout.toString(), stderr: result.stderr.toString() };
 }
 
+/** A real SDK client that speaks only this one of `ERAS`. */
+export function clientOf(era) {
+  const identity = { name: "test", version: "0" };
+  return era === "2025"
+    ? new LegacyClient(identity)
+    : new ModernClient(identity, { versionNegotiation: { mode: { pin: era } } });
+}
+
 /** Starts `project-lens mcp` under a real SDK client. Hold it with `await using`, or `close` it. */
 export async function connect(roots, { era = "2025", args = [], cwd = scratchRoot, ...options } = {}) {
   const launch = {
@@ -45,11 +53,7 @@ export async function connect(roots, { era = "2025", args = [], cwd = scratchRoo
     cwd,
     stderr: "ignore",
   };
-  const identity = { name: "test", version: "0" };
-  const [client, transport] =
-    era === "2025"
-      ? [new LegacyClient(identity), new LegacyTransport(launch)]
-      : [new ModernClient(identity, { versionNegotiation: { mode: { pin: era } } }), new ModernTransport(launch)];
+  const [client, transport] = [clientOf(era), new (era === "2025" ? LegacyTransport : ModernTransport)(launch)];
   await client.connect(transport);
   return { ...toolCaller(client), pid: transport.pid };
 }

@@ -1,9 +1,8 @@
-import { LensError } from "../../base/errors.ts";
-import { counted, quoted } from "../../base/text.ts";
+import { counted } from "../../base/text.ts";
 import { type CachedIndex, cachedIndexes, removeFolder } from "../../index/cache/folder.ts";
 import { pruneCache } from "../../index/cache/upkeep.ts";
 import type { Config } from "../../workspace/config.ts";
-import { type Command, EXIT } from "../command.ts";
+import { actionNamed, type Command, EXIT } from "../command.ts";
 
 /** Each gives the indexes that it removed. */
 const ACTIONS: Record<string, (config: Config) => CachedIndex[]> = {
@@ -27,8 +26,7 @@ export const command: Command = {
   },
   examples: ["cache", "cache prune", "cache clear"],
   async run({ flags, positionals: [name = "show"], out, openWorkspace }) {
-    const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
-    if (!action) throw new LensError(`Unknown action ${quoted(name)}; use one of: ${Object.keys(ACTIONS).join(", ")}.`);
+    const action = actionNamed(name, ACTIONS);
     const { config } = await openWorkspace();
     const removed = action(config);
     const kept = cachedIndexes(config.cacheDir);

@@ -5,7 +5,7 @@ import { Embedders } from "../../retrieval/semantic/embedders.ts";
 import { installModel, removeModel } from "../../retrieval/semantic/install.ts";
 import { DEFAULT_MODEL, installedModel } from "../../retrieval/semantic/model-folder.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Command, EXIT, type Invocation, valuesOf } from "../command.ts";
+import { actionNamed, type Command, EXIT, type Invocation, valuesOf } from "../command.ts";
 import { projectArgument } from "../tool-command.ts";
 
 /** Each gives its data, and the line that says the same to a person. */
@@ -83,8 +83,7 @@ export const command: Command = {
   async run(invocation) {
     const { flags, positionals, out, openWorkspace } = invocation;
     const [name = "show", source] = positionals;
-    const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
-    if (!action) throw new LensError(`Unknown action ${quoted(name)}; use one of: ${Object.keys(ACTIONS).join(", ")}.`);
+    const action = actionNamed(name, ACTIONS);
     if (source !== undefined && name !== "install")
       throw new LensError(`Unexpected argument ${quoted(source)}: only install takes one.`);
     const [data, line] = await action(await openWorkspace(), invocation);

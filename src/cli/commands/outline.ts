@@ -1,5 +1,6 @@
 import { type Outline, outline } from "../../tools/outline.ts";
 import { annotationLine } from "../../tools/outline-annotations.ts";
+import { namedSignature } from "../../tools/symbol-rows.ts";
 import { printHits } from "../hits.ts";
 import { joinRows, toolCommand } from "../tool-command.ts";
 
@@ -16,8 +17,7 @@ export const command = toolCommand({
       return view.out.table([...data.files.fields, "symbols", ...(data.annotations ? ["note"] : [])], folderRows(data));
     for (const row of data.annotations?.rows ?? []) view.out.note(annotationLine(row));
     const hits = data.rows.map(([file, line, , , name, signature]) => {
-      const text = signature.includes(name) ? signature : `${name}: ${signature}`;
-      return { project: view.args.project, file, line, text };
+      return { project: view.args.project, file, line, text: namedSignature(name, signature) };
     });
     await printHits(view, hits);
   },

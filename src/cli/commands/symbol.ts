@@ -1,4 +1,5 @@
 import { findSymbol, GUESSES } from "../../tools/find-symbol.ts";
+import { namedSignature } from "../../tools/symbol-rows.ts";
 import { printHits } from "../hits.ts";
 import { toolCommand } from "../tool-command.ts";
 
@@ -10,7 +11,7 @@ export const command = toolCommand({
   async present({ rows, match }, view) {
     if (match) view.out.note(GUESSES[match]);
     const hits = rows.map(([project, file, line, , , name, signature]) => {
-      return { project, file, line, text: signature.includes(name) ? signature : `${name}: ${signature}` };
+      return { project, file, line, text: namedSignature(name, signature) };
     });
     if (!view.args.body) return printHits(view, hits);
     for (const [index, hit] of hits.entries()) {

@@ -1,4 +1,5 @@
 import { LensError } from "../../base/errors.ts";
+import { terminationSignal } from "../../base/lifecycle.ts";
 import { counted, quoted } from "../../base/text.ts";
 import { Indexer } from "../../index/indexer.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -20,10 +21,7 @@ export const command: Command = {
   async run(invocation) {
     const intervalMs = secondsFrom(valuesOf(invocation.flags, "interval").at(-1)) * 1000;
     const workspace = await invocation.openWorkspace();
-    const stopped = new Promise<void>((stop) => {
-      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop());
-    });
-    await Promise.race([stopped, keepIndexing(workspace, invocation, intervalMs)]);
+    await Promise.race([terminationSignal(), keepIndexing(workspace, invocation, intervalMs)]);
     return EXIT.found;
   },
 };
