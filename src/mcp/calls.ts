@@ -64,7 +64,7 @@ export class Calls {
   }
 
   /** One JSON line on stderr. */
-  audit(
+  private audit(
     tool: string,
     args: Record<string, unknown> | undefined,
     outcome: { ok: boolean; ms: number; bytes: number },
@@ -72,8 +72,9 @@ export class Calls {
     if (!this.options.audit) return;
     const given: Record<string, unknown> = { ...args, project: tool === "project_info" ? args?.name : args?.project };
     const logged = (text: string): string => clip(maskTokens(text), 300);
+    // A number or a boolean is taken as its text, so it can name a project or a file too.
     const reached = AUDITED_ARGUMENTS.flatMap((name) =>
-      typeof given[name] === "string" ? [[name, logged(given[name])]] : [],
+      ["string", "number", "boolean"].includes(typeof given[name]) ? [[name, logged(String(given[name]))]] : [],
     );
     const entry = { time: new Date().toISOString(), tool: logged(tool), ...Object.fromEntries(reached), ...outcome };
     process.stderr.write(`${JSON.stringify(entry)}\n`);

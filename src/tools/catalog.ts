@@ -68,7 +68,7 @@ export function registeredTool(config: Config, name: string): Tool {
   if (tool) return tool;
   if (TOOLS.some((tool) => tool.name === name)) {
     throw new LensError(
-      `Tool ${quoted(name)} not found: it is off; see "toolsets", "allow_writes" and "allow_notes" in the config.`,
+      `Tool ${quoted(name)} not found: it is off; see "toolsets", "allow_writes", "allow_notes" and "access" in the config.`,
     );
   }
   const names = tools.map((tool) => tool.name);

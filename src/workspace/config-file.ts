@@ -9,8 +9,14 @@ import { decodeText, quoted } from "../base/text.ts";
 export const TOOLSETS = ["workspace", "code", "git", "notes", "insight"] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
+const PROVIDERS = ["static", "ollama", "openai", "none"];
+const BACKENDS = ["local", "milvus"];
+
 const text = z.string().min(1);
 const list = z.array(text);
+
+const embeddings = z.object({ provider: text.optional(), url: text.optional(), model: text.optional() });
+const vectorStore = z.object({ backend: text, address: text.optional() });
 
 const userConfig = z.object({
   roots: list.default([]),
@@ -23,9 +29,9 @@ const userConfig = z.object({
   aliases: z.record(text, text).default({}),
   toolsets: z.array(z.enum(TOOLSETS)).default([...TOOLSETS]),
   limits: z.record(z.string(), z.int().positive()).default({}),
-  embeddings: z.object({ provider: text.optional(), url: text.optional(), model: text.optional() }).optional(),
+  embeddings: embeddings.optional(),
   semantic_exclude: list.default([]),
-  vector_store: z.object({ backend: text, address: text.optional() }).optional(),
+  vector_store: vectorStore.optional(),
   access: z.enum(["all", "aliases", "select"]).default("all"),
   linters: z.record(text, z.union([list.min(1), text.transform((line) => line.trim().split(/\s+/))])).default({}),
 });
@@ -34,15 +40,26 @@ export type UserConfig = z.output<typeof userConfig>;
 
 /** The user's config; all defaults when the file is absent. */
 export function readUserConfig(path: string, warnings: string[]): UserConfig {
-  const json = readJson(path);
+  const json = readJson(path) as Record<string, object | undefined>;
   const config = validate(userConfig, json, path);
-  const warnOfUnknown = (given: object, known: string[], prefix: string): void => {
-    for (const key of Object.keys(given).filter((key) => !known.includes(key) && key !== "$schema")) {
+  const warnOfUnknown = (given: object | undefined, known: string[], prefix: string): void => {
+    for (const key of Object.keys(given ?? {}).filter((key) => !known.includes(key) && key !== "$schema")) {
       warnings.push(`Unknown key ${quoted(prefix + key)} in ${path} is ignored.${didYouMean(key, known)}`);
     }
   };
-  warnOfUnknown(json as object, Object.keys(userConfig.shape), "");
+  warnOfUnknown(json, Object.keys(userConfig.shape), "");
   warnOfUnknown(config.limits, Object.keys(LIMITS), "limits.");
+  warnOfUnknown(json.embeddings, Object.keys(embeddings.shape), "embeddings.");
+  warnOfUnknown(json.vector_store, Object.keys(vectorStore.shape), "vector_store.");
+  // Only semantic search needs these, so a wrong one does not stop the rest.
+  const warnOfChoice = (key: string, given: string | undefined, choices: string[]): void => {
+    if (given === undefined || choices.includes(given)) return;
+    warnings.push(
+      `"${key}" in ${path} is ${quoted(given)}, so semantic search is unavailable; use one of: ${choices.join(", ")}.`,
+    );
+  };
+  warnOfChoice("embeddings.provider", config.embeddings?.provider, PROVIDERS);
+  warnOfChoice("vector_store.backend", config.vector_store?.backend, BACKENDS);
   return config;
 }
 

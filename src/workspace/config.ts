@@ -1,8 +1,10 @@
 import { realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
+import { tryStat } from "../base/files.ts";
 import { type Limits, limitsWith } from "../base/limits.ts";
 import { expandUserPath, isWithin, resolveLinks } from "../base/paths.ts";
+import { quoted } from "../base/text.ts";
 import { readRootExcludes, readUserConfig, type Toolset, type UserConfig } from "./config-file.ts";
 import { vcsAt } from "./discovery.ts";
 import { cacheDirectory, configFilePath, dataDirectory, type Environment } from "./locations.ts";
@@ -56,6 +58,10 @@ export function loadConfig(request: ConfigRequest): Config {
   const configured = configuredRoots(request, env, settings.roots.map(fromFile), warnings);
   const rootPaths =
     settings.access === "all" ? orFallback(configured, request, file) : withAliasRoots(configured, aliases, file);
+  for (const [name, path] of settings.access === "all" ? [] : aliases) {
+    if (!tryStat(path)?.isDirectory())
+      warnings.push(`The alias ${quoted(name)} is not served: ${path} is not a directory.`);
+  }
   const allowWrites = switchedOn(env.PROJECT_LENS_ALLOW_WRITES, settings.allow_writes);
   return {
     file,

@@ -23,7 +23,7 @@ export class Selections {
     const payload = grant.split(".")[0] as string;
     const [given, expected] = [Buffer.from(grant), Buffer.from(signed(payload, signingKey))];
     if (given.length !== expected.length || !crypto.timingSafeEqual(given, expected)) {
-      throw new LensError('The grant is not valid; get a new one from access with action "select".');
+      throw new LensError('The grant is not valid; call access with action "select" and no grant for a new one.');
     }
     return new Selections(new Map(JSON.parse(Buffer.from(payload, "hex").toString())), signingKey);
   }

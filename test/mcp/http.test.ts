@@ -91,6 +91,7 @@ test("--audit logs each call as a JSON line, without content", async () => {
   await using client = await server.connect();
   await client.text("search", { query: "private", project: "app" });
   await client.error("read_file", { project: "app", relative_path: ".env" });
+  await client.error("read_file", { project: "app", relative_path: 404 });
   await server.stop();
   const log = await server.child.stderr.text();
   expect(
@@ -101,6 +102,7 @@ test("--audit logs each call as a JSON line, without content", async () => {
   ).toMatchObject([
     { tool: "search", project: "app", ok: true },
     { tool: "read_file", relative_path: ".env", ok: false },
+    { tool: "read_file", relative_path: "404" },
   ]);
   expect(log).not.toContain("private");
 });

@@ -87,6 +87,16 @@ describe("the file", () => {
   });
 
   test.each([
+    [{ embeddings: { provider: "olama" } }, /"embeddings.provider".*"olama".*ollama/],
+    [{ embeddings: { modle: "m" } }, /Unknown key "embeddings.modle".*"model"/],
+    [{ vector_store: { backend: "qdrant" } }, /"vector_store.backend".*"qdrant".*milvus/],
+    [{ vector_store: { backend: "milvus", adress: "x" } }, /Unknown key "vector_store.adress"/],
+    [{ access: "aliases", aliases: { old: "gone" } }, /alias "old" is not served/],
+  ])("%j is a warning at start-up", (config, warning) => {
+    expect(lens(["mcp", a], { config })).toMatchObject({ code: 0, stderr: expect.stringMatching(warning) });
+  });
+
+  test.each([
     ["{ roots", "not valid JSON"],
     ['{"roots": []} x', "not valid JSON"],
     ["[]", "invalid"],

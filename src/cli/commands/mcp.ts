@@ -54,7 +54,10 @@ export const command: Command = {
 
 function addressOf(flags: Flags): Omit<HttpOptions, "audit" | "onListening"> {
   return {
-    host: valuesOf(flags, "host").at(-1) || DEFAULT_HOST,
+    host:
+      valuesOf(flags, "host")
+        .at(-1)
+        ?.replace(/^\[(.*)\]$/, "$1") || DEFAULT_HOST,
     port: portOf(flags, DEFAULT_PORT),
     allowedHosts: valuesOf(flags, "allow-host").map((host) => host.toLowerCase().replace(/:\d+$/, "")),
     allowedOrigins: valuesOf(flags, "allow-origin").map((origin) => origin.toLowerCase().replace(/\/$/, "")),
