@@ -1,6 +1,6 @@
 // Arithmetic on project-relative paths, in which the project's top is the empty string.
 import { posix } from "node:path";
-import { folderOf } from "../base/paths.ts";
+import { fileNameOf, folderOf } from "../base/paths.ts";
 
 /** Joins and normalises. A result that leaves the project starts with `..`, and so names none of its files. */
 export function pathFrom(folder: string, ...parts: string[]): string {
@@ -13,6 +13,11 @@ export function foldersUpFrom(folder: string): string[] {
   const folders = [folder];
   for (let at = folder; at !== ""; at = folderOf(at)) folders.push(folderOf(at));
   return folders;
+}
+
+/** A file's name without its extension. */
+export function stemOf(path: string): string {
+  return fileNameOf(path).replace(/\.\w+$/, "");
 }
 
 export function isInside(folder: string, path: string): boolean {

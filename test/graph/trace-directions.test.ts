@@ -47,12 +47,12 @@ Raise ¿LIMIT? later.
 test("depth follows the enclosing definitions, ends on cycles and keeps the weakest confidence", async () => {
   const sketch = `
 === a.py
-def §first(): «third»()
+def §first(): ‹third›()
 class Job:
     def run_second(self): «first»()
 def third(job): job.‹run_second›()
 def fourth(): ‹third›(None)
-`.replace("«third»", "‹third›");
+`;
   const { rows } = await check(sketch, { depth: 5 });
   expect(rows.map(([, , , symbol, , , depth]) => [symbol, depth])).toEqual([
     ["Job.run_second", 1],

@@ -8,7 +8,7 @@ import { openProjects } from "./in-process.ts";
 
 const MARKS = { "«": "exact", "‹": "likely", "¿": "name" };
 
-export function parseSketch(sketch) {
+function parseSketch(sketch) {
   const [files, expected] = [{}, []];
   let start;
   for (const [, path, text] of sketch.matchAll(/^=== (.+)\n([\s\S]*?)(?=^=== |$(?![\s\S]))/gm)) {

@@ -187,7 +187,7 @@ describe("limits", () => {
   });
 
   test("half-typed code in any language gives an answer", async () => {
-    const sketches = ["typed", "dynamic"].map((name) =>
+    const sketches = ["typed", "other", "dynamic"].map((name) =>
       readFileSync(join(import.meta.dir, `trace-${name}.test.ts`), "utf8"),
     );
     const sources = [...sketches.join("").matchAll(/^=== \S+\.(\w+)\n([^`]*?)(?=^===|^`)/gm)];

@@ -1,4 +1,5 @@
 // A file that nothing imports may still be loaded by its name, from settings, a manifest or a string.
+import { compareCodePoints } from "../../base/text.ts";
 import { literalPattern } from "../../search/pattern.ts";
 import { searchText } from "../../search/text-search.ts";
 import { isProse } from "../../syntax/file-role.ts";
@@ -36,7 +37,7 @@ export async function withNamings(
   });
   if (truncated || orphans.length > MAX_FILES) job.omit("Not every orphan was checked for files that name it.");
   const lines = files
-    .toSorted((a, b) => (a.path < b.path ? -1 : 1))
+    .toSorted((a, b) => compareCodePoints(a.path, b.path))
     .flatMap(({ path, lines }) => lines.map(([line, text]) => ({ path, line, text })));
   return orphans.map((row) => {
     if (!sought.includes(row)) return row;

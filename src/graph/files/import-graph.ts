@@ -3,17 +3,13 @@ import { folderOf } from "../../base/paths.ts";
 import { LINKS } from "../../index/analyses.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import type { FileFacts, Import } from "../../syntax/facts.ts";
-import type { Links, PathUse } from "../../syntax/links/links.ts";
+import { HAS_LINKS, type Links, type PathUse, SEES_SIBLINGS } from "../../syntax/links/links.ts";
 import type { Project } from "../../workspace/project.ts";
 import { pathFrom } from "../folders.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { FileLink } from "./link.ts";
 import { type Offer, offeredNames, ownNames } from "./offered-names.ts";
-
-/** Languages in which an import may mean a whole package, and files may use each other without one. */
-const PACKAGE_LANGUAGES = new Set(["go", "java", "kotlin", "scala", "csharp", "php", "swift"]);
-const NEED_LINKS = new Set([...PACKAGE_LANGUAGES, "python", "rust", "elixir", "ruby"]);
 
 const NO_LINKS: Links = { paths: [], mentions: [], isScript: false };
 
@@ -92,7 +88,7 @@ export class ImportGraph {
       const needsWhole = named.length === 0 || named.some((files) => files.length === 0);
       const whole = needsWhole ? this.modules.resolve(from.path, source) : [];
       const links = [...named.flat(), ...whole].map((to): FileLink => ({ from, to, kind: "import", line }));
-      return PACKAGE_LANGUAGES.has(facts.language) && whole.length > 1 ? this.narrowed(reading, links) : links;
+      return SEES_SIBLINGS.has(facts.language) && whole.length > 1 ? this.narrowed(reading, links) : links;
     });
   }
 
@@ -169,7 +165,7 @@ export async function importGraphOf(job: Job, modules: Modules): Promise<ImportG
   const before = known.get(modules);
   if (before) return before;
   const paths = [...modules.index.files]
-    .filter(([, { language, skipped }]) => !skipped && NEED_LINKS.has(language))
+    .filter(([, { language, skipped }]) => !skipped && HAS_LINKS.has(language))
     .map(([path]) => path);
   const analysed = await modules.index.analyse(job, LINKS, paths);
   const graph = new ImportGraph(modules, analysed);

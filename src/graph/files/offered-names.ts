@@ -1,6 +1,5 @@
 import type { Definition, FileFacts } from "../../syntax/facts.ts";
-
-const TYPE_KINDS = new Set(["class", "interface", "enum", "type"]);
+import { isType } from "../kinds.ts";
 
 /** A way in which another file could mean a definition. */
 export interface Offer {
@@ -10,7 +9,8 @@ export interface Offer {
   owner?: string;
 }
 
-function offersOf(language: string, { name, shortName, kind, signature, exported }: Definition): Offer[] {
+function offersOf(language: string, definition: Definition): Offer[] {
+  const { name, shortName, kind, signature, exported } = definition;
   if (kind === "module") return [];
   if (name !== shortName) {
     // These may be declared apart from their type, so naming the type does not lead to their file.
@@ -21,7 +21,7 @@ function offersOf(language: string, { name, shortName, kind, signature, exported
   }
   if (language === "go") return /^(?:init|main|_)$/.test(name) ? [] : [{ mention: name }];
   if (language === "csharp") return [{ mention: name }, { mention: name.replace(/(?<=.)Attribute$/, "") }];
-  const mayBeExtension = (language === "kotlin" || language === "scala") && !TYPE_KINDS.has(kind);
+  const mayBeExtension = (language === "kotlin" || language === "scala") && !isType(definition);
   const mention = name.replace(/^`?-|`/g, "");
   return mayBeExtension ? [{ mention }, { mention: `.${mention}` }] : [{ mention }];
 }
@@ -38,9 +38,7 @@ export function ownNames({ language, definitions, imports }: FileFacts): Set<str
   const defined = definitions
     .filter(({ signature }) => !/\bpartial\b/.test(signature))
     .flatMap((definition) =>
-      TYPE_KINDS.has(definition.kind)
-        ? [definition.shortName]
-        : offersOf(language, definition).map(({ mention }) => mention),
+      isType(definition) ? [definition.shortName] : offersOf(language, definition).map(({ mention }) => mention),
     );
   const imported = language === "csharp" ? [] : imports.map(({ source }) => source.split(/[./\\]/).at(-1) ?? "");
   return new Set([...defined, ...imported]);

@@ -10,7 +10,3 @@ export interface Change {
   /** The short names of definitions that it no longer has. */
   removed?: string[];
 }
-
-/** A definition's kinds that are called, and whose inner definitions are their own business. */
-export const isCallable = ({ kind }: Definition): boolean =>
-  kind === "function" || kind === "method" || kind === "macro";

@@ -1,4 +1,5 @@
 // From a revision, or the uncommitted diff, to the definitions that it touches.
+
 import type { Job } from "../../base/job.ts";
 import { type ChangedFile, changedFiles } from "../../git/activity.ts";
 import { MissingObjectError, TooLargeError } from "../../git/errors.ts";
@@ -13,11 +14,12 @@ import { Mode } from "../../git/storage/modes.ts";
 import { headTree } from "../../git/worktree/staged.ts";
 import { Content, contentHash } from "../../index/content.ts";
 import { Indexer } from "../../index/indexer.ts";
-import type { Definition, FileFacts } from "../../syntax/facts.ts";
+import type { FileFacts } from "../../syntax/facts.ts";
 import { toByteString } from "../../workspace/wildmatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { isCallable } from "../kinds.ts";
 import type { Modules } from "../modules/modules.ts";
-import { type Change, isCallable } from "./change.ts";
+import type { Change } from "./change.ts";
 
 /** The trees on the two sides of a change. With no `after`, that side is the working tree. */
 async function treesOf(
@@ -70,12 +72,8 @@ function touchedNames({ definitions }: FileFacts, ranges: [number, number][]): S
 
 function removedNames(before: FileFacts | undefined, after: FileFacts | undefined): string[] {
   const kept = new Set(after?.definitions.map(({ name }) => name));
-  const isLocal = ({ parent }: Definition): boolean => {
-    const outer = before?.definitions[parent];
-    return outer !== undefined && isCallable(outer);
-  };
   const gone = before?.definitions.filter(
-    (found) => !kept.has(found.name) && found.kind !== "module" && !isLocal(found),
+    (found) => !kept.has(found.name) && found.kind !== "module" && !isCallable(before.definitions[found.parent]),
   );
   return [...new Set(gone?.map(({ shortName }) => shortName))];
 }

@@ -2,15 +2,13 @@ import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
-import { nearestTo } from "../folders.ts";
+import { nearestTo, stemOf } from "../folders.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { ImpactRow } from "./affected.ts";
 
 const TEST_AFFIX = /^test_|[._-](?:tests?|spec)$|(?<=[a-z\d])(?:Tests?|Spec)$/;
 /** These say nothing of what a file is about. */
 const GENERIC_STEM = /^(?:index|main|mod|lib|__init__)$/;
-
-const stemOf = (path: string): string => fileNameOf(path).replace(/\.\w+$/, "");
 
 /** Of several files with one name, a test is about those in a folder named like its own, and then the nearest. */
 function subjectsOf(test: string, namesakes: string[]): string[] {

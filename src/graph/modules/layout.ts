@@ -5,8 +5,8 @@ import { listFiles } from "../../search/file-set.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { Derived } from "../derived.ts";
 import { foldersUpFrom } from "../folders.ts";
-import { Derived } from "../memo.ts";
 import { type ManifestFile, manifestFileAt, type Package, PackageReader } from "../packages/package.ts";
 
 export interface ModuleFile {

@@ -4,7 +4,7 @@ import { languageOf } from "../../syntax/languages/index.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { sameItems } from "../memo.ts";
+import { sameItems } from "../derived.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { ParsedFiles } from "../parsed-files.ts";
 import * as byPath from "./languages/by-path.ts";
@@ -18,8 +18,6 @@ import { type Layout, Layouts, type ModuleFile } from "./layout.ts";
 import { namespacesOf } from "./namespaces.ts";
 import type { Dependency, Resolver, Surroundings } from "./resolver.ts";
 import { Tsconfigs } from "./tsconfig.ts";
-
-export type { ModuleFile } from "./layout.ts";
 
 type MakeResolver = (around: Surroundings) => Resolver;
 

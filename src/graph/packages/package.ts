@@ -7,8 +7,8 @@ import { FOLDER_NAME_VARIABLE } from "../../workspace/manifest-formats/jvm.ts";
 import type { Ecosystem, Manifest, Requirement } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { Derived } from "../derived.ts";
 import { foldersUpFrom, pathFrom } from "../folders.ts";
-import { Derived } from "../memo.ts";
 import { ParsedFiles } from "../parsed-files.ts";
 
 /** Where a manifest is, and what that says about it. */

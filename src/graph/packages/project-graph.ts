@@ -4,8 +4,8 @@ import { isWithin } from "../../base/paths.ts";
 import type { Requirement } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { Derived } from "../derived.ts";
 import { nearestTo } from "../folders.ts";
-import { Derived } from "../memo.ts";
 import { PackageFinder } from "./discovery.ts";
 import { type Package, packageKey } from "./package.ts";
 

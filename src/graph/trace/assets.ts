@@ -4,15 +4,13 @@ import { fileNameOf } from "../../base/paths.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import type { Definition } from "../../syntax/facts.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { isInside } from "../folders.ts";
+import { isInside, stemOf } from "../folders.ts";
 import { modulesOf } from "../modules/modules.ts";
 import { traceAssets } from "../unity/trace-assets.ts";
 import type { Link, Target, Tracing } from "./link.ts";
 import type { TargetRequest } from "./targets.ts";
 
 const ASSET_FILE = /\.(?:prefab|unity|asset|asmdef|asmref|mat|controller|anim|cs)$/;
-
-const stemOf = (path: string): string => fileNameOf(path).replace(/\.\w+$/, "");
 
 function wholeFile(path: string): Definition {
   const name = fileNameOf(path);

@@ -2,9 +2,9 @@
 
 import { folderOf } from "../../base/paths.ts";
 import type { Located } from "../../index/project-index.ts";
-import type { Definition } from "../../syntax/facts.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
 import type { Project } from "../../workspace/project.ts";
+import { isType } from "../kinds.ts";
 import type { Direction } from "./directions.ts";
 import type { Target } from "./link.ts";
 
@@ -16,7 +16,6 @@ export interface Found extends Located {
 
 const HEADER_FILE = /\.h(?:h|pp|xx)?$/;
 const C_FILE = /\.c(?:c|pp|xx)?$/;
-const TYPE_KINDS = new Set<Definition["kind"]>(["class", "interface", "enum", "type"]);
 
 /** A symbol as tools, stack traces and people write it: `src/a.ts:run`, `parse(String)`, `(*Repo).Head`, `Vec<T>::push`. */
 export function readSymbol(written: string): { name: string; file?: string } {
@@ -47,7 +46,7 @@ export function mostLikelyMeant(all: Found[], direction: Direction | undefined):
     ({ path, definition }) => definition.kind === "module" && path.endsWith(".rs"),
     ({ isLocal, definition }) => isLocal && definition.kind !== "method",
     ({ definition }) => isOfCalls && definition.kind === "field",
-    ({ definition }) => isOfTypes && !TYPE_KINDS.has(definition.kind),
+    ({ definition }) => isOfTypes && !isType(definition),
   ];
   return lesser.reduce((left, isLesser) => (left.every(isLesser) ? left : left.filter((one) => !isLesser(one))), all);
 }

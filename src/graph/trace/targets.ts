@@ -10,6 +10,7 @@ import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { isInside } from "../folders.ts";
+import { isCallable } from "../kinds.ts";
 import { type Modules, modulesOf } from "../modules/modules.ts";
 import { type Found, mostLikelyMeant, readSymbol } from "./choice.ts";
 import type { Direction } from "./directions.ts";
@@ -66,13 +67,10 @@ function namedIn({ index, around }: Modules, query: NameQuery): Found[] {
   return found
     .map(({ path, definition }) => {
       const holder = index.factsOf(path)?.definitions[definition.parent];
-      return { project, path, definition, isLocal: isLocal(definition, holder) };
+      return { project, path, definition, isLocal: !definition.exported && isCallable(holder) };
     })
     .sort((a, b) => isSource(b) - isSource(a));
 }
-
-const isLocal = ({ exported }: Definition, holder: Definition | undefined): boolean =>
-  !exported && holder !== undefined && CALLABLE.has(holder.kind);
 
 /** Only a sole project with hits is indexed for this: with several, the name is most likely ambiguous anyway. */
 async function namedAnywhere(job: Job, workspace: Workspace, query: NameQuery): Promise<Found[]> {
@@ -91,15 +89,12 @@ function atLine(all: Found[], line: number): Found[] {
   return around.filter((found, at) => around[at + 1]?.path !== found.path);
 }
 
-const CALLABLE = new Set<Definition["kind"]>(["function", "method", "macro"]);
-
 /** The definition that a line belongs to: the one of that name on it, or else the innermost around it. */
 export function definitionAt(index: ProjectIndex, path: string, line: number, name?: string): Definition | undefined {
   const around = index.factsOf(path)?.definitions.filter(({ start, end }) => start <= line && line <= end) ?? [];
   const named =
     name === undefined ? undefined : around.find((found) => found.line === line && found.shortName === name);
   // A callback that starts on the line of a call does not hold that call.
-  const holds = (found: Definition, at: number): boolean =>
-    found.line !== line || !CALLABLE.has(around[at - 1]?.kind ?? "type");
+  const holds = (found: Definition, at: number): boolean => found.line !== line || !isCallable(around[at - 1]);
   return named ?? around.findLast(holds);
 }

@@ -14,8 +14,8 @@ import { findTargets, type TargetRequest } from "./targets.ts";
 import { wordMatches } from "./text.ts";
 import { callersOf, referencesTo } from "./uses.ts";
 
-export type { Confidence, Target } from "./link.ts";
-export type { Trace, TraceRow } from "./rows.ts";
+export type { Target } from "./link.ts";
+export type { TraceRow } from "./rows.ts";
 export { findTargets } from "./targets.ts";
 
 export interface TraceOptions {

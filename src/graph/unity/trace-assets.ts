@@ -1,9 +1,9 @@
 import type { Job } from "../../base/job.ts";
-import { fileNameOf } from "../../base/paths.ts";
 import { clip, counted } from "../../base/text.ts";
 import type { Definition } from "../../syntax/facts.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { stemOf } from "../folders.ts";
 import { Layouts } from "../modules/layout.ts";
 import { type AssetLink, UnityAssets } from "./assets.ts";
 
@@ -47,7 +47,7 @@ export async function traceAssets(job: Job, workspace: Workspace, request: Asset
   if (!file) return [];
   if (direction === "callees") return (await assets.linksFrom([file])).map(rowOf);
   // A script's GUID stands for the class that has its file's name.
-  const className = fileNameOf(path).replace(/\.\w+$/, "");
+  const className = stemOf(path);
   if (!definition || definition.name === className) return (await assets.linksTo([file])).map(rowOf);
   if (definition.name !== `${className}.${definition.shortName}`) return [];
   return (await assets.eventsCalling(file, className, definition.shortName)).map(rowOf);

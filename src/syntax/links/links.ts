@@ -23,8 +23,11 @@ export interface Links {
   isScript: boolean;
 }
 
-const SEES_SIBLINGS = new Set(["go", "java", "kotlin", "scala", "csharp", "php", "swift"]);
+/** Languages in which an import may mean a whole package, and files may use each other without one. */
+export const SEES_SIBLINGS = new Set(["go", "java", "kotlin", "scala", "csharp", "php", "swift"]);
 const SPELLS_FULL_NAMES = new Set(["rust", "elixir", "ruby"]);
+/** Languages whose files have ties that their facts do not show. */
+export const HAS_LINKS = new Set([...SEES_SIBLINGS, ...SPELLS_FULL_NAMES, "python"]);
 
 const PYTHON_FROM = /\bfrom[ \t]+([\p{L}\p{N}_.]+)[ \t]*\bimport\b[ \t]*(\((?:[^)#]|#.*)*\)|(?:[^\n#;\\]|\\\n)*)/gu;
 const PHP_GROUP = /^[ \t]*use\s+([\w\\]+)\\\{([^}]*)\}/gm;

@@ -3,7 +3,8 @@
 import type { Definition } from "../../../syntax/facts.ts";
 import { type ExprId, FILE_SCOPE, isMention, NONE, type ScopeId, type Space } from "../../../syntax/usage/form.ts";
 import type { Project } from "../../../workspace/project.ts";
-import type { ModuleFile, Modules } from "../../modules/modules.ts";
+import type { ModuleFile } from "../../modules/layout.ts";
+import type { Modules } from "../../modules/modules.ts";
 import { selfOf, valueAt } from "./evaluate.ts";
 import { fieldOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
@@ -23,7 +24,7 @@ export interface Lookup {
 /** A specifier that can only mean something in the same project. */
 const OWN_SOURCE = /^(?:[.#~$]|@\/|(?:crate|self|super)\b)/;
 
-const TYPE_KINDS = new Set(["class", "interface", "enum", "module"]);
+const KINDS_WITH_MEMBERS = new Set(["class", "interface", "enum", "module"]);
 
 /** A Ruby module that serves as a namespace is opened in every file. */
 const MAX_PARTS = 8;
@@ -263,7 +264,8 @@ function onlyTypeNamed(name: string, { modules, program, project, language }: So
   const types = index
     .definitionsNamed(name)
     .filter(
-      ({ path, definition }) => TYPE_KINDS.has(definition.kind) && areAkin(index.files.get(path)?.language, language),
+      ({ path, definition }) =>
+        KINDS_WITH_MEMBERS.has(definition.kind) && areAkin(index.files.get(path)?.language, language),
     );
   const isOne =
     types.length === 1 ||

@@ -1,5 +1,5 @@
 // Which methods stand in for which: what a call through a base type or an interface may run.
-import { ancestryOf, supertypesIn } from "./ancestry.ts";
+import { ancestryOf, inherits, supertypesIn } from "./ancestry.ts";
 import { selfOf } from "./evaluate.ts";
 import { declaredMembers } from "./members.ts";
 import { sameParameters } from "./overloads.ts";
@@ -48,9 +48,7 @@ export function overrides(method: Entity, inherited: Entity): boolean {
   if (file.rules.overloads && (method.isStatic || !sameParameters(method, inherited))) return false;
   // An assignment to a member of a typed object implements that member.
   if (owner === base) return file.scope(scope)?.extends !== undefined && inherited.isAbstract === true;
-  return (
-    owner !== undefined && ancestryOf(owner).some((ancestor) => ancestor.kind === "instance" && ancestor.type === base)
-  );
+  return owner !== undefined && inherits(owner, base);
 }
 
 /** The members of a name in a file's project. */
