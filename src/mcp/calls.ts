@@ -13,10 +13,12 @@ export interface ServeOptions {
 
 /** Arguments that say what was reached. Queries, names and content may hold anything, so they are never logged. */
 const AUDITED_ARGUMENTS = ["project", "group", "scope", "relative_path", "path_prefix", "action"];
+const AUDIT_POLL_MS = 10;
 
 /** Runs a server's tool calls, whichever connection they come by: bounds how many at once, and audits them. */
 export class Calls {
   private running = 0;
+  private unwrittenLines = 0;
 
   constructor(
     readonly workspace: Workspace,
@@ -63,6 +65,14 @@ export class Calls {
     return { text, ok };
   }
 
+  /** Awaited before exiting, which would lose the lines of calls just cancelled, and those a slow reader has yet to take. */
+  async finishAudit(): Promise<void> {
+    const deadline = performance.now() + this.workspace.config.limits.shutdown_ms;
+    while (this.options.audit && this.running + this.unwrittenLines > 0 && performance.now() < deadline) {
+      await Bun.sleep(AUDIT_POLL_MS);
+    }
+  }
+
   /** One JSON line on stderr. */
   private audit(
     tool: string,
@@ -77,6 +87,7 @@ export class Calls {
       ["string", "number", "boolean"].includes(typeof given[name]) ? [[name, logged(String(given[name]))]] : [],
     );
     const entry = { time: new Date().toISOString(), tool: logged(tool), ...Object.fromEntries(reached), ...outcome };
-    process.stderr.write(`${JSON.stringify(entry)}\n`);
+    this.unwrittenLines++;
+    process.stderr.write(`${JSON.stringify(entry)}\n`, () => this.unwrittenLines--);
   }
 }

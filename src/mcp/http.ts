@@ -47,6 +47,9 @@ export async function serveOnHttp(workspace: Workspace, options: HttpOptions): P
   // New connections are refused from here on, while calls under way get to finish.
   await Promise.race([server.stop(), Bun.sleep(config.limits.shutdown_ms)]);
   await handler.close();
+  // Dropping what is left cancels its calls.
+  void server.stop(true);
+  await calls.finishAudit();
 }
 
 class Endpoint {

@@ -19,6 +19,7 @@ export async function serveOnStdio(workspace: Workspace, options: ServeOptions):
   setTimeout(() => workspace.registry.all(workspace.newJob()), FIRST_SCAN_DELAY_MS);
   await Promise.race([transport.ended, parentDeath(), terminationSignal()]);
   await connection.close();
+  await calls.finishAudit();
 }
 
 /** A client that is killed may leave our stdin open in another of its children. */

@@ -127,3 +127,14 @@ test("a body that never ends is refused, and gives up its place", async () => {
   expect((await post(server.url)).status).toBe(200);
   stalled.destroy();
 });
+
+test.each(ERAS)("a %s client's call that outlasts shutdown_ms is cancelled, and still audited", async (era) => {
+  const rg = hangingRipgrep();
+  await using server = await startHttp([root, "--audit"], { ...rg, config: { limits: { shutdown_ms: 500 } } });
+  await using client = await server.connect(era);
+  client.text("search", SEARCH.params.arguments).catch(() => {});
+  const pid = await rg.started();
+  expect(await server.stop()).toBe(0);
+  await untilDead(pid);
+  expect(JSON.parse(await server.child.stderr.text())).toMatchObject({ tool: "search", ok: false });
+});

@@ -181,3 +181,13 @@ test("it exits when its parent dies, though stdin stays open", async () => {
   parent.kill("SIGKILL");
   expect((await output.read()).done).toBe(true);
 }, 15_000);
+
+test("the audit log arrives whole through a slow pipe", () => {
+  const calls = Array.from({ length: 2000 }, (_, n) => request(n + 1, "tools/call", { name: "list_groups" }));
+  const script = `"$0" mcp "$1" --audit 2>&1 >/dev/null | { /bin/sleep 2; /bin/cat; }`;
+  const { stdout } = Bun.spawnSync(["/bin/sh", "-c", script, executable(), root], {
+    env: environment({ config: { limits: { shutdown_ms: 50_000 } } }),
+    stdin: Buffer.from([initialize(0), ...calls].join("\n")),
+  });
+  expect(stdout.toString().trim().split("\n")).toHaveLength(calls.length);
+});
