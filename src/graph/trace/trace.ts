@@ -78,13 +78,13 @@ export async function traceFrom(
   );
   const isOne = areOneSymbol(targets);
   let leads = targets.map((target): Lead => ({ target, confidence: "exact" }));
-  for (let depth = 1; depth <= maxDepth; depth++) {
+  walk: for (let depth = 1; depth <= maxDepth; depth++) {
     const reached: TraceRow[] = [];
     for (const { target, confidence } of leads) {
       if (rows.size >= job.limits.trace_rows || job.overdue) {
         const reason = job.overdue ? "out of time" : `at ${rows.size} lines`;
         job.omit(`The trace stopped inside depth ${depth}, ${reason}. Go on from one of its rows.`);
-        return rows.finish(guesses);
+        break walk;
       }
       const isFirstStep = depth === 1 && isOne && target === targets[0];
       for (const link of await step({ ...tracing, isFirstStep }, target, direction)) {
@@ -93,6 +93,7 @@ export async function traceFrom(
     }
     leads = depth < maxDepth ? leadsFrom(reached, visited) : [];
   }
+  program.reportGaps(job);
   return rows.finish(guesses);
 }
 

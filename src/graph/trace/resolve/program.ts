@@ -22,7 +22,9 @@ const NOT_LOADED = Symbol("not loaded");
 export class Program {
   readonly memo = new Memo();
   /** Something could not be loaded, so its answers must not outlive the call. */
-  isPartial = false;
+  private isPartial = false;
+  /** The calls that tried to load such a thing, and so were told of it. */
+  private readonly told = new WeakSet<Job>();
   private readonly projects = new Map<string, Modules>();
   private readonly files = new Map<Modules, Map<string, SourceFile | undefined>>();
   private readonly mentioning = new Map<Modules, Map<string, string[]>>();
@@ -96,6 +98,12 @@ export class Program {
     throw new LensError("Time ran out while the code was being analysed. Call again to go on from there.");
   }
 
+  /** Says what its answers may lack. Calls that run at once share a program, and with it what one failed to load. */
+  reportGaps(job: Job): void {
+    for (const { around } of this.projects.values()) around.tsconfigs.reportProblems(job);
+    if (this.isPartial && !this.told.has(job)) job.omit("Some files were not analysed. Call again to see which.");
+  }
+
   /** Whether nothing that it has read has changed on disk. */
   async isCurrent(job: Job): Promise<boolean> {
     if (this.isPartial) return false;
@@ -133,7 +141,10 @@ export class Program {
     const loaded = this.files.get(modules) as Map<string, SourceFile | undefined>;
     for (const path of paths) {
       const usage = usages.get(path);
-      if (!usage && modules.index.files.has(path)) this.isPartial = true;
+      if (!usage && modules.index.files.has(path)) {
+        this.isPartial = true;
+        this.told.add(job);
+      }
       loaded.getOrInsertComputed(path, () => usage && new SourceFile(this, modules, path, usage));
     }
   }
