@@ -45,8 +45,10 @@ export function importNotes(job: Job, workspace: Workspace, project: Project, no
 }
 
 function importNote(job: Job, draft: Draft, { kind, name, text, keywords, title, updated, sha256 }: Incoming): string {
+  if (kind === "memory" && text.trim() === "") return "skipped: it is empty";
   const old = draft.get(kind, name);
-  if (old && (old.text === text || holdsLines(old.text, text))) return "already there";
+  const hasKeywords = (keywords ?? []).every((word) => old?.keywords?.includes(word));
+  if (old && hasKeywords && holdsLines(old.text, text)) return "already there";
   if (old && kind !== "memory") return "skipped: another note has this name";
   // What was exported earlier and has grown since adds only its growth.
   const content = old && text.startsWith(`${old.text}\n`) ? text.slice(old.text.length) : text;

@@ -55,6 +55,7 @@ function faultOfName(kind: "memory" | "handoff", name: string): string | undefin
   if (Buffer.byteLength(name) > MAX_NAME_BYTES) return `it is over ${MAX_NAME_BYTES} bytes`;
   if (/[\p{Cc}\u2028\u2029]/u.test(name) || !name.isWellFormed()) return "it must be one line of plain text";
   if (/^[\\/]|(?:^|[\\/])\.\.?(?:[\\/]|$)/.test(name)) return "it is a label, not a path";
+  if (spelledName(kind, name) !== name) return `it would be read as ${quoted(spelledName(kind, name))}`;
   if (kind === "memory") return undefined;
   if (/[\\/:*?"<>|]|^\.|\.$/.test(name)) return 'a label has none of \\ / : * ? " < > | and no dot at either end';
   return RESERVED_ON_WINDOWS.test(name) ? "Windows reserves it" : undefined;
@@ -68,7 +69,7 @@ export function checkName(kind: "memory" | "handoff", name: string): void {
 
 /** `ending` finishes the first sentence. A name that no note could have is refused as such. */
 export function noteNotFound(kind: NoteKind | undefined, name: string, ending: string = "."): LensError {
-  if (kind !== "annotation") checkName(kind ?? "memory", name);
+  if (kind !== "annotation") checkName(kind ?? "memory", spelledName(kind ?? "memory", name));
   return new LensError(
     `Note not found: there is no ${kind ?? "note"} ${quoted(name)}${ending} Call notes without "name" for a list.`,
   );

@@ -39,7 +39,7 @@ export function shownNotes(workspace: Workspace, project: Project, notebook: Not
     .open(kind)
     .all()
     .filter(({ name }) => kind !== "annotation" || workspace.gate.allows(project, name))
-    .map((note) => ({ ...note, kind, text: maskTokens(note.text) }));
+    .map((note) => ({ ...note, kind, text: maskTokens(note.text), title: note.title && maskTokens(note.title) }));
 }
 
 export async function notesOf(

@@ -26,7 +26,7 @@ function queryTerms(query: string): number[] {
 }
 
 /** A text's paragraphs and top-level list items. A heading stays with what follows it, and a code fence with its lead-in. */
-export function blocksOf(text: string): string[] {
+function blocksOf(text: string): string[] {
   const lines = text.split("\n");
   const fenced = fencedLines(lines);
   const blocks: string[] = [];

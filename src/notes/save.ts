@@ -58,7 +58,6 @@ function checkParameters({ kind, mode, content, keywords, version }: Change): vo
   if (writes && !content?.trim() && !keywords) {
     throw new LensError(`The parameter "content" is required to ${mode}; to remove a note, use mode "delete".`);
   }
-  if (content?.includes("\0")) throw new LensError('Invalid "content": it holds a NUL character; remove it.');
 }
 
 function deleteNote(draft: Draft, { kind, name }: Change): void {
@@ -92,6 +91,7 @@ export function writeNote(job: Job, draft: Draft, change: Change, known: Partial
     );
   }
   const content = withLineFeeds(change.content ?? "").toWellFormed();
+  if (content.includes("\0")) throw new LensError('Invalid "content": it holds a NUL character; remove it.');
   const note = { ...COMPOSERS[kind](old, content, change), name: old?.name ?? change.name, ...known };
   const size = Buffer.byteLength(note.text);
   if (size > job.limits.note_bytes) {

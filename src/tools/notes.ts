@@ -84,9 +84,10 @@ async function missingRows({ job, workspace }: Call, name: string | undefined): 
   return rows;
 }
 
-function contentOf({ job }: Call, note: Omit<Note, "name">, { cursor, ...boundTo }: { cursor?: string }): Content {
+/** The cursor is bound to the text alone: `limit` counts rows, and may differ from page to page. */
+function contentOf({ job }: Call, note: Omit<Note, "name">, { cursor }: { cursor?: string }): Content {
   const { text, title, updated, keywords } = note;
-  const request = { cursor, boundTo, maxTokens: job.limits.note_tokens, shown: (piece: string) => piece };
+  const request = { cursor, boundTo: null, maxTokens: job.limits.note_tokens, shown: (piece: string) => piece };
   const { items, truncated, next_cursor } = pageOf(text.match(PIECES) ?? [], request);
   return { content: items.join(""), title, updated, keywords, ...(truncated && { truncated, next_cursor }) };
 }

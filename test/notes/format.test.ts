@@ -98,14 +98,24 @@ test("what a person added to a file outlives a change", () => {
     file("handoffs/h.md"),
     "---\r\nTitle: Fix: it\r\ntags:\r\n  - a\r\ndate: 2026-01-02\r\n---\r\nBody\r\n",
   );
-  writeFileSync(file("annotations.json"), '// mine\n{"by":"me","files":{"__proto__":{"summary":"s","x":1},},}');
+  writeFileSync(file("annotations.json"), '// mine\n{"by":"me","files":{"b.py":{"summary":"s","x":1},},}');
   expect(read({ kind: "handoff" }).rows[0].slice(3)).toEqual(["2026-01-02T00:00:00.000Z", "Fix: it"]);
   save({ kind: "handoff", name: "h", content: "More" });
   expect(readFileSync(file("handoffs/h.md"), "utf8")).toMatch(
     /^---\ntitle: "Fix: it"\ndate: .*\ntags:\n {2}- a\n---\n\nBody\n\nMore$/,
   );
   save({ kind: "annotation", name: "src/a.py", content: "A." });
-  expect(JSON.parse(readFileSync(file("annotations.json"), "utf8"))).toMatchObject({ version: 1, by: "me" });
+  expect(JSON.parse(readFileSync(file("annotations.json"), "utf8"))).toMatchObject({
+    version: 1,
+    by: "me",
+    files: { "b.py": { summary: "s", x: 1 } },
+  });
+});
+
+test("a file called __proto__ keeps its annotation", () => {
+  const { save, read } = notesIn({ app: { ["__proto__"]: "x", b: "x" } });
+  for (const name of ["__proto__", "b"]) save({ kind: "annotation", name, content: "S." });
+  expect(namesOf(read({}))).toEqual(["__proto__", "b"]);
 });
 
 test("a linked memory file stays a link", () => {

@@ -112,6 +112,20 @@ describe("export and import", () => {
     ]);
   });
 
+  test("a note that cannot be kept as it is gets skipped, and spoils no other", () => {
+    const { run, save, read } = notesIn();
+    save({ name: "Kept", content: "x" });
+    save({ kind: "annotation", name: "src/a.py", content: "A.", keywords: ["one"] });
+    const notes = [
+      { kind: "memory", name: "Nul", text: "a\0b" },
+      { kind: "memory", name: "Empty", text: " " },
+      { kind: "annotation", name: "src/a.py", text: "A.", keywords: ["two"] },
+    ];
+    const file = join(scratchDir({ "notes.json": JSON.stringify({ format: 1, notes }) }), "notes.json");
+    expect(run(["import", file, "-p", "app"]).stdout.match(/\tskipped: /g)).toHaveLength(3);
+    expect(namesOf(read({}))).toEqual(["Kept", "src/a.py"]);
+  });
+
   test("a malformed file imports nothing", () => {
     const { root, run, read } = notesIn();
     writeFiles(root, { "app/.ai/memory.md": "## A\na\n", "app/.ai/annotations.json": '{"files":{"a":3}}' });

@@ -58,12 +58,14 @@ describe("memory", () => {
   });
 
   test("a long note comes in pages that join to its text", () => {
-    const { save, read } = notesIn(undefined, { config: { limits: { note_tokens: 450 } } });
+    const { save, read, run } = notesIn(undefined, { config: { limits: { note_tokens: 450 } } });
     const content = Array.from({ length: 120 }, (_, line) => `line ${line}`).join("\n");
     save({ name: "Long", content });
     const first = read({ name: "Long" });
     const second = read({ name: "Long", cursor: first.next_cursor });
     expect([first.truncated, first.content + second.content]).toEqual([true, content]);
+    expect(run(["app", "Long"]).stdout).toBe(`${content}\n`);
+    expect(run(["app", "--kind", "memory", "--view", "full"]).stdout).toBe(`## Long\n\n${content}\n`);
   });
 
   test.each(ERAS)("is an MCP resource in %s", async (era) => {
@@ -155,6 +157,8 @@ test("bad input gets a clear error and changes nothing", async () => {
     [{ name: "../x" }, "Invalid name"],
     [{ name: "a\nb" }, "Invalid name"],
     [{ kind: "handoff", name: "../x" }, "Invalid name"],
+    [{ name: "a # #" }, 'would be read as "a"'],
+    [{ kind: "handoff", name: "a.md.md" }, 'would be read as "a"'],
     [{ kind: "handoff", name: "a/b" }, "Invalid name"],
     [{ kind: "handoff", name: "NUL" }, "Invalid name"],
     [{ kind: "handoff", name: "é".repeat(200) }, "Invalid name"],
@@ -171,6 +175,7 @@ test("bad input gets a clear error and changes nothing", async () => {
     ).toContain(message);
   }
   expect(await server.error("notes", { project: "app", kind: "handoff", name: "../x" })).toContain("Invalid name");
+  expect(await server.error("notes", { project: "app", kind: "handoff", name: "x.md" })).toContain("not found");
   expect(readdirSync(join(data, "notes"))).toEqual(["lock"]);
 });
 
@@ -179,6 +184,12 @@ test("a masked secret is not saved over the real one", () => {
   save({ name: "CI", content: `token ${TOKENS.github}` });
   const { content } = read({ name: "CI" });
   expect(() => save({ name: "CI", content: `${content}!`, mode: "replace" })).toThrow("would be lost");
+});
+
+test("a token in a title is masked before the title is cut short", () => {
+  const { save, read } = notesIn();
+  save({ kind: "handoff", name: "h", content: `# ${"x ".repeat(50)}${TOKENS.github}` });
+  expect(read({}).rows[0][4]).toEndWith("x [REDACTED]");
 });
 
 test("save_note needs the opt-in, and the command line does not", async () => {

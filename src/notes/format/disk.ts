@@ -2,11 +2,11 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
 import type * as z from "zod";
 import { errorCode, isMissing, LensError, reasonOf } from "../../base/errors.ts";
 import { readRegularFile, writeAtomically } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
+import { parseJsonc } from "../../base/jsonc.ts";
 import { resolveLinks } from "../../base/paths.ts";
 import { decodeText, detectEncoding } from "../../base/text.ts";
 
@@ -72,16 +72,16 @@ export function readJson<Schema extends z.ZodType>(
   return text?.trim() ? shaped(path, parseJson(path, text), schema) : undefined;
 }
 
+/** The strict parser goes first: it is faster, and keeps a key called `__proto__`. */
 function parseJson(path: string, text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    const errors: ParseError[] = [];
-    const json: unknown = parse(text, errors, { allowTrailingComma: true });
-    const [first] = errors;
-    if (!first) return json;
-    const line = text.slice(0, first.offset).split("\n").length;
-    throw new UnreadableNotes(path, `it is not valid JSON (${printParseErrorCode(first.error)} at line ${line})`);
+    try {
+      return parseJsonc(text);
+    } catch (error) {
+      throw new UnreadableNotes(path, reasonOf(error));
+    }
   }
 }
 
