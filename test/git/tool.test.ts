@@ -299,8 +299,23 @@ describe("incomplete histories", () => {
   });
 });
 
+const command = (line, cwd = project) => lens(["git", "--root", root, ...line.split(" ")], { cwd });
+
+test.each(["diff v1 main", "diff v1 main src", "diff v1 -- src/old.txt"])("the command %s is git's", (line) => {
+  expect(barePatch(command(line).stdout)).toBe(barePatch(git(project, line.split(" "))));
+});
+
+test("the command finds a path that is gone, and drops no word", () => {
+  const shas = (line, cwd) => command(line, cwd).stdout.match(/^\w{40}/gm);
+  const expected = run(project, "rev-list HEAD -- src/old.txt").split("\n");
+  expect(shas("log -- src/old.txt")).toEqual(expected);
+  expect(shas("log main old.txt", join(project, "src"))).toEqual(expected);
+  expect(command("blame v1:src/old.txt").stdout).toStartWith(`1\t30\t${expected[1]}`);
+  for (const line of ["log v1 main", "log main a.txt b.txt"])
+    expect(command(line).stderr).toContain("Unexpected argument");
+});
+
 test("the command takes its words as git users type them, and exits as grep does", () => {
-  const command = (line, cwd = project) => lens(["git", ...line.split(" "), "--root", root], { cwd });
   expect(command("log topic -n 1").stdout).toMatch(/^\w{40}\t\S+\tAda\tEdit on a branch\n$/);
   expect(command("app show v1 src/old.txt", root).stdout).toBe(numbered(30, "old"));
   expect(command("show v1 src/old.txt").stdout).toBe(numbered(30, "old"));

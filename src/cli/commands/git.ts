@@ -1,15 +1,9 @@
-import { join, resolve } from "node:path";
-import { tryLstat } from "../../base/files.ts";
-import { isWithin, relativeTo } from "../../base/paths.ts";
 import { splitLines } from "../../base/text.ts";
-import { resolveRange } from "../../git/history/revisions.ts";
-import { openHistory } from "../../git/project-history.ts";
 import { briefRows, type StatusData, statusHeading, statusLines } from "../../tools/git/render.ts";
-import { GIT_ACTIONS, git } from "../../tools/git.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { Flags } from "../command.ts";
+import { git } from "../../tools/git.ts";
 import type { Output, Style } from "../output.ts";
-import { projectArgument, toolCommand } from "../tool-command.ts";
+import { toolCommand } from "../tool-command.ts";
+import { placePositionals, settleWords } from "./git/words.ts";
 
 const EVERYTHING = 1e9;
 const PATCH_STYLES: [RegExp, Style][] = [
@@ -19,48 +13,6 @@ const PATCH_STYLES: [RegExp, Style][] = [
   [/^\+/, "green"],
   [/^-/, "red"],
 ];
-
-const isAction = (word: unknown): boolean => GIT_ACTIONS.some((action) => action === word);
-
-/** Reads positionals as git users type them: `git log main` has no project, and `git blame file` no revision. */
-function placePositionals(args: Record<string, unknown>, flags: Flags): void {
-  if (!flags.project && isAction(args.project) && !isAction(args.action)) {
-    const [action, ...rest] = [
-      args.project,
-      args.action,
-      !flags.revision && args.revision,
-      !flags["relative-path"] && args.relative_path,
-    ].filter(Boolean);
-    Object.assign(args, { project: projectArgument("."), action });
-    if (!flags.revision) args.revision = rest.shift();
-    if (!flags["relative-path"]) args.relative_path = rest.shift();
-  }
-  if ((args.action === "blame" || args.action === "status") && !flags.revision && !args.relative_path) {
-    Object.assign(args, { relative_path: args.revision, revision: undefined });
-  }
-}
-
-/** As in git, a word that is no revision but a file is the path, and a path starts where you stand if it is there. */
-async function settlePath(args: Record<string, unknown>, flags: Flags, workspace: Workspace): Promise<void> {
-  const typed = args.relative_path ?? (flags.revision ? undefined : args.revision);
-  if (typeof typed !== "string" || flags["relative-path"]) return;
-  const job = workspace.newJob();
-  const project = await workspace.registry.resolve(job, String(args.project));
-  const places = [join(project.path, typed)];
-  if (args.project === projectArgument(".")) places.unshift(resolve(typed));
-  const place = places.find((path) => isWithin(project.path, path) && tryLstat(path));
-  if (place === undefined) return;
-  if (args.relative_path === undefined) {
-    const { repo } = openHistory(job, workspace, project);
-    try {
-      resolveRange(repo, typed);
-      return;
-    } catch {
-      args.revision = undefined;
-    }
-  }
-  args.relative_path = relativeTo(project.path, place);
-}
 
 function printPatch(out: Output, text: string): void {
   for (const line of splitLines(text))
@@ -88,7 +40,7 @@ export const command = toolCommand({
     // A person gets the whole answer, but not a whole history unasked.
     if (!flags.json && (args.action !== "log" || args.since)) args.max_tokens ??= EVERYTHING;
   },
-  settle: settlePath,
+  settle: settleWords,
   found: (data) => ("text" in data ? data.text !== "" : data.rows.length > 0),
   present(data, { out }) {
     if (!("text" in data)) {
