@@ -13,12 +13,12 @@ const NO_RULES = new IgnoreRules("");
 const ruleLists = new WeakMap<IgnoreRules, WeakMap<IgnoreRules, IgnoreRules[]>>();
 const trackedViews = new WeakMap<TrackedSet, TrackedPaths>();
 
-export function ignoresCase(_job: Job, repo: Repository): boolean {
+export function ignoresCase(repo: Repository): boolean {
   return repo.config.flag("core.ignorecase") ?? false;
 }
 
 export function ignoreFileFormat(job: Job, repo: Repository): FileFormat<IgnoreRules> {
-  const ignoreCase = ignoresCase(job, repo);
+  const ignoreCase = ignoresCase(repo);
   const parse = (bytes: Buffer): IgnoreRules => new IgnoreRules(bytes, { ignoreCase });
   return { name: `ignore ${ignoreCase}`, maxBytes: job.limits.metadata_bytes, expansion: 10, parse };
 }

@@ -5,13 +5,13 @@ import { upstreamOf } from "./history/upstream.ts";
 import type { Repository } from "./repository.ts";
 
 /** The short name; `HEAD` when detached; null before the first commit. */
-export function branchOf(_job: Job, repo: Repository): string | null {
+export function branchOf(repo: Repository): string | null {
   const { branch = "HEAD", oid } = repo.refs.head();
   return oid ? branch : null;
 }
 
 /** Origin's URL without its user and password. An scp-style address stays whole. */
-export function remoteOf(_job: Job, repo: Repository): string | null {
+export function remoteOf(repo: Repository): string | null {
   const urls = repo.config.all("remote.origin.url");
   // An empty value clears those before it.
   const url = urls[urls.lastIndexOf("") + 1];
@@ -29,7 +29,7 @@ export async function aheadBehind(job: Job, repo: Repository): Promise<[number, 
   return [onlyLeft.size, onlyRight.size];
 }
 
-export function lastCommit(_job: Job, repo: Repository): CommitSummary | null {
+export function lastCommit(repo: Repository): CommitSummary | null {
   const { oid } = repo.refs.head();
   return oid ? summarizeCommit(repo, oid) : null;
 }

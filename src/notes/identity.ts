@@ -45,7 +45,7 @@ export class Identity {
   }
 
   private get remote(): string | null {
-    return this.unlessBroken(() => this.repository && remoteOf(this.job, this.repository)) ?? null;
+    return this.unlessBroken(() => this.repository && remoteOf(this.repository)) ?? null;
   }
 
   /** The end of the first-parent line; or, when that is too far for half the call's time, the oldest commit reached. */

@@ -62,7 +62,7 @@ export class GitScope {
     const repository = prefix || project.vcs === "git" ? unlessUnreadable(open) : undefined;
     this.repository = repository;
     this.excludes = (repository && unlessUnreadable(() => repositoryExcludes(job, repository))) ?? NONE;
-    this.ignoreCase = (repository && unlessUnreadable(() => ignoresCase(job, repository))) ?? false;
+    this.ignoreCase = (repository && unlessUnreadable(() => ignoresCase(repository))) ?? false;
   }
 
   /** Git's ignore rules never apply to what is tracked. */

@@ -57,7 +57,8 @@ function lineOrigins(edits: Edit[], count: number): Int32Array {
 
 /** Hands lines from commits to their parents, newest commit first, until no parent has them. */
 class Blame {
-  readonly authors = new Map<number, Oid>();
+  /** The commit that wrote each line. */
+  readonly culprits = new Map<number, Oid>();
   private readonly contents: Contents;
   private readonly table = new LineTable();
   private readonly queue = new CommitQueue();
@@ -108,7 +109,7 @@ class Blame {
     if (identical) return this.hand({ ...identical, lines: source.lines }, traced);
     let left = traced;
     for (const parent of earlier) if (parent && left.length > 0) left = this.passUnchanged(source, parent, left);
-    for (const { final } of left) this.authors.set(final, source.commit.oid);
+    for (const { final } of left) this.culprits.set(final, source.commit.oid);
   }
 
   /** Hands the parent the lines that it has too, and returns the others. */
@@ -181,7 +182,7 @@ export async function blameFile(
   );
   const ranges: BlameRange[] = [];
   for (const index of indexes) {
-    const [oid, last] = [blame.authors.get(index) || undefined, ranges.at(-1)];
+    const [oid, last] = [blame.culprits.get(index) || undefined, ranges.at(-1)];
     if (last && last.oid === oid) last.end++;
     else ranges.push({ start: index + 1, end: index + 1, oid });
   }

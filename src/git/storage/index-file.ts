@@ -140,7 +140,7 @@ function checkEntries(entries: IndexEntry[]): void {
 }
 
 /** Parses an index of version 2, 3 or 4. `readShared` gives the bytes of the shared index that a split one names. */
-export function parseIndex(bytes: Buffer, hash: HashKind, readShared: (oid: Oid) => Buffer): Omit<Index, "mtimeMs"> {
+function parseIndex(bytes: Buffer, hash: HashKind, readShared: (oid: Oid) => Buffer): Omit<Index, "mtimeMs"> {
   const { entries: own, extensions } = parseFile(bytes, hash);
   const [link, trees] = [extensions.get("link"), extensions.get("TREE")];
   const sharedOid = link?.text(hash.bytes, "hex") ?? "";

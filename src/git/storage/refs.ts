@@ -22,7 +22,7 @@ export interface RefStore {
 }
 
 /** Git's rules for a ref's name. They also keep it from leaving the git directory. */
-export function isRefName(name: string): boolean {
+function isRefName(name: string): boolean {
   if (!name.startsWith("refs/")) return /^[A-Z_]*HEAD$/.test(name);
   return !/[^!-~\u0080-\uffff]|[~^:?*[\\]|\.\.|@\{|\/[./]|\.lock(\/|$)|[./]$/.test(name);
 }

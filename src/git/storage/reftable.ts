@@ -74,7 +74,7 @@ function readLogValue(reader: ByteReader, type: number, hash: HashKind): ReflogE
   return { oid, message: reader.text(reader.offsetVarint(), "utf8").trimEnd() };
 }
 
-export function parseRefRecords(bytes: Buffer, hash: HashKind): Records<RefValue> {
+function parseRefRecords(bytes: Buffer, hash: HashKind): Records<RefValue> {
   const { body, headerBytes } = readFrame(bytes);
   const records: Records<RefValue> = new Map();
   const reader = new ByteReader(body, WHAT, headerBytes);
@@ -90,7 +90,7 @@ export function parseRefRecords(bytes: Buffer, hash: HashKind): Records<RefValue
 }
 
 /** A log record's key is the ref's name, a NUL and a number that sorts the newest first. */
-export function parseLogRecords(bytes: Buffer, hash: HashKind, maxBytes: number): Records<ReflogEntry> {
+function parseLogRecords(bytes: Buffer, hash: HashKind, maxBytes: number): Records<ReflogEntry> {
   const { body, headerBytes, logStart } = readFrame(bytes);
   const records: Records<ReflogEntry> = new Map();
   const reader = new ByteReader(body, WHAT, logStart);

@@ -66,7 +66,7 @@ export class Attributes {
     job: Job,
     private readonly repo: Repository,
   ) {
-    const ignoreCase = ignoresCase(job, repo);
+    const ignoreCase = ignoresCase(repo);
     const parse = (bytes: Buffer): AttributeFile => parseAttributes(bytes, ignoreCase);
     const atTop = (file: AttributeFile | undefined): Layer[] => (file ? [{ file, baseLength: 0 }] : []);
     this.ignoreCase = ignoreCase;

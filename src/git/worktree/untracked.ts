@@ -120,12 +120,12 @@ class UntrackedWalk {
   }
 
   private rulesIn(directory: ByteString, isOnDisk: boolean): IgnoreRules | undefined {
-    const { job, repo } = this.survey;
+    const { repo } = this.survey;
     const path = joinRelative(directory, ".gitignore");
     if (isOnDisk) return loadWorkTreeFile(repo, path, this.format);
     const entry = this.tracked.entryAt(path);
     const staged = entry?.has("skipWorktree") && stagedContent(repo, entry, this.format.maxBytes);
-    return staged ? new IgnoreRules(staged, { ignoreCase: ignoresCase(job, repo) }) : undefined;
+    return staged ? new IgnoreRules(staged, { ignoreCase: ignoresCase(repo) }) : undefined;
   }
 
   private list(directory: ByteString): Listing {

@@ -18,11 +18,11 @@ export class VcsFacts {
   ) {}
 
   branch(): Promise<string | null> {
-    return this.read("branch", (repository) => branchOf(this.call.job, repository));
+    return this.read("branch", branchOf);
   }
 
   async remote(): Promise<string | null> {
-    const remote = await this.read("remote", (repository) => remoteOf(this.call.job, repository));
+    const remote = await this.read("remote", remoteOf);
     return remote && isAbsolute(remote.replace(/^file:\/\//, "")) ? this.call.workspace.shownPath(remote) : remote;
   }
 
@@ -35,7 +35,7 @@ export class VcsFacts {
   }
 
   async last_commit(): Promise<[sha: string, date: string, subject: string] | null> {
-    const commit = await this.read("last_commit", (repository) => lastCommit(this.call.job, repository));
+    const commit = await this.read("last_commit", lastCommit);
     return commit && [commit.sha.slice(0, SHORT_SHA_LENGTH), commit.date, commit.subject];
   }
 

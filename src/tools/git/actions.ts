@@ -76,7 +76,7 @@ async function status(job: Job, history: History, args: GitArguments): Promise<S
   return {
     ...page,
     rows: page.rows.map((row) => row.slice(0, 2)),
-    branch: branchOf(job, repo),
+    branch: branchOf(repo),
     upstream: upstream ? shortRefName(upstream) : null,
     ahead_behind: await aheadBehind(job, repo),
     operation: operationOf(repo) ?? null,
