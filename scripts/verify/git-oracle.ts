@@ -43,7 +43,7 @@ export async function refsPair({ ask, git }: Subject): Promise<Pair<string[]>> {
 
 export async function logPair({ ask, git }: Subject, revision = "HEAD", path?: string): Promise<Pair<string[]>> {
   const { rows } = await ask({ action: "log", revision, relative_path: path, ...EVERYTHING });
-  const theirs = git(["log", "--format=%H %aI %an %s", revision, ...pathArguments(path)]);
+  const theirs = git(["log", "--format=%H %aI %aN %s", revision, ...pathArguments(path)]);
   // Before 2.45, git wrote UTC as an offset.
   return [rows.map((row) => row.join(" ")), linesOf(theirs).map((line) => line.replace(/^(\S+ \S+)\+00:00/, "$1Z"))];
 }

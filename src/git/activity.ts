@@ -1,5 +1,6 @@
 // History for other features to build on. Open it with `openHistory`; no secret or excluded path is ever returned.
 import type { Job } from "../base/job.ts";
+import { mailmapOf } from "./authors.ts";
 import { commitChanges, rangeChanges, shownChanges, workTreeChanges } from "./diff/changes.ts";
 import { Contents } from "./diff/contents.ts";
 import type { Edit } from "./diff/line-diff.ts";
@@ -31,9 +32,14 @@ export async function recentCommits(
   const { repo, scope, shows } = history;
   const { oid: to } = repo.refs.head();
   const commits: RecentCommit[] = [];
+  const mailmap = mailmapOf(job, history);
   const describe = (commit: Commit): RecentCommit => {
     const paths = commitChanges(job, { ...history, scope: "" }, commit).map(({ path }) => path);
-    return { ...summarizeCommit(repo, commit.oid), time: commit.time, files: paths.filter(shows).map(displayPath) };
+    return {
+      ...summarizeCommit(repo, commit.oid, mailmap),
+      time: commit.time,
+      files: paths.filter(shows).map(displayPath),
+    };
   };
   if (!to || limit < 1) return commits;
   await walkLog(job, repo, { range: { to }, path: scope, since }, (commit, shown) => {

@@ -3,6 +3,7 @@ import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { decodeText, isBinary, normalizeLineEnds, quoted } from "../base/text.ts";
 import { maskTokens } from "../workspace/masking.ts";
+import { logMailmapOf } from "./authors.ts";
 import { commitChanges, diffChanges, shownChanges } from "./diff/changes.ts";
 import { Contents } from "./diff/contents.ts";
 import { Patch } from "./diff/patch.ts";
@@ -34,8 +35,8 @@ export async function diffText(
   return patchText(job, history, await diffChanges(job, history, request), request.contextLines);
 }
 
-function commitHeader({ repo }: History, { oid, parents }: Commit): ReturnType<TextPart> {
-  const { author, email, date, message } = describeCommit(repo, oid);
+function commitHeader(job: Job, history: History, { oid, parents }: Commit): ReturnType<TextPart> {
+  const { author, email, date, message } = describeCommit(history.repo, oid, logMailmapOf(job, history));
   const { text, hasMasks } = maskedPart(normalizeLineEnds(message).trimEnd());
   const lines = [
     `commit ${oid}`,
@@ -73,5 +74,6 @@ export async function showText(
   if (repo.grafts.get(commit.oid)?.length === 0)
     job.omit("This shallow clone ends at this commit, so every file shows as added.");
   const { parts, digest } = await patchText(job, history, commitChanges(job, history, commit), contextLines);
-  return { parts: [() => commitHeader(history, commit), ...parts], digest: `${commit.oid} ${digest}` };
+  const header = commitHeader(job, history, commit);
+  return { parts: [() => header, ...parts], digest: `${header.text} ${digest}` };
 }

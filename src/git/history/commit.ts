@@ -3,6 +3,7 @@ import { maskTokens } from "../../workspace/masking.ts";
 import { corrupt } from "../errors.ts";
 import type { Repository } from "../repository.ts";
 import { isOid, type Oid } from "../storage/format.ts";
+import type { Mailmap } from "./mailmap.ts";
 
 const MAX_SUBJECT_LENGTH = 2000;
 
@@ -98,18 +99,20 @@ function subjectOf(message: string): string {
   return lines.join(" ");
 }
 
-/** The commit's author and message as they are stored, with no token masked. */
-export function describeCommit(repo: Repository, oid: Oid): CommitDetails {
+/** The commit's author and message, with no token masked. */
+export function describeCommit(repo: Repository, oid: Oid, mailmap?: Mailmap): CommitDetails {
   const text = decodeCommit(repo.objects.read(oid, "commit").content);
   const end = text.includes("\n\n") ? text.indexOf("\n\n") : text.length;
   const person = headerField(text.slice(0, end), "author") ?? "";
   const [name = "", email = ""] = person.split(/[<>]/, 2);
   const message = text.slice(end + 2);
   const date = isoDate(person.slice(person.lastIndexOf(">") + 1));
-  return { sha: oid, date, author: name.trim(), email, message };
+  const stored = { name: name.trim(), email };
+  const author = mailmap?.properOf(stored) ?? stored;
+  return { sha: oid, date, author: author.name, email: author.email, message };
 }
 
-export function summarizeCommit(repo: Repository, oid: Oid): CommitSummary {
-  const { sha, date, author, message } = describeCommit(repo, oid);
+export function summarizeCommit(repo: Repository, oid: Oid, mailmap?: Mailmap): CommitSummary {
+  const { sha, date, author, message } = describeCommit(repo, oid, mailmap);
   return { sha, date, author, subject: clip(subjectOf(maskTokens(message)), MAX_SUBJECT_LENGTH) };
 }

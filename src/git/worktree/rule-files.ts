@@ -9,20 +9,25 @@ import { type FileFormat, GitFiles } from "../storage/files.ts";
 import type { IndexEntry } from "../storage/index-entry.ts";
 import { isRegular } from "../storage/modes.ts";
 
-/** The file that `key` names, else the user's default one. A repository may name no file outside the roots but the user's own. */
+/**
+ * The file that `key` names, else the user's default one, if the key has a default. A repository may name no file
+ * outside the roots but the user's own.
+ */
 export function loadConfiguredFile<Value>(
   repo: Repository,
   key: string,
-  defaultName: string,
+  defaultName: string | undefined,
   format: FileFormat<Value>,
 ): Value | undefined {
   const pathOf = (value: string | null): string => resolve(repo.workTree, expandHome(value ?? ""));
   const setting = repo.config.last(key);
-  const path = setting ? pathOf(setting.value) : userFile(defaultName);
+  const defaultPath = defaultName && userFile(defaultName);
+  const path = setting ? pathOf(setting.value) : defaultPath;
+  if (!path) return undefined;
   // Naming nothing, or the null device, is how people turn the user's file off.
   if (setting && (!setting.value || setting.value === "/dev/null")) return undefined;
   const isUsersOwn =
-    path === userFile(defaultName) ||
+    path === defaultPath ||
     repo.config.settings.some(
       (other) => other.trusted && other.key === key && pathOf(other.value) === path && !isWithin(repo.workTree, path),
     );

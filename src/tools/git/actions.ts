@@ -1,6 +1,7 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { makeCursor, pageOf, readCursor } from "../../base/paging.ts";
+import { logMailmapOf, mailmapOf } from "../../git/authors.ts";
 import { blameFile } from "../../git/history/blame.ts";
 import { type CommitSummary, summarizeCommit } from "../../git/history/commit.ts";
 import { readLog } from "../../git/history/log.ts";
@@ -95,8 +96,9 @@ async function log(job: Job, history: History, args: GitArguments): Promise<List
     position.start + Math.min(args.limit ?? Infinity, Math.ceil(tokenBudget(job, args) / LEAST_COMMIT_TOKENS));
   const { oids, unfinished } = await readLog(job, repo, { range, path: scope, since }, wanted);
   if (unfinished) job.omit(`There may be more commits than "total". ${unfinished}`);
+  const mailmap = logMailmapOf(job, history);
   const rowOf = (oid: string): Cell[] => {
-    const { sha, date, author, subject } = summarizeCommit(repo, oid);
+    const { sha, date, author, subject } = summarizeCommit(repo, oid, mailmap);
     return [sha, date, author, subject];
   };
   const page = pageOfRows(job, args, { fields, items: oids, ...position, rowOf });
@@ -119,10 +121,11 @@ async function blame(job: Job, history: History, args: GitArguments): Promise<Li
     limit: args.limit,
   });
   if (items.some(({ oid }) => oid && repo.grafts.has(oid))) noteShallow(job, history);
+  const mailmap = mailmapOf(job, history);
   const commits = new Map<string, CommitSummary>();
   const rowOf = ({ start, end, oid }: (typeof items)[number]): Cell[] => {
     if (!oid) return [start, end, "0".repeat(repo.hash.bytes * 2), null, "Not Committed Yet"];
-    const { date, author } = commits.getOrInsertComputed(oid, () => summarizeCommit(repo, oid));
+    const { date, author } = commits.getOrInsertComputed(oid, () => summarizeCommit(repo, oid, mailmap));
     return [start, end, oid, date, author];
   };
   const fields = ["start", "end", "sha", "date", "author"];
