@@ -1,6 +1,7 @@
 // What every HTTP listener checks before it answers. Loopback alone keeps out neither other users nor web pages.
 import { createHash, timingSafeEqual } from "node:crypto";
 import { errorCode, LensError, reasonOf } from "./errors.ts";
+import { quoted } from "./text.ts";
 
 export const LOOPBACK = "127.0.0.1";
 
@@ -59,7 +60,7 @@ export async function readBody(request: Request, maxBytes: number): Promise<stri
 }
 
 /** Listens on loopback unless told otherwise; port 0 takes any free one. `respond` must bound its bodies with `readBody`. */
-export function listenOnLoopback(
+export function listen(
   port: number,
   respond: (request: Request) => Promise<Response>,
   hostname: string = LOOPBACK,
@@ -78,7 +79,19 @@ export function listenOnLoopback(
       maxRequestBodySize: Number.MAX_SAFE_INTEGER,
     });
   } catch (error) {
+    if (hostname !== LOOPBACK && !canListenOn(hostname))
+      throw new LensError(`${quoted(hostname)} is not an address of this machine; give --host one that is.`);
     const problem = errorCode(error) === "EADDRINUSE" ? "is already in use" : `cannot be opened (${reasonOf(error)})`;
     throw new LensError(`Port ${port} ${problem}; choose another with --port, or let --port 0 pick a free one.`);
+  }
+}
+
+/** Bun reports a wrong address as a port in use. */
+function canListenOn(hostname: string): boolean {
+  try {
+    Bun.listen({ hostname, port: 0, socket: { data() {} } }).stop(true);
+    return true;
+  } catch {
+    return false;
   }
 }

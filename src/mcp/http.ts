@@ -2,7 +2,7 @@ import { isIP } from "node:net";
 import { hostname } from "node:os";
 import { createMcpHandler, type McpHttpHandler } from "@modelcontextprotocol/server";
 import { LensError } from "../base/errors.ts";
-import { checkBearerToken, checkHost, checkOrigin, listenOnLoopback, Refusal, readBody } from "../base/http-guards.ts";
+import { checkBearerToken, checkHost, checkOrigin, listen, Refusal, readBody } from "../base/http-guards.ts";
 import { surviveStrayErrors, terminationSignal } from "../base/lifecycle.ts";
 import { messageOf } from "../tools/framework/invoke.ts";
 import type { Config } from "../workspace/config.ts";
@@ -39,7 +39,7 @@ export async function serveOnHttp(workspace: Workspace, options: HttpOptions): P
   const calls = new Calls(workspace, options);
   const handler = createMcpHandler(() => createServer(calls), { maxRequestBodySize: config.limits.request_bytes });
   const endpoint = new Endpoint(config, options, handler);
-  const server = listenOnLoopback(options.port, (request) => endpoint.respond(request), options.host);
+  const server = listen(options.port, (request) => endpoint.respond(request), options.host);
   surviveStrayErrors();
   const stopped = terminationSignal();
   options.onListening(new URL("/mcp", server.url).href);

@@ -1,4 +1,4 @@
-import { checkHost, checkOrigin, LOOPBACK, listenOnLoopback, Refusal } from "../base/http-guards.ts";
+import { checkHost, checkOrigin, LOOPBACK, listen, Refusal } from "../base/http-guards.ts";
 import { surviveStrayErrors, terminationSignal } from "../base/lifecycle.ts";
 import { storedSecret } from "../base/stored-secret.ts";
 import { messageOf } from "../tools/framework/invoke.ts";
@@ -20,7 +20,7 @@ export async function serveExplorer(
   const token = storedSecret(workspace.config.dataDir, "explorer-token");
   const api = new Api(workspace, token, capture);
   const headers = Object.entries(protectiveHeaders(capture));
-  const server = listenOnLoopback(port, async (request) => {
+  const server = listen(port, async (request) => {
     const response = await route(request, api).catch(failureResponse);
     for (const [name, value] of headers) if (!response.headers.has(name)) response.headers.set(name, value);
     return response;

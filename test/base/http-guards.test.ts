@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
-import { checkBearerToken, checkHost, checkOrigin, listenOnLoopback, readBody } from "../../src/base/http-guards.ts";
+import { checkBearerToken, checkHost, checkOrigin, listen, readBody } from "../../src/base/http-guards.ts";
 
-const server = listenOnLoopback(0, async (request) => {
+const server = listen(0, async (request) => {
   try {
     checkHost(request);
     checkOrigin(request);
@@ -49,5 +49,9 @@ test("a body is bounded whether or not it declares its length", async () => {
 });
 
 test("a busy port is named, with the way out", () => {
-  expect(() => listenOnLoopback(server.port, () => {})).toThrow(`Port ${server.port} is already in use`);
+  expect(() => listen(server.port, () => {})).toThrow(`Port ${server.port} is already in use`);
+});
+
+test("an address that this machine lacks is named, not the port", () => {
+  expect(() => listen(0, () => {}, "203.0.113.9")).toThrow('"203.0.113.9" is not an address of this machine');
 });
