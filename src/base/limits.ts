@@ -35,7 +35,7 @@ export const LIMITS = {
   trace_rows: { value: 5000, about: "Once a trace has this many lines, it follows no more of them." },
   mention_lines: { value: 2000, about: "Most lines holding a word that `trace`, or an exact `query`, looks at." },
   impact_files: { value: 60, about: "Most changed files whose callers `impact` follows; past that, only importers." },
-  query_files: { value: 20_000, about: "Most files that `query` checks and ranks; among more, ripgrep shortlists." },
+  query_files: { value: 20_000, about: "Most files that `query` ranks; among more, it ranks a shortlist." },
   service_ms: { value: 8000, about: "How long Milvus may take over a request, and an endpoint over a query." },
   co_change_commits: { value: 500, about: "Newest commits in which `impact` looks for files that change together." },
   idle_ms: { value: 30_000, about: "Idle time after which workers, grammars and databases are released." },

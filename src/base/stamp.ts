@@ -22,7 +22,7 @@ export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, now: number = Da
 }
 
 /** Whether what was read under `stamp` still holds. Undefined on either side means that nothing is at the path. */
-export function isUnchanged(stamp: Stamp | undefined, stats: Stats | undefined): boolean {
+export function isUnchanged(stamp: Stamp | undefined, stats: Omit<Stamp, "settled"> | undefined): boolean {
   if (!stamp || !stats) return !stamp && !stats;
   return (
     stamp.settled &&

@@ -3,11 +3,14 @@ import { Job } from "../base/job.ts";
 import { warn } from "../base/log.ts";
 import { Lru } from "../base/lru.ts";
 import { type FileSet, listFiles } from "../search/file-set.ts";
+import { RightOfWay } from "../search/right-of-way.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Stores } from "./cache/stores.ts";
+import { isWorthRewriting } from "./concordance/concordance.ts";
+import { Concordances } from "./concordance/concordances.ts";
 import { inLanes } from "./lanes.ts";
 import { Ledger } from "./ledger.ts";
 import { ParserPool } from "./parsing/pool.ts";
@@ -36,6 +39,7 @@ export interface Build {
 /** Keeps projects indexed: checks their files for a call, and carries on in the background with what is left. */
 export class Indexer {
   readonly pool: ParserPool;
+  readonly concordances: Concordances;
   private readonly stores: Stores;
   private readonly ledgers: Lru<string, Ledger>;
   private readonly waitedMs = new WeakMap<Job, number>();
@@ -47,6 +51,7 @@ export class Indexer {
   constructor(private readonly workspace: Workspace) {
     this.pool = new ParserPool(workspace);
     this.stores = new Stores(workspace);
+    this.concordances = new Concordances(workspace, this.stores);
     this.ledgers = new Lru(workspace.config.limits.index_memory_bytes);
   }
 
@@ -113,8 +118,12 @@ export class Indexer {
     const waitMs = Math.max(this.remainingWaitMs(job), Math.min(MIN_WAIT_MS, job.limits.index_wait_ms));
     const behind = work.filter(({ survey }) => survey.staleCount > 0);
     await inLanes(job, behind, { width: PROJECTS_AT_ONCE, waitMs }, async ({ survey, only }) => {
+      const { staleCount, listing, paths } = survey;
       await survey.catchUp(job, { priority: "urgent", waitMs: Math.max(0, began + waitMs - performance.now()), only });
       this.keep(survey.ledger);
+      // The concordance is all that is left for a build to do.
+      if (listing.complete && survey.staleCount === 0 && isWorthRewriting(staleCount, paths.length))
+        this.buildLater(survey.project);
     });
     this.waitedMs.set(job, waited + performance.now() - began);
   }
@@ -157,8 +166,14 @@ export class Indexer {
     const survey = await this.survey(job, project);
     const updated = survey.staleCount;
     onProgress?.(survey);
-    await survey.catchUp(job, { waitMs: Infinity, priority: "background", onProgress: () => onProgress?.(survey) });
+    await survey.catchUp(job, {
+      waitMs: Infinity,
+      priority: "background",
+      giveWay: () => this.workspace.use(RightOfWay).giveWay(),
+      onProgress: () => onProgress?.(survey),
+    });
     this.keep(survey.ledger).store.flush();
+    await this.concordances.update(job, survey);
     await this.stores.pruneIfDue();
     return { survey, updated, partial: job.partial };
   }

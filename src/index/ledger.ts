@@ -39,6 +39,10 @@ export class Ledger {
     return this.bytes;
   }
 
+  recordOf(path: string): FileRecord | undefined {
+    return this.records.get(path);
+  }
+
   /** The content of each file that has not changed since it was indexed, by this process or another. */
   async check(job: Job, paths: readonly string[]): Promise<(Content | undefined)[]> {
     this.forgetIfStoreWasLost();

@@ -101,6 +101,20 @@ export class Postings {
     return this.numbers[start + nth * 2] as number;
   }
 
+  /** Visits each term once, with how often the file has it. A place in a name counts as a further occurrence. */
+  forEachTerm(visit: (term: number, count: number) => void): void {
+    const { numbers } = this;
+    let count = 0;
+    for (let position = this.first; position < numbers.length; position += 2) {
+      const hit = numbers[position] as number;
+      const term = numbers[position + 1] as number;
+      count += countInCode(hit) + countInComments(hit) + (hit & (HIT.name | HIT.member) ? 1 : 0);
+      if (this.holds(position + 2, term)) continue;
+      visit(term, count);
+      count = 0;
+    }
+  }
+
   private holds(position: number, term: number): boolean {
     return position < this.numbers.length && this.numbers[position + 1] === term;
   }

@@ -9,6 +9,8 @@ export interface CatchUp {
   waitMs: number;
   /** Only these of the stale files, in this order. */
   only?: ReadonlySet<string>;
+  /** Awaited before each file. */
+  giveWay?(): Promise<void>;
   onProgress?(): void;
 }
 
@@ -39,6 +41,10 @@ export class Survey {
     return [...this.stale.keys()];
   }
 
+  isStale(path: string): boolean {
+    return this.stale.has(path);
+  }
+
   forEach(visit: (path: string, content: Content) => void): void {
     for (let position = 0; position < this.paths.length; position++) {
       const content = this.contents[position];
@@ -47,13 +53,14 @@ export class Survey {
   }
 
   /** Indexes stale files until time is up. */
-  async catchUp(job: Job, { priority, waitMs, only, onProgress }: CatchUp): Promise<void> {
+  async catchUp(job: Job, { priority, waitMs, only, giveWay, onProgress }: CatchUp): Promise<void> {
     const wanted = [...(only ?? this.stale.keys())].filter((path) => this.stale.has(path));
     if (wanted.length === 0) return;
     // Processes that index one repository together start at different places, and so mostly find each other's work.
     const start = priority === "background" ? Math.floor(Math.random() * wanted.length) : 0;
     const lanes = { width: this.ledger.pool.lanesFor(wanted), waitMs };
     await inLanes(job, [...wanted.slice(start), ...wanted.slice(0, start)], lanes, async (path) => {
+      if (giveWay) await giveWay();
       const position = this.stale.get(path) as number;
       this.contents[position] = await this.ledger.refresh(path, priority);
       this.stale.delete(path);

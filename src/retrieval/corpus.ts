@@ -2,9 +2,11 @@
 import type { Job } from "../base/job.ts";
 import { importerCounts } from "../graph/modules/importer-counts.ts";
 import { confinedTo } from "../graph/modules/modules.ts";
+import type { Concordance } from "../index/concordance/concordance.ts";
 import { Indexer } from "../index/indexer.ts";
 import { indexOf, type ProjectIndex } from "../index/project-index.ts";
 import type { Survey } from "../index/survey.ts";
+import type { Entry } from "../search/file-tree.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { annotationTerms } from "./annotations.ts";
@@ -87,7 +89,12 @@ class CorpusBuilder {
 
   private async surveyShortlist(): Promise<void> {
     const { job, indexer } = this;
-    this.listed = await shortlist(job, this.workspace, this.parts, this.question);
+    const concordances = new Map<Project, Concordance>();
+    for (const { project, listing } of this.parts) {
+      const concordance = await indexer.concordances.of(job, project, listing);
+      if (concordance) concordances.set(project, concordance);
+    }
+    this.listed = await shortlist(job, this.workspace, this.parts, this.question, concordances);
     const listed = byProject(this.listed.files);
     for (const part of this.parts) {
       const paths = listed.get(part.project);
@@ -106,8 +113,8 @@ class CorpusBuilder {
         await (isAffordable ? indexer.survey(job, project, listing) : indexer.surveyOf(job, project, [...paths])),
       );
     }
-    const stale = [...this.surveys].map(([part, survey]) => ({ ...part, paths: staleIn(part, survey) }));
-    const staleCount = stale.reduce((sum, { paths }) => sum + paths.size, 0);
+    const stale = [...this.surveys].map(([part, survey]) => ({ ...part, files: staleIn(part, survey) }));
+    const staleCount = stale.reduce((sum, { files }) => sum + files.length, 0);
     if (staleCount > SURELY_PARSED) {
       this.listed = await shortlist(job, this.workspace, stale, this.question);
       await this.catchUpOnShortlist(this.listed);
@@ -135,10 +142,10 @@ class CorpusBuilder {
   }
 
   private ownUp(isWide: boolean, missing: number): void {
-    const { job, listed, parts, size } = this;
+    const { job, indexer, listed, parts, size } = this;
     if (isWide) {
       job.omit(
-        `${size} files are too many to check, so only a shortlist made by ripgrep was ranked. Name a project, a group or a path_prefix for a full ranking.`,
+        `${size} files are too many to rank, so only a shortlist was. Name a project, a group or a path_prefix for a full ranking.`,
       );
     } else {
       const how = listed ? "ripgrep shortlisted the likeliest to go first" : "the rest were not ranked";
@@ -148,7 +155,7 @@ class CorpusBuilder {
       listed && parts.length > 1
         ? [...byProject(listed.files).keys()].slice(0, PROJECTS_BUILT_LATER)
         : parts.map(({ project }) => project);
-    for (const project of projects) this.indexer.buildLater(project);
+    for (const project of projects) if (!indexer.concordances.isCurrent(job, project)) indexer.buildLater(project);
   }
 
   private async documentsOfWhole(index: ProjectIndex): Promise<Document[]> {
@@ -169,10 +176,10 @@ function annotated(document: Document, noteTerms: ReadonlySet<number> | undefine
   return noteTerms ? { ...document, noteTerms } : document;
 }
 
-function staleIn({ paths }: Part, survey: Survey): Set<string> {
-  return new Set(survey.stalePaths.filter((path) => paths.has(path)));
+function staleIn({ files }: Part, survey: Survey): Entry[] {
+  return survey.staleCount === 0 ? [] : files.filter(({ path }) => survey.isStale(path));
 }
 
 function knownIn(part: Part, survey: Survey): number {
-  return Math.min(part.paths.size, survey.paths.length) - staleIn(part, survey).size;
+  return Math.min(part.paths.size, survey.paths.length) - staleIn(part, survey).length;
 }

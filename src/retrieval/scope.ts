@@ -2,6 +2,7 @@ import type { Job } from "../base/job.ts";
 import { joinRelative } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import { type FileSet, listFiles } from "../search/file-set.ts";
+import type { Entry } from "../search/file-tree.ts";
 import { type Area, areasOf, pathFilter } from "../search/path-filter.ts";
 import { isProse, roleOf } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
@@ -17,6 +18,8 @@ export interface Filters {
 /** The files of one project that a call is about. */
 export interface Part extends Area {
   context: ProjectContext;
+  files: readonly Entry[];
+  /** Those of `files`. */
   paths: ReadonlySet<string>;
   /** All of the project's files. */
   listing: FileSet;
@@ -36,11 +39,9 @@ export async function partsOf(
     const context = contextOf(job, workspace, area.project);
     const listing = await listFiles(job, workspace, area.project);
     const tests = [underTest(area.under), matchesGlob, context.includes, sourceTest(filters, context)];
-    const kept = tests.reduce(
-      (paths, test) => (test ? paths.filter(test) : paths),
-      listing.files.map(({ path }) => path),
-    );
-    if (kept.length > 0) parts.push({ ...area, context, paths: new Set(kept), listing });
+    const files = tests.reduce((kept, test) => (test ? kept.filter(({ path }) => test(path)) : kept), listing.files);
+    if (files.length > 0)
+      parts.push({ ...area, context, files, paths: new Set(files.map(({ path }) => path)), listing });
     isNarrowed ||= context.includes !== undefined;
   }
   if (parts.length === 0) explainEmptiness(job, filters, isNarrowed);
@@ -65,12 +66,6 @@ function explainEmptiness(job: Job, { path_prefix, glob, source }: Filters, isNa
   const given = named.flatMap(([name, value]) => (value === undefined ? [] : [`${name} ${quoted(value)}`]));
   if (isNarrowed) given.push(`the sources in ${CONTEXT_FILE}`);
   if (given.length > 0) job.omit(`No file matches ${given.join(" and ")}, so nothing was searched.`);
-}
-
-/** A filter for ripgrep. */
-export function anyPartHas(parts: readonly Part[]): (path: string, project: Project) => boolean {
-  const byProject = Map.groupBy(parts, ({ project }) => project.path);
-  return (path, project) => byProject.get(project.path)?.some(({ paths }) => paths.has(path)) ?? false;
 }
 
 export function isInScope(parts: readonly Part[], project: Project, path: string): boolean {

@@ -1,6 +1,7 @@
 // Picks the files that are worth parsing for a question, where there is no index or no time to check it.
 import type { Job } from "../base/job.ts";
-import { literalPattern } from "../search/pattern.ts";
+import type { Concordance } from "../index/concordance/concordance.ts";
+import { ROLE_ORDER } from "../index/symbols/importance.ts";
 import { scanFiles } from "../search/scan.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { rootOf } from "../syntax/terms.ts";
@@ -10,7 +11,7 @@ import { annotationTerms } from "./annotations.ts";
 import { type Census, rarityOf } from "./ranking/evidence.ts";
 import { type Clue, isWritten, type Question } from "./ranking/question.ts";
 import { roleFactor } from "./ranking/signals.ts";
-import { anyPartHas, fileKey, type Part } from "./scope.ts";
+import { fileKey, type Part } from "./scope.ts";
 
 const SHORTLIST_FILES = 300;
 /** Each clue costs one pass of ripgrep. */
@@ -19,6 +20,7 @@ const MAX_CLUES = 6;
 const ENOUGH_CANDIDATES = 10 * SHORTLIST_FILES;
 /** Lines are counted this far: enough to tell a file that is about a word from one that has it in passing. */
 const LINES_COUNTED = 4;
+const PATH_STRENGTH = 0.5;
 const MAX_ANNOTATED = 50;
 const ANNOTATED_SCORE = 1e6;
 
@@ -34,45 +36,129 @@ interface Candidate {
   score: number;
 }
 
+/** A number for each of some files. */
+type Tally = Map<Project, Map<string, number>>;
+
+type Pile = Pick<Part, "project" | "files">;
+
+/** `concordances` answer for the files that they know, and ripgrep searches the rest. */
 export async function shortlist(
   job: Job,
   workspace: Workspace,
-  parts: readonly Part[],
+  parts: readonly Pile[],
   question: Question,
+  concordances: ReadonlyMap<Project, Concordance> = new Map(),
 ): Promise<Shortlist> {
   const files = sizeOf(parts);
+  const clues = bestClues(question);
+  const { counts, known, unknown } = await lookUp(parts, clues, concordances);
   const holding = new Map<number, number>();
-  const candidates = new Map<string, Candidate>();
-  let searched = parts;
-  for (const clue of bestClues(question)) {
+  const scores: Tally = new Map();
+  let searched = unknown;
+  for (const [index, clue] of clues.entries()) {
     // Parsing and ranking need their share of the call.
     if (holding.size > 0 && job.remainingMs < job.limits.call_ms / 2) break;
-    const found = await filesWith(job, workspace, searched, clue);
-    const holders = Math.round((found.length * files) / sizeOf(searched));
+    const lookedUp = await strengthsOf(job, known, clue, counts[index] as Tally);
+    const found = await strengthsOf(job, searched, clue, await linesWith(job, workspace, searched, clue));
+    const holders = countOf(lookedUp) + Math.round((countOf(found) * sizeOf(unknown)) / (sizeOf(searched) || 1));
     holding.set(clue.term, holders);
-    for (const file of found) {
-      const candidate = candidates.getOrInsert(fileKey(file), { ...file, score: 0 });
-      candidate.score += file.score * clue.weight * rarityOf(holders, files);
-    }
-    if (searched === parts && files > job.limits.query_files && candidates.size >= ENOUGH_CANDIDATES) {
-      const found = byProject([...candidates.values()]);
-      searched = parts.flatMap((part) => {
-        const paths = found.get(part.project);
-        return paths ? [{ ...part, paths }] : [];
-      });
-    }
+    for (const tally of [lookedUp, found]) addTo(scores, tally, clue.weight * rarityOf(holders, files));
+    if (searched === unknown && sizeOf(unknown) > job.limits.query_files && countOf(scores) >= ENOUGH_CANDIDATES)
+      searched = unknown.map((pile) => narrowed(pile, (path) => scores.get(pile.project)?.has(path) ?? false));
   }
-  for (const file of await annotatedFiles(job, workspace, parts, question)) candidates.set(fileKey(file), file);
-  const best = [...candidates]
-    .map(([key, file]) => ({ ...file, key, score: file.score * roleFactor(roleOf(file.path), question.wants) }))
-    .sort((a, b) => b.score - a.score || (a.key < b.key ? -1 : 1))
-    .slice(0, SHORTLIST_FILES);
-  return { files: best, census: { files, holding } };
+  for (const { project, path, score } of await annotatedFiles(job, workspace, parts, question))
+    scores.getOrInsert(project, new Map()).set(path, score);
+  return { files: await bestOf(job, scores, question), census: { files, holding } };
 }
 
-function sizeOf(parts: readonly Part[]): number {
-  return parts.reduce((sum, { paths }) => sum + paths.size, 0);
+/** For each clue, how often the files that a concordance knows have it; and the piles split by whether it does. */
+async function lookUp(
+  piles: readonly Pile[],
+  clues: readonly Clue[],
+  concordances: ReadonlyMap<Project, Concordance>,
+): Promise<{ counts: Tally[]; known: Pile[]; unknown: Pile[] }> {
+  const result = { counts: clues.map((): Tally => new Map()), known: [] as Pile[], unknown: [] as Pile[] };
+  for (const pile of piles) {
+    const concordance = concordances.get(pile.project);
+    const found = await concordance?.filesWithTerms(clues.map(({ term }) => term));
+    if (!concordance || !found) {
+      result.unknown.push(pile);
+      continue;
+    }
+    const unknown = new Set(concordance.unknown.map(({ path }) => path));
+    result.known.push(narrowed(pile, (path) => !unknown.has(path)));
+    if (unknown.size > 0) result.unknown.push(narrowed(pile, (path) => unknown.has(path)));
+    for (const [index, counts] of found.entries()) result.counts[index]?.set(pile.project, counts);
+  }
+  return result;
 }
+
+/** How many lines of each file have a clue. */
+async function linesWith(job: Job, workspace: Workspace, piles: readonly Pile[], clue: Clue): Promise<Tally> {
+  const counts: Tally = new Map();
+  await scanFiles(job, workspace, {
+    areas: piles,
+    patterns: [patternOf(clue)],
+    ignoreCase: true,
+    maxPerFile: LINES_COUNTED,
+    besideIndexing: true,
+    onFile: ({ project, path }, spots) => counts.getOrInsert(project, new Map()).set(path, spots.length),
+  });
+  return counts;
+}
+
+/** The files that have a clue in their text or path, each scored by how much of it they have. */
+async function strengthsOf(job: Job, piles: readonly Pile[], clue: Clue, counts: Tally): Promise<Tally> {
+  const inPath = new RegExp(patternOf(clue), "i");
+  const strengths: Tally = new Map();
+  for (const { project, files } of piles) {
+    const [own, found] = [counts.get(project), strengths.getOrInsert(project, new Map())];
+    for (const { path } of files) {
+      const count = own?.get(path) ?? 0;
+      const strength = count / (count + 1) + (inPath.test(path) ? PATH_STRENGTH : 0);
+      if (strength > 0) found.set(path, strength);
+    }
+    await job.breathe();
+  }
+  return strengths;
+}
+
+/** Words are letters and digits alone, so ripgrep and JavaScript read this alike. */
+function patternOf({ words }: Clue): string {
+  return (words.length === 1 ? words.map(rootOf) : words).join("[_-]*");
+}
+
+async function bestOf(job: Job, scores: Tally, { wants }: Question): Promise<Candidate[]> {
+  const byScore = (a: Candidate, b: Candidate): number => b.score - a.score || (fileKey(a) < fileKey(b) ? -1 : 1);
+  const bestFactor = Math.max(...ROLE_ORDER.map((role) => roleFactor(role, wants)));
+  let best: Candidate[] = [];
+  let least = 0;
+  for (const [project, own] of scores) {
+    for (const [path, score] of own) {
+      if (score * bestFactor < least) continue;
+      if (best.push({ project, path, score: score * roleFactor(roleOf(path), wants) }) < ENOUGH_CANDIDATES) continue;
+      best = best.sort(byScore).slice(0, SHORTLIST_FILES);
+      least = best.at(-1)?.score ?? 0;
+    }
+    await job.breathe();
+  }
+  return best.sort(byScore).slice(0, SHORTLIST_FILES);
+}
+
+function addTo(scores: Tally, tally: Tally, weight: number): void {
+  for (const [project, strengths] of tally) {
+    const own = scores.getOrInsert(project, new Map());
+    for (const [path, strength] of strengths) own.set(path, (own.get(path) ?? 0) + strength * weight);
+  }
+}
+
+function narrowed({ project, files }: Pile, keeps: (path: string) => boolean): Pile {
+  return { project, files: files.filter(({ path }) => keeps(path)) };
+}
+
+const sizeOf = (piles: readonly Pile[]): number => piles.reduce((sum, { files }) => sum + files.length, 0);
+
+const countOf = (tally: Tally): number => tally.values().reduce((sum, { size }) => sum + size, 0);
 
 /** The projects, and the paths of each, keep their order. */
 export function byProject(files: Shortlist["files"]): Map<Project, Set<string>> {
@@ -81,18 +167,19 @@ export function byProject(files: Shortlist["files"]): Map<Project, Set<string>> 
   return paths;
 }
 
-/** ripgrep cannot see an annotation, so the files whose annotation matches go first. */
+/** An annotation is not in its file, so the files whose annotation matches go first. */
 async function annotatedFiles(
   job: Job,
   workspace: Workspace,
-  parts: readonly Part[],
+  parts: readonly Pile[],
   { clues }: Question,
 ): Promise<Candidate[]> {
   const found: Candidate[] = [];
-  for (const { project, paths } of parts) {
+  for (const { project, files } of parts) {
     for (const [path, terms] of await annotationTerms(job, workspace, project)) {
       const weight = clues.reduce((sum, clue) => sum + (terms.has(clue.term) ? clue.weight : 0), 0);
-      if (weight > 0 && paths.has(path)) found.push({ project, path, score: ANNOTATED_SCORE * weight });
+      if (weight > 0 && files.some((file) => file.path === path))
+        found.push({ project, path, score: ANNOTATED_SCORE * weight });
     }
   }
   return found.sort((a, b) => b.score - a.score).slice(0, MAX_ANNOTATED);
@@ -103,33 +190,4 @@ function bestClues({ clues }: Question): Clue[] {
   const promise = ({ weight, words }: Clue): number => weight * words.join("").length;
   const written = clues.filter(isWritten);
   return written.sort((a, b) => promise(b) - promise(a)).slice(0, MAX_CLUES);
-}
-
-/** The files that have a clue in their text or path, each scored by how much of it they have. */
-async function filesWith(
-  job: Job,
-  workspace: Workspace,
-  parts: readonly Part[],
-  { words }: Clue,
-): Promise<Candidate[]> {
-  const roots = words.length === 1 ? words.map(rootOf) : words;
-  const found = new Map<string, Candidate>();
-  const add = (project: Project, path: string, score: number): void => {
-    found.getOrInsert(fileKey({ project, path }), { project, path, score: 0 }).score += score;
-  };
-  const pathsOf = new Map(parts.map(({ project, paths }) => [project, paths]));
-  await scanFiles(job, workspace, {
-    areas: parts,
-    filter: anyPartHas(parts),
-    patterns: [roots.map(literalPattern).join("[_-]*")],
-    ignoreCase: true,
-    maxPerFile: LINES_COUNTED,
-    onFile({ project, path }, spots) {
-      add(project, path, spots.length / (spots.length + 1));
-    },
-  });
-  // Roots are letters and digits alone.
-  const inPath = new RegExp(roots.join("[_-]*"), "i");
-  for (const [project, paths] of pathsOf) for (const path of paths) if (inPath.test(path)) add(project, path, 0.5);
-  return [...found.values()];
 }

@@ -7,6 +7,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { listFiles } from "./file-set.ts";
 import type { Entry } from "./file-tree.ts";
 import type { Area } from "./path-filter.ts";
+import { RightOfWay } from "./right-of-way.ts";
 import { locate, type Spot } from "./ripgrep/locate.ts";
 import { Ripgrep } from "./ripgrep/ripgrep.ts";
 
@@ -16,14 +17,21 @@ export interface ProjectFile {
   absolute: string;
 }
 
+export interface ScanArea extends Area {
+  /** The files to search, where this call has had them from `listFiles` already. */
+  files?: readonly Entry[];
+}
+
 export interface Scan {
-  areas: readonly Area[];
+  areas: readonly ScanArea[];
   hidden?: boolean;
   filter?: (path: string, project: Project) => boolean;
   /** A line matches if any pattern does. */
   patterns: readonly string[];
   ignoreCase: boolean;
   maxPerFile: number;
+  /** It stands in for an index that is still being built, so that work goes on meanwhile. */
+  besideIndexing?: boolean;
   /** Ends the scan early. */
   stop?: AbortSignal;
   /** Called once for each file that matches. What the file holds has not yet been through the gate's masking. */
@@ -57,9 +65,11 @@ export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Pro
       await scanBatch(job, workspace, scan, next.value, signal);
     }
   };
+  const release = scan.besideIndexing ? undefined : workspace.use(RightOfWay).take();
   try {
     await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, work));
   } finally {
+    release?.();
     clearTimeout(timer);
     ended.abort();
   }
@@ -75,9 +85,10 @@ async function* batchesOf(
 ): AsyncGenerator<ProjectFile[]> {
   let batch: ProjectFile[] = [];
   let room = FIRST_BATCH_LENGTH;
-  for (const { project, under } of scan.areas) {
+  for (const { project, under, files: given } of scan.areas) {
     if (signal.aborted) return;
-    const { files } = await listFiles(job, workspace, project, { hidden: scan.hidden, under });
+    const files = given ?? (await listFiles(job, workspace, project, { hidden: scan.hidden, under })).files;
+    await job.breathe();
     for (const entry of files) {
       if (scan.filter && !scan.filter(entry.path, project)) continue;
       const file = { project, path: entry.path, absolute: `${project.path}${sep}${entry.path}` };

@@ -7,7 +7,6 @@ import { decodeText, isBinary, normalizeLineEnds } from "../base/text.ts";
 import { KEY_BLOCK_HINT, maskTokens, tokensIn } from "../workspace/masking.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { excerptAt, linesAround, MASK_BYTE } from "./excerpt.ts";
-import type { Area } from "./path-filter.ts";
 import { latin1Twin, matchesRawBytes, patternOf } from "./pattern.ts";
 import { checkPattern, locate, type Spot } from "./ripgrep/locate.ts";
 import { Ripgrep } from "./ripgrep/ripgrep.ts";
@@ -15,7 +14,7 @@ import { PatternRejected, type ProjectFile, type Scan, scanFiles, skippedAsBinar
 
 export interface TextQuery {
   query: string;
-  areas: readonly Area[];
+  areas: Scan["areas"];
   filter?: Scan["filter"];
   hidden?: boolean;
   fixedStrings?: boolean;

@@ -21,7 +21,7 @@ import { status } from "../../src/tools/status.ts";
 import { call, connect, environment, executable, lens } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";
 import { scratchDir, writeFiles } from "../support/scratch.ts";
-import { databasesIn, filler, isolated, openWorkspace, places, until } from "./support.ts";
+import { builtCache, databasesIn, filler, isolated, openWorkspace, places, until } from "./support.ts";
 
 // Headings need no grammar, which keeps each new process quick.
 const PAGES = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`page${n}.md`, `# Title${n}\n`]));
@@ -30,13 +30,6 @@ const root = makeWorkspace({ app: PAGES });
 async function titles(workspace, name = "app") {
   const index = await openIndex(workspace.newJob(), workspace, await workspace.project(name));
   return [...index.files.keys()].flatMap((path) => index.factsOf(path).definitions).length;
-}
-
-async function builtCache(home = root, config = {}) {
-  await using workspace = openWorkspace(home, config);
-  await Bun.sleep(70);
-  for (const project of await workspace.registry.all(workspace.newJob())) await workspace.use(Indexer).build(project);
-  return workspace.cache;
 }
 
 function inspect(file, sql) {
@@ -65,7 +58,7 @@ describe("a damaged cache is rebuilt", () => {
     ["a table missing", (file) => inspect(file, "DROP TABLE contents")],
     ["a folder in its place", (file) => [rmSync(file), mkdirSync(file)]],
   ])("%s", async (_, damage) => {
-    const cache = await builtCache();
+    const cache = await builtCache(root);
     damage(databasesIn(cache)[0]);
     const workspace = openWorkspace(root, { cache });
     const index = await openIndex(workspace.newJob(), workspace, await workspace.project("app"));
@@ -76,7 +69,7 @@ describe("a damaged cache is rebuilt", () => {
   });
 
   test("deleted under a running process", async () => {
-    const workspace = openWorkspace(root, { cache: await builtCache() });
+    const workspace = openWorkspace(root, { cache: await builtCache(root) });
     expect(await titles(workspace)).toBe(30);
     rmSync(workspace.cache, { recursive: true });
     expect(await titles(workspace)).toBe(30);
@@ -126,7 +119,7 @@ test("a busy index is neither waited for nor thrown away, and gets its writes la
 });
 
 test("a reader of a current index writes nothing and starts no parser", async () => {
-  const cache = await builtCache();
+  const cache = await builtCache(root);
   const before = readFileSync(databasesIn(cache)[0]);
   const workspace = openWorkspace(root, { cache });
   expect([await titles(workspace), workspace.use(Indexer).pool.threadCount]).toEqual([30, 0]);

@@ -10,7 +10,7 @@ import { Ripgrep } from "../../src/search/ripgrep/ripgrep.ts";
 import { extractFacts } from "../../src/syntax/extract.ts";
 import { findSymbol } from "../../src/tools/find-symbol.ts";
 import { makeWorkspace, TOKENS } from "../support/projects.ts";
-import { filler, openWorkspace, places, until } from "./support.ts";
+import { builtCache, filler, openWorkspace, places, until } from "./support.ts";
 
 const root = makeWorkspace({
   "shop/billing": {
@@ -68,11 +68,12 @@ const LOOKUPS = [
   [{ name: "-x" }, undefined, []],
 ];
 
-describe.each(["cold", "warm"])("on a %s workspace", (state) => {
-  let warm;
+describe.each(["cold", "warm", "newly opened, indexed"])("on a %s workspace", (state) => {
+  let [warm, cache] = [];
   beforeAll(async () => {
-    if (state === "cold") return;
-    warm = openWorkspace(root, options);
+    if (state !== "cold") cache = await builtCache(root, options);
+    if (state !== "warm") return;
+    warm = openWorkspace(root, { ...options, cache });
     for (const project of await warm.registry.all(warm.newJob())) await warm.use(Indexer).build(project);
   });
   afterAll(() => warm?.close());
@@ -82,6 +83,10 @@ describe.each(["cold", "warm"])("on a %s workspace", (state) => {
   afterAll(() => cold?.close());
   async function find(args) {
     if (warm) return warm.data(findSymbol, args);
+    if (cache) {
+      await using fresh = openWorkspace(root, { ...options, cache });
+      return await fresh.data(findSymbol, args);
+    }
     const job = cold.newJob();
     for (const project of await cold.registry.all(job)) cold.use(Indexer).ledgerOf(job, project).store.discard();
     return cold.data(findSymbol, args);

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { Indexer } from "../../src/index/indexer.ts";
 import { invoke } from "../../src/tools/framework/invoke.ts";
 import { loadConfig } from "../../src/workspace/config.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
@@ -25,6 +26,14 @@ export function openWorkspace(root, options) {
     project: (name) => workspace.registry.resolve(workspace.newJob(), name),
     [Symbol.asyncDispose]: () => workspace.close(),
   });
+}
+
+/** A cache with every project indexed, once the files are old enough for their stamps to be trusted. */
+export async function builtCache(root, options) {
+  await using workspace = openWorkspace(root, options);
+  await Bun.sleep(70);
+  for (const project of await workspace.registry.all(workspace.newJob())) await workspace.use(Indexer).build(project);
+  return workspace.cache;
 }
 
 export function databasesIn(cache) {

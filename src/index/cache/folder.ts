@@ -1,4 +1,5 @@
-// The layout of the cache: a folder for each repository and format, which holds a database and a label.
+// The layout of the cache: a folder for each repository and format, which holds a database, a label and a
+// concordance for each worktree.
 import { readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isMissing } from "../../base/errors.ts";
@@ -24,8 +25,15 @@ export function indexesDirectory(cacheDir: string): string {
 /** The format is part of the name, so that an old server and a new command line do not undo each other's work. */
 export function folderFor(cacheDir: string, repository: string): string {
   const name = basename(repository.replace(/[\\/]\.git$/, "")).replace(/[^\w-]/g, "_");
-  const hash = new Bun.CryptoHasher("sha256").update(`${FORMAT} ${repository}`).digest("hex");
-  return join(indexesDirectory(cacheDir), `${name.slice(0, 40)}-${hash.slice(0, 16)}`);
+  return join(indexesDirectory(cacheDir), `${name.slice(0, 40)}-${shortHash(`${FORMAT} ${repository}`)}`);
+}
+
+export function concordanceIn(folder: string, tree: string): string {
+  return join(folder, `${shortHash(tree)}.concordance`);
+}
+
+function shortHash(text: string): string {
+  return new Bun.CryptoHasher("sha256").update(text).digest("hex").slice(0, 16);
 }
 
 export function databaseIn(folder: string): string {

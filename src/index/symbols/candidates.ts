@@ -1,11 +1,13 @@
 import type { Job } from "../../base/job.ts";
 import { counted } from "../../base/text.ts";
 import { listFiles } from "../../search/file-set.ts";
-import { scanFiles } from "../../search/scan.ts";
+import type { Entry } from "../../search/file-tree.ts";
+import { type ScanArea, scanFiles } from "../../search/scan.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import type { Concordance } from "../concordance/concordance.ts";
 import { Indexer } from "../indexer.ts";
 import type { Survey } from "../survey.ts";
 import { fileCouldDefine } from "./mentions.ts";
@@ -16,17 +18,25 @@ import type { NameQuery } from "./name-query.ts";
 const FEW_FILES = 8;
 /** Reading this many files takes less time than unpacking and starting ripgrep. */
 const READ_DIRECTLY = 1500;
+/** The concordance of several thousand files, whose index is not loaded for the sake of one name. */
+const LARGE_CONCORDANCE_BYTES = 8 * 1024 * 1024;
+
+type PathsByProject = Map<Project, string[]>;
 
 /** A file with no extension may be a script. */
 function mayHaveSymbols(path: string): boolean {
   return languageOf(path) !== undefined || !/\.[^/]*$/.test(path);
 }
 
-/** The files of some projects that could define a name: all that are indexed, and those of the rest that mention it. */
+/**
+ * The files of some projects that could define a name: all whose index is in memory, those that a concordance points
+ * at, and those of the rest that mention it.
+ */
 export class Candidates {
   /** Projects whose every file was checked against the index. */
   private readonly surveyed = new Map<Project, Survey>();
-  /** Projects of which only the files that ripgrep found were looked at. */
+  private readonly concordances = new Map<Project, Concordance>();
+  /** Projects of which only the files that a concordance or ripgrep found were looked at. */
   private readonly sampled = new Map<Project, Survey>();
   /** Files that ripgrep found, and that there was no time to parse. */
   private readonly unparsed = new Map<Project, number>();
@@ -48,8 +58,14 @@ export class Candidates {
   async checkIndexes(): Promise<void> {
     const { job, indexer, projects } = this;
     for (const project of projects) {
-      if (projects.length === 1 || indexer.isLoaded(project))
+      const isWorthLoading =
+        projects.length === 1 && indexer.concordances.bytesOf(job, project) < LARGE_CONCORDANCE_BYTES;
+      if (isWorthLoading || indexer.isLoaded(project)) {
         this.surveyed.set(project, await indexer.survey(job, project));
+      } else {
+        const concordance = await indexer.concordances.of(job, project);
+        if (concordance) this.concordances.set(project, concordance);
+      }
     }
     const nearlyCurrent = this.surveys.filter(({ staleCount }) => staleCount <= FEW_FILES);
     await indexer.catchUpAll(
@@ -62,11 +78,14 @@ export class Candidates {
   async addExact(query: NameQuery): Promise<void> {
     const [only] = this.projects.length === 1 ? this.surveyed.values() : [];
     if (only) this.indexer.warmUpFor(only.stalePaths);
+    const declaring = await this.lookUp(query.exactNames);
     const mentioning =
       only && only.staleCount <= READ_DIRECTLY
         ? new Map([[only.project, only.stalePaths.filter(mayHaveSymbols)]])
-        : await this.search(() => exactPatterns(query));
-    const declaring = new Map<Project, string[]>();
+        : await this.search(
+            () => exactPatterns(query),
+            ({ unknown }) => unknown,
+          );
     for (const [project, paths] of mentioning) {
       for (const path of paths) {
         if (fileCouldDefine(this.job, project, path, query)) declaring.getOrInsert(project, []).push(path);
@@ -78,7 +97,12 @@ export class Candidates {
 
   /** Parses those of the files that are not indexed which hold anything like this name. */
   async addSimilar(query: NameQuery): Promise<void> {
-    await this.parse(await this.search(() => similarPatterns(query)));
+    const found = await this.lookUp((name) => query.likenessOf(name) !== undefined);
+    // A file that is partly parsed may hide the name, which the reply has to say.
+    const doubted = ({ unknown, partlyParsed }: Concordance): Entry[] => [...unknown, ...partlyParsed];
+    for (const [project, paths] of await this.search(() => similarPatterns(query), doubted))
+      found.set(project, [...(found.get(project) ?? []), ...paths]);
+    await this.parse(found);
   }
 
   get isComplete(): boolean {
@@ -98,7 +122,8 @@ export class Candidates {
       job.omit(`Still indexing: ${files} in ${where} may define it too. Call again, or run "project-lens index".`);
     }
     for (const project of [...worthIndexing, ...unparsed.keys()]) {
-      if (this.surveyed.get(project)?.staleCount !== 0) indexer.buildLater(project);
+      const isCurrent = this.surveyed.get(project)?.staleCount === 0 || indexer.concordances.isCurrent(job, project);
+      if (!isCurrent || unparsed.has(project)) indexer.buildLater(project);
     }
   }
 
@@ -107,17 +132,35 @@ export class Candidates {
     const { job, workspace } = this;
     let secrets = 0;
     for (const project of this.projects) {
-      secrets += (this.surveyed.get(project)?.listing ?? (await listFiles(job, workspace, project))).secrets;
+      const checked = this.surveyed.get(project) ?? this.concordances.get(project);
+      secrets += (checked?.listing ?? (await listFiles(job, workspace, project))).secrets;
     }
     return secrets;
   }
 
-  /** Has ripgrep search the files that are not indexed. */
-  private async search(patterns: () => Patterns): Promise<Map<Project, string[]>> {
-    const stale = new Map([...this.surveyed].map(([project, survey]) => [project, new Set(survey.stalePaths)]));
-    const isStale = (project: Project, path: string): boolean => stale.get(project)?.has(path) ?? true;
-    const areas = this.projects.filter((project) => stale.get(project)?.size !== 0).map((project) => ({ project }));
-    const found = new Map<Project, string[]>();
+  /** Asks each concordance. One that cannot answer is dropped, which leaves its project to ripgrep. */
+  private async lookUp(names: Parameters<Concordance["filesDefining"]>[0]): Promise<PathsByProject> {
+    const found: PathsByProject = new Map();
+    for (const [project, concordance] of this.concordances) {
+      const paths = await concordance.filesDefining(names);
+      if (!paths) this.concordances.delete(project);
+      else if (paths.length > 0) found.set(project, paths);
+    }
+    return found;
+  }
+
+  /** Has ripgrep search the files that are not indexed, and those that a concordance leaves in doubt. */
+  private async search(
+    patterns: () => Patterns,
+    doubted: (concordance: Concordance) => Entry[],
+  ): Promise<PathsByProject> {
+    const isStale = (project: Project, path: string): boolean => this.surveyed.get(project)?.isStale(path) ?? true;
+    const areas = this.projects.flatMap((project): ScanArea[] => {
+      const concordance = this.concordances.get(project);
+      const files = concordance && doubted(concordance);
+      return this.surveyed.get(project)?.staleCount === 0 || files?.length === 0 ? [] : [{ project, files }];
+    });
+    const found: PathsByProject = new Map();
     if (areas.length === 0) return found;
     await scanFiles(this.job, this.workspace, {
       ...patterns(),
@@ -129,7 +172,7 @@ export class Candidates {
     return found;
   }
 
-  private async parse(files: Map<Project, string[]>): Promise<void> {
+  private async parse(files: PathsByProject): Promise<void> {
     const { job, indexer } = this;
     const work: { survey: Survey; only: Set<string> }[] = [];
     for (const [project, paths] of files) {

@@ -61,11 +61,7 @@ export async function findSymbols(job: Job, workspace: Workspace, request: Symbo
 function similarDefinitions(query: NameQuery): (content: Content) => Definition[] {
   const verdicts = new Map<string, boolean>();
   const isSimilar = (name: string): boolean => verdicts.getOrInsertComputed(name, () => !!query.likenessOf(name));
-  return (content) =>
-    content.summary.names
-      .split("\n")
-      .filter((name) => name !== "" && isSimilar(name))
-      .flatMap((name) => content.definitionsNamed(name));
+  return (content) => content.names.filter(isSimilar).flatMap((name) => content.definitionsNamed(name));
 }
 
 async function collect(

@@ -9,7 +9,7 @@ import { roleOf } from "../../syntax/file-role.ts";
 import type { Document } from "../documents.ts";
 import { chunkPassage, overlap, type Passage } from "../passage.ts";
 import { rankedAlone } from "../ranking/rank.ts";
-import { anyPartHas, fileKey, isInScope } from "../scope.ts";
+import { fileKey, isInScope } from "../scope.ts";
 import type { Search } from "./search.ts";
 import { isIdentifier } from "./shape.ts";
 
@@ -140,18 +140,16 @@ async function mentionsOf(search: Search, text: string): Promise<Passage[]> {
 /** Past `mention_lines`, mentions are taken from the best-ranked files alone. */
 async function linesWith(search: Search, text: string): Promise<FileHits[]> {
   const { job, workspace, parts } = search;
-  const find = async (filter: Scan["filter"], limit: number) => {
-    const found = await searchText(job, workspace, { query: patternFor(text), areas: parts, filter, limit });
-    return { ...found, files: found.files.filter(({ project, path }) => isInScope(parts, project, path)) };
-  };
-  const all = await find(anyPartHas(parts), job.limits.mention_lines);
+  const find = (limit: number, filter?: Scan["filter"]): ReturnType<typeof searchText> =>
+    searchText(job, workspace, { query: patternFor(text), areas: parts, filter, limit });
+  const all = await find(job.limits.mention_lines);
   if (!all.truncated) return all.files;
   job.omit(
     `Over ${job.limits.mention_lines} lines have the text, so "matched" counts only some of them; search lists the rest.`,
   );
   const ranked = new Set((await search.ranking()).chunks.map(({ document }) => document.path));
   const best = new Set(ranked.values().take(BEST_FILES));
-  return best.size > 0 ? (await find((path) => best.has(path), job.limits.mention_lines * 10)).files : all.files;
+  return best.size > 0 ? (await find(job.limits.mention_lines * 10, (path) => best.has(path))).files : all.files;
 }
 
 /** An identifier matches only as a whole word. Text of several lines is found by its longest. */

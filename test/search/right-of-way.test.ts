@@ -1,0 +1,40 @@
+import { expect, jest, onTestFinished, test } from "bun:test";
+import { RightOfWay } from "../../src/search/right-of-way.ts";
+import { filler, isolated, until } from "../index/support.ts";
+import { hangingRipgrep } from "../support/hanging-rg.ts";
+import { call, connect } from "../support/lens.ts";
+import { makeWorkspace } from "../support/projects.ts";
+
+test("background work waits for the last search to end, but not for ever", async () => {
+  jest.useFakeTimers();
+  onTestFinished(() => jest.useRealTimers());
+  const road = new RightOfWay();
+  const hasGone = async (waiting) => {
+    for (let turn = 0; turn < 10; turn++) await undefined;
+    return Bun.peek.status(waiting) === "fulfilled";
+  };
+  expect(await hasGone(road.giveWay())).toBe(true);
+
+  const [first, second] = [road.take(), road.take()];
+  const waiting = road.giveWay();
+  first();
+  expect(await hasGone(waiting)).toBe(false);
+  second();
+  expect(await hasGone(waiting)).toBe(true);
+
+  road.take();
+  const patient = road.giveWay();
+  expect(await hasGone(patient)).toBe(false);
+  jest.advanceTimersByTime(5000);
+  expect(await hasGone(patient)).toBe(true);
+});
+
+test("a search that never ends does not stop indexing", async () => {
+  const root = makeWorkspace({ app: filler(10) });
+  const [options, ripgrep] = [isolated({ limits: { index_wait_ms: 1 } }), hangingRipgrep()];
+  await using server = await connect(root, { ...options, env: { ...options.env, ...ripgrep.env } });
+  server.text("search", { query: "filler", project: "app" }).catch(() => {});
+  await ripgrep.started();
+  expect(await server.text("outline", { project: "app" })).toContain("still indexing");
+  await until(() => call(root, "status", {}, options).sections[2].rows[0][1] === "current");
+});
