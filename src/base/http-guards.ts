@@ -79,19 +79,9 @@ export function listen(
       maxRequestBodySize: Number.MAX_SAFE_INTEGER,
     });
   } catch (error) {
-    if (hostname !== LOOPBACK && !canListenOn(hostname))
+    if (/^(?:EADDRNOTAVAIL|ENOTFOUND|EAI_)/.test(errorCode(error) ?? ""))
       throw new LensError(`${quoted(hostname)} is not an address of this machine; give --host one that is.`);
     const problem = errorCode(error) === "EADDRINUSE" ? "is already in use" : `cannot be opened (${reasonOf(error)})`;
     throw new LensError(`Port ${port} ${problem}; choose another with --port, or let --port 0 pick a free one.`);
-  }
-}
-
-/** Bun reports a wrong address as a port in use. */
-function canListenOn(hostname: string): boolean {
-  try {
-    Bun.listen({ hostname, port: 0, socket: { data() {} } }).stop(true);
-    return true;
-  } catch {
-    return false;
   }
 }
