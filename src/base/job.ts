@@ -12,6 +12,8 @@ export class Job {
   private readonly omissions = new Set<string>();
   private readonly started = performance.now();
   private sliceStarted = this.started;
+  /** Shared by the job's lanes. With a pause each, they would take a slice each before any other call had its turn. */
+  private pause: Promise<void> | undefined;
 
   constructor(
     readonly limits: Limits = DEFAULT_LIMITS,
@@ -46,10 +48,16 @@ export class Job {
   /** Awaited inside long synchronous loops, so that other calls and cancellations get their turn. */
   async breathe(): Promise<void> {
     if (performance.now() - this.sliceStarted >= SLICE_MS) {
-      await new Promise((resume) => setImmediate(resume));
-      collectIfGrown();
-      this.sliceStarted = performance.now();
+      this.pause ??= this.takePause();
+      await this.pause;
     }
     this.throwIfCancelled();
+  }
+
+  private async takePause(): Promise<void> {
+    await new Promise((resume) => setImmediate(resume));
+    collectIfGrown();
+    this.sliceStarted = performance.now();
+    this.pause = undefined;
   }
 }

@@ -4,6 +4,8 @@ const WATCHED_FROM_BYTES = 256 * MIB;
 const ALLOWED_GROWTH = 1.12;
 /** The share of the time that may go to collecting early. */
 const TIME_SHARE = 0.15;
+/** From here on, memory matters more than time. */
+const PRESSING_FROM_BYTES = 384 * MIB;
 
 let threshold = WATCHED_FROM_BYTES;
 let notBefore = 0;
@@ -14,7 +16,8 @@ let notBefore = 0;
  */
 export function collectIfGrown(): void {
   const began = performance.now();
-  if (began < notBefore || process.memoryUsage.rss() < threshold) return;
+  const resident = process.memoryUsage.rss();
+  if (resident < threshold || (began < notBefore && resident < PRESSING_FROM_BYTES)) return;
   Bun.gc(true);
   threshold = Math.max(WATCHED_FROM_BYTES, process.memoryUsage.rss() * ALLOWED_GROWTH);
   notBefore = began + (performance.now() - began) / TIME_SHARE;

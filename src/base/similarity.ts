@@ -20,9 +20,11 @@ export function editDistance(a: string, b: string, max: number): number {
   return Math.min(last[b.length] as number, max + 1);
 }
 
+export const MAX_TYPOS = 2;
+
 /** The number of edits if `candidate` could be a small typo of `typed`. Short words are allowed fewer. */
 export function typoDistance(typed: string, candidate: string): number | undefined {
-  const allowed = typed.length < 3 ? 0 : typed.length < 6 ? 1 : 2;
+  const allowed = typed.length < 3 ? 0 : typed.length < 6 ? 1 : MAX_TYPOS;
   const distance = editDistance(typed, candidate, allowed);
   return distance <= allowed ? distance : undefined;
 }

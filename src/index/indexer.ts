@@ -61,9 +61,9 @@ export class Indexer {
     return known ?? this.keep(new Ledger(project.path, stores.of(job, project), pool, workspace.config.limits));
   }
 
-  /** Whether surveying the project would cost no more than a stat of each file. */
-  isLoaded(project: Project): boolean {
-    return this.ledgers.get(project.path)?.isLoaded ?? false;
+  /** Whether a stat of each file would tell what most of the project holds. */
+  isInMemory(project: Project): boolean {
+    return this.ledgers.get(project.path)?.knowsMostFiles ?? false;
   }
 
   /** Checks every visible file of a project against the disk, and forgets those that are gone. */

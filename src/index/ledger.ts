@@ -18,8 +18,8 @@ const RECORD_BYTES = 800;
 
 /** What is known of one worktree's files. A record counts only while its file still has the same stamp. */
 export class Ledger {
-  /** Whether all of the project has been checked at least once, so that checking it again is cheap. */
-  isLoaded = false;
+  /** How many files the project had when all were last checked. */
+  private fileCount: number | undefined;
   private readonly records = new Map<string, FileRecord>();
   private readonly parsing = new Map<string, Promise<Content>>();
   private generation: number;
@@ -37,6 +37,10 @@ export class Ledger {
 
   get memoryBytes(): number {
     return this.bytes;
+  }
+
+  get knowsMostFiles(): boolean {
+    return this.records.size * 2 >= (this.fileCount ?? Infinity);
   }
 
   recordOf(path: string): FileRecord | undefined {
@@ -89,16 +93,17 @@ export class Ledger {
 
   /** Forgets every file but these, which must be all that the project has. `currentCount` of them passed `check`. */
   keepOnly(paths: readonly string[], currentCount: number): void {
-    if (!this.isLoaded || this.records.size > currentCount) {
+    const isLoaded = this.fileCount !== undefined;
+    if (!isLoaded || this.records.size > currentCount) {
       const kept = new Set(paths);
-      for (const path of this.isLoaded ? [...this.records.keys()] : this.store.pathsOf(this.tree)) {
+      for (const path of isLoaded ? [...this.records.keys()] : this.store.pathsOf(this.tree)) {
         if (kept.has(path)) continue;
         this.remember(path, undefined);
         this.store.removeFile(this.tree, path);
         this.replacedContents++;
       }
     }
-    this.isLoaded = true;
+    this.fileCount = paths.length;
   }
 
   /** Has the store drop old contents, once enough have been replaced to be worth a pass over it. */

@@ -2,7 +2,6 @@
 import type { Job } from "../base/job.ts";
 import { importerCounts } from "../graph/modules/importer-counts.ts";
 import { confinedTo } from "../graph/modules/modules.ts";
-import type { Concordance } from "../index/concordance/concordance.ts";
 import { Indexer } from "../index/indexer.ts";
 import { indexOf, type ProjectIndex } from "../index/project-index.ts";
 import type { Survey } from "../index/survey.ts";
@@ -89,11 +88,7 @@ class CorpusBuilder {
 
   private async surveyShortlist(): Promise<void> {
     const { job, indexer } = this;
-    const concordances = new Map<Project, Concordance>();
-    for (const { project, listing } of this.parts) {
-      const concordance = await indexer.concordances.of(job, project, listing);
-      if (concordance) concordances.set(project, concordance);
-    }
+    const concordances = await indexer.concordances.of(job, this.parts);
     this.listed = await shortlist(job, this.workspace, this.parts, this.question, concordances);
     const listed = byProject(this.listed.files);
     for (const part of this.parts) {

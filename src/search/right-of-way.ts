@@ -1,7 +1,7 @@
 /** Searches that follow one another without a gap slow background work, but never stop it. */
 const LONGEST_WAIT_MS = 1000;
 
-/** ripgrep uses every core, so background work stands aside while it searches for a call. */
+/** A search uses every core, so background work stands aside while a call waits for one. */
 export class RightOfWay {
   private holders = 0;
   private released = Promise.withResolvers<void>();

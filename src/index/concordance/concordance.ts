@@ -1,11 +1,13 @@
 // Which of a worktree's files define a name or hold a term, as the index last had them. It only points at files: what
 // they hold is then taken from the index, so a call that spans many projects need load no more than its hits.
 import { rmSync } from "node:fs";
-import { tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { isUnchanged } from "../../base/stamp.ts";
 import type { FileSet } from "../../search/file-set.ts";
 import type { Entry } from "../../search/file-tree.ts";
+import { inLanes } from "../lanes.ts";
+import { statsAt } from "../stats/packed-stats.ts";
+import type { StatPool } from "../stats/stat-pool.ts";
 import { BlockFile, DamagedBlock } from "./block-file.ts";
 import { keyOf, LAYOUT_VERSION, Segment, type Stamped } from "./segment.ts";
 
@@ -55,7 +57,14 @@ export async function readStamps(job: Job, file: string): Promise<Stamps | undef
   return checksum === undefined ? undefined : { checksum, of: (path) => byKey.get(keyOf(path)) };
 }
 
-const FILES_PER_BREATH = 512;
+interface Subject {
+  /** The concordance's own. */
+  file: string;
+  tree: string;
+  listing: FileSet;
+}
+
+const BATCH_FILES = 512;
 
 /** A concordance as one call found it. A look-up gives undefined if it has since been replaced, or proves damaged. */
 export class Concordance {
@@ -72,17 +81,29 @@ export class Concordance {
     readonly listing: FileSet,
   ) {}
 
-  /** Compares each listed file of the worktree at `tree` with its stamp. */
-  static async check(job: Job, file: string, tree: string, listing: FileSet): Promise<Concordance | undefined> {
+  /** Compares each listed file with its stamp. */
+  static async check(job: Job, { file, tree, listing }: Subject, pool: StatPool): Promise<Concordance | undefined> {
     const stamps = await readStamps(job, file);
     if (!stamps) return undefined;
     const concordance = new Concordance(job, file, stamps.checksum, listing);
-    for (let from = 0; from < listing.files.length; from += FILES_PER_BREATH) {
-      if (job.overdue) return undefined;
-      concordance.sort(tree, listing.files.slice(from, from + FILES_PER_BREATH), stamps);
-      await job.breathe();
-    }
-    return concordance;
+    const { files } = listing;
+    const batches = Array.from({ length: Math.ceil(files.length / BATCH_FILES) }, (_, index) =>
+      files.slice(index * BATCH_FILES, (index + 1) * BATCH_FILES),
+    );
+    let unchecked = batches.length;
+    await inLanes(job, batches, { width: pool.lanes, waitMs: job.remainingMs }, async (batch) => {
+      concordance.sort(
+        batch,
+        await pool.stat(
+          job,
+          tree,
+          batch.map(({ path }) => path),
+        ),
+        stamps,
+      );
+      unchecked--;
+    });
+    return unchecked === 0 ? concordance : undefined;
   }
 
   get isOutdated(): boolean {
@@ -107,10 +128,10 @@ export class Concordance {
     return isSound ? [...found.keys()] : undefined;
   }
 
-  private sort(tree: string, files: readonly Entry[], stamps: Stamps): void {
-    for (const entry of files) {
+  private sort(files: readonly Entry[], stats: Float64Array, stamps: Stamps): void {
+    for (const [index, entry] of files.entries()) {
       const stamp = stamps.of(entry.path);
-      const isCurrent = stamp && isUnchanged(stamp, tryLstat(`${tree}/${entry.path}`));
+      const isCurrent = stamp && isUnchanged(stamp, statsAt(stats, index));
       if (!isCurrent) this.changed++;
       if (!isCurrent || stamp.extent === "skipped") this.unknown.push(entry);
       else this.pathsBySlot[stamp.slot] = entry.path;

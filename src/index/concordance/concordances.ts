@@ -8,6 +8,8 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { concordanceIn } from "../cache/folder.ts";
 import type { FileRecord } from "../cache/store.ts";
 import type { Stores } from "../cache/stores.ts";
+import { inLanes } from "../lanes.ts";
+import { StatPool } from "../stats/stat-pool.ts";
 import type { Survey } from "../survey.ts";
 import { writeBlocks } from "./block-file.ts";
 import { Concordance, discard, isWorthRewriting, readStamps } from "./concordance.ts";
@@ -29,14 +31,23 @@ export class Concordances {
     return tryLstat(this.fileOf(job, project))?.size ?? 0;
   }
 
-  /** A project's concordance, checked against the disk once for each call. */
-  async of(job: Job, project: Project, justListed?: FileSet): Promise<Concordance | undefined> {
+  /** Those that the projects have, in their order, checked against the disk once for each call. */
+  async of(job: Job, wanted: readonly { project: Project; listing?: FileSet }[]): Promise<Map<Project, Concordance>> {
+    const { workspace } = this;
+    const pool = workspace.use(StatPool);
     const checked = this.checked.getOrInsertComputed(job, () => new Map());
-    if (!checked.has(project.path) && this.bytesOf(job, project) > 0) {
-      const listing = justListed ?? (await listFiles(job, this.workspace, project));
-      checked.set(project.path, await Concordance.check(job, this.fileOf(job, project), project.path, listing));
-    }
-    return checked.get(project.path);
+    await inLanes(job, wanted, { width: pool.lanes, waitMs: job.remainingMs }, async ({ project, listing }) => {
+      if (checked.has(project.path) || this.bytesOf(job, project) === 0) return;
+      listing ??= await listFiles(job, workspace, project);
+      const subject = { file: this.fileOf(job, project), tree: project.path, listing };
+      checked.set(project.path, await Concordance.check(job, subject, pool));
+    });
+    return new Map(
+      wanted.flatMap(({ project }) => {
+        const concordance = checked.get(project.path);
+        return concordance ? [[project, concordance]] : [];
+      }),
+    );
   }
 
   /** Whether this call has checked it, and found few changes. */

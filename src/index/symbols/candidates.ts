@@ -35,7 +35,7 @@ function mayHaveSymbols(path: string): boolean {
 export class Candidates {
   /** Projects whose every file was checked against the index. */
   private readonly surveyed = new Map<Project, Survey>();
-  private readonly concordances = new Map<Project, Concordance>();
+  private concordances = new Map<Project, Concordance>();
   /** Projects of which only the files that a concordance or ripgrep found were looked at. */
   private readonly sampled = new Map<Project, Survey>();
   /** Files that ripgrep found, and that there was no time to parse. */
@@ -60,13 +60,10 @@ export class Candidates {
     for (const project of projects) {
       const isWorthLoading =
         projects.length === 1 && indexer.concordances.bytesOf(job, project) < LARGE_CONCORDANCE_BYTES;
-      if (isWorthLoading || indexer.isLoaded(project)) {
-        this.surveyed.set(project, await indexer.survey(job, project));
-      } else {
-        const concordance = await indexer.concordances.of(job, project);
-        if (concordance) this.concordances.set(project, concordance);
-      }
+      if (isWorthLoading || indexer.isInMemory(project)) this.surveyed.set(project, await indexer.survey(job, project));
     }
+    const others = projects.filter((project) => !this.surveyed.has(project)).map((project) => ({ project }));
+    this.concordances = await indexer.concordances.of(job, others);
     const nearlyCurrent = this.surveys.filter(({ staleCount }) => staleCount <= FEW_FILES);
     await indexer.catchUpAll(
       job,

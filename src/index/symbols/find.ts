@@ -1,5 +1,6 @@
 import type { Job } from "../../base/job.ts";
 import { compareCodePoints, counted } from "../../base/text.ts";
+import { RightOfWay } from "../../search/right-of-way.ts";
 import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -29,7 +30,12 @@ export interface FoundSymbol extends Fit {
 const PROJECTS_TO_INDEX = 4;
 
 /** The definitions that fit a name best, most important first. The answer is the same with and without an index. */
-export async function findSymbols(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
+export function findSymbols(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
+  const release = workspace.use(RightOfWay).take();
+  return findAmong(job, workspace, request).finally(release);
+}
+
+async function findAmong(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
   const { projects, kind } = request;
   const query = new NameQuery(request.name);
   const candidates = new Candidates(job, workspace, projects);

@@ -30,7 +30,7 @@ export async function parseFile(job: Job, workspace: Workspace, project: Project
     return { path, text, content: Content.skipped(path, bytes.length, "too large") };
   }
   const indexer = workspace.use(Indexer);
-  if (!indexer.isLoaded(project)) indexer.buildLater(project);
+  if (!indexer.isInMemory(project)) indexer.buildLater(project);
   // Most files are shown just as they are on disk, and so are found under the hash that the index gave them.
   const hash = contentHash(path, bytes);
   const known = indexer.ledgerOf(job, project).store.content(hash);

@@ -1,4 +1,4 @@
-import { typoDistance } from "../../base/similarity.ts";
+import { MAX_TYPOS, typoDistance } from "../../base/similarity.ts";
 import type { Definition } from "../../syntax/facts.ts";
 import type { Content } from "../content.ts";
 
@@ -32,6 +32,18 @@ export function foldCase(name: string): string {
   return name.replace(/[_-]/g, "").toLowerCase() || name;
 }
 
+const NOT_ASCII = /[^\t-~]/;
+
+/** One bit for each ASCII letter that a name has, in either case. */
+function lettersOf(name: string): number {
+  let letters = 0;
+  for (let at = 0; at < name.length; at++) {
+    const letter = (name.charCodeAt(at) | 0x20) - 0x61;
+    if (letter >= 0 && letter < 26) letters |= 1 << letter;
+  }
+  return letters;
+}
+
 /** A name as a caller typed it, which may be qualified in the way of any language. */
 export class NameQuery {
   readonly text: string;
@@ -41,6 +53,8 @@ export class NameQuery {
   /** The longest word. A file may space or decorate a name otherwise, as with `operator ==`, but it has this. */
   readonly surestWord: string;
   private readonly qualifiers: string[];
+  private readonly lowerCase: string;
+  private readonly letters: number;
 
   constructor(typed: string) {
     this.text = typed.trim();
@@ -50,6 +64,8 @@ export class NameQuery {
     const words = this.shortName.match(/\w+|[^\0-\x7f]+/g) ?? [this.shortName];
     this.surestWord = words.reduce((longest, word) => (word.length > longest.length ? word : longest));
     this.qualifiers = segments;
+    this.lowerCase = this.shortName.toLowerCase();
+    this.letters = lettersOf(this.shortName);
   }
 
   /** What a file says when it gives this name to something without writing it, as `module.exports = …` does. */
@@ -70,13 +86,24 @@ export class NameQuery {
 
   /** How a short name resembles the one asked for, if at all. */
   likenessOf(shortName: string): { match: "case" | "partial" | "typo"; distance: number } | undefined {
+    if (this.isPlainlyUnlike(shortName)) return undefined;
     const folded = foldCase(shortName);
     if (folded === this.folded || folded === foldCase(this.text)) return { match: "case", distance: 0 };
     if (this.folded.length >= MIN_PARTIAL_LENGTH && folded.includes(this.folded)) {
       return { match: "partial", distance: folded.length - this.folded.length };
     }
-    const distance = typoDistance(this.shortName.toLowerCase(), shortName.toLowerCase());
+    const distance = typoDistance(this.lowerCase, shortName.toLowerCase());
     return distance === undefined ? undefined : { match: "typo", distance };
+  }
+
+  /** Rules out nearly every name without making a string, which counts when there are millions. */
+  private isPlainlyUnlike(shortName: string): boolean {
+    if (NOT_ASCII.test(shortName)) return false;
+    let lacking = this.letters & ~lettersOf(shortName);
+    if (lacking === 0) return false;
+    if (Math.abs(shortName.length - this.lowerCase.length) > MAX_TYPOS) return true;
+    for (let typo = 0; typo < MAX_TYPOS; typo++) lacking &= lacking - 1;
+    return lacking !== 0;
   }
 
   fitOf(placed: Placed): Fit | undefined {

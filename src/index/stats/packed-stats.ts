@@ -1,0 +1,31 @@
+// What a stamp is compared with, for many files, in a form that passes between threads without a copy.
+import { tryLstat } from "../../base/files.ts";
+import type { Stamp } from "../../base/stamp.ts";
+
+export interface Batch {
+  tree: string;
+  /** Joined by NUL: one string is far cheaper to send than many. */
+  paths: string;
+}
+
+const NUMBERS = 4;
+
+/** A file that is not there gets NaN, which equals no stamp. */
+export function statFiles(tree: string, paths: readonly string[]): Float64Array<ArrayBuffer> {
+  const packed = new Float64Array(paths.length * NUMBERS).fill(Number.NaN);
+  for (let index = 0; index < paths.length; index++) {
+    const stats = tryLstat(`${tree}/${paths[index]}`);
+    if (stats) packed.set([stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino], index * NUMBERS);
+  }
+  return packed;
+}
+
+export function statsAt(packed: Float64Array, index: number): Omit<Stamp, "settled"> {
+  const at = index * NUMBERS;
+  return {
+    size: packed[at] as number,
+    mtimeMs: packed[at + 1] as number,
+    ctimeMs: packed[at + 2] as number,
+    ino: packed[at + 3] as number,
+  };
+}
