@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { isInside } from "../base/paths.ts";
 import { type ByteString, isAscii } from "../workspace/wildmatch.ts";
 
 /** Paths that share prefixes take little room on disk, so their length needs a bound of its own. */
@@ -16,14 +17,9 @@ export function diskPath(workTree: string, path: ByteString): string | Buffer {
   return isUtf8(bytes) ? bytes.toString() : bytes;
 }
 
-/** Whether `path` is `scope` or below it. The empty scope holds everything. */
-export function isInScope(path: ByteString, scope: ByteString): boolean {
-  return scope === "" || (path.startsWith(scope) && (path.length === scope.length || path[scope.length] === "/"));
-}
-
 /** Whether a walk must enter `directory` to see all of `scope`. */
 export function overlaps(directory: ByteString, scope: ByteString): boolean {
-  return isInScope(directory, scope) || isInScope(scope, directory);
+  return isInside(scope, directory) || isInside(directory, scope);
 }
 
 export function byPath(a: { path: ByteString }, b: { path: ByteString }): number {

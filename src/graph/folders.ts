@@ -20,10 +20,6 @@ export function stemOf(path: string): string {
   return fileNameOf(path).replace(/\.\w+$/, "");
 }
 
-export function isInside(folder: string, path: string): boolean {
-  return folder === "" || path === folder || path.startsWith(`${folder}/`);
-}
-
 /** The items whose paths share the most leading segments with `origin`. These paths may also be absolute. */
 export function nearestTo<Item>(origin: string, items: readonly Item[], pathOf: (item: Item) => string): Item[] {
   if (items.length <= 1) return [...items];

@@ -1,12 +1,12 @@
 import { clip } from "../base/text.ts";
 import type { RecentCommit } from "../git/activity.ts";
 import { parseSince } from "../git/history/since.ts";
+import { SHORT_SHA_LENGTH } from "../git/storage/format.ts";
 import { type Request, type Section, tally, topRows } from "./section.ts";
 import type { Subject } from "./subject.ts";
 
 const DEFAULT_PERIOD_SECONDS = 90 * 86_400;
 const DEFAULT_ROWS = 10;
-const SHORT_SHA_LENGTH = 10;
 const SUBJECT_LENGTH = 100;
 
 const dayOf = (seconds: number): string | null => new Date(seconds * 1000).toJSON()?.slice(0, 10) ?? null;

@@ -1,6 +1,5 @@
-import { folderOf } from "../base/paths.ts";
+import { folderOf, isInside } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
-import { isInside } from "../graph/folders.ts";
 import { markdown } from "../syntax/languages/markdown.ts";
 import { type Request, type Section, topRows } from "./section.ts";
 import type { Subject } from "./subject.ts";

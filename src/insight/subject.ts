@@ -1,11 +1,10 @@
 import { LensError, reasonOf } from "../base/errors.ts";
 import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
-import { joinRelative } from "../base/paths.ts";
+import { isInside, joinRelative } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import { type RecentCommit, recentCommits } from "../git/activity.ts";
 import { openHistory } from "../git/project-history.ts";
-import { isInside } from "../graph/folders.ts";
 import { type Layout, Layouts } from "../graph/modules/layout.ts";
 import { listFiles } from "../search/file-set.ts";
 import { withLineFeeds } from "../workspace/manifest-formats/manifest.ts";

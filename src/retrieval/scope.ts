@@ -1,5 +1,5 @@
 import type { Job } from "../base/job.ts";
-import { joinRelative } from "../base/paths.ts";
+import { isInside, joinRelative } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import { type FileSet, listFiles } from "../search/file-set.ts";
 import type { Entry } from "../search/file-tree.ts";
@@ -49,7 +49,7 @@ export async function partsOf(
 }
 
 function underTest(under: string | undefined): ((path: string) => boolean) | undefined {
-  return under ? (path) => path === under || path.startsWith(`${under}/`) : undefined;
+  return under ? (path) => isInside(under, path) : undefined;
 }
 
 function sourceTest(

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
+import { isInside } from "../base/paths.ts";
 import { counted } from "../base/text.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -137,7 +138,7 @@ class Listing {
 
   private isWanted(path: string): boolean {
     const { under } = this.options;
-    return !under || `${path}/`.startsWith(`${under}/`) || under.startsWith(`${path}/`);
+    return !under || isInside(under, path) || isInside(path, under);
   }
 
   private descend(entry: Entry, parent: Frame): void {

@@ -1,15 +1,13 @@
 import { clip } from "../base/text.ts";
 import type { Candidate, Captures } from "./captures.ts";
-import type { Definition, DefinitionKind } from "./facts.ts";
+import { type Definition, type DefinitionKind, isCallable, isType } from "./facts.ts";
 import type { Grammar } from "./languages/language.ts";
 import { Layout } from "./layout.ts";
 import { typeName } from "./names.ts";
 import type { Parsed } from "./parser.ts";
 import type { Lines } from "./source-text.ts";
 
-const CALLABLES = new Set<DefinitionKind>(["function", "method", "macro"]);
 const VALUES = new Set<DefinitionKind>(["variable", "constant", "field"]);
-const TYPES = new Set<DefinitionKind>(["class", "interface", "enum", "type"]);
 const SHOUTED = /^_*[A-Z][A-Z0-9_]+$/;
 /** Bounds on a name, so that absurd nesting cannot make the facts far larger than the file. */
 const NAME_SEGMENTS = 12;
@@ -45,7 +43,7 @@ export function buildDefinitions(captures: Captures, lines: Lines, parsed: Parse
     const kind = settleKind(candidate, shortName, written.length > 1, owner);
     const { head, ...place } = layout.place(candidate, shortName, definitions.at(-1)?.line ?? 0);
     const exported =
-      !(owner && CALLABLES.has(owner.kind)) &&
+      !isCallable(owner) &&
       ((!owner && captures.exports.has(written[0] as string)) || grammar.isExported({ shortName, kind, head, owner }));
     const parent = owner?.index ?? -1;
     const definition = { name: path.join("."), shortName, kind, ...place, parent, exported };
@@ -82,7 +80,7 @@ function encloses({ candidate: outer }: Owner, inner: Candidate): boolean {
 }
 
 function isLocal({ capturedKind }: Candidate, owner: Owner | undefined): boolean {
-  return owner !== undefined && VALUES.has(capturedKind) && (CALLABLES.has(owner.kind) || VALUES.has(owner.kind));
+  return owner !== undefined && VALUES.has(capturedKind) && (isCallable(owner) || VALUES.has(owner.kind));
 }
 
 function writtenPath({ name, container, isScope }: Candidate, text: string, grammar: Grammar): string[] {
@@ -94,7 +92,7 @@ function writtenPath({ name, container, isScope }: Candidate, text: string, gram
 
 /** A query says "function" or "variable"; where it stands may make it a method, a field or a constant. */
 function settleKind({ kind }: Candidate, shortName: string, qualified: boolean, owner?: Owner): DefinitionKind {
-  const isMember = owner !== undefined && TYPES.has(owner.kind);
+  const isMember = owner !== undefined && isType(owner);
   if (kind === "function" && (isMember || qualified)) return "method";
   if (kind !== "variable") return kind;
   if (SHOUTED.test(shortName)) return "constant";

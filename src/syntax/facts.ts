@@ -38,6 +38,13 @@ export interface Definition {
   exported: boolean;
 }
 
+/** What is defined inside one of these is its own business. */
+export const isCallable = (definition: Pick<Definition, "kind"> | undefined): boolean =>
+  definition?.kind === "function" || definition?.kind === "method" || definition?.kind === "macro";
+
+export const isType = ({ kind }: Pick<Definition, "kind">): boolean =>
+  kind === "class" || kind === "interface" || kind === "enum" || kind === "type";
+
 export interface Import {
   line: number;
   /** The module as the code names it, without quotes. */

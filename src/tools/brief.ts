@@ -1,11 +1,11 @@
 import * as z from "zod";
+import { SHORT_SHA_LENGTH } from "../git/storage/format.ts";
 import { headingOf } from "../retrieval/heading.ts";
 import { defineTool } from "./framework/define.ts";
 import { maxTokens, project } from "./framework/parameters.ts";
 import { type Cell, type Report, renderReport } from "./framework/replies.ts";
 
 const MAX_HINTS = 20;
-const SHORT_SHA = 10;
 
 export const brief = defineTool({
   name: "brief",
@@ -43,7 +43,7 @@ const LAYOUTS: Record<string, (row: Cell[]) => string> = {
   },
   skeletons: ([file, relation, text]) => `${file} (${relation})\n${text}`,
   commits: ([sha, date, file, subject]) =>
-    `${String(sha).slice(0, SHORT_SHA)} ${String(date).split("T")[0]} ${file}: ${subject}`,
+    `${String(sha).slice(0, SHORT_SHA_LENGTH)} ${String(date).split("T")[0]} ${file}: ${subject}`,
 };
 
 export function renderBrief({ sections }: Report): string {

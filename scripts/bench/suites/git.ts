@@ -43,7 +43,7 @@ function casesFor(repository: string): Case[] {
     {
       measure: "`log` of 50",
       mostRatio: 1,
-      questions: one({ action: "log", limit: 50 }, ["log", "-50", "--format=%H %aI %an %s"]),
+      questions: one({ action: "log", limit: 50 }, ["log", "-50", "--format=%H %aI %aN %s"]),
     },
     { measure: "`status`", mostRatio: 1, questions: one({ action: "status" }, ["status", "--porcelain", "--branch"]) },
     {
@@ -56,7 +56,7 @@ function casesFor(repository: string): Case[] {
       mostRatio: 3,
       questions: files.map((path) => ({
         ours: { action: "log", relative_path: path, limit: 50 },
-        git: ["log", "-50", "--format=%H %aI %an %s", "--", path],
+        git: ["log", "-50", "--format=%H %aI %aN %s", "--", path],
       })),
     },
     {

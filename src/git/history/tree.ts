@@ -1,9 +1,9 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
-import { joinRelative } from "../../base/paths.ts";
+import { isInside, joinRelative } from "../../base/paths.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { corrupt, throwIfOverdue } from "../errors.ts";
-import { isInScope, MAX_PATH_BYTES, overlaps } from "../paths.ts";
+import { MAX_PATH_BYTES, overlaps } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import type { Oid } from "../storage/format.ts";
 import { canonicalMode, Mode } from "../storage/modes.ts";
@@ -142,7 +142,7 @@ export function* diffTrees(
     const path = joinRelative(directory, name);
     const [before, after] = [takesLeft ? left.version : undefined, takesRight ? right.version : undefined];
     if (mode === Mode.tree) yield* diffTrees(job, repo, [before?.oid, after?.oid], scope, path);
-    else if (isInScope(path, scope) && !isSameVersion(before, after)) yield { path, before, after };
+    else if (isInside(scope, path) && !isSameVersion(before, after)) yield { path, before, after };
     if (takesLeft) left.next();
     if (takesRight) right.next();
   }

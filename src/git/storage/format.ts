@@ -62,3 +62,6 @@ export function objectHasher(hash: HashKind, type: string, size: number): Bun.Cr
 export function hashObject(hash: HashKind, type: string, content: Uint8Array): Oid {
   return objectHasher(hash, type, content.length).update(content).digest("hex");
 }
+
+/** How much of a commit's id replies show. */
+export const SHORT_SHA_LENGTH = 10;

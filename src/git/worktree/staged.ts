@@ -1,9 +1,9 @@
 import type { Job } from "../../base/job.ts";
-import { joinRelative } from "../../base/paths.ts";
+import { isInside, joinRelative } from "../../base/paths.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { readCommit } from "../history/commit.ts";
 import { type Change, diffTrees, isSameVersion, TreeCursor, throwIfEndless } from "../history/tree.ts";
-import { isInScope, overlaps } from "../paths.ts";
+import { overlaps } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import type { Oid } from "../storage/format.ts";
 import type { IndexEntry } from "../storage/index-entry.ts";
@@ -20,7 +20,7 @@ export function headTree(repo: Repository): Oid | undefined {
 export function conflictsOf(repo: Repository, scope: ByteString = ""): Map<ByteString, number> {
   const conflicts = new Map<ByteString, number>();
   for (const { path, stage } of repo.index.entries) {
-    if (stage > 0 && isInScope(path, scope)) conflicts.set(path, (conflicts.get(path) ?? 0) | (1 << (stage - 1)));
+    if (stage > 0 && isInside(scope, path)) conflicts.set(path, (conflicts.get(path) ?? 0) | (1 << (stage - 1)));
   }
   return conflicts;
 }
@@ -65,7 +65,7 @@ export function* stagedChanges(
     const path = joinRelative(directory, key);
     if (before?.mode === Mode.tree || key.endsWith("/")) {
       yield* stagedChanges(job, repo, before?.oid, scope, path.slice(0, -1));
-    } else if (isInScope(path, scope) && !entry?.stage) {
+    } else if (isInside(scope, path) && !entry?.stage) {
       const after = entry && !entry.has("intentToAdd") ? { mode: entry.mode, oid: entry.oid } : undefined;
       if (!isSameVersion(before, after)) yield { path, before, after };
     }

@@ -1,6 +1,6 @@
+import { isInside } from "../../base/paths.ts";
 import { throwIfOverdue } from "../errors.ts";
 import type { Change, Version } from "../history/tree.ts";
-import { isInScope } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { hashObject } from "../storage/format.ts";
 import type { IndexEntry } from "../storage/index-entry.ts";
@@ -77,7 +77,7 @@ export async function* unstagedChanges(survey: Survey, isDirty: DirtTest): Async
   const { job, repo, scope } = survey;
   const { entries } = trackedSetOf(job, repo);
   const comparison = new Comparison(survey, isDirty);
-  const wanted = entries.filter(({ stage, path }) => stage === 0 && isInScope(path, scope));
+  const wanted = entries.filter(({ stage, path }) => stage === 0 && isInside(scope, path));
   let fetching: Promise<void> | undefined;
   for (let at = 0; at < wanted.length; at++) {
     const entry = wanted[at] as IndexEntry;

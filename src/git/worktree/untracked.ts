@@ -1,12 +1,12 @@
 import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { isMissing, LensError } from "../../base/errors.ts";
-import { joinRelative } from "../../base/paths.ts";
+import { isInside, joinRelative } from "../../base/paths.ts";
 import { isUnchanged, type Stamp, stampOf } from "../../base/stamp.ts";
 import { IgnoreRules } from "../../workspace/ignore-rules.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { throwIfOverdue } from "../errors.ts";
 import { ignoreFileFormat, ignoresCase, repositoryExcludes } from "../excludes.ts";
-import { diskPath, isInScope, overlaps } from "../paths.ts";
+import { diskPath, overlaps } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import type { FileFormat } from "../storage/files.ts";
 import { loadWorkTreeFile, stagedContent } from "./rule-files.ts";
@@ -68,12 +68,12 @@ class UntrackedWalk {
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { entries, chain } = this.enter(next.directory, next.above);
       for (const { path, isDirectory } of entries) {
-        if (!(isDirectory ? overlaps(path, scope) : isInScope(path, scope)) || isIgnored(chain, path, isDirectory))
+        if (!(isDirectory ? overlaps(path, scope) : isInside(scope, path)) || isIgnored(chain, path, isDirectory))
           continue;
         if (!isDirectory) yield path;
         else if (this.tracked.hasBelow(path)) pending.push({ directory: path, above: chain });
         else if (this.isRepository(path)) yield* this.asWhole(path);
-        else if (this.collapses && start === "" && isInScope(path, scope)) yield* this.ifNotEmpty(path, chain);
+        else if (this.collapses && start === "" && isInside(scope, path)) yield* this.ifNotEmpty(path, chain);
         else pending.push({ directory: path, above: chain });
       }
       yield undefined;
@@ -89,7 +89,7 @@ class UntrackedWalk {
 
   /** Git does not list a directory that took the place of a tracked file. */
   private *asWhole(directory: ByteString): Generator<ByteString> {
-    if (!this.tracked.entryAt(directory) && isInScope(directory, this.survey.scope)) yield `${directory}/`;
+    if (!this.tracked.entryAt(directory) && isInside(this.survey.scope, directory)) yield `${directory}/`;
   }
 
   private isRepository(directory: ByteString): boolean {

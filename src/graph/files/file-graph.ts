@@ -1,10 +1,9 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
-import { fileNameOf } from "../../base/paths.ts";
+import { fileNameOf, isInside } from "../../base/paths.ts";
 import { compareCodePoints, counted, quoted } from "../../base/text.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { isInside } from "../folders.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import { type Modules, modulesOf } from "../modules/modules.ts";
 import { projectGraph } from "../packages/project-graph.ts";

@@ -1,5 +1,4 @@
-import type { Definition, FileFacts } from "../../syntax/facts.ts";
-import { isType } from "../kinds.ts";
+import { type Definition, type FileFacts, isType } from "../../syntax/facts.ts";
 
 /** A way in which another file could mean a definition. */
 export interface Offer {

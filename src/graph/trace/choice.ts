@@ -2,9 +2,9 @@
 
 import { folderOf } from "../../base/paths.ts";
 import type { Located } from "../../index/project-index.ts";
+import { isType } from "../../syntax/facts.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
 import type { Project } from "../../workspace/project.ts";
-import { isType } from "../kinds.ts";
 import type { Direction } from "./directions.ts";
 import type { Target } from "./link.ts";
 

@@ -1,16 +1,15 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
+import { isInside } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
 import { Indexer } from "../../index/indexer.ts";
 import type { Located, ProjectIndex } from "../../index/project-index.ts";
 import { findSymbols } from "../../index/symbols/find.ts";
 import { NameQuery, placedIn } from "../../index/symbols/name-query.ts";
-import type { Definition } from "../../syntax/facts.ts";
+import { type Definition, isCallable } from "../../syntax/facts.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { isInside } from "../folders.ts";
-import { isCallable } from "../kinds.ts";
 import { type Modules, modulesOf } from "../modules/modules.ts";
 import { type Found, mostLikelyMeant, readSymbol } from "./choice.ts";
 import type { Direction } from "./directions.ts";

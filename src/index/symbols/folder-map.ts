@@ -1,4 +1,5 @@
 import type { Job } from "../../base/job.ts";
+import { isInside } from "../../base/paths.ts";
 import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { IndexedFile, ProjectIndex } from "../project-index.ts";
@@ -33,7 +34,7 @@ export async function mapFolder(
 ): Promise<MappedFile[]> {
   const reach = reachOfIndex.get(index) ?? (await measureReach(job, index));
   reachOfIndex.set(index, reach);
-  const files = [...index.files].filter(([path]) => folder === "" || path.startsWith(`${folder}/`));
+  const files = [...index.files].filter(([path]) => isInside(folder, path));
   const perFile = kind ? Infinity : Math.max(MIN_SYMBOLS_PER_FILE, Math.floor(SYMBOLS_IN_MAP / files.length));
   const ranked: { file: MappedFile; tier: number; weight: number }[] = [];
   for (const [path, file] of files) {

@@ -1,11 +1,11 @@
 // Reports are usually ignored by git, so they are sought on the disk, in the places where tools put them.
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { LensError, reasonOf } from "../../base/errors.ts";
 import { tryLstat } from "../../base/files.ts";
-import { fileNameOf, joinRelative } from "../../base/paths.ts";
+import { fileNameOf, isInside, joinRelative } from "../../base/paths.ts";
 import { counted } from "../../base/text.ts";
-import { isInside } from "../../graph/folders.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { withLineFeeds } from "../../workspace/manifest-formats/manifest.ts";
 import { languageNameOf } from "../code-files.ts";

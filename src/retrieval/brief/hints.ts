@@ -29,8 +29,8 @@ async function passagesFor(search: Search, hint: string): Promise<Passage[]> {
   if (file) return /:\d/.test(hint) ? [file] : [...bestWhere((path) => path === file.path), file].slice(0, 1);
   const definitions = await definitionsOf(search, hint);
   if (definitions.length > 0) return definitions;
-  const isInside = (path: string): boolean => path.startsWith(`${hint.replace(/^\.\/|\/$/g, "")}/`);
-  const first = (await search.corpus()).documents.find(({ path }) => isInside(path));
-  const best = bestWhere(isInside);
+  const isBelow = (path: string): boolean => path.startsWith(`${hint.replace(/^\.\/|\/$/g, "")}/`);
+  const first = (await search.corpus()).documents.find(({ path }) => isBelow(path));
+  const best = bestWhere(isBelow);
   return best.length === 0 && first ? [chunkPassage(first, 0)] : best;
 }

@@ -1,5 +1,6 @@
 // Languages without readers of their own. Scopes come from the file's definitions, and mentions from its words.
-import type { Definition, FileFacts } from "../facts.ts";
+
+import { type Definition, type FileFacts, isCallable, isType } from "../facts.ts";
 import { Lines } from "../source-text.ts";
 import { Builder, unwritten } from "./builder.ts";
 import { type ExprId, NONE, SPREAD, type Usage } from "./form.ts";
@@ -17,8 +18,6 @@ const TYPE_BEFORE = /\b([A-Z]\w*)(?:<[^;]*>)?(?:[\s*&?>]|const\b)+\$?$/;
 const CONSTRUCTED = /^\s*=\s*(?:new\s+([A-Z]\w*)|([A-Z]\w*)(?:\.new\b|\())/;
 /** What comes before a name that Elixir states again, for its type or for a further clause. */
 const RESTATED = /(?:@spec|\bdefp?) $/;
-const TYPE_KINDS = new Set(["class", "interface", "enum", "type", "module"]);
-const CALLABLE_KINDS = new Set(["function", "method", "macro"]);
 
 class WordReader {
   private readonly b = new Builder("other", {});
@@ -71,9 +70,9 @@ class WordReader {
     const readBody = (): void => this.readBody(index, end);
     const lendsName = this.children.get(index)?.some(([, child]) => child.name.startsWith(`${name}.`));
     if (kind === "module" && !lendsName) readBody();
-    else if (TYPE_KINDS.has(kind)) {
+    else if (isType({ kind }) || kind === "module") {
       b.type(word, "type", { isAbstract: kind === "interface" }, (owner) => b.members({ owner, bases: [] }, readBody));
-    } else if (CALLABLE_KINDS.has(kind)) {
+    } else if (isCallable({ kind })) {
       const rest = kind === "macro" ? "" : (written?.slice(written.end, this.lines.startOf(end + 1)) ?? "");
       const isPrototype = /^c(?:pp)?$/.test(this.facts.language) && /^[^{]*;/.test(rest);
       const details = { parameters: undefined, isAbstract: isPrototype };

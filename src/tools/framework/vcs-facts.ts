@@ -2,11 +2,10 @@ import { isAbsolute } from "node:path";
 import { reasonOf } from "../../base/errors.ts";
 import { Repositories, type Repository } from "../../git/repositories.ts";
 import { isClean } from "../../git/status.ts";
+import { SHORT_SHA_LENGTH } from "../../git/storage/format.ts";
 import { aheadBehind, branchOf, lastCommit, remoteOf } from "../../git/summary.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Call } from "./define.ts";
-
-const SHORT_SHA_LENGTH = 10;
 
 /** What a project's repository says, read live. A fact that cannot be told is null, with its reason in `partial`. */
 export class VcsFacts {

@@ -1,9 +1,8 @@
 import { printable } from "../../base/text.ts";
+import { SHORT_SHA_LENGTH } from "../../git/storage/format.ts";
 import type { TextPage } from "../../git/text-pages.ts";
 import { type List, renderRest } from "../framework/replies.ts";
 
-/** Enough to be unique in all but the largest repositories, where the error then lists the candidates. */
-const SHORT_SHA_LENGTH = 10;
 const DAY_LENGTH = "2025-01-31".length;
 
 export interface StatusData extends List {

@@ -1,7 +1,7 @@
 // Languages whose imports are paths, or turn into paths by a fixed rule.
-import { fileNameOf, folderOf } from "../../../base/paths.ts";
+import { fileNameOf, folderOf, isInside } from "../../../base/paths.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
-import { foldersUpFrom, isInside, nearestTo, pathFrom } from "../../folders.ts";
+import { foldersUpFrom, nearestTo, pathFrom } from "../../folders.ts";
 import type { Package } from "../../packages/package.ts";
 import type { Layout } from "../layout.ts";
 import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolver.ts";

@@ -1,5 +1,5 @@
-import { folderOf } from "../../../base/paths.ts";
-import { isInside, nearestTo, pathFrom } from "../../folders.ts";
+import { folderOf, isInside } from "../../../base/paths.ts";
+import { nearestTo, pathFrom } from "../../folders.ts";
 import type { Layout, ModuleFile } from "../layout.ts";
 import { distinctFiles, type Resolver, type Surroundings } from "../resolver.ts";
 

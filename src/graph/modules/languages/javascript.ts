@@ -1,7 +1,7 @@
 import { isBuiltin } from "node:module";
-import { folderOf } from "../../../base/paths.ts";
+import { folderOf, isInside } from "../../../base/paths.ts";
 import { tableAt, textsOf } from "../../../workspace/manifest-formats/manifest.ts";
-import { isInside, nearestTo, pathFrom } from "../../folders.ts";
+import { nearestTo, pathFrom } from "../../folders.ts";
 import type { Package } from "../../packages/package.ts";
 import type { ModuleFile } from "../layout.ts";
 import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolver.ts";

@@ -1,8 +1,9 @@
 // Java, Kotlin, Scala and C#, whose imports name declarations wherever their files may be.
+
 import { extname } from "node:path";
-import { folderOf } from "../../../base/paths.ts";
+import { folderOf, isInside } from "../../../base/paths.ts";
 import type { Ecosystem } from "../../../workspace/manifest-formats/manifest.ts";
-import { isInside, nearestTo } from "../../folders.ts";
+import { nearestTo } from "../../folders.ts";
 import type { Layout, ModuleFile } from "../layout.ts";
 import type { Family, Namespaces } from "../namespaces.ts";
 import { distinctFiles, type Resolver, type Surroundings } from "../resolver.ts";

@@ -1,6 +1,7 @@
 // From what a `package.json` says that it offers to the source files behind it.
+import { isInside } from "../../../base/paths.ts";
 import { tableAt } from "../../../workspace/manifest-formats/manifest.ts";
-import { isInside, pathFrom } from "../../folders.ts";
+import { pathFrom } from "../../folders.ts";
 import type { Package } from "../../packages/package.ts";
 import type { Layout } from "../layout.ts";
 import { firstFound } from "../resolver.ts";

@@ -1,5 +1,5 @@
-import { fileNameOf, folderOf } from "../../../base/paths.ts";
-import { foldersUpFrom, isInside, pathFrom } from "../../folders.ts";
+import { fileNameOf, folderOf, isInside } from "../../../base/paths.ts";
+import { foldersUpFrom, pathFrom } from "../../folders.ts";
 import type { Package } from "../../packages/package.ts";
 import type { Layout, ModuleFile } from "../layout.ts";
 import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolver.ts";
