@@ -67,9 +67,9 @@ function sourceFiles(corpus: string): string[] {
 }
 
 /** Every file differs from every other, by a comment and by a function in the first of each repository. */
-export function replicatedWorkspace(root: string, corpus: string, from: number, to: number): void {
+export function replicatedWorkspace(root: string, corpus: string, size: number): void {
   const files = sourceFiles(corpus);
-  for (let index = from; index < to; index++) {
+  for (let index = 0; index < size; index++) {
     const path = join(root, `team${index % 20}`, `service-${index}`);
     for (let n = 1; n < FILES_EACH; n++) {
       const source = files[(index * FILES_EACH + n) % files.length] as string;
