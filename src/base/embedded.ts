@@ -6,7 +6,7 @@ export function unpackAsset(path: string): Uint8Array<ArrayBuffer> {
 }
 
 /** Starts `src/<name>.worker.ts`; the build makes every such file an entry point. */
-export function startWorker(name: string): Worker {
+export function startWorker(name: string, options?: Bun.WorkerOptions): Worker {
   const file = `${name}.worker.ts`;
-  return new Worker(Bun.isStandaloneExecutable ? `./${file}` : new URL(`../${file}`, import.meta.url).href);
+  return new Worker(Bun.isStandaloneExecutable ? `./${file}` : new URL(`../${file}`, import.meta.url).href, options);
 }

@@ -29,13 +29,17 @@ export class Lru<Key, Value> {
   }
 
   set(key: Key, value: Value, weight: number): void {
-    const replaced = this.nodes.get(key);
-    if (replaced) this.remove(replaced);
+    this.delete(key);
     const node = { key, value, weight, newer: undefined, older: undefined };
     this.nodes.set(key, node);
     this.link(node);
     this.weight += weight;
     while (this.oldest && this.weight > this.capacity) this.remove(this.oldest);
+  }
+
+  delete(key: Key): void {
+    const node = this.nodes.get(key);
+    if (node) this.remove(node);
   }
 
   private remove(node: Node<Key, Value>): void {

@@ -1,24 +1,27 @@
 const MIB = 1024 * 1024;
 /** Below this, the collector's own pace is fine. */
-const WATCHED_FROM_BYTES = 256 * MIB;
-const ALLOWED_GROWTH = 1.12;
+const WATCHED_FROM_BYTES = 320 * MIB;
+/** Small, because freed memory stays resident for a while: any growth means that all of it has been used up again. */
+const ALLOWED_GROWTH = 1.02;
 /** The share of the time that may go to collecting early. */
 const TIME_SHARE = 0.15;
-/** From here on, memory matters more than time. */
-const PRESSING_FROM_BYTES = 384 * MIB;
+/** Close to the memory that a process means to stay within, that matters more than time. Past it, nothing is gained. */
+const NEAR_BUDGET = { from: 400 * MIB, to: 500 * MIB, timeShare: 0.6 };
 
-let threshold = WATCHED_FROM_BYTES;
-let notBefore = 0;
+let leastSinceCollection = 0;
+let last = { began: 0, tookMs: 0 };
 
 /**
  * On a machine with memory to spare, the collector lets a large heap double before it runs. This runs it sooner, which
  * costs about a millisecond for each megabyte that is in use.
  */
 export function collectIfGrown(): void {
-  const began = performance.now();
-  const resident = process.memoryUsage.rss();
-  if (resident < threshold || (began < notBefore && resident < PRESSING_FROM_BYTES)) return;
+  const [began, resident] = [performance.now(), process.memoryUsage.rss()];
+  leastSinceCollection = Math.min(leastSinceCollection, resident);
+  if (resident < Math.max(WATCHED_FROM_BYTES, leastSinceCollection * ALLOWED_GROWTH)) return;
+  const share = resident >= NEAR_BUDGET.from && resident < NEAR_BUDGET.to ? NEAR_BUDGET.timeShare : TIME_SHARE;
+  if (last.tookMs > (began - last.began) * share) return;
   Bun.gc(true);
-  threshold = Math.max(WATCHED_FROM_BYTES, process.memoryUsage.rss() * ALLOWED_GROWTH);
-  notBefore = began + (performance.now() - began) / TIME_SHARE;
+  leastSinceCollection = process.memoryUsage.rss();
+  last = { began, tookMs: performance.now() - began };
 }

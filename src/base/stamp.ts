@@ -10,6 +10,8 @@ export interface Stamp {
   readonly settled: boolean;
 }
 
+export type FileStats = Omit<Stamp, "settled">;
+
 // Kernels stamp files from a clock that ticks every few milliseconds; FAT and HFS+ keep whole seconds, or every other.
 const FINE_TICK_MS = 50;
 const COARSE_TICK_MS = 2100;
@@ -22,7 +24,7 @@ export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, now: number = Da
 }
 
 /** Whether what was read under `stamp` still holds. Undefined on either side means that nothing is at the path. */
-export function isUnchanged(stamp: Stamp | undefined, stats: Omit<Stamp, "settled"> | undefined): boolean {
+export function isUnchanged(stamp: Stamp | undefined, stats: FileStats | undefined): boolean {
   if (!stamp || !stats) return !stamp && !stats;
   return (
     stamp.settled &&

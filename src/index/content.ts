@@ -117,11 +117,6 @@ export class Content {
     return facts;
   }
 
-  /** The short names that it defines. */
-  get names(): string[] {
-    return this.summary.names.split("\n").filter((name) => name !== "");
-  }
-
   definitionsNamed(shortName: string): Definition[] {
     if (!this.summary.names.includes(`\n${shortName}\n`)) return [];
     return this.facts?.definitions.filter((definition) => definition.shortName === shortName) ?? [];

@@ -3,7 +3,6 @@ import { Job } from "../base/job.ts";
 import { warn } from "../base/log.ts";
 import { Lru } from "../base/lru.ts";
 import { type FileSet, listFiles } from "../search/file-set.ts";
-import { RightOfWay } from "../search/right-of-way.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import type { Project } from "../workspace/project.ts";
@@ -14,6 +13,7 @@ import { Concordances } from "./concordance/concordances.ts";
 import { inLanes } from "./lanes.ts";
 import { Ledger } from "./ledger.ts";
 import { ParserPool } from "./parsing/pool.ts";
+import { StatPool } from "./stats/stat-pool.ts";
 import { Survey } from "./survey.ts";
 
 /** Long enough for the reply to go first, and for a one-shot command to exit without starting on more. */
@@ -26,6 +26,8 @@ const PROJECTS_AT_ONCE = 6;
 const INSISTENT_WAITS = 2;
 /** Fewer files than this are indexed sooner than they are searched and put in order. */
 const WORTH_ORDERING = 200;
+/** More projects than this wait to be built only after a wide call, and the next one will use their concordances. */
+const BUILDS_KEPT = 8;
 const EMPTY_LEDGER_BYTES = 16 * 1024;
 const SOME_FILES: Survey["listing"] = { complete: false, secrets: 0 };
 
@@ -58,7 +60,12 @@ export class Indexer {
   ledgerOf(job: Job, project: Project): Ledger {
     const { pool, stores, workspace } = this;
     const known = this.ledgers.get(project.path);
-    return known ?? this.keep(new Ledger(project.path, stores.of(job, project), pool, workspace.config.limits));
+    return (
+      known ??
+      this.keep(
+        new Ledger(project.path, stores.of(job, project), pool, workspace.use(StatPool), workspace.config.limits),
+      )
+    );
   }
 
   /** Whether a stat of each file would tell what most of the project holds. */
@@ -73,7 +80,19 @@ export class Indexer {
     return survey;
   }
 
-  /** The same check, which changes nothing. */
+  /** Surveys several projects side by side, and gives them in order. `listing` is what this call has just listed. */
+  async surveyAll(job: Job, wanted: readonly { project: Project; listing?: FileSet }[]): Promise<Survey[]> {
+    // Where not all fit in memory, taking them in turn would push out each index just before it is needed.
+    const inMemory = wanted.filter(({ project }) => this.isInMemory(project));
+    const surveys = new Map<Project, Survey>();
+    const lanes = { width: this.workspace.use(StatPool).lanes, waitMs: Infinity };
+    await inLanes(job, [...new Set([...inMemory, ...wanted])], lanes, async ({ project, listing }) => {
+      surveys.set(project, await this.survey(job, project, listing));
+    });
+    return wanted.map(({ project }) => surveys.get(project) as Survey);
+  }
+
+  /** The same check of one project, which changes nothing. */
   async inspect(job: Job, project: Project, justListed?: FileSet): Promise<Survey> {
     const { files, complete, secrets } = justListed ?? (await listFiles(job, this.workspace, project));
     const paths = files.map(({ path }) => path);
@@ -169,7 +188,7 @@ export class Indexer {
     await survey.catchUp(job, {
       waitMs: Infinity,
       priority: "background",
-      giveWay: () => this.workspace.use(RightOfWay).giveWay(),
+      giveWay: () => this.workspace.rightOfWay.giveWay(),
       onProgress: () => onProgress?.(survey),
     });
     this.keep(survey.ledger).store.flush();
@@ -183,6 +202,11 @@ export class Indexer {
     if (this.ending.signal.aborted) return;
     this.backlog.set(project.path, project);
     this.backgroundTimer ??= setTimeout(() => this.workOffBacklog(), BACKGROUND_DELAY_MS).unref();
+  }
+
+  /** Frees the memory of an index that no call is likely to need soon. */
+  unload(project: Project): void {
+    this.ledgers.delete(project.path);
   }
 
   isBuilding(project: Project): boolean {
@@ -202,6 +226,7 @@ export class Indexer {
     for (const [path, project] of this.backlog) {
       try {
         await this.build(project);
+        if (this.backlog.size > BUILDS_KEPT) this.unload(project);
       } catch (error) {
         if (this.ending.signal.aborted) return;
         await warn(`Indexing ${project.label} failed: ${reasonOf(error)}`);

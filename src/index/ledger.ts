@@ -1,13 +1,15 @@
-import { closeSync, type Stats } from "node:fs";
+import { closeSync } from "node:fs";
 import { errorCode, isMissing } from "../base/errors.ts";
 import { openRegularFile, readAt, tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import type { Limits } from "../base/limits.ts";
-import { isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
+import { type FileStats, isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
 import { isBinary, SNIFF_BYTES } from "../base/text.ts";
 import type { FileRecord, Store } from "./cache/store.ts";
 import { Content, contentHash, packContent, skippedSummary } from "./content.ts";
 import type { Outcome, ParserPool } from "./parsing/pool.ts";
+import { statsAt } from "./stats/packed-stats.ts";
+import type { StatPool } from "./stats/stat-pool.ts";
 
 export type Priority = Parameters<ParserPool["run"]>[1];
 
@@ -30,6 +32,7 @@ export class Ledger {
     readonly tree: string,
     readonly store: Store,
     readonly pool: ParserPool,
+    private readonly statPool: StatPool,
     private readonly limits: Limits,
   ) {
     this.generation = store.connection.generation;
@@ -52,9 +55,11 @@ export class Ledger {
     this.forgetIfStoreWasLost();
     const contents: (Content | undefined)[] = [];
     for (let start = 0; start < paths.length; start += SLICE) {
-      const unknown: { position: number; path: string; stats: Stats | undefined }[] = [];
-      for (const path of paths.slice(start, start + SLICE)) {
-        const stats = tryLstat(`${this.tree}/${path}`);
+      const unknown: { position: number; path: string; stats: FileStats }[] = [];
+      const slice = paths.slice(start, start + SLICE);
+      const packed = await this.statPool.stat(job, this.tree, slice);
+      for (const [index, path] of slice.entries()) {
+        const stats = statsAt(packed, index);
         const record = this.records.get(path);
         const isCurrent = record && isUnchanged(record.stamp, stats);
         if (!isCurrent) unknown.push({ position: contents.length, path, stats });

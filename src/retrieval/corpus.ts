@@ -101,16 +101,14 @@ class CorpusBuilder {
   private async surveyAll(): Promise<void> {
     const { job, indexer, parts } = this;
     const isAffordable = parts.reduce((sum, { listing }) => sum + listing.files.length, 0) <= job.limits.query_files;
-    for (const part of parts) {
-      const { project, paths, listing } = part;
-      this.surveys.set(
-        part,
-        await (isAffordable ? indexer.survey(job, project, listing) : indexer.surveyOf(job, project, [...paths])),
-      );
-    }
+    const wholes = isAffordable ? await indexer.surveyAll(job, parts) : [];
+    for (const [index, part] of parts.entries())
+      this.surveys.set(part, wholes[index] ?? (await indexer.surveyOf(job, part.project, [...part.paths])));
     const stale = [...this.surveys].map(([part, survey]) => ({ ...part, files: staleIn(part, survey) }));
     const staleCount = stale.reduce((sum, { files }) => sum + files.length, 0);
     if (staleCount > SURELY_PARSED) {
+      // Whoever asks again and again for a full ranking is waiting for the background work.
+      if (parts.length === 1) this.workspace.rightOfWay.release(job);
       this.listed = await shortlist(job, this.workspace, stale, this.question);
       await this.catchUpOnShortlist(this.listed);
     }
@@ -140,7 +138,7 @@ class CorpusBuilder {
     const { job, indexer, listed, parts, size } = this;
     if (isWide) {
       job.omit(
-        `${size} files are too many to rank, so only a shortlist was. Name a project, a group or a path_prefix for a full ranking.`,
+        `${size} files are too many to rank them all, so only a shortlist was ranked. Name a project, a group or a path_prefix for a full ranking.`,
       );
     } else {
       const how = listed ? "ripgrep shortlisted the likeliest to go first" : "the rest were not ranked";

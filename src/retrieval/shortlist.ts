@@ -101,7 +101,6 @@ async function linesWith(job: Job, workspace: Workspace, piles: readonly Pile[],
     patterns: [patternOf(clue)],
     ignoreCase: true,
     maxPerFile: LINES_COUNTED,
-    besideIndexing: true,
     onFile: ({ project, path }, spots) => counts.getOrInsert(project, new Map()).set(path, spots.length),
   });
   return counts;

@@ -7,7 +7,6 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { listFiles } from "./file-set.ts";
 import type { Entry } from "./file-tree.ts";
 import type { Area } from "./path-filter.ts";
-import { RightOfWay } from "./right-of-way.ts";
 import { locate, type Spot } from "./ripgrep/locate.ts";
 import { Ripgrep } from "./ripgrep/ripgrep.ts";
 
@@ -30,8 +29,6 @@ export interface Scan {
   patterns: readonly string[];
   ignoreCase: boolean;
   maxPerFile: number;
-  /** It stands in for an index that is still being built, so that work goes on meanwhile. */
-  besideIndexing?: boolean;
   /** Ends the scan early. */
   stop?: AbortSignal;
   /** Called once for each file that matches. What the file holds has not yet been through the gate's masking. */
@@ -65,11 +62,9 @@ export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Pro
       await scanBatch(job, workspace, scan, next.value, signal);
     }
   };
-  const release = scan.besideIndexing ? undefined : workspace.use(RightOfWay).take();
   try {
     await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, work));
   } finally {
-    release?.();
     clearTimeout(timer);
     ended.abort();
   }

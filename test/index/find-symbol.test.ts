@@ -4,7 +4,7 @@ import { typoDistance } from "../../src/base/similarity.ts";
 import { Indexer } from "../../src/index/indexer.ts";
 import { couldDefine } from "../../src/index/symbols/mentions.ts";
 import { similarPatterns } from "../../src/index/symbols/name-patterns.ts";
-import { NameQuery } from "../../src/index/symbols/name-query.ts";
+import { foldCase, NameQuery } from "../../src/index/symbols/name-query.ts";
 import { locate } from "../../src/search/ripgrep/locate.ts";
 import { Ripgrep } from "../../src/search/ripgrep/ripgrep.ts";
 import { extractFacts } from "../../src/syntax/extract.ts";
@@ -148,6 +148,22 @@ test("a name that is no name is refused", async () => {
     await expect(workspace.data(findSymbol, { name })).rejects.toThrow('"name"');
   }
   expect((await workspace.data(findSymbol, { name: "ab_".repeat(66) })).rows).toEqual([]);
+});
+
+test("every name that counts as a typo, a part or another case is found alike", () => {
+  const name = fc.string({ unit: fc.constantFrom(..."abcdefgEF_1é\u212a"), minLength: 1, maxLength: 9 });
+  const edit = fc.tuple(fc.nat(9), fc.nat(1), fc.constantFrom("", "x", "Y", "k"));
+  fc.assert(
+    fc.property(name, fc.array(edit, { maxLength: 3 }), (typed, edits) => {
+      const defined = edits.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), typed);
+      const [asked, has] = [foldCase(typed), foldCase(defined)];
+      const isTypo = typoDistance(typed.toLowerCase(), defined.toLowerCase()) !== undefined;
+      const isAlike = asked === has || (asked.length >= 3 && has.includes(asked)) || isTypo;
+      const expected = isAlike && defined ? [defined, defined] : [];
+      expect(new NameQuery(typed).similarAmong(`\n${defined}\n${defined}`)).toEqual(expected);
+    }),
+    { seed: 3, numRuns: 3000 },
+  );
 });
 
 test("the typo pattern finds every name that counts as a typo", async () => {

@@ -27,6 +27,7 @@ export const command: Command = {
       const began = performance.now();
       const { survey, updated, partial } = await indexer.build(project, (progress) => bar.update(progress));
       bar.clear();
+      indexer.unload(project);
       const { files, definitions, skipped, bypassed } = totalsOf(survey);
       const ms = Math.round(performance.now() - began);
       notes.push(...partial, ...(bypassed ? [`${project.label}: the index could not be saved (${bypassed}).`] : []));

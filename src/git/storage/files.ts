@@ -6,7 +6,7 @@ import { Lru } from "../../base/lru.ts";
 import { isUnchanged, type Stamp, stampOf } from "../../base/stamp.ts";
 import { quoted } from "../../base/text.ts";
 
-const FILE_CACHE_BYTES = 64 * 1024 * 1024;
+const FILE_CACHE_BYTES = 32 * 1024 * 1024;
 const ENTRY_OVERHEAD_BYTES = 512;
 /**
  * A sweep of more indexes than fit would push out each one just before it is needed again. So a full cache takes only
@@ -38,7 +38,7 @@ export class FileCache {
     const isCrowding = !entry && weight > LARGE_BYTES && !this.entries.hasRoomFor(weight);
     if (isCrowding && ++this.crowded % ADMIT_EVERY !== 0) return value;
     // The cap lets the index of one huge repository stay without pushing out everything else.
-    this.entries.set(key, { stamp, value }, Math.min(weight + ENTRY_OVERHEAD_BYTES, FILE_CACHE_BYTES * 0.4));
+    this.entries.set(key, { stamp, value }, Math.min(weight + ENTRY_OVERHEAD_BYTES, FILE_CACHE_BYTES * 0.6));
     return value;
   }
 

@@ -119,11 +119,11 @@ export class Concordance {
     return isSound ? found : undefined;
   }
 
-  /** The files that define one of these short names, or one that passes the test. */
-  async filesDefining(names: readonly string[] | ((name: string) => boolean)): Promise<string[] | undefined> {
+  /** The files that define one of these short names, or of those picked from all names, given one to a line. */
+  async filesDefining(names: readonly string[] | ((lines: string) => string[])): Promise<string[] | undefined> {
     const found = new Map<string, number>();
     const isSound = await this.read((segment) =>
-      this.find(segment, (typeof names === "function" ? segment.names().filter(names) : names).map(keyOf), found),
+      this.find(segment, (typeof names === "function" ? names(segment.names()) : names).map(keyOf), found),
     );
     return isSound ? [...found.keys()] : undefined;
   }

@@ -50,7 +50,7 @@ export class SegmentPacker {
 
   add(path: string, { stamp: { size, mtimeMs, ctimeMs, ino }, content }: FileRecord): void {
     this.stamps.push(keyOf(path), size, mtimeMs, ctimeMs, ino, EXTENTS.indexOf(extentOf(content)));
-    for (const name of content.names) {
+    for (const name of content.summary.names.match(/[^\n]+/g) ?? []) {
       this.names.add(name);
       this.enter(keyOf(name), 0);
     }
@@ -97,9 +97,9 @@ export class Segment {
     }
   }
 
-  names(): string[] {
-    const block = this.block(BLOCK.names);
-    return block.length === 0 ? [] : block.toString().split("\n");
+  /** One to a line. */
+  names(): string {
+    return this.block(BLOCK.names).toString();
   }
 
   /** Visits the files that have any of the keys. */

@@ -1,6 +1,6 @@
 // What a stamp is compared with, for many files, in a form that passes between threads without a copy.
 import { tryLstat } from "../../base/files.ts";
-import type { Stamp } from "../../base/stamp.ts";
+import type { FileStats } from "../../base/stamp.ts";
 
 export interface Batch {
   tree: string;
@@ -20,7 +20,7 @@ export function statFiles(tree: string, paths: readonly string[]): Float64Array<
   return packed;
 }
 
-export function statsAt(packed: Float64Array, index: number): Omit<Stamp, "settled"> {
+export function statsAt(packed: Float64Array, index: number): FileStats {
   const at = index * NUMBERS;
   return {
     size: packed[at] as number,

@@ -26,7 +26,7 @@ export class StatPool {
 
   constructor(
     { config }: { config: { limits: Limits } },
-    private readonly spawn: () => Worker = () => startWorker("index/stats/stat"),
+    private readonly spawn: () => Worker = () => startWorker("index/stats/stat", { smol: true }),
     cores: number = availableParallelism(),
   ) {
     this.limits = config.limits;

@@ -57,11 +57,11 @@ export class Candidates {
   /** Loading an index costs more than searching its project once, so a wide call uses only those that are in memory. */
   async checkIndexes(): Promise<void> {
     const { job, indexer, projects } = this;
-    for (const project of projects) {
-      const isWorthLoading =
-        projects.length === 1 && indexer.concordances.bytesOf(job, project) < LARGE_CONCORDANCE_BYTES;
-      if (isWorthLoading || indexer.isInMemory(project)) this.surveyed.set(project, await indexer.survey(job, project));
-    }
+    const isWorthSurveying = (project: Project): boolean =>
+      indexer.isInMemory(project) ||
+      (projects.length === 1 && indexer.concordances.bytesOf(job, project) < LARGE_CONCORDANCE_BYTES);
+    const wanted = projects.filter(isWorthSurveying).map((project) => ({ project }));
+    for (const survey of await indexer.surveyAll(job, wanted)) this.surveyed.set(survey.project, survey);
     const others = projects.filter((project) => !this.surveyed.has(project)).map((project) => ({ project }));
     this.concordances = await indexer.concordances.of(job, others);
     const nearlyCurrent = this.surveys.filter(({ staleCount }) => staleCount <= FEW_FILES);
@@ -94,7 +94,7 @@ export class Candidates {
 
   /** Parses those of the files that are not indexed which hold anything like this name. */
   async addSimilar(query: NameQuery): Promise<void> {
-    const found = await this.lookUp((name) => query.likenessOf(name) !== undefined);
+    const found = await this.lookUp((names) => query.similarAmong(names));
     // A file that is partly parsed may hide the name, which the reply has to say.
     const doubted = ({ unknown, partlyParsed }: Concordance): Entry[] => [...unknown, ...partlyParsed];
     for (const [project, paths] of await this.search(() => similarPatterns(query), doubted))

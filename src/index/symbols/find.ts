@@ -1,6 +1,5 @@
 import type { Job } from "../../base/job.ts";
 import { compareCodePoints, counted } from "../../base/text.ts";
-import { RightOfWay } from "../../search/right-of-way.ts";
 import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -30,12 +29,7 @@ export interface FoundSymbol extends Fit {
 const PROJECTS_TO_INDEX = 4;
 
 /** The definitions that fit a name best, most important first. The answer is the same with and without an index. */
-export function findSymbols(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
-  const release = workspace.use(RightOfWay).take();
-  return findAmong(job, workspace, request).finally(release);
-}
-
-async function findAmong(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
+export async function findSymbols(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
   const { projects, kind } = request;
   const query = new NameQuery(request.name);
   const candidates = new Candidates(job, workspace, projects);
@@ -49,7 +43,9 @@ async function findAmong(job: Job, workspace: Workspace, request: SymbolRequest)
   const isExact = found[0]?.match === "exact";
   if (!isExact) {
     if (candidates.isComplete) await candidates.addSimilar(query);
-    found = await collect(job, candidates.surveys, { query, kind }, similarDefinitions(query));
+    found = await collect(job, candidates.surveys, { query, kind }, (content) =>
+      query.similarAmong(content.summary.names).flatMap((name) => content.definitionsNamed(name)),
+    );
   }
 
   const hitProjects = [...new Set(found.map(({ project }) => project))];
@@ -62,12 +58,6 @@ async function findAmong(job: Job, workspace: Workspace, request: SymbolRequest)
     );
   }
   return found;
-}
-
-function similarDefinitions(query: NameQuery): (content: Content) => Definition[] {
-  const verdicts = new Map<string, boolean>();
-  const isSimilar = (name: string): boolean => verdicts.getOrInsertComputed(name, () => !!query.likenessOf(name));
-  return (content) => content.names.filter(isSimilar).flatMap((name) => content.definitionsNamed(name));
 }
 
 async function collect(

@@ -32,14 +32,15 @@ export function foldCase(name: string): string {
   return name.replace(/[_-]/g, "").toLowerCase() || name;
 }
 
-const NOT_ASCII = /[^\t-~]/;
+const BEYOND_ASCII = 1 << 26;
 
-/** One bit for each ASCII letter that a name has, in either case. */
-function lettersOf(name: string): number {
+/** One bit for each ASCII letter that some text has, in either case. */
+function lettersOf(text: string, start: number, end: number): number {
   let letters = 0;
-  for (let at = 0; at < name.length; at++) {
-    const letter = (name.charCodeAt(at) | 0x20) - 0x61;
+  for (let at = start; at < end; at++) {
+    const letter = (text.charCodeAt(at) | 0x20) - 0x61;
     if (letter >= 0 && letter < 26) letters |= 1 << letter;
+    else if (text.charCodeAt(at) > 0x7f) letters |= BEYOND_ASCII;
   }
   return letters;
 }
@@ -65,7 +66,7 @@ export class NameQuery {
     this.surestWord = words.reduce((longest, word) => (word.length > longest.length ? word : longest));
     this.qualifiers = segments;
     this.lowerCase = this.shortName.toLowerCase();
-    this.letters = lettersOf(this.shortName);
+    this.letters = lettersOf(this.shortName, 0, this.shortName.length) & ~BEYOND_ASCII;
   }
 
   /** What a file says when it gives this name to something without writing it, as `module.exports = …` does. */
@@ -86,7 +87,6 @@ export class NameQuery {
 
   /** How a short name resembles the one asked for, if at all. */
   likenessOf(shortName: string): { match: "case" | "partial" | "typo"; distance: number } | undefined {
-    if (this.isPlainlyUnlike(shortName)) return undefined;
     const folded = foldCase(shortName);
     if (folded === this.folded || folded === foldCase(this.text)) return { match: "case", distance: 0 };
     if (this.folded.length >= MIN_PARTIAL_LENGTH && folded.includes(this.folded)) {
@@ -96,12 +96,26 @@ export class NameQuery {
     return distance === undefined ? undefined : { match: "typo", distance };
   }
 
-  /** Rules out nearly every name without making a string, which counts when there are millions. */
-  private isPlainlyUnlike(shortName: string): boolean {
-    if (NOT_ASCII.test(shortName)) return false;
-    let lacking = this.letters & ~lettersOf(shortName);
-    if (lacking === 0) return false;
-    if (Math.abs(shortName.length - this.lowerCase.length) > MAX_TYPOS) return true;
+  /** Those of these names, one to a line, that have a likeness. */
+  similarAmong(lines: string): string[] {
+    const similar: string[] = [];
+    for (let start = 0; start < lines.length; ) {
+      const next = lines.indexOf("\n", start) + 1 || lines.length + 1;
+      if (next - 1 > start && !this.isPlainlyUnlike(lines, start, next - 1)) {
+        const name = lines.slice(start, next - 1);
+        if (this.likenessOf(name)) similar.push(name);
+      }
+      start = next;
+    }
+    return similar;
+  }
+
+  /** Rules out nearly every name without making a string of it, which counts when there are millions. */
+  private isPlainlyUnlike(text: string, start: number, end: number): boolean {
+    const letters = lettersOf(text, start, end);
+    let lacking = this.letters & ~letters;
+    if (lacking === 0 || letters & BEYOND_ASCII) return false;
+    if (Math.abs(end - start - this.lowerCase.length) > MAX_TYPOS) return true;
     for (let typo = 0; typo < MAX_TYPOS; typo++) lacking &= lacking - 1;
     return lacking !== 0;
   }

@@ -1,11 +1,12 @@
 import { expect, jest, onTestFinished, test } from "bun:test";
-import { RightOfWay } from "../../src/search/right-of-way.ts";
+import { Job } from "../../src/base/job.ts";
+import { RightOfWay } from "../../src/workspace/right-of-way.ts";
 import { filler, isolated, until } from "../index/support.ts";
 import { hangingRipgrep } from "../support/hanging-rg.ts";
 import { call, connect } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";
 
-test("background work waits for the last search to end, but not for ever", async () => {
+test("background work waits for the last call to end, but not for ever", async () => {
   jest.useFakeTimers();
   onTestFinished(() => jest.useRealTimers());
   const road = new RightOfWay();
@@ -15,14 +16,17 @@ test("background work waits for the last search to end, but not for ever", async
   };
   expect(await hasGone(road.giveWay())).toBe(true);
 
-  const [first, second] = [road.take(), road.take()];
+  const [first, second] = [new Job(), new Job()];
+  road.take(first);
+  road.take(second);
   const waiting = road.giveWay();
-  first();
+  road.release(first);
+  road.release(first);
   expect(await hasGone(waiting)).toBe(false);
-  second();
+  road.release(second);
   expect(await hasGone(waiting)).toBe(true);
 
-  road.take();
+  road.take(first);
   const patient = road.giveWay();
   expect(await hasGone(patient)).toBe(false);
   jest.advanceTimersByTime(5000);
