@@ -30,7 +30,10 @@ export const LIMITS = {
     about:
       "How long a call waits for the index before it answers with what it has. `trace`, `deps` and `impact` wait twice as long.",
   },
-  index_workers: { value: 4, about: "Most parser threads; never more than the machine has cores." },
+  index_workers: {
+    value: 4,
+    about: "Most threads that parse files, or check them; never more than the machine has cores.",
+  },
   index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },
   trace_rows: { value: 5000, about: "Once a trace has this many lines, it follows no more of them." },
   mention_lines: { value: 2000, about: "Most lines holding a word that `trace`, or an exact `query`, looks at." },

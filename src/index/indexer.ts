@@ -1,12 +1,11 @@
-import { reasonOf } from "../base/errors.ts";
 import { Job } from "../base/job.ts";
-import { warn } from "../base/log.ts";
 import { Lru } from "../base/lru.ts";
 import { type FileSet, listFiles } from "../search/file-set.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { Backlog } from "./backlog.ts";
 import { Stores } from "./cache/stores.ts";
 import { isWorthRewriting } from "./concordance/concordance.ts";
 import { Concordances } from "./concordance/concordances.ts";
@@ -16,8 +15,6 @@ import { ParserPool } from "./parsing/pool.ts";
 import { StatPool } from "./stats/stat-pool.ts";
 import { Survey } from "./survey.ts";
 
-/** Long enough for the reply to go first, and for a one-shot command to exit without starting on more. */
-const BACKGROUND_DELAY_MS = 100;
 /** Even a call that has used up its wait gives each further project the time to take in a few edits. */
 const MIN_WAIT_MS = 100;
 /** Enough to keep the parser busy when each project needs only a file or two. */
@@ -46,9 +43,9 @@ export class Indexer {
   private readonly ledgers: Lru<string, Ledger>;
   private readonly waitedMs = new WeakMap<Job, number>();
   private readonly insistent = new WeakMap<Job, { word?: string }>();
-  private readonly backlog = new Map<string, Project>();
   private readonly ending = new AbortController();
-  private backgroundTimer: Timer | undefined;
+  private readonly builds = new Backlog(this.ending.signal);
+  private readonly concordanceUpdates = new Backlog(this.ending.signal);
 
   constructor(private readonly workspace: Workspace) {
     this.pool = new ParserPool(workspace);
@@ -140,9 +137,8 @@ export class Indexer {
       const { staleCount, listing, paths } = survey;
       await survey.catchUp(job, { priority: "urgent", waitMs: Math.max(0, began + waitMs - performance.now()), only });
       this.keep(survey.ledger);
-      // The concordance is all that is left for a build to do.
       if (listing.complete && survey.staleCount === 0 && isWorthRewriting(staleCount, paths.length))
-        this.buildLater(survey.project);
+        this.concordanceUpdates.add(survey.project, () => this.concordances.update(this.backgroundJob(), survey));
     });
     this.waitedMs.set(job, waited + performance.now() - began);
   }
@@ -181,7 +177,7 @@ export class Indexer {
 
   /** Indexes all of a project, however long it takes. Calls that are waiting for files go first. */
   async build(project: Project, onProgress?: (survey: Survey) => void): Promise<Build> {
-    const job = new Job({ ...this.workspace.config.limits, call_ms: Infinity }, this.ending.signal);
+    const job = this.backgroundJob();
     const survey = await this.survey(job, project);
     const updated = survey.staleCount;
     onProgress?.(survey);
@@ -199,9 +195,10 @@ export class Indexer {
 
   /** Has a project built in the background, after those that are already waiting. */
   buildLater(project: Project): void {
-    if (this.ending.signal.aborted) return;
-    this.backlog.set(project.path, project);
-    this.backgroundTimer ??= setTimeout(() => this.workOffBacklog(), BACKGROUND_DELAY_MS).unref();
+    this.builds.add(project, async () => {
+      await this.build(project);
+      if (this.builds.size > BUILDS_KEPT) this.unload(project);
+    });
   }
 
   /** Frees the memory of an index that no call is likely to need soon. */
@@ -210,30 +207,19 @@ export class Indexer {
   }
 
   isBuilding(project: Project): boolean {
-    return this.backlog.has(project.path);
+    return this.builds.has(project);
   }
 
   async close(): Promise<void> {
     this.ending.abort();
-    clearTimeout(this.backgroundTimer);
     this.pool.close();
     // Lanes that were waiting for the pool take their last step before the stores close.
     await new Promise((resume) => setImmediate(resume));
     await this.stores.close();
   }
 
-  private async workOffBacklog(): Promise<void> {
-    for (const [path, project] of this.backlog) {
-      try {
-        await this.build(project);
-        if (this.backlog.size > BUILDS_KEPT) this.unload(project);
-      } catch (error) {
-        if (this.ending.signal.aborted) return;
-        await warn(`Indexing ${project.label} failed: ${reasonOf(error)}`);
-      }
-      this.backlog.delete(path);
-    }
-    this.backgroundTimer = undefined;
+  private backgroundJob(): Job {
+    return new Job({ ...this.workspace.config.limits, call_ms: Infinity }, this.ending.signal);
   }
 
   /** Counts a ledger against the memory budget. One that is larger than the budget still has to be held while in use. */

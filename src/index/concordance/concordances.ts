@@ -58,6 +58,8 @@ export class Concordances {
   /** Writes the concordance of a whole project's survey, unless the one that is there will do. */
   async update(job: Job, { ledger, paths }: Survey): Promise<void> {
     const { connection } = ledger.store;
+    // The first write makes the folder, and shows whether the cache can be written at all.
+    if (!connection.exists) ledger.store.flush();
     if (connection.bypassed !== undefined) return;
     const file = concordanceIn(connection.folder, ledger.tree);
     this.files.set(ledger.tree, file);
