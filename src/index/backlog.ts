@@ -21,7 +21,7 @@ export class Backlog {
     return this.waiting.has(project.path);
   }
 
-  /** Takes the place of any work that the project has waiting. */
+  /** Takes the place of any work that the project has waiting. It is dropped if some is already under way. */
   add(project: Project, work: () => Promise<void>): void {
     this.waiting.set(project.path, { project, work });
     this.timer ??= setTimeout(() => this.workOff(), DELAY_MS).unref();

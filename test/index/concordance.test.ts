@@ -2,13 +2,14 @@ import { describe, expect, test } from "bun:test";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { writeBlocks } from "../../src/index/concordance/block-file.ts";
 import { Indexer } from "../../src/index/indexer.ts";
 import { findSymbol } from "../../src/tools/find-symbol.ts";
 import { git } from "../support/git.ts";
 import { hangingRipgrep } from "../support/hanging-rg.ts";
 import { call, connect, lens } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";
-import { writeFiles } from "../support/scratch.ts";
+import { scratchDir, writeFiles } from "../support/scratch.ts";
 import { builtCache, isolated, openWorkspace, places, until } from "./support.ts";
 
 // Headings need no grammar, which keeps each new process quick.
@@ -120,6 +121,18 @@ test("a few edits leave it as it is, and many have it written again", async () =
     return readFileSync(concordancesIn(cache)[0]).includes("Cherry0x");
   };
   expect([await holds(2), await holds(3)]).toEqual([false, true]);
+});
+
+test("the old one serves while it is written again, and stays if that is cut short", async () => {
+  const folder = scratchDir({ file: "old" });
+  const seen = [];
+  async function* cutShort() {
+    yield [Buffer.from("new")];
+    seen.push(readFileSync(join(folder, "file"), "utf8"));
+    throw new Error("cancelled");
+  }
+  await expect(writeBlocks(join(folder, "file"), 1, cutShort())).rejects.toThrow("cancelled");
+  expect([...seen, readFileSync(join(folder, "file"), "utf8"), readdirSync(folder)]).toEqual(["old", "old", ["file"]]);
 });
 
 test("a server writes one for a project that its calls have indexed", async () => {

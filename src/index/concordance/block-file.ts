@@ -1,17 +1,21 @@
 // A file of numbered blocks, any of which can be read and checked alone. After the blocks comes a table with the end
 // and checksum of each, then their count and the table's checksum.
-import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
-import { openRegularFile, readAt } from "../../base/files.ts";
+import { closeSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { openRegularFile, readAt, tryLstat } from "../../base/files.ts";
 
 const TRAILER_BYTES = 8;
 const ROW_BYTES = 8;
 
 export class DamagedBlock extends Error {}
 
-/** Whoever has the old file open keeps it. The new one has no table, and so counts as absent, until it is whole. */
+/**
+ * The old file serves until the new one is whole. The draft has a fixed name, so killed processes leave at most one. Of
+ * two writers one may then put the other's unfinished draft in place, which has no table and so counts as absent.
+ */
 export async function writeBlocks(path: string, version: number, blocks: AsyncIterable<Uint8Array[]>): Promise<void> {
-  rmSync(path, { force: true, recursive: true });
-  const fd = openSync(path, "wx", 0o600);
+  const draft = `${path}.draft`;
+  rmSync(draft, { force: true, recursive: true });
+  const fd = openSync(draft, "wx", 0o600);
   try {
     const rows: number[] = [];
     let end = 0;
@@ -24,9 +28,14 @@ export async function writeBlocks(path: string, version: number, blocks: AsyncIt
     }
     const table = new Uint32Array(rows);
     writeFileSync(fd, new Uint32Array([...table, rows.length / 2, Bun.hash.crc32(table, version)]));
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
   } finally {
     closeSync(fd);
   }
+  if (tryLstat(path)?.isDirectory()) rmSync(path, { force: true, recursive: true });
+  renameSync(draft, path);
 }
 
 export class BlockFile {

@@ -38,7 +38,7 @@ async function readSegments(job: Job, path: string, read: (segment: Segment) => 
 }
 
 /** So that the next build writes it again. */
-export function discard(path: string): void {
+function discard(path: string): void {
   try {
     rmSync(path, { force: true });
   } catch {

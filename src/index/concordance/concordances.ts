@@ -12,7 +12,7 @@ import { inLanes } from "../lanes.ts";
 import { StatPool } from "../stats/stat-pool.ts";
 import type { Survey } from "../survey.ts";
 import { writeBlocks } from "./block-file.ts";
-import { Concordance, discard, isWorthRewriting, readStamps } from "./concordance.ts";
+import { Concordance, isWorthRewriting, readStamps } from "./concordance.ts";
 import { LAYOUT_VERSION, SegmentPacker } from "./segment.ts";
 
 /** The concordances of a process's projects: writes them from finished indexes, and checks them for calls. */
@@ -71,11 +71,10 @@ export class Concordances {
     const changed = records.filter(([path, { stamp }]) => !isUnchanged(stamps?.of(path), stamp));
     if (!isWorthRewriting(changed.length, paths.length)) return;
     try {
-      await writeBlocks(file, LAYOUT_VERSION, segmentsOf(job, records));
+      await writeBlocks(file, LAYOUT_VERSION, segmentsOf(job, this.workspace, records));
     } catch (error) {
       // It only saves time, so a disk that refuses it fails nothing.
       if (!errorCode(error)) throw error;
-      discard(file);
     }
   }
 
@@ -86,12 +85,17 @@ export class Concordances {
   }
 }
 
-async function* segmentsOf(job: Job, records: readonly [string, FileRecord][]): AsyncGenerator<Uint8Array[]> {
+async function* segmentsOf(
+  job: Job,
+  { rightOfWay }: Workspace,
+  records: readonly [string, FileRecord][],
+): AsyncGenerator<Uint8Array[]> {
   let packer = new SegmentPacker();
   for (const [path, record] of records) {
     if (packer.isFull) {
       yield packer.blocks();
       packer = new SegmentPacker();
+      await rightOfWay.giveWay();
     }
     packer.add(path, record);
     await job.breathe();
