@@ -44,6 +44,8 @@ const ARGUMENT_OVERHEAD = 9;
 const BATCHES_AT_ONCE = 2;
 const LARGE_FILE_BYTES = 256 * 1024;
 
+export const TIME_RAN_OUT = "Time ran out before every file was searched; narrow the scope, path_prefix or glob.";
+
 /** Thrown when ripgrep accepts none of the files because it rejects the patterns. */
 export class PatternRejected extends Error {}
 
@@ -69,7 +71,7 @@ export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Pro
     ended.abort();
   }
   job.throwIfCancelled();
-  if (timedOut) job.omit("Time ran out before every file was searched; narrow the scope, path_prefix or glob.");
+  if (timedOut) job.omit(TIME_RAN_OUT);
 }
 
 async function* batchesOf(
@@ -116,6 +118,10 @@ export function skippedAsBinary({ project, path }: ProjectFile): string {
   return `${project.label}: ${path} is a binary file and was skipped.`;
 }
 
+export function endedEarly(files: number): string {
+  return `ripgrep ended early, so up to ${counted(files, "file")} went unsearched.`;
+}
+
 async function scanBatch(
   job: Job,
   workspace: Workspace,
@@ -149,8 +155,7 @@ async function scanBatch(
   });
   finishFile();
   if (signal.aborted || outcome.exitCode === 0 || outcome.exitCode === 1) return;
-  if (outcome.exitCode !== 2)
-    return job.omit(`ripgrep ended early, so up to ${counted(batch.length, "file")} went unsearched.`);
+  if (outcome.exitCode !== 2) return job.omit(endedEarly(batch.length));
   const unreadable = batch.filter(({ absolute }) => outcome.stderr.includes(`rg: ${absolute}: `));
   if (unreadable.length === 0) throw new PatternRejected(clip(outcome.stderr, 300));
   for (const { project, path } of unreadable) job.omit(`${project.label}: ${path} could not be read and was skipped.`);

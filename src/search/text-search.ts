@@ -10,7 +10,15 @@ import { excerptAt, linesAround, MASK_BYTE } from "./excerpt.ts";
 import { latin1Twin, matchesRawBytes, patternOf } from "./pattern.ts";
 import { checkPattern, locate, type Spot } from "./ripgrep/locate.ts";
 import { Ripgrep } from "./ripgrep/ripgrep.ts";
-import { PatternRejected, type ProjectFile, type Scan, scanFiles, skippedAsBinary } from "./scan.ts";
+import {
+  endedEarly,
+  PatternRejected,
+  type ProjectFile,
+  type Scan,
+  scanFiles,
+  skippedAsBinary,
+  TIME_RAN_OUT,
+} from "./scan.ts";
 
 export interface TextQuery {
   query: string;
@@ -162,6 +170,10 @@ class TextSearch {
     // Lets the rest of this burst of output join the first batch.
     await Promise.resolve();
     while (this.doubtful.length > 0 && !this.full.signal.aborted) {
+      if (this.job.overdue) {
+        this.job.omit(TIME_RAN_OUT);
+        break;
+      }
       const batch: Doubtful[] = [];
       for (
         let size = 0;
@@ -194,10 +206,10 @@ class TextSearch {
       }
       const spot = { line: line - firstLine, lineOffset: lineOffset - firstByte, matchOffset };
       if (skipMaskedLines && linesAround(text.bytes, spot, 0).lines[0]?.includes(MASK_BYTE)) return;
-      found.set(text, [...(found.get(text) ?? []), spot]);
+      found.getOrInsert(text, []).push(spot);
       if (++count > this.query.limit) enough.abort();
     };
-    await locate(this.workspace.use(Ripgrep).engine, {
+    const { exitCode } = await locate(this.workspace.use(Ripgrep).engine, {
       patterns: [pattern],
       ignoreCase: this.query.ignoreCase ?? false,
       input: Buffer.concat(batch.map(({ bytes }) => bytes)),
@@ -205,6 +217,7 @@ class TextSearch {
       onSpot,
     });
     this.job.throwIfCancelled();
+    if (!enough.signal.aborted && exitCode !== 0 && exitCode !== 1) this.job.omit(endedEarly(batch.length));
     for (const [{ file, bytes }, spots] of found) this.keep(file, bytes, spots);
   }
 }

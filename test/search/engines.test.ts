@@ -69,6 +69,17 @@ test("a server that is told to stop takes its rg with it", async () => {
   expect(await pending).toBe("closed");
 }, 15_000);
 
+test("an rg that dies while it searches decoded text is reported", () => {
+  const cache = scratchDir();
+  search({ PROJECT_LENS_CACHE_DIR: cache });
+  const rg = join(cache, "rg");
+  const script = `#!/bin/sh\nfor last; do :; done\n[ "$last" = - ] && kill -9 $$\nexec ${sidecarIn(cache)} "$@"\n`;
+  writeFileSync(rg, script, { mode: 0o700 });
+  const marked = makeWorkspace({ app: { "a.txt": "\ufeffneedle\n" } });
+  const { stderr } = lens(["search", "needle", "--root", marked], { env: { PROJECT_LENS_RG: rg } });
+  expect(stderr).toContain("up to 1 file went unsearched");
+});
+
 test("a search that outlasts its time says so", async () => {
   await using server = await connect(root, { ...hangingRipgrep(), config: { limits: { call_ms: 300 } } });
   expect((await server.json("search", { query: "x", scope: "all" })).partial).toEqual([
