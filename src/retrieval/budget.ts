@@ -46,7 +46,7 @@ interface Draft {
 }
 
 export function pack(texts: Texts, found: Found, clues: readonly WeighedClue[], ceilings: Ceilings): Packed {
-  const { drafts, spare, isFull } = admit(texts, found, clues, ceilings);
+  const { drafts, spare, unshowable, isFull } = admit(texts, found, clues, ceilings);
   shareOut(drafts, spare);
   let unspent = 0;
   const snippets = drafts.map(({ passage, symbol, excerpts, headingTokens, allowance }): Snippet => {
@@ -54,7 +54,7 @@ export function pack(texts: Texts, found: Found, clues: readonly WeighedClue[], 
     unspent += allowance - excerpt.tokens;
     return { ...excerpt, passage, symbol, tokens: Math.ceil(excerpt.tokens + headingTokens) };
   });
-  const withheld = found.total - snippets.length;
+  const withheld = found.total - snippets.length - unshowable;
   const hitLimit = withheld > 0 && snippets.length === ceilings.limit;
   const wasShort =
     isFull || drafts.some(({ excerpts, allowance }, at) => snippets[at]?.isCut && allowance < excerpts.wholeTokens);
@@ -67,14 +67,18 @@ function admit(
   found: Found,
   clues: readonly WeighedClue[],
   ceilings: Ceilings,
-): { drafts: Draft[]; spare: number; isFull: boolean } {
+): { drafts: Draft[]; spare: number; unshowable: number; isFull: boolean } {
   const drafts: Draft[] = [];
   let spare = ceilings.tokens;
+  let unshowable = 0;
   for (const passage of found.passages) {
     if (drafts.length === ceilings.limit) break;
     const { project, path, start, end, anchor } = passage;
-    const lines = texts.linesOf(passage)?.slice(start - 1, end);
-    if (!lines?.length) continue;
+    const lines = texts.linesIn(passage);
+    if (!lines) {
+      unshowable++;
+      continue;
+    }
     const owner = texts.ownerOf(passage);
     const symbol = owner?.name ?? null;
     const declaration = owner && owner.line >= start ? owner.line : undefined;
@@ -83,12 +87,12 @@ function admit(
     const headingTokens = tokenWeight(`${above}${headingOf(path, [start, end], symbol, [start, end])}\n`);
     const room = spare - headingTokens;
     const least = Math.min(excerpts.wholeTokens, drafts.length === 0 ? LEAST_TOKENS : USEFUL_TOKENS);
-    if (room < least) return { drafts, spare, isFull: true };
+    if (room < least) return { drafts, spare, unshowable, isFull: true };
     const allowance = Math.min(excerpts.wholeTokens, USEFUL_TOKENS, room);
     drafts.push({ passage: { ...passage, end: start + lines.length - 1 }, symbol, excerpts, headingTokens, allowance });
     spare = room - allowance;
   }
-  return { drafts, spare, isFull: false };
+  return { drafts, spare, unshowable, isFull: false };
 }
 
 /** Gives the spare tokens to the rows that are cut, more to the better ones. What one cannot use goes to the others. */

@@ -1,7 +1,7 @@
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { Lru } from "../base/lru.ts";
-import { splitLines } from "../base/text.ts";
+import { counted, splitLines } from "../base/text.ts";
 import { textIfUnchanged } from "../index/hashed-file.ts";
 import type { Definition } from "../syntax/facts.ts";
 import { structureOf } from "../syntax/sections.ts";
@@ -44,6 +44,16 @@ export class Texts {
       this.job.omit(`${file.project.label}: ${file.path} changed during the call or cannot be read, and was left out.`);
       return undefined;
     });
+  }
+
+  /** A passage's own lines. Undefined, and reported, when it has none. */
+  linesIn(passage: Passage): string[] | undefined {
+    const { project, path, start, end, anchor = start } = passage;
+    const lines = this.linesOf(passage);
+    if (!lines || anchor <= lines.length) return lines?.slice(start - 1, end);
+    const reason = lines.length === 0 ? "is empty" : `has no line ${anchor}, only ${counted(lines.length, "line")}`;
+    this.job.omit(`${project.label}: ${path} ${reason}.`);
+    return undefined;
   }
 
   ownerOf(passage: Passage): Definition | undefined {

@@ -82,6 +82,15 @@ describe("auto picks the route", () => {
     expect(await ask("salesTaxRegion", { mode: "exact" })).toBe("[route exact: no match]");
   });
 
+  test("a path that has no such line says so, and promises no more", () => {
+    const small = makeWorkspace({ app: { "a.py": "x = 1\n", "empty.py": "" } });
+    const replies = ["a.py:9", "empty.py"].map((query) => call(small, "query", { query }, options));
+    expect(replies).toMatchObject([
+      { rows: [], withheld: 0, truncated: false, partial: ["app: a.py has no line 9, only 1 line."] },
+      { rows: [], withheld: 0, truncated: false, partial: ["app: empty.py is empty."] },
+    ]);
+  });
+
   test("a ranking is widened by what its best rows call", async () => {
     const text = await ask("how is the customer charged", { limit: 1 });
     expect(text).toContain("calls shop/tax.py: levy_for\ncalls shop/mailer.py: send_receipt");
