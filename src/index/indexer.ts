@@ -1,7 +1,6 @@
 import { Job } from "../base/job.ts";
 import { Lru } from "../base/lru.ts";
 import { type FileSet, listFiles } from "../search/file-set.ts";
-import { roleOf } from "../syntax/file-role.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -14,6 +13,7 @@ import { Ledger } from "./ledger.ts";
 import { ParserPool } from "./parsing/pool.ts";
 import { StatPool } from "./stats/stat-pool.ts";
 import { Survey } from "./survey.ts";
+import { sourceFirst } from "./symbols/importance.ts";
 
 /** Even a call that has used up its wait gives each further project the time to take in a few edits. */
 const MIN_WAIT_MS = 100;
@@ -171,7 +171,6 @@ export class Indexer {
       maxPerFile: 1,
       onFile: ({ path }) => mentioning.push(path),
     });
-    const sourceFirst = (paths: string[]): string[] => [...paths.filter((path) => roleOf(path) === "source"), ...paths];
     return new Set([...sourceFirst(mentioning.sort()), ...sourceFirst(survey.stalePaths)]);
   }
 

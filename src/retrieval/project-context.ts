@@ -3,15 +3,13 @@
 import * as z from "zod";
 import type { Job } from "../base/job.ts";
 import { ParsedFiles } from "../graph/parsed-files.ts";
-import { pathFilter } from "../search/path-filter.ts";
+import { type PathTest, pathFilter } from "../search/path-filter.ts";
 import { isProse } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export const CONTEXT_FILE = ".project-context/config.yml";
 const MAX_PATTERNS = 1000;
-
-export type PathTest = (path: string) => boolean;
 
 export interface ProjectContext {
   /** Undefined when the project keeps every file. */

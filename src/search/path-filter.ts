@@ -10,7 +10,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 const MAX_ALTERNATIVES = 256;
 
-type PathTest = (path: string) => boolean;
+export type PathTest = (path: string) => boolean;
 
 /** `*.{ts,js}` gives `*.ts` and `*.js`. */
 function expandBraces(glob: string): string[] {

@@ -3,13 +3,13 @@ import { counted } from "../../base/text.ts";
 import { listFiles } from "../../search/file-set.ts";
 import type { Entry } from "../../search/file-tree.ts";
 import { type ScanArea, scanFiles } from "../../search/scan.ts";
-import { roleOf } from "../../syntax/file-role.ts";
 import { languageOf } from "../../syntax/languages/index.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Concordance } from "../concordance/concordance.ts";
 import { Indexer } from "../indexer.ts";
 import type { Survey } from "../survey.ts";
+import { sourceFirst } from "./importance.ts";
 import { fileCouldDefine } from "./mentions.ts";
 import { exactPatterns, type Patterns, similarPatterns } from "./name-patterns.ts";
 import type { NameQuery } from "./name-query.ts";
@@ -174,7 +174,7 @@ export class Candidates {
     const work: { survey: Survey; only: Set<string> }[] = [];
     for (const [project, paths] of files) {
       // Source first, since time may run out before the last is parsed.
-      const only = new Set([...paths.filter((path) => roleOf(path) === "source"), ...paths]);
+      const only = sourceFirst(paths);
       let survey = this.surveyed.get(project);
       if (!survey) {
         survey = await indexer.surveyOf(job, project, [...only.union(new Set(this.sampled.get(project)?.paths))]);

@@ -1,14 +1,13 @@
 import type { Job } from "../../base/job.ts";
 import { compareCodePoints, counted } from "../../base/text.ts";
 import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
-import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Content } from "../content.ts";
 import type { Survey } from "../survey.ts";
 import { Candidates } from "./candidates.ts";
 import { reportGaps } from "./gaps.ts";
-import { KIND_ORDER, ROLE_ORDER } from "./importance.ts";
+import { compareKeys, KIND_ORDER, roleOrder } from "./importance.ts";
 import { type Fit, NameQuery, placedIn } from "./name-query.ts";
 
 export interface SymbolRequest {
@@ -86,12 +85,12 @@ async function collect(
 function sortedByImportance(symbols: FoundSymbol[]): FoundSymbol[] {
   const keyed = symbols.map((symbol) => {
     const { kind, exported, name } = symbol.definition;
-    const role = ROLE_ORDER.indexOf(roleOf(symbol.path));
+    const role = roleOrder(symbol.path);
     return { symbol, key: [role, symbol.distance, KIND_ORDER[kind], Number(!exported), name.split(".").length] };
   });
   keyed.sort(
     (a, b) =>
-      a.key.reduce((order, value, index) => order || value - (b.key[index] as number), 0) ||
+      compareKeys(a.key, b.key) ||
       compareCodePoints(a.symbol.project.label, b.symbol.project.label) ||
       compareCodePoints(a.symbol.path, b.symbol.path) ||
       a.symbol.definition.line - b.symbol.definition.line,

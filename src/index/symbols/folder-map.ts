@@ -1,10 +1,9 @@
 import type { Job } from "../../base/job.ts";
 import { isInside } from "../../base/paths.ts";
 import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
-import { roleOf } from "../../syntax/file-role.ts";
 import type { IndexedFile, ProjectIndex } from "../project-index.ts";
 import { wordHashes } from "../words.ts";
-import { KIND_ORDER, ROLE_ORDER } from "./importance.ts";
+import { KIND_ORDER, ROLE_ORDER, roleOrder } from "./importance.ts";
 
 export interface MappedFile extends IndexedFile {
   path: string;
@@ -45,7 +44,7 @@ export async function mapFolder(
       .sort((a, b) => b.weight - a.weight)
       .slice(0, perFile);
     const main = best.map(({ definition }) => definition).sort((a, b) => a.line - b.line);
-    const tier = ROLE_ORDER.indexOf(roleOf(path)) + (main.length === 0 ? ROLE_ORDER.length : 0);
+    const tier = roleOrder(path) + (main.length === 0 ? ROLE_ORDER.length : 0);
     const weight = best.slice(0, SYMBOLS_THAT_COUNT).reduce((sum, symbol) => sum + symbol.weight, 0);
     ranked.push({ file: { ...file, path, main }, tier, weight: weight * Math.log2(2 + file.tokens) });
     await job.breathe();

@@ -1,11 +1,10 @@
 // Exact search: the files that a path names, the definitions of a name, then every place that has the text.
 
 import { type FoundSymbol, findSymbols } from "../../index/symbols/find.ts";
-import { KIND_ORDER, ROLE_ORDER } from "../../index/symbols/importance.ts";
+import { compareKeys, KIND_ORDER, roleOrder } from "../../index/symbols/importance.ts";
 import { literalPattern } from "../../search/pattern.ts";
 import type { Scan } from "../../search/scan.ts";
 import { type FileHits, searchText } from "../../search/text-search.ts";
-import { roleOf } from "../../syntax/file-role.ts";
 import type { Document } from "../documents.ts";
 import { chunkPassage, overlap, type Passage } from "../passage.ts";
 import { rankedAlone } from "../ranking/rank.ts";
@@ -51,13 +50,9 @@ export async function isMessage(search: Search, text: string): Promise<boolean> 
   };
   const { chunks } = await search.ranking();
   const complete = chunks.filter(({ coverage, document }) => coverage > 0.999 && document.role === "source");
-  return complete.slice(0, CHUNKS_PROBED).some(({ document, index }) => {
-    const passage = chunkPassage(document, index);
-    return search.texts
-      .linesOf(passage)
-      ?.slice(passage.start - 1, passage.end)
-      .some(holdsIt);
-  });
+  return complete
+    .slice(0, CHUNKS_PROBED)
+    .some(({ document, index }) => search.texts.linesIn(chunkPassage(document, index))?.some(holdsIt));
 }
 
 /** `src/cart.ts`, `cart.ts` or `cart.ts:40`. */
@@ -91,7 +86,7 @@ export async function definitionsOf(search: Search, name: string): Promise<Passa
   const keyed = [...Map.groupBy(kept, fileKey)].flatMap(([file, symbols]) =>
     symbols.map((symbol, place) => ({ symbol, key: [...importanceOf(symbol, place), -(scores.get(file) ?? 0)] })),
   );
-  keyed.sort((a, b) => a.key.reduce((order, value, at) => order || value - (b.key[at] as number), 0));
+  keyed.sort((a, b) => compareKeys(a.key, b.key));
   return keyed.map(({ symbol: { project, path, hash, definition } }) => {
     return {
       project,
@@ -175,5 +170,3 @@ function passageAt(
 async function documentsByKey(search: Search): Promise<Map<string, Document>> {
   return new Map((await search.corpus()).documents.map((document) => [fileKey(document), document]));
 }
-
-export const roleOrder = (path: string): number => ROLE_ORDER.indexOf(roleOf(path));

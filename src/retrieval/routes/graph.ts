@@ -1,9 +1,9 @@
 // The route that answers a question about relations from the call graph.
 import { counted, quoted } from "../../base/text.ts";
 import { findTargets, type TraceRow, traceFrom } from "../../graph/trace/trace.ts";
+import { roleOrder } from "../../index/symbols/importance.ts";
 import type { Passage } from "../passage.ts";
 import { fileKey, isInScope } from "../scope.ts";
-import { roleOrder } from "./exact.ts";
 import type { Relation } from "./relations.ts";
 import type { Search } from "./search.ts";
 

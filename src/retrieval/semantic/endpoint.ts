@@ -75,11 +75,10 @@ export class Endpoint implements Embedder {
     });
     const body = await response.text();
     if (!response.ok) {
-      const shorter = LENGTHS[attempt + 1] ?? Infinity;
       const canShorten =
         MAY_BE_TOO_LONG.has(response.status) &&
         texts.some(({ length }) => length > (LENGTHS.at(-1) as number)) &&
-        shorter < Infinity;
+        attempt + 1 < LENGTHS.length;
       if (canShorten) return this.embedBatch(texts, signal, attempt + 1);
       const shown = this.key ? body.replaceAll(this.key, "[REDACTED]") : body;
       throw new Error(`status ${response.status}: ${clip(shown.replace(/\s+/g, " ").trim(), 120)}`);
