@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, onTestFinished, spyOn, test } from "bun:test";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
@@ -78,6 +78,21 @@ test("after any edits, the answer is that of an empty cache", async () => {
     }),
     { seed: 10, numRuns: 15, endOnFailure: true },
   );
+});
+
+test("once time is up, no more indexes are loaded for a common name", async () => {
+  const root = makeWorkspace({ a: pages("Apple", 1), b: pages("Apple", 1), c: pages("Apple", 1) });
+  await using workspace = openWorkspace(root, { cache: await builtCache(root) });
+  const indexer = workspace.use(Indexer);
+  const surveyOf = indexer.surveyOf.bind(indexer);
+  const clock = spyOn(performance, "now");
+  onTestFinished(() => clock.mockRestore());
+  indexer.surveyOf = (...args) => {
+    clock.mockReturnValue(performance.now() + 60_000);
+    return surveyOf(...args);
+  };
+  const data = await workspace.data(findSymbol, { name: "Apple0x" });
+  expect([places(data), data.partial]).toEqual([["a/p0.md:1 Apple0x"], [expect.stringContaining("2 more projects")]]);
 });
 
 test("a file that the config has since hidden is not found", async () => {

@@ -20,6 +20,8 @@ const FEW_FILES = 8;
 const READ_DIRECTLY = 1500;
 /** The concordance of several thousand files, whose index is not loaded for the sake of one name. */
 const LARGE_CONCORDANCE_BYTES = 8 * 1024 * 1024;
+/** Even a call that is out of time gets this long to look at the files that it has found. */
+const GRACE_MS = 250;
 
 type PathsByProject = Map<Project, string[]>;
 
@@ -40,6 +42,7 @@ export class Candidates {
   private readonly sampled = new Map<Project, Survey>();
   /** Files that ripgrep found, and that there was no time to parse. */
   private readonly unparsed = new Map<Project, number>();
+  private ranOutOfTime = false;
   private readonly indexer: Indexer;
 
   constructor(
@@ -103,7 +106,7 @@ export class Candidates {
   }
 
   get isComplete(): boolean {
-    return this.unparsed.size === 0;
+    return this.unparsed.size === 0 && !this.ranOutOfTime;
   }
 
   /** Says what was not parsed, and has these projects, and any that is unfinished, indexed in the background. */
@@ -172,7 +175,14 @@ export class Candidates {
   private async parse(files: PathsByProject): Promise<void> {
     const { job, indexer } = this;
     const work: { survey: Survey; only: Set<string> }[] = [];
+    const deadline = performance.now() + Math.max(job.remainingMs, GRACE_MS);
     for (const [project, paths] of files) {
+      if (performance.now() > deadline) {
+        const rest = counted(files.size - work.length, "more project");
+        job.omit(`Time ran out before ${rest} that may define it could be read; name a project or a group.`);
+        this.ranOutOfTime = true;
+        break;
+      }
       // Source first, since time may run out before the last is parsed.
       const only = sourceFirst(paths);
       let survey = this.surveyed.get(project);
