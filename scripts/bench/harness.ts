@@ -84,11 +84,14 @@ export async function startServer(
   cwd?: string,
 ): Promise<Server> {
   const transport = new StdioClientTransport({ command: command as string, args, env, cwd, stderr: "ignore" });
+  return { ...(await connect(transport)), pid: transport.pid as number };
+}
+
+export async function connect(transport: Parameters<Client["connect"]>[0]): Promise<Omit<Server, "pid">> {
   const client = new Client({ name: "bench", version: "0" });
   await client.connect(transport);
   return {
     client,
-    pid: transport.pid as number,
     async call(name, args = {}) {
       const result = await client.callTool({ name, arguments: args });
       const text = (result.content as { text: string }[]).map((block) => block.text).join("\n");

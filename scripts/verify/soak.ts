@@ -1,17 +1,22 @@
 // Eight clients make mixed calls while files are edited and branches switched. Linux only.
-// Usage: bun scripts/verify/soak.ts [calls]
+// Usage: bun scripts/verify/soak.ts [--http] [calls]
+// Each client has a server of its own, or with --http all share one.
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { LENS, median, output, residentMb, type Server, startServer } from "../bench/harness.ts";
+import { parseArgs } from "node:util";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { connect, LENS, median, output, residentMb, type Server, startServer } from "../bench/harness.ts";
 
 const CLIENTS = 8;
 const FILES = 40;
-const CALLS = Number(process.argv[2] ?? 20_000);
+const { values: flags, positionals } = parseArgs({ options: { http: { type: "boolean" } }, allowPositionals: true });
+const CALLS = Number(positionals[0] ?? 20_000);
 const SAMPLES = 20;
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "lens-soak-")));
 const root = join(scratch, "root");
+const env = { PATH: "", HOME: scratch };
 
 /** A repository that one client edits and all read. Each file defines one function, whose name holds its version. */
 class Repository {
@@ -97,6 +102,20 @@ const childrenOf = ({ pid }: Server): string =>
     .join("")
     .trim();
 
+async function callAfresh(tool: string, args?: Record<string, unknown>): Promise<string> {
+  return Bun.spawn([LENS, "call", tool, JSON.stringify(args), "--root", root], { env }).stdout.text();
+}
+
+async function clientsOfOneServer(): Promise<Server[]> {
+  const child = Bun.spawn([LENS, "mcp", "--http", "--port=0", root], { env, stderr: "ignore" });
+  process.on("exit", () => child.kill());
+  const { value } = await child.stdout.getReader().read();
+  const url = new URL(new TextDecoder().decode(value).trim());
+  return Promise.all(
+    repositories.map(async () => ({ ...(await connect(new StreamableHTTPClientTransport(url))), pid: child.pid })),
+  );
+}
+
 const wrong: string[] = [];
 
 async function runClient(server: Server, repository: Repository, seed: number): Promise<ReturnType<typeof usageOf>[]> {
@@ -110,9 +129,10 @@ async function runClient(server: Server, repository: Repository, seed: number): 
     if (below(50) === 0) repository.switchBranch();
     const checks = checksFor(repository, file);
     const [tool, args, ...expected] = checks[below(checks.length)] as Check;
-    const reply = await server
-      .call(tool, args)
-      .catch((error) => `failed: ${String(error).replaceAll(repository.name, "")}`);
+    // A new process has nothing in memory, so it relies on what the others have left in the cache.
+    const reply = await (tool === "find_symbol" && below(10) === 0 ? callAfresh : server.call)(tool, args).catch(
+      (error) => `failed: ${String(error).replaceAll(repository.name, "")}`,
+    );
     if (!expected.every((text) => reply.includes(text)))
       wrong.push(`${tool} ${JSON.stringify(args)} -> ${reply.slice(0, 300)}`);
     if (call % Math.ceil(calls / SAMPLES) === 0) samples.push(usageOf(server));
@@ -121,9 +141,9 @@ async function runClient(server: Server, repository: Repository, seed: number): 
 }
 
 const repositories = Array.from({ length: CLIENTS }, (_, index) => new Repository(`repo${index}`));
-const servers = await Promise.all(
-  repositories.map(() => startServer([LENS, "mcp", root], { PATH: "", HOME: scratch })),
-);
+const servers = await (flags.http
+  ? clientsOfOneServer()
+  : Promise.all(repositories.map(() => startServer([LENS, "mcp", root], env))));
 const histories = await Promise.all(
   servers.map((server, index) => runClient(server, repositories[index] as Repository, index)),
 );
