@@ -1,5 +1,5 @@
 import type { Job } from "../base/job.ts";
-import { Lru } from "../base/lru.ts";
+import { LatestVersions } from "../base/latest-versions.ts";
 import { counted } from "../base/text.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -17,11 +17,11 @@ const MIN_RESULT_BYTES = 256;
 /** Runs analyses in the parser threads, and remembers their results by content, in the store and in bounded memory. */
 export class Analyser {
   private readonly indexer: Indexer;
-  private readonly results: Lru<string, { value: unknown }>;
+  private readonly results: LatestVersions<{ value: unknown }>;
 
   constructor(workspace: Workspace) {
     this.indexer = workspace.use(Indexer);
-    this.results = new Lru(workspace.config.limits.index_memory_bytes / 2);
+    this.results = new LatestVersions(workspace.config.limits.index_memory_bytes / 2);
   }
 
   /** A file that could not be analysed, or not in time, is left out of the map and reported to the job. */
@@ -31,8 +31,8 @@ export class Analyser {
     analysis: Analysis<Result>,
     files: readonly HashedFile[],
   ): Promise<Map<string, Result>> {
-    const keyOf = ({ hash }: HashedFile): string => `${analysis.name} ${hash}`;
-    const found = new Map(files.map((file) => [file.path, this.results.get(keyOf(file))]));
+    const keyOf = ({ path }: HashedFile): string => `${analysis.name} ${project.path}/${path}`;
+    const found = new Map(files.map((file) => [file.path, this.results.get(keyOf(file), file.hash)]));
     const missing = files.filter(({ path }) => !found.get(path));
     const failed = new Set<string>();
     const { store } = this.indexer.ledgerOf(job, project);
@@ -45,7 +45,7 @@ export class Analyser {
         return job.omit(`${project.label}: ${file.path} was not analysed (${packed}).`);
       }
       const result = { value: unpackJson(packed) };
-      this.results.set(keyOf(file), result, packed.length * UNPACKED_GROWTH + MIN_RESULT_BYTES);
+      this.results.set(keyOf(file), file.hash, result, packed.length * UNPACKED_GROWTH + MIN_RESULT_BYTES);
       found.set(file.path, result);
     });
     const late = missing.filter(({ path }) => !found.get(path) && !failed.has(path)).length;

@@ -117,6 +117,11 @@ export class Content {
     return facts;
   }
 
+  /** Frees its unpacked facts, as when the file has changed. */
+  release(): void {
+    unpacked.delete(this.hash);
+  }
+
   definitionsNamed(shortName: string): Definition[] {
     if (!this.summary.names.includes(`\n${shortName}\n`)) return [];
     return this.facts?.definitions.filter((definition) => definition.shortName === shortName) ?? [];

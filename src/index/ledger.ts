@@ -167,7 +167,9 @@ export class Ledger {
 
   private remember(path: string, record: FileRecord | undefined): void {
     const weightOf = (of: FileRecord | undefined): number => (of ? of.content.packed.length + RECORD_BYTES : 0);
-    this.bytes += weightOf(record) - weightOf(this.records.get(path));
+    const replaced = this.records.get(path);
+    this.bytes += weightOf(record) - weightOf(replaced);
+    if (replaced?.content.hash !== record?.content.hash) replaced?.content.release();
     if (record) this.records.set(path, record);
     else this.records.delete(path);
   }

@@ -1,6 +1,6 @@
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
-import { Lru } from "../base/lru.ts";
+import { LatestVersions } from "../base/latest-versions.ts";
 import { counted, splitLines } from "../base/text.ts";
 import { textIfUnchanged } from "../index/hashed-file.ts";
 import type { Definition } from "../syntax/facts.ts";
@@ -13,8 +13,8 @@ type File = Pick<Passage, "project" | "path" | "hash">;
 
 const KEPT_CHARACTERS = 2 ** 21;
 
-/** The masked lines of the files shown last, by content hash. Each call has just checked which hash a path has. */
-class RecentLines extends Lru<string, string[]> {
+/** The masked lines of the files shown last. Each call has just checked which hash a path has. */
+class RecentLines extends LatestVersions<string[]> {
   constructor() {
     super(KEPT_CHARACTERS);
   }
@@ -33,12 +33,12 @@ export class Texts {
   linesOf(file: File): string[] | undefined {
     return this.files.getOrInsertComputed(fileKey(file), () => {
       const recent = this.workspace.use(RecentLines);
-      const kept = file.hash ? recent.get(file.hash) : undefined;
+      const kept = file.hash ? recent.get(fileKey(file), file.hash) : undefined;
       if (kept) return kept;
       const text = this.read(file);
       if (text !== undefined) {
         const lines = splitLines(text);
-        if (file.hash) recent.set(file.hash, lines, text.length + 1);
+        if (file.hash) recent.set(fileKey(file), file.hash, lines, text.length + 1);
         return lines;
       }
       this.job.omit(`${file.project.label}: ${file.path} changed during the call or cannot be read, and was left out.`);
