@@ -4,6 +4,8 @@ import { collectIfGrown } from "./memory.ts";
 
 const SLICE_MS = 8;
 const MAX_OMISSIONS = 12;
+/** The rest of `call_ms` is for making a reply out of what was found. */
+const WORKING_SHARE = 0.9;
 
 /** One call's limits, cancellation and record of what it left out. Engines take it as their first argument. */
 export class Job {
@@ -34,7 +36,7 @@ export class Job {
 
   /** Time left before the call should answer with what it has. */
   get remainingMs(): number {
-    return Math.max(0, this.limits.call_ms - (performance.now() - this.started));
+    return Math.max(0, this.limits.call_ms * WORKING_SHARE - (performance.now() - this.started));
   }
 
   get overdue(): boolean {

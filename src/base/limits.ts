@@ -7,7 +7,10 @@ export const LIMITS = {
   request_ms: { value: 30_000, about: "Time allowed for the body of a request to `mcp --http` to arrive." },
   pattern_chars: { value: 8000, about: "Longest regex of a search." },
   query_chars: { value: 4000, about: "Longest question to `query`, or task of `brief`." },
-  call_ms: { value: 20_000, about: "After this long, a call returns what it has and says so in `partial`." },
+  call_ms: {
+    value: 20_000,
+    about: "A call answers within this time. At nine tenths of it, it stops with what it has and says so in `partial`.",
+  },
   concurrent_calls: { value: 64, about: "Most tool calls under way at once; one more is refused." },
   selection_ms: { value: 30 * 60_000, about: 'How long a project stays readable under `access: "select"`.' },
   shutdown_ms: { value: 5000, about: "How long calls under way may run on once a server is told to stop." },
