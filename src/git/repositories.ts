@@ -1,10 +1,14 @@
 import type { Job } from "../base/job.ts";
+import { LatestVersions } from "../base/latest-versions.ts";
 import { Lru } from "../base/lru.ts";
 import { type Caches, Repository } from "./repository.ts";
 import { FileCache, GitFiles } from "./storage/files.ts";
 import { PagePool } from "./storage/paged-file.ts";
 
 export type { Repository };
+
+/** About 30 bytes a directory. */
+const PACKED_LISTINGS_BYTES = 8 * 1024 * 1024;
 
 /** A process's way into git repositories, and the home of the caches that they share. */
 export class Repositories {
@@ -19,6 +23,7 @@ export class Repositories {
       roots: new GitFiles(new FileCache(), (realPath) => this.workspace.isInsideRoots(realPath)),
       pages: new PagePool(budget / 8),
       walks: new Lru(budget / 8),
+      packedListings: new LatestVersions(PACKED_LISTINGS_BYTES),
       objects: new Lru((budget * 3) / 4),
     };
     return new Repository(job, this.caches, workTree);

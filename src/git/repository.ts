@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { LensError } from "../base/errors.ts";
 import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
+import type { LatestVersions } from "../base/latest-versions.ts";
 import type { Lru } from "../base/lru.ts";
 import { splitLines } from "../base/text.ts";
 import { Config, loadConfig } from "./storage/config.ts";
@@ -23,6 +24,7 @@ export interface Caches {
   pages: PagePool;
   objects: ObjectCache;
   walks: Lru<string, unknown>;
+  packedListings: LatestVersions<Uint8Array>;
 }
 
 /** One job's view of a repository. Each part is checked against the disk when the job first uses it. */
@@ -67,6 +69,10 @@ export class Repository implements Layout {
       shared,
       storeIn(this.gitDir, RefFiles),
     );
+  }
+
+  get packedListings(): Caches["packedListings"] {
+    return this.caches.packedListings;
   }
 
   get config(): Config {

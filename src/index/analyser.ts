@@ -1,11 +1,11 @@
 import type { Job } from "../base/job.ts";
 import { LatestVersions } from "../base/latest-versions.ts";
+import { unpackJson } from "../base/packed-json.ts";
 import { counted } from "../base/text.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Analysis } from "./analyses.ts";
 import type { Store } from "./cache/store.ts";
-import { unpackJson } from "./content.ts";
 import { bytesIfUnchanged, type HashedFile } from "./hashed-file.ts";
 import { Indexer } from "./indexer.ts";
 import { inLanes } from "./lanes.ts";

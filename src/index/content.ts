@@ -1,4 +1,5 @@
 import { Lru } from "../base/lru.ts";
+import { packJson, unpackJson } from "../base/packed-json.ts";
 import type { Definition, FileFacts } from "../syntax/facts.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import { Postings } from "./postings.ts";
@@ -42,14 +43,6 @@ const BYTES_PER_TOKEN = 4;
 
 const unpacked = new Lru<string, FileFacts>(UNPACKED_DEFINITIONS);
 const decoder = new TextDecoder();
-
-export function packJson(value: unknown): Uint8Array {
-  return Bun.deflateSync(JSON.stringify(value), { level: 1, library: "libdeflate" });
-}
-
-export function unpackJson<Value>(packed: Uint8Array): Value {
-  return JSON.parse(decoder.decode(Bun.inflateSync(packed as Uint8Array<ArrayBuffer>)));
-}
 
 export function packContent({ summary, words, postings = new Uint32Array(), facts }: Parts): Uint8Array {
   const json = Buffer.from(JSON.stringify(summary));

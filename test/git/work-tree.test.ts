@@ -237,3 +237,20 @@ describe("layouts", () => {
     }
   });
 });
+
+test("listings that outlive the parsed index still yield to a changed directory or index", async () => {
+  const dir = repo("packed", { "a/one": "1", "a/b/two": "2", "c/three": "3" });
+  const index = join(dir, ".git/index");
+  const isCleanWithIndexReread = async () => {
+    await Bun.sleep(60); // Until the stamps have settled, nothing is kept.
+    writeFileSync(index, readFileSync(index));
+    return (await vcsOf(server, dir)).is_clean;
+  };
+  expect([await isCleanWithIndexReread(), await isCleanWithIndexReread()]).toEqual([true, true]);
+  writeFiles(dir, { "a/b/new": "" });
+  expect(await isCleanWithIndexReread()).toBe(false);
+  rmSync(join(dir, "a/b/new"));
+  expect(await isCleanWithIndexReread()).toBe(true);
+  run(dir, "rm -q --cached a/one", "commit -q -m Untrack");
+  expect(await isCleanWithIndexReread()).toBe(false);
+});

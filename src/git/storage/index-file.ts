@@ -21,9 +21,11 @@ export interface Index {
   /** The tree that a directory's entries would make, where git has kept it. The top is "". */
   trees: Map<ByteString, Oid>;
   mtimeMs: number;
+  /** Of the file's bytes. Its own checksum will not do, since that may be all zeros. */
+  digest: string;
 }
 
-const NO_INDEX: Index = { entries: [], trees: new Map(), mtimeMs: 0 };
+const NO_INDEX: Index = { entries: [], trees: new Map(), mtimeMs: 0, digest: "" };
 
 function readEntries(reader: ByteReader, hash: HashKind): IndexEntry[] {
   const version = reader.text(4) === "DIRC" ? reader.uint(4) : 0;
@@ -147,7 +149,7 @@ function parseIndex(bytes: Buffer, hash: HashKind, readShared: (oid: Oid) => Buf
   const entries =
     link && /[^0]/.test(sharedOid) ? mergeShared(own, parseFile(readShared(sharedOid), hash).entries, link) : own;
   checkEntries(entries);
-  return { entries, trees: trees ? readCachedTrees(trees, hash) : new Map() };
+  return { entries, trees: trees ? readCachedTrees(trees, hash) : new Map(), digest: Bun.hash(bytes).toString(36) };
 }
 
 /** The same object for as long as the file is unchanged. */

@@ -24,6 +24,8 @@ export class TrackedSet {
   constructor(
     readonly entries: readonly IndexEntry[],
     private readonly spelling: Spelling,
+    /** Equal for sets that give the same answers. */
+    readonly version: string,
   ) {
     for (const entry of entries) {
       const key = this.keyOf(entry.path);
@@ -53,7 +55,7 @@ export class TrackedSet {
 }
 
 const sparseDirectories = new WeakMap<Index, IndexEntry[]>();
-const trackedSets = new WeakMap<Index, { variant: string; tracked: TrackedSet }>();
+const trackedSets = new WeakMap<Index, TrackedSet>();
 
 function filesOfSparseDirectory(job: Job, repo: Repository, directory: IndexEntry): IndexEntry[] {
   return collectChanges(job, diffTrees(job, repo, [undefined, directory.oid], "", directory.path.slice(0, -1))).map(
@@ -75,15 +77,17 @@ export function trackedSetOf(job: Job, repo: Repository): TrackedSet {
   const present = sparseDirectories
     .getOrInsertComputed(index, () => index.entries.filter(({ mode }) => mode === Mode.tree))
     .filter(({ path }) => tryLstat(diskPath(repo.workTree, path) as string));
-  const variant = [spelling.ignoreCase, spelling.precompose, ...present.map(({ path }) => path)].join("\0");
+  const version = [index.digest, spelling.ignoreCase, spelling.precompose, ...present.map(({ path }) => path)].join(
+    "\0",
+  );
   const known = trackedSets.get(index);
-  if (known?.variant === variant) return known.tracked;
+  if (known?.version === version) return known;
   const opened = new Set(present);
   const entries =
     opened.size === 0
       ? index.entries
       : index.entries.flatMap((entry) => (opened.has(entry) ? filesOfSparseDirectory(job, repo, entry) : entry));
-  const tracked = new TrackedSet(entries, spelling);
-  trackedSets.set(index, { variant, tracked });
+  const tracked = new TrackedSet(entries, spelling, version);
+  trackedSets.set(index, tracked);
   return tracked;
 }

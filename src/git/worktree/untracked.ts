@@ -1,7 +1,7 @@
 import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { isMissing, LensError } from "../../base/errors.ts";
 import { isInside, joinRelative } from "../../base/paths.ts";
-import { isUnchanged, type Stamp, stampOf } from "../../base/stamp.ts";
+import { stampOf } from "../../base/stamp.ts";
 import { IgnoreRules } from "../../workspace/ignore-rules.ts";
 import type { ByteString } from "../../workspace/wildmatch.ts";
 import { throwIfOverdue } from "../errors.ts";
@@ -9,20 +9,11 @@ import { ignoreFileFormat, ignoresCase, repositoryExcludes } from "../excludes.t
 import { diskPath, overlaps } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import type { FileFormat } from "../storage/files.ts";
+import { type Listing, Listings } from "./listings.ts";
 import { loadWorkTreeFile, stagedContent } from "./rule-files.ts";
 import { repositoryAt } from "./submodules.ts";
 import type { Survey } from "./survey.ts";
 import { type TrackedSet, trackedSetOf } from "./tracked.ts";
-
-/** Listings with more entries than this are not kept. */
-const MAX_KEPT_ENTRIES = 1000;
-
-/** What a directory holds besides tracked files. */
-interface Listing {
-  stamp: Stamp;
-  hasIgnoreFile: boolean;
-  entries: { path: ByteString; isDirectory: boolean }[];
-}
 
 /** The ignore rules in force, nearest first. */
 interface RuleChain {
@@ -30,9 +21,6 @@ interface RuleChain {
   baseLength: number;
   next: RuleChain | undefined;
 }
-
-/** The listings of tracked directories, which hold until the directory or the index changes. */
-const listings = new WeakMap<TrackedSet, Map<ByteString, Listing>>();
 
 export function showsUntracked({ config }: Repository): "no" | "normal" | "all" {
   if (config.flag("status.showuntrackedfiles") === false) return "no";
@@ -49,7 +37,7 @@ function isIgnored(chain: RuleChain | undefined, path: ByteString, isDirectory: 
 
 class UntrackedWalk {
   private readonly tracked: TrackedSet;
-  private readonly kept: Map<ByteString, Listing>;
+  readonly listings: Listings;
   private readonly format: FileFormat<IgnoreRules>;
 
   constructor(
@@ -57,7 +45,7 @@ class UntrackedWalk {
     private readonly collapses: boolean,
   ) {
     this.tracked = trackedSetOf(survey.job, survey.repo);
-    this.kept = listings.getOrInsertComputed(this.tracked, () => new Map());
+    this.listings = Listings.of(survey.repo, this.tracked);
     this.format = ignoreFileFormat(survey.job, survey.repo);
   }
 
@@ -131,16 +119,15 @@ class UntrackedWalk {
   private list(directory: ByteString): Listing {
     const onDisk = diskPath(this.survey.repo.workTree, directory);
     const stats = (directory !== "" && this.survey.stats.ofDirectory(directory)) || lstatSync(onDisk);
-    const known = this.kept.get(directory);
-    if (known && isUnchanged(known.stamp, stats)) return known;
+    const known = this.listings.get(directory, stats);
+    if (known) return known;
     const listing: Listing = { stamp: stampOf(stats), hasIgnoreFile: false, entries: [] };
     for (const entry of readdirSync(onDisk, { withFileTypes: true, encoding: "latin1" })) {
       const path = joinRelative(directory, entry.name);
       if (entry.name === ".gitignore") listing.hasIgnoreFile = true;
       if (this.isCandidate(entry, path)) listing.entries.push({ path, isDirectory: entry.isDirectory() });
     }
-    if (listing.entries.length <= MAX_KEPT_ENTRIES && this.tracked.hasBelow(directory))
-      this.kept.set(directory, listing);
+    if (this.tracked.hasBelow(directory)) this.listings.set(directory, listing);
     return listing;
   }
 
@@ -159,11 +146,16 @@ export async function* untrackedPaths(survey: Survey, mode = showsUntracked(surv
   const chain = repositoryExcludes(job, repo, (reason) => {
     unreadRules = reason;
   }).reduceRight<RuleChain | undefined>((next, rules) => ({ rules, baseLength: 0, next }), undefined);
-  for (const path of new UntrackedWalk(survey, mode === "normal").walk("", chain)) {
-    if (path === undefined) {
-      await job.breathe();
-      throwIfOverdue(job);
-    } else if (unreadRules) survey.doubts.set(path, unreadRules);
-    else yield path;
+  const walker = new UntrackedWalk(survey, mode === "normal");
+  try {
+    for (const path of walker.walk("", chain)) {
+      if (path === undefined) {
+        await job.breathe();
+        throwIfOverdue(job);
+      } else if (unreadRules) survey.doubts.set(path, unreadRules);
+      else yield path;
+    }
+  } finally {
+    walker.listings.packIfDue(repo);
   }
 }

@@ -1,4 +1,6 @@
 // What a worker makes of one file.
+
+import { packJson } from "../../base/packed-json.ts";
 import { sampleOf } from "../../base/text.ts";
 import { tokenWeight } from "../../base/tokens.ts";
 import { extractFacts } from "../../syntax/extract.ts";
@@ -7,7 +9,7 @@ import { ParseTimeoutError } from "../../syntax/parser.ts";
 import { skipReason } from "../../syntax/skip.ts";
 import { shownText } from "../../workspace/gate.ts";
 import { ANALYSES } from "../analyses.ts";
-import { packContent, packJson, type SkipReason, skippedSummary } from "../content.ts";
+import { packContent, type SkipReason, skippedSummary } from "../content.ts";
 import { wordHashes } from "../words.ts";
 import { packPostings } from "./pack-postings.ts";
 import type { Outcome, Request } from "./pool.ts";
