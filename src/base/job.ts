@@ -43,6 +43,11 @@ export class Job {
     return this.remainingMs === 0;
   }
 
+  /** Where one stage of a call stops, so that the next has time too. */
+  get isHalfSpent(): boolean {
+    return performance.now() - this.started > this.limits.call_ms / 2;
+  }
+
   throwIfCancelled(): void {
     if (this.signal.aborted) throw new LensError("The call was cancelled.");
   }

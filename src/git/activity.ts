@@ -45,7 +45,7 @@ export async function recentCommits(
   await walkLog(job, repo, { range: { to }, path: scope, since }, (commit, shown) => {
     // What a shallow clone's oldest commit changed is not known.
     if (shown && commit.parents.length <= 1 && !repo.grafts.has(commit.oid)) commits.push(describe(commit));
-    const isLate = job.remainingMs < job.limits.call_ms / 2;
+    const isLate = job.isHalfSpent;
     if (isLate) job.omit(`Only the newest ${commits.length} commits were read in time.`);
     return commits.length < limit && !isLate;
   });

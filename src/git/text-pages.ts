@@ -87,7 +87,7 @@ export async function pageOfText(job: Job, { parts, digest }: LongText, request:
     const piece = part.text.slice(start, end);
     if (part.hasMasks) maskedLines += piece.split("\n").filter((line) => line.includes(MASK)).length;
     if (end < part.text.length) next = index * PART_SPAN + end;
-    else if (index + 1 < parts.length && job.remainingMs < job.limits.call_ms / 2) next = (index + 1) * PART_SPAN;
+    else if (index + 1 < parts.length && job.isHalfSpent) next = (index + 1) * PART_SPAN;
     text += piece;
     await job.breathe();
   }

@@ -54,7 +54,7 @@ export class Identity {
     if (!repository) return null;
     let oldest: string | null = null;
     let next = this.unlessBroken(() => repository.refs.head().oid);
-    while (next && job.remainingMs > job.limits.call_ms / 2) {
+    while (next && !job.isHalfSpent) {
       oldest = next;
       next = this.unlessBroken(() => readCommit(repository, oldest as string).parents[0]);
       await job.breathe();

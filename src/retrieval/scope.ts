@@ -1,6 +1,6 @@
 import type { Job } from "../base/job.ts";
 import { isInside, joinRelative } from "../base/paths.ts";
-import { quoted } from "../base/text.ts";
+import { counted, quoted } from "../base/text.ts";
 import { type FileSet, listFiles } from "../search/file-set.ts";
 import type { Entry } from "../search/file-tree.ts";
 import { type Area, areasOf, pathFilter } from "../search/path-filter.ts";
@@ -35,7 +35,14 @@ export async function partsOf(
   const matchesGlob = pathFilter(filters.glob);
   const parts: Part[] = [];
   let isNarrowed = false;
-  for (const area of areasOf(job, workspace, projects, filters)) {
+  const areas = areasOf(job, workspace, projects, filters);
+  for (const [index, area] of areas.entries()) {
+    // Searching what was listed needs its share of the call.
+    if (index > 0 && job.isHalfSpent) {
+      const rest = counted(areas.length - index, "more project");
+      job.omit(`Time ran out before ${rest} could be listed. Call again, or name a project or a group.`);
+      return parts;
+    }
     const context = contextOf(job, workspace, area.project);
     const listing = await listFiles(job, workspace, area.project);
     const tests = [underTest(area.under), matchesGlob, context.includes, sourceTest(filters, context)];

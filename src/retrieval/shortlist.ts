@@ -20,6 +20,8 @@ const MAX_CLUES = 6;
 const ENOUGH_CANDIDATES = 10 * SHORTLIST_FILES;
 /** Lines are counted this far: enough to tell a file that is about a word from one that has it in passing. */
 const LINES_COUNTED = 4;
+/** Of the time that is left, a pass may take this much. Without parsing and ranking, it would find nothing to show. */
+const SEARCH_SHARE = 0.75;
 const PATH_STRENGTH = 0.5;
 const MAX_ANNOTATED = 50;
 const ANNOTATED_SCORE = 1e6;
@@ -57,7 +59,7 @@ export async function shortlist(
   let searched = unknown;
   for (const [index, clue] of clues.entries()) {
     // Parsing and ranking need their share of the call.
-    if (holding.size > 0 && job.remainingMs < job.limits.call_ms / 2) break;
+    if (holding.size > 0 && job.isHalfSpent) break;
     const lookedUp = await strengthsOf(job, known, clue, counts[index] as Tally);
     const found = await strengthsOf(job, searched, clue, await linesWith(job, workspace, searched, clue));
     const holders = countOf(lookedUp) + Math.round((countOf(found) * sizeOf(unknown)) / (sizeOf(searched) || 1));
@@ -98,6 +100,7 @@ async function linesWith(job: Job, workspace: Workspace, piles: readonly Pile[],
   const counts: Tally = new Map();
   await scanFiles(job, workspace, {
     areas: piles,
+    withinMs: job.remainingMs * SEARCH_SHARE,
     patterns: [patternOf(clue)],
     ignoreCase: true,
     maxPerFile: LINES_COUNTED,

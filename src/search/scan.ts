@@ -29,6 +29,8 @@ export interface Scan {
   patterns: readonly string[];
   ignoreCase: boolean;
   maxPerFile: number;
+  /** How long it may take, if less than the call has left. */
+  withinMs?: number;
   /** Ends the scan early. */
   stop?: AbortSignal;
   /** Called once for each file that matches. What the file holds has not yet been through the gate's masking. */
@@ -51,13 +53,14 @@ export class PatternRejected extends Error {}
 
 /** Runs ripgrep over the visible files of some projects. It is handed the files, so it can see no others. */
 export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Promise<void> {
+  if (job.overdue && scan.areas.length > 0) return job.omit(TIME_RAN_OUT);
   const ended = new AbortController();
   const signal = AbortSignal.any([job.signal, ended.signal, ...(scan.stop ? [scan.stop] : [])]);
   let timedOut = false;
   const timer = setTimeout(() => {
     timedOut = !signal.aborted;
     ended.abort();
-  }, job.remainingMs);
+  }, scan.withinMs ?? job.remainingMs);
   const batches = batchesOf(job, workspace, scan, signal);
   const work = async (): Promise<void> => {
     for (let next = await batches.next(); !next.done && !signal.aborted; next = await batches.next()) {

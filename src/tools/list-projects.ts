@@ -38,7 +38,8 @@ export const listProjects = defineTool({
     const rows: Cell[][] = [];
     let tokens = 0;
     for (const project of projects.slice(start)) {
-      if (job.overdue && rows.length > 0) break;
+      // A row that was begun with little time left would come out unknown; the next page has time for it.
+      if (job.isHalfSpent && rows.length > 0) break;
       const row = await rowOf(call, project, fields);
       tokens += estimateTokens(JSON.stringify(row));
       if (tokens > job.limits.listing_tokens && rows.length > 0) break;

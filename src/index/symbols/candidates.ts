@@ -20,8 +20,8 @@ const FEW_FILES = 8;
 const READ_DIRECTLY = 1500;
 /** The concordance of several thousand files, whose index is not loaded for the sake of one name. */
 const LARGE_CONCORDANCE_BYTES = 8 * 1024 * 1024;
-/** Even a call that is out of time gets this long to look at the files that it has found. */
-const GRACE_MS = 250;
+/** Even a call that is out of time gets this share of `call_ms` to look at the files that it has found. */
+const GRACE_SHARE = 1 / 80;
 
 type PathsByProject = Map<Project, string[]>;
 
@@ -133,16 +133,17 @@ export class Candidates {
     let secrets = 0;
     for (const project of this.projects) {
       const checked = this.surveyed.get(project) ?? this.concordances.get(project);
+      if (!checked && job.overdue) continue;
       secrets += (checked?.listing ?? (await listFiles(job, workspace, project))).secrets;
     }
     return secrets;
   }
 
-  /** Asks each concordance. One that cannot answer is dropped, which leaves its project to ripgrep. */
+  /** Asks each concordance. One that cannot answer, or not in time, is dropped, which leaves its project to ripgrep. */
   private async lookUp(names: Parameters<Concordance["filesDefining"]>[0]): Promise<PathsByProject> {
     const found: PathsByProject = new Map();
     for (const [project, concordance] of this.concordances) {
-      const paths = await concordance.filesDefining(names);
+      const paths = this.job.overdue ? undefined : await concordance.filesDefining(names);
       if (!paths) this.concordances.delete(project);
       else if (paths.length > 0) found.set(project, paths);
     }
@@ -175,7 +176,7 @@ export class Candidates {
   private async parse(files: PathsByProject): Promise<void> {
     const { job, indexer } = this;
     const work: { survey: Survey; only: Set<string> }[] = [];
-    const deadline = performance.now() + Math.max(job.remainingMs, GRACE_MS);
+    const deadline = performance.now() + Math.max(job.remainingMs, job.limits.call_ms * GRACE_SHARE);
     for (const [project, paths] of files) {
       if (performance.now() > deadline) {
         const rest = counted(files.size - work.length, "more project");
