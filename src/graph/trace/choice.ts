@@ -30,13 +30,12 @@ export function readSymbol(written: string): { name: string; file?: string } {
 
 /** Drops each kind of definition that is seldom meant, unless no other is left. */
 export function mostLikelyMeant(all: Found[], direction: Direction | undefined): Found[] {
+  const inFiles = new Set(all.map(({ path, definition }) => `${path}\0${definition.name}`));
+  const inProject = ({ project, definition }: Found): string => `${project.path}\0${definition.name}`;
+  const implemented = new Set(all.filter(({ path }) => C_FILE.test(path)).map(inProject));
   const isConstructor = ({ path, definition: { name, shortName } }: Found): boolean =>
-    all.some((other) => other.path === path && `${other.definition.name}.${shortName}` === name);
-  const isPrototype = ({ project, path, definition }: Found): boolean =>
-    HEADER_FILE.test(path) &&
-    all.some(
-      (other) => other.project === project && other.definition.name === definition.name && C_FILE.test(other.path),
-    );
+    name.endsWith(`.${shortName}`) && inFiles.has(`${path}\0${name.slice(0, -shortName.length - 1)}`);
+  const isPrototype = (found: Found): boolean => HEADER_FILE.test(found.path) && implemented.has(inProject(found));
   const isOfCalls = direction === "callers" || direction === "callees";
   const isOfTypes = direction !== undefined && !isOfCalls && direction !== "references";
   const lesser: ((found: Found) => boolean)[] = [
