@@ -205,6 +205,12 @@ export class Indexer {
     this.ledgers.delete(project.path);
   }
 
+  /** The same for what a survey loaded, along with the facts that were unpacked from it. */
+  release(survey: Survey): void {
+    for (const content of survey.contents) content?.release();
+    this.unload(survey.project);
+  }
+
   isBuilding(project: Project): boolean {
     return this.builds.has(project);
   }

@@ -44,6 +44,16 @@ test("wide calls on an indexed workspace search no file", async () => {
   expect(partial).toEqual([expect.stringContaining("shortlist")]);
 });
 
+test("a name that many projects define is found in all, and none of them stays in memory", async () => {
+  const root = makeWorkspace(Object.fromEntries(Array.from({ length: 34 }, (_, n) => [`p${n}`, pages("Apple", 1)])));
+  await using workspace = openWorkspace(root, { cache: await builtCache(root) });
+  for (const name of ["Apple0x", "apple0x"]) {
+    expect(places(await workspace.data(findSymbol, { name, limit: 50 }))).toHaveLength(34);
+  }
+  const ledger = workspace.use(Indexer).ledgerOf(workspace.newJob(), await workspace.project("p0"));
+  expect(ledger.recordOf("p0.md")).toBeUndefined();
+});
+
 test("a wide query sees files that changed since they were indexed", async () => {
   const root = makeWorkspace({ a: { ...pages("Apple", 5), "old.md": "# Old\n\nPrune the orchard.\n" }, b: {} });
   const options = isolated({ cache: await builtCache(root), limits: { query_files: 3 } });

@@ -22,8 +22,11 @@ const READ_DIRECTLY = 1500;
 const LARGE_CONCORDANCE_BYTES = 8 * 1024 * 1024;
 /** Even a call that is out of time gets this share of `call_ms` to look at the files that it has found. */
 const GRACE_SHARE = 1 / 80;
+/** What is loaded from more projects than this would only push the indexes that are in use out of memory. */
+const PROJECTS_KEPT = 32;
 
 type PathsByProject = Map<Project, string[]>;
+type Visit = (survey: Survey) => Promise<void>;
 
 /** A file with no extension may be a script. */
 function mayHaveSymbols(path: string): boolean {
@@ -38,11 +41,12 @@ export class Candidates {
   /** Projects whose every file was checked against the index. */
   private readonly surveyed = new Map<Project, Survey>();
   private concordances = new Map<Project, Concordance>();
-  /** Projects of which only the files that a concordance or ripgrep found were looked at. */
-  private readonly sampled = new Map<Project, Survey>();
+  /** The files that a concordance or ripgrep found. */
+  private picked: PathsByProject = new Map();
   /** Files that ripgrep found, and that there was no time to parse. */
   private readonly unparsed = new Map<Project, number>();
-  private ranOutOfTime = false;
+  /** How many projects with such files there was no time to look at. */
+  private unread = 0;
   private readonly indexer: Indexer;
 
   constructor(
@@ -51,10 +55,6 @@ export class Candidates {
     private readonly projects: readonly Project[],
   ) {
     this.indexer = workspace.use(Indexer);
-  }
-
-  get surveys(): Survey[] {
-    return [...this.surveyed.values(), ...this.sampled.values()];
   }
 
   /** Loading an index costs more than searching its project once, so a wide call uses only those that are in memory. */
@@ -67,18 +67,18 @@ export class Candidates {
     for (const survey of await indexer.surveyAll(job, wanted)) this.surveyed.set(survey.project, survey);
     const others = projects.filter((project) => !this.surveyed.has(project)).map((project) => ({ project }));
     this.concordances = await indexer.concordances.of(job, others);
-    const nearlyCurrent = this.surveys.filter(({ staleCount }) => staleCount <= FEW_FILES);
+    const nearlyCurrent = [...this.surveyed.values()].filter(({ staleCount }) => staleCount <= FEW_FILES);
     await indexer.catchUpAll(
       job,
       nearlyCurrent.map((survey) => ({ survey })),
     );
   }
 
-  /** Parses those of the files that are not indexed which could define exactly this name. */
-  async addExact(query: NameQuery): Promise<void> {
+  /** Visits the files that could define exactly this name, parsing those that are not indexed. */
+  async visitExact(query: NameQuery, visit: Visit): Promise<void> {
     const [only] = this.projects.length === 1 ? this.surveyed.values() : [];
     if (only) this.indexer.warmUpFor(only.stalePaths);
-    const declaring = await this.lookUp(query.exactNames);
+    this.picked = await this.lookUp(query.exactNames);
     const mentioning =
       only && only.staleCount <= READ_DIRECTLY
         ? new Map([[only.project, only.stalePaths.filter(mayHaveSymbols)]])
@@ -88,30 +88,32 @@ export class Candidates {
           );
     for (const [project, paths] of mentioning) {
       for (const path of paths) {
-        if (fileCouldDefine(this.job, project, path, query)) declaring.getOrInsert(project, []).push(path);
+        if (fileCouldDefine(this.job, project, path, query)) this.picked.getOrInsert(project, []).push(path);
         await this.job.breathe();
       }
     }
-    await this.parse(declaring);
+    await this.visitParsed(visit);
   }
 
-  /** Parses those of the files that are not indexed which hold anything like this name. */
-  async addSimilar(query: NameQuery): Promise<void> {
-    const found = await this.lookUp((names) => query.similarAmong(names));
-    // A file that is partly parsed may hide the name, which the reply has to say.
-    const doubted = ({ unknown, partlyParsed }: Concordance): Entry[] => [...unknown, ...partlyParsed];
-    for (const [project, paths] of await this.search(() => similarPatterns(query), doubted))
-      found.set(project, [...(found.get(project) ?? []), ...paths]);
-    await this.parse(found);
-  }
-
-  get isComplete(): boolean {
-    return this.unparsed.size === 0 && !this.ranOutOfTime;
+  /** Visits those again and, if there was time for them all, the files that hold anything like this name. */
+  async visitSimilar(query: NameQuery, visit: Visit): Promise<void> {
+    if (this.unparsed.size === 0 && this.unread === 0) {
+      const defining = await this.lookUp((names) => query.similarAmong(names));
+      // A file that is partly parsed may hide the name, which the reply has to say.
+      const doubted = ({ unknown, partlyParsed }: Concordance): Entry[] => [...unknown, ...partlyParsed];
+      for (const [project, paths] of [...defining, ...(await this.search(() => similarPatterns(query), doubted))])
+        this.picked.set(project, [...(this.picked.get(project) ?? []), ...paths]);
+    }
+    await this.visitParsed(visit);
   }
 
   /** Says what was not parsed, and has these projects, and any that is unfinished, indexed in the background. */
   finish(worthIndexing: Iterable<Project>): void {
     const { job, indexer, unparsed } = this;
+    if (this.unread > 0) {
+      const rest = counted(this.unread, "more project");
+      job.omit(`Time ran out before ${rest} that may define it could be read; name a project or a group.`);
+    }
     const [first] = unparsed.keys();
     if (first) {
       const files = counted(
@@ -173,25 +175,23 @@ export class Candidates {
     return found;
   }
 
-  private async parse(files: PathsByProject): Promise<void> {
-    const { job, indexer } = this;
+  /** A survey of some files is let go once it is visited: a common name may be defined in more than fit in memory. */
+  private async visitParsed(visit: Visit): Promise<void> {
+    const { job, indexer, picked, surveyed } = this;
     const work: { survey: Survey; only: Set<string> }[] = [];
     const deadline = performance.now() + Math.max(job.remainingMs, job.limits.call_ms * GRACE_SHARE);
-    for (const [project, paths] of files) {
-      if (performance.now() > deadline) {
-        const rest = counted(files.size - work.length, "more project");
-        job.omit(`Time ran out before ${rest} that may define it could be read; name a project or a group.`);
-        this.ranOutOfTime = true;
-        break;
-      }
+    this.unread = picked.size;
+    for (const [project, paths] of picked) {
+      if (performance.now() > deadline) break;
+      this.unread--;
       // Source first, since time may run out before the last is parsed.
       const only = sourceFirst(paths);
-      let survey = this.surveyed.get(project);
-      if (!survey) {
-        survey = await indexer.surveyOf(job, project, [...only.union(new Set(this.sampled.get(project)?.paths))]);
-        this.sampled.set(project, survey);
+      const survey = surveyed.get(project) ?? (await indexer.surveyOf(job, project, [...only]));
+      if (survey.staleCount > 0) work.push({ survey, only });
+      else if (!surveyed.has(project)) {
+        await visit(survey);
+        if (picked.size > PROJECTS_KEPT) indexer.release(survey);
       }
-      work.push({ survey, only });
     }
     await indexer.catchUpAll(job, work);
     this.unparsed.clear();
@@ -199,5 +199,6 @@ export class Candidates {
       const left = survey.stalePaths.filter((path) => only.has(path)).length;
       if (left > 0) this.unparsed.set(survey.project, left);
     }
+    for (const survey of new Set([...surveyed.values(), ...work.map(({ survey }) => survey)])) await visit(survey);
   }
 }

@@ -6,7 +6,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { Content } from "../content.ts";
 import type { Survey } from "../survey.ts";
 import { Candidates } from "./candidates.ts";
-import { reportGaps } from "./gaps.ts";
+import { type Gap, gapsMentioning, reportGaps } from "./gaps.ts";
 import { compareKeys, KIND_ORDER, roleOrder } from "./importance.ts";
 import { type Fit, NameQuery, placedIn } from "./name-query.ts";
 
@@ -34,22 +34,19 @@ export async function findSymbols(job: Job, workspace: Workspace, request: Symbo
   const candidates = new Candidates(job, workspace, projects);
   await candidates.checkIndexes();
 
-  await candidates.addExact(query);
   const { exactNames } = query;
-  let found = await collect(job, candidates.surveys, { query, kind }, (content) =>
-    exactNames.flatMap((name) => content.definitionsNamed(name)),
-  );
-  const isExact = found[0]?.match === "exact";
+  let hits = new Hits(job, query, kind, () => exactNames);
+  await candidates.visitExact(query, hits.addFrom);
+  const isExact = hits.best[0]?.match === "exact";
   if (!isExact) {
-    if (candidates.isComplete) await candidates.addSimilar(query);
-    found = await collect(job, candidates.surveys, { query, kind }, (content) =>
-      query.similarAmong(content.summary.names).flatMap((name) => content.definitionsNamed(name)),
-    );
+    hits = new Hits(job, query, kind, (content) => query.similarAmong(content.summary.names));
+    await candidates.visitSimilar(query, hits.addFrom);
   }
 
+  const found = sortedByImportance(hits.best);
   const hitProjects = [...new Set(found.map(({ project }) => project))];
   candidates.finish(projects.length === 1 ? projects : hitProjects.slice(0, PROJECTS_TO_INDEX));
-  await reportGaps(job, workspace, candidates.surveys, { query, isExact });
+  await reportGaps(job, workspace, hits.gaps, { query, isExact });
   const secrets = found.length === 0 ? await candidates.countSecrets() : 0;
   if (secrets > 0) {
     job.omit(
@@ -59,27 +56,33 @@ export async function findSymbols(job: Job, workspace: Workspace, request: Symbo
   return found;
 }
 
-async function collect(
-  job: Job,
-  surveys: readonly Survey[],
-  { query, kind }: { query: NameQuery; kind: DefinitionKind | undefined },
-  definitionsIn: (content: Content) => Definition[],
-): Promise<FoundSymbol[]> {
-  let best: FoundSymbol[] = [];
-  for (const survey of surveys) {
+/** What the files that were visited so far have to say of a name. */
+class Hits {
+  best: FoundSymbol[] = [];
+  readonly gaps: Gap[] = [];
+
+  constructor(
+    private readonly job: Job,
+    private readonly query: NameQuery,
+    private readonly kind: DefinitionKind | undefined,
+    private readonly namesIn: (content: Content) => readonly string[],
+  ) {}
+
+  readonly addFrom = async (survey: Survey): Promise<void> => {
+    const { query, kind } = this;
     const { project } = survey;
     survey.forEach((path, content) => {
-      for (const definition of definitionsIn(content)) {
+      for (const definition of this.namesIn(content).flatMap((name) => content.definitionsNamed(name))) {
         if (kind && definition.kind !== kind) continue;
         const fit = query.fitOf(placedIn(`${project.name}/${path}`, content, definition));
-        if (!fit || fit.rank > (best[0]?.rank ?? Infinity)) continue;
-        if (fit.rank !== best[0]?.rank) best = [];
-        best.push({ ...fit, project, path, hash: content.hash, definition });
+        if (!fit || fit.rank > (this.best[0]?.rank ?? Infinity)) continue;
+        if (fit.rank !== this.best[0]?.rank) this.best = [];
+        this.best.push({ ...fit, project, path, hash: content.hash, definition });
       }
     });
-    await job.breathe();
-  }
-  return sortedByImportance(best);
+    for (const gap of gapsMentioning(survey, query)) this.gaps.push(gap);
+    await this.job.breathe();
+  };
 }
 
 function sortedByImportance(symbols: FoundSymbol[]): FoundSymbol[] {

@@ -10,7 +10,7 @@ import { fileCouldDefine } from "./mentions.ts";
 import { exactPatterns } from "./name-patterns.ts";
 import type { NameQuery } from "./name-query.ts";
 
-interface Gap {
+export interface Gap {
   project: Project;
   path: string;
   reason: SkipReason | "only partly parsed";
@@ -24,11 +24,11 @@ const FILES_READ = 20;
 export async function reportGaps(
   job: Job,
   workspace: Workspace,
-  surveys: readonly Survey[],
+  mentioning: readonly Gap[],
   { query, isExact }: { query: NameQuery; isExact: boolean },
 ): Promise<void> {
   // Macros leave errors in much C code, so those are worth a word only when the definition was not found.
-  const suspects = gapsMentioning(surveys, query).filter(({ reason }) => !isExact || reason !== "only partly parsed");
+  const suspects = mentioning.filter(({ reason }) => !isExact || reason !== "only partly parsed");
   const { large = [], other = [] } = Object.groupBy(suspects, ({ reason }) =>
     reason === "too large" ? "large" : "other",
   );
@@ -43,16 +43,14 @@ export async function reportGaps(
   job.omit(`It may be defined in what was skipped: ${named.slice(0, FILES_NAMED).join(", ")}${more}. Try search.`);
 }
 
-function gapsMentioning(surveys: readonly Survey[], query: NameQuery): Gap[] {
+export function gapsMentioning(survey: Survey, query: NameQuery): Gap[] {
   const hashes = wordHashes(query.surestWord);
   const gaps: Gap[] = [];
-  for (const survey of surveys) {
-    survey.forEach((path, content) => {
-      const { skipped, hasErrors, language } = content.summary;
-      if (!(skipped || hasErrors) || language === "text" || !content.mayMention(hashes)) return;
-      gaps.push({ project: survey.project, path, reason: skipped ?? "only partly parsed" });
-    });
-  }
+  survey.forEach((path, content) => {
+    const { skipped, hasErrors, language } = content.summary;
+    if (!(skipped || hasErrors) || language === "text" || !content.mayMention(hashes)) return;
+    gaps.push({ project: survey.project, path, reason: skipped ?? "only partly parsed" });
+  });
   return gaps;
 }
 
