@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { tangles } from "../../src/graph/deps/cycles.ts";
 import { dependencies } from "../../src/graph/deps/dependencies.ts";
+import { TIME_RAN_OUT } from "../../src/search/scan.ts";
 import { call, connect, lens } from "../support/lens.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { openProjects, writeProjects } from "./in-process.ts";
@@ -227,8 +228,10 @@ test("wherever time runs out, no imported file is called an orphan or an entry p
     const job = Object.defineProperty(own.workspace.newJob(), "overdue", { get: () => left-- <= 0 });
     const [view, whole] = looks % 2 ? ["orphans", ["dead.js"]] : ["entry_points", ["main.js"]];
     const found = await listed(job, view);
-    if (job.partial.length > 0) cutShort++;
-    expect(found).toEqual(job.partial.length > 0 ? [] : whole);
+    // The search for files that name an orphan comes last, when the list is whole already.
+    const wasCut = job.partial.some((sentence) => sentence !== TIME_RAN_OUT);
+    if (wasCut) cutShort++;
+    expect(found).toEqual(wasCut ? [] : whole);
     expect(await listed(own.workspace.newJob(), view)).toEqual(whole);
   }
   expect(cutShort).toBeWithin(10, 40);
