@@ -166,7 +166,7 @@ export class Indexer {
     await scanFiles(job, this.workspace, {
       areas: [{ project: survey.project }],
       patterns: [literalPattern(word)],
-      filter: (path) => languageOf(path) !== undefined,
+      filter: ({ path }) => languageOf(path) !== undefined,
       ignoreCase: false,
       maxPerFile: 1,
       onFile: ({ path }) => mentioning.push(path),

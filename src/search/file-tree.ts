@@ -30,6 +30,8 @@ export interface Entry {
   folder?: Folder;
   /** Set by the search, which sniffs large files before it has them read. */
   large?: boolean;
+  /** Set by the lookup of a name, which asks this of every file in a workspace that has no index. */
+  parsable?: boolean;
 }
 
 export interface Folder {
@@ -97,7 +99,7 @@ function unlessUnreadable<Value>(read: () => Value): Value | undefined {
 // A large workspace has hundreds of thousands of these objects. Made with all their fields, each is one allocation.
 
 function newEntry(path: string, kind: Entry["kind"], dotted: boolean, folder?: Folder): Entry {
-  return { path, kind, dotted, folder, ignoredBy: undefined, large: undefined };
+  return { path, kind, dotted, folder, ignoredBy: undefined, large: undefined, parsable: undefined };
 }
 
 function newFolder(path: string): Folder {

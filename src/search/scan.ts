@@ -1,20 +1,14 @@
-import { sep } from "node:path";
 import { readHead, tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { clip, counted, isBinary, SNIFF_BYTES } from "../base/text.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { Batch, type ProjectFile, projectFile } from "./batch.ts";
 import { listFiles } from "./file-set.ts";
 import type { Entry } from "./file-tree.ts";
 import type { Area } from "./path-filter.ts";
 import { locate, type Spot } from "./ripgrep/locate.ts";
 import { Ripgrep } from "./ripgrep/ripgrep.ts";
-
-export interface ProjectFile {
-  project: Project;
-  path: string;
-  absolute: string;
-}
 
 export interface ScanArea extends Area {
   /** The files to search, where this call has had them from `listFiles` already. */
@@ -24,7 +18,7 @@ export interface ScanArea extends Area {
 export interface Scan {
   areas: readonly ScanArea[];
   hidden?: boolean;
-  filter?: (path: string, project: Project) => boolean;
+  filter?: (file: Entry, project: Project) => boolean;
   /** A line matches if any pattern does. */
   patterns: readonly string[];
   ignoreCase: boolean;
@@ -37,12 +31,6 @@ export interface Scan {
   onFile(file: ProjectFile, spots: Spot[]): void;
 }
 
-/** A command line holds 32,767 characters on Windows, 1 MiB on macOS and 2 MiB on Linux. Each run compiles the regex anew. */
-const MAX_BATCH_LENGTH = process.platform === "win32" ? 20_000 : 500_000;
-/** A smaller first batch gets ripgrep going while the rest is listed, and is often all that a common word needs. */
-const FIRST_BATCH_LENGTH = Math.min(MAX_BATCH_LENGTH, 100_000);
-/** A pointer and a terminator, or quotes and a space. */
-const ARGUMENT_OVERHEAD = 9;
 const BATCHES_AT_ONCE = 2;
 const LARGE_FILE_BYTES = 256 * 1024;
 
@@ -77,35 +65,28 @@ export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Pro
   if (timedOut) job.omit(TIME_RAN_OUT);
 }
 
-async function* batchesOf(
-  job: Job,
-  workspace: Workspace,
-  scan: Scan,
-  signal: AbortSignal,
-): AsyncGenerator<ProjectFile[]> {
-  let batch: ProjectFile[] = [];
-  let room = FIRST_BATCH_LENGTH;
+async function* batchesOf(job: Job, workspace: Workspace, scan: Scan, signal: AbortSignal): AsyncGenerator<Batch> {
+  let batch = new Batch({ isFirst: true });
   for (const { project, under, files: given } of scan.areas) {
     if (signal.aborted) return;
     const files = given ?? (await listFiles(job, workspace, project, { hidden: scan.hidden, under })).files;
     await job.breathe();
-    for (const entry of files) {
-      if (scan.filter && !scan.filter(entry.path, project)) continue;
-      const file = { project, path: entry.path, absolute: `${project.path}${sep}${entry.path}` };
-      if (isLargeBinary(job, entry, file)) continue;
-      batch.push(file);
-      room -= Buffer.byteLength(file.absolute) + ARGUMENT_OVERHEAD;
-      if (room > 0) continue;
+    const isWanted = (entry: Entry): boolean =>
+      (scan.filter?.(entry, project) ?? true) && !isLargeBinary(job, project, entry);
+    for (let next = 0; next < files.length; ) {
+      next = batch.fill(project, files, next, isWanted);
+      if (!batch.isFull) continue;
       yield batch;
-      batch = [];
-      room = MAX_BATCH_LENGTH;
+      batch = new Batch({ isFirst: false });
     }
   }
-  if (batch.length > 0) yield batch;
+  if (batch.paths.length > 0) yield batch;
 }
 
 /** Spares ripgrep from reading media and archives to their end. A stale `large` costs time, never an answer. */
-function isLargeBinary(job: Job, entry: Entry, file: ProjectFile): boolean {
+function isLargeBinary(job: Job, project: Project, entry: Entry): boolean {
+  if (entry.large === false) return false;
+  const file = projectFile(project, entry.path);
   entry.large ??= (tryLstat(file.absolute)?.size ?? 0) > LARGE_FILE_BYTES;
   try {
     if (!entry.large || !isBinary(readHead(file.absolute, SNIFF_BYTES))) return false;
@@ -125,20 +106,11 @@ export function endedEarly(files: number): string {
   return `ripgrep ended early, so up to ${counted(files, "file")} went unsearched.`;
 }
 
-async function scanBatch(
-  job: Job,
-  workspace: Workspace,
-  scan: Scan,
-  batch: ProjectFile[],
-  signal: AbortSignal,
-): Promise<void> {
-  const input = batch.map(({ absolute }) => absolute);
+async function scanBatch(job: Job, workspace: Workspace, scan: Scan, batch: Batch, signal: AbortSignal): Promise<void> {
   let current: { path: string; spots: Spot[] } | undefined;
-  let byPath: Map<string, ProjectFile> | undefined;
   const finishFile = (): void => {
     if (!current) return;
-    byPath ??= new Map(batch.map((file) => [file.absolute, file]));
-    const file = byPath.get(current.path);
+    const file = batch.fileAt(current.path);
     if (file && !signal.aborted) scan.onFile(file, current.spots);
     current = undefined;
   };
@@ -152,14 +124,14 @@ async function scanBatch(
     patterns,
     ignoreCase,
     maxPerFile,
-    input,
+    input: batch.paths,
     signal,
     onSpot,
   });
   finishFile();
   if (signal.aborted || outcome.exitCode === 0 || outcome.exitCode === 1) return;
-  if (outcome.exitCode !== 2) return job.omit(endedEarly(batch.length));
-  const unreadable = batch.filter(({ absolute }) => outcome.stderr.includes(`rg: ${absolute}: `));
+  if (outcome.exitCode !== 2) return job.omit(endedEarly(batch.paths.length));
+  const unreadable = batch.files.filter(({ absolute }) => outcome.stderr.includes(`rg: ${absolute}: `));
   if (unreadable.length === 0) throw new PatternRejected(clip(outcome.stderr, 300));
   for (const { project, path } of unreadable) job.omit(`${project.label}: ${path} could not be read and was skipped.`);
 }

@@ -5,25 +5,19 @@ import type { Job } from "../base/job.ts";
 import { DEFAULT_LIMITS } from "../base/limits.ts";
 import { decodeText, isBinary, normalizeLineEnds } from "../base/text.ts";
 import { KEY_BLOCK_HINT, maskTokens, tokensIn } from "../workspace/masking.ts";
+import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { ProjectFile } from "./batch.ts";
 import { excerptAt, linesAround, MASK_BYTE } from "./excerpt.ts";
 import { latin1Twin, matchesRawBytes, patternOf } from "./pattern.ts";
 import { checkPattern, locate, type Spot } from "./ripgrep/locate.ts";
 import { Ripgrep } from "./ripgrep/ripgrep.ts";
-import {
-  endedEarly,
-  PatternRejected,
-  type ProjectFile,
-  type Scan,
-  scanFiles,
-  skippedAsBinary,
-  TIME_RAN_OUT,
-} from "./scan.ts";
+import { endedEarly, PatternRejected, type ScanArea, scanFiles, skippedAsBinary, TIME_RAN_OUT } from "./scan.ts";
 
 export interface TextQuery {
   query: string;
-  areas: Scan["areas"];
-  filter?: Scan["filter"];
+  areas: readonly ScanArea[];
+  filter?: (path: string, project: Project) => boolean;
   hidden?: boolean;
   fixedStrings?: boolean;
   ignoreCase?: boolean;
@@ -99,7 +93,7 @@ class TextSearch {
     await scanFiles(this.job, this.workspace, {
       areas,
       hidden,
-      filter: (path, project) => {
+      filter: ({ path }, project) => {
         const wanted = filter?.(path, project) ?? true;
         this.sawFiles ||= wanted;
         return wanted;

@@ -111,7 +111,7 @@ export class UnityAssets {
     if (patterns.length === 0) return paths;
     await scanFiles(this.job, this.workspace, {
       areas: [{ project: this.layout.project }],
-      filter,
+      filter: ({ path }) => filter(path),
       patterns: patterns.length > MAX_PATTERNS ? [ANY_GUID] : patterns,
       ignoreCase: false,
       maxPerFile: 1,

@@ -157,7 +157,10 @@ export class Candidates {
     patterns: () => Patterns,
     doubted: (concordance: Concordance) => Entry[],
   ): Promise<PathsByProject> {
-    const isStale = (project: Project, path: string): boolean => this.surveyed.get(project)?.isStale(path) ?? true;
+    const isWanted = (file: Entry, project: Project): boolean => {
+      file.parsable ??= mayHaveSymbols(file.path);
+      return file.parsable && (this.surveyed.get(project)?.isStale(file.path) ?? true);
+    };
     const areas = this.projects.flatMap((project): ScanArea[] => {
       const concordance = this.concordances.get(project);
       const files = concordance && doubted(concordance);
@@ -168,7 +171,7 @@ export class Candidates {
     await scanFiles(this.job, this.workspace, {
       ...patterns(),
       areas,
-      filter: (path, project) => isStale(project, path) && mayHaveSymbols(path),
+      filter: isWanted,
       maxPerFile: 1,
       onFile: ({ project, path }) => found.getOrInsert(project, []).push(path),
     });

@@ -62,7 +62,7 @@ async function foundByRipgrep(job: Job, workspace: Workspace, gaps: Gap[], query
   await scanFiles(job, workspace, {
     ...exactPatterns(query),
     areas: [...new Set(gaps.map(({ project }) => project))].map((project) => ({ project })),
-    filter: (path) => paths.has(path),
+    filter: ({ path }) => paths.has(path),
     maxPerFile: 1,
     onFile: (file) => found.push(...gaps.filter(({ project, path }) => project === file.project && path === file.path)),
   });

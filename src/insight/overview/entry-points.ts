@@ -66,7 +66,7 @@ async function filesWithMain(subject: Subject, candidates: ReadonlySet<string>):
   const found: string[] = [];
   await scanFiles(job, workspace, {
     areas: [{ project, under: under || undefined }],
-    filter: (path) => candidates.has(path) && COMPILED.test(path),
+    filter: ({ path }) => candidates.has(path) && COMPILED.test(path),
     patterns: MAIN_FUNCTIONS,
     ignoreCase: false,
     maxPerFile: 1,

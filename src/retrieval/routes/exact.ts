@@ -3,8 +3,7 @@
 import { type FoundSymbol, findSymbols } from "../../index/symbols/find.ts";
 import { compareKeys, KIND_ORDER, roleOrder } from "../../index/symbols/importance.ts";
 import { literalPattern } from "../../search/pattern.ts";
-import type { Scan } from "../../search/scan.ts";
-import { type FileHits, searchText } from "../../search/text-search.ts";
+import { type FileHits, searchText, type TextQuery } from "../../search/text-search.ts";
 import type { Document } from "../documents.ts";
 import { chunkPassage, overlap, type Passage } from "../passage.ts";
 import { rankedAlone } from "../ranking/rank.ts";
@@ -135,7 +134,7 @@ async function mentionsOf(search: Search, text: string): Promise<Passage[]> {
 /** Past `mention_lines`, mentions are taken from the best-ranked files alone. */
 async function linesWith(search: Search, text: string): Promise<FileHits[]> {
   const { job, workspace, parts } = search;
-  const find = (limit: number, filter?: Scan["filter"]): ReturnType<typeof searchText> =>
+  const find = (limit: number, filter?: TextQuery["filter"]): ReturnType<typeof searchText> =>
     searchText(job, workspace, { query: patternFor(text), areas: parts, filter, limit });
   const all = await find(job.limits.mention_lines);
   if (!all.truncated) return all.files;
