@@ -9,7 +9,7 @@ const GROWTH = SIZES[1] / SIZES[0];
 /** Noise allowed on top of growth in step with the work. */
 const SLACK = 1.25;
 const MAX_MB = 500;
-const ROUNDS = 5;
+const ROUNDS = 11;
 
 /** A workspace of one size, and the home that holds its cache. */
 interface Site {
@@ -23,7 +23,7 @@ type Ask = (tool: string, args: Record<string, unknown>, expected: string) => Pr
 const FIND_SYMBOL = "`find_symbol`";
 const PEER = "`rg -w`";
 
-const CALLS: Record<string, (ask: Ask, site: Site) => unknown> = {
+const CALLS: Record<string, (ask: Ask, site: Site, server: Server) => unknown> = {
   async Sweep(ask) {
     let cursor: string | undefined;
     do {
@@ -33,7 +33,7 @@ const CALLS: Record<string, (ask: Ask, site: Site) => unknown> = {
   },
   "`search`": (ask) => ask("search", { query: "start_service_42\\b", scope: "all" }, "entry.py"),
   [FIND_SYMBOL]: (ask) => ask("find_symbol", { name: "start_service_42" }, "entry.py"),
-  [PEER]: (_, { root }) => output([RG, "--no-config", "-w", "start_service_42", root]),
+  [PEER]: (_, { root }, server) => whileStopped(server, [RG, "--no-config", "-w", "start_service_42", root]),
   "`query`": (ask) => ask("query", { query: "how are request headers parsed" }, "service-"),
 };
 
@@ -84,13 +84,23 @@ async function handshake(bench: Bench, { root, size }: Site): Promise<void> {
   });
 }
 
+/** Background indexing would take the cores from the peer, and flatter us. */
+function whileStopped({ pid }: Server, command: string[]): void {
+  process.kill(pid, "SIGSTOP");
+  try {
+    output(command);
+  } finally {
+    process.kill(pid, "SIGCONT");
+  }
+}
+
 /** For each site, the median of each of `CALLS`. The sites take turns. */
 async function timeCalls(bench: Bench, sites: Site[], state: string): Promise<Record<string, number>[]> {
   const callers = await Promise.all(
     sites.map(async (site) => new Caller(site, await bench.startLens(site.root, site.env))),
   );
   const contenders = Object.entries(CALLS).flatMap(([name, call]) =>
-    callers.map(({ ask, site }) => [`${site.size} ${name}`, () => call(ask, site)]),
+    callers.map(({ ask, site, server }) => [`${site.size} ${name}`, () => call(ask, site, server)]),
   );
   const medians = await race<string>(ROUNDS, Object.fromEntries(contenders));
   const bySite: Record<string, number>[] = [];
