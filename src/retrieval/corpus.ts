@@ -108,7 +108,7 @@ class CorpusBuilder {
     const staleCount = stale.reduce((sum, { files }) => sum + files.length, 0);
     if (staleCount > SURELY_PARSED) {
       // Whoever asks again and again for a full ranking is waiting for the background work.
-      if (parts.length === 1) this.workspace.rightOfWay.release(job);
+      if (parts.length === 1) this.workspace.rightOfWay.waive(job);
       this.listed = await shortlist(job, this.workspace, stale, this.question);
       await this.catchUpOnShortlist(this.listed);
     }

@@ -151,6 +151,8 @@ test("status shows progress, what changed, and what was skipped and why", async 
     ["app", "src/half.py", "partly parsed"],
     ["app", "logo.png", "binary"],
   ]);
+  // Earlier calls may have asked for a build, which would race with the edits below.
+  await until(async () => (await section("projects")).every(([, state]) => state !== "indexing"));
   writeFiles(root, { "app/src/new.py": "", "app/data.json": "[]\n" });
   rmSync(join(root, "app/src/aside.py"));
   expect(await section("changed")).toEqual([

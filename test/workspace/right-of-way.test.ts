@@ -6,7 +6,7 @@ import { hangingRipgrep } from "../support/hanging-rg.ts";
 import { call, connect } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";
 
-test("background work waits for the last call to end, but not for ever", async () => {
+test("background work waits for a lull in the calls, but not for ever", async () => {
   jest.useFakeTimers();
   onTestFinished(() => jest.useRealTimers());
   const road = new RightOfWay();
@@ -24,7 +24,17 @@ test("background work waits for the last call to end, but not for ever", async (
   road.release(first);
   expect(await hasGone(waiting)).toBe(false);
   road.release(second);
+  road.take(first);
+  jest.advanceTimersByTime(50);
+  road.release(first);
+  expect(await hasGone(waiting)).toBe(false);
+  jest.advanceTimersByTime(50);
   expect(await hasGone(waiting)).toBe(true);
+
+  road.take(first);
+  const awaited = road.giveWay();
+  road.waive(first);
+  expect(await hasGone(awaited)).toBe(true);
 
   road.take(first);
   const patient = road.giveWay();
