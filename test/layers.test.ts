@@ -5,7 +5,10 @@ import { join, posix } from "node:path";
 const source = join(import.meta.dir, "../src");
 
 /** From the bottom up. A layer may import itself and the layers before it. */
-const LAYERS = "base workspace git syntax search index notes graph retrieval insight tools setup".split(" ");
+const LAYERS =
+  "base workspace git files languages syntax index search symbols notes graph semantic retrieval insight tools setup".split(
+    " ",
+  );
 const ADAPTERS = ["cli", "mcp", "web"];
 
 const files = [...new Bun.Glob("*/**/*.{ts,tsx}").scanSync({ cwd: source })].map((path) => ({
@@ -33,8 +36,10 @@ test("imports point downward, and no adapter imports another", () => {
   expect(upward).toEqual([]);
 });
 
-test("only the index speaks SQL", () => {
-  expect(pathsWhere(({ path, text }) => layerOf(path) !== "index" && text.includes('"bun:sqlite"'))).toEqual([]);
+test("only the index speaks SQL, apart from the lock of the notes", () => {
+  expect(pathsWhere(({ path, text }) => layerOf(path) !== "index" && text.includes('"bun:sqlite"'))).toEqual([
+    "notes/file-lock.ts",
+  ]);
 });
 
 test("only adapters print", () => {

@@ -3,8 +3,8 @@
 import { readRegularFile } from "../../src/base/files.ts";
 import { decodeText } from "../../src/base/text.ts";
 import { Indexer } from "../../src/index/indexer.ts";
-import { couldDefine } from "../../src/index/symbols/mentions.ts";
-import { NameQuery } from "../../src/index/symbols/name-query.ts";
+import { couldDefine } from "../../src/symbols/mentions.ts";
+import { NameQuery } from "../../src/symbols/name-query.ts";
 import { loadConfig } from "../../src/workspace/config.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
 

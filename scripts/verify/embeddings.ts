@@ -8,8 +8,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { isBinary } from "../../src/base/text.ts";
-import { Endpoint, type Protocol } from "../../src/retrieval/semantic/endpoint.ts";
-import { StaticModel } from "../../src/retrieval/semantic/static-model.ts";
+import { Endpoint, type Protocol } from "../../src/semantic/endpoint.ts";
+import { StaticModel } from "../../src/semantic/static-model.ts";
 import { output } from "../bench/harness.ts";
 import { check } from "./retrieval/check.ts";
 

@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { SIGNALS } from "../../src/retrieval/ranking/signals.ts";
-import { DEFAULT_MODEL } from "../../src/retrieval/semantic/model-folder.ts";
+import { DEFAULT_MODEL } from "../../src/semantic/model-folder.ts";
 import { loadConfig } from "../../src/workspace/config.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
 import { LENS, output, startServer } from "../bench/harness.ts";

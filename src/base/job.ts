@@ -53,7 +53,7 @@ export class Job {
   }
 
   /** Awaited inside long synchronous loops, so that other calls and cancellations get their turn. */
-  async breathe(): Promise<void> {
+  async yieldIfDue(): Promise<void> {
     if (performance.now() - this.sliceStarted >= SLICE_MS) {
       this.pause ??= this.takePause();
       await this.pause;

@@ -13,7 +13,7 @@ import { displayPath } from "./paths.ts";
 import type { History } from "./project-history.ts";
 import { Mode } from "./storage/modes.ts";
 import { headTree } from "./worktree/staged.ts";
-import { Survey } from "./worktree/survey.ts";
+import { StatusContext } from "./worktree/status-context.ts";
 import { untrackedPaths } from "./worktree/untracked.ts";
 
 export interface RecentCommit extends CommitSummary {
@@ -70,9 +70,9 @@ function rangeOf({ newStart, newEnd }: Edit): [number, number] {
 
 async function uncommittedChanges(job: Job, history: History): Promise<{ changes: Change[]; untracked: string[] }> {
   const changes = await workTreeChanges(job, history, headTree(history.repo));
-  const survey = new Survey(job, history.repo, history.scope);
-  const untracked = await Array.fromAsync(untrackedPaths(survey, "all"));
-  survey.reportDoubts();
+  const context = new StatusContext(job, history.repo, history.scope);
+  const untracked = await Array.fromAsync(untrackedPaths(context, "all"));
+  context.reportDoubts();
   return { changes, untracked: untracked.filter(history.shows).sort().map(displayPath) };
 }
 
@@ -99,7 +99,7 @@ export async function changedFiles(job: Job, history: History, revision?: string
       renamedFrom: change.renamed && displayPath(change.renamed.from),
       ranges: comparison?.kind === "text" ? comparison.edits.map(rangeOf) : undefined,
     });
-    await job.breathe();
+    await job.yieldIfDue();
   }
   return [...files, ...untracked.map((path) => ({ path, status: "?" }))];
 }

@@ -1,10 +1,10 @@
 // Where a repository's mailmap comes from. Its names end up in replies, so each source passes the gate.
 import { basename, resolve } from "node:path";
+import { type ByteString, toByteString } from "../base/byte-string.ts";
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { isWithin, relativeTo, resolveLinks } from "../base/paths.ts";
 import { decodeText } from "../base/text.ts";
-import { type ByteString, toByteString } from "../workspace/wildmatch.ts";
 import { readCommit } from "./history/commit.ts";
 import { Mailmap } from "./history/mailmap.ts";
 import { PathLookup } from "./history/path-lookup.ts";

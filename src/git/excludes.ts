@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import { toByteString } from "../base/byte-string.ts";
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { quoted } from "../base/text.ts";
 import { IgnoreRules } from "../workspace/ignore-rules.ts";
-import { toByteString } from "../workspace/wildmatch.ts";
 import type { Repository } from "./repository.ts";
 import type { FileFormat } from "./storage/files.ts";
 import { loadConfiguredFile } from "./worktree/rule-files.ts";

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
+import { type ByteString, isAscii } from "../base/byte-string.ts";
 import { isInside } from "../base/paths.ts";
-import { type ByteString, isAscii } from "../workspace/wildmatch.ts";
 
 /** Paths that share prefixes take little room on disk, so their length needs a bound of its own. */
 export const MAX_PATH_BYTES = 4096;

@@ -1,9 +1,9 @@
+import { type ByteString, toByteString } from "../base/byte-string.ts";
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { counted, quoted } from "../base/text.ts";
 import type { Project } from "../workspace/project.ts";
 import { spelledPath } from "../workspace/spelling.ts";
-import { type ByteString, toByteString } from "../workspace/wildmatch.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { displayPath } from "./paths.ts";
 import { Repositories, type Repository } from "./repositories.ts";

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import type { ByteString } from "../workspace/wildmatch.ts";
+import type { ByteString } from "../base/byte-string.ts";
 import { displayPath } from "./paths.ts";
 
 const ESCAPED = '\x07\b\t\n\v\f\r"\\';

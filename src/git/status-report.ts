@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import type { ByteString } from "../base/byte-string.ts";
 import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
-import type { ByteString } from "../workspace/wildmatch.ts";
 import { hashChanges } from "./diff/changes.ts";
 import { Contents } from "./diff/contents.ts";
 import { letterOf } from "./diff/patch.ts";
@@ -12,7 +12,7 @@ import { type History, visibleOnly } from "./project-history.ts";
 import type { Repository } from "./repository.ts";
 import { isDirty } from "./status.ts";
 import { conflictsOf, headTree, stagedChanges } from "./worktree/staged.ts";
-import { Survey } from "./worktree/survey.ts";
+import { StatusContext } from "./worktree/status-context.ts";
 import { unstagedChanges } from "./worktree/unstaged.ts";
 import { untrackedPaths } from "./worktree/untracked.ts";
 
@@ -37,42 +37,42 @@ export function operationOf({ gitDir, refs }: Repository): string | undefined {
   return has("BISECT_LOG") ? "bisect" : undefined;
 }
 
-async function pairRenames(survey: Survey, changes: Change[]): Promise<Change[]> {
-  const { job, repo } = survey;
+async function pairRenames(context: StatusContext, changes: Change[]): Promise<Change[]> {
+  const { job, repo } = context;
   const isOn = repo.config.flag(repo.config.last("status.renames") ? "status.renames" : "diff.renames") ?? true;
   const { added = [], others = [] } = Object.groupBy(changes, ({ before }) => (before ? "others" : "added"));
   if (!isOn || added.length === 0 || others.every(({ after }) => after)) return changes;
-  return withRenames(new Contents(job, repo), [...others, ...(await hashChanges(survey, added))]);
+  return withRenames(new Contents(job, repo), [...others, ...(await hashChanges(context, added))]);
 }
 
 /** Every changed path in git's order: tracked ones, then untracked ones. */
 export async function statusEntries(job: Job, history: History): Promise<StatusEntry[]> {
   const { repo, scope } = history;
-  const survey = new Survey(job, repo, scope);
+  const context = new StatusContext(job, repo, scope);
   const staged = collectChanges(job, stagedChanges(job, repo, headTree(repo), scope));
   const unstaged = await Array.fromAsync(
-    unstagedChanges(survey, (submodule, untracked) => isDirty(job, submodule, untracked)),
+    unstagedChanges(context, (submodule, untracked) => isDirty(job, submodule, untracked)),
   );
   const conflicts = Array.from(conflictsOf(repo, scope), ([path, stages]) => ({
     path,
     status: CONFLICT_CODES[stages] as string,
   }));
-  const untracked = await Array.fromAsync(untrackedPaths(survey), (path) => ({ path, status: "??" }));
+  const untracked = await Array.fromAsync(untrackedPaths(context), (path) => ({ path, status: "??" }));
   const visible = new Set(
     visibleOnly<{ path: ByteString }>(job, history, [staged, unstaged, conflicts, untracked].flat()),
   );
   const shown = <Item extends { path: ByteString }>(items: Item[]): Item[] => items.filter((item) => visible.has(item));
 
   const tracked = new Map<ByteString, { path: ByteString; status: string; from?: ByteString }>();
-  for (const change of await pairRenames(survey, shown(staged))) {
+  for (const change of await pairRenames(context, shown(staged))) {
     tracked.set(change.path, { path: change.path, status: `${letterOf(change)} `, from: change.renamed?.from });
   }
-  for (const change of await pairRenames(survey, shown(unstaged))) {
+  for (const change of await pairRenames(context, shown(unstaged))) {
     const { status = "  ", from = change.renamed?.from } = tracked.get(change.path) ?? {};
     tracked.set(change.path, { path: change.path, status: status.charAt(0) + letterOf(change), from });
   }
   for (const conflict of shown(conflicts)) tracked.set(conflict.path, conflict);
-  survey.reportDoubts();
+  context.reportDoubts();
   return [
     ...[...tracked.values()]
       .sort(byPath)

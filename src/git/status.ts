@@ -2,7 +2,7 @@ import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import type { Repository } from "./repository.ts";
 import { conflictsOf, headTree, stagedChanges } from "./worktree/staged.ts";
-import { Survey } from "./worktree/survey.ts";
+import { StatusContext } from "./worktree/status-context.ts";
 import { unstagedChanges } from "./worktree/unstaged.ts";
 import { untrackedPaths } from "./worktree/untracked.ts";
 
@@ -12,13 +12,13 @@ async function yieldsAny(items: AsyncIterable<unknown> | Iterable<unknown>): Pro
 }
 
 export async function isDirty(job: Job, repo: Repository, countUntracked: boolean): Promise<boolean> {
-  const survey = new Survey(job, repo);
+  const context = new StatusContext(job, repo);
   const differs =
     conflictsOf(repo).size > 0 ||
     (await yieldsAny(stagedChanges(job, repo, headTree(repo)))) ||
-    (await yieldsAny(unstagedChanges(survey, (submodule, untracked) => isDirty(job, submodule, untracked)))) ||
-    (countUntracked && (await yieldsAny(untrackedPaths(survey))));
-  const [doubt] = survey.doubts.values();
+    (await yieldsAny(unstagedChanges(context, (submodule, untracked) => isDirty(job, submodule, untracked)))) ||
+    (countUntracked && (await yieldsAny(untrackedPaths(context))));
+  const [doubt] = context.doubts.values();
   if (!differs && doubt) throw new LensError(doubt);
   return differs;
 }

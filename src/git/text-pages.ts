@@ -65,7 +65,7 @@ async function positionOfLine(job: Job, parts: TextPart[], line: number): Promis
     for (let at = 0; at < text.length; at = text.indexOf("\n", at) + 1 || text.length) {
       if (++seen === line) return index * PART_SPAN + at;
     }
-    await job.breathe();
+    await job.yieldIfDue();
   }
   throw new LensError(`Invalid "offset" ${line}: the text has ${counted(seen, "line")}.`);
 }
@@ -89,7 +89,7 @@ export async function pageOfText(job: Job, { parts, digest }: LongText, request:
     if (end < part.text.length) next = index * PART_SPAN + end;
     else if (index + 1 < parts.length && job.isHalfSpent) next = (index + 1) * PART_SPAN;
     text += piece;
-    await job.breathe();
+    await job.yieldIfDue();
   }
   noteMaskedLines(job, maskedLines);
   return next === undefined

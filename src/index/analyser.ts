@@ -1,3 +1,4 @@
+import { forEachConcurrent } from "../base/concurrent.ts";
 import type { Job } from "../base/job.ts";
 import { LatestVersions } from "../base/latest-versions.ts";
 import { unpackJson } from "../base/packed-json.ts";
@@ -8,7 +9,6 @@ import type { Analysis } from "./analyses.ts";
 import type { Store } from "./cache/store.ts";
 import { bytesIfUnchanged, type HashedFile } from "./hashed-file.ts";
 import { Indexer } from "./indexer.ts";
-import { inLanes } from "./lanes.ts";
 
 /** Roughly how much larger a result is in memory than deflated. */
 const UNPACKED_GROWTH = 12;
@@ -35,10 +35,10 @@ export class Analyser {
     const found = new Map(files.map((file) => [file.path, this.results.get(keyOf(file), file.hash)]));
     const missing = files.filter(({ path }) => !found.get(path));
     const failed = new Set<string>();
-    const { store } = this.indexer.ledgerOf(job, project);
-    const width = this.indexer.pool.lanesFor(missing.map(({ path }) => path));
-    const lanes = { width, waitMs: Math.min(job.remainingMs, job.limits.index_wait_ms) };
-    await inLanes(job, missing, lanes, async (file) => {
+    const { store } = this.indexer.tableOf(job, project);
+    const width = this.indexer.pool.concurrencyFor(missing.map(({ path }) => path));
+    const concurrency = { width, waitMs: Math.min(job.remainingMs, job.limits.index_wait_ms) };
+    await forEachConcurrent(job, missing, concurrency, async (file) => {
       const packed = store.analysis(file.hash, analysis) ?? (await this.compute(job, project, store, analysis, file));
       if (typeof packed === "string") {
         failed.add(file.path);

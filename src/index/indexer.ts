@@ -1,19 +1,19 @@
+import { forEachConcurrent } from "../base/concurrent.ts";
 import { Job } from "../base/job.ts";
 import { Lru } from "../base/lru.ts";
-import { type FileSet, listFiles } from "../search/file-set.ts";
+import { type FileSet, listFiles } from "../files/listing.ts";
+import { StatPool } from "../files/stats/stat-pool.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Backlog } from "./backlog.ts";
 import { Stores } from "./cache/stores.ts";
-import { isWorthRewriting } from "./concordance/concordance.ts";
-import { Concordances } from "./concordance/concordances.ts";
-import { inLanes } from "./lanes.ts";
-import { Ledger } from "./ledger.ts";
+import { FileTable } from "./file-table.ts";
+import { sourceFirst } from "./importance.ts";
+import { isWorthRewriting } from "./inverted/inverted-index.ts";
+import { InvertedIndexes } from "./inverted/inverted-indexes.ts";
 import { ParserPool } from "./parsing/pool.ts";
-import { StatPool } from "./stats/stat-pool.ts";
 import { Survey } from "./survey.ts";
-import { sourceFirst } from "./symbols/importance.ts";
 
 /** Even a call that has used up its wait gives each further project the time to take in a few edits. */
 const MIN_WAIT_MS = 100;
@@ -23,9 +23,9 @@ const PROJECTS_AT_ONCE = 6;
 const INSISTENT_WAITS = 2;
 /** Fewer files than this are indexed sooner than they are searched and put in order. */
 const WORTH_ORDERING = 200;
-/** More projects than this wait to be built only after a wide call, and the next one will use their concordances. */
+/** More projects than this wait to be built only after a wide call, and the next one will use their inverted indexes. */
 const BUILDS_KEPT = 8;
-const EMPTY_LEDGER_BYTES = 16 * 1024;
+const EMPTY_TABLE_BYTES = 16 * 1024;
 const SOME_FILES: Survey["listing"] = { complete: false, secrets: 0 };
 
 export interface Build {
@@ -38,42 +38,42 @@ export interface Build {
 /** Keeps projects indexed: checks their files for a call, and carries on in the background with what is left. */
 export class Indexer {
   readonly pool: ParserPool;
-  readonly concordances: Concordances;
+  readonly invertedIndexes: InvertedIndexes;
   private readonly stores: Stores;
-  private readonly ledgers: Lru<string, Ledger>;
+  private readonly tables: Lru<string, FileTable>;
   private readonly waitedMs = new WeakMap<Job, number>();
   private readonly insistent = new WeakMap<Job, { word?: string }>();
   private readonly ending = new AbortController();
   private readonly builds = new Backlog(this.ending.signal);
-  private readonly concordanceUpdates = new Backlog(this.ending.signal);
+  private readonly invertedIndexUpdates = new Backlog(this.ending.signal);
 
   constructor(private readonly workspace: Workspace) {
     this.pool = new ParserPool(workspace);
     this.stores = new Stores(workspace);
-    this.concordances = new Concordances(workspace, this.stores);
-    this.ledgers = new Lru(workspace.config.limits.index_memory_bytes);
+    this.invertedIndexes = new InvertedIndexes(workspace, this.stores);
+    this.tables = new Lru(workspace.config.limits.index_memory_bytes);
   }
 
-  ledgerOf(job: Job, project: Project): Ledger {
+  tableOf(job: Job, project: Project): FileTable {
     const { pool, stores, workspace } = this;
-    const known = this.ledgers.get(project.path);
+    const known = this.tables.get(project.path);
     return (
       known ??
       this.keep(
-        new Ledger(project.path, stores.of(job, project), pool, workspace.use(StatPool), workspace.config.limits),
+        new FileTable(project.path, stores.of(job, project), pool, workspace.use(StatPool), workspace.config.limits),
       )
     );
   }
 
   /** Whether a stat of each file would tell what most of the project holds. */
   isInMemory(project: Project): boolean {
-    return this.ledgers.get(project.path)?.knowsMostFiles ?? false;
+    return this.tables.get(project.path)?.knowsMostFiles ?? false;
   }
 
   /** Checks every visible file of a project against the disk, and forgets those that are gone. */
   async survey(job: Job, project: Project, justListed?: FileSet): Promise<Survey> {
     const survey = await this.inspect(job, project, justListed);
-    if (survey.listing.complete) survey.ledger.keepOnly(survey.paths, survey.paths.length - survey.staleCount);
+    if (survey.listing.complete) survey.table.keepOnly(survey.paths, survey.paths.length - survey.staleCount);
     return survey;
   }
 
@@ -82,8 +82,8 @@ export class Indexer {
     // Where not all fit in memory, taking them in turn would push out each index just before it is needed.
     const inMemory = wanted.filter(({ project }) => this.isInMemory(project));
     const surveys = new Map<Project, Survey>();
-    const lanes = { width: this.workspace.use(StatPool).lanes, waitMs: Infinity };
-    await inLanes(job, [...new Set([...inMemory, ...wanted])], lanes, async ({ project, listing }) => {
+    const concurrency = { width: this.workspace.use(StatPool).concurrency, waitMs: Infinity };
+    await forEachConcurrent(job, [...new Set([...inMemory, ...wanted])], concurrency, async ({ project, listing }) => {
       surveys.set(project, await this.survey(job, project, listing));
     });
     return wanted.map(({ project }) => surveys.get(project) as Survey);
@@ -98,9 +98,9 @@ export class Indexer {
 
   /** Checks only some files, which must come from `listFiles`. */
   async surveyOf(job: Job, project: Project, paths: readonly string[], listing = SOME_FILES): Promise<Survey> {
-    const ledger = this.ledgerOf(job, project);
-    const contents = await ledger.check(job, paths);
-    return new Survey(project, this.keep(ledger), paths, contents, listing);
+    const table = this.tableOf(job, project);
+    const contents = await table.check(job, paths);
+    return new Survey(project, this.keep(table), paths, contents, listing);
   }
 
   /** Has a thread load the grammar that most of these files need, while the caller works out which to parse. */
@@ -133,12 +133,12 @@ export class Indexer {
     const [began, waited] = [performance.now(), this.waitedMs.get(job) ?? 0];
     const waitMs = Math.max(this.remainingWaitMs(job), Math.min(MIN_WAIT_MS, job.limits.index_wait_ms));
     const behind = work.filter(({ survey }) => survey.staleCount > 0);
-    await inLanes(job, behind, { width: PROJECTS_AT_ONCE, waitMs }, async ({ survey, only }) => {
+    await forEachConcurrent(job, behind, { width: PROJECTS_AT_ONCE, waitMs }, async ({ survey, only }) => {
       const { staleCount, listing, paths } = survey;
       await survey.catchUp(job, { priority: "urgent", waitMs: Math.max(0, began + waitMs - performance.now()), only });
-      this.keep(survey.ledger);
+      this.keep(survey.table);
       if (listing.complete && survey.staleCount === 0 && isWorthRewriting(staleCount, paths.length))
-        this.concordanceUpdates.add(survey.project, () => this.concordances.update(this.backgroundJob(), survey));
+        this.invertedIndexUpdates.add(survey.project, () => this.invertedIndexes.update(this.backgroundJob(), survey));
     });
     this.waitedMs.set(job, waited + performance.now() - began);
   }
@@ -159,8 +159,8 @@ export class Indexer {
     const word = this.insistent.get(job)?.word;
     if (!word || survey.staleCount < WORTH_ORDERING) return undefined;
     const [{ scanFiles }, { literalPattern }] = [
-      await import("../search/scan.ts"),
-      await import("../search/pattern.ts"),
+      await import("../files/scan.ts"),
+      await import("../files/ripgrep/pattern.ts"),
     ];
     const mentioning: string[] = [];
     await scanFiles(job, this.workspace, {
@@ -183,11 +183,11 @@ export class Indexer {
     await survey.catchUp(job, {
       waitMs: Infinity,
       priority: "background",
-      giveWay: () => this.workspace.rightOfWay.giveWay(),
+      yieldToCalls: () => this.workspace.callPriority.yieldToCalls(),
       onProgress: () => onProgress?.(survey),
     });
-    this.keep(survey.ledger).store.flush();
-    await this.concordances.update(job, survey);
+    this.keep(survey.table).store.flush();
+    await this.invertedIndexes.update(job, survey);
     await this.stores.pruneIfDue();
     return { survey, updated, partial: job.partial };
   }
@@ -202,7 +202,7 @@ export class Indexer {
 
   /** Frees the memory of an index that no call is likely to need soon. */
   unload(project: Project): void {
-    this.ledgers.delete(project.path);
+    this.tables.delete(project.path);
   }
 
   /** The same for what a survey loaded, along with the facts that were unpacked from it. */
@@ -227,10 +227,10 @@ export class Indexer {
     return new Job({ ...this.workspace.config.limits, call_ms: Infinity }, this.ending.signal);
   }
 
-  /** Counts a ledger against the memory budget. One that is larger than the budget still has to be held while in use. */
-  private keep(ledger: Ledger): Ledger {
-    const weight = Math.min(ledger.memoryBytes + EMPTY_LEDGER_BYTES, this.ledgers.capacity * 0.75);
-    this.ledgers.set(ledger.tree, ledger, weight);
-    return ledger;
+  /** Counts a file table against the memory budget. One that is larger than the budget still has to be held while in use. */
+  private keep(table: FileTable): FileTable {
+    const weight = Math.min(table.memoryBytes + EMPTY_TABLE_BYTES, this.tables.capacity * 0.75);
+    this.tables.set(table.tree, table, weight);
+    return table;
   }
 }

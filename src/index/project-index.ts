@@ -5,8 +5,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { Analyser } from "./analyser.ts";
 import type { Analysis } from "./analyses.ts";
 import type { Content, Summary } from "./content.ts";
+import type { FileTable } from "./file-table.ts";
 import { Indexer } from "./indexer.ts";
-import type { Ledger } from "./ledger.ts";
 import type { Survey } from "./survey.ts";
 import { wordHashes } from "./words.ts";
 
@@ -61,7 +61,7 @@ export class ProjectIndex {
 
   /** A superset of the files that hold this whole identifier. Skipped text files are among them. */
   async filesMentioning(job: Job, identifier: string): Promise<string[]> {
-    await job.breathe();
+    await job.yieldIfDue();
     const hashes = wordHashes(identifier);
     const paths: string[] = [];
     for (const [path, content] of this.contents) if (content.mayMention(hashes)) paths.push(path);
@@ -97,8 +97,8 @@ function isComplete(survey: Survey): boolean {
   return survey.listing.complete && survey.staleCount === 0;
 }
 
-/** Lives as long as the ledger does, and so within the same memory budget. */
-const latestIndex = new WeakMap<Ledger, ProjectIndex>();
+/** Lives as long as the file table does, and so within the same memory budget. */
+const latestIndex = new WeakMap<FileTable, ProjectIndex>();
 
 /** Checks a project against the disk and indexes what changed. What does not finish in time goes on in the background. */
 export async function openIndex(job: Job, workspace: Workspace, project: Project): Promise<ProjectIndex> {
@@ -107,9 +107,9 @@ export async function openIndex(job: Job, workspace: Workspace, project: Project
 
 /** The index that a survey of a whole project gives: the same object for as long as no file changes. */
 export function indexOf(workspace: Workspace, survey: Survey): ProjectIndex {
-  const latest = latestIndex.get(survey.ledger);
+  const latest = latestIndex.get(survey.table);
   if (latest?.agreesWith(survey)) return latest;
   const index = new ProjectIndex(workspace, survey);
-  latestIndex.set(survey.ledger, index);
+  latestIndex.set(survey.table, index);
   return index;
 }

@@ -30,7 +30,7 @@ export interface IndexStatus {
 export async function indexStatus(job: Job, workspace: Workspace, project: Project): Promise<IndexStatus> {
   const indexer = workspace.use(Indexer);
   const survey = await indexer.inspect(job, project);
-  const { store, tree } = survey.ledger;
+  const { store, tree } = survey.table;
   store.flush();
   const stored = new Set(store.pathsOf(tree));
   const modified = survey.stalePaths.map((path) => ({ path, change: stored.has(path) ? "modified" : "new" }) as const);
@@ -56,8 +56,8 @@ export function totalsOf(survey: Survey): Omit<IndexStatus, "state" | "bytes" | 
     if (summary.skipped) skipped++;
     if (summary.skipped || summary.hasErrors) gaps.push({ path, reason: summary.skipped ?? "partly parsed" });
   });
-  const { project, paths, staleCount, listing, ledger } = survey;
-  const { bypassed } = ledger.store.connection;
+  const { project, paths, staleCount, listing, table } = survey;
+  const { bypassed } = table.store.connection;
   const files = paths.length;
   return {
     project,
@@ -75,7 +75,7 @@ export function totalsOf(survey: Survey): Omit<IndexStatus, "state" | "bytes" | 
 export async function statusAfterCatchUp(job: Job, workspace: Workspace, project: Project): Promise<IndexStatus> {
   const { changes } = await indexStatus(job, workspace, project);
   const survey = await workspace.use(Indexer).update(job, project);
-  const { store } = survey.ledger;
+  const { store } = survey.table;
   store.flush();
   const state = survey.staleCount === 0 ? "current" : "indexing";
   return { ...totalsOf(survey), state, bytes: bytesIn(store.connection.folder), changes };

@@ -1,8 +1,8 @@
+import { forEachConcurrent } from "../base/concurrent.ts";
 import type { Job } from "../base/job.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Content } from "./content.ts";
-import { inLanes } from "./lanes.ts";
-import type { Ledger, Priority } from "./ledger.ts";
+import type { FileTable, Priority } from "./file-table.ts";
 
 export interface CatchUp {
   priority: Priority;
@@ -10,7 +10,7 @@ export interface CatchUp {
   /** Only these of the stale files, in this order. */
   only?: ReadonlySet<string>;
   /** Awaited before each file. */
-  giveWay?(): Promise<void>;
+  yieldToCalls?(): Promise<void>;
   onProgress?(): void;
 }
 
@@ -21,7 +21,7 @@ export class Survey {
 
   constructor(
     readonly project: Project,
-    readonly ledger: Ledger,
+    readonly table: FileTable,
     readonly paths: readonly string[],
     /** Undefined for a file that is stale, or that vanished after it was listed. */
     readonly contents: (Content | undefined)[],
@@ -53,19 +53,19 @@ export class Survey {
   }
 
   /** Indexes stale files until time is up. */
-  async catchUp(job: Job, { priority, waitMs, only, giveWay, onProgress }: CatchUp): Promise<void> {
+  async catchUp(job: Job, { priority, waitMs, only, yieldToCalls, onProgress }: CatchUp): Promise<void> {
     const wanted = [...(only ?? this.stale.keys())].filter((path) => this.stale.has(path));
     if (wanted.length === 0) return;
     // Processes that index one repository together start at different places, and so mostly find each other's work.
     const start = priority === "background" ? Math.floor(Math.random() * wanted.length) : 0;
-    const lanes = { width: this.ledger.pool.lanesFor(wanted), waitMs };
-    await inLanes(job, [...wanted.slice(start), ...wanted.slice(0, start)], lanes, async (path) => {
-      if (giveWay) await giveWay();
+    const concurrency = { width: this.table.pool.concurrencyFor(wanted), waitMs };
+    await forEachConcurrent(job, [...wanted.slice(start), ...wanted.slice(0, start)], concurrency, async (path) => {
+      if (yieldToCalls) await yieldToCalls();
       const position = this.stale.get(path) as number;
-      this.contents[position] = await this.ledger.refresh(path, priority);
+      this.contents[position] = await this.table.refresh(path, priority);
       this.stale.delete(path);
       onProgress?.();
     });
-    this.ledger.collectGarbageIfDue();
+    this.table.collectGarbageIfDue();
   }
 }

@@ -103,7 +103,7 @@ export async function codeFilesOf(subject: Subject): Promise<CodeFile[]> {
     const most = MARKUP.includes(language) ? MAX_MARKUP_BYTES : MAX_COUNTED_BYTES;
     const bytes = Math.min(tryLstat(join(project.path, path))?.size ?? 0, most);
     files.push({ path, language, role, bytes });
-    await job.breathe();
+    await job.yieldIfDue();
     if (!job.overdue) continue;
     job.omit(`Time ran out after ${files.length} files, up to ${path}; give relative_path.`);
     break;

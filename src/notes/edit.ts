@@ -5,7 +5,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { History } from "./format/history.ts";
 import type { Notebook } from "./format/notebook.ts";
 import { type Collection, haveSameContent, keyOf, type Note, type NoteKind } from "./note.ts";
-import { Shelf } from "./shelf.ts";
+import { Notebooks } from "./notebooks.ts";
 
 interface Edited {
   kind: NoteKind;
@@ -88,11 +88,11 @@ export async function editNotes<Result>(
   project: Project,
   edit: (draft: Draft) => Result,
 ): Promise<Result> {
-  const shelf = Shelf.of(job, workspace);
-  const identity = shelf.identify(project);
-  const notebook = (await shelf.find(project)) ?? shelf.notebookAt(identity.path);
+  const notebooks = Notebooks.of(job, workspace);
+  const identity = notebooks.identify(project);
+  const notebook = (await notebooks.find(project)) ?? notebooks.notebookAt(identity.path);
   const owner = await identity.describe(notebook.readOwner());
-  return shelf.locked(() => {
+  return notebooks.locked(() => {
     const draft = new Draft(job, notebook);
     const result = edit(draft);
     if (draft.changes.length === 0) return result;

@@ -16,7 +16,7 @@ import { Notebook } from "./format/notebook.ts";
 import { nameIn, splitAt, splitSections } from "./format/sections.ts";
 import { type Incoming, notesInNotebook } from "./import.ts";
 import { isoDate, NOTE_KINDS } from "./note.ts";
-import { Shelf } from "./shelf.ts";
+import { Notebooks } from "./notebooks.ts";
 
 const PROJECT_MARKER = ".project-path";
 const UPDATE_HEADING = /^ {0,3}###[ \t]*Update[ \t]*\((.+)\)[ \t#]*$/i;
@@ -43,7 +43,7 @@ export async function exportNotes(
   workspace: Workspace,
   project: Project,
 ): Promise<{ format: number; project: string; notes: Incoming[] }> {
-  const notebook = await Shelf.of(job, workspace).find(project);
+  const notebook = await Notebooks.of(job, workspace).find(project);
   return { format: FORMAT, project: project.name, notes: notebook ? notesInNotebook(notebook) : [] };
 }
 

@@ -57,7 +57,7 @@ export class Identity {
     while (next && !job.isHalfSpent) {
       oldest = next;
       next = this.unlessBroken(() => readCommit(repository, oldest as string).parents[0]);
-      await job.breathe();
+      await job.yieldIfDue();
     }
     return oldest;
   }

@@ -10,10 +10,10 @@ import { unlessUnreadable } from "./format/disk.ts";
 import type { Version } from "./format/history.ts";
 import type { Notebook } from "./format/notebook.ts";
 import { keyOf, NOTE_KINDS, type Note, type NoteKind, noteNotFound, spelledName } from "./note.ts";
+import { Notebooks } from "./notebooks.ts";
+import { reportOrphans } from "./orphans.ts";
 import { readableNotebook, type ShownNote, shownNotes } from "./recall.ts";
 import { rankBlocks } from "./relevance.ts";
-import { Shelf } from "./shelf.ts";
-import { reportStrays } from "./strays.ts";
 
 const SUMMARY_LENGTH = 120;
 const ANNOTATION_LENGTH = 300;
@@ -50,16 +50,16 @@ export class NotesReader {
     if (selection.project !== undefined) {
       const project = await workspace.registry.resolve(job, selection.project);
       if (selection.kind === "annotation" && selection.name) workspace.gate.admit(project, selection.name);
-      const notebook = await Shelf.of(job, workspace).find(project);
+      const notebook = await Notebooks.of(job, workspace).find(project);
       if (notebook) sources.push({ project, notebook });
-      reportStrays(job, workspace, project, notebook);
+      reportOrphans(job, workspace, project, notebook);
     } else {
       for (const project of await workspace.registry.all(job)) {
         const notebook = await readableNotebook(job, workspace, project);
         // Worktrees share their notes, which are listed once.
         if (notebook && sources.every((known) => known.notebook.folder !== notebook.folder))
           sources.push({ project, notebook });
-        await job.breathe();
+        await job.yieldIfDue();
       }
     }
     return new NotesReader(job, workspace, selection, sources);
@@ -79,7 +79,7 @@ export class NotesReader {
     for (const note of this.selected().filter(({ kind }) => kind === "annotation")) {
       const staleness = stalenessOf(this.job, this.workspace, note.project, note);
       if (staleness) rows.push(this.rowOf(note, `${staleness}: ${summaryOf(note)}`));
-      await this.job.breathe();
+      await this.job.yieldIfDue();
     }
     return rows;
   }

@@ -6,8 +6,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { UnreadableNotes, unlessUnreadable } from "./format/disk.ts";
 import type { Notebook } from "./format/notebook.ts";
 import { NOTE_KINDS, type Note, type NoteKind } from "./note.ts";
+import { Notebooks } from "./notebooks.ts";
 import { rankBlocks } from "./relevance.ts";
-import { Shelf } from "./shelf.ts";
 
 export interface Annotation {
   summary: string;
@@ -25,7 +25,7 @@ export async function readableNotebook(
   project: Project,
 ): Promise<Notebook | undefined> {
   try {
-    return await Shelf.of(job, workspace).find(project);
+    return await Notebooks.of(job, workspace).find(project);
   } catch (error) {
     if (!(error instanceof UnreadableNotes)) throw error;
     job.omit(error.message);

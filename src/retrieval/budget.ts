@@ -3,7 +3,7 @@ import { tokenWeight } from "../base/tokens.ts";
 import { Excerpts } from "./excerpt.ts";
 import { headingOf } from "./heading.ts";
 import type { Found, Passage } from "./passage.ts";
-import type { WeighedClue } from "./ranking/evidence.ts";
+import type { WeighedQueryTerm } from "./ranking/evidence.ts";
 import type { Texts } from "./texts.ts";
 
 /** The share of a budget that estimates may fill: the true count can be this much higher. */
@@ -45,8 +45,8 @@ interface Draft {
   allowance: number;
 }
 
-export function pack(texts: Texts, found: Found, clues: readonly WeighedClue[], ceilings: Ceilings): Packed {
-  const { drafts, spare, unshowable, isFull } = admit(texts, found, clues, ceilings);
+export function pack(texts: Texts, found: Found, queryTerms: readonly WeighedQueryTerm[], ceilings: Ceilings): Packed {
+  const { drafts, spare, unshowable, isFull } = admit(texts, found, queryTerms, ceilings);
   shareOut(drafts, spare);
   let unspent = 0;
   const snippets = drafts.map(({ passage, symbol, excerpts, headingTokens, allowance }): Snippet => {
@@ -65,7 +65,7 @@ export function pack(texts: Texts, found: Found, clues: readonly WeighedClue[], 
 function admit(
   texts: Texts,
   found: Found,
-  clues: readonly WeighedClue[],
+  queryTerms: readonly WeighedQueryTerm[],
   ceilings: Ceilings,
 ): { drafts: Draft[]; spare: number; unshowable: number; isFull: boolean } {
   const drafts: Draft[] = [];
@@ -82,7 +82,7 @@ function admit(
     const owner = texts.ownerOf(passage);
     const symbol = owner?.name ?? null;
     const declaration = owner && owner.line >= start ? owner.line : undefined;
-    const excerpts = new Excerpts(lines, start, { clues, anchor, declaration });
+    const excerpts = new Excerpts(lines, start, { queryTerms, anchor, declaration });
     const above = project === drafts.at(-1)?.passage.project ? "" : `# ${project.label}\n`;
     const headingTokens = tokenWeight(`${above}${headingOf(path, [start, end], symbol, [start, end])}\n`);
     const room = spare - headingTokens;

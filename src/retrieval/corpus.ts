@@ -1,16 +1,16 @@
 // The documents that one call ranks, checked against the disk.
 import type { Job } from "../base/job.ts";
+import type { Entry } from "../files/file-tree.ts";
 import { importerCounts } from "../graph/modules/importer-counts.ts";
 import { confinedTo } from "../graph/modules/modules.ts";
 import { Indexer } from "../index/indexer.ts";
 import { indexOf, type ProjectIndex } from "../index/project-index.ts";
 import type { Survey } from "../index/survey.ts";
-import type { Entry } from "../search/file-tree.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { annotationTerms } from "./annotations.ts";
 import { type Document, documentsIn, documentsOf } from "./documents.ts";
-import type { Census } from "./ranking/evidence.ts";
+import type { DocumentFrequencies } from "./ranking/evidence.ts";
 import type { Question } from "./ranking/question.ts";
 import type { Part } from "./scope.ts";
 import { byProject, type Shortlist, shortlist } from "./shortlist.ts";
@@ -20,7 +20,7 @@ export interface Corpus {
   /** In the order of projects and paths. */
   documents: Document[];
   /** Set when the documents are only a shortlist. */
-  census?: Census;
+  frequencies?: DocumentFrequencies;
   /** The projects that are indexed in full. */
   indexed: ReadonlyMap<Project, ProjectIndex>;
 }
@@ -66,10 +66,10 @@ class CorpusBuilder {
     const isWide = this.size > this.job.limits.query_files;
     await (isWide ? this.surveyShortlist() : this.surveyAll());
     const missing = this.size - this.surveys.entries().reduce((sum, entry) => sum + knownIn(...entry), 0);
-    if (missing > 0) this.ownUp(isWide, missing);
+    if (missing > 0) this.reportUnranked(isWide, missing);
     const corpus = {
       documents: [] as Document[],
-      census: missing > 0 && this.listed ? { ...this.listed.census, files: this.size } : undefined,
+      frequencies: missing > 0 && this.listed ? { ...this.listed.frequencies, files: this.size } : undefined,
       indexed: new Map<Project, ProjectIndex>(),
     };
     for (const [part, survey] of this.surveys) {
@@ -80,7 +80,7 @@ class CorpusBuilder {
       for (const document of index ? await this.documentsOfWhole(index) : documentsIn(survey)) {
         if (part.paths.has(document.path)) corpus.documents.push(annotated(document, annotations.get(document.path)));
       }
-      await this.job.breathe();
+      await this.job.yieldIfDue();
     }
     reportSkipped(this.job, this.surveys, this.question);
     return corpus;
@@ -88,8 +88,8 @@ class CorpusBuilder {
 
   private async surveyShortlist(): Promise<void> {
     const { job, indexer } = this;
-    const concordances = await indexer.concordances.of(job, this.parts);
-    this.listed = await shortlist(job, this.workspace, this.parts, this.question, concordances);
+    const invertedIndexes = await indexer.invertedIndexes.of(job, this.parts);
+    this.listed = await shortlist(job, this.workspace, this.parts, this.question, invertedIndexes);
     const listed = byProject(this.listed.files);
     for (const part of this.parts) {
       const paths = listed.get(part.project);
@@ -108,7 +108,7 @@ class CorpusBuilder {
     const staleCount = stale.reduce((sum, { files }) => sum + files.length, 0);
     if (staleCount > SURELY_PARSED) {
       // Whoever asks again and again for a full ranking is waiting for the background work.
-      if (parts.length === 1) this.workspace.rightOfWay.waive(job);
+      if (parts.length === 1) this.workspace.callPriority.waive(job);
       this.listed = await shortlist(job, this.workspace, stale, this.question);
       await this.catchUpOnShortlist(this.listed);
     }
@@ -134,7 +134,7 @@ class CorpusBuilder {
     if (this.indexer.remainingWaitMs(this.job) > 0) await this.indexer.catchUp(this.job, survey, only);
   }
 
-  private ownUp(isWide: boolean, missing: number): void {
+  private reportUnranked(isWide: boolean, missing: number): void {
     const { job, indexer, listed, parts, size } = this;
     if (isWide) {
       job.omit(
@@ -148,7 +148,7 @@ class CorpusBuilder {
       listed && parts.length > 1
         ? [...byProject(listed.files).keys()].slice(0, PROJECTS_BUILT_LATER)
         : parts.map(({ project }) => project);
-    for (const project of projects) if (!indexer.concordances.isCurrent(job, project)) indexer.buildLater(project);
+    for (const project of projects) if (!indexer.invertedIndexes.isCurrent(job, project)) indexer.buildLater(project);
   }
 
   private async documentsOfWhole(index: ProjectIndex): Promise<Document[]> {

@@ -2,7 +2,7 @@
 import { clip } from "../base/text.ts";
 import { tokenWeight } from "../base/tokens.ts";
 import { termSetOf } from "../syntax/term-scanner.ts";
-import { sharesOf, type WeighedClue } from "./ranking/evidence.ts";
+import { sharesOf, type WeighedQueryTerm } from "./ranking/evidence.ts";
 
 /** What showing the declaration is worth, beside 1 for a line that has the whole question. */
 const DECLARATION_WORTH = 1.5;
@@ -19,7 +19,7 @@ export interface Excerpt {
 }
 
 export interface Focus {
-  clues: readonly WeighedClue[];
+  queryTerms: readonly WeighedQueryTerm[];
   /** A line that must be shown. */
   anchor?: number;
   /** The line of the enclosing definition's name. */
@@ -87,13 +87,13 @@ export class Excerpts {
   }
 
   private worths(): number[] {
-    const { clues, anchor, declaration } = this.focus;
+    const { queryTerms, anchor, declaration } = this.focus;
     return this.lines.map((text, index) => {
       const line = this.first + index;
       if (anchor !== undefined) return line === anchor ? ANCHOR_WORTH : 0;
       const terms = termSetOf(text);
       // Squared, so that one line with much of the question beats many lines with one word of it.
-      const worth = sharesOf(clues.filter(({ term }) => terms.has(term))) ** 2;
+      const worth = sharesOf(queryTerms.filter(({ term }) => terms.has(term))) ** 2;
       return (
         worth * (index + this.first < (declaration ?? 0) ? 0.5 : 1) + (line === declaration ? DECLARATION_WORTH : 0)
       );

@@ -2,8 +2,8 @@
 // every other key, such as the address of a service, is ignored.
 import * as z from "zod";
 import type { Job } from "../base/job.ts";
+import { type PathTest, pathFilter } from "../files/path-filter.ts";
 import { ParsedFiles } from "../graph/parsed-files.ts";
-import { type PathTest, pathFilter } from "../search/path-filter.ts";
 import { isProse } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -58,13 +58,13 @@ export async function answerQuery(job: Job, workspace: Workspace, request: Query
   const isRanked = found.route === "ranked" || found.route === "semantic";
   const reached =
     mode === "auto" && isRanked && max_tokens >= WIDENING_NEEDS_TOKENS ? await widen(search, rest, limit) : [];
-  const { clues } = isRanked ? await search.ranking() : { clues: [] };
+  const { queryTerms } = isRanked ? await search.ranking() : { queryTerms: [] };
   const besides = [
     ...job.partial.map((note) => `partial: ${note}`),
     ...reached.map(({ project, path, symbols }) => `calls ${project.label} ${path}: ${symbols.join(", ")}`),
   ];
   const tokens = max_tokens * ESTIMATE_MARGIN - FOOTER_TOKENS - tokenWeight(besides.join("\n"));
-  const packed = pack(search.texts, rest, clues, { limit, tokens });
+  const packed = pack(search.texts, rest, queryTerms, { limit, tokens });
   const last = packed.snippets.at(-1);
   const nextCursor = last && packed.withheld > 0 ? rest.cursorAfter(last.passage) : undefined;
   return { route: found.route, matched: found.total, ...packed, reached, nextCursor };

@@ -1,9 +1,9 @@
 import type { Job } from "../base/job.ts";
 import { isInside, joinRelative } from "../base/paths.ts";
 import { counted, quoted } from "../base/text.ts";
-import { type FileSet, listFiles } from "../search/file-set.ts";
-import type { Entry } from "../search/file-tree.ts";
-import { type Area, areasOf, pathFilter } from "../search/path-filter.ts";
+import type { Entry } from "../files/file-tree.ts";
+import { type FileSet, listFiles } from "../files/listing.ts";
+import { type Area, areasOf, pathFilter } from "../files/path-filter.ts";
 import { isProse, roleOf } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,22 +1,22 @@
 // Picks the files that are worth parsing for a question, where there is no index or no time to check it.
 import type { Job } from "../base/job.ts";
-import type { Concordance } from "../index/concordance/concordance.ts";
-import { ROLE_ORDER } from "../index/symbols/importance.ts";
-import { scanFiles } from "../search/scan.ts";
+import { scanFiles } from "../files/scan.ts";
+import { ROLE_ORDER } from "../index/importance.ts";
+import type { InvertedIndex } from "../index/inverted/inverted-index.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { rootOf } from "../syntax/terms.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { annotationTerms } from "./annotations.ts";
-import { type Census, rarityOf } from "./ranking/evidence.ts";
-import { type Clue, isWritten, type Question } from "./ranking/question.ts";
+import { type DocumentFrequencies, rarityOf } from "./ranking/evidence.ts";
+import { isWritten, type QueryTerm, type Question } from "./ranking/question.ts";
 import { roleFactor } from "./ranking/signals.ts";
 import { fileKey, type Part } from "./scope.ts";
 
 const SHORTLIST_FILES = 300;
-/** Each clue costs one pass of ripgrep. */
-const MAX_CLUES = 6;
-/** In a very large scope, once this many files have some clue, the other clues are sought in those alone. */
+/** Each query term costs one pass of ripgrep. */
+const MAX_TERMS = 6;
+/** In a very large scope, once this many files have some query term, the other query terms are sought in those alone. */
 const ENOUGH_CANDIDATES = 10 * SHORTLIST_FILES;
 /** Lines are counted this far: enough to tell a file that is about a word from one that has it in passing. */
 const LINES_COUNTED = 4;
@@ -29,7 +29,7 @@ const ANNOTATED_SCORE = 1e6;
 export interface Shortlist {
   /** Best first. */
   files: { project: Project; path: string }[];
-  census: Census;
+  frequencies: DocumentFrequencies;
 }
 
 interface Candidate {
@@ -43,51 +43,51 @@ type Tally = Map<Project, Map<string, number>>;
 
 type Pile = Pick<Part, "project" | "files">;
 
-/** `concordances` answer for the files that they know, and ripgrep searches the rest. */
+/** `invertedIndexes` answer for the files that they know, and ripgrep searches the rest. */
 export async function shortlist(
   job: Job,
   workspace: Workspace,
   parts: readonly Pile[],
   question: Question,
-  concordances: ReadonlyMap<Project, Concordance> = new Map(),
+  invertedIndexes: ReadonlyMap<Project, InvertedIndex> = new Map(),
 ): Promise<Shortlist> {
   const files = sizeOf(parts);
-  const clues = bestClues(question);
-  const { counts, known, unknown } = await lookUp(parts, clues, concordances);
+  const queryTerms = bestQueryTerms(question);
+  const { counts, known, unknown } = await lookUp(parts, queryTerms, invertedIndexes);
   const holding = new Map<number, number>();
   const scores: Tally = new Map();
   let searched = unknown;
-  for (const [index, clue] of clues.entries()) {
+  for (const [index, queryTerm] of queryTerms.entries()) {
     // Parsing and ranking need their share of the call.
     if (holding.size > 0 && job.isHalfSpent) break;
-    const lookedUp = await strengthsOf(job, known, clue, counts[index] as Tally);
-    const found = await strengthsOf(job, searched, clue, await linesWith(job, workspace, searched, clue));
+    const lookedUp = await strengthsOf(job, known, queryTerm, counts[index] as Tally);
+    const found = await strengthsOf(job, searched, queryTerm, await linesWith(job, workspace, searched, queryTerm));
     const holders = countOf(lookedUp) + Math.round((countOf(found) * sizeOf(unknown)) / (sizeOf(searched) || 1));
-    holding.set(clue.term, holders);
-    for (const tally of [lookedUp, found]) addTo(scores, tally, clue.weight * rarityOf(holders, files));
+    holding.set(queryTerm.term, holders);
+    for (const tally of [lookedUp, found]) addTo(scores, tally, queryTerm.weight * rarityOf(holders, files));
     if (searched === unknown && sizeOf(unknown) > job.limits.query_files && countOf(scores) >= ENOUGH_CANDIDATES)
       searched = unknown.map((pile) => narrowed(pile, (path) => scores.get(pile.project)?.has(path) ?? false));
   }
   for (const { project, path, score } of await annotatedFiles(job, workspace, parts, question))
     scores.getOrInsert(project, new Map()).set(path, score);
-  return { files: await bestOf(job, scores, question), census: { files, holding } };
+  return { files: await bestOf(job, scores, question), frequencies: { files, holding } };
 }
 
-/** For each clue, how often the files that a concordance knows have it; and the piles split by whether it does. */
+/** For each query term, how often the files that an inverted index knows have it; and the piles split by whether it does. */
 async function lookUp(
   piles: readonly Pile[],
-  clues: readonly Clue[],
-  concordances: ReadonlyMap<Project, Concordance>,
+  queryTerms: readonly QueryTerm[],
+  invertedIndexes: ReadonlyMap<Project, InvertedIndex>,
 ): Promise<{ counts: Tally[]; known: Pile[]; unknown: Pile[] }> {
-  const result = { counts: clues.map((): Tally => new Map()), known: [] as Pile[], unknown: [] as Pile[] };
+  const result = { counts: queryTerms.map((): Tally => new Map()), known: [] as Pile[], unknown: [] as Pile[] };
   for (const pile of piles) {
-    const concordance = concordances.get(pile.project);
-    const found = await concordance?.filesWithTerms(clues.map(({ term }) => term));
-    if (!concordance || !found) {
+    const invertedIndex = invertedIndexes.get(pile.project);
+    const found = await invertedIndex?.filesWithTerms(queryTerms.map(({ term }) => term));
+    if (!invertedIndex || !found) {
       result.unknown.push(pile);
       continue;
     }
-    const unknown = new Set(concordance.unknown.map(({ path }) => path));
+    const unknown = new Set(invertedIndex.unknown.map(({ path }) => path));
     result.known.push(narrowed(pile, (path) => !unknown.has(path)));
     if (unknown.size > 0) result.unknown.push(narrowed(pile, (path) => unknown.has(path)));
     for (const [index, counts] of found.entries()) result.counts[index]?.set(pile.project, counts);
@@ -95,13 +95,13 @@ async function lookUp(
   return result;
 }
 
-/** How many lines of each file have a clue. */
-async function linesWith(job: Job, workspace: Workspace, piles: readonly Pile[], clue: Clue): Promise<Tally> {
+/** How many lines of each file have a query term. */
+async function linesWith(job: Job, workspace: Workspace, piles: readonly Pile[], queryTerm: QueryTerm): Promise<Tally> {
   const counts: Tally = new Map();
   await scanFiles(job, workspace, {
     areas: piles,
     withinMs: job.remainingMs * SEARCH_SHARE,
-    patterns: [patternOf(clue)],
+    patterns: [patternOf(queryTerm)],
     ignoreCase: true,
     maxPerFile: LINES_COUNTED,
     onFile: ({ project, path }, spots) => counts.getOrInsert(project, new Map()).set(path, spots.length),
@@ -109,9 +109,9 @@ async function linesWith(job: Job, workspace: Workspace, piles: readonly Pile[],
   return counts;
 }
 
-/** The files that have a clue in their text or path, each scored by how much of it they have. */
-async function strengthsOf(job: Job, piles: readonly Pile[], clue: Clue, counts: Tally): Promise<Tally> {
-  const inPath = new RegExp(patternOf(clue), "i");
+/** The files that have a query term in their text or path, each scored by how much of it they have. */
+async function strengthsOf(job: Job, piles: readonly Pile[], queryTerm: QueryTerm, counts: Tally): Promise<Tally> {
+  const inPath = new RegExp(patternOf(queryTerm), "i");
   const strengths: Tally = new Map();
   for (const { project, files } of piles) {
     const [own, found] = [counts.get(project), strengths.getOrInsert(project, new Map())];
@@ -120,13 +120,13 @@ async function strengthsOf(job: Job, piles: readonly Pile[], clue: Clue, counts:
       const strength = count / (count + 1) + (inPath.test(path) ? PATH_STRENGTH : 0);
       if (strength > 0) found.set(path, strength);
     }
-    await job.breathe();
+    await job.yieldIfDue();
   }
   return strengths;
 }
 
 /** Words are letters and digits alone, so ripgrep and JavaScript read this alike. */
-function patternOf({ words }: Clue): string {
+function patternOf({ words }: QueryTerm): string {
   return (words.length === 1 ? words.map(rootOf) : words).join("[_-]*");
 }
 
@@ -142,7 +142,7 @@ async function bestOf(job: Job, scores: Tally, { wants }: Question): Promise<Can
       best = best.sort(byScore).slice(0, SHORTLIST_FILES);
       least = best.at(-1)?.score ?? 0;
     }
-    await job.breathe();
+    await job.yieldIfDue();
   }
   return best.sort(byScore).slice(0, SHORTLIST_FILES);
 }
@@ -174,12 +174,12 @@ async function annotatedFiles(
   job: Job,
   workspace: Workspace,
   parts: readonly Pile[],
-  { clues }: Question,
+  { queryTerms }: Question,
 ): Promise<Candidate[]> {
   const found: Candidate[] = [];
   for (const { project, files } of parts) {
     for (const [path, terms] of await annotationTerms(job, workspace, project)) {
-      const weight = clues.reduce((sum, clue) => sum + (terms.has(clue.term) ? clue.weight : 0), 0);
+      const weight = queryTerms.reduce((sum, queryTerm) => sum + (terms.has(queryTerm.term) ? queryTerm.weight : 0), 0);
       if (weight > 0 && files.some((file) => file.path === path))
         found.push({ project, path, score: ANNOTATED_SCORE * weight });
     }
@@ -188,8 +188,8 @@ async function annotatedFiles(
 }
 
 /** Long words are the rare ones, as far as can be told before searching. */
-function bestClues({ clues }: Question): Clue[] {
-  const promise = ({ weight, words }: Clue): number => weight * words.join("").length;
-  const written = clues.filter(isWritten);
-  return written.sort((a, b) => promise(b) - promise(a)).slice(0, MAX_CLUES);
+function bestQueryTerms({ queryTerms }: Question): QueryTerm[] {
+  const promise = ({ weight, words }: QueryTerm): number => weight * words.join("").length;
+  const written = queryTerms.filter(isWritten);
+  return written.sort((a, b) => promise(b) - promise(a)).slice(0, MAX_TERMS);
 }

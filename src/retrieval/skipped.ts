@@ -11,8 +11,8 @@ const FILES_NAMED = 3;
  * Names the code and prose that has no chunks and so cannot rank. A generated or minified file is left out on purpose,
  * and is named only when it has most of the question's words.
  */
-export function reportSkipped(job: Job, surveys: ReadonlyMap<Part, Survey>, { clues }: Question): void {
-  const words = clues.filter(isWritten).map(({ words }) => wordHashes(words.join("_")));
+export function reportSkipped(job: Job, surveys: ReadonlyMap<Part, Survey>, { queryTerms }: Question): void {
+  const words = queryTerms.filter(isWritten).map(({ words }) => wordHashes(words.join("_")));
   const skips: string[] = [];
   for (const [{ project, paths }, survey] of surveys) {
     survey.forEach((path, content) => {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { sliceWhole } from "../base/text.ts";
+import type { Spot } from "../files/ripgrep/locate.ts";
 import { MASK } from "../workspace/masking.ts";
-import type { Spot } from "./ripgrep/locate.ts";
 
 const LF = 0x0a;
 

@@ -4,15 +4,15 @@ import { readHead, readRegularFile } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { DEFAULT_LIMITS } from "../base/limits.ts";
 import { decodeText, isBinary, normalizeLineEnds } from "../base/text.ts";
+import type { ProjectFile } from "../files/ripgrep/batch.ts";
+import { checkPattern, locate, type Spot } from "../files/ripgrep/locate.ts";
+import { latin1Twin, matchesRawBytes, patternOf } from "../files/ripgrep/pattern.ts";
+import { Ripgrep } from "../files/ripgrep/ripgrep.ts";
+import { endedEarly, PatternRejected, type ScanArea, scanFiles, skippedAsBinary, TIME_RAN_OUT } from "../files/scan.ts";
 import { KEY_BLOCK_HINT, maskTokens, tokensIn } from "../workspace/masking.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { ProjectFile } from "./batch.ts";
 import { excerptAt, linesAround, MASK_BYTE } from "./excerpt.ts";
-import { latin1Twin, matchesRawBytes, patternOf } from "./pattern.ts";
-import { checkPattern, locate, type Spot } from "./ripgrep/locate.ts";
-import { Ripgrep } from "./ripgrep/ripgrep.ts";
-import { endedEarly, PatternRejected, type ScanArea, scanFiles, skippedAsBinary, TIME_RAN_OUT } from "./scan.ts";
 
 export interface TextQuery {
   query: string;

@@ -4,15 +4,15 @@ import { LensError, reasonOf } from "../base/errors.ts";
 import { makePrivateDirectory, tryStat, writeAtomically } from "../base/files.ts";
 import { resolveLinks } from "../base/paths.ts";
 import { counted } from "../base/text.ts";
+import type { Engine } from "../files/ripgrep/engine.ts";
+import { locate } from "../files/ripgrep/locate.ts";
+import { Ripgrep } from "../files/ripgrep/ripgrep.ts";
+import { WasmEngine } from "../files/ripgrep/wasm.ts";
 import { ParserPool } from "../index/parsing/pool.ts";
 import { NOTE_KINDS } from "../notes/note.ts";
-import { Shelf } from "../notes/shelf.ts";
-import { describeModel, provenModel } from "../retrieval/semantic/embed-ahead.ts";
-import { Embedders } from "../retrieval/semantic/embedders.ts";
-import type { Engine } from "../search/ripgrep/engine.ts";
-import { locate } from "../search/ripgrep/locate.ts";
-import { Ripgrep } from "../search/ripgrep/ripgrep.ts";
-import { WasmEngine } from "../search/ripgrep/wasm.ts";
+import { Notebooks } from "../notes/notebooks.ts";
+import { describeModel, provenModel } from "../retrieval/similarity/embed-ahead.ts";
+import { Embedders } from "../semantic/embedders.ts";
 import { LANGUAGES } from "../syntax/languages/index.ts";
 import { type Config, loadConfig } from "../workspace/config.ts";
 import type { Environment } from "../workspace/locations.ts";
@@ -157,10 +157,10 @@ function checkWritable(directory: string): string {
 function checkNotes(workspace: Workspace): Result {
   const folder = checkWritable(workspace.config.dataDir);
   const job = workspace.newJob();
-  const shelf = Shelf.of(job, workspace);
-  const notes = shelf.all().flatMap(({ notebook }) => NOTE_KINDS.flatMap((kind) => notebook.open(kind).all()));
+  const notebooks = Notebooks.of(job, workspace);
+  const notes = notebooks.all().flatMap(({ notebook }) => NOTE_KINDS.flatMap((kind) => notebook.open(kind).all()));
   if (job.partial.length > 0) throw new LensError(job.partial.join(" "));
-  const orphans = shelf.orphans().map(({ owner }) => owner.path);
+  const orphans = notebooks.orphans().map(({ owner }) => owner.path);
   if (orphans.length === 0) return `${counted(notes.length, "note")} in ${folder}`;
   return {
     warning: `there are notes for repositories that are gone: ${orphans.join(", ")}`,

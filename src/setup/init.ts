@@ -27,7 +27,7 @@ export interface LikelyRoot {
 export async function likelyRoots(): Promise<LikelyRoot[]> {
   const home = resolveLinks(homedir());
   const job = new Job({ ...DEFAULT_LIMITS, call_ms: SEARCH_MS });
-  const { locations } = await new RootWalker(new Root(home, NOT_FOR_CODE), false).survey(job);
+  const { locations } = await new RootWalker(new Root(home, NOT_FOR_CODE), false).discover(job);
   const repositories = locations.filter(({ path }) => path !== home);
   const byTopFolder = Map.groupBy(repositories, ({ path }) => relativeTo(home, path).split("/")[0] as string);
   return [...byTopFolder]

@@ -47,7 +47,7 @@ async function matchMetadata({ workspace, job }: Call, query: string, projects: 
     }
     const remote = await new VcsFacts(unreported, project).remote();
     scores.set(project, rankMetadata(query, project, remote ?? "", identitiesOf(job, workspace.gate, project)));
-    await job.breathe();
+    await job.yieldIfDue();
   }
   return rankedBy(projects, (project) => scores.get(project));
 }

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { readLines } from "../base/line-window.ts";
-import type { FoundSymbol } from "../index/symbols/find.ts";
-import type { Match } from "../index/symbols/name-query.ts";
+import type { FoundSymbol } from "../symbols/find.ts";
+import type { Match } from "../symbols/name-query.ts";
 import { defineTool } from "./framework/define.ts";
 import { cursor, limit, selector } from "./framework/parameters.ts";
 import { type List, listOf, renderRest } from "./framework/replies.ts";
@@ -42,7 +42,7 @@ code. With no selector, every project is searched. See [Symbols and the index](i
     if (args.name.trim() === "" || args.name.length > MAX_NAME_LENGTH || /[\0\r\n]/.test(args.name)) {
       throw new LensError(`Invalid "name": give one symbol's name, of up to ${MAX_NAME_LENGTH} characters.`);
     }
-    const { findSymbols } = await import("../index/symbols/find.ts");
+    const { findSymbols } = await import("../symbols/find.ts");
     const projects = await workspace.registry.select(job, args);
     const found = await findSymbols(job, workspace, { projects, name: args.name, kind: args.kind });
     const symbols = new Map(

@@ -22,8 +22,8 @@ export const listFiles = defineTool({
 entry with its number of files: \`src/ (214)\`.`,
   async run({ workspace, job }, { cursor, ...args }) {
     const [{ areasOf, pathFilter }, fileSet] = await Promise.all([
-      import("../search/path-filter.ts"),
-      import("../search/file-set.ts"),
+      import("../files/path-filter.ts"),
+      import("../files/listing.ts"),
     ]);
     const found = await workspace.registry.resolve(job, args.project);
     const under = areasOf(job, workspace, [found], args)[0]?.under;

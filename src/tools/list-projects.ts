@@ -44,7 +44,7 @@ export const listProjects = defineTool({
       tokens += estimateTokens(JSON.stringify(row));
       if (tokens > job.limits.listing_tokens && rows.length > 0) break;
       rows.push(row);
-      await job.breathe();
+      await job.yieldIfDue();
     }
     const [end, total] = [start + rows.length, projects.length];
     return { fields, rows, ...cutOf({ truncated: end < total, total, next_cursor: makeCursor(end, binding) }) };

@@ -2,7 +2,7 @@ import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { pageOf } from "../base/paging.ts";
 import { counted, quoted } from "../base/text.ts";
-import type { MappedFile } from "../index/symbols/folder-map.ts";
+import type { MappedFile } from "../symbols/folder-map.ts";
 import type { DefinitionKind } from "../syntax/facts.ts";
 import type { Project } from "../workspace/project.ts";
 import { type Call, defineTool } from "./framework/define.ts";
@@ -66,7 +66,7 @@ on this page; with \`limit\`, the first page has every file of the folder there.
 });
 
 async function outlineFile({ workspace, job }: Call, project: Project, args: Request): Promise<Outline> {
-  const { gapIn, parseFile } = await import("../index/symbols/in-file.ts");
+  const { gapIn, parseFile } = await import("../symbols/in-file.ts");
   const file = await parseFile(job, workspace, project, args.relative_path as string);
   const gap = gapIn(file);
   if (gap) job.omit(gap);
@@ -99,7 +99,7 @@ async function outlineFolder(
 ): Promise<Outline> {
   const [{ openIndex }, { mapFolder }] = await Promise.all([
     import("../index/project-index.ts"),
-    import("../index/symbols/folder-map.ts"),
+    import("../symbols/folder-map.ts"),
   ]);
   const mapped = await mapFolder(job, await openIndex(job, workspace, project), folder, args.kind);
   if (mapped.length === 0 && folder !== "") {

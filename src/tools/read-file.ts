@@ -24,7 +24,7 @@ comment and decorators; \`offset\` is then still a line of the file, from which 
     const project = await workspace.registry.resolve(job, args.project);
     if (symbol === undefined)
       return readLines(workspace.gate.readText(project, relative_path), { offset, limit, maxTokens });
-    const { linesOfSymbol, parseFile } = await import("../index/symbols/in-file.ts");
+    const { linesOfSymbol, parseFile } = await import("../symbols/in-file.ts");
     const file = await parseFile(job, workspace, project, relative_path);
     const { start, end } = linesOfSymbol(project, file, symbol);
     const first = Math.max(start, offset ?? start);

@@ -41,7 +41,7 @@ item without \`/\` or \`*\` is a folder name at any depth. \`path_prefix\` appli
       throw new LensError('Exactly one of project, group or scope: "all" is required.');
     }
     const [{ areasOf, pathFilter }, { searchText }] = await Promise.all([
-      import("../search/path-filter.ts"),
+      import("../files/path-filter.ts"),
       import("../search/text-search.ts"),
     ]);
     const projects = await workspace.registry.select(job, args);

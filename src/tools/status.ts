@@ -86,7 +86,7 @@ async function statusesOf(
 
 async function engineRows({ workspace }: Call, statuses: IndexStatus[]): Promise<Cell[][]> {
   const [{ Ripgrep }, { LANGUAGES }, { Indexer }] = await Promise.all([
-    import("../search/ripgrep/ripgrep.ts"),
+    import("../files/ripgrep/ripgrep.ts"),
     import("../syntax/languages/index.ts"),
     import("../index/indexer.ts"),
   ]);

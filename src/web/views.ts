@@ -2,9 +2,9 @@
 import * as z from "zod";
 import { version } from "../../package.json";
 import type { Job } from "../base/job.ts";
+import { listFiles } from "../files/listing.ts";
 import { projectGraph } from "../graph/packages/project-graph.ts";
 import { Indexer } from "../index/indexer.ts";
-import { listFiles } from "../search/file-set.ts";
 import { languageOf } from "../syntax/languages/index.ts";
 import { defineTool, type Tool } from "../tools/framework/define.ts";
 import { project, relativePath } from "../tools/framework/parameters.ts";

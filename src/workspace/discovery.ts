@@ -27,16 +27,16 @@ interface Folder {
   problem?: string;
 }
 
-export interface Survey {
+export interface Discovery {
   locations: Location[];
   /** Folders that could not be read, each with the reason. */
   unreadable: string[];
-  /** False when time ran out. What was walked is remembered, so the next survey gets further. */
+  /** False when time ran out. What was walked is remembered, so the next walk gets further. */
   complete: boolean;
   foldersWalked: number;
 }
 
-/** Finds the projects under one root. Every survey checks each folder's stamp, and rereads those that changed. */
+/** Finds the projects under one root. Every walk checks each folder's stamp, and rereads those that changed. */
 export class RootWalker {
   private readonly top: Folder;
 
@@ -47,29 +47,30 @@ export class RootWalker {
     this.top = { path: root.path, pathInRoot: "", excluded: false, vcs: null, children: [] };
   }
 
-  async survey(job: Job): Promise<Survey> {
-    const survey = await this.walk(job, false);
-    if (survey.locations.length > 0 || !survey.complete || this.top.problem) return survey;
+  async discover(job: Job): Promise<Discovery> {
+    const discovery = await this.walk(job, false);
+    if (discovery.locations.length > 0 || !discovery.complete || this.top.problem) return discovery;
     // A root whose repositories are all excluded is still a folder of repositories, not a project.
-    const everything = this.root.hasExcludes ? await this.walk(job, true) : survey;
-    if (everything.locations.length === 0) survey.locations.push({ root: this.root, path: this.root.path, vcs: null });
-    return survey;
+    const everything = this.root.hasExcludes ? await this.walk(job, true) : discovery;
+    if (everything.locations.length === 0)
+      discovery.locations.push({ root: this.root, path: this.root.path, vcs: null });
+    return discovery;
   }
 
-  private async walk(job: Job, enterExcluded: boolean): Promise<Survey> {
-    const survey: Survey = { locations: [], unreadable: [], complete: true, foldersWalked: 0 };
+  private async walk(job: Job, enterExcluded: boolean): Promise<Discovery> {
+    const discovery: Discovery = { locations: [], unreadable: [], complete: true, foldersWalked: 0 };
     const queue = [this.top];
     for (const folder of queue) {
       if (folder.excluded && !enterExcluded) continue;
       this.refresh(folder);
-      if (folder.problem) survey.unreadable.push(`${folder.path} (${folder.problem})`);
-      if (folder.vcs) survey.locations.push({ root: this.root, path: folder.path, vcs: folder.vcs });
+      if (folder.problem) discovery.unreadable.push(`${folder.path} (${folder.problem})`);
+      if (folder.vcs) discovery.locations.push({ root: this.root, path: folder.path, vcs: folder.vcs });
       for (const child of folder.children) queue.push(child);
-      if (++survey.foldersWalked % 64 !== 0) continue;
-      await job.breathe();
-      if (job.overdue) return { ...survey, complete: false };
+      if (++discovery.foldersWalked % 64 !== 0) continue;
+      await job.yieldIfDue();
+      if (job.overdue) return { ...discovery, complete: false };
     }
-    return survey;
+    return discovery;
   }
 
   private refresh(folder: Folder): void {

@@ -1,7 +1,9 @@
 // The `ignore` package (7.0.18) does not fit. It takes 11 µs a path on git's own .gitignore, backtracks for 4 s on
 // a pattern with seven `**`, and lets `?` match a character where git matches a byte.
+
+import { type ByteString, foldCase, toByteString } from "../base/byte-string.ts";
 import { fileNameOf } from "../base/paths.ts";
-import { type ByteString, compileWildmatch, foldCase, toByteString } from "./wildmatch.ts";
+import { compileWildmatch } from "./wildmatch.ts";
 
 const WILDCARD = /[*?[\\]/;
 

@@ -98,13 +98,13 @@ export class Registry {
     const found = new Map<string, Location>();
     const unreadable: string[] = [];
     for (const walker of this.walkers) {
-      const survey = await walker.survey(job);
+      const discovery = await walker.discover(job);
       // Where roots overlap, a project belongs to the first that finds it.
-      for (const location of survey.locations) if (!found.has(location.path)) found.set(location.path, location);
-      unreadable.push(...survey.unreadable);
-      if (!survey.complete) {
+      for (const location of discovery.locations) if (!found.has(location.path)) found.set(location.path, location);
+      unreadable.push(...discovery.unreadable);
+      if (!discovery.complete) {
         job.omit(
-          `Still looking for projects: ${found.size} found in ${survey.foldersWalked} folders. Call again for more.`,
+          `Still looking for projects: ${found.size} found in ${discovery.foldersWalked} folders. Call again for more.`,
         );
       }
     }

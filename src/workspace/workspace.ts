@@ -1,9 +1,9 @@
 import { Job } from "../base/job.ts";
 import { isWithin, resolveLinks } from "../base/paths.ts";
+import { CallPriority } from "./call-priority.ts";
 import type { Config } from "./config.ts";
 import { Gate } from "./gate.ts";
 import { Registry } from "./registry.ts";
-import { RightOfWay } from "./right-of-way.ts";
 
 /** An engine's state for the life of the process: caches, open files, workers. */
 type Service = object & { close?(): void | Promise<void> };
@@ -13,7 +13,7 @@ type ServiceClass<Instance extends Service> = new (workspace: Workspace) => Inst
 export class Workspace {
   readonly registry: Registry;
   readonly gate: Gate;
-  readonly rightOfWay = new RightOfWay();
+  readonly callPriority = new CallPriority();
   private readonly services = new Map<ServiceClass<Service>, Service>();
 
   constructor(readonly config: Config) {

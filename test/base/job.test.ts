@@ -5,9 +5,9 @@ test("the lanes of a job take one pause together, so all are back before the eve
   const job = new Job();
   const order = [];
   Bun.sleepSync(20);
-  const lane = (name) => job.breathe().then(() => order.push(name));
-  const first = lane("first");
+  const runner = (name) => job.yieldIfDue().then(() => order.push(name));
+  const first = runner("first");
   const other = new Promise((done) => setImmediate(() => done(order.push("another call"))));
-  await Promise.all([first, lane("second"), other]);
+  await Promise.all([first, runner("second"), other]);
   expect(order).toEqual(["first", "second", "another call"]);
 });

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { TIME_RAN_OUT } from "../../src/files/scan.ts";
 import { tangles } from "../../src/graph/deps/cycles.ts";
 import { dependencies } from "../../src/graph/deps/dependencies.ts";
-import { TIME_RAN_OUT } from "../../src/search/scan.ts";
 import { call, connect, lens } from "../support/lens.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { openProjects, writeProjects } from "./in-process.ts";

@@ -96,7 +96,7 @@ describe("a cache that cannot be written is bypassed", () => {
   test("full", async () => {
     const home = makeWorkspace({ app: { "a.md": "# Small\n" } });
     await using workspace = openWorkspace(home);
-    const { store } = (await workspace.use(Indexer).build(await workspace.project("app"))).survey.ledger;
+    const { store } = (await workspace.use(Indexer).build(await workspace.project("app"))).survey.table;
     // SQLite then fails just as it does when the disk has no room.
     store.connection.use((db) => db.run("PRAGMA max_page_count = 1"));
     writeFiles(join(home, "app"), PAGES);
@@ -113,7 +113,7 @@ test("a busy index is neither waited for nor thrown away, and gets its writes la
   writeFiles(home, { "app/new.md": "# New\n" });
   await using workspace = openWorkspace(home, { cache });
   expect(await titles(workspace)).toBe(31);
-  expect((await workspace.use(Indexer).build(await workspace.project("app"))).survey.ledger.store.flush()).toBe(false);
+  expect((await workspace.use(Indexer).build(await workspace.project("app"))).survey.table.store.flush()).toBe(false);
   holder.run("ROLLBACK");
   await until(() => holder.query("SELECT count(*) FROM files").values()[0][0] === 31);
 });

@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { typoDistance } from "../../src/base/similarity.ts";
+import { locate } from "../../src/files/ripgrep/locate.ts";
+import { Ripgrep } from "../../src/files/ripgrep/ripgrep.ts";
 import { Indexer } from "../../src/index/indexer.ts";
-import { couldDefine } from "../../src/index/symbols/mentions.ts";
-import { similarPatterns } from "../../src/index/symbols/name-patterns.ts";
-import { foldCase, NameQuery } from "../../src/index/symbols/name-query.ts";
-import { locate } from "../../src/search/ripgrep/locate.ts";
-import { Ripgrep } from "../../src/search/ripgrep/ripgrep.ts";
+import { couldDefine } from "../../src/symbols/mentions.ts";
+import { similarPatterns } from "../../src/symbols/name-patterns.ts";
+import { foldCase, NameQuery } from "../../src/symbols/name-query.ts";
 import { extractFacts } from "../../src/syntax/extract.ts";
 import { findSymbol } from "../../src/tools/find-symbol.ts";
 import { makeWorkspace, TOKENS } from "../support/projects.ts";
@@ -88,7 +88,7 @@ describe.each(["cold", "warm", "newly opened, indexed"])("on a %s workspace", (s
       return await fresh.data(findSymbol, args);
     }
     const job = cold.newJob();
-    for (const project of await cold.registry.all(job)) cold.use(Indexer).ledgerOf(job, project).store.discard();
+    for (const project of await cold.registry.all(job)) cold.use(Indexer).tableOf(job, project).store.discard();
     return cold.data(findSymbol, args);
   }
 

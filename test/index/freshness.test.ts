@@ -161,7 +161,7 @@ test("an incremental index equals a rebuilt one", async () => {
       await indexOf(shared, "random");
     }
     const project = await rebuilding.project("random");
-    rebuilding.use(Indexer).ledgerOf(rebuilding.newJob(), project).store.discard();
+    rebuilding.use(Indexer).tableOf(rebuilding.newJob(), project).store.discard();
     expect(snapshot(await indexOf(shared, "random"))).toEqual(snapshot(await indexOf(rebuilding, "random")));
   });
   await fc.assert(property, { seed: 4, numRuns: 40 });

@@ -3,8 +3,8 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { Job } from "../../src/base/job.ts";
 import { DEFAULT_LIMITS } from "../../src/base/limits.ts";
-import { statsAt } from "../../src/index/stats/packed-stats.ts";
-import { StatPool } from "../../src/index/stats/stat-pool.ts";
+import { statsAt } from "../../src/files/stats/packed-stats.ts";
+import { StatPool } from "../../src/files/stats/stat-pool.ts";
 import { scratchDir } from "../support/scratch.ts";
 import { until } from "./support.ts";
 

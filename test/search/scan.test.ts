@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { scanFiles } from "../../src/search/scan.ts";
+import { scanFiles } from "../../src/files/scan.ts";
 import { openProjects } from "../graph/in-process.ts";
 
 test("files that fill several command lines are each found once, in their own project", async () => {

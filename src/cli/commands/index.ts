@@ -20,7 +20,7 @@ export const command: Command = {
     const indexer = workspace.use(Indexer);
     const { projects, notes } = await selectedProjects(workspace, invocation);
     // All before the first is built, because worktrees share an index.
-    if (flags.rebuild) for (const project of projects) indexer.ledgerOf(workspace.newJob(), project).store.discard();
+    if (flags.rebuild) for (const project of projects) indexer.tableOf(workspace.newJob(), project).store.discard();
     const bar = new ProgressBar();
     const rows = [];
     for (const project of projects) {

@@ -1,9 +1,9 @@
 import { LensError } from "../../base/errors.ts";
 import { counted, quoted } from "../../base/text.ts";
-import { describeModel, embedProject, provenModel } from "../../retrieval/semantic/embed-ahead.ts";
-import { Embedders } from "../../retrieval/semantic/embedders.ts";
-import { installModel, removeModel } from "../../retrieval/semantic/install.ts";
-import { DEFAULT_MODEL, installedModel } from "../../retrieval/semantic/model-folder.ts";
+import { describeModel, embedProject, provenModel } from "../../retrieval/similarity/embed-ahead.ts";
+import { Embedders } from "../../semantic/embedders.ts";
+import { installModel, removeModel } from "../../semantic/install.ts";
+import { DEFAULT_MODEL, installedModel } from "../../semantic/model-folder.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { actionNamed, type Command, EXIT, type Invocation, valuesOf } from "../command.ts";
 import { projectArgument } from "../tool-command.ts";

@@ -1,7 +1,7 @@
+import type { ByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { counted, quoted } from "../../base/text.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { type Commit, readCommit } from "../history/commit.ts";
 import { divergenceOf } from "../history/divergence.ts";
 import { PathLookup } from "../history/path-lookup.ts";
@@ -13,7 +13,7 @@ import { isDirty } from "../status.ts";
 import type { Oid } from "../storage/format.ts";
 import { findEntry, seek } from "../storage/index-file.ts";
 import { conflictsOf, headTree, stagedChanges } from "../worktree/staged.ts";
-import { Survey } from "../worktree/survey.ts";
+import { StatusContext } from "../worktree/status-context.ts";
 import { trackedSetOf } from "../worktree/tracked.ts";
 import { unstagedChanges } from "../worktree/unstaged.ts";
 import { Contents } from "./contents.ts";
@@ -22,28 +22,28 @@ import { withRenames } from "./renames.ts";
 const OURS = 2;
 
 /** Gives the work tree's side of each change its hash, and drops those that then turn out to be none. */
-export async function hashChanges(survey: Survey, changes: Change[]): Promise<Change[]> {
-  const { entries } = trackedSetOf(survey.job, survey.repo);
+export async function hashChanges(context: StatusContext, changes: Change[]): Promise<Change[]> {
+  const { entries } = trackedSetOf(context.job, context.repo);
   const hashed: Change[] = [];
   for (const change of changes) {
     try {
       const entry = change.after?.onDisk ? findEntry(entries, change.path) : undefined;
-      const stats = entry && survey.stats.of(change.path);
+      const stats = entry && context.stats.of(change.path);
       const after =
         change.after && entry && stats
-          ? { ...change.after, oid: await survey.content.hash(entry, stats) }
+          ? { ...change.after, oid: await context.content.hash(entry, stats) }
           : change.after;
       if (!isSameVersion(change.before, after)) hashed.push({ ...change, after });
     } catch (error) {
-      survey.doubt(change.path, error);
+      context.doubt(change.path, error);
     }
-    await survey.job.breathe();
+    await context.job.yieldIfDue();
   }
   return hashed;
 }
 
 /** A file in conflict against `base`, or against our side of the merge when that is the index. */
-function conflictChange({ repo, stats }: Survey, path: ByteString, base: Oid | undefined | "index"): Change {
+function conflictChange({ repo, stats }: StatusContext, path: ByteString, base: Oid | undefined | "index"): Change {
   const first = seek(repo.index.entries, path);
   const ours = repo.index.entries
     .slice(first, first + OURS)
@@ -65,21 +65,21 @@ export async function workTreeChanges(
   { repo, scope }: History,
   base: Oid | undefined | "index",
 ): Promise<Change[]> {
-  const survey = new Survey(job, repo, scope);
+  const context = new StatusContext(job, repo, scope);
   const staged = base === "index" ? [] : collectChanges(job, stagedChanges(job, repo, base, scope));
   const changes = new Map(staged.map((change) => [change.path, change]));
-  for await (const change of unstagedChanges(survey, (submodule) => isDirty(job, submodule, false))) {
+  for await (const change of unstagedChanges(context, (submodule) => isDirty(job, submodule, false))) {
     const isOnlyIntended = base !== "index" && findEntry(repo.index.entries, change.path)?.has("intentToAdd");
     const before = changes.has(change.path) || isOnlyIntended ? changes.get(change.path)?.before : change.before;
     changes.set(change.path, { ...change, before });
   }
   const conflicts = [...conflictsOf(repo, scope).keys()];
-  for (const path of conflicts) changes.set(path, conflictChange(survey, path, base));
+  for (const path of conflicts) changes.set(path, conflictChange(context, path, base));
   if (base === "index" && conflicts.length > 0) {
     job.omit(`${counted(conflicts.length, "file")} in conflict: shown against our side of the merge.`);
   }
-  const hashed = await hashChanges(survey, [...changes.values()]);
-  survey.reportDoubts();
+  const hashed = await hashChanges(context, [...changes.values()]);
+  context.reportDoubts();
   return hashed;
 }
 

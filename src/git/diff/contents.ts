@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import type { ByteString } from "../../base/byte-string.ts";
 import type { Job } from "../../base/job.ts";
 import { SNIFF_BYTES } from "../../base/text.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { FilterError, TooLargeError } from "../errors.ts";
 import type { Change, Version } from "../history/tree.ts";
 import type { Repository } from "../repository.ts";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import { type ByteString, isAscii } from "../../base/byte-string.ts";
 import { sliceWhole } from "../../base/text.ts";
 import { KEY_BLOCK_HINT, maskTokens } from "../../workspace/masking.ts";
-import { type ByteString, isAscii } from "../../workspace/wildmatch.ts";
 import type { Edit } from "./line-diff.ts";
 import type { Lines } from "./lines.ts";
 

@@ -1,4 +1,4 @@
-import type { ByteString } from "../../workspace/wildmatch.ts";
+import type { ByteString } from "../../base/byte-string.ts";
 
 const TAIL_BLOCK_BYTES = 1024;
 

@@ -63,7 +63,7 @@ class RenameSearch {
       if (!from || !to || otherSource || otherTarget) continue;
       const candidate = this.measure(from, to);
       if (candidate.similarity >= LEAST_FOR_SAME_NAME) this.pair(candidate);
-      await this.contents.job.breathe();
+      await this.contents.job.yieldIfDue();
     }
   }
 
@@ -80,7 +80,7 @@ class RenameSearch {
         .map((from) => this.measure(from, to))
         .filter(({ similarity }) => similarity >= LEAST_SIMILARITY);
       candidates.push(...alike.sort(bestFirst).slice(0, CANDIDATES_PER_FILE));
-      await job.breathe();
+      await job.yieldIfDue();
     }
     for (const candidate of candidates.sort(bestFirst)) {
       if (this.deleted.has(candidate.from) && this.added.has(candidate.to)) this.pair(candidate);

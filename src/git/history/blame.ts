@@ -1,7 +1,7 @@
+import type { ByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { counted, quoted } from "../../base/text.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { Contents } from "../diff/contents.ts";
 import { diffLines, type Edit } from "../diff/line-diff.ts";
 import { type Lines, LineTable, withoutCommonTail } from "../diff/lines.ts";
@@ -83,7 +83,7 @@ class Blame {
       const suspects = this.waiting.get(commit.oid) ?? [];
       this.waiting.delete(commit.oid);
       for (const suspect of suspects) await this.passOn(suspect.source, suspect.traced);
-      await this.job.breathe();
+      await this.job.yieldIfDue();
       throwIfOverdue(this.job);
     }
   }

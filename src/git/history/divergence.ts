@@ -50,7 +50,7 @@ async function markSides(job: Job, repo: Repository, left: Oid, right: Oid): Pro
     if (oneSidedInQueue.delete(mark)) oldestOneSided = Math.min(oldestOneSided, commit.time);
     for (const parent of commit.parents) reach(parent, mark.sides < BOTH ? mark.sides : BOTH | BELOW_COMMON);
     allowance = oneSidedInQueue.size > 0 || commit.time >= oldestOneSided ? SKEW_ALLOWANCE : allowance - 1;
-    await job.breathe();
+    await job.yieldIfDue();
     throwIfOverdue(job);
   }
   return [...marks.values()];

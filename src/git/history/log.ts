@@ -1,6 +1,6 @@
+import type { ByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { throwIfOverdue } from "../errors.ts";
 import type { Repository } from "../repository.ts";
 import type { Oid } from "../storage/format.ts";
@@ -75,7 +75,7 @@ export async function walkLog(
     if (!visit(commit, shown)) return;
     follow.forEach(enqueue);
     if (visited % COMMITS_PER_BREATH === 0) {
-      await job.breathe();
+      await job.yieldIfDue();
       throwIfOverdue(job);
     }
   }

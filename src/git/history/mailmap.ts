@@ -1,5 +1,5 @@
 // The format of gitmailmap(5).
-import { foldCase } from "../../workspace/wildmatch.ts";
+import { foldCase } from "../../base/byte-string.ts";
 
 /** `Proper Name <proper@email> Commit Name <commit@email>`, of which only the first address is required. */
 const ENTRY = /^([^<]*)<([^>]+)>(?:([^<]*)<([^>]*)>)?/;

@@ -1,6 +1,6 @@
+import type { ByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { displayPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import type { Oid } from "../storage/format.ts";

@@ -1,7 +1,7 @@
+import type { ByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { isInside, joinRelative } from "../../base/paths.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { corrupt, throwIfOverdue } from "../errors.ts";
 import { MAX_PATH_BYTES, overlaps } from "../paths.ts";
 import type { Repository } from "../repository.ts";

@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { foldCase, toByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
 import { tryStat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { quoted } from "../../base/text.ts";
-import { compileWildmatch, foldCase, toByteString } from "../../workspace/wildmatch.ts";
+import { compileWildmatch } from "../../workspace/wildmatch.ts";
 import { type ConfigEntry, readConfigFile } from "./config-file.ts";
 import { GitFiles, OutsideRootsError } from "./files.ts";
 import type { Layout } from "./layout.ts";

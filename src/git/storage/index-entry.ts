@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
+import type { ByteString } from "../../base/byte-string.ts";
 import type { Stamp } from "../../base/stamp.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import type { Oid } from "./format.ts";
 import { canonicalMode } from "./modes.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import type { ByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
 import { joinRelative } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { corrupt } from "../errors.ts";
 import { byPath, isSafePath, MAX_PATH_BYTES } from "../paths.ts";
 import { ByteReader } from "./byte-reader.ts";

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
+import { type ByteString, toByteString } from "../../base/byte-string.ts";
 import { splitLines } from "../../base/text.ts";
-import { type ByteString, toByteString } from "../../workspace/wildmatch.ts";
 import { corrupt } from "../errors.ts";
 import { displayPath } from "../paths.ts";
 import { ByteReader } from "./byte-reader.ts";

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { type ByteString, foldCase } from "../../base/byte-string.ts";
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf, joinRelative } from "../../base/paths.ts";
 import { parsePathPattern, patternLines } from "../../workspace/ignore-rules.ts";
-import { type ByteString, compileWildmatch, foldCase } from "../../workspace/wildmatch.ts";
+import { compileWildmatch } from "../../workspace/wildmatch.ts";
 import { ignoresCase } from "../excludes.ts";
 import { isSafePath } from "../paths.ts";
 import { unquotePath } from "../quoting.ts";

@@ -1,9 +1,9 @@
 import { closeSync, readlinkSync, type Stats } from "node:fs";
+import type { ByteString } from "../../base/byte-string.ts";
 import { openRegularFile, readAt, readRegularFile, tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { isUnchanged, stampOf } from "../../base/stamp.ts";
 import { quoted } from "../../base/text.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { FilterError, throwIfOverdue, throwIfTooLarge } from "../errors.ts";
 import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
@@ -82,7 +82,7 @@ export class WorkTreeContent {
     try {
       for (let at = 0; at < stats.size; at += CHUNK_BYTES) {
         hasher.update(readAt(fd, at, Math.min(CHUNK_BYTES, stats.size - at)));
-        await this.job.breathe();
+        await this.job.yieldIfDue();
         throwIfOverdue(this.job);
       }
       return hasher.digest("hex");

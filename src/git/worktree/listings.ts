@@ -1,6 +1,6 @@
+import type { ByteString } from "../../base/byte-string.ts";
 import { packJson, unpackJson } from "../../base/packed-json.ts";
 import { type FileStats, isUnchanged, type Stamp } from "../../base/stamp.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import type { Repository } from "../repository.ts";
 import type { TrackedSet } from "./tracked.ts";
 

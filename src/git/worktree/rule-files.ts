@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import type { ByteString } from "../../base/byte-string.ts";
 import { tryLstat } from "../../base/files.ts";
 import { isWithin } from "../../base/paths.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { expandHome, userFile } from "../storage/config.ts";

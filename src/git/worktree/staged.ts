@@ -1,6 +1,6 @@
+import type { ByteString } from "../../base/byte-string.ts";
 import type { Job } from "../../base/job.ts";
 import { isInside, joinRelative } from "../../base/paths.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { readCommit } from "../history/commit.ts";
 import { type Change, diffTrees, isSameVersion, TreeCursor, throwIfEndless } from "../history/tree.ts";
 import { overlaps } from "../paths.ts";

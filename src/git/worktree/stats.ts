@@ -1,8 +1,8 @@
 import { lstatSync, type Stats } from "node:fs";
 import { lstat } from "node:fs/promises";
+import type { ByteString } from "../../base/byte-string.ts";
 import { errorCode, isMissing } from "../../base/errors.ts";
 import { folderOf } from "../../base/paths.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { canonicalMode, isRegular, Mode } from "../storage/modes.ts";

@@ -1,7 +1,7 @@
+import type { ByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
 import { tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { diskPath, displayPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { Config } from "../storage/config.ts";

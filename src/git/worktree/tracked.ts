@@ -1,7 +1,7 @@
+import { type ByteString, foldCase, isAscii, toByteString } from "../../base/byte-string.ts";
 import { tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
-import { type ByteString, foldCase, isAscii, toByteString } from "../../workspace/wildmatch.ts";
 import { corrupt } from "../errors.ts";
 import { collectChanges, diffTrees, type StoredVersion } from "../history/tree.ts";
 import { diskPath, displayPath, isSafePath } from "../paths.ts";

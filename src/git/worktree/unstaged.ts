@@ -5,8 +5,8 @@ import type { Repository } from "../repository.ts";
 import { hashObject } from "../storage/format.ts";
 import type { IndexEntry } from "../storage/index-entry.ts";
 import { Mode } from "../storage/modes.ts";
+import type { StatusContext } from "./status-context.ts";
 import { repositoryAt, submoduleIgnoreLevel } from "./submodules.ts";
-import type { Survey } from "./survey.ts";
 import { trackedSetOf } from "./tracked.ts";
 import { showsUntracked } from "./untracked.ts";
 
@@ -27,10 +27,10 @@ class Comparison {
   private readonly emptyBlob: string;
 
   constructor(
-    private readonly survey: Survey,
+    private readonly context: StatusContext,
     private readonly isDirty: DirtTest,
   ) {
-    const { config, hash } = survey.repo;
+    const { config, hash } = context.repo;
     this.trustsCtime = config.flag("core.trustctime") !== false && config.text("core.checkstat") !== "minimal";
     this.checksSkipped = !!config.flag("core.sparsecheckout") && !config.flag("sparse.expectfilesoutsideofpatterns");
     this.emptyBlob = hashObject(hash, "blob", Buffer.alloc(0));
@@ -44,22 +44,22 @@ class Comparison {
   /** A promise only when one `lstat` does not settle it. */
   compare(entry: IndexEntry): Outcome | Promise<Outcome> {
     if (!this.looksAt(entry)) return SAME;
-    const stats = this.survey.stats.of(entry.path);
+    const stats = this.context.stats.of(entry.path);
     if (!stats) return entry.has("skipWorktree") ? SAME : undefined;
     if (stats.isDirectory()) return this.compareDirectory(entry);
-    const onDisk = { mode: this.survey.stats.modeOf(stats, entry.mode), oid: undefined, onDisk: true };
+    const onDisk = { mode: this.context.stats.modeOf(stats, entry.mode), oid: undefined, onDisk: true };
     if (onDisk.mode !== entry.mode || entry.has("intentToAdd") || !(stats.isFile() || stats.isSymbolicLink()))
       return onDisk;
     const hasSameSize = entry.size === stats.size % 2 ** 32;
     if (!hasSameSize && entry.size !== 0) return onDisk;
     // Git records a size of zero to say that the file must be read.
     const isSizeProof = hasSameSize && (entry.size !== 0 || entry.oid === this.emptyBlob);
-    if (isSizeProof && entry.isVouchedFor(stats, this.survey.repo.index.mtimeMs, this.trustsCtime)) return SAME;
-    return this.survey.content.hash(entry, stats).then((oid) => (oid === entry.oid ? SAME : onDisk));
+    if (isSizeProof && entry.isVouchedFor(stats, this.context.repo.index.mtimeMs, this.trustsCtime)) return SAME;
+    return this.context.content.hash(entry, stats).then((oid) => (oid === entry.oid ? SAME : onDisk));
   }
 
   private async compareDirectory(entry: IndexEntry): Promise<Outcome> {
-    const { job, repo } = this.survey;
+    const { job, repo } = this.context;
     const ignored = entry.mode === Mode.submodule ? submoduleIgnoreLevel(job, repo, entry.path) : "none";
     const nested = ignored === "all" ? undefined : repositoryAt(repo, entry.path);
     const oid = nested?.refs.head().oid;
@@ -73,26 +73,26 @@ class Comparison {
 }
 
 /** How the work tree differs from the index, in path order, leaving out conflicts and untracked files. */
-export async function* unstagedChanges(survey: Survey, isDirty: DirtTest): AsyncGenerator<Change> {
-  const { job, repo, scope } = survey;
+export async function* unstagedChanges(context: StatusContext, isDirty: DirtTest): AsyncGenerator<Change> {
+  const { job, repo, scope } = context;
   const { entries } = trackedSetOf(job, repo);
-  const comparison = new Comparison(survey, isDirty);
+  const comparison = new Comparison(context, isDirty);
   const wanted = entries.filter(({ stage, path }) => stage === 0 && isInside(scope, path));
   let fetching: Promise<void> | undefined;
   for (let at = 0; at < wanted.length; at++) {
     const entry = wanted[at] as IndexEntry;
     if (at % (2 * BLOCK) === 0) {
-      await job.breathe();
+      await job.yieldIfDue();
       throwIfOverdue(job);
       const next = wanted.slice(at + BLOCK, at + 2 * BLOCK).filter((later) => comparison.looksAt(later));
-      fetching = survey.stats.fetch(next.map(({ path }) => path));
+      fetching = context.stats.fetch(next.map(({ path }) => path));
     } else if (at % BLOCK === 0) await fetching;
     let after: Outcome = SAME;
     try {
       const outcome = comparison.compare(entry);
       after = outcome instanceof Promise ? await outcome : outcome;
     } catch (error) {
-      survey.doubt(entry.path, error);
+      context.doubt(entry.path, error);
     }
     if (after === SAME) continue;
     const isNew = after !== undefined && entry.has("intentToAdd");

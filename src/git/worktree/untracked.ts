@@ -1,9 +1,9 @@
 import { type Dirent, lstatSync, readdirSync } from "node:fs";
+import type { ByteString } from "../../base/byte-string.ts";
 import { isMissing, LensError } from "../../base/errors.ts";
 import { isInside, joinRelative } from "../../base/paths.ts";
 import { stampOf } from "../../base/stamp.ts";
 import { IgnoreRules } from "../../workspace/ignore-rules.ts";
-import type { ByteString } from "../../workspace/wildmatch.ts";
 import { throwIfOverdue } from "../errors.ts";
 import { ignoreFileFormat, ignoresCase, repositoryExcludes } from "../excludes.ts";
 import { diskPath, overlaps } from "../paths.ts";
@@ -11,8 +11,8 @@ import type { Repository } from "../repository.ts";
 import type { FileFormat } from "../storage/files.ts";
 import { type Listing, Listings } from "./listings.ts";
 import { loadWorkTreeFile, stagedContent } from "./rule-files.ts";
+import type { StatusContext } from "./status-context.ts";
 import { repositoryAt } from "./submodules.ts";
-import type { Survey } from "./survey.ts";
 import { type TrackedSet, trackedSetOf } from "./tracked.ts";
 
 /** The ignore rules in force, nearest first. */
@@ -41,17 +41,17 @@ class UntrackedWalk {
   private readonly format: FileFormat<IgnoreRules>;
 
   constructor(
-    private readonly survey: Survey,
+    private readonly context: StatusContext,
     private readonly collapses: boolean,
   ) {
-    this.tracked = trackedSetOf(survey.job, survey.repo);
-    this.listings = Listings.of(survey.repo, this.tracked);
-    this.format = ignoreFileFormat(survey.job, survey.repo);
+    this.tracked = trackedSetOf(context.job, context.repo);
+    this.listings = Listings.of(context.repo, this.tracked);
+    this.format = ignoreFileFormat(context.job, context.repo);
   }
 
   /** Yields the untracked paths below `start`, and undefined after each directory so that the caller can pause. */
   *walk(start: ByteString, outer: RuleChain | undefined): Generator<ByteString | undefined> {
-    const { scope } = this.survey;
+    const { scope } = this.context;
     const pending = [{ directory: start, above: outer }];
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { entries, chain } = this.enter(next.directory, next.above);
@@ -77,12 +77,12 @@ class UntrackedWalk {
 
   /** Git does not list a directory that took the place of a tracked file. */
   private *asWhole(directory: ByteString): Generator<ByteString> {
-    if (!this.tracked.entryAt(directory) && isInside(this.survey.scope, directory)) yield `${directory}/`;
+    if (!this.tracked.entryAt(directory) && isInside(this.context.scope, directory)) yield `${directory}/`;
   }
 
   private isRepository(directory: ByteString): boolean {
     try {
-      return repositoryAt(this.survey.repo, directory) !== undefined;
+      return repositoryAt(this.context.repo, directory) !== undefined;
     } catch (error) {
       // A repository that we cannot read is still one.
       if (error instanceof LensError) return true;
@@ -102,13 +102,13 @@ class UntrackedWalk {
         chain: rules ? { rules, baseLength: directory === "" ? 0 : directory.length + 1, next: above } : above,
       };
     } catch (error) {
-      if (!isMissing(error)) this.survey.doubt(directory, error);
+      if (!isMissing(error)) this.context.doubt(directory, error);
       return { entries: [], chain: above };
     }
   }
 
   private rulesIn(directory: ByteString, isOnDisk: boolean): IgnoreRules | undefined {
-    const { repo } = this.survey;
+    const { repo } = this.context;
     const path = joinRelative(directory, ".gitignore");
     if (isOnDisk) return loadWorkTreeFile(repo, path, this.format);
     const entry = this.tracked.entryAt(path);
@@ -117,8 +117,8 @@ class UntrackedWalk {
   }
 
   private list(directory: ByteString): Listing {
-    const onDisk = diskPath(this.survey.repo.workTree, directory);
-    const stats = (directory !== "" && this.survey.stats.ofDirectory(directory)) || lstatSync(onDisk);
+    const onDisk = diskPath(this.context.repo.workTree, directory);
+    const stats = (directory !== "" && this.context.stats.ofDirectory(directory)) || lstatSync(onDisk);
     const known = this.listings.get(directory, stats);
     if (known) return known;
     const listing: Listing = { stamp: stampOf(stats), hasIgnoreFile: false, entries: [] };
@@ -139,20 +139,23 @@ class UntrackedWalk {
 }
 
 /** The untracked paths that are not ignored, in no order. A directory that is listed as a whole ends in a slash. */
-export async function* untrackedPaths(survey: Survey, mode = showsUntracked(survey.repo)): AsyncGenerator<ByteString> {
-  const { job, repo } = survey;
+export async function* untrackedPaths(
+  context: StatusContext,
+  mode = showsUntracked(context.repo),
+): AsyncGenerator<ByteString> {
+  const { job, repo } = context;
   if (mode === "no") return;
   let unreadRules: string | undefined;
   const chain = repositoryExcludes(job, repo, (reason) => {
     unreadRules = reason;
   }).reduceRight<RuleChain | undefined>((next, rules) => ({ rules, baseLength: 0, next }), undefined);
-  const walker = new UntrackedWalk(survey, mode === "normal");
+  const walker = new UntrackedWalk(context, mode === "normal");
   try {
     for (const path of walker.walk("", chain)) {
       if (path === undefined) {
-        await job.breathe();
+        await job.yieldIfDue();
         throwIfOverdue(job);
-      } else if (unreadRules) survey.doubts.set(path, unreadRules);
+      } else if (unreadRules) context.doubts.set(path, unreadRules);
       else yield path;
     }
   } finally {

@@ -1,6 +1,6 @@
 // A file that nothing imports may still be loaded by its name, from settings, a manifest or a string.
 import { compareCodePoints } from "../../base/text.ts";
-import { literalPattern } from "../../search/pattern.ts";
+import { literalPattern } from "../../files/ripgrep/pattern.ts";
 import { searchText } from "../../search/text-search.ts";
 import { isProse } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";

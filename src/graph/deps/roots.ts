@@ -61,7 +61,7 @@ async function knownEntries(graph: FileGraph, modules: Modules, files: ModuleFil
   const indexed = files.map(({ path }) => path).filter((path) => isIndexed(modules, path));
   const analysed = await index.analyse(graph.job, LINKS, indexed);
   for (const file of files) {
-    await graph.job.breathe();
+    await graph.job.yieldIfDue();
     const main = index
       .factsOf(file.path)
       ?.definitions.find(

@@ -16,7 +16,7 @@ export async function externalImports(graph: FileGraph, files: readonly ModuleFi
       graph.job.omit(importsUnread(file.project));
       break;
     }
-    await graph.job.breathe();
+    await graph.job.yieldIfDue();
     const sources = (await graph.importsOf(file.project))
       .unresolvedIn(file)
       .map((source) => clip(source, MAX_SOURCE_LENGTH));

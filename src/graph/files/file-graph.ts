@@ -81,7 +81,7 @@ export class FileGraph {
           break;
         }
         links.push(graph.linksFrom(file));
-        await this.job.breathe();
+        await this.job.yieldIfDue();
       }
       links.push(await (await this.assetsOf(project)).linksFrom(own));
     }
@@ -97,7 +97,7 @@ export class FileGraph {
         const graph = await this.importsOf(importer);
         for (const file of own) {
           links.push(await graph.linksTo(this.job, file));
-          await this.job.breathe();
+          await this.job.yieldIfDue();
         }
       }
       links.push(await (await this.assetsOf(project)).linksTo(own));

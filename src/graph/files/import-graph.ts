@@ -60,7 +60,7 @@ export class ImportGraph {
       for (const file of layout.located(this.unread.pop())) {
         for (const link of this.linksFrom(file)) this.incoming.getOrInsert(link.to, []).push(link);
       }
-      await job.breathe();
+      await job.yieldIfDue();
     }
     if (this.unread.length > 0) job.omit(importsUnread(project));
     return this.incoming.get(to) ?? [];

@@ -1,5 +1,6 @@
 // From a revision, or the uncommitted diff, to the definitions that it touches.
 
+import { toByteString } from "../../base/byte-string.ts";
 import type { Job } from "../../base/job.ts";
 import { type ChangedFile, changedFiles } from "../../git/activity.ts";
 import { MissingObjectError, TooLargeError } from "../../git/errors.ts";
@@ -15,7 +16,6 @@ import { headTree } from "../../git/worktree/staged.ts";
 import { Content, contentHash } from "../../index/content.ts";
 import { Indexer } from "../../index/indexer.ts";
 import { type FileFacts, isCallable } from "../../syntax/facts.ts";
-import { toByteString } from "../../workspace/wildmatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { Change } from "./change.ts";
@@ -117,7 +117,7 @@ export async function diffChanges(
       parsed.has(file) ? changeOf(file, { before, after, now }) : { path, definitions: [], importers: "all" },
     );
     if (renamedFrom) changes.push({ path: renamedFrom, definitions: [], importers: "all" });
-    await job.breathe();
+    await job.yieldIfDue();
   }
   return changes.sort((a, b) => Number(modules.understands(b.path)) - Number(modules.understands(a.path)));
 }

@@ -32,7 +32,7 @@ export async function testsBeside(job: Job, modules: Modules, paths: string[]): 
     if (TEST_AFFIX.test(stem) && modules.understands(path))
       bySubject.getOrInsert(stem.replace(TEST_AFFIX, ""), []).push(path);
     if (languageOf(path) && roleOf(path) === "source") sources.getOrInsert(stem, []).push(path);
-    await job.breathe();
+    await job.yieldIfDue();
   }
   const testsOf = (path: string): ImpactRow[] => {
     if (!modules.understands(path)) return [];
@@ -51,7 +51,7 @@ export async function testsBeside(job: Job, modules: Modules, paths: string[]): 
   const rows: ImpactRow[][] = [];
   for (const path of paths) {
     rows.push(testsOf(path));
-    await job.breathe();
+    await job.yieldIfDue();
   }
   return rows.flat();
 }

@@ -71,7 +71,7 @@ export async function danglingUses(
   // Where files see each other without an import, no link is left to show who used the name.
   for (const { path } of changes) {
     for (const sibling of [path, ...modules.siblingsOf(path)]) reached.add(`${project.path}/${sibling}`);
-    await job.breathe();
+    await job.yieldIfDue();
   }
   const goneFrom = new Set(changes.filter(({ path }) => !modules.layout.has(path)).map(({ path }) => folderOf(path)));
   const isNearGone = (path: string): boolean => goneFrom.has(folderOf(path)) && modules.understands(path);

@@ -22,7 +22,7 @@ export async function importerCounts(
     const targets = (modules.index.factsOf(path)?.imports ?? []).flatMap(({ source }) => modules.resolve(path, source));
     const own = targets.filter((target) => target.project.path === project.path && target.path !== path);
     for (const target of new Set(own.map((file) => file.path))) counts.set(target, (counts.get(target) ?? 0) + 1);
-    await job.breathe();
+    await job.yieldIfDue();
   }
   known.set(modules, counts);
   return counts;

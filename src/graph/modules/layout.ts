@@ -1,7 +1,7 @@
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
+import { listFiles } from "../../files/listing.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
-import { listFiles } from "../../search/file-set.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

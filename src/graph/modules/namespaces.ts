@@ -54,7 +54,7 @@ export class Namespaces {
       const names = blocks.length > 0 ? blocks : [""];
       namespaces.byFile.set(path, names);
       for (const name of names) namespaces.byName.getOrInsertComputed(`${family} ${name}`, () => []).push(path);
-      await job.breathe();
+      await job.yieldIfDue();
     }
     return namespaces;
   }

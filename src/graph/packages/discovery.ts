@@ -1,6 +1,6 @@
 import type { Job } from "../../base/job.ts";
-import { listFiles } from "../../search/file-set.ts";
-import type { Entry } from "../../search/file-tree.ts";
+import type { Entry } from "../../files/file-tree.ts";
+import { listFiles } from "../../files/listing.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { pathFrom } from "../folders.ts";

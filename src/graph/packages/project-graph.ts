@@ -134,7 +134,7 @@ export async function projectGraph(job: Job, workspace: Workspace, also?: Projec
       break;
     }
     packages.push(await workspace.use(PackageFinder).packagesOf(job, project));
-    await job.breathe();
+    await job.yieldIfDue();
   }
   const graph = graphs.get(
     projects === listed ? "listed" : "extended",

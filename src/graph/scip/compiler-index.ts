@@ -65,7 +65,7 @@ export class CompilerIndex {
     for (const use of uses) {
       const place = this.covers(use.document.path) ? this.placeOf(use) : undefined;
       if (place) places.push(place);
-      await this.job.breathe();
+      await this.job.yieldIfDue();
     }
     return places;
   }

@@ -110,7 +110,7 @@ export async function decodeIndex(job: Job, bytes: Uint8Array): Promise<Map<stri
     const document = readDocument(message, globals);
     // A file that is built for several targets comes once for each.
     documents.getOrInsert(document.path, document);
-    await job.breathe();
+    await job.yieldIfDue();
   }
   return documents;
 }

@@ -1,7 +1,7 @@
 // What to say when there is no row, so that an empty answer is never taken for "nothing uses this".
 import type { Job } from "../../base/job.ts";
 import { counted, quoted } from "../../base/text.ts";
-import { findSymbols } from "../../index/symbols/find.ts";
+import { findSymbols } from "../../symbols/find.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { isAsset } from "./assets.ts";
 import type { Direction } from "./directions.ts";

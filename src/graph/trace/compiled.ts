@@ -4,7 +4,7 @@ import type { Project } from "../../workspace/project.ts";
 import { modulesOf } from "../modules/modules.ts";
 import { type CompilerIndex, compilerIndexOf, type Place } from "../scip/compiler-index.ts";
 import type { Link, Target, Tracing } from "./link.ts";
-import type { Sighting } from "./reach.ts";
+import type { Match } from "./reach.ts";
 import type { SourceFile } from "./resolve/source-file.ts";
 import { definitionAt } from "./targets.ts";
 import type { Finding } from "./uses.ts";
@@ -49,7 +49,7 @@ export class CompiledUses {
   }
 
   /** Among them may be names that the resolver did not connect with the symbol. */
-  sightings({ job, program }: Tracing): Promise<Sighting[]> {
+  matches({ job, program }: Tracing): Promise<Match[]> {
     return program.settle(job, this.places, ({ path, name }) =>
       program.filesAt(this.target.project, [path]).map((file) => ({ file, name })),
     );

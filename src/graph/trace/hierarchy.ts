@@ -2,7 +2,7 @@
 import { type ExprId, isMention, type Scope } from "../../syntax/usage/form.ts";
 import type { Project } from "../../workspace/project.ts";
 import { type Confidence, entitiesOf, type Link, linkTo, type Step, type Tracing } from "./link.ts";
-import { filesMentioning, projectsSeeing, sightingsOf } from "./reach.ts";
+import { filesMentioning, matchesOf, projectsSeeing } from "./reach.ts";
 import { ancestryOf, supertypesIn, supertypesOf } from "./resolve/ancestry.ts";
 import { selfOf, valueAt } from "./resolve/evaluate.ts";
 import { membersNamed, overrides, ownerOf, requiredMethodsOf, satisfies } from "./resolve/overriding.ts";
@@ -36,7 +36,7 @@ async function memberScopesNear(
   type: Entity,
   projects: Project[],
 ): Promise<{ file: SourceFile; id: number; scope: Scope }[]> {
-  const files = new Set((await sightingsOf(tracing, projects, [type])).map(({ file }) => file));
+  const files = new Set((await matchesOf(tracing, projects, [type])).map(({ file }) => file));
   return [...files].flatMap((file) =>
     file.usage.scopes.flatMap((scope, id) =>
       scope.bases?.length || scope.interfaces?.length ? [{ file, id, scope }] : [],

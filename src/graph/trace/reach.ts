@@ -11,7 +11,7 @@ import { areAkin } from "./resolve/rules.ts";
 import type { Entity, SourceFile } from "./resolve/source-file.ts";
 
 /** A name that the symbol goes by in a file. */
-export interface Sighting {
+export interface Match {
   file: SourceFile;
   name: string;
 }
@@ -55,7 +55,7 @@ async function importersIn(job: Job, modules: Modules): Promise<Map<string, stri
       for (const imported of modules.resolve(path, source))
         importers.getOrInsert(`${imported.project.path}/${imported.path}`, []).push(path);
     }
-    await job.breathe();
+    await job.yieldIfDue();
   }
   return knownImporters.getOrInsert(modules, importers);
 }
@@ -71,7 +71,7 @@ async function importersOf({ job, program }: Tracing, projects: Project[], file:
 }
 
 /** The other names that a file gives to the symbol: `import { a as b }`, `export default a`, `const b = a`. */
-function aliasesIn({ file, name }: Sighting, entities: ReadonlySet<Entity>): Entity[] {
+function aliasesIn({ file, name }: Match, entities: ReadonlySet<Entity>): Entity[] {
   const isSymbol = (value: ExprId): boolean => {
     const expr = file.expr(value);
     if (expr?.[0] === "declared") return entities.has(file.entity(expr[1]) as Entity);
@@ -86,10 +86,10 @@ function aliasesIn({ file, name }: Sighting, entities: ReadonlySet<Entity>): Ent
 }
 
 /** Every file that may mention some declarations, with each name that they go by there. */
-export async function sightingsOf(tracing: Tracing, projects: Project[], entities: Entity[]): Promise<Sighting[]> {
+export async function matchesOf(tracing: Tracing, projects: Project[], entities: Entity[]): Promise<Match[]> {
   const { job, program } = tracing;
   const known = new Set(entities);
-  const sightings: Sighting[] = [];
+  const matches: Match[] = [];
   const searched = new Set<string | SourceFile>();
   for (const entity of known) {
     const { name, file } = entity;
@@ -100,11 +100,11 @@ export async function sightingsOf(tracing: Tracing, projects: Project[], entitie
       ? []
       : await (isDefault ? importersOf(tracing, projects, file) : filesMentioning(tracing, projects, name, file));
     const fresh = [file, ...others].map((where) => ({ file: where, name }));
-    for (const sighting of fresh) sightings.push(sighting);
+    for (const match of fresh) matches.push(match);
 
-    for (const alias of await program.settle(job, fresh, (sighting) => aliasesIn(sighting, known))) known.add(alias);
+    for (const alias of await program.settle(job, fresh, (match) => aliasesIn(match, known))) known.add(alias);
   }
-  return sightings;
+  return matches;
 }
 
 function isVisibleOutside({ file, scope, kind }: Entity): boolean {

@@ -60,7 +60,7 @@ export class Rows {
 
   async add(link: Link, depth: number): Promise<TraceRow> {
     const { project, path, line, name, confidence, shown } = link;
-    await this.job.breathe();
+    await this.job.yieldIfDue();
     const known = this.byLine.get(keyOf(link));
     const isSurer = known && weaker(known.confidence, confidence) !== confidence;
     if (known && !(isSurer && (known.depth === depth || known.confidence === "name"))) return known;
@@ -80,7 +80,7 @@ export class Rows {
       const { project, file: path, line } = row;
       const hash = (await modulesOf(this.job, this.workspace, project)).index.files.get(path)?.hash;
       row.text ||= texts.at(this.job, { project, path, line, hash });
-      await this.job.breathe();
+      await this.job.yieldIfDue();
     }
     return { rows, unresolved: all.length - sure.length };
   }

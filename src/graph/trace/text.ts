@@ -1,5 +1,5 @@
 import type { Job } from "../../base/job.ts";
-import { literalPattern } from "../../search/pattern.ts";
+import { literalPattern } from "../../files/ripgrep/pattern.ts";
 import { searchText } from "../../search/text-search.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

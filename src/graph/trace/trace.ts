@@ -1,5 +1,5 @@
 import type { Job } from "../../base/job.ts";
-import { NameQuery } from "../../index/symbols/name-query.ts";
+import { NameQuery } from "../../symbols/name-query.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { adviseOnEmpty, adviseOnGuesses, adviseOnMissing } from "./advice.ts";
 import { assetLinks, findAssets, isAsset } from "./assets.ts";

@@ -4,7 +4,7 @@ import type { ExprId, Mention } from "../../syntax/usage/form.ts";
 import type { Project } from "../../workspace/project.ts";
 import { CompiledUses } from "./compiled.ts";
 import { type Confidence, entitiesOf, keyOf, type Link, type Target, type Tracing } from "./link.ts";
-import { filesMentioning, projectsSeeing, type Sighting, sightingsOf } from "./reach.ts";
+import { filesMentioning, type Match, matchesOf, projectsSeeing } from "./reach.ts";
 import { constructorsOf } from "./resolve/members.ts";
 import { takes } from "./resolve/overloads.ts";
 import { membersNamed, overrides, ownerOf } from "./resolve/overriding.ts";
@@ -63,13 +63,13 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
   const { job, program } = tracing;
   const entities = await program.ask(job, () => entitiesOf(program, target));
   const compiled = await CompiledUses.of(tracing, target);
-  const sightings = distinct([
-    ...(await sightingsOf(tracing, projects, entities)),
+  const matches = distinct([
+    ...(await matchesOf(tracing, projects, entities)),
     ...(await constructions(tracing, projects, entities)),
-    ...((await compiled?.sightings(tracing)) ?? []),
+    ...((await compiled?.matches(tracing)) ?? []),
   ]);
   const isRead = entities.some(({ isGetter }) => isGetter);
-  const sites = sightings.flatMap(({ file, name }) =>
+  const sites = matches.flatMap(({ file, name }) =>
     file
       .mentionsOf(name)
       .flatMap((id) => (!callsOnly || isRead || file.callOf(id) !== undefined ? [{ file, id }] : [])),
@@ -79,23 +79,23 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
     if (tracing.dispatch && finding.through) finding.confidence = "likely";
     return [compiled?.correct(finding) ?? finding];
   });
-  if (tracing.isFirstStep) reportGaps(tracing, sightings, findings);
+  if (tracing.isFirstStep) reportGaps(tracing, matches, findings);
   return findings;
 }
 
-function distinct(sightings: Sighting[]): Sighting[] {
+function distinct(matches: Match[]): Match[] {
   const names = new Map<SourceFile, Set<string>>();
-  for (const { file, name } of sightings) names.getOrInsertComputed(file, () => new Set()).add(name);
+  for (const { file, name } of matches) names.getOrInsertComputed(file, () => new Set()).add(name);
   return [...names].flatMap(([file, known]) => [...known].map((name) => ({ file, name })));
 }
 
 /** A constructor is called by the name of its class, or of a class that inherits it. */
-async function constructions(tracing: Tracing, projects: Project[], entities: Entity[]): Promise<Sighting[]> {
+async function constructions(tracing: Tracing, projects: Project[], entities: Entity[]): Promise<Match[]> {
   const { job, program } = tracing;
   const first = entities.find(({ isConstructor }) => isConstructor);
   const type = first && (await program.ask(job, () => ownerOf(first)));
   if (!type) return [];
-  const named = await sightingsOf(tracing, projects, [type]);
+  const named = await matchesOf(tracing, projects, [type]);
   const unnamed = named.flatMap(({ file }) => CONSTRUCTOR_WORDS.map((name) => ({ file, name })));
   if (type.file.rules.isTyped) return [...named, ...unnamed];
   const heirs = await program.settle(job, named, ({ file }) =>
@@ -103,7 +103,7 @@ async function constructions(tracing: Tracing, projects: Project[], entities: En
       .filter(({ kind, name }) => kind === "type" && name !== "")
       .filter((heir) => inheritsConstructor(heir, entities)),
   );
-  const inherited: Sighting[] = [];
+  const inherited: Match[] = [];
   for (const heir of new Set(heirs)) {
     const files = await filesMentioning(tracing, projects, heir.name, heir.file);
     inherited.push(...files.map((file) => ({ file, name: heir.name })));
@@ -158,7 +158,7 @@ function couldBe({ file, id }: Site, entity: Entity): boolean {
   return !rules.isTyped || rules.hasCrates === true || call?.[0] !== "call" || takes(entity, call[2]);
 }
 
-function reportGaps({ job }: Tracing, sightings: Sighting[], findings: Finding[]): void {
+function reportGaps({ job }: Tracing, matches: Match[], findings: Finding[]): void {
   const dispatched = findings.filter(({ through, confidence }) => through && confidence === "name");
   for (const [method, calls] of Map.groupBy(dispatched, ({ through }) => through as Entity)) {
     const owner = method.file.entity(method.file.scope(method.scope)?.owner)?.name;
@@ -167,7 +167,7 @@ function reportGaps({ job }: Tracing, sightings: Sighting[], findings: Finding[]
     );
   }
   const broken = [
-    ...new Set(sightings.filter(({ file }) => file.usage.isIncomplete).map(({ file }) => file.path)),
+    ...new Set(matches.filter(({ file }) => file.usage.isIncomplete).map(({ file }) => file.path)),
   ].sort();
   if (broken.length === 0) return;
   const more = broken.length > FILES_NAMED ? ` and ${broken.length - FILES_NAMED} more` : "";

@@ -1,7 +1,7 @@
 // Nothing is cached: ripgrep finds the few files that hold a GUID, and only those are read.
 import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
-import { scanFiles } from "../../search/scan.ts";
+import { scanFiles } from "../../files/scan.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { FileLink } from "../files/link.ts";
 import { nearestTo } from "../folders.ts";
@@ -49,7 +49,7 @@ export class UnityAssets {
     const links: AssetLink[][] = [];
     for (const from of this.layout.located([...new Set([...holders, ...byName])].sort())) {
       links.push(linksOf(from, referencesIn(from.path, this.textOf(from)), owners));
-      await this.job.breathe();
+      await this.job.yieldIfDue();
     }
     return links.flat();
   }
@@ -60,7 +60,7 @@ export class UnityAssets {
     const references = new Map<ModuleFile, Reference[]>();
     for (const file of assets) {
       references.set(file, referencesIn(file.path, this.textOf(file)));
-      await this.job.breathe();
+      await this.job.yieldIfDue();
     }
     const keys = new Set([...references.values()].flat().map(({ key }) => key));
     const guids = [...keys].filter(isGuid);
@@ -80,7 +80,7 @@ export class UnityAssets {
     const links: AssetLink[][] = [];
     for (const from of this.layout.located(holders.sort())) {
       links.push(linksOf(from, eventCallsIn(this.textOf(from), { guid, className }, method), owners));
-      await this.job.breathe();
+      await this.job.yieldIfDue();
     }
     return links.flat();
   }
@@ -101,7 +101,7 @@ export class UnityAssets {
         if (value) owners.getOrInsert(value, []).push(file);
         if (problem) this.job.omit(`${project.label}: references to ${path} may be missing (${problem}).`);
       }
-      await this.job.breathe();
+      await this.job.yieldIfDue();
     }
     return owners;
   }

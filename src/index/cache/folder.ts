@@ -1,5 +1,5 @@
 // The layout of the cache: a folder for each repository and format, which holds a database, a label and a
-// concordance for each worktree.
+// inverted index for each worktree.
 import { readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isMissing } from "../../base/errors.ts";
@@ -28,8 +28,8 @@ export function folderFor(cacheDir: string, repository: string): string {
   return join(indexesDirectory(cacheDir), `${name.slice(0, 40)}-${shortHash(`${FORMAT} ${repository}`)}`);
 }
 
-export function concordanceIn(folder: string, tree: string): string {
-  return join(folder, `${shortHash(tree)}.concordance`);
+export function invertedIndexIn(folder: string, tree: string): string {
+  return join(folder, `${shortHash(tree)}.inverted`);
 }
 
 function shortHash(text: string): string {

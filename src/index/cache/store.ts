@@ -5,7 +5,7 @@ import type { Stamp } from "../../base/stamp.ts";
 import type { Analysis } from "../analyses.ts";
 import { Content } from "../content.ts";
 import { BUSY, Connection, DamagedIndex } from "./connection.ts";
-import { concordanceIn } from "./folder.ts";
+import { invertedIndexIn } from "./folder.ts";
 
 /** What a file held when it had this stamp. */
 export interface FileRecord {
@@ -119,7 +119,7 @@ export class Store {
         if (!isGone(path)) continue;
         db.query("DELETE FROM files WHERE tree = ?").run(id);
         db.query("DELETE FROM trees WHERE id = ?").run(id);
-        rmSync(concordanceIn(this.connection.folder, path), { force: true });
+        rmSync(invertedIndexIn(this.connection.folder, path), { force: true });
       }
       db.run(`DELETE FROM contents WHERE id IN (
         SELECT id FROM contents WHERE hash NOT IN (SELECT hash FROM files)

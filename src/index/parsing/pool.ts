@@ -78,7 +78,7 @@ export class ParserPool {
   }
 
   /** How many requests to keep open for these files. That also sets how many threads they get. */
-  lanesFor(paths: readonly string[]): number {
+  concurrencyFor(paths: readonly string[]): number {
     // Many small projects in a row are as much work as one large one.
     const done = [...this.threads].reduce((sum, { filesTaken }) => sum + filesTaken, 0);
     const worthwhile = Math.ceil((done + paths.filter((path) => languageOf(path)?.grammar).length) / FILES_PER_THREAD);

@@ -120,7 +120,7 @@ export async function findReports<Entry>(
       if (!(error instanceof LensError)) throw error;
       job.omit(error.message);
     }
-    await job.breathe();
+    await job.yieldIfDue();
   }
   if (reports.length === 0) {
     const others = foreign.length > 0 ? ` (${foreign.slice(0, 3).join(", ")}: another format)` : "";

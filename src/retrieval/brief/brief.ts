@@ -60,7 +60,7 @@ export async function makeBrief(
     fitted(section, budget * (SHARES[section.name] as number)),
   );
   const tokens = sides.reduce((left, side) => left - side.tokens, budget);
-  const { snippets, withheld } = pack(search.texts, foundOf(passages), (await search.ranking()).clues, {
+  const { snippets, withheld } = pack(search.texts, foundOf(passages), (await search.ranking()).queryTerms, {
     limit: Infinity,
     tokens,
   });

@@ -2,7 +2,7 @@
 import { fileNameOf } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
 import { FileGraph } from "../../graph/files/file-graph.ts";
-import { KIND_ORDER } from "../../index/symbols/importance.ts";
+import { KIND_ORDER } from "../../index/importance.ts";
 import { wordHashes } from "../../index/words.ts";
 import type { Definition } from "../../syntax/facts.ts";
 import type { Project } from "../../workspace/project.ts";

@@ -3,7 +3,7 @@
 import type { Job } from "../../base/job.ts";
 import { chunkOfHit, countInCode, countInComments, isInContext, isInMember, isInName } from "../../index/postings.ts";
 import { type Document, openingChunkOf } from "../documents.ts";
-import { type Clue, isOneWord, isWritten } from "./question.ts";
+import { isOneWord, isWritten, type QueryTerm } from "./question.ts";
 
 /** What one occurrence of a term counts for. */
 const FIELD = { name: 3, member: 1.5, context: 1, comment: 1, code: 1 };
@@ -12,10 +12,10 @@ const CHUNK = { saturation: 1.2, lengthWeight: 0.6, shortest: 0.4 };
 const FILE = { saturation: 2, lengthWeight: 0.35 };
 const DOCUMENTS_PER_BREATH = 256;
 
-export interface WeighedClue extends Clue {
+export interface WeighedQueryTerm extends QueryTerm {
   /** Its weight and rarity, as a share of the question. */
   share: number;
-  /** For each document, where the clue's hits start in its postings. */
+  /** For each document, where the query term's hits start in its postings. */
   starts: Uint32Array;
 }
 
@@ -40,7 +40,7 @@ export interface ChunkEvidence {
 }
 
 /** How many files hold each term, and how many there are, when the documents are only a shortlist. */
-export interface Census {
+export interface DocumentFrequencies {
   files: number;
   holding: ReadonlyMap<number, number>;
 }
@@ -48,62 +48,72 @@ export interface Census {
 export const rarityOf = (holding: number, total: number): number =>
   Math.log(1 + (total - holding + 0.5) / (holding + 0.5));
 
-/** The clues that some document holds, each with its share. */
-export async function weighClues(
+/** The query terms that some document holds, each with its share. */
+export async function weighQueryTerms(
   job: Job,
   documents: readonly Document[],
-  clues: readonly Clue[],
-  census?: Census,
-): Promise<WeighedClue[]> {
+  queryTerms: readonly QueryTerm[],
+  frequencies?: DocumentFrequencies,
+): Promise<WeighedQueryTerm[]> {
   const chunkCount = documents.reduce((sum, { postings }) => sum + postings.chunkCount, 0);
   const chunksPerFile = chunkCount / documents.length;
   const rarities: number[] = [];
-  const found = await locate(job, documents, clues);
+  const found = await locate(job, documents, queryTerms);
   for (const { term, standsFor, files, chunks } of found) {
     // A shortlist was picked for these terms, so it makes them look commoner than they are.
-    const holding = (chunks / files) * Math.max(files, census?.holding.get(term) ?? 0);
-    const rarity = census?.holding.has(term)
-      ? rarityOf(holding, Math.max(holding, census.files * chunksPerFile))
+    const holding = (chunks / files) * Math.max(files, frequencies?.holding.get(term) ?? 0);
+    const rarity = frequencies?.holding.has(term)
+      ? rarityOf(holding, Math.max(holding, frequencies.files * chunksPerFile))
       : rarityOf(chunks, chunkCount);
-    // An unusual spelling of a common word is no better a clue than that word.
+    // An unusual spelling of a common word is no better a query term than that word.
     rarities.push(chunks === 0 ? 0 : Math.min(rarity, rarities[standsFor ?? -1] || Infinity));
   }
-  const weighed = found.map((clue, index) => ({ ...clue, share: clue.weight * (rarities[index] as number) }));
+  const weighed = found.map((queryTerm, index) => ({
+    ...queryTerm,
+    share: queryTerm.weight * (rarities[index] as number),
+  }));
   const whole = sharesOf(weighed.filter(isWritten)) || sharesOf(weighed);
-  return weighed.filter(({ share }) => share > 0).map((clue) => ({ ...clue, share: clue.share / whole }));
+  return weighed
+    .filter(({ share }) => share > 0)
+    .map((queryTerm) => ({ ...queryTerm, share: queryTerm.share / whole }));
 }
 
-/** Looks up all the clues in one document before the next, while its postings are in the processor's cache. */
-async function locate(job: Job, documents: readonly Document[], clues: readonly Clue[]) {
-  const found = clues.map((clue) => ({ ...clue, starts: new Uint32Array(documents.length), files: 0, chunks: 0 }));
+/** Looks up all the query terms in one document before the next, while its postings are in the processor's cache. */
+async function locate(job: Job, documents: readonly Document[], queryTerms: readonly QueryTerm[]) {
+  const found = queryTerms.map((queryTerm) => ({
+    ...queryTerm,
+    starts: new Uint32Array(documents.length),
+    files: 0,
+    chunks: 0,
+  }));
   const lookUp = (from: number): void => {
     for (let position = from; position < Math.min(documents.length, from + DOCUMENTS_PER_BREATH); position++) {
       const { postings, nameTerms, noteTerms } = documents[position] as Document;
-      for (const clue of found) {
-        const start = postings.find(clue.term);
-        if (start === 0 && !nameTerms.has(clue.term) && !noteTerms?.has(clue.term)) continue;
-        clue.starts[position] = start;
-        clue.chunks += postings.countFrom(start) || 1;
-        clue.files++;
+      for (const queryTerm of found) {
+        const start = postings.find(queryTerm.term);
+        if (start === 0 && !nameTerms.has(queryTerm.term) && !noteTerms?.has(queryTerm.term)) continue;
+        queryTerm.starts[position] = start;
+        queryTerm.chunks += postings.countFrom(start) || 1;
+        queryTerm.files++;
       }
     }
   };
   for (let from = 0; from < documents.length; from += DOCUMENTS_PER_BREATH) {
     lookUp(from);
-    await job.breathe();
+    await job.yieldIfDue();
   }
   return found;
 }
 
-export function sharesOf(clues: readonly WeighedClue[]): number {
-  return clues.reduce((sum, { share }) => sum + share, 0);
+export function sharesOf(queryTerms: readonly WeighedQueryTerm[]): number {
+  return queryTerms.reduce((sum, { share }) => sum + share, 0);
 }
 
-/** The documents that hold any clue, in their text, their file name or their annotation. */
+/** The documents that hold any query term, in their text, their file name or their annotation. */
 export async function gatherEvidence(
   job: Job,
   documents: readonly Document[],
-  clues: readonly WeighedClue[],
+  queryTerms: readonly WeighedQueryTerm[],
 ): Promise<FileEvidence[]> {
   const total = (of: (document: Document) => number): number => documents.reduce((sum, each) => sum + of(each), 0);
   const length = Math.max(
@@ -113,9 +123,9 @@ export async function gatherEvidence(
   const average = { file: length / documents.length, chunk: length / total(({ postings }) => postings.chunkCount) };
   const found: FileEvidence[] = [];
   for (const [position, document] of documents.entries()) {
-    const evidence = evidenceIn(document, position, clues, average);
+    const evidence = evidenceIn(document, position, queryTerms, average);
     if (evidence) found.push(evidence);
-    if (position % DOCUMENTS_PER_BREATH === 0) await job.breathe();
+    if (position % DOCUMENTS_PER_BREATH === 0) await job.yieldIfDue();
   }
   creditTests(found);
   return found;
@@ -124,14 +134,14 @@ export async function gatherEvidence(
 function evidenceIn(
   document: Document,
   position: number,
-  clues: readonly WeighedClue[],
+  queryTerms: readonly WeighedQueryTerm[],
   average: { file: number; chunk: number },
 ): FileEvidence | undefined {
   const { postings, nameTerms, noteTerms } = document;
   const chunks = new Map<number, ChunkEvidence>();
   let text = 0;
-  for (const clue of clues) {
-    const start = clue.starts[position] as number;
+  for (const queryTerm of queryTerms) {
+    const start = queryTerm.starts[position] as number;
     if (start === 0) continue;
     let inFile = 0;
     for (let nth = postings.countFrom(start) - 1; nth >= 0; nth--) {
@@ -142,16 +152,16 @@ function evidenceIn(
       const inNames = (isInName(hit) ? FIELD.name : 0) + (isInMember(hit) ? FIELD.member : 0);
       const length = Math.max(CHUNK.shortest, postings.lengthOf(index) / average.chunk);
       const count = inNames + (isInContext(hit) ? FIELD.context : 0) + inBody / damping(CHUNK, length);
-      chunk.text += clue.share * saturated(CHUNK, count);
-      if (isWritten(clue)) chunk.coverage += clue.share;
-      if (isInName(hit)) chunk.name += clue.share;
-      if (isInName(hit) && isOneWord(clue)) chunk.nameWords++;
+      chunk.text += queryTerm.share * saturated(CHUNK, count);
+      if (isWritten(queryTerm)) chunk.coverage += queryTerm.share;
+      if (isInName(hit)) chunk.name += queryTerm.share;
+      if (isInName(hit) && isOneWord(queryTerm)) chunk.nameWords++;
       if (!postings.isInTest(index)) inFile += inBody + (inNames > 0 ? FIELD.name : 0);
     }
-    text += clue.share * saturated(FILE, inFile / damping(FILE, postings.length / average.file));
+    text += queryTerm.share * saturated(FILE, inFile / damping(FILE, postings.length / average.file));
   }
   if (chunks.size === 0) {
-    if (!clues.some(({ term }) => nameTerms.has(term) || noteTerms?.has(term))) return undefined;
+    if (!queryTerms.some(({ term }) => nameTerms.has(term) || noteTerms?.has(term))) return undefined;
     chunks.getOrInsertComputed(openingChunkOf(document), noEvidence);
   }
   return {

@@ -3,19 +3,19 @@ import { compoundOf, type Token, termOf, tokensOf } from "../../syntax/terms.ts"
 import { STOP_WORDS, spellingsBy, WEAK_WORDS } from "./vocabulary.ts";
 
 /** One thing to look for. */
-export interface Clue {
+export interface QueryTerm {
   term: number;
   /** As the query spells it, in lower case. */
   words: string[];
   /** `identifier` is several words that the query writes as one; `phrase` is neighbours that code may write as one. */
   kind: "word" | "identifier" | "phrase" | "spelling";
   weight: number;
-  /** For another spelling: the index of the clue that it stands in for. */
+  /** For another spelling: the index of the query term that it stands in for. */
   standsFor?: number;
 }
 
 export interface Question {
-  clues: Clue[];
+  queryTerms: QueryTerm[];
   /** The kinds of file, other than source, that the query asks for. */
   wants: ReadonlySet<FileRole>;
   /** Whether it asks how something happens, which only a body of logic can answer. */
@@ -53,34 +53,34 @@ const ASKS_FOR: [FileRole, RegExp][] = [
   ],
 ];
 
-/** Whether the query has it as it is. The other clues are guesses at how code might put it. */
-export const isWritten = ({ kind }: Clue): boolean => kind === "word" || kind === "identifier";
+/** Whether the query has it as it is. The other query terms are guesses at how code might put it. */
+export const isWritten = ({ kind }: QueryTerm): boolean => kind === "word" || kind === "identifier";
 
-export const isOneWord = ({ kind }: Clue): boolean => kind === "word" || kind === "spelling";
+export const isOneWord = ({ kind }: QueryTerm): boolean => kind === "word" || kind === "spelling";
 
 export function parseQuestion(text: string): Question {
   const tokens = tokensOf(text);
   const telling = tokens.filter(({ words }) => words.length > 1 || !STOP_WORDS.has(words[0] as string));
-  const clues = new Map<number, Clue>();
-  const add = (clue: Clue): void => void clues.getOrInsert(clue.term, clue);
+  const queryTerms = new Map<number, QueryTerm>();
+  const add = (queryTerm: QueryTerm): void => void queryTerms.getOrInsert(queryTerm.term, queryTerm);
   for (const token of telling.length > 0 ? telling : tokens) {
-    if (clues.size < MAX_WORDS) cluesOf(token).forEach(add);
+    if (queryTerms.size < MAX_WORDS) queryTermsOf(token).forEach(add);
   }
-  for (const [index, clue] of [...clues.values()].entries()) clue.weight *= (1 + index) ** -LATENESS;
-  for (const [index, { kind, term, words, weight }] of [...clues.values()].entries()) {
+  for (const [index, queryTerm] of [...queryTerms.values()].entries()) queryTerm.weight *= (1 + index) ** -LATENESS;
+  for (const [index, { kind, term, words, weight }] of [...queryTerms.values()].entries()) {
     for (const other of kind === "word" ? (SPELLINGS.get(term) ?? []) : []) {
       add({ term: other, words, kind: "spelling", weight: weight * WEIGHT.spelling, standsFor: index });
     }
   }
   phrasesOf(tokens.slice(0, MAX_WORDS)).forEach(add);
   return {
-    clues: [...clues.values()],
+    queryTerms: [...queryTerms.values()],
     asksHow: ASKS_HOW.test(text),
     wants: new Set(ASKS_FOR.flatMap(([role, asks]) => (asks.test(text) ? [role] : []))),
   };
 }
 
-function cluesOf({ words, isUnspaced }: Token): Clue[] {
+function queryTermsOf({ words, isUnspaced }: Token): QueryTerm[] {
   const isIdentifier = words.length > 1 && !isUnspaced;
   const weightOf = (word: string): number => {
     if (!isIdentifier) return WEAK_WORDS.has(word) ? WEIGHT.weak : 1;
@@ -88,16 +88,16 @@ function cluesOf({ words, isUnspaced }: Token): Clue[] {
   };
   const parts = words
     .slice(0, MAX_WORDS)
-    .map((word): Clue => ({ term: termOf(word), words: [word], kind: "word", weight: weightOf(word) }));
+    .map((word): QueryTerm => ({ term: termOf(word), words: [word], kind: "word", weight: weightOf(word) }));
   return isIdentifier
     ? [{ term: compoundOf(words), words, kind: "identifier", weight: WEIGHT.identifier }, ...parts]
     : parts;
 }
 
-function phrasesOf(tokens: Token[]): Clue[] {
+function phrasesOf(tokens: Token[]): QueryTerm[] {
   const isPlain = ({ words, isUnspaced }: Token): boolean => !isUnspaced && !STOP_WORDS.has(words.join(" "));
   return [2, 3].flatMap((length) =>
-    tokens.flatMap((_, start): Clue[] => {
+    tokens.flatMap((_, start): QueryTerm[] => {
       const run = tokens.slice(start, start + length);
       if (run.length < length || !run.every(isPlain)) return [];
       const words = run.flatMap((token) => token.words);

@@ -1,7 +1,13 @@
 import type { Job } from "../../base/job.ts";
 import type { Document } from "../documents.ts";
-import { type Census, type ChunkEvidence, type FileEvidence, gatherEvidence, weighClues } from "./evidence.ts";
-import { type Clue, isWritten, type Question } from "./question.ts";
+import {
+  type ChunkEvidence,
+  type DocumentFrequencies,
+  type FileEvidence,
+  gatherEvidence,
+  weighQueryTerms,
+} from "./evidence.ts";
+import { isWritten, type QueryTerm, type Question } from "./question.ts";
 import {
   CHUNK_GAINS,
   type ChunkSignal,
@@ -37,7 +43,7 @@ export interface Ranking extends Inquiry {
 }
 
 export interface RankOptions {
-  census?: Census;
+  frequencies?: DocumentFrequencies;
   /** Signals to leave out, to measure what each is worth. */
   without?: readonly Signal[];
 }
@@ -50,15 +56,22 @@ export async function rank(
   question: Question,
   options: RankOptions = {},
 ): Promise<Ranking> {
-  const inquiry = { ...question, clues: await weighClues(job, documents, question.clues, options.census) };
+  const inquiry = {
+    ...question,
+    queryTerms: await weighQueryTerms(job, documents, question.queryTerms, options.frequencies),
+  };
   const scorer = new Scorer(inquiry, options.without ?? []);
   const chunks: Ranked[] = [];
-  for (const [position, file] of (await gatherEvidence(job, documents, inquiry.clues)).entries()) {
+  for (const [position, file] of (await gatherEvidence(job, documents, inquiry.queryTerms)).entries()) {
     for (const chunk of scorer.chunksOf(file)) chunks.push(chunk);
-    if (position % FILES_PER_BREATH === 0) await job.breathe();
+    if (position % FILES_PER_BREATH === 0) await job.yieldIfDue();
   }
   // The sort is stable, so equal scores keep the order of projects and paths.
-  return { ...inquiry, chunks: chunks.sort(byScore), known: weightOf(inquiry.clues) / weightOf(question.clues) || 0 };
+  return {
+    ...inquiry,
+    chunks: chunks.sort(byScore),
+    known: weightOf(inquiry.queryTerms) / weightOf(question.queryTerms) || 0,
+  };
 }
 
 /** Some of a ranking's chunks, as they would rank if their files had no others. */
@@ -73,8 +86,8 @@ export function rankedAlone<Chunk extends Ranked>(chunks: readonly Chunk[]): Chu
   return varied.sort(byScore);
 }
 
-const weightOf = (clues: readonly Clue[]): number =>
-  clues.filter(isWritten).reduce((sum, { weight }) => sum + weight, 0);
+const weightOf = (queryTerms: readonly QueryTerm[]): number =>
+  queryTerms.filter(isWritten).reduce((sum, { weight }) => sum + weight, 0);
 
 const byScore = (a: Ranked, b: Ranked): number => b.score - a.score;
 

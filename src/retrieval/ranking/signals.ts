@@ -1,10 +1,10 @@
 // Every reason for one chunk to rank above another. A score is the sum of the gains, times each factor.
 import type { FileRole } from "../../syntax/file-role.ts";
-import { type ChunkEvidence, type FileEvidence, sharesOf, type WeighedClue } from "./evidence.ts";
+import { type ChunkEvidence, type FileEvidence, sharesOf, type WeighedQueryTerm } from "./evidence.ts";
 import { isOneWord, type Question } from "./question.ts";
 
-export interface Inquiry extends Omit<Question, "clues"> {
-  clues: readonly WeighedClue[];
+export interface Inquiry extends Omit<Question, "queryTerms"> {
+  queryTerms: readonly WeighedQueryTerm[];
 }
 
 export type FileSignal = (file: FileEvidence, inquiry: Inquiry) => number;
@@ -51,10 +51,10 @@ export const FILE_GAINS = {
   /** Several of its chunks match. */
   agreement: ({ chunks }) => WEIGHT.agreement * ((chunks[1]?.text ?? 0) + (chunks[2]?.text ?? 0)),
   /** Its name is in the question, the more of it the better; less so its folders. */
-  path: ({ document: { nameTerms, nameWords, folderTerms } }, { clues }) => {
-    if (!clues.some(({ term }) => nameTerms.has(term) || folderTerms.has(term))) return 0;
-    const inName = clues.filter(({ term }) => nameTerms.has(term));
-    const inFolders = clues.filter(({ term }) => folderTerms.has(term) && !nameTerms.has(term));
+  path: ({ document: { nameTerms, nameWords, folderTerms } }, { queryTerms }) => {
+    if (!queryTerms.some(({ term }) => nameTerms.has(term) || folderTerms.has(term))) return 0;
+    const inName = queryTerms.filter(({ term }) => nameTerms.has(term));
+    const inFolders = queryTerms.filter(({ term }) => folderTerms.has(term) && !nameTerms.has(term));
     const named = Math.min(1, inName.filter(isOneWord).length / (nameWords || 1));
     const ofName = WEIGHT.fileName * sharesOf(inName) * Math.sqrt(named) + (named === 1 ? WEIGHT.wholeFileName : 0);
     return ofName + WEIGHT.folder * sharesOf(inFolders);
@@ -62,8 +62,8 @@ export const FILE_GAINS = {
   /** Its tests match. They often say in words what the source only does. */
   tests: ({ inTests, chunks }) => WEIGHT.tests * Math.max(0, inTests - (chunks[0]?.text ?? 0) / 2),
   /** Its annotation has the question's words. */
-  annotation: ({ document: { noteTerms } }, { clues }) =>
-    noteTerms ? WEIGHT.annotation * sharesOf(clues.filter(({ term }) => noteTerms.has(term))) : 0,
+  annotation: ({ document: { noteTerms } }, { queryTerms }) =>
+    noteTerms ? WEIGHT.annotation * sharesOf(queryTerms.filter(({ term }) => noteTerms.has(term))) : 0,
 } satisfies Record<string, FileSignal>;
 
 export const FACTORS = {

@@ -1,9 +1,9 @@
 // Exact search: the files that a path names, the definitions of a name, then every place that has the text.
 
-import { type FoundSymbol, findSymbols } from "../../index/symbols/find.ts";
-import { compareKeys, KIND_ORDER, roleOrder } from "../../index/symbols/importance.ts";
-import { literalPattern } from "../../search/pattern.ts";
+import { literalPattern } from "../../files/ripgrep/pattern.ts";
+import { compareKeys, KIND_ORDER, roleOrder } from "../../index/importance.ts";
 import { type FileHits, searchText, type TextQuery } from "../../search/text-search.ts";
+import { type FoundSymbol, findSymbols } from "../../symbols/find.ts";
 import type { Document } from "../documents.ts";
 import { chunkPassage, overlap, type Passage } from "../passage.ts";
 import { rankedAlone } from "../ranking/rank.ts";

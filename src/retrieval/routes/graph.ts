@@ -1,7 +1,7 @@
 // The route that answers a question about relations from the call graph.
 import { counted, quoted } from "../../base/text.ts";
 import { findTargets, type TraceRow, traceFrom } from "../../graph/trace/trace.ts";
-import { roleOrder } from "../../index/symbols/importance.ts";
+import { roleOrder } from "../../index/importance.ts";
 import type { Passage } from "../passage.ts";
 import { fileKey, isInScope } from "../scope.ts";
 import type { Relation } from "./relations.ts";

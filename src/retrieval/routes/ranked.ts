@@ -1,7 +1,7 @@
 import { LensError } from "../../base/errors.ts";
+import { Embedders } from "../../semantic/embedders.ts";
 import { chunkPassage, type Found } from "../passage.ts";
 import type { Scored } from "../ranking/rank.ts";
-import { Embedders } from "../semantic/embedders.ts";
 import type { Search } from "./search.ts";
 
 /** Ranks by words, and by meaning too if that is asked for or switched on, and works. */
@@ -14,8 +14,8 @@ export async function rankedPassages(
   const { chunks } = ranking;
   if (mode === "semantic" || (mode === "auto" && workspace.use(Embedders).isOn)) {
     const [{ similarChunks }, { fuse, weightOfMeaning }] = await Promise.all([
-      import("../semantic/similar.ts"),
-      import("../semantic/fusion.ts"),
+      import("../similarity/similar.ts"),
+      import("../similarity/fusion.ts"),
     ]);
     const weight = mode === "semantic" ? 1 : weightOfMeaning(ranking);
     try {

@@ -33,7 +33,9 @@ export class Search {
 
   ranking(): Promise<Ranking> {
     const { job, question, without } = this;
-    this.ranked ??= this.corpus().then(({ documents, census }) => rank(job, documents, question, { census, without }));
+    this.ranked ??= this.corpus().then(({ documents, frequencies }) =>
+      rank(job, documents, question, { frequencies, without }),
+    );
     return this.ranked;
   }
 }

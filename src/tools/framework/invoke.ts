@@ -35,7 +35,7 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
   const hidePaths = config.access === "all" ? undefined : pathHider(config);
   // Engines mask a text before they cut it. This last pass covers whatever else a repository put into a reply.
   const clean = (text: string): string => maskTokens(hidePaths?.(text) ?? text).toWellFormed();
-  workspace.rightOfWay.take(job);
+  workspace.callPriority.take(job);
   try {
     const { selections, given } = takeGrant(config, rawArguments, connection);
     job.selected = new Set(selections.current.keys());
@@ -53,7 +53,7 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
   } catch (error) {
     throw new LensError(clean(messageOf(error)), { cause: error });
   } finally {
-    workspace.rightOfWay.release(job);
+    workspace.callPriority.release(job);
   }
 }
 

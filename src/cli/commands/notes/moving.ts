@@ -6,7 +6,7 @@ import { expandUserPath } from "../../../base/paths.ts";
 import { counted } from "../../../base/text.ts";
 import { exportNotes, ImportSources } from "../../../notes/exchange.ts";
 import { type Imported, importNotes } from "../../../notes/import.ts";
-import { relinkNotes } from "../../../notes/strays.ts";
+import { relinkNotes } from "../../../notes/orphans.ts";
 import { EXIT } from "../../command.ts";
 import { type Context, projectAction } from "./action.ts";
 

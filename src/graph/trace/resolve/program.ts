@@ -83,7 +83,7 @@ export class Program {
           blocked.push(position);
         }
         if (job.overdue) break;
-        await job.breathe();
+        await job.yieldIfDue();
       }
       open = job.overdue ? open : blocked;
       await this.loadWanted(job);
@@ -131,7 +131,7 @@ export class Program {
       const paths = [...wanted];
       while (paths.length > 0 && !job.overdue) {
         await this.loadFiles(job, modules, paths.splice(0, FILES_A_BATCH));
-        await job.breathe();
+        await job.yieldIfDue();
       }
     }
   }

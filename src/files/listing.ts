@@ -1,0 +1,166 @@
+import { join } from "node:path";
+import { tryLstat } from "../base/files.ts";
+import type { Job } from "../base/job.ts";
+import { isInside } from "../base/paths.ts";
+import { counted } from "../base/text.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { RuleChain } from "./file-rules.ts";
+import { type Entry, FileTree, type Folder, GitScope } from "./file-tree.ts";
+
+export interface ListOptions {
+  /** Adds dot-files and dot-folders. */
+  hidden?: boolean;
+  /** Only this project-relative folder or file, already admitted by the gate. */
+  under?: string;
+  /** How many levels below the project to read. */
+  maxDepth?: number;
+  /** Leaves out the folders at that last level, which spares a look at each. */
+  filesOnly?: boolean;
+}
+
+export interface FileSet {
+  /** Regular files, sorted by code point. */
+  files: Entry[];
+  folders: string[];
+  /** How many files were withheld for their secret names. */
+  secrets: number;
+  /** False when time ran out. */
+  complete: boolean;
+}
+
+class FileTrees {
+  private readonly byPath = new Map<string, FileTree>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  of(project: Project): FileTree {
+    let tree = this.byPath.get(project.path);
+    if (tree?.project.label !== project.label) {
+      tree = new FileTree(this.workspace, project);
+      this.byPath.set(project.path, tree);
+    }
+    return tree;
+  }
+}
+
+/** The files that listing, search and the index all see. Once warm, it costs one `lstat` a folder. */
+export function listFiles(
+  job: Job,
+  workspace: Workspace,
+  project: Project,
+  options: ListOptions = {},
+): Promise<FileSet> {
+  return new Listing(job, workspace, project, options).run();
+}
+
+interface Visit {
+  inherited: RuleChain;
+  scope: GitScope;
+  inIgnoredFolder: boolean;
+  depth: number;
+}
+
+/** A folder part-way through being listed. */
+interface Frame extends Visit {
+  entries: readonly Entry[];
+  next: number;
+}
+
+class Listing {
+  private readonly tree: FileTree;
+  private readonly set: FileSet = { files: [], folders: [], secrets: 0, complete: true };
+  private readonly specials: string[] = [];
+  private readonly misnamed: string[] = [];
+  private readonly stack: Frame[] = [];
+
+  constructor(
+    private readonly job: Job,
+    private readonly workspace: Workspace,
+    private readonly project: Project,
+    private readonly options: ListOptions,
+  ) {
+    this.tree = workspace.use(FileTrees).of(project);
+  }
+
+  async run(): Promise<FileSet> {
+    const { job, tree, project, set, specials, misnamed } = this;
+    tree.refresh(job, tree.top);
+    const scope = new GitScope(job, this.workspace, project, "");
+    this.enter(tree.top, { inherited: tree.baseChain(job), scope, inIgnoredFolder: false, depth: 1 });
+    for (let steps = 1; this.stack.length > 0 && set.complete; steps++) {
+      this.advance(this.stack.at(-1) as Frame);
+      if (steps % 64 !== 0) continue;
+      await job.yieldIfDue();
+      set.complete = !job.overdue;
+    }
+    if (!set.complete)
+      job.omit(`${project.label}: time ran out after listing ${set.files.length} files. Call again to go on.`);
+    if (specials.length > 0) {
+      const what = counted(specials.length, "pipe, socket or device", "pipes, sockets or devices");
+      job.omit(`${project.label}: skipped ${what}: ${specials.slice(0, 3).join(", ")}.`);
+    }
+    if (misnamed.length > 0) {
+      const what = counted(misnamed.length, "name that is not UTF-8", "names that are not UTF-8");
+      job.omit(`${project.label}: skipped ${what}: ${misnamed.slice(0, 3).join(", ")}.`);
+    }
+    return set;
+  }
+
+  private enter(folder: Folder, visit: Visit): void {
+    const inherited = this.tree.judge(this.job, folder, visit.inherited, visit.scope, visit.inIgnoredFolder);
+    this.stack.push({ ...visit, inherited, entries: folder.entries, next: 0 });
+  }
+
+  /** Takes a folder's entries up to its next subfolder. */
+  private advance(frame: Frame): void {
+    while (frame.next < frame.entries.length) {
+      const entry = frame.entries[frame.next++] as Entry;
+      if (!this.isWanted(entry.path) || entry.ignoredBy === "user") continue;
+      const shown = !entry.dotted || this.options.hidden;
+      if (!(shown || entry.kind === "secret") || (entry.ignoredBy === "git" && !frame.scope.tracks(entry))) continue;
+      if (entry.kind === "file") this.takeFile(entry);
+      else if (entry.kind === "secret") this.set.secrets++;
+      else if (entry.kind === "special") this.specials.push(entry.path);
+      else if (entry.kind === "misnamed") this.misnamed.push(entry.path);
+      else if (!this.options.filesOnly || frame.depth !== this.options.maxDepth) {
+        this.descend(entry, frame);
+        return;
+      }
+    }
+    this.stack.pop();
+  }
+
+  private takeFile(entry: Entry): void {
+    if (!this.workspace.gate.refusesHardLink(this.project, entry.path)) this.set.files.push(entry);
+    else this.job.omit(`${this.project.label}: hard-linked files were left out, because this server is locked down.`);
+  }
+
+  private isWanted(path: string): boolean {
+    const { under } = this.options;
+    return !under || isInside(under, path) || isInside(path, under);
+  }
+
+  private descend(entry: Entry, parent: Frame): void {
+    const { job, project, workspace } = this;
+    const folder = entry.folder as Folder;
+    const visit = { ...parent, inIgnoredFolder: entry.ignoredBy === "git", depth: parent.depth + 1 };
+    this.tree.refresh(job, folder);
+    if (folder.hasRepository) {
+      if (workspace.registry.hasProjectAt(join(project.path, folder.path))) return;
+      if (parent.scope.isSubmodule(folder.path)) {
+        visit.scope = new GitScope(job, workspace, project, `${folder.path}/`);
+        visit.inIgnoredFolder = false;
+      } else if (!parent.scope.tracks(entry) && project.vcs !== "svn") {
+        // Agents keep their worktrees in dot-folders, and nobody expects those copies in an answer.
+        if (/(^|\/)\./.test(folder.path) && tryLstat(join(project.path, folder.path, ".git"))?.isFile()) return;
+        job.omit(
+          `${project.label}: ${folder.path} is a repository of its own and was left out; see "nested" in the config.`,
+        );
+        return;
+      }
+    }
+    this.set.folders.push(folder.path);
+    if (visit.depth <= (this.options.maxDepth ?? Infinity)) this.enter(folder, visit);
+  }
+}

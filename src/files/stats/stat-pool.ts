@@ -1,0 +1,86 @@
+import { availableParallelism } from "node:os";
+import { startWorker } from "../../base/embedded.ts";
+import type { Job } from "../../base/job.ts";
+import type { Limits } from "../../base/limits.ts";
+import { type Batch, statFiles } from "./packed-stats.ts";
+
+/** A call looks at this many files in the time that a thread takes to start. */
+const FILES_PER_THREAD = 8000;
+/** Enough that a thread does not run dry while the main one is busy with a batch of its own. */
+const BATCHES_PER_THREAD = 8;
+
+interface Thread {
+  worker: Worker;
+  /** Oldest first. Each is given undefined if the thread fails. */
+  waiting: ((packed?: Float64Array) => void)[];
+}
+
+/** Checking a large workspace is nearly all `lstat`, which this shares between the main thread and spare cores. */
+export class StatPool {
+  private readonly maxThreads: number;
+  private readonly limits: Limits;
+  private readonly threads = new Set<Thread>();
+  private readonly filesSeen = new WeakMap<Job, number>();
+  private idleTimer: Timer | undefined;
+  private hasFailed = false;
+
+  constructor(
+    { config }: { config: { limits: Limits } },
+    private readonly spawn: () => Worker = () => startWorker("files/stats/stat", { smol: true }),
+    cores: number = availableParallelism(),
+  ) {
+    this.limits = config.limits;
+    this.maxThreads = Math.min(this.limits.index_workers, cores) - 1;
+  }
+
+  /** How many requests to keep open, so that the main thread too has one to work on. */
+  get concurrency(): number {
+    return this.maxThreads * BATCHES_PER_THREAD + 1;
+  }
+
+  get threadCount(): number {
+    return this.threads.size;
+  }
+
+  /** Read the result with `statsAt`. */
+  async stat(job: Job, tree: string, paths: readonly string[]): Promise<Float64Array> {
+    const seen = (this.filesSeen.get(job) ?? 0) + paths.length;
+    this.filesSeen.set(job, seen);
+    if (!this.hasFailed && this.threads.size < Math.min(this.maxThreads, Math.floor(seen / FILES_PER_THREAD)))
+      this.start();
+    // A small check is done before a thread would have answered.
+    const free = seen < FILES_PER_THREAD ? [] : [...this.threads];
+    const thread = free.find(({ waiting }) => waiting.length < BATCHES_PER_THREAD);
+    return (thread && (await this.send(thread, { tree, paths: paths.join("\0") }))) ?? statFiles(tree, paths);
+  }
+
+  close(): void {
+    clearTimeout(this.idleTimer);
+    for (const thread of this.threads) this.end(thread);
+  }
+
+  private send(thread: Thread, batch: Batch): Promise<Float64Array | undefined> {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => this.close(), this.limits.idle_ms).unref();
+    thread.worker.postMessage(batch);
+    return new Promise((settle) => thread.waiting.push(settle));
+  }
+
+  private start(): void {
+    const thread: Thread = { worker: this.spawn(), waiting: [] };
+    const fail = (): void => {
+      this.hasFailed ||= this.threads.has(thread);
+      this.end(thread);
+    };
+    thread.worker.onmessage = ({ data }: MessageEvent<Float64Array>) => thread.waiting.shift()?.(data);
+    thread.worker.onerror = fail;
+    thread.worker.addEventListener("close", fail);
+    this.threads.add(thread);
+  }
+
+  private end(thread: Thread): void {
+    this.threads.delete(thread);
+    thread.worker.terminate();
+    for (const settle of thread.waiting.splice(0)) settle();
+  }
+}

@@ -1,0 +1,198 @@
+import { closeSync } from "node:fs";
+import { errorCode, isMissing } from "../base/errors.ts";
+import { openRegularFile, readAt, tryLstat } from "../base/files.ts";
+import type { Job } from "../base/job.ts";
+import type { Limits } from "../base/limits.ts";
+import { type FileStats, isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
+import { isBinary, SNIFF_BYTES } from "../base/text.ts";
+import { statsAt } from "../files/stats/packed-stats.ts";
+import type { StatPool } from "../files/stats/stat-pool.ts";
+import type { FileRecord, Store } from "./cache/store.ts";
+import { Content, contentHash, packContent, skippedSummary } from "./content.ts";
+import type { Outcome, ParserPool } from "./parsing/pool.ts";
+
+export type Priority = Parameters<ParserPool["run"]>[1];
+
+/** Files checked between two breaths, and fetched from the store in one transaction. */
+const SLICE = 512;
+/** What a record takes in memory beside its packed content. */
+const RECORD_BYTES = 800;
+
+/** What is known of one worktree's files. A record counts only while its file still has the same stamp. */
+export class FileTable {
+  /** How many files the project had when all were last checked. */
+  private fileCount: number | undefined;
+  private readonly records = new Map<string, FileRecord>();
+  private readonly parsing = new Map<string, Promise<Content>>();
+  private generation: number;
+  private bytes = 0;
+  private replacedContents = 0;
+
+  constructor(
+    readonly tree: string,
+    readonly store: Store,
+    readonly pool: ParserPool,
+    private readonly statPool: StatPool,
+    private readonly limits: Limits,
+  ) {
+    this.generation = store.connection.generation;
+  }
+
+  get memoryBytes(): number {
+    return this.bytes;
+  }
+
+  get knowsMostFiles(): boolean {
+    return this.records.size * 2 >= (this.fileCount ?? Infinity);
+  }
+
+  recordOf(path: string): FileRecord | undefined {
+    return this.records.get(path);
+  }
+
+  /** The content of each file that has not changed since it was indexed, by this process or another. */
+  async check(job: Job, paths: readonly string[]): Promise<(Content | undefined)[]> {
+    this.forgetIfStoreWasLost();
+    const contents: (Content | undefined)[] = [];
+    for (let start = 0; start < paths.length; start += SLICE) {
+      const unknown: { position: number; path: string; stats: FileStats }[] = [];
+      const slice = paths.slice(start, start + SLICE);
+      const packed = await this.statPool.stat(job, this.tree, slice);
+      for (const [index, path] of slice.entries()) {
+        const stats = statsAt(packed, index);
+        const record = this.records.get(path);
+        const isCurrent = record && isUnchanged(record.stamp, stats);
+        if (!isCurrent) unknown.push({ position: contents.length, path, stats });
+        contents.push(isCurrent ? record.content : undefined);
+      }
+      const stored = this.store.recordsOf(
+        this.tree,
+        unknown.map(({ path }) => path),
+      );
+      for (const [index, { position, path, stats }] of unknown.entries()) {
+        const record = stored[index];
+        if (!record || !isUnchanged(record.stamp, stats) || !this.fitsLimits(record.content)) continue;
+        this.remember(path, record);
+        contents[position] = record.content;
+      }
+      await job.yieldIfDue();
+    }
+    return contents;
+  }
+
+  /** Reads a file, and parses it unless its content is known. Undefined when it no longer exists. */
+  async refresh(path: string, priority: Priority): Promise<Content | undefined> {
+    let read: ReturnType<FileTable["read"]>;
+    try {
+      read = this.read(path);
+    } catch (error) {
+      return isMissing(error) ? undefined : this.unreadable(path, error);
+    }
+    const { stamp, bytes } = read;
+    const content = bytes instanceof Content ? this.saved(bytes) : await this.contentOf(path, bytes, priority);
+    if (this.records.get(path)?.content.hash !== content.hash) this.replacedContents++;
+    this.remember(path, { stamp, content });
+    this.store.saveFile(this.tree, path, { stamp, content });
+    return content;
+  }
+
+  /** Forgets every file but these, which must be all that the project has. `currentCount` of them passed `check`. */
+  keepOnly(paths: readonly string[], currentCount: number): void {
+    const isLoaded = this.fileCount !== undefined;
+    if (!isLoaded || this.records.size > currentCount) {
+      const kept = new Set(paths);
+      for (const path of isLoaded ? [...this.records.keys()] : this.store.pathsOf(this.tree)) {
+        if (kept.has(path)) continue;
+        this.remember(path, undefined);
+        this.store.removeFile(this.tree, path);
+        this.replacedContents++;
+      }
+    }
+    this.fileCount = paths.length;
+  }
+
+  /** Has the store drop old contents, once enough have been replaced to be worth a pass over it. */
+  collectGarbageIfDue(): void {
+    // By chance rather than by count, because short-lived processes each replace only a few.
+    if (Math.random() * this.records.size < this.replacedContents * 8) this.store.collectGarbage();
+    this.replacedContents = 0;
+  }
+
+  /** A file's bytes, or all there is to say of one that is not to be parsed. */
+  private read(path: string): { stamp: Stamp; bytes: Uint8Array | Content } {
+    const { fd, stats } = openRegularFile(`${this.tree}/${path}`);
+    try {
+      const stamp = stampOf(stats);
+      const head = readAt(fd, 0, Math.min(stats.size, SNIFF_BYTES));
+      if (isBinary(head)) return { stamp, bytes: Content.skipped(path, stats.size, "binary") };
+      if (stats.size > this.limits.parse_bytes) return { stamp, bytes: Content.skipped(path, stats.size, "too large") };
+      return { stamp, bytes: stats.size > head.length ? readAt(fd, 0, stats.size) : head };
+    } finally {
+      closeSync(fd);
+    }
+  }
+
+  /** Changing a file's permissions changes its stamp. Any other failure may pass, so the next call tries again. */
+  private unreadable(path: string, error: unknown): Content {
+    const stats = tryLstat(`${this.tree}/${path}`);
+    const content = Content.skipped(path, stats?.size ?? 0, "unreadable");
+    if (stats && errorCode(error) === "EACCES") this.remember(path, { stamp: stampOf(stats), content });
+    return content;
+  }
+
+  private async contentOf(path: string, bytes: Uint8Array, priority: Priority): Promise<Content> {
+    const hash = contentHash(path, bytes);
+    const previous = this.records.get(path)?.content;
+    const known = previous?.hash === hash ? previous : this.store.content(hash);
+    if (known && this.fitsLimits(known)) return known;
+    return this.parsing.getOrInsertComputed(hash, async () => {
+      const outcome = await this.pool.run({ path, bytes }, priority);
+      this.parsing.delete(hash);
+      const content = contentFrom(outcome, { hash, path, size: bytes.length }, this.limits);
+      // A crash may be the machine's fault rather than the file's, so the next process tries again.
+      return outcome.failure === "parser failed" ? content : this.saved(content);
+    });
+  }
+
+  private saved(content: Content): Content {
+    this.store.saveContent(content);
+    return content;
+  }
+
+  /** Whether a content that may have been stored under other limits is what ours would give. */
+  private fitsLimits({ summary: { size, skipped, allowedMs = Infinity } }: Content): boolean {
+    if (skipped === "binary") return true;
+    return size > this.limits.parse_bytes === (skipped === "too large") && allowedMs >= this.limits.parse_ms;
+  }
+
+  private remember(path: string, record: FileRecord | undefined): void {
+    const weightOf = (of: FileRecord | undefined): number => (of ? of.content.packed.length + RECORD_BYTES : 0);
+    const replaced = this.records.get(path);
+    this.bytes += weightOf(record) - weightOf(replaced);
+    if (replaced?.content.hash !== record?.content.hash) replaced?.content.release();
+    if (record) this.records.set(path, record);
+    else this.records.delete(path);
+  }
+
+  /** Indexing again is how a deleted or rebuilt store gets its rows back. */
+  private forgetIfStoreWasLost(): void {
+    const { connection } = this.store;
+    connection.checkFile();
+    if (this.generation === connection.generation) return;
+    this.generation = connection.generation;
+    this.records.clear();
+    this.bytes = 0;
+  }
+}
+
+export function contentFrom(
+  outcome: Outcome,
+  { hash, path, size }: { hash: string; path: string; size: number },
+  limits: Limits,
+): Content {
+  if (!outcome.failure) return new Content(hash, outcome.packed);
+  // A file that had less than half a processor was not given its time, and will be tried again.
+  const givenMs = Math.min(limits.parse_ms, 2 * (outcome.cpuMs ?? Infinity));
+  const allowedMs = outcome.failure === "too slow" ? givenMs : undefined;
+  return new Content(hash, packContent({ summary: { ...skippedSummary(path, size, outcome.failure), allowedMs } }));
+}

@@ -1,0 +1,102 @@
+import type { Job } from "../base/job.ts";
+import { compareCodePoints, counted } from "../base/text.ts";
+import type { Content } from "../index/content.ts";
+import { compareKeys, KIND_ORDER, roleOrder } from "../index/importance.ts";
+import type { Survey } from "../index/survey.ts";
+import type { Definition, DefinitionKind } from "../syntax/facts.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { Candidates } from "./candidates.ts";
+import { type Gap, gapsMentioning, reportGaps } from "./gaps.ts";
+import { type Fit, NameQuery, placedIn } from "./name-query.ts";
+
+export interface SymbolRequest {
+  projects: readonly Project[];
+  name: string;
+  kind?: DefinitionKind;
+}
+
+export interface FoundSymbol extends Fit {
+  project: Project;
+  path: string;
+  /** Of the file that the lines refer to. */
+  hash: string;
+  definition: Definition;
+}
+
+/** A wide call has only the projects of its best hits indexed. */
+const PROJECTS_TO_INDEX = 4;
+
+/** The definitions that fit a name best, most important first. The answer is the same with and without an index. */
+export async function findSymbols(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
+  const { projects, kind } = request;
+  const query = new NameQuery(request.name);
+  const candidates = new Candidates(job, workspace, projects);
+  await candidates.checkIndexes();
+
+  const { exactNames } = query;
+  let hits = new Hits(job, query, kind, () => exactNames);
+  await candidates.visitExact(query, hits.addFrom);
+  const isExact = hits.best[0]?.match === "exact";
+  if (!isExact) {
+    hits = new Hits(job, query, kind, (content) => query.similarAmong(content.summary.names));
+    await candidates.visitSimilar(query, hits.addFrom);
+  }
+
+  const found = sortedByImportance(hits.best);
+  const hitProjects = [...new Set(found.map(({ project }) => project))];
+  candidates.finish(projects.length === 1 ? projects : hitProjects.slice(0, PROJECTS_TO_INDEX));
+  await reportGaps(job, workspace, hits.gaps, { query, isExact });
+  const secrets = found.length === 0 ? await candidates.countSecrets() : 0;
+  if (secrets > 0) {
+    job.omit(
+      `${counted(secrets, "file")} with a secret name went unread; "reveal" in the config can admit source files.`,
+    );
+  }
+  return found;
+}
+
+/** What the files that were visited so far have to say of a name. */
+class Hits {
+  best: FoundSymbol[] = [];
+  readonly gaps: Gap[] = [];
+
+  constructor(
+    private readonly job: Job,
+    private readonly query: NameQuery,
+    private readonly kind: DefinitionKind | undefined,
+    private readonly namesIn: (content: Content) => readonly string[],
+  ) {}
+
+  readonly addFrom = async (survey: Survey): Promise<void> => {
+    const { query, kind } = this;
+    const { project } = survey;
+    survey.forEach((path, content) => {
+      for (const definition of this.namesIn(content).flatMap((name) => content.definitionsNamed(name))) {
+        if (kind && definition.kind !== kind) continue;
+        const fit = query.fitOf(placedIn(`${project.name}/${path}`, content, definition));
+        if (!fit || fit.rank > (this.best[0]?.rank ?? Infinity)) continue;
+        if (fit.rank !== this.best[0]?.rank) this.best = [];
+        this.best.push({ ...fit, project, path, hash: content.hash, definition });
+      }
+    });
+    for (const gap of gapsMentioning(survey, query)) this.gaps.push(gap);
+    await this.job.yieldIfDue();
+  };
+}
+
+function sortedByImportance(symbols: FoundSymbol[]): FoundSymbol[] {
+  const keyed = symbols.map((symbol) => {
+    const { kind, exported, name } = symbol.definition;
+    const role = roleOrder(symbol.path);
+    return { symbol, key: [role, symbol.distance, KIND_ORDER[kind], Number(!exported), name.split(".").length] };
+  });
+  keyed.sort(
+    (a, b) =>
+      compareKeys(a.key, b.key) ||
+      compareCodePoints(a.symbol.project.label, b.symbol.project.label) ||
+      compareCodePoints(a.symbol.path, b.symbol.path) ||
+      a.symbol.definition.line - b.symbol.definition.line,
+  );
+  return keyed.map(({ symbol }) => symbol);
+}
