@@ -6,9 +6,9 @@ import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { DEFAULT_LIMITS } from "../../src/base/limits.ts";
 import { decodeText, isBinary, normalizeLineEnds } from "../../src/base/text.ts";
+import { languageOf } from "../../src/languages/index.ts";
+import type { Definition } from "../../src/languages/shared/facts.ts";
 import { extractFacts } from "../../src/syntax/extract.ts";
-import type { Definition } from "../../src/syntax/facts.ts";
-import { languageOf } from "../../src/syntax/languages/index.ts";
 import { skipReason } from "../../src/syntax/skip.ts";
 
 const TARGET = 0.99;

@@ -5,9 +5,9 @@ import { readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { decodeText, normalizeLineEnds } from "../../src/base/text.ts";
+import { languageOf } from "../../src/languages/index.ts";
 import { measureComplexity } from "../../src/syntax/complexity.ts";
 import { roleOf } from "../../src/syntax/file-role.ts";
-import { languageOf } from "../../src/syntax/languages/index.ts";
 import { bareCode } from "../../src/syntax/links/bare-code.ts";
 
 const TARGET = 0.98;

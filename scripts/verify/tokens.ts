@@ -4,7 +4,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { estimateTokens } from "../../src/base/tokens.ts";
-import { languageOf } from "../../src/syntax/languages/index.ts";
+import { languageOf } from "../../src/languages/index.ts";
 import { median, output, tokensOf } from "../bench/harness.ts";
 
 const TOLERANCE = 0.15;

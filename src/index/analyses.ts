@@ -1,8 +1,8 @@
+import { EXTRACTOR_VERSION } from "../languages/shared/facts.ts";
+import { USAGE_VERSION, type Usage } from "../languages/shared/usage-form.ts";
 import type { FunctionComplexity } from "../syntax/complexity.ts";
-import { EXTRACTOR_VERSION } from "../syntax/facts.ts";
 import type { Header } from "../syntax/links/header.ts";
 import type { Links } from "../syntax/links/links.ts";
-import { USAGE_VERSION, type Usage } from "../syntax/usage/form.ts";
 
 /** Further facts that depend on one file alone. They are computed in the workers when first asked for, and cached. */
 export interface Analysis<Result = unknown> {

@@ -1,7 +1,7 @@
 import { Lru } from "../base/lru.ts";
 import { packJson, unpackJson } from "../base/packed-json.ts";
-import type { Definition, FileFacts } from "../syntax/facts.ts";
-import { languageOf } from "../syntax/languages/index.ts";
+import { languageOf } from "../languages/index.ts";
+import type { Definition, FileFacts } from "../languages/shared/facts.ts";
 import { Postings } from "./postings.ts";
 import { hasWord } from "./words.ts";
 

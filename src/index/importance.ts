@@ -1,4 +1,4 @@
-import type { DefinitionKind } from "../syntax/facts.ts";
+import type { DefinitionKind } from "../languages/shared/facts.ts";
 import { type FileRole, roleOf } from "../syntax/file-role.ts";
 
 export const ROLE_ORDER: readonly FileRole[] = ["source", "config", "example", "test", "docs", "vendored"];

@@ -3,7 +3,7 @@ import { Job } from "../base/job.ts";
 import { Lru } from "../base/lru.ts";
 import { type FileSet, listFiles } from "../files/listing.ts";
 import { StatPool } from "../files/stats/stat-pool.ts";
-import { languageOf } from "../syntax/languages/index.ts";
+import { languageOf } from "../languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Backlog } from "./backlog.ts";

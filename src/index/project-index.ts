@@ -1,5 +1,5 @@
 import type { Job } from "../base/job.ts";
-import type { Definition, FileFacts } from "../syntax/facts.ts";
+import type { Definition, FileFacts } from "../languages/shared/facts.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Analyser } from "./analyser.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { readHead, tryLstat } from "../base/files.ts";
 import { decodeText } from "../base/text.ts";
+import { languageOf } from "../languages/index.ts";
 import { type FileRole, roleOf } from "../syntax/file-role.ts";
-import { languageOf } from "../syntax/languages/index.ts";
 import { skipReason } from "../syntax/skip.ts";
 import { sum, tally } from "./section.ts";
 import type { Subject } from "./subject.ts";

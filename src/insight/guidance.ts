@@ -1,6 +1,6 @@
 import { folderOf, isInside } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
-import { markdown } from "../syntax/languages/markdown.ts";
+import { markdown } from "../languages/markdown/index.ts";
 import { type Request, type Section, topRows } from "./section.ts";
 import type { Subject } from "./subject.ts";
 

@@ -1,5 +1,5 @@
 import type { Content } from "../index/content.ts";
-import type { Definition } from "../syntax/facts.ts";
+import type { Definition } from "../languages/shared/facts.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Document } from "./documents.ts";
 

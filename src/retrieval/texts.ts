@@ -3,7 +3,7 @@ import type { Job } from "../base/job.ts";
 import { LatestVersions } from "../base/latest-versions.ts";
 import { counted, splitLines } from "../base/text.ts";
 import { textIfUnchanged } from "../index/hashed-file.ts";
-import type { Definition } from "../syntax/facts.ts";
+import type { Definition } from "../languages/shared/facts.ts";
 import { structureOf } from "../syntax/sections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Passage } from "./passage.ts";

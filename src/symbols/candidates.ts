@@ -7,7 +7,7 @@ import { sourceFirst } from "../index/importance.ts";
 import { Indexer } from "../index/indexer.ts";
 import type { InvertedIndex } from "../index/inverted/inverted-index.ts";
 import type { Survey } from "../index/survey.ts";
-import { languageOf } from "../syntax/languages/index.ts";
+import { languageOf } from "../languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fileCouldDefine } from "./mentions.ts";

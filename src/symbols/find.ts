@@ -3,7 +3,7 @@ import { compareCodePoints, counted } from "../base/text.ts";
 import type { Content } from "../index/content.ts";
 import { compareKeys, KIND_ORDER, roleOrder } from "../index/importance.ts";
 import type { Survey } from "../index/survey.ts";
-import type { Definition, DefinitionKind } from "../syntax/facts.ts";
+import type { Definition, DefinitionKind } from "../languages/shared/facts.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Candidates } from "./candidates.ts";

@@ -3,7 +3,7 @@ import { isInside } from "../base/paths.ts";
 import { KIND_ORDER, ROLE_ORDER, roleOrder } from "../index/importance.ts";
 import type { IndexedFile, ProjectIndex } from "../index/project-index.ts";
 import { wordHashes } from "../index/words.ts";
-import type { Definition, DefinitionKind } from "../syntax/facts.ts";
+import type { Definition, DefinitionKind } from "../languages/shared/facts.ts";
 
 export interface MappedFile extends IndexedFile {
   path: string;

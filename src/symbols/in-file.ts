@@ -6,7 +6,7 @@ import { Content, contentHash } from "../index/content.ts";
 import { contentFrom } from "../index/file-table.ts";
 import { KIND_ORDER } from "../index/importance.ts";
 import { Indexer } from "../index/indexer.ts";
-import type { Definition } from "../syntax/facts.ts";
+import type { Definition } from "../languages/shared/facts.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { NameQuery, placedIn } from "./name-query.ts";

@@ -2,7 +2,7 @@
 import { readRegularFile } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { decodeText } from "../base/text.ts";
-import { languageOf } from "../syntax/languages/index.ts";
+import { languageOf } from "../languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { NameQuery } from "./name-query.ts";
 

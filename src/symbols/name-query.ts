@@ -1,6 +1,6 @@
 import { MAX_TYPOS, typoDistance } from "../base/similarity.ts";
 import type { Content } from "../index/content.ts";
-import type { Definition } from "../syntax/facts.ts";
+import type { Definition } from "../languages/shared/facts.ts";
 
 /** From the best. `member`: the last segment is right, but its container is another. */
 const MATCHES = ["exact", "case", "member", "partial", "typo"] as const;

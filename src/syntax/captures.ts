@@ -1,6 +1,6 @@
 import type { Node, QueryCapture, QueryMatch } from "web-tree-sitter";
-import type { DefinitionKind } from "./facts.ts";
-import type { Grammar } from "./languages/language.ts";
+import type { Grammar } from "../languages/language.ts";
+import type { DefinitionKind } from "../languages/shared/facts.ts";
 import type { Parsed } from "./parser.ts";
 
 const DEFINITION = "definition.";

@@ -1,4 +1,4 @@
-import type { Definition, DefinitionKind } from "./facts.ts";
+import type { Definition, DefinitionKind } from "../languages/shared/facts.ts";
 
 /** Some lines of a file that are found, and shown, together. */
 export interface Chunk {

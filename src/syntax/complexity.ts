@@ -1,26 +1,26 @@
-import bash from "../../assets/queries/branches/bash.scm" with { type: "text" };
-import c from "../../assets/queries/branches/c.scm" with { type: "text" };
-import cpp from "../../assets/queries/branches/cpp.scm" with { type: "text" };
-import csharp from "../../assets/queries/branches/csharp.scm" with { type: "text" };
-import dart from "../../assets/queries/branches/dart.scm" with { type: "text" };
-import ecmascript from "../../assets/queries/branches/ecmascript.scm" with { type: "text" };
-import elixir from "../../assets/queries/branches/elixir.scm" with { type: "text" };
-import go from "../../assets/queries/branches/go.scm" with { type: "text" };
-import haskell from "../../assets/queries/branches/haskell.scm" with { type: "text" };
-import java from "../../assets/queries/branches/java.scm" with { type: "text" };
-import kotlin from "../../assets/queries/branches/kotlin.scm" with { type: "text" };
-import lua from "../../assets/queries/branches/lua.scm" with { type: "text" };
-import php from "../../assets/queries/branches/php.scm" with { type: "text" };
-import python from "../../assets/queries/branches/python.scm" with { type: "text" };
-import ruby from "../../assets/queries/branches/ruby.scm" with { type: "text" };
-import rust from "../../assets/queries/branches/rust.scm" with { type: "text" };
-import scala from "../../assets/queries/branches/scala.scm" with { type: "text" };
-import swift from "../../assets/queries/branches/swift.scm" with { type: "text" };
-import zig from "../../assets/queries/branches/zig.scm" with { type: "text" };
+import bash from "../languages/bash/branches.scm" with { type: "text" };
+import c from "../languages/c/branches.scm" with { type: "text" };
+import cpp from "../languages/cpp/branches.scm" with { type: "text" };
+import csharp from "../languages/csharp/branches.scm" with { type: "text" };
+import dart from "../languages/dart/branches.scm" with { type: "text" };
+import elixir from "../languages/elixir/branches.scm" with { type: "text" };
+import go from "../languages/go/branches.scm" with { type: "text" };
+import haskell from "../languages/haskell/branches.scm" with { type: "text" };
+import { LANGUAGES, languageOf } from "../languages/index.ts";
+import java from "../languages/java/branches.scm" with { type: "text" };
+import ecmascript from "../languages/javascript/branches.scm" with { type: "text" };
+import kotlin from "../languages/kotlin/branches.scm" with { type: "text" };
+import lua from "../languages/lua/branches.scm" with { type: "text" };
+import php from "../languages/php/branches.scm" with { type: "text" };
+import python from "../languages/python/branches.scm" with { type: "text" };
+import ruby from "../languages/ruby/branches.scm" with { type: "text" };
+import rust from "../languages/rust/branches.scm" with { type: "text" };
+import scala from "../languages/scala/branches.scm" with { type: "text" };
+import { Lines } from "../languages/shared/source-text.ts";
+import swift from "../languages/swift/branches.scm" with { type: "text" };
+import zig from "../languages/zig/branches.scm" with { type: "text" };
 import { factsOfTree } from "./extract.ts";
-import { LANGUAGES, languageOf } from "./languages/index.ts";
 import { type Parsed, type ParseOptions, withTree } from "./parser.ts";
-import { Lines } from "./source-text.ts";
 
 /**
  * By grammar. `@branch` adds a path. `@exhaustive` takes one away, for a match that must take one of its arms.

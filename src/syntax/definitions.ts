@@ -1,11 +1,11 @@
 import { clip } from "../base/text.ts";
+import type { Grammar } from "../languages/language.ts";
+import { type Definition, type DefinitionKind, isCallable, isType } from "../languages/shared/facts.ts";
+import { typeName } from "../languages/shared/names.ts";
+import type { Lines } from "../languages/shared/source-text.ts";
 import type { Candidate, Captures } from "./captures.ts";
-import { type Definition, type DefinitionKind, isCallable, isType } from "./facts.ts";
-import type { Grammar } from "./languages/language.ts";
 import { Layout } from "./layout.ts";
-import { typeName } from "./names.ts";
 import type { Parsed } from "./parser.ts";
-import type { Lines } from "./source-text.ts";
 
 const VALUES = new Set<DefinitionKind>(["variable", "constant", "field"]);
 const SHOUTED = /^_*[A-Z][A-Z0-9_]+$/;

@@ -1,10 +1,10 @@
+import { languageOf } from "../languages/index.ts";
+import type { FileFacts, Import } from "../languages/shared/facts.ts";
+import { unquote } from "../languages/shared/names.ts";
+import { Lines } from "../languages/shared/source-text.ts";
 import { collectCaptures, type Span } from "./captures.ts";
 import { buildDefinitions } from "./definitions.ts";
-import type { FileFacts, Import } from "./facts.ts";
-import { languageOf } from "./languages/index.ts";
-import { unquote } from "./names.ts";
 import { type Parsed, type ParseOptions, withTree } from "./parser.ts";
-import { Lines } from "./source-text.ts";
 
 /** What a file defines and imports. `text` has LF line ends. Throws `ParseTimeoutError` past the deadline. */
 export async function extractFacts(path: string, text: string, options: ParseOptions): Promise<FileFacts> {

@@ -1,5 +1,5 @@
 import { fileNameOf } from "../base/paths.ts";
-import { languageOf } from "./languages/index.ts";
+import { languageOf } from "../languages/index.ts";
 
 export type FileRole = "source" | "test" | "example" | "vendored" | "docs" | "config";
 

@@ -1,7 +1,7 @@
+import type { Definition } from "../languages/shared/facts.ts";
+import { type Lines, oneLine } from "../languages/shared/source-text.ts";
 import type { Candidate, Span } from "./captures.ts";
-import type { Definition } from "./facts.ts";
 import type { Parsed } from "./parser.ts";
-import { type Lines, oneLine } from "./source-text.ts";
 
 /** No more of a declaration is looked at, which keeps the work on a huge literal small. */
 const HEADER_LENGTH = 2000;

@@ -1,4 +1,4 @@
-import { blank } from "./source-text.ts";
+import { blank } from "../languages/shared/source-text.ts";
 
 /** Lines whose indentation says nothing about nesting: blanks, comments, directives and access labels. */
 const UNPLACED = /^\s*(?:$|\/\/|--|#(?!\[)|(?:public|protected|private):\s*$)/;

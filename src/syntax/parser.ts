@@ -1,10 +1,10 @@
 import { type Node, Parser, type ParseState, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
 import { unpackAsset } from "../base/embedded.ts";
 import { sliceWhole } from "../base/text.ts";
-import type { Grammar, Language } from "./languages/language.ts";
+import type { Grammar, Language } from "../languages/language.ts";
+import { blank } from "../languages/shared/source-text.ts";
 import { mend } from "./mend.ts";
 import { runtimeModule } from "./runtime-module.ts";
-import { blank } from "./source-text.ts";
 
 /** The binding copies a whole chunk into wasm memory each time the lexer steps back out of one, so small is fast. */
 const CHUNK_LENGTH = 1024;

@@ -1,5 +1,5 @@
 // The headings of prose that is not Markdown. They shape chunks, and are no part of a file's facts.
-import type { Definition, FileFacts } from "./facts.ts";
+import type { Definition, FileFacts } from "../languages/shared/facts.ts";
 import { isProse } from "./file-role.ts";
 
 const ADORNMENT = /^([=\-~^"'`#*+_])\1{2,}\s*$/;

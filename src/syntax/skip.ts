@@ -1,6 +1,6 @@
 import { sampleOf } from "../base/text.ts";
+import { languageOf } from "../languages/index.ts";
 import { isProse } from "./file-role.ts";
-import { languageOf } from "./languages/index.ts";
 
 /** Tools announce themselves at the top of a file, at the latest after a licence. */
 const HEADER_LENGTH = 4000;

@@ -87,7 +87,7 @@ async function statusesOf(
 async function engineRows({ workspace }: Call, statuses: IndexStatus[]): Promise<Cell[][]> {
   const [{ Ripgrep }, { LANGUAGES }, { Indexer }] = await Promise.all([
     import("../files/ripgrep/ripgrep.ts"),
-    import("../syntax/languages/index.ts"),
+    import("../languages/index.ts"),
     import("../index/indexer.ts"),
   ]);
   const ripgrep = workspace.use(Ripgrep);

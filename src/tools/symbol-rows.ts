@@ -1,6 +1,6 @@
 // What outline and find_symbol share.
 import * as z from "zod";
-import { DEFINITION_KINDS, type Definition, type DefinitionKind } from "../syntax/facts.ts";
+import { DEFINITION_KINDS, type Definition, type DefinitionKind } from "../languages/shared/facts.ts";
 
 export const kind = z.enum(DEFINITION_KINDS).optional().describe("Only this kind");
 

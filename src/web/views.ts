@@ -5,7 +5,7 @@ import type { Job } from "../base/job.ts";
 import { listFiles } from "../files/listing.ts";
 import { projectGraph } from "../graph/packages/project-graph.ts";
 import { Indexer } from "../index/indexer.ts";
-import { languageOf } from "../syntax/languages/index.ts";
+import { languageOf } from "../languages/index.ts";
 import { defineTool, type Tool } from "../tools/framework/define.ts";
 import { project, relativePath } from "../tools/framework/parameters.ts";
 import type { FileListing, FileRow, FileText, Link, ProjectLinks, Session } from "./protocol.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { LANGUAGES, languageOf } from "../../src/syntax/languages/index.ts";
+import { LANGUAGES, languageOf } from "../../src/languages/index.ts";
 import { factsOf, fixtures, render } from "./outline.ts";
 
 describe("fixtures", () => {

@@ -1,7 +1,7 @@
 import { expect, spyOn, test } from "bun:test";
 import { Parser, Tree } from "web-tree-sitter";
+import { languageOf } from "../../src/languages/index.ts";
 import { extractFacts } from "../../src/syntax/extract.ts";
-import { languageOf } from "../../src/syntax/languages/index.ts";
 import { ParseTimeoutError, withTree } from "../../src/syntax/parser.ts";
 import { factsOf } from "./outline.ts";
 

@@ -1,8 +1,8 @@
 // The questions that retrieval is scored on: a folder of labels, and commit subjects.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { languageOf } from "../../../src/languages/index.ts";
 import { roleOf } from "../../../src/syntax/file-role.ts";
-import { languageOf } from "../../../src/syntax/languages/index.ts";
 import { output } from "../../bench/harness.ts";
 
 export interface Span {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Definition } from "../../../src/languages/shared/facts.ts";
 import { extractFacts } from "../../../src/syntax/extract.ts";
-import type { Definition } from "../../../src/syntax/facts.ts";
 import { output } from "../../bench/harness.ts";
 import type { Case, Span } from "./cases.ts";
 

@@ -2,7 +2,7 @@ import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
 import { LINKS } from "../../index/analyses.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
-import type { FileFacts, Import } from "../../syntax/facts.ts";
+import type { FileFacts, Import } from "../../languages/shared/facts.ts";
 import { HAS_LINKS, type Links, type PathUse, SEES_SIBLINGS } from "../../syntax/links/links.ts";
 import type { Project } from "../../workspace/project.ts";
 import { pathFrom } from "../folders.ts";

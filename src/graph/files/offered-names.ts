@@ -1,4 +1,4 @@
-import { type Definition, type FileFacts, isType } from "../../syntax/facts.ts";
+import { type Definition, type FileFacts, isType } from "../../languages/shared/facts.ts";
 
 /** A way in which another file could mean a definition. */
 export interface Offer {

@@ -1,4 +1,4 @@
-import type { Definition } from "../../syntax/facts.ts";
+import type { Definition } from "../../languages/shared/facts.ts";
 
 /** What is taken to change in one file. */
 export interface Change {

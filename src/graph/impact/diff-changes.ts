@@ -15,7 +15,7 @@ import { Mode } from "../../git/storage/modes.ts";
 import { headTree } from "../../git/worktree/staged.ts";
 import { Content, contentHash } from "../../index/content.ts";
 import { Indexer } from "../../index/indexer.ts";
-import { type FileFacts, isCallable } from "../../syntax/facts.ts";
+import { type FileFacts, isCallable } from "../../languages/shared/facts.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { Change } from "./change.ts";

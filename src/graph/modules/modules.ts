@@ -1,6 +1,6 @@
 import { Job } from "../../base/job.ts";
 import { openIndex, type ProjectIndex } from "../../index/project-index.ts";
-import { languageOf } from "../../syntax/languages/index.ts";
+import { languageOf } from "../../languages/index.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

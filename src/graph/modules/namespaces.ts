@@ -1,7 +1,7 @@
 import type { Job } from "../../base/job.ts";
 import { HEADER } from "../../index/analyses.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
-import type { Definition } from "../../syntax/facts.ts";
+import type { Definition } from "../../languages/shared/facts.ts";
 import type { Header } from "../../syntax/links/header.ts";
 
 /** Languages whose files declare a namespace, grouped by who can import whom. */

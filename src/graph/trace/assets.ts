@@ -3,7 +3,7 @@
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, isInside } from "../../base/paths.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
-import type { Definition } from "../../syntax/facts.ts";
+import type { Definition } from "../../languages/shared/facts.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { stemOf } from "../folders.ts";
 import { modulesOf } from "../modules/modules.ts";

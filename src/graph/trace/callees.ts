@@ -1,4 +1,4 @@
-import { isMention, type Mention, UNWRITTEN } from "../../syntax/usage/form.ts";
+import { isMention, type Mention, UNWRITTEN } from "../../languages/shared/usage-form.ts";
 import { compiledCallees, compilerOf } from "./compiled.ts";
 import { type Link, linkTo, type Target, type Tracing } from "./link.ts";
 import { verdictOn } from "./resolve/referents.ts";

@@ -2,8 +2,8 @@
 
 import { folderOf } from "../../base/paths.ts";
 import type { Located } from "../../index/project-index.ts";
-import { isType } from "../../syntax/facts.ts";
-import { languageOf } from "../../syntax/languages/index.ts";
+import { languageOf } from "../../languages/index.ts";
+import { isType } from "../../languages/shared/facts.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Direction } from "./directions.ts";
 import type { Target } from "./link.ts";

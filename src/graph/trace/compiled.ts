@@ -1,5 +1,5 @@
 // A project's `index.scip` overrules the resolver, in the files that have not changed since it was written.
-import type { Mention } from "../../syntax/usage/form.ts";
+import type { Mention } from "../../languages/shared/usage-form.ts";
 import type { Project } from "../../workspace/project.ts";
 import { modulesOf } from "../modules/modules.ts";
 import { type CompilerIndex, compilerIndexOf, type Place } from "../scip/compiler-index.ts";

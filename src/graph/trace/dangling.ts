@@ -1,6 +1,6 @@
 // A removed definition cannot be traced, but the code that used it now names something that is not there.
 import type { Job } from "../../base/job.ts";
-import type { ExprId, Mention } from "../../syntax/usage/form.ts";
+import type { ExprId, Mention } from "../../languages/shared/usage-form.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { ModuleFile } from "../modules/layout.ts";

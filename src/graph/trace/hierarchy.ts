@@ -1,5 +1,5 @@
 // Bases, interfaces, subtypes and implementors: of a type, or of a method by way of its type.
-import { type ExprId, isMention, type Scope } from "../../syntax/usage/form.ts";
+import { type ExprId, isMention, type Scope } from "../../languages/shared/usage-form.ts";
 import type { Project } from "../../workspace/project.ts";
 import { type Confidence, entitiesOf, type Link, linkTo, type Step, type Tracing } from "./link.ts";
 import { filesMentioning, matchesOf, projectsSeeing } from "./reach.ts";

@@ -3,7 +3,7 @@ import type { Job } from "../../base/job.ts";
 import { LatestVersions } from "../../base/latest-versions.ts";
 import { clip } from "../../base/text.ts";
 import { textIfUnchanged } from "../../index/hashed-file.ts";
-import { Lines } from "../../syntax/source-text.ts";
+import { Lines } from "../../languages/shared/source-text.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 

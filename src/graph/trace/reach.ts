@@ -1,6 +1,6 @@
 // Where a symbol can be mentioned: in which projects, in which files, under which names.
 import type { Job } from "../../base/job.ts";
-import { type ExprId, isMention, UNWRITTEN } from "../../syntax/usage/form.ts";
+import { type ExprId, isMention, UNWRITTEN } from "../../languages/shared/usage-form.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";

@@ -1,6 +1,6 @@
 import type { Job } from "../../base/job.ts";
 import { compareCodePoints } from "../../base/text.ts";
-import type { Definition } from "../../syntax/facts.ts";
+import type { Definition } from "../../languages/shared/facts.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

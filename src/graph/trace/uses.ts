@@ -1,6 +1,6 @@
 // Callers and references: the mentions that lead to a symbol.
 import { counted } from "../../base/text.ts";
-import type { ExprId, Mention } from "../../syntax/usage/form.ts";
+import type { ExprId, Mention } from "../../languages/shared/usage-form.ts";
 import type { Project } from "../../workspace/project.ts";
 import { CompiledUses } from "./compiled.ts";
 import { type Confidence, entitiesOf, keyOf, type Link, type Target, type Tracing } from "./link.ts";

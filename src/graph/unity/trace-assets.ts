@@ -1,6 +1,6 @@
 import type { Job } from "../../base/job.ts";
 import { clip, counted } from "../../base/text.ts";
-import type { Definition } from "../../syntax/facts.ts";
+import type { Definition } from "../../languages/shared/facts.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { stemOf } from "../folders.ts";

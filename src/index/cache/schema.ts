@@ -1,6 +1,6 @@
 import { version } from "../../../package.json";
-import { EXTRACTOR_VERSION } from "../../syntax/facts.ts";
-import { LANGUAGES } from "../../syntax/languages/index.ts";
+import { LANGUAGES } from "../../languages/index.ts";
+import { EXTRACTOR_VERSION } from "../../languages/shared/facts.ts";
 import { POSTINGS_VERSION } from "../postings.ts";
 
 export const SCHEMA = `

@@ -3,8 +3,8 @@
 import { packJson } from "../../base/packed-json.ts";
 import { sampleOf } from "../../base/text.ts";
 import { tokenWeight } from "../../base/tokens.ts";
+import { languageOf } from "../../languages/index.ts";
 import { extractFacts } from "../../syntax/extract.ts";
-import { languageOf } from "../../syntax/languages/index.ts";
 import { ParseTimeoutError } from "../../syntax/parser.ts";
 import { skipReason } from "../../syntax/skip.ts";
 import { shownText } from "../../workspace/gate.ts";

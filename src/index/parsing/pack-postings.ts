@@ -1,6 +1,6 @@
 import { splitLines } from "../../base/text.ts";
+import type { Definition, FileFacts } from "../../languages/shared/facts.ts";
 import { type Chunk, chunksOf } from "../../syntax/chunks.ts";
-import type { Definition, FileFacts } from "../../syntax/facts.ts";
 import { isProse } from "../../syntax/file-role.ts";
 import { structureOf } from "../../syntax/sections.ts";
 import { scanTerms } from "../../syntax/term-scanner.ts";

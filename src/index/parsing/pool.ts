@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { startWorker } from "../../base/embedded.ts";
 import type { Limits } from "../../base/limits.ts";
-import { languageOf } from "../../syntax/languages/index.ts";
+import { languageOf } from "../../languages/index.ts";
 import { runtimeModule } from "../../syntax/runtime-module.ts";
 
 export interface Request {

@@ -1,8 +1,8 @@
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { clip, quoted } from "../../base/text.ts";
 import { openIndex } from "../../index/project-index.ts";
-import type { Definition, DefinitionKind } from "../../syntax/facts.ts";
-import { languageOf } from "../../syntax/languages/index.ts";
+import { languageOf } from "../../languages/index.ts";
+import type { Definition, DefinitionKind } from "../../languages/shared/facts.ts";
 import { bareCode } from "../../syntax/links/bare-code.ts";
 import {
   type CodeFile,

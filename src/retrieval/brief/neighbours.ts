@@ -4,7 +4,7 @@ import { clip } from "../../base/text.ts";
 import { FileGraph } from "../../graph/files/file-graph.ts";
 import { KIND_ORDER } from "../../index/importance.ts";
 import { wordHashes } from "../../index/words.ts";
-import type { Definition } from "../../syntax/facts.ts";
+import type { Definition } from "../../languages/shared/facts.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Document } from "../documents.ts";
 import { chunkPassage } from "../passage.ts";

@@ -1,4 +1,4 @@
-import { languageOf } from "../languages/index.ts";
+import { languageOf } from "../../languages/index.ts";
 import { bareCode } from "./bare-code.ts";
 
 /** What a file says about its place among the others, and its facts leave out. */

@@ -1,5 +1,5 @@
-import { languageOf } from "../languages/index.ts";
-import { Lines } from "../source-text.ts";
+import { languageOf } from "../../languages/index.ts";
+import { Lines } from "../../languages/shared/source-text.ts";
 import { bareCode } from "./bare-code.ts";
 import { rustPaths } from "./rust-paths.ts";
 

@@ -1,4 +1,4 @@
-import type { Lines } from "../source-text.ts";
+import type { Lines } from "../../languages/shared/source-text.ts";
 import type { PathUse } from "./links.ts";
 
 const TOKEN =

@@ -1,16 +1,16 @@
+import { csharpReaders } from "../../languages/csharp/usage.ts";
+import { goReaders } from "../../languages/go/usage.ts";
+import { languageOf } from "../../languages/index.ts";
+import { javaReaders } from "../../languages/java/usage.ts";
+import { ecmascriptReaders } from "../../languages/javascript/usage.ts";
+import { pythonReaders } from "../../languages/python/usage.ts";
+import { rustReaders } from "../../languages/rust/usage.ts";
+import { Syntax } from "../../languages/shared/syntax-tree.ts";
+import { Builder, type Readers } from "../../languages/shared/usage-builder.ts";
+import type { DialectName, Usage } from "../../languages/shared/usage-form.ts";
 import { factsOfTree } from "../extract.ts";
-import { languageOf } from "../languages/index.ts";
 import { type ParseOptions, withTree } from "../parser.ts";
-import { Builder, type Readers } from "./builder.ts";
-import { csharpReaders } from "./csharp.ts";
-import { ecmascriptReaders } from "./ecmascript.ts";
-import type { DialectName, Usage } from "./form.ts";
-import { goReaders } from "./go.ts";
-import { javaReaders } from "./java.ts";
 import { readOther } from "./other.ts";
-import { pythonReaders } from "./python.ts";
-import { rustReaders } from "./rust.ts";
-import { Syntax } from "./tree.ts";
 
 /** By grammar, so that the script of a Vue or Svelte file is read as what it is. */
 const DIALECTS: Record<string, [DialectName, Readers]> = {

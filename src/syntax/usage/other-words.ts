@@ -1,5 +1,5 @@
 // The words of a file in any grammar, and the part that each plays, going by the names that grammars give their nodes.
-import type { Syntax } from "./tree.ts";
+import type { Syntax } from "../../languages/shared/syntax-tree.ts";
 
 const WORD_TYPE = /identifier$|^(?:name|constant|word|variable|variable_name|alias|self|this|constructor)$/;
 const WORD_TEXT = /^[\p{L}_$][\p{L}\p{N}_$-]*[?!']?$/u;

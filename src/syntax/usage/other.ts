@@ -1,11 +1,11 @@
 // Languages without readers of their own. Scopes come from the file's definitions, and mentions from its words.
 
-import { type Definition, type FileFacts, isCallable, isType } from "../facts.ts";
-import { Lines } from "../source-text.ts";
-import { Builder, unwritten } from "./builder.ts";
-import { type ExprId, NONE, SPREAD, type Usage } from "./form.ts";
+import { type Definition, type FileFacts, isCallable, isType } from "../../languages/shared/facts.ts";
+import { Lines } from "../../languages/shared/source-text.ts";
+import type { Syntax } from "../../languages/shared/syntax-tree.ts";
+import { Builder, unwritten } from "../../languages/shared/usage-builder.ts";
+import { type ExprId, NONE, SPREAD, type Usage } from "../../languages/shared/usage-form.ts";
 import { type Token, tokensOf } from "./other-words.ts";
-import type { Syntax } from "./tree.ts";
 
 const SELF = new Set(["self", "this", "static", "Self", "__MODULE__"]);
 const SUPER = new Set(["super", "parent"]);

@@ -1,5 +1,5 @@
 // What a type inherits from.
-import type { ExprId, Scope } from "../../../syntax/usage/form.ts";
+import type { ExprId, Scope } from "../../../languages/shared/usage-form.ts";
 import { valueAt } from "./evaluate.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 import { type Generics, type Instance, identityOf, optionsOf, substitute, type Value } from "./values.ts";

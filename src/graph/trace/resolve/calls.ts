@@ -6,7 +6,7 @@ import {
   isInvocation,
   NEW_MEMBER,
   NONE,
-} from "../../../syntax/usage/form.ts";
+} from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, argumentsOf, boundOf, enumOf } from "./ancestry.ts";
 import { instantiate, substanceOf, valueAt, valueOfEntity, valueOfMeaning } from "./evaluate.ts";
 import { fixtureFor, takesFixtures } from "./fixtures.ts";

@@ -1,5 +1,12 @@
 // What an expression or a declaration is: the inference of types.
-import { type Expr, type ExprId, INDEX_MEMBER, NEW_MEMBER, NONE, type ScopeId } from "../../../syntax/usage/form.ts";
+import {
+  type Expr,
+  type ExprId,
+  INDEX_MEMBER,
+  NEW_MEMBER,
+  NONE,
+  type ScopeId,
+} from "../../../languages/shared/usage-form.ts";
 import { enumOf, parametersOf, supertypesOf } from "./ancestry.ts";
 import { callbackParameter, expectedArgument, resultOfCall, resultOfMember, returnOf } from "./calls.ts";
 import { elementOf, indexInto, unwrapped } from "./library.ts";

@@ -1,7 +1,7 @@
 // pytest passes a test the fixture that has each parameter's name, from its own file or the nearest conftest.py.
 
 import { folderOf } from "../../../base/paths.ts";
-import { FILE_SCOPE } from "../../../syntax/usage/form.ts";
+import { FILE_SCOPE } from "../../../languages/shared/usage-form.ts";
 import { foldersUpFrom, pathFrom } from "../../folders.ts";
 import { returnOf } from "./calls.ts";
 import type { Entity } from "./source-file.ts";

@@ -1,5 +1,5 @@
 // What `object.name` means: in a type, in what it inherits, and in what other files add to it.
-import type { Definition } from "../../../syntax/facts.ts";
+import type { Definition } from "../../../languages/shared/facts.ts";
 import { ancestryOf, argumentsOf, boundOf, enumOf, implementsTrait, partsOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
 import { isCommonMethod, pointee } from "./library.ts";

@@ -1,7 +1,14 @@
 // What a name means: through scopes, imports and modules.
 
-import type { Definition } from "../../../syntax/facts.ts";
-import { type ExprId, FILE_SCOPE, isMention, NONE, type ScopeId, type Space } from "../../../syntax/usage/form.ts";
+import type { Definition } from "../../../languages/shared/facts.ts";
+import {
+  type ExprId,
+  FILE_SCOPE,
+  isMention,
+  NONE,
+  type ScopeId,
+  type Space,
+} from "../../../languages/shared/usage-form.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { ModuleFile } from "../../modules/layout.ts";
 import type { Modules } from "../../modules/modules.ts";

@@ -1,5 +1,5 @@
 // Which of several functions of one name a call means.
-import { CALL_MEMBER, type ExprId, SPREAD } from "../../../syntax/usage/form.ts";
+import { CALL_MEMBER, type ExprId, SPREAD } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, boundOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
 import type { Entity, SourceFile } from "./source-file.ts";

@@ -1,7 +1,7 @@
 import { LensError } from "../../../base/errors.ts";
 import type { Job } from "../../../base/job.ts";
 import { USAGE } from "../../../index/analyses.ts";
-import type { Usage } from "../../../syntax/usage/form.ts";
+import type { Usage } from "../../../languages/shared/usage-form.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { type Modules, modulesOf } from "../../modules/modules.ts";

@@ -1,7 +1,7 @@
 // The verdict on one mention: which declarations it refers to, and how surely.
-import type { Definition } from "../../../syntax/facts.ts";
+import type { Definition } from "../../../languages/shared/facts.ts";
+import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from "../../../languages/shared/usage-form.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
-import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from "../../../syntax/usage/form.ts";
 import type { Confidence } from "../link.ts";
 import { valueAt } from "./evaluate.ts";
 import { isCommonMethod } from "./library.ts";

@@ -1,4 +1,4 @@
-import type { Declaration, DialectName, Space } from "../../../syntax/usage/form.ts";
+import type { Declaration, DialectName, Space } from "../../../languages/shared/usage-form.ts";
 
 /** All that the resolver knows of one language. */
 export interface Rules {

@@ -10,7 +10,7 @@ import {
   type ScopeId,
   UNWRITTEN,
   type Usage,
-} from "../../../syntax/usage/form.ts";
+} from "../../../languages/shared/usage-form.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { Modules } from "../../modules/modules.ts";
 import type { Entry } from "./memo.ts";

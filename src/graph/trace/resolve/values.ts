@@ -1,5 +1,5 @@
 // What an expression is known to be. `undefined` always means that nothing is known.
-import type { ScopeId } from "../../../syntax/usage/form.ts";
+import type { ScopeId } from "../../../languages/shared/usage-form.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 
 export type Maybe = Value | undefined;

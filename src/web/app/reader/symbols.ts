@@ -1,4 +1,4 @@
-import type { DefinitionKind } from "../../../syntax/facts.ts";
+import type { DefinitionKind } from "../../../languages/shared/facts.ts";
 import type { ProjectEntry } from "../../protocol.ts";
 import { callPages, PAGE_ROWS, type Reply } from "../api/client.ts";
 import { type Loaded, useLoad } from "../api/use-load.ts";

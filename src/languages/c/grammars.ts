@@ -1,0 +1,49 @@
+import type { Node } from "web-tree-sitter";
+import cWasm from "../../../assets/packed/grammars/c.wasm.gz" with { type: "file" };
+import cppWasm from "../../../assets/packed/grammars/cpp.wasm.gz" with { type: "file" };
+import cppQuery from "../cpp/definitions.scm" with { type: "text" };
+import { C_COMMENTS, type Grammar } from "../language.ts";
+import type { DefinitionKind } from "../shared/facts.ts";
+import { withoutTypeArguments } from "../shared/names.ts";
+import cQuery from "./definitions.scm" with { type: "text" };
+import { hideMacros } from "./macros.ts";
+import { flattenConditionals, withoutComments } from "./preprocessor.ts";
+
+export const TEST_FILES = /[-_](?:unit)?tests?\.\w+$|^test[-_]|Tests?\.\w+$/;
+
+/** Descends a declarator to its name. It declares a function if parameters are the last thing applied to the name. */
+function findName(captured: Node, kind: DefinitionKind): { node: Node; kind: DefinitionKind } | undefined {
+  let node: Node | null = captured;
+  let isFunction = false;
+  for (let type: string | undefined = node.type; node && type?.endsWith("_declarator"); type = node?.type) {
+    if (type !== "parenthesized_declarator" && type !== "attributed_declarator")
+      isFunction = type === "function_declarator";
+    node = node.childForFieldName("declarator") ?? node.namedChildren.find(isDeclaratorOrName) ?? null;
+  }
+  if (node?.type === "template_type" || node?.type === "template_function") node = node.childForFieldName("name");
+  if (!node) return undefined;
+  isFunction ||= node.type === "operator_cast" || (kind === "function" && node.type === "type_identifier");
+  if (kind === "function") return isFunction || node.type === "qualified_identifier" ? { node, kind } : undefined;
+  return { node, kind: isFunction && (kind === "variable" || kind === "field") ? "function" : kind };
+}
+
+function isDeclaratorOrName({ type }: Node): boolean {
+  return /_declarator$|identifier$|_name$/.test(type);
+}
+
+function splitName(written: string): string[] {
+  const [, scopes = "", operator] = /^(.*?)(?:\boperator\b\s*(\(\s*\)|[^(]+).*)?$/s.exec(written) ?? [];
+  const path = withoutTypeArguments(scopes).match(/~?[\p{L}\p{M}\p{N}_$]+/gu) ?? [];
+  if (!operator) return path;
+  return [...path, `operator${/^\w/.test(operator) ? " " : ""}${operator.trim().replace(/\s+/g, " ")}`];
+}
+
+function grammarOf(id: string, wasm: string, query: string): Grammar {
+  const isExported: Grammar["isExported"] = ({ head, owner }) => owner?.kind === "class" || !/\bstatic\b/.test(head);
+  return { id, wasm, query, comments: C_COMMENTS, findName, splitName, isExported };
+}
+
+export const cGrammar = grammarOf("c", cWasm, cQuery);
+export const cppGrammar = grammarOf("cpp", cppWasm, cppQuery + cQuery);
+
+export const prepare = (text: string): string => hideMacros(flattenConditionals(withoutComments(text)));

@@ -1,0 +1,28 @@
+import { cppGrammar, prepare, TEST_FILES } from "../c/grammars.ts";
+import type { Language } from "../language.ts";
+
+export const cpp: Language = {
+  id: "cpp",
+  name: "C++",
+  extensions: [
+    ".cpp",
+    ".cc",
+    ".cxx",
+    ".c++",
+    ".hpp",
+    ".hh",
+    ".hxx",
+    ".h++",
+    ".ipp",
+    ".inl",
+    ".tpp",
+    ".cppm",
+    ".ixx",
+    ".ino",
+    ".cu",
+    ".cuh",
+  ],
+  testFiles: TEST_FILES,
+  grammar: cppGrammar,
+  read: (text) => ({ grammar: cppGrammar, text: prepare(text) }),
+};

@@ -1,0 +1,294 @@
+import type { Syntax } from "../shared/syntax-tree.ts";
+import {
+  anonymous,
+  type Builder,
+  block,
+  each,
+  literal,
+  nameOf,
+  type Reader,
+  type Readers,
+  transparent,
+  unwritten,
+  type Word,
+} from "../shared/usage-builder.ts";
+import { CALL_MEMBER, type ExprId, FILE_SCOPE, INDEX_MEMBER, isInvocation, NONE } from "../shared/usage-form.ts";
+
+const hasModifier = (node: Syntax, word: string): boolean =>
+  node.has(word) || node.children.some(({ type, text }) => type === "modifier" && text === word);
+
+/** The name in `Name` or `Name<T>`. */
+const plainName = (node: Syntax | undefined): Syntax | undefined => (node?.type === "generic_name" ? node.first : node);
+
+function typeArgumentsOf(node: Syntax | undefined, b: Builder): ExprId[] {
+  return b.visitAll((node?.field("name") ?? node)?.child("type_argument_list")?.children ?? [], writtenType);
+}
+
+/** Types are written with the same nodes as values. */
+const writtenType: Reader = (node, b) => {
+  switch (node.type) {
+    case "identifier":
+    case "generic_name":
+    case "qualified_name":
+    case "alias_qualified_name":
+      return node.text === "dynamic" ? NONE : b.instance(b.visit(node), typeArgumentsOf(node, b));
+    case "array_type":
+      return b.builtin("array", [typeOf(node, b)]);
+    case "tuple_type":
+      return b.builtin("tuple", b.visitAll(node.children, writtenType));
+    case "predefined_type":
+      return b.builtin(node.text);
+    default:
+      return b.visit(node.field("type") ?? node.first, writtenType);
+  }
+};
+
+function typeOf(node: Syntax, b: Builder): ExprId {
+  return b.visit(node.field("type") ?? node.field("returns"), writtenType);
+}
+
+function readUsing(node: Syntax, b: Builder): void {
+  const [alias, written] = [node.field("name"), node.last];
+  const segments = written?.text.replace(/^global::|<.*|\s/gs, "").split(".") ?? [];
+  const used = b.qualified(segments.map((text) => ({ text, line: node.line })));
+  if (alias && alias !== written) b.declare(alias, "import", { values: [used] });
+  else if (node.has("global")) b.usage.globals = [...(b.usage.globals ?? []), used];
+  else b.wildcard(used, FILE_SCOPE);
+}
+
+/** Types in a namespace see that namespace and those around it, the nearest first. */
+function readNamespace(node: Syntax, b: Builder, outer: string[] = []): void {
+  const segments = [...outer, ...(node.field("name")?.text.split(".") ?? [])];
+  const enclosing = segments.map((_, count) => b.add(["module", segments.slice(0, count + 1).join(".")]));
+  const file = b.scopeAt(FILE_SCOPE);
+  file.wildcards = [...enclosing.reverse(), ...(file.wildcards ?? [])];
+  for (const child of node.list("body")) {
+    b.visit(child, child.type === node.type ? (inner) => readNamespace(inner, b, segments) : undefined);
+  }
+}
+
+function readGenerics(node: Syntax, b: Builder): void {
+  const clauses = node.all("type_parameter_constraints_clause");
+  for (const generic of node.child("type_parameter_list")?.children ?? []) {
+    const clause = clauses.find(({ first }) => first?.text === generic.field("name")?.text);
+    const bounds = clause?.children.filter((bound) => bound.field("type")) ?? [];
+    b.generic(generic.field("name"), { type: b.either(bounds.map((bound) => typeOf(bound, b))) });
+  }
+}
+
+function readAttributesAndDefault(parameter: Syntax, b: Builder): void {
+  b.visitAll(parameter.all("attribute_list"));
+  if (parameter.has("=")) b.visit(parameter.last);
+}
+
+/** A constructor's call of its base's, or of another of its own. */
+function readChainedCall(keyword: Word, args: Syntax | undefined, b: Builder): ExprId {
+  const object = keyword.text === "super" ? b.derive("super", b.receiver) : b.receiver;
+  return b.invoke("new", b.member(object, keyword), b.visitAll(args?.children ?? []));
+}
+
+function readType(node: Syntax, b: Builder): void {
+  b.visitAll(node.all("attribute_list"));
+  const details = { isAbstract: node.type === "interface_declaration", isPartial: hasModifier(node, "partial") };
+  b.type(nameOf(node), "type", details, (owner) => {
+    readGenerics(node, b);
+    const baseList = node.child("base_list");
+    const written = baseList?.children.filter(({ type }) => type !== "argument_list") ?? [];
+    const baseArguments = (baseList?.child("primary_constructor_base_type") ?? baseList)?.child("argument_list");
+    b.members({ owner, bases: b.visitAll(written, writtenType) }, () => {
+      for (const parameter of node.child("parameter_list")?.all("parameter") ?? []) {
+        readAttributesAndDefault(parameter, b);
+        b.local(parameter.field("name"), { type: typeOf(parameter, b) });
+      }
+      if (baseArguments) readChainedCall({ text: "super", line: baseArguments.line }, baseArguments, b);
+      b.visitAll(node.list("body"));
+    });
+  });
+}
+
+function readParameters(list: Syntax | undefined, b: Builder): void {
+  if (list?.type === "implicit_parameter") b.parameter(list);
+  for (const parameter of list?.all("parameter") ?? []) {
+    const type = typeOf(parameter, b);
+    readAttributesAndDefault(parameter, b);
+    if (hasModifier(parameter, "this")) {
+      b.declarationAt(b.scopeAt().owner as number).receiver = type;
+    }
+    b.parameter(nameOf(parameter), { type, isOptional: parameter.has("="), isRest: hasModifier(parameter, "params") });
+  }
+  // The grammar puts a `params` parameter straight in the list.
+  if (list?.field("name")) b.parameter(nameOf(list), { type: typeOf(list, b), isRest: true });
+}
+
+function readFunction(node: Syntax, b: Builder, word = nameOf(node)): ExprId {
+  b.visitAll(node.all("attribute_list"));
+  const body = node.field("body") ?? node.child("block");
+  const isConstructor = node.type === "constructor_declaration";
+  const details = { isStatic: hasModifier(node, "static"), isAbstract: !body, isConstructor };
+  return b.function(word, details, (declaration) => {
+    readGenerics(node, b);
+    if (node.type !== "lambda_expression") declaration.type = typeOf(node, b);
+    readParameters(node.field("parameters"), b);
+    b.visit(node.child("constructor_initializer"));
+    const value = b.visit(body);
+    if (value !== NONE) b.returns(value);
+  });
+}
+
+/** A value whose type is known from where it stands, which a lambda or a bare `new()` needs. */
+function readTyped(written: Syntax | undefined, type: ExprId, b: Builder): ExprId {
+  const isBare = written?.type === "implicit_object_creation_expression";
+  const value = b.visit(written, isBare ? (node) => readCreation(node, type, b) : undefined);
+  b.expect(value, type);
+  return value;
+}
+
+/** What a function gives. A bare `new()` there calls the constructor of its result, as if it named that type. */
+function readResult(written: Syntax | undefined, b: Builder): ExprId {
+  if (written?.type !== "implicit_object_creation_expression") return b.visit(written);
+  const { exprs, declarations, scopes } = b.usage;
+  const result = exprs[declarations[scopes[b.enclosing("function")]?.owner ?? NONE]?.type ?? NONE];
+  const name = result?.[0] === "instance" ? exprs[result[1]] : undefined;
+  if (result?.[0] !== "instance" || name?.[0] !== "name") return b.visit(written);
+  return readTyped(written, b.instance(b.name({ text: name[1], line: written.line }), result[2]), b);
+}
+
+function readVariables(node: Syntax, b: Builder): void {
+  const type = typeOf(node, b);
+  for (const declarator of node.all("variable_declarator")) {
+    const value = declarator.has("=") ? readTyped(declarator.last, type, b) : NONE;
+    b.local(declarator.field("name"), { type, values: type === NONE ? [value] : undefined });
+    for (const [position, part] of (declarator.child("tuple_pattern")?.children ?? []).entries()) {
+      b.local(part, { values: [b.item(value, position)] });
+    }
+  }
+}
+
+function readProperty(node: Syntax, b: Builder): void {
+  b.visitAll(node.all("attribute_list"));
+  const type = typeOf(node, b);
+  b.local(node.field("name") ?? unwritten(INDEX_MEMBER), { type });
+  b.function(anonymous(node), { type }, () => {
+    readParameters(node.field("parameters"), b);
+    b.local(unwritten("value"), { type });
+    b.visit(node.field("accessors"));
+    readTyped(node.field("value"), type, b);
+  });
+}
+
+function readCreation(node: Syntax, type: ExprId, b: Builder): ExprId {
+  const created = b.construct(type, b.visitAll(node.child("argument_list")?.children ?? []));
+  for (const part of node.child("initializer_expression")?.children ?? []) {
+    const left = part.field("left");
+    if (left?.type === "identifier") readTyped(part.field("right"), b.member(type, left), b);
+    else b.visit(part);
+  }
+  return isInvocation(b.usage.exprs[created]) ? created : type;
+}
+
+function readInvocation(node: Syntax, b: Builder): ExprId {
+  const callee = node.field("function");
+  const named = callee?.child("member_binding_expression") ?? callee;
+  return b.invoke("call", b.visit(callee), b.visitAll(node.list("arguments")), typeArgumentsOf(named, b));
+}
+
+/** `this` and `base` are keywords, so they leave no node. */
+function readAccess(node: Syntax, b: Builder): ExprId {
+  const object = node.field("expression") ?? node.field("qualifier");
+  const own = node.has("base") ? b.derive("super", b.receiver) : b.receiver;
+  return b.member(object ? b.visit(object) : own, plainName(node.field("name")));
+}
+
+function readTypedName(node: Syntax, b: Builder): ExprId {
+  const type = typeOf(node, b);
+  b.visitAll(node.children.filter(({ role }) => role === null));
+  b.local(node.field("name"), { type });
+  return type;
+}
+
+export const csharpReaders: Readers = {
+  ...each("block for_statement using_statement catch_clause switch_body switch_expression_arm", block),
+  query_expression: block,
+  using_directive: readUsing,
+  ...each("namespace_declaration file_scoped_namespace_declaration", (node, b) => readNamespace(node, b)),
+  ...each("class_declaration struct_declaration interface_declaration record_declaration enum_declaration", readType),
+  delegate_declaration: (node, b) =>
+    b.type(nameOf(node), "type", {}, (owner) =>
+      b.members({ owner }, () => readFunction(node, b, unwritten(CALL_MEMBER))),
+    ),
+  ...each("method_declaration constructor_declaration local_function_statement", (node, b) => readFunction(node, b)),
+  ...each(
+    "lambda_expression anonymous_method_expression destructor_declaration operator_declaration conversion_operator_declaration",
+    (node, b) => readFunction(node, b, anonymous(node)),
+  ),
+  constructor_initializer: (node, b) =>
+    readChainedCall({ text: node.has("base") ? "super" : "this", line: node.line }, node.first, b),
+  variable_declaration: readVariables,
+  ...each("property_declaration indexer_declaration event_declaration", readProperty),
+  enum_member_declaration: (node, b) => {
+    b.visit(node.field("value"));
+    b.local(node.field("name"), { type: b.receiver, isStatic: true });
+  },
+  ...each("declaration_expression declaration_pattern recursive_pattern catch_declaration", readTypedName),
+  ...each("from_clause var_pattern", readTypedName),
+  foreach_statement: (node, b) =>
+    b.within({ kind: "block" }, () => {
+      b.local(node.field("left"), {
+        type: typeOf(node, b),
+        values: [b.derive("element", b.visit(node.field("right")))],
+      });
+      b.visit(node.field("body"));
+    }),
+  identifier: (node, b) => b.name(node),
+  generic_name: (node, b) => b.name(node.first),
+  alias_qualified_name: (node, b) => b.name(plainName(node.field("name"))),
+  ...each("member_access_expression qualified_name", readAccess),
+  conditional_access_expression: (node, b) => {
+    const [object, binding] = [b.visit(node.field("condition")), node.child("member_binding_expression")];
+    if (binding) return b.member(object, plainName(binding.field("name")));
+    b.visit(node.last);
+    return b.derive("index", object);
+  },
+  invocation_expression: readInvocation,
+  argument: (node, b) => (node.has("this") ? b.receiver : b.visit(node.last)),
+  object_creation_expression: (node, b) => readCreation(node, typeOf(node, b), b),
+  implicit_object_creation_expression: (node, b) => readCreation(node, NONE, b),
+  attribute: (node, b) => b.visitAll(node.children),
+  assignment_expression: (node, b) => readTyped(node.field("right"), b.visit(node.field("left")), b),
+  ...each("cast_expression array_creation_expression default_expression", readCast),
+  as_expression: (node, b) => {
+    b.visit(node.field("left"));
+    return b.visit(node.field("right"), writtenType);
+  },
+  ...each("collection_expression implicit_array_creation_expression", literal("array")),
+  typeof_expression: (node, b) => b.builtin("Type", [typeOf(node, b)]),
+  ...each("parenthesized_expression postfix_unary_expression prefix_unary_expression", transparent),
+  arrow_expression_clause: (node, b) => readResult(node.first, b),
+  ...each("checked_expression with_expression", transparent),
+  binary_expression: (node, b) => {
+    const sides = b.visitAll(node.children);
+    return ["==", "!=", "<", ">", "<=", ">=", "&&", "||"].some((token) => node.has(token))
+      ? b.builtin("bool")
+      : sides[0];
+  },
+  conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(1)),
+  await_expression: (node, b) => b.derive("unwrap", b.visit(node.first)),
+  element_access_expression: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
+  tuple_expression: (node, b) => b.builtin("tuple", b.visitAll(node.children)),
+  return_statement: (node, b) => node.first && b.returns(readResult(node.first, b)),
+  predefined_type: ({ text }, b) => b.builtin(text),
+  ...each(
+    "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",
+    literal("string"),
+  ),
+  integer_literal: ({ text }, b) => b.builtin(/l$/i.test(text) ? "long" : "int"),
+  real_literal: ({ text }, b) => b.builtin(/f$/i.test(text) ? "float" : /m$/i.test(text) ? "decimal" : "double"),
+  character_literal: literal("char"),
+  boolean_literal: literal("bool"),
+  null_literal: literal("null"),
+};
+
+function readCast(node: Syntax, b: Builder): ExprId {
+  b.visitAll(node.children.filter(({ role }) => role !== "type"));
+  return typeOf(node, b);
+}

@@ -1,0 +1,25 @@
+import wasm from "../../../assets/packed/grammars/java.wasm.gz" with { type: "file" };
+import { C_COMMENTS, type Declared, type Language } from "../language.ts";
+import query from "./definitions.scm" with { type: "text" };
+
+/** The rule of Java and C#: nothing leaves its package unless it says so, or is part of an interface or enum. */
+export function isDeclaredPublic({ head, kind, owner }: Declared): boolean {
+  if (/\b(?:public|protected)\b/.test(head)) return true;
+  const isImplied = owner?.kind === "interface" || (owner?.kind === "enum" && kind === "constant");
+  return isImplied && !/\bprivate\b/.test(head);
+}
+
+export const java: Language = {
+  id: "java",
+  name: "Java",
+  extensions: [".java"],
+  testFiles: /(?:Tests?|TestCase|[a-z]IT)\.java$/,
+  grammar: {
+    id: "java",
+    wasm,
+    query,
+    comments: C_COMMENTS,
+    splitImport: (written) => [written.replace(/^import\s+(?:static\s+)?|[\s;]/g, "")],
+    isExported: isDeclaredPublic,
+  },
+};

@@ -1,0 +1,39 @@
+import wasm from "../../../assets/packed/grammars/kotlin.wasm.gz" with { type: "file" };
+import { C_COMMENTS, type Grammar, isNotPrivate, type Language } from "../language.ts";
+import { blank } from "../shared/source-text.ts";
+import query from "./definitions.scm" with { type: "text" };
+
+/** A primary constructor below its class's name, which the grammar takes for a member of the class outside. */
+const CONSTRUCTOR_BELOW =
+  /(\bclass \w+(?:<.*>)?)(\n\s*(?:(?:@[\w.:]+(?:\(.*\))?|public|protected|private|internal|actual)\s+)*constructor)\(/g;
+
+/** The arguments of a top-level annotation, which can make the grammar read the declaration as an expression. */
+const ANNOTATION_ARGUMENTS = /\((?<=^@(?:.{0,200} @)?[\w.]+\()(?:[^()\n]|\([^()\n]*\))*\)/gm;
+
+function prepare(text: string): string {
+  return text
+    .replace(CONSTRUCTOR_BELOW, (_, name, modifiers) => `${name}(${blank(modifiers)}`)
+    .replace(ANNOTATION_ARGUMENTS, (written) => "_".repeat(written.length));
+}
+
+const grammar: Grammar = {
+  id: "kotlin",
+  wasm,
+  query,
+  // Multi-dollar strings, context parameters and receivers, and a modifier that it takes for an annotated variable.
+  unsupported:
+    /(?<=\s)\$\$+(?=")|(?<=^[ \t]*)context\((?:\w+: .*\)$|[A-Z][\w.<>, ]*\)(?=\s+(?:\w+ )*(?:fun|va[lr]|class) ))|\bannotation (?=class )(?<=@[\w.]+\s+(?:\w+ )?annotation )/gm,
+  comments: C_COMMENTS,
+  splitName: (written) => [written.replaceAll("`", "")],
+  splitImport: (written) => [written.split(/[\s;]+/)[1] ?? ""],
+  isExported: isNotPrivate,
+};
+
+export const kotlin: Language = {
+  id: "kotlin",
+  name: "Kotlin",
+  extensions: [".kt", ".kts"],
+  testFiles: /Tests?\.kt$/,
+  grammar,
+  read: (text) => ({ grammar, text: prepare(text) }),
+};

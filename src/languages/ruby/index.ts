@@ -1,0 +1,21 @@
+import wasm from "../../../assets/packed/grammars/ruby.wasm.gz" with { type: "file" };
+import { HASH_COMMENTS, isNotPrivate, type Language } from "../language.ts";
+import { unquote } from "../shared/names.ts";
+import query from "./definitions.scm" with { type: "text" };
+
+export const ruby: Language = {
+  id: "ruby",
+  name: "Ruby",
+  extensions: [".rb", ".rake", ".gemspec", ".ru"],
+  fileNames: ["Rakefile", "Gemfile", "Guardfile", "Podfile", "Fastfile", "Vagrantfile"],
+  shebangs: ["ruby", "jruby"],
+  testFiles: /_(?:spec|test)\.rb$|^test_/,
+  grammar: {
+    id: "ruby",
+    wasm,
+    query,
+    comments: HASH_COMMENTS,
+    splitName: (written) => unquote(written.replace(/^:+/, "")).split("::"),
+    isExported: isNotPrivate,
+  },
+};

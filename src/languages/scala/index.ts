@@ -1,0 +1,20 @@
+import wasm from "../../../assets/packed/grammars/scala.wasm.gz" with { type: "file" };
+import { C_COMMENTS, isNotPrivate, type Language } from "../language.ts";
+import query from "./definitions.scm" with { type: "text" };
+
+export const scala: Language = {
+  id: "scala",
+  name: "Scala",
+  extensions: [".scala", ".sc"],
+  shebangs: ["scala"],
+  testFiles: /(?:Tests?|Spec|Suite)\.scala$/,
+  grammar: {
+    id: "scala",
+    wasm,
+    query,
+    comments: C_COMMENTS,
+    splitName: (written) => [written.replaceAll("`", "")],
+    splitImport: (written) => written.replace(/^import|\.\{[^}]*\}|\sas\s+\w+|\s/g, "").split(","),
+    isExported: isNotPrivate,
+  },
+};
