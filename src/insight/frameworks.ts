@@ -1,5 +1,5 @@
+import { pathFrom } from "../base/folders.ts";
 import { folderOf } from "../base/paths.ts";
-import { pathFrom } from "../graph/folders.ts";
 import type { Package } from "../graph/packages/package.ts";
 import type { Ecosystem } from "../workspace/manifest-formats/manifest.ts";
 import { type CodeFile, MAX_COUNTED_BYTES, partOf, sampleOf } from "./code-files.ts";

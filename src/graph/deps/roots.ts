@@ -1,12 +1,13 @@
 // The files that nothing imports: those where a program or library starts, and those that nothing uses.
+
+import { pathFrom } from "../../base/folders.ts";
 import { fileNameOf } from "../../base/paths.ts";
 import { LINKS } from "../../index/analyses.ts";
+import { packageEntry, sourceBehind, targetsIn } from "../../languages/javascript/npm-entries.ts";
+import { isCrateRoot } from "../../languages/rust/imports.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { FileGraph } from "../files/file-graph.ts";
-import { pathFrom } from "../folders.ts";
-import { packageEntry, sourceBehind, targetsIn } from "../modules/languages/npm-entries.ts";
-import { isCrateRoot } from "../modules/languages/rust.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { Package } from "../packages/package.ts";

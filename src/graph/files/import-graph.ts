@@ -1,3 +1,4 @@
+import { pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
 import { LINKS } from "../../index/analyses.ts";
@@ -5,7 +6,6 @@ import type { ProjectIndex } from "../../index/project-index.ts";
 import type { FileFacts, Import } from "../../languages/shared/facts.ts";
 import { HAS_LINKS, type Links, type PathUse, SEES_SIBLINGS } from "../../syntax/links/links.ts";
 import type { Project } from "../../workspace/project.ts";
-import { pathFrom } from "../folders.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { FileLink } from "./link.ts";

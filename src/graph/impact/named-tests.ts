@@ -1,8 +1,8 @@
+import { nearestTo, stemOf } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { languageOf } from "../../languages/index.ts";
 import { roleOf } from "../../syntax/file-role.ts";
-import { nearestTo, stemOf } from "../folders.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { ImpactRow } from "./affected.ts";
 

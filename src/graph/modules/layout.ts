@@ -1,3 +1,4 @@
+import { foldersUpFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { listFiles } from "../../files/listing.ts";
@@ -6,7 +7,6 @@ import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Derived } from "../derived.ts";
-import { foldersUpFrom } from "../folders.ts";
 import { type ManifestFile, manifestFileAt, type Package, PackageReader } from "../packages/package.ts";
 
 export interface ModuleFile {

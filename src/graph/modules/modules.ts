@@ -1,23 +1,23 @@
 import { Job } from "../../base/job.ts";
 import { openIndex, type ProjectIndex } from "../../index/project-index.ts";
+import { GoResolver } from "../../languages/go/imports.ts";
 import { languageOf } from "../../languages/index.ts";
+import { JavaScriptResolver } from "../../languages/javascript/imports.ts";
+import { Tsconfigs } from "../../languages/javascript/tsconfig.ts";
+import { PhpResolver } from "../../languages/php/imports.ts";
+import { PythonResolver } from "../../languages/python/imports.ts";
+import * as byPath from "../../languages/resolution/by-path.ts";
+import { CSharpResolver, JvmResolver } from "../../languages/resolution/namespaced.ts";
+import type { Dependency, Resolver, Surroundings } from "../../languages/resolution/resolver.ts";
+import { RustResolver } from "../../languages/rust/imports.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { sameItems } from "../derived.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { ParsedFiles } from "../parsed-files.ts";
-import * as byPath from "./languages/by-path.ts";
-import { GoResolver } from "./languages/go.ts";
-import { JavaScriptResolver } from "./languages/javascript.ts";
-import { CSharpResolver, JvmResolver } from "./languages/namespaced.ts";
-import { PhpResolver } from "./languages/php.ts";
-import { PythonResolver } from "./languages/python.ts";
-import { RustResolver } from "./languages/rust.ts";
 import { type Layout, Layouts, type ModuleFile } from "./layout.ts";
 import { namespacesOf } from "./namespaces.ts";
-import type { Dependency, Resolver, Surroundings } from "./resolver.ts";
-import { Tsconfigs } from "./tsconfig.ts";
 
 type MakeResolver = (around: Surroundings) => Resolver;
 

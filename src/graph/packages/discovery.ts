@@ -1,9 +1,9 @@
+import { pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import type { Entry } from "../../files/file-tree.ts";
 import { listFiles } from "../../files/listing.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { pathFrom } from "../folders.ts";
 import { type ManifestFile, manifestFileAt, type Package, PackageReader } from "./package.ts";
 
 /** How many folders down manifests are sought, beyond the members that one of them declares. */

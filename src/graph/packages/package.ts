@@ -1,4 +1,5 @@
 import { posix, resolve } from "node:path";
+import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { roleOf } from "../../syntax/file-role.ts";
@@ -8,7 +9,6 @@ import type { Ecosystem, Manifest, Requirement } from "../../workspace/manifest-
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Derived } from "../derived.ts";
-import { foldersUpFrom, pathFrom } from "../folders.ts";
 import { ParsedFiles } from "../parsed-files.ts";
 
 /** Where a manifest is, and what that says about it. */

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
+import { nearestTo } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Requirement } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Derived } from "../derived.ts";
-import { nearestTo } from "../folders.ts";
 import { PackageFinder } from "./discovery.ts";
 import { type Package, packageKey } from "./package.ts";
 

@@ -1,11 +1,11 @@
 // Unity's prefabs, scenes and other assets as steps of a trace. An asset is a symbol of its own, named as its file is.
 
+import { stemOf } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, isInside } from "../../base/paths.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import type { Definition } from "../../languages/shared/facts.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { stemOf } from "../folders.ts";
 import { modulesOf } from "../modules/modules.ts";
 import { traceAssets } from "../unity/trace-assets.ts";
 import type { Link, Target, Tracing } from "./link.ts";

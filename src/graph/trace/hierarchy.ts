@@ -1,4 +1,6 @@
 // Bases, interfaces, subtypes and implementors: of a type, or of a method by way of its type.
+
+import { identityOf, type Value } from "../../languages/resolution/values.ts";
 import { type ExprId, isMention, type Scope } from "../../languages/shared/usage-form.ts";
 import type { Project } from "../../workspace/project.ts";
 import { type Confidence, entitiesOf, type Link, linkTo, type Step, type Tracing } from "./link.ts";
@@ -7,7 +9,6 @@ import { ancestryOf, supertypesIn, supertypesOf } from "./resolve/ancestry.ts";
 import { selfOf, valueAt } from "./resolve/evaluate.ts";
 import { membersNamed, overrides, ownerOf, requiredMethodsOf, satisfies } from "./resolve/overriding.ts";
 import { type Entity, isMember, type SourceFile } from "./resolve/source-file.ts";
-import { identityOf, type Value } from "./resolve/values.ts";
 
 interface Relative {
   entity: Entity;

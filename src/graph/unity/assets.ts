@@ -1,10 +1,11 @@
 // Nothing is cached: ripgrep finds the few files that hold a GUID, and only those are read.
+
+import { nearestTo } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
 import { scanFiles } from "../../files/scan.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { FileLink } from "../files/link.ts";
-import { nearestTo } from "../folders.ts";
 import type { Layout, ModuleFile } from "../modules/layout.ts";
 import { ParsedFiles } from "../parsed-files.ts";
 import {

@@ -1,9 +1,9 @@
+import { stemOf } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { clip, counted } from "../../base/text.ts";
 import type { Definition } from "../../languages/shared/facts.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { stemOf } from "../folders.ts";
 import { Layouts } from "../modules/layout.ts";
 import { type AssetLink, UnityAssets } from "./assets.ts";
 

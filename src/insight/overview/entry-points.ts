@@ -1,13 +1,14 @@
 // Where to start reading, from manifests, names and one search. `deps` with view "entry_points" uses the import graph.
+
+import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { compareCodePoints } from "../../base/text.ts";
 import { scanFiles } from "../../files/scan.ts";
-import { foldersUpFrom, pathFrom } from "../../graph/folders.ts";
-import { packageEntry, sourceBehind } from "../../graph/modules/languages/npm-entries.ts";
 import type { Layout } from "../../graph/modules/layout.ts";
-import { Tsconfigs } from "../../graph/modules/tsconfig.ts";
 import type { Package } from "../../graph/packages/package.ts";
 import { ParsedFiles } from "../../graph/parsed-files.ts";
+import { packageEntry, sourceBehind } from "../../languages/javascript/npm-entries.ts";
+import { Tsconfigs } from "../../languages/javascript/tsconfig.ts";
 import { type CodeFile, languageNameOf, languagesOf, partOf, pathsInMainLanguage } from "../code-files.ts";
 import type { Row } from "../section.ts";
 import type { Subject } from "../subject.ts";

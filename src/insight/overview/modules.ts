@@ -1,5 +1,5 @@
+import { foldersUpFrom } from "../../base/folders.ts";
 import { folderOf } from "../../base/paths.ts";
-import { foldersUpFrom } from "../../graph/folders.ts";
 import type { Package } from "../../graph/packages/package.ts";
 import type { CodeFile } from "../code-files.ts";
 import { sum } from "../section.ts";

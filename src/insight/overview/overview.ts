@@ -1,7 +1,7 @@
+import { foldersUpFrom } from "../../base/folders.ts";
 import { folderOf } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
 import { estimateTokens } from "../../base/tokens.ts";
-import { foldersUpFrom } from "../../graph/folders.ts";
 import type { Package } from "../../graph/packages/package.ts";
 import { notesOf } from "../../notes/recall.ts";
 import { commitRow } from "../activity.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
 import { folderOf } from "../../base/paths.ts";
 import { counted } from "../../base/text.ts";
-import { foldersUpFrom, pathFrom } from "../../graph/folders.ts";
 import { tally } from "../section.ts";
 import type { Subject } from "../subject.ts";
 import type { Report } from "./finder.ts";

@@ -1,8 +1,16 @@
 // What a type inherits from.
+
+import {
+  type Generics,
+  type Instance,
+  identityOf,
+  optionsOf,
+  substitute,
+  type Value,
+} from "../../../languages/resolution/values.ts";
 import type { ExprId, Scope } from "../../../languages/shared/usage-form.ts";
 import { valueAt } from "./evaluate.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
-import { type Generics, type Instance, identityOf, optionsOf, substitute, type Value } from "./values.ts";
 
 /** More than any real hierarchy has. */
 const MAX_ANCESTORS = 64;

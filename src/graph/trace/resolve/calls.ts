@@ -1,20 +1,6 @@
 // What a call gives, and what it expects of its callbacks.
-import {
-  CALL_MEMBER,
-  type ExprId,
-  type Invocation,
-  isInvocation,
-  NEW_MEMBER,
-  NONE,
-} from "../../../languages/shared/usage-form.ts";
-import { ancestryOf, argumentsOf, boundOf, enumOf } from "./ancestry.ts";
-import { instantiate, substanceOf, valueAt, valueOfEntity, valueOfMeaning } from "./evaluate.ts";
-import { fixtureFor, takesFixtures } from "./fixtures.ts";
-import { callbackOfLibrary, resultOfLibrary } from "./library.ts";
-import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
-import { settled } from "./names.ts";
-import { type Arguments, chooseOverload, parametersFor } from "./overloads.ts";
-import type { Entity, SourceFile } from "./source-file.ts";
+
+import { fixtureFor, takesFixtures } from "../../../languages/python/fixtures.ts";
 import {
   type Callable,
   external,
@@ -27,7 +13,22 @@ import {
   unify,
   unionOf,
   type Value,
-} from "./values.ts";
+} from "../../../languages/resolution/values.ts";
+import {
+  CALL_MEMBER,
+  type ExprId,
+  type Invocation,
+  isInvocation,
+  NEW_MEMBER,
+  NONE,
+} from "../../../languages/shared/usage-form.ts";
+import { ancestryOf, argumentsOf, boundOf, enumOf } from "./ancestry.ts";
+import { instantiate, substanceOf, valueAt, valueOfEntity, valueOfMeaning } from "./evaluate.ts";
+import { callbackOfLibrary, resultOfLibrary } from "./library.ts";
+import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
+import { settled } from "./names.ts";
+import { type Arguments, chooseOverload, parametersFor } from "./overloads.ts";
+import type { Entity, SourceFile } from "./source-file.ts";
 
 export function resultOfCall(file: SourceFile, [op, callee, ids, written]: Invocation): Maybe {
   const args: Arguments = { file, ids };

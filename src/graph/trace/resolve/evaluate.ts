@@ -1,4 +1,17 @@
 // What an expression or a declaration is: the inference of types.
+
+import {
+  external,
+  guessIf,
+  identityOf,
+  isNull,
+  type Maybe,
+  type Meaning,
+  mapOptions,
+  substitute,
+  unionOf,
+  type Value,
+} from "../../../languages/resolution/values.ts";
 import {
   type Expr,
   type ExprId,
@@ -13,18 +26,6 @@ import { elementOf, indexInto, unwrapped } from "./library.ts";
 import { declaredMembers } from "./members.ts";
 import { meaningsOf, settled } from "./names.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
-import {
-  external,
-  guessIf,
-  identityOf,
-  isNull,
-  type Maybe,
-  type Meaning,
-  mapOptions,
-  substitute,
-  unionOf,
-  type Value,
-} from "./values.ts";
 
 export function valueAt(file: SourceFile, id: ExprId | undefined): Maybe {
   const expr = file.expr(id);

@@ -1,10 +1,18 @@
 // The little that is assumed about standard libraries: how containers, wrappers and iterators hand on their contents.
+
+import {
+  type External,
+  external,
+  guessIf,
+  type Maybe,
+  mapOptions,
+  type Value,
+} from "../../../languages/resolution/values.ts";
 import { resultOfMember, returnOf } from "./calls.ts";
 import { valueAt } from "./evaluate.ts";
 import { associatedType } from "./members.ts";
 import type { Arguments } from "./overloads.ts";
 import type { SourceFile } from "./source-file.ts";
-import { type External, external, guessIf, type Maybe, mapOptions, type Value } from "./values.ts";
 
 /** Methods are matched in lower case and without underscores, so that one list serves every language. */
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));

@@ -1,10 +1,5 @@
 // What `object.name` means: in a type, in what it inherits, and in what other files add to it.
-import type { Definition } from "../../../languages/shared/facts.ts";
-import { ancestryOf, argumentsOf, boundOf, enumOf, implementsTrait, partsOf } from "./ancestry.ts";
-import { valueAt } from "./evaluate.ts";
-import { isCommonMethod, pointee } from "./library.ts";
-import { externalMember, type Lookup, moduleMembers, visibleAt } from "./names.ts";
-import type { Entity, SourceFile } from "./source-file.ts";
+
 import {
   external,
   guessIf,
@@ -15,7 +10,13 @@ import {
   substitute,
   unify,
   type Value,
-} from "./values.ts";
+} from "../../../languages/resolution/values.ts";
+import type { Definition } from "../../../languages/shared/facts.ts";
+import { ancestryOf, argumentsOf, boundOf, enumOf, implementsTrait, partsOf } from "./ancestry.ts";
+import { valueAt } from "./evaluate.ts";
+import { isCommonMethod, pointee } from "./library.ts";
+import { externalMember, type Lookup, moduleMembers, visibleAt } from "./names.ts";
+import type { Entity, SourceFile } from "./source-file.ts";
 
 /** A chain of `Deref`s longer than this is a cycle. */
 const MAX_DEREFS = 4;

@@ -1,5 +1,13 @@
 // What a name means: through scopes, imports and modules.
 
+import {
+  external,
+  guessIf,
+  type Maybe,
+  type Meaning,
+  optionsOf,
+  type Value,
+} from "../../../languages/resolution/values.ts";
 import type { Definition } from "../../../languages/shared/facts.ts";
 import {
   type ExprId,
@@ -17,7 +25,6 @@ import { fieldOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
 import { areAkin, reopens } from "./rules.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
-import { external, guessIf, type Maybe, type Meaning, optionsOf, type Value } from "./values.ts";
 
 export interface Lookup {
   name: string;

@@ -1,9 +1,17 @@
 // Which of several functions of one name a call means.
+
+import {
+  type Callable,
+  type External,
+  identityOf,
+  isNull,
+  type Maybe,
+  type Value,
+} from "../../../languages/resolution/values.ts";
 import { CALL_MEMBER, type ExprId, SPREAD } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, boundOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
-import { type Callable, type External, identityOf, isNull, type Maybe, type Value } from "./values.ts";
 
 export interface Arguments {
   file: SourceFile;

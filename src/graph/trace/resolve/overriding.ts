@@ -1,11 +1,12 @@
 // Which methods stand in for which: what a call through a base type or an interface may run.
+
+import type { Value } from "../../../languages/resolution/values.ts";
 import { ancestryOf, inherits, supertypesIn } from "./ancestry.ts";
 import { selfOf } from "./evaluate.ts";
 import { declaredMembers } from "./members.ts";
 import { sameParameters } from "./overloads.ts";
 import { areAkin } from "./rules.ts";
 import { type Entity, isMember } from "./source-file.ts";
-import type { Value } from "./values.ts";
 
 /** The type that a member belongs to, wherever it is written. */
 export function ownerOf({ file, scope }: Entity): Entity | undefined {

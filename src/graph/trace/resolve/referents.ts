@@ -1,4 +1,6 @@
 // The verdict on one mention: which declarations it refers to, and how surely.
+
+import { type Meaning, optionsOf } from "../../../languages/resolution/values.ts";
 import type { Definition } from "../../../languages/shared/facts.ts";
 import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from "../../../languages/shared/usage-form.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
@@ -10,7 +12,6 @@ import { meaningsOf } from "./names.ts";
 import { chooseOverload, sameParameters, takes } from "./overloads.ts";
 import { areAkin, callsMethodsBare } from "./rules.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
-import { type Meaning, optionsOf } from "./values.ts";
 
 export interface Verdict {
   /** `rivals` are the overloads, itself among them, that fit equally well. */

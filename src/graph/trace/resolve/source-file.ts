@@ -1,3 +1,4 @@
+import type { Meaning, Value } from "../../../languages/resolution/values.ts";
 import {
   type Declaration,
   type DeclarationId,
@@ -17,7 +18,6 @@ import type { Entry } from "./memo.ts";
 import type { Program } from "./program.ts";
 import type { Verdict } from "./referents.ts";
 import { RULES, type Rules } from "./rules.ts";
-import type { Meaning, Value } from "./values.ts";
 
 /** A declaration in its file. There is one object for each, so they compare by identity. */
 export interface Entity extends Declaration {

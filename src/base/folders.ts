@@ -1,6 +1,6 @@
 // Arithmetic on project-relative paths, in which the project's top is the empty string.
 import { posix } from "node:path";
-import { fileNameOf, folderOf } from "../base/paths.ts";
+import { fileNameOf, folderOf } from "./paths.ts";
 
 /** Joins and normalises. A result that leaves the project starts with `..`, and so names none of its files. */
 export function pathFrom(folder: string, ...parts: string[]): string {

@@ -1,10 +1,10 @@
+import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
+import type { Layout } from "../../graph/modules/layout.ts";
+import type { Parsed, ParsedFiles } from "../../graph/parsed-files.ts";
 import { itemsOf, tableAt, textOf, textsOf } from "../../workspace/manifest-formats/manifest.ts";
-import { foldersUpFrom, pathFrom } from "../folders.ts";
-import type { Parsed, ParsedFiles } from "../parsed-files.ts";
-import type { Layout } from "./layout.ts";
-import { firstFound } from "./resolver.ts";
+import { firstFound } from "../resolution/resolver.ts";
 
 /** The options that bear on resolution, after `extends`. Folders are relative to the project. */
 export interface Tsconfig {

@@ -1,10 +1,11 @@
 // Languages whose imports are paths, or turn into paths by a fixed rule.
-import { fileNameOf, folderOf, isInside } from "../../../base/paths.ts";
-import { roleOf } from "../../../syntax/file-role.ts";
-import { foldersUpFrom, nearestTo, pathFrom } from "../../folders.ts";
-import type { Package } from "../../packages/package.ts";
-import type { Layout } from "../layout.ts";
-import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolver.ts";
+
+import { foldersUpFrom, nearestTo, pathFrom } from "../../base/folders.ts";
+import { fileNameOf, folderOf, isInside } from "../../base/paths.ts";
+import type { Layout } from "../../graph/modules/layout.ts";
+import type { Package } from "../../graph/packages/package.ts";
+import { roleOf } from "../../syntax/file-role.ts";
+import { distinctFiles, firstFound, type Resolver, type Surroundings } from "./resolver.ts";
 
 /** Shims and test doubles borrow these names, but are not what the name usually means. */
 const SYSTEM_HEADER =

@@ -1,11 +1,11 @@
 // pytest passes a test the fixture that has each parameter's name, from its own file or the nearest conftest.py.
 
-import { folderOf } from "../../../base/paths.ts";
-import { FILE_SCOPE } from "../../../languages/shared/usage-form.ts";
-import { foldersUpFrom, pathFrom } from "../../folders.ts";
-import { returnOf } from "./calls.ts";
-import type { Entity } from "./source-file.ts";
-import { guessIf, type Maybe } from "./values.ts";
+import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
+import { folderOf } from "../../base/paths.ts";
+import { returnOf } from "../../graph/trace/resolve/calls.ts";
+import type { Entity } from "../../graph/trace/resolve/source-file.ts";
+import { guessIf, type Maybe } from "../resolution/values.ts";
+import { FILE_SCOPE } from "../shared/usage-form.ts";
 
 export function takesFixtures({ name, isFixture, file }: Entity): boolean {
   return file.usage.dialect === "python" && (isFixture === true || name.startsWith("test"));

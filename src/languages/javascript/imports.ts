@@ -1,12 +1,12 @@
 import { isBuiltin } from "node:module";
-import { folderOf, isInside } from "../../../base/paths.ts";
-import { tableAt, textsOf } from "../../../workspace/manifest-formats/manifest.ts";
-import { nearestTo, pathFrom } from "../../folders.ts";
-import type { Package } from "../../packages/package.ts";
-import type { ModuleFile } from "../layout.ts";
-import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolver.ts";
-import { Tsconfigs } from "../tsconfig.ts";
+import { nearestTo, pathFrom } from "../../base/folders.ts";
+import { folderOf, isInside } from "../../base/paths.ts";
+import type { ModuleFile } from "../../graph/modules/layout.ts";
+import type { Package } from "../../graph/packages/package.ts";
+import { tableAt, textsOf } from "../../workspace/manifest-formats/manifest.ts";
+import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolution/resolver.ts";
 import { mappedTargets, matchPattern, packageEntry, scriptAt, sourceBehind } from "./npm-entries.ts";
+import { Tsconfigs } from "./tsconfig.ts";
 
 /** Aliases that frameworks set in a config which is a program, or is generated. No package can have these names. */
 const CONVENTIONAL_ALIASES: Record<string, string[]> = {

@@ -1,11 +1,12 @@
 // From what a `package.json` says that it offers to the source files behind it.
-import { isInside } from "../../../base/paths.ts";
-import { tableAt } from "../../../workspace/manifest-formats/manifest.ts";
-import { pathFrom } from "../../folders.ts";
-import type { Package } from "../../packages/package.ts";
-import type { Layout } from "../layout.ts";
-import { firstFound } from "../resolver.ts";
-import type { Tsconfig } from "../tsconfig.ts";
+
+import { pathFrom } from "../../base/folders.ts";
+import { isInside } from "../../base/paths.ts";
+import type { Layout } from "../../graph/modules/layout.ts";
+import type { Package } from "../../graph/packages/package.ts";
+import { tableAt } from "../../workspace/manifest-formats/manifest.ts";
+import { firstFound } from "../resolution/resolver.ts";
+import type { Tsconfig } from "./tsconfig.ts";
 
 const TYPED = [".ts", ".tsx", ".d.ts"];
 const PLAIN = [".js", ".jsx", ".mjs", ".cjs"];

@@ -1,9 +1,9 @@
+import type { Layout, ModuleFile } from "../../graph/modules/layout.ts";
+import type { Namespaces } from "../../graph/modules/namespaces.ts";
+import type { PackageLink } from "../../graph/packages/project-graph.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
-import type { PackageLink } from "../packages/project-graph.ts";
-import type { Layout, ModuleFile } from "./layout.ts";
-import type { Namespaces } from "./namespaces.ts";
-import type { Tsconfigs } from "./tsconfig.ts";
+import type { Tsconfigs } from "../javascript/tsconfig.ts";
 
 /** A package of another project that this one requires. */
 export interface Dependency extends PackageLink {

@@ -1,12 +1,12 @@
 // Java, Kotlin, Scala and C#, whose imports name declarations wherever their files may be.
 
 import { extname } from "node:path";
-import { folderOf, isInside } from "../../../base/paths.ts";
-import type { Ecosystem } from "../../../workspace/manifest-formats/manifest.ts";
-import { nearestTo } from "../../folders.ts";
-import type { Layout, ModuleFile } from "../layout.ts";
-import type { Family, Namespaces } from "../namespaces.ts";
-import { distinctFiles, type Resolver, type Surroundings } from "../resolver.ts";
+import { nearestTo } from "../../base/folders.ts";
+import { folderOf, isInside } from "../../base/paths.ts";
+import type { Layout, ModuleFile } from "../../graph/modules/layout.ts";
+import type { Family, Namespaces } from "../../graph/modules/namespaces.ts";
+import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
+import { distinctFiles, type Resolver, type Surroundings } from "./resolver.ts";
 
 const TEST_SOURCE_SET = /(?:^|\/)src\/(?:test\w*|\w+Test)\//;
 
