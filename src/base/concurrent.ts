@@ -3,7 +3,7 @@ import type { Job } from "./job.ts";
 export interface Concurrency {
   /** How many items are worked on at once. */
   width: number;
-  /** After this long no item is begun, and those under way are no longer waited for. */
+  /** After this many milliseconds no new item is started, and running items are no longer awaited. */
   waitMs: number;
 }
 

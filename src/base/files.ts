@@ -106,7 +106,7 @@ export function makePrivateDirectory(path: string): void {
   if (mode & 0o077) chmodSync(path, 0o700);
 }
 
-/** A path that merely cannot be reached just now is not gone. */
+/** Whether a path no longer exists. A path that is only unreachable for now does not count as gone. */
 export function isGone(path: string): boolean {
   try {
     lstatSync(path);

@@ -36,7 +36,7 @@ export function checkOrigin(request: Request, allowed: readonly string[] = []): 
 
 export function checkBearerToken(request: Request, token: string): void {
   const given = request.headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
-  // Digests are of one length, so the comparison takes the same time whatever was sent.
+  // Comparing digests, which all have one length, takes the same time whatever token was sent.
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   if (given !== undefined && timingSafeEqual(digest(given), digest(token))) return;
   throw new Refusal(401, 'The token is missing or wrong; send it as "Authorization: Bearer <token>".', {
@@ -74,7 +74,7 @@ export function listen(
       development: false,
       // Turning development off would otherwise let a second process share the port in silence.
       reusePort: false,
-      // A call has a time limit of its own, which is longer than Bun's.
+      // Bun's idle timeout is off, because a call has its own time limit, which is longer.
       idleTimeout: 0,
       maxRequestBodySize: Number.MAX_SAFE_INTEGER,
     });

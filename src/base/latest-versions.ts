@@ -1,6 +1,6 @@
 import { Lru } from "./lru.ts";
 
-/** A cache with one version for each key. Keyed by version, it would fill up with every old state of an edited file. */
+/** A cache that keeps only each key's latest version, so that old states of an edited file do not fill it. */
 export class LatestVersions<Value> {
   private readonly entries: Lru<string, { version: string; value: Value }>;
 

@@ -9,7 +9,7 @@ export interface LineWindow {
   maxTokens: number;
 }
 
-/** The notice's own share of the budget. */
+/** The tokens reserved for the `[truncated` notice. */
 const NOTICE_TOKENS = 40;
 /** No text takes more characters than this for a token, which bounds how much of a huge line is looked at. */
 const MAX_TOKEN_LENGTH = 64;

@@ -1,11 +1,16 @@
 const MIB = 1024 * 1024;
-/** Below this, the collector's own pace is fine. */
+/** Below this resident size, garbage collection is left to the runtime. */
 const WATCHED_FROM_BYTES = 320 * MIB;
-/** Small, because freed memory stays resident for a while: any growth means that all of it has been used up again. */
+/**
+ * The growth in resident size that triggers a collection. It is small because freed memory stays resident for a while,
+ * so any growth means that the freed memory has all been reused.
+ */
 const ALLOWED_GROWTH = 1.02;
-/** The share of the time that may go to collecting early. */
+/** The share of elapsed time that forced collections may take. */
 const TIME_SHARE = 0.15;
-/** Close to the memory that a process means to stay within, that matters more than time. Past it, nothing is gained. */
+/**
+ * Just under the memory budget, collections may take more time, to stay within it. Past the budget that gains nothing.
+ */
 const NEAR_BUDGET = { from: 400 * MIB, to: 500 * MIB, timeShare: 0.6 };
 
 let leastSinceCollection = 0;

@@ -1,7 +1,9 @@
 import { LensError } from "./errors.ts";
 import { estimateTokens } from "./tokens.ts";
 
-/** A position plus a checksum over it and `binding`, so that any process can serve it and none can misread it. */
+/**
+ * A cursor is a position plus a checksum of it and `binding`, so any process can serve it or tell that it is outdated.
+ */
 export function makeCursor(position: number, binding: string): string {
   return `${position.toString(36)}.${Bun.hash(`${position}\0${binding}`).toString(36)}`;
 }

@@ -102,7 +102,7 @@ export function quoted(text: string): string {
   return JSON.stringify(clip(text, 200));
 }
 
-/** One line that a terminal will show and not obey: control characters but tab, and bidi overrides, become escapes. */
+/** Makes a line safe for a terminal: control characters other than tab, and bidi overrides, become escapes. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\t]|[\u202a-\u202e\u2066-\u2069]/gu, (control) => {
     const code = control.charCodeAt(0).toString(16);
@@ -113,7 +113,7 @@ export function printable(text: string): string {
 const SAMPLE_PIECES = 8;
 const PIECE_LENGTH = 200;
 
-/** Evenly spread pieces of a long text, for judging it without reading all of it. */
+/** Evenly spaced pieces of a long text, so that a heuristic need not read all of it. */
 export function sampleOf(text: string): string {
   if (text.length <= SAMPLE_PIECES * PIECE_LENGTH) return text;
   const stride = Math.floor(text.length / SAMPLE_PIECES);

@@ -2,11 +2,11 @@
 // three digits, a run outside ASCII, punctuation, or white space.
 const PIECES =
   /[\t -/:-@[-`{-~]?(?:[A-Z]*[a-zß-öø-ɏḀ-ỿ]+|[A-Z]+)|\d{1,3}| ?[^\0-\x7f]+| ?[!-/:-@[-`{-~]+[\r\n]*|\s*\n|\s+(?!\S)|[\s\S]/g;
-/** Base64 and the like, whose pieces look like short words but are none. */
+/** Matches Base64 and similar data, whose pieces look like short words but cost more tokens. */
 const LONG_RUN = /[A-Za-z\d+/]{40,}/g;
 const CASE_CHANGE = /[a-z][A-Z]/g;
 
-/** What a character costs, by the first code point of its block. */
+/** The tokens that one character costs, by the first code point of its Unicode block. */
 const BLOCK_COSTS = [
   [0x80, 1], // Signs and accents
   [0x370, 0.31], // Greek, Cyrillic, Hebrew, Arabic and the scripts of South and South-East Asia
@@ -72,7 +72,7 @@ function accentsIn(word: string): number {
   return count;
 }
 
-/** A repeated character merges into few tokens, so it is the changes that cost. */
+/** How often a character differs from the one before. Repeats merge into few tokens, so the changes set the cost. */
 function changesIn(text: string): number {
   let count = 0;
   for (let at = 1; at < text.length; at++) if (text.charCodeAt(at) !== text.charCodeAt(at - 1)) count++;

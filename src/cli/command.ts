@@ -17,14 +17,14 @@ export interface HttpOptions {
   onListening(url: string): void;
 }
 
-/** The other adapters, each running until it is told to stop. */
+/** The servers that commands can start. Each runs until it is told to stop. */
 export interface Servers {
   stdio(workspace: Workspace, options: { audit: boolean }): Promise<void>;
   http(workspace: Workspace, options: HttpOptions): Promise<void>;
   explorer(workspace: Workspace, port: number, onListening: (address: string) => void): Promise<void>;
 }
 
-/** A flag that takes a value has every value it was given, in order. */
+/** Parsed flags. A flag that takes a value holds every value it was given, in order. */
 export type Flags = Record<string, string[] | boolean | undefined>;
 
 export interface Invocation {

@@ -40,7 +40,7 @@ export interface Names {
   tools(): Promise<string[]>;
 }
 
-/** What could stand for the last of a command line's words, which leave out the program's name. */
+/** The completions of the last word in `words`, which is a command line without the program's name. */
 export async function complete(words: string[], names: Names): Promise<string[]> {
   const typed = words.at(-1) ?? "";
   const candidates = await candidatesFor(words, names);
@@ -68,7 +68,7 @@ async function candidatesFor([name = "", ...rest]: string[], names: Names): Prom
   const open = definitions.filter(([arg, { type }]) => type === "positional" && !given.includes(arg.toLowerCase()));
   const next = open[filled];
   if (!next) return [];
-  // A positional that is also a flag has its choices there.
+  // A positional that is also a flag takes its choices from the flag's definition.
   const twin = flags.find(([flag]) => flag === next[0].toLowerCase());
   return name === "find" || name === "info" ? names.projects() : valuesFor(twin ?? next, names);
 }

@@ -6,11 +6,11 @@ export interface Hit {
   file: string;
   line: number;
   text: string;
-  /** A line that is shown only for the sake of its neighbour. */
+  /** Whether the line is context around a hit, and not a hit itself. */
   isContext?: boolean;
 }
 
-/** Under a heading for each file on a terminal; `/absolute/path:line:text` in a pipe, as editors and grep have it. */
+/** Prints hits under a heading for each file on a terminal, and as grep's `/absolute/path:line:text` in a pipe. */
 export async function printHits(
   { out, pathOf }: Pick<View<z.ZodRawShape>, "out" | "pathOf">,
   hits: readonly Hit[],

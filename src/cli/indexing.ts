@@ -1,4 +1,4 @@
-// What the commands that index ahead share.
+// Project selection and the progress bar, shared by the commands that build the index ahead of time.
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { ArgsDef } from "citty";

@@ -13,7 +13,7 @@ export type Span = string | [text: string, style: Style | undefined];
 const [STDOUT, STDERR] = [1, 2];
 const FLUSH_LENGTH = 64 * 1024;
 
-/** The reader has what it wanted, as with `| head`. */
+/** Thrown when the reader closes the pipe, as `| head` does. It ends the command quietly. */
 export class PipeClosed extends Error {}
 
 /** All that commands print. Text from a repository goes out with its control characters made visible. */
@@ -26,13 +26,13 @@ export class Output {
     this.write(`${spans.map((span) => this.paint(span)).join("")}\n`);
   }
 
-  /** A file's content: exact in a pipe, and harmless on a terminal. */
+  /** Prints a file's content: exactly in a pipe, and with control characters escaped on a terminal. */
   text(text: string): void {
     if (!this.isTerminal) this.write(text);
     else for (const line of text.replace(/\r?\n$/, "").split(/\r?\n/)) this.line(line);
   }
 
-  /** Our own text, which may hold colour codes. */
+  /** Prints trusted text unescaped, so that its colour codes work. */
   styled(text: string): void {
     this.write(`${this.hasColour ? text : Bun.stripANSI(text)}\n`);
   }
@@ -42,7 +42,7 @@ export class Output {
     this.write(`${JSON.stringify(data).replace(/[\x7f-\x9f]/g, escapeControl)}\n`);
   }
 
-  /** Aligned under a header on a terminal; tab-separated with no header in a pipe. */
+  /** Prints a table: aligned under a header on a terminal, and tab-separated with no header in a pipe. */
   table(fields: readonly string[] | undefined, rows: readonly (readonly Cell[])[]): void {
     const cells = rows.map((row) => row.map((cell) => printable(cellText(cell)).replaceAll("\t", " ")));
     if (!this.isTerminal) {
@@ -61,7 +61,7 @@ export class Output {
     }
   }
 
-  /** A remark for the person, kept out of the data. */
+  /** Prints a remark to stderr, so that it stays out of the data. */
   note(message: string): void {
     this.flush();
     this.fail(message);
@@ -71,7 +71,7 @@ export class Output {
     try {
       writeFully(STDERR, `project-lens: ${printable(message)}\n`);
     } catch {
-      // With stderr closed there is nowhere left to say it.
+      // Stderr is closed, so the failure cannot be reported.
     }
   }
 
@@ -92,7 +92,7 @@ export class Output {
   }
 }
 
-/** Written synchronously, so that exiting can never cut it short. */
+/** Writes all of a text synchronously, so that exiting cannot cut it short. */
 function writeFully(fd: number, text: string): void {
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length; ) {

@@ -1,3 +1,5 @@
+// The command line. `runCli` is the entry point: it picks a command from catalog.ts, parses its flags and runs it. Most
+// commands are a tool wrapped by tool-command.ts, and they print through output.ts.
 import { isatty } from "node:tty";
 import { LensError } from "../base/errors.ts";
 import { tryStat } from "../base/files.ts";
@@ -27,13 +29,13 @@ export async function runCli(argv: string[], servers: Servers): Promise<number> 
   }
 }
 
-/** Flags that may stand before the command, and how many words each takes. */
+/** How many words a flag that may precede the command takes up; 0 for any other word. */
 function leadingFlagLength(word: string | undefined): number {
   if (word === "--root" || word === "--toolsets") return 2;
   return word === "--json" || /^--(root|toolsets)=/.test(word ?? "") ? 1 : 0;
 }
 
-/** No name means the general help. */
+/** Splits a command line into the command's name and its arguments. Without a name, the general help is shown. */
 function chooseCommand(argv: string[]): { name?: string; rest: string[] } {
   let position = 0;
   while (leadingFlagLength(argv[position]) > 0) position += leadingFlagLength(argv[position]);

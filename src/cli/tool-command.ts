@@ -46,13 +46,13 @@ export interface ToolCommand<Shape extends z.ZodRawShape, Data> {
   settle?(args: Record<string, unknown>, flags: Flags, workspace: Workspace): Promise<void>;
   /** Changes the data before it is printed, as JSON or otherwise. */
   refine?(data: Data, flags: Flags): Data;
-  /** Puts one page before the next. With it, a person gets every page; `--json` and `--limit` keep the tool's paging. */
+  /** Merges a page with the next. If it is set, every page is printed, except with `--json` or `--limit`. */
   join?(data: Data, next: Data): Data;
   /** Whether a reply is left at its first page, in spite of `join`. */
   staysPaged?(data: Data): boolean;
   /** Whether `--json` too gets every page, as when `refine` drops rows. */
   needsAllPages?(flags: Flags): boolean;
-  /** False gives exit code 1. */
+  /** Whether the reply found anything. If not, the exit code is 1. */
   found?(data: Data): boolean;
   present(data: Data, view: View<Shape>): void | Promise<void>;
 }
@@ -113,7 +113,7 @@ function argumentsFrom<Shape extends z.ZodRawShape, Data>(
     if (given !== undefined) args[name] = Array.isArray(given) && type !== "array" ? given.at(-1) : given;
   }
   let open: string[] = (spec.positionals ?? []).filter((name) => !(name in args));
-  // One argument short: the project is the one you stand in.
+  // If a required project is missing, it is the one in the current directory.
   if (required.includes(projectParameter) && !(projectParameter in args)) {
     if (
       positionals.length < open.filter((name) => required.includes(name)).length ||
@@ -149,7 +149,7 @@ async function takeLocalPath(
   const stats = tryStat(resolve(typed));
   const projectOf = (name: string) => workspace.registry.resolve(workspace.newJob(), name).catch(() => undefined);
   if (!stats || (stats.isDirectory() && basename(typed) === typed && (await projectOf(typed)))) return;
-  // Its own name is left for the gate to judge, since it may be a link.
+  // Only the parent folder is resolved: the name itself may be a link, which the gate must check.
   const path = join(realpathSync(dirname(resolve(typed))), basename(resolve(typed)));
   const project = await projectOf(stats.isDirectory() ? path : dirname(path));
   if (project)

@@ -4,7 +4,7 @@ import { pruneCache } from "../../index/cache/upkeep.ts";
 import type { Config } from "../../workspace/config.ts";
 import { actionNamed, type Command, EXIT } from "../command.ts";
 
-/** Each gives the indexes that it removed. */
+/** The command's actions. Each returns the indexes that it removed. */
 const ACTIONS: Record<string, (config: Config) => CachedIndex[]> = {
   show: () => [],
   prune: ({ cacheDir, limits }) => pruneCache(cacheDir, limits.cache_bytes),

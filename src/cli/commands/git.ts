@@ -37,7 +37,7 @@ export const command = toolCommand({
   ],
   prepare(args, flags) {
     placePositionals(args, flags);
-    // A person gets the whole answer, but not a whole history unasked.
+    // Text output has no token limit, except for a log without `--since`, which would print the whole history.
     if (!flags.json && (args.action !== "log" || args.since)) args.max_tokens ??= EVERYTHING;
   },
   settle: settleWords,

@@ -19,7 +19,7 @@ export const command: Command = {
     const workspace = await invocation.openWorkspace();
     const indexer = workspace.use(Indexer);
     const { projects, notes } = await selectedProjects(workspace, invocation);
-    // All before the first is built, because worktrees share an index.
+    // Every index is discarded before any is rebuilt, because worktrees share an index.
     if (flags.rebuild) for (const project of projects) indexer.tableOf(workspace.newJob(), project).store.discard();
     const bar = new ProgressBar();
     const rows = [];

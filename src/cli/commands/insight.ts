@@ -26,7 +26,9 @@ function commandFor(tool: typeof insight): Command {
   });
 }
 
-/** The tool with linters run in place of reading reports. It is in no catalog, so no client can reach it. */
+/**
+ * A variant of the tool that runs linters instead of reading reports. It is in no catalog, so no client can call it.
+ */
 function withLinters(names: string[]): typeof insight {
   return defineTool({
     ...insight,
@@ -44,7 +46,7 @@ function withLinters(names: string[]): typeof insight {
         await workspace.registry.resolve(job, args.project),
         args.relative_path,
       );
-      // Listed now, since the call's time may be over when the linters end.
+      // The files are listed first, because the call's time may be over when the linters finish.
       await subject.layout();
       return { sections: await lintSections(subject, await runLinters(subject, names), args) };
     },
@@ -58,7 +60,7 @@ export const command: Command = {
   run(invocation) {
     const { flags, positionals } = invocation;
     if (flags.linter && !flags["run-linter"]) throw new LensError("--linter goes only with --run-linter.");
-    // A topic in first place is about the project you stand in.
+    // If the first word is a topic, the project is the one in the current directory.
     const isImplied =
       !flags.project && Object.hasOwn(TOPICS, positionals[0] ?? "") && !Object.hasOwn(TOPICS, positionals[1] ?? "");
     const chosen = flags["run-linter"] ? commandFor(withLinters(valuesOf(flags, "linter"))) : reading;

@@ -8,7 +8,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { actionNamed, type Command, EXIT, type Invocation, valuesOf } from "../command.ts";
 import { projectArgument } from "../tool-command.ts";
 
-/** Each gives its data, and the line that says the same to a person. */
+/** An action returns its data for `--json`, and a line of text for people. */
 type Action = (workspace: Workspace, invocation: Invocation) => Promise<[data: object, line: string]>;
 
 const ACTIONS: Record<string, Action> = {
@@ -54,7 +54,7 @@ const ACTIONS: Record<string, Action> = {
   },
 };
 
-/** An embedder gives its failure as a clause. */
+/** Turns an embedder's error message, which is a clause, into a sentence. */
 async function asSentence<Result>(work: Promise<Result>): Promise<Result> {
   try {
     return await work;

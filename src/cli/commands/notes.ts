@@ -29,7 +29,7 @@ export const command: Command = {
       required: false,
       description: `${Object.keys(ACTIONS).join(", ")}; list is the default`,
     },
-    // Where two actions share a flag, the first describes it.
+    // When two actions share a flag, the first action's description is used.
     ...Object.fromEntries([...allFlags, ...allFlags.toReversed()]),
   },
   variadic: true,

@@ -9,7 +9,7 @@ export const command = toolCommand({
   positionals: ["project", "relative_path"],
   examples: ["outline billing", "outline billing src/tax.go", "outline -p . src --kind class"],
   join: (data, next) => ({ ...joinRows(data, next), annotations: data.annotations }),
-  // A folder's map has its main files first, and its first page is the point.
+  // A folder's outline lists its main files first, so only its first page is printed.
   staysPaged: ({ files }) => files !== undefined,
   found: ({ rows, files }) => rows.length > 0 || Boolean(files?.total),
   async present(data, view) {

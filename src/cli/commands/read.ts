@@ -6,7 +6,7 @@ export const command = toolCommand({
   positionals: ["project", "relative_path"],
   examples: ["read billing README.md", "read -p . src/main.go --offset 40 --limit 20"],
   present(text, { out, args }) {
-    // The tool leaves off the line end of a range's last line and of its own notice, which a shell expects.
+    // The tool omits the newline after a line range or a truncation notice, and a shell expects one.
     const isPart = (args.limit ?? args.symbol) !== undefined || /\n\[truncated .*$/.test(text);
     out.text(isPart && !text.endsWith("\n") ? `${text}\n` : text);
   },

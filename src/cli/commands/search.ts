@@ -18,7 +18,7 @@ export const command = toolCommand({
   async present({ results, truncated, hits_returned }, view) {
     const hits = results.flatMap(({ project, file, lines }) => {
       const matching = new Set(lines.map(([line]) => line));
-      // Neighbouring hits share context; a line's own hit has the cut that holds its match.
+      // Neighbouring hits share context lines. A line's own hit wins, because its excerpt is cut around the match.
       const byLine = new Map<number, Hit>();
       for (const [hitLine, excerpt] of lines) {
         for (const [index, text] of excerpt.split("\n").entries()) {

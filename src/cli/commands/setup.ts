@@ -78,7 +78,7 @@ function configure(out: Output, flags: Flags, client: Client, launch: Launch | u
   out.line(`Done${backup ? `; the old file is ${backup}` : ""}. Restart ${client.name} to see it.`);
 }
 
-/** With no context: the lines around ours may hold other servers' keys. */
+/** Prints a config change without context lines, because they may hold other servers' API keys. */
 function printChange(out: Output, { before, after }: Change): void {
   const lines = structuredPatch("", "", before, after, "", "", { context: 0 }).hunks.flatMap((hunk) => hunk.lines);
   for (const line of lines.filter((line) => /^[-+]/.test(line))) {

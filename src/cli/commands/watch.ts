@@ -8,7 +8,9 @@ import { ProgressBar, SELECTION_ARGS, selectedProjects } from "../indexing.ts";
 
 const DEFAULT_SECONDS = 1;
 const MAX_SECONDS = 24 * 60 * 60;
-/** The pause is at least this many times a pass that found nothing, which caps the load on a large workspace. */
+/**
+ * The pause between passes is at least this many times an idle pass's duration, to cap the load on a large workspace.
+ */
 const REST_FACTOR = 20;
 
 export const command: Command = {
@@ -32,7 +34,10 @@ function secondsFrom(given: string | undefined): number {
   throw new LensError(`Invalid --interval ${quoted(given ?? "")}; give a number of seconds, up to ${MAX_SECONDS}.`);
 }
 
-/** It polls with the check that every call makes. Watchers run out on large workspaces, and miss network disks. */
+/**
+ * Polls for changes with the check that every call makes. File watchers run out on large workspaces, and miss network
+ * disks.
+ */
 async function keepIndexing(workspace: Workspace, invocation: Invocation, intervalMs: number): Promise<never> {
   const { out } = invocation;
   const indexer = workspace.use(Indexer);

@@ -49,7 +49,7 @@ function coerceList(parameter: Parameter, value: unknown): unknown {
   return items.flatMap((item) => {
     if (item === "" || item === null) return [];
     if (typeof item === "number") return String(item);
-    // A comma can be part of a glob, but never of a choice.
+    // Only a list of enum choices is split at commas, because a glob may contain one.
     return typeof item === "string" && parameter.items?.enum ? item.split(",").map((choice) => choice.trim()) : [item];
   });
 }

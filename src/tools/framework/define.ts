@@ -1,3 +1,5 @@
+// A tool is declared once, with `defineTool`: its parameters, its `run` function and its text rendering. The MCP
+// schema, the command's flags and the reference page are derived from that. `invoke` in invoke.ts runs a tool.
 import * as z from "zod";
 import type { Job } from "../../base/job.ts";
 import type { Config } from "../../workspace/config.ts";
@@ -16,13 +18,13 @@ export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>
 interface Definition<Shape extends z.ZodRawShape, Data> {
   name: string;
   toolset: Toolset;
-  /** For a model, and paid for in every conversation: keep it short. */
+  /** The description that a model reads. It costs tokens in every conversation, so keep it short. */
   description: string;
   /** Flat parameters, each with a description. Defaults live here and nowhere else. */
   input: Shape;
   /** Parameters for which `""` or `[]` is a value, not a way to leave them out. */
   keepsEmpty?: readonly string[];
-  /** `adds` never changes what is there; `replaces` may. A tool with neither only reads. */
+  /** How the tool writes: `adds` never changes existing content, and `replaces` may. Absent for a read-only tool. */
   writes?: "adds" | "replaces";
   /** Asks clients that defer tools to load this one up front. */
   alwaysLoad?: boolean;
@@ -57,7 +59,7 @@ export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape, Data = unknow
   readonly inputSchema: InputSchema;
 }
 
-/** The one definition of a tool. MCP, the command line and the docs all derive theirs from it. */
+/** Completes a tool's definition with its validator and its JSON Schema. */
 export function defineTool<Shape extends z.ZodRawShape, Data>(definition: Definition<Shape, Data>): Tool<Shape, Data> {
   let validator: z.ZodObject<Shape> | undefined;
   let inputSchema: InputSchema | undefined;
@@ -74,7 +76,7 @@ export function defineTool<Shape extends z.ZodRawShape, Data>(definition: Defini
   };
 }
 
-/** Only the keywords that every client accepts, and none that would cost tokens without telling a model anything. */
+/** The parameters as JSON Schema, with only the keywords that every client accepts and that tell a model something. */
 function flatSchemaOf(validator: z.ZodObject): InputSchema {
   const { properties = {}, required } = z.toJSONSchema(validator, { io: "input" });
   const bound = (value?: number): number | undefined =>

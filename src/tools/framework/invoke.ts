@@ -12,10 +12,10 @@ import type { Arguments, Tool } from "./define.ts";
 export interface Reply<Shape extends z.ZodRawShape = z.ZodRawShape, Data = unknown> {
   /** The arguments after coercion and defaults. */
   args: Arguments<Shape>;
-  /** What `call` and `--json` print; an object ends in `partial` when there is any. */
+  /** The reply's data, which `call` and `--json` print. An object ends in `partial` when something was left out. */
   data: Data;
   partial: string[];
-  /** What MCP sends. */
+  /** The reply's text, which MCP sends. */
   text(): string;
 }
 
@@ -41,7 +41,7 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
     job.selected = new Set(selections.current.keys());
     const args = parseArguments(tool, given);
     const raw = await tool.run({ workspace, job, selections }, args);
-    // A file's own text keeps any path it holds, or writing it back would change it.
+    // Paths are not hidden in a file's raw text, because a client that writes the text back would change the file.
     const result = typeof raw === "string" ? (maskTokens(raw).toWellFormed() as Data) : mapStrings(raw, clean);
     const partial = job.partial.map(clean);
     const data = partial.length > 0 && typeof result === "object" ? { ...result, partial } : result;
@@ -61,7 +61,7 @@ function takeGrant(config: Config, raw: unknown, connection?: Selections): { sel
   if (connection || config.access !== "select")
     return { selections: connection ?? Selections.ofConnection(), given: raw };
   const { grant, ...given } = (raw ?? {}) as { grant?: unknown };
-  // Instances behind one load balancer share the token; without one, they share the machine.
+  // Grants are signed with the HTTP token, which instances behind a load balancer share, or else a local secret.
   const key = config.httpToken ?? storedSecret(config.dataDir, "grant-key");
   return { selections: Selections.ofGrant(grant ? String(grant) : undefined, key), given };
 }

@@ -26,12 +26,12 @@ export interface Cut {
   next_cursor?: string;
 }
 
-/** What a workspace listing gains when it is cut. */
+/** The keys that a workspace listing gains when it is truncated. */
 export function cutOf({ truncated, total, next_cursor }: Omit<Page<unknown>, "items">): Cut {
   return truncated ? { truncated, total, next_cursor } : {};
 }
 
-/** Room for a list's keys, its cursor and a `partial`. */
+/** The tokens reserved for a list's keys, its cursor and `partial`. */
 const ENVELOPE_TOKENS = 120;
 
 /** One page of rows: `limit` of them if the call gives one, else as many as fit the reply budget. */

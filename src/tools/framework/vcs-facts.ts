@@ -7,7 +7,7 @@ import { aheadBehind, branchOf, lastCommit, remoteOf } from "../../git/summary.t
 import type { Project } from "../../workspace/project.ts";
 import type { Call } from "./define.ts";
 
-/** What a project's repository says, read live. A fact that cannot be told is null, with its reason in `partial`. */
+/** A project's version-control state, read live. A value that cannot be determined is null, and `partial` says why. */
 export class VcsFacts {
   private repository: Repository | null | undefined;
 

@@ -13,7 +13,9 @@ import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Flags } from "../../command.ts";
 import { projectArgument } from "../../tool-command.ts";
 
-/** How far back a deleted path is looked for. A misspelt revision costs this walk too. */
+/**
+ * How many commits are searched for a deleted path. It is bounded because a misspelt revision triggers the search too.
+ */
 const COMMITS_SEARCHED = 5000;
 
 const isAction = (word: unknown): boolean => GIT_ACTIONS.some((action) => action === word);
@@ -24,7 +26,7 @@ function unexpected(word: unknown): LensError {
   );
 }
 
-/** `git log main` has no project, and `git blame file` no revision. */
+/** Shifts positionals to the right parameters: `git log main` names no project, and `git blame file` no revision. */
 export function placePositionals(args: Record<string, unknown>, flags: Flags): void {
   if (!flags.project && isAction(args.project) && !isAction(args.action)) {
     const [action, ...rest] = [
@@ -45,7 +47,7 @@ export function placePositionals(args: Record<string, unknown>, flags: Flags): v
   }
 }
 
-/** A question that the repository or the gate refuses is answered with no. */
+/** Whether `question` returns a truthy value. A `LensError` from the repository or the gate counts as false. */
 async function holds(question: () => unknown): Promise<boolean> {
   try {
     return Boolean(await question());
@@ -65,8 +67,8 @@ async function wasCommitted(job: Job, { repo, scope }: History): Promise<boolean
 }
 
 /**
- * Decides what the last word is. Alone it is a revision if it can be; after one, a file if there is one. A path starts
- * where you stand if it is there, or was.
+ * Decides whether the last word is a revision or a path. Alone, it is a revision if it resolves as one; after a
+ * revision, it is a file if one exists. A path is relative to the current directory if it exists there, or once did.
  */
 export async function settleWords(args: Record<string, unknown>, flags: Flags, workspace: Workspace): Promise<void> {
   const word = args.relative_path ?? (flags.revision ? undefined : args.revision);

@@ -12,7 +12,7 @@ export interface Context extends Invocation {
   project: Project;
 }
 
-/** An action on one project's notes that no tool offers. The project is `-p`, or the one you stand in. */
+/** Defines a notes action that no tool offers. Its project is `-p`, or the one in the current directory. */
 export function projectAction(args: ArgsDef, examples: string[], run: (context: Context) => Promise<number>): Command {
   return {
     args: { ...args, project: { type: "string" }, json: { type: "boolean" } },
@@ -21,7 +21,7 @@ export function projectAction(args: ArgsDef, examples: string[], run: (context: 
       const workspace = await invocation.openWorkspace();
       const job = workspace.newJob();
       const name = projectArgument(valuesOf(invocation.flags, "project").at(-1) ?? ".");
-      // Selections bound what a client may read; whoever runs this can open the files anyway.
+      // Access selections are skipped: they restrict MCP clients, and a shell user can open the files anyway.
       const project = resolveProject(name, await workspace.registry.named(job), workspace.config);
       const exitCode = await run({ ...invocation, job, workspace, project });
       for (const note of job.partial) invocation.out.note(note);

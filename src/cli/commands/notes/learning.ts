@@ -1,4 +1,4 @@
-// Adding to memory what the repository itself shows.
+// The notes actions that add facts derived from the repository to its memory.
 import { LensError } from "../../../base/errors.ts";
 import { quoted } from "../../../base/text.ts";
 import type { Subject } from "../../../insight/subject.ts";

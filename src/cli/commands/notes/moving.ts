@@ -1,4 +1,4 @@
-// Taking notes out, bringing them in, and moving them to another repository.
+// The notes actions that export notes, import them, and move them to another repository.
 import { resolve } from "node:path";
 import { LensError, reasonOf } from "../../../base/errors.ts";
 import { writeAtomically } from "../../../base/files.ts";

@@ -23,7 +23,7 @@ const save = toolCommand({
 
 const isKind = (word: string | undefined): boolean => NOTE_KINDS.some((kind) => kind === word);
 
-/** The project may be left out even though `content` may too: a kind in first place tells. */
+/** Fills in the project when the first word is a note kind. Counting words would not do: `content` is optional too. */
 function withProject(invocation: Invocation): Invocation {
   const { flags, positionals } = invocation;
   const isImplied =
@@ -42,7 +42,7 @@ async function withContent(invocation: Invocation): Promise<Invocation> {
   return { ...invocation, flags: { ...flags, content }, positionals: positionals.slice(0, place) };
 }
 
-/** A person at a shell needs no opt-in, so this runs the tool whether or not it is registered. */
+/** The `save` action. It works even when `save_note` is not registered, because a shell user needs no opt-in. */
 export const saveAction: Command = {
   ...save,
   run: async (invocation) => save.run(await withContent(withProject(invocation))),
