@@ -21,7 +21,10 @@ export function changeCounts(commits: readonly RecentCommit[]): [path: string, c
   return tally(paths, (path) => path);
 }
 
-/** The default period ends at the newest commit, so that a project at rest still shows how it was last worked on. */
+/**
+ * The `activity` topic. The default period ends at the newest commit, so that a dormant project still shows its last
+ * work.
+ */
 export async function activity(subject: Subject, { since, limit = DEFAULT_ROWS }: Request): Promise<Section[]> {
   const { job, project } = subject;
   if (project.vcs !== "git") job.omit(`${project.label} is not a git repository, so its activity is unknown.`);

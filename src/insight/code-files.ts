@@ -59,13 +59,13 @@ const OTHER_LANGUAGES = new Map(
 const SAMPLED_FILES = 40;
 const SUPPORT_IS_MAIN = 3;
 
-/** A larger file is data or generated code, and counts as this much. */
+/** The most bytes that one file counts for, because a larger file is usually data or generated code. */
 export const MAX_COUNTED_BYTES = 200_000;
 
-/** Style sheets and pages are often compiled or copied in, and must not outweigh the program that serves them. */
+/** The most bytes that a style sheet or page counts for: often compiled or copied in, it would outweigh the code. */
 const MAX_MARKUP_BYTES = 5000;
 const MARKUP = ["CSS", "HTML"];
-/** Only the largest files are opened to see whether a tool wrote them, since only they can mislead. */
+/** How many of the largest files are checked for being generated. Smaller ones cannot skew the totals much. */
 const CHECKED_FOR_GENERATION = 30;
 const HEAD_BYTES = 16_000;
 
@@ -74,10 +74,10 @@ const SUPPORT_FOLDER =
 const OTHER_TESTS = /^(?:t|regress|testsuite)\//;
 const BUILD_SCRIPT =
   /^(?:Package(?:@.*)?\.swift|Plugins\/.*\.swift|project\/.*\.scala|flake\.nix|build\.(?:rs|zig)|mix\.exs)$/;
-/** Roles that a package's name hides from `roleOf`, as in `org/app/examples` and `flutter_example`. */
+/** Example folders that `roleOf` misses because of a package's name, as in `org/app/examples` and `flutter_example`. */
 const EXAMPLES = /(?:^|\/|[a-z][-_])examples\/|[a-z][-_ ][eE]xample[/ ]/;
 
-/** `roleOf`, with what only an overview tells apart from source. `path` is from the subject's folder. */
+/** A file's role, with finer distinctions than `roleOf` makes. `path` is relative to the subject's folder. */
 export function partOf(path: string): Role {
   const role = roleOf(path);
   if (role !== "source") return role;
@@ -108,7 +108,7 @@ export async function codeFilesOf(subject: Subject): Promise<CodeFile[]> {
     job.omit(`Time ran out after ${files.length} files, up to ${path}; give relative_path.`);
     break;
   }
-  return withHeadersSettled(withoutGenerated(subject, files));
+  return withHeaderLanguages(withoutGenerated(subject, files));
 }
 
 function withoutGenerated({ workspace, project }: Subject, files: CodeFile[]): CodeFile[] {
@@ -123,14 +123,14 @@ function withoutGenerated({ workspace, project }: Subject, files: CodeFile[]): C
   };
   const largest = files.filter(({ role }) => role === "source").sort((a, b) => b.bytes - a.bytes);
   const generated = new Set(largest.slice(0, CHECKED_FOR_GENERATION).filter(isGenerated));
-  // A project may be a generated client and nothing else.
+  // If most of the checked files are generated, they are kept: the project may be a generated client.
   return generated.size > largest.length / 2 || generated.size === CHECKED_FOR_GENERATION
     ? files
     : files.filter((file) => !generated.has(file));
 }
 
-/** A `.h` file is in whichever language of the C family the project mostly is. */
-function withHeadersSettled(files: CodeFile[]): CodeFile[] {
+/** Assigns `.h` files to the C-family language that the project uses most. */
+function withHeaderLanguages(files: CodeFile[]): CodeFile[] {
   const isHeader = ({ path }: CodeFile): boolean => path.endsWith(".h");
   const [[language] = ["C"]] = tally(files, (file) =>
     !isHeader(file) && ["C", "C++", "Objective-C"].includes(file.language) ? file.language : undefined,
@@ -138,7 +138,7 @@ function withHeadersSettled(files: CodeFile[]): CodeFile[] {
   return files.map((file) => (isHeader(file) ? { ...file, language } : file));
 }
 
-/** The files that the project is made of; all its code, when little of that looks like source. */
+/** The project's source files, or all its code files when few of them look like source. */
 export function mainFiles(files: readonly CodeFile[]): readonly CodeFile[] {
   const source = files.filter(({ role }) => role === "source");
   const support = files.filter(({ role }) => role === "support");
@@ -149,7 +149,7 @@ export function mainFiles(files: readonly CodeFile[]): readonly CodeFile[] {
 
 export type LanguageShare = [name: string, files: number, percent: number];
 
-/** By size, largest first. A language with under half a percent is left out. */
+/** Each language's share of the code by size, largest first. One with under half a percent is left out. */
 export function languagesOf(files: readonly CodeFile[]): LanguageShare[] {
   // An empty file counts for something, so that the total is never zero.
   const sizeOf = (some: readonly CodeFile[]): number => sum(some.map(({ bytes }) => bytes + 1));
@@ -164,7 +164,7 @@ export function pathsInMainLanguage(files: readonly CodeFile[]): string[] {
   return files.filter(({ language }) => language === main).map(({ path }) => path);
 }
 
-/** Spread evenly, so that one folder does not speak for all. */
+/** An evenly spaced sample, so that one folder does not dominate it. */
 export function sampleOf<Item>(items: readonly Item[]): Item[] {
   const step = Math.ceil(items.length / SAMPLED_FILES);
   return items.filter((_, at) => at % step === 0);

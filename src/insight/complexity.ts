@@ -38,7 +38,7 @@ async function measure({ job, workspace, project, files }: Subject): Promise<Mea
   if (measurable.length === 0 && index.complete) {
     job.omit("Nothing here was measured: its files are hidden, ignored or in a language that is not parsed.");
   }
-  // A path to tests or examples is a request for them.
+  // Only source files are measured, unless the path holds none, as when it names tests or examples.
   const byFile = await index.analyse(job, COMPLEXITY, source.length > 0 ? source : measurable);
   const damaged = [...byFile.keys()].filter((path) => index.files.get(path)?.hasErrors);
   if (damaged.length > 0) {

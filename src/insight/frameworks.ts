@@ -8,7 +8,9 @@ import type { Subject } from "./subject.ts";
 /** `Label=package` pairs, or a package that is its own label. A package may end in `*`. */
 type Catalog = Partial<Record<Ecosystem, string>>;
 
-/** What shapes the code that uses it. Listing every dependency is the manifest's job. */
+/**
+ * The packages that count as frameworks, because they shape the code that uses them. Other dependencies are not listed.
+ */
 const FRAMEWORKS: Catalog = {
   npm: `Next.js=next Nuxt=nuxt SvelteKit=@sveltejs/kit Remix=@remix-run/* Astro=astro Gatsby=gatsby Angular=@angular/core
     React_Native=react-native React=react Vue=vue Svelte=svelte Solid=solid-js Preact=preact Electron=electron NestJS=@nestjs/core
@@ -45,7 +47,7 @@ const TEST_FRAMEWORKS: Catalog = {
   pub: "package:test=test flutter_test",
 };
 
-/** For test runners that come with the language, or that no manifest here names. */
+/** Patterns in test code that identify runners which come with the language, or which no parsed manifest names. */
 const TEST_IDIOMS: [name: string, pattern: RegExp][] = [
   ["go test", /^func Test\w*\(\w+ \*testing\.T\)/m],
   ["#[test]", /#\[(?:\w+::)?test\b/],
@@ -62,7 +64,7 @@ const TEST_IDIOMS: [name: string, pattern: RegExp][] = [
   ["kotlin.test", /^import kotlin\.test\./m],
 ];
 
-/** For frameworks that no parsed manifest names: the file that would show it, and what it would say. */
+/** Frameworks that no parsed manifest names, each with the file to look in and the pattern to look for. */
 const FRAMEWORK_SIGNS: [name: string, file: string | RegExp, sign: RegExp][] = [
   ["Unity", /(?:^|\/)ProjectSettings\/ProjectVersion\.txt$/, /m_EditorVersion/],
   ["Godot", /(?:^|\/)project\.godot$/, /config_version/],
@@ -99,7 +101,10 @@ function required(
   return found;
 }
 
-/** An application that is bundled keeps its framework among its development dependencies; a library tests against them. */
+/**
+ * The frameworks that the packages use. Development dependencies are ambiguous: a bundled application keeps its
+ * framework there, but a library only tests against them.
+ */
 export function frameworksOf(subject: Subject, packages: readonly Package[]): string[] {
   const isUsed = (kind: string, { ecosystem, isPrivate, members }: Package): boolean => {
     // A crate's default features are optional dependencies.
@@ -116,7 +121,7 @@ export function frameworksOf(subject: Subject, packages: readonly Package[]): st
   return [...new Set([...signed.map(([name]) => name), ...required(FRAMEWORKS, packages, isUsed).keys()])];
 }
 
-/** Each with the manifest or test file that shows it. */
+/** The test frameworks in use, each with the manifest or test file that shows it. */
 export async function testFrameworksOf(subject: Subject, code: readonly CodeFile[]): Promise<Map<string, string>> {
   const { packages } = await subject.layout();
   const relevant = packages.filter(({ file, folder }) =>

@@ -4,7 +4,7 @@ import { markdown } from "../languages/markdown/index.ts";
 import { type Request, type Section, topRows } from "./section.ts";
 import type { Subject } from "./subject.ts";
 
-/** Raise it whenever the advice changes. */
+/** The version of the guidance text. Raise it whenever the text changes. */
 const VERSION = 1;
 
 const ADVICE = [
@@ -23,7 +23,7 @@ const PROJECT_GUIDE =
   /^(?:(?:\.github|docs?)\/(?:\w+\/)?)?(?:contributing|architecture|design|hacking|develop(?:ment|ers|ing)|style[-_]?(?:guide)?|code[-_]?style|conventions|ai[-_]policy|copilot-instructions)(?:\.(?:md|rst|txt|adoc))?$|^\.(?:cursor|windsurf|cline)rules$|^\.cursor\/rules\//i;
 const HEADINGS_LENGTH = 200;
 
-/** An agents' file speaks for its own folder and those below it. */
+/** The instruction files for agents that apply to the subject. Each covers its own folder and those below it. */
 export function guidesOf(subject: Subject): string[] {
   const all = [...subject.allFiles];
   const agentFiles = all.filter((path) => AGENT_FILE.test(path));

@@ -1,4 +1,4 @@
-// Insight that is worth remembering, as changes to a project's memory.
+// Turns insight reports into changes to a project's memory notes.
 import { clip } from "../base/text.ts";
 import { parseSince } from "../git/history/since.ts";
 import { notesOf } from "../notes/recall.ts";
@@ -26,7 +26,10 @@ export async function commitDigest(subject: Subject, limit: number, since?: stri
     : undefined;
 }
 
-/** The section is ours alone, so that replacing it takes nothing that a person wrote under "Conventions". */
+/**
+ * The detected conventions as a memory section. It has its own name, so replacing it never removes a person's
+ * "Conventions".
+ */
 export async function conventionsEntry(subject: Subject): Promise<Change | undefined> {
   const rows = (await conventions(subject)).flatMap((section) => section.rows);
   const content = rows.map(([aspect, convention, evidence]) => `- ${aspect}: ${convention} (${evidence})`).join("\n");

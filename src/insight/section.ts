@@ -10,7 +10,7 @@ export interface Section {
 
 /** What a caller may ask of any topic. */
 export interface Request {
-  /** Most rows in a section. */
+  /** The maximum number of rows in a section. */
   limit?: number;
   since?: string;
 }

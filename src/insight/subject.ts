@@ -22,9 +22,9 @@ export class Subject {
     readonly job: Job,
     readonly workspace: Workspace,
     readonly project: Project,
-    /** From the project; empty for all of it. */
+    /** The folder or file, relative to the project; empty for the whole project. */
     readonly under: string,
-    /** Those of the whole project. */
+    /** The visible files of the whole project. */
     readonly allFiles: ReadonlySet<string>,
   ) {
     this.files = [...allFiles].filter((path) => this.covers(path));
@@ -54,7 +54,7 @@ export class Subject {
     return isInside(this.under, path);
   }
 
-  /** A path from the project, as seen from the subject's folder. */
+  /** Converts a project-relative path to one relative to the subject's folder. */
   local(path: string): string {
     return this.under === "" ? path : path.slice(this.under.length + 1);
   }
@@ -84,7 +84,7 @@ export class Subject {
     return this.laidOut;
   }
 
-  /** The newest commits that touch it, without merges. A history that cannot be read is reported, and gives none. */
+  /** The newest non-merge commits that touch the subject. An unreadable history gives none, and is reported. */
   async commits(limit: number, since?: number): Promise<RecentCommit[]> {
     const { job, workspace, project } = this;
     if (project.vcs !== "git") return [];

@@ -4,7 +4,7 @@ import { roleOf } from "../syntax/file-role.ts";
 import { type Request, type Section, tally, topRows } from "./section.ts";
 import type { Subject } from "./subject.ts";
 
-/** Most pressing first. */
+/** The tags that mark a to-do, most urgent first. */
 const TAGS = ["FIXME", "BUG", "HACK", "XXX", "TODO"];
 const TAG = `\\b(${TAGS.join("|")})\\b`;
 const LEADER = String.raw`(?:(?<!:)//|/\*|\{-|<!--|"""|(?:^|\s)(?:#|--|;|%)|^\s*\*)`;

@@ -1,9 +1,11 @@
+// The `insight` tool's reports about a project. `TOPICS` is the entry point: each topic takes a `Subject` (a project,
+// or a folder or file of it) and returns the sections of a report.
 import type { Request, Section } from "./section.ts";
 import type { Subject } from "./subject.ts";
 
 type Topic = (subject: Subject, request: Request) => Promise<Section[]>;
 
-/** Only the one that is asked for is loaded. */
+/** Topics are imported lazily, so that a call loads only the one it asks for. */
 export const TOPICS = {
   overview: async () => (await import("./overview/overview.ts")).overview,
   conventions: async () => (await import("./conventions/conventions.ts")).conventions,

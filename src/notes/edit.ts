@@ -14,7 +14,9 @@ interface Edited {
   history: History;
 }
 
-/** Changes to one notebook. Nothing is written until all of them have been made, so a refusal changes nothing. */
+/**
+ * Pending changes to one notebook. Nothing is written before `commit`, so a refused change leaves the disk as it was.
+ */
 export class Draft {
   private readonly collections = new Map<NoteKind, Collection>();
   private readonly edited = new Map<string, Edited>();
@@ -48,8 +50,8 @@ export class Draft {
   }
 
   /**
-   * Three steps, each atomic: keep what is about to be replaced, change the notes, keep the new state. Wherever a
-   * crash falls, no state that a note has had is lost, because the first step of the next change does what this left.
+   * Writes in three atomic steps: record the old versions, change the notes, record the new versions. A crash loses
+   * no version, because the first step of the next commit records whatever this one did not.
    */
   commit(): void {
     const { changes } = this;
@@ -81,7 +83,7 @@ export class Draft {
   }
 }
 
-/** The only way in which notes change: `edit` runs under the lock, on what is on the disk at that moment. */
+/** The only way to change notes. `edit` runs under the lock, on the notes as they are on disk at that moment. */
 export async function editNotes<Result>(
   job: Job,
   workspace: Workspace,

@@ -20,7 +20,7 @@ import { Notebooks } from "./notebooks.ts";
 
 const PROJECT_MARKER = ".project-path";
 const UPDATE_HEADING = /^ {0,3}###[ \t]*Update[ \t]*\((.+)\)[ \t#]*$/i;
-/** Times that went through another program's floating point agree only roughly. */
+/** The tolerance in comparing file times, which other programs store as rounded floating-point numbers. */
 const MTIME_SLACK_MS = 5;
 
 const exportFile = z.object({
@@ -55,7 +55,7 @@ export class ImportSources {
     private readonly project: Project,
   ) {}
 
-  /** What other tools keep for this project, in their usual places. */
+  /** The notes that other tools keep for this project in their default locations. */
   found(): Incoming[] {
     const inProject = [".ai/memory.md", ".ai/annotations.json"].flatMap((file) => {
       const { absolute } = this.workspace.gate.admit(this.project, file);
@@ -65,7 +65,7 @@ export class ImportSources {
     return [...inProject, ...this.handoffsBelow(join(homedir(), ".agents", "handoff"))];
   }
 
-  /** A file or folder that the user named. */
+  /** The notes in a file or folder that the user named. */
   at(path: string): Incoming[] {
     const stats = tryStat(path);
     if (!stats) throw new LensError(`${path} does not exist; name a notes file or folder.`);
@@ -90,7 +90,7 @@ export class ImportSources {
     return known.length > 0 ? known.flatMap((name) => this.at(join(path, name))) : this.handoffsBelow(path);
   }
 
-  /** Later additions stand at the end of the file, each under a heading that names its section. */
+  /** Reads a memory file. Later additions are at its end, each under a heading that names its section. */
   private memory(path: string): Incoming[] {
     return splitSections(readText(this.job, path) ?? "")
       .flatMap(({ name, text }) =>
@@ -111,7 +111,7 @@ export class ImportSources {
     });
   }
 
-  /** A file that was written after its annotation gets no hash, which leaves the annotation stale. */
+  /** The file's hash, unless the file changed after it was annotated. An annotation without a hash counts as stale. */
   private hashUnlessNewer(file: string, annotatedMs: number): string | undefined {
     const found = this.workspace.gate.find(this.project, file);
     const stats = found && tryStat(found.absolute);

@@ -9,9 +9,9 @@ import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Owner } from "./format/notebook.ts";
 
-/** What ties a project to its notes: where its repository is, and what recognises that repository after a move. */
+/** Ties a project to its notes: the repository's path, and the facts that identify the repository after a move. */
 export class Identity {
-  /** The same for every worktree of a repository, and for a folder before and after `git init`. */
+  /** The path that notes are filed under. It is the same for all worktrees, and before and after `git init`. */
   readonly path: string;
   private readonly gitDir: string | null = null;
   private readonly repository: Repository | undefined;
@@ -28,7 +28,10 @@ export class Identity {
     this.path = this.gitDir && basename(this.gitDir) === ".git" ? dirname(this.gitDir) : (this.gitDir ?? project.path);
   }
 
-  /** Looks the commit up and walks nothing, so it is quick, and holds whichever branch is checked out. */
+  /**
+   * Whether the repository has the owner's root commit. It is one object lookup, so it is quick and works on any
+   * branch.
+   */
   hasRootOf({ root_commit }: Owner): boolean {
     if (!root_commit || !/^[\da-f]{40,64}$/.test(root_commit)) return false;
     return Boolean(this.unlessBroken(() => this.repository?.objects.namesStartingWith(root_commit).length));
@@ -38,7 +41,9 @@ export class Identity {
     return this.hasRootOf(owner) && withoutSuffix(this.remote) === withoutSuffix(owner.remote);
   }
 
-  /** What to store about this project now. History is walked only when the stored root commit will not do. */
+  /**
+   * The owner record to store for this project. History is walked only when the stored root commit cannot be reused.
+   */
   async describe(stored: Owner | undefined): Promise<Owner> {
     const root_commit = stored && this.hasRootOf(stored) ? stored.root_commit : await this.findRootCommit();
     return { path: this.path, git_dir: this.gitDir, root_commit, remote: this.remote };
@@ -48,7 +53,7 @@ export class Identity {
     return this.unlessBroken(() => this.repository && remoteOf(this.repository)) ?? null;
   }
 
-  /** The end of the first-parent line; or, when that is too far for half the call's time, the oldest commit reached. */
+  /** The root of the first-parent history, or the oldest commit that is reached in half the call's time. */
   private async findRootCommit(): Promise<string | null> {
     const { job, repository } = this;
     if (!repository) return null;
@@ -62,7 +67,7 @@ export class Identity {
     return oldest;
   }
 
-  /** Notes must stay within reach when the repository is damaged. */
+  /** The result of `read`, or undefined if the repository is damaged, because its notes must stay reachable. */
   private unlessBroken<Result>(read: () => Result): Result | undefined {
     try {
       return read();

@@ -50,7 +50,7 @@ function importNote(job: Job, draft: Draft, { kind, name, text, keywords, title,
   const hasKeywords = (keywords ?? []).every((word) => old?.keywords?.includes(word));
   if (old && hasKeywords && holdsLines(old.text, text)) return "already there";
   if (old && kind !== "memory") return "skipped: another note has this name";
-  // What was exported earlier and has grown since adds only its growth.
+  // If the imported text is the stored text plus more lines, only those lines are appended.
   const content = old && text.startsWith(`${old.text}\n`) ? text.slice(old.text.length) : text;
   writeNote(
     job,

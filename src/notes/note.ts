@@ -12,17 +12,17 @@ export interface Note {
   text: string;
   /** ISO 8601. A memory section keeps no date of its own. */
   updated?: string;
-  /** A handoff's. */
+  /** The title, for a handoff. */
   title?: string;
-  /** An annotation's. */
+  /** The keywords, for an annotation. */
   keywords?: string[];
-  /** Of the file's bytes when it was annotated. */
+  /** For an annotation, the hash of the file's bytes when it was annotated. */
   sha256?: string;
 }
 
 /** The stored notes of one kind, as read at one moment. Changes reach the disk at `flush`. */
 export interface Collection {
-  /** In the order in which they are listed. */
+  /** All notes, in listing order. */
   all(): Note[];
   get(name: string): Note | undefined;
   put(note: Note): void;
@@ -39,7 +39,7 @@ export function spelledName(kind: NoteKind, name: string): string {
   return kind === "handoff" ? name.trim().replace(/\.md$/i, "") : nameIn(name.replace(/^\s*#+ /, ""));
 }
 
-/** What two names of one note have in common. An annotation's name is a path, and so is exact. */
+/** A normalised name, equal for all spellings of one note's name. An annotation's name is a path, and stays exact. */
 export function keyOf(kind: NoteKind, name: string): string {
   return kind === "annotation" ? name : foldName(name).trim().replace(/\s+/g, " ");
 }
@@ -61,13 +61,13 @@ function faultOfName(kind: "memory" | "handoff", name: string): string | undefin
   return RESERVED_ON_WINDOWS.test(name) ? "Windows reserves it" : undefined;
 }
 
-/** Refuses a name that a section or handoff cannot be given. The gate judges an annotation's. */
+/** Throws for an invalid memory or handoff name. An annotation's name is a path, which the gate checks. */
 export function checkName(kind: "memory" | "handoff", name: string): void {
   const fault = faultOfName(kind, name);
   if (fault) throw new LensError(`Invalid name ${quoted(name)}: ${fault}. Use one such as "release-steps".`);
 }
 
-/** `ending` finishes the first sentence. A name that no note could have is refused as such. */
+/** The error for a missing note; `ending` finishes its first sentence. An invalid name gets its own error. */
 export function noteNotFound(kind: NoteKind | undefined, name: string, ending: string = "."): LensError {
   if (kind !== "annotation") checkName(kind ?? "memory", spelledName(kind ?? "memory", name));
   return new LensError(

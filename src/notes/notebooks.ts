@@ -1,3 +1,6 @@
+// Notes are kept in the data directory, in one notebook (a folder) for each repository. `Notebooks.of` is the entry
+// point, and finds a project's notebook, even after the repository has moved. read.ts answers the `notes` tool, save.ts
+// and edit.ts make changes, recall.ts serves other tools, and format/ reads and writes the files.
 import { renameSync } from "node:fs";
 import { basename, join } from "node:path";
 import { errorCode, LensError, reasonOf } from "../base/errors.ts";
@@ -16,7 +19,7 @@ export interface OwnedNotebook {
 
 const notebooksByJob = new WeakMap<Job, Notebooks>();
 
-/** One call's view of all notebooks: which is whose, and the lock under which any of them changes. */
+/** One call's view of all notebooks: which repository owns each, and the lock that guards changes to them. */
 export class Notebooks {
   private readonly folder: string;
   private listed: OwnedNotebook[] | undefined;
@@ -41,7 +44,7 @@ export class Notebooks {
     return new Notebook(this.job, join(this.folder, hashedName(basename(path), path)));
   }
 
-  /** A project's notes, if it has any. Those that it left behind when it moved are adopted first. */
+  /** A project's notebook, if it has one. A notebook still filed under the project's old path is moved first. */
   async find(project: Project): Promise<Notebook | undefined> {
     if (!tryStat(this.folder)) return undefined;
     const identity = this.identify(project);
@@ -50,19 +53,19 @@ export class Notebooks {
       own.readOwner();
       return own;
     }
-    const heritage = await this.heritageOf(identity);
-    // Another process may have adopted them just now.
-    if (!heritage) return own.exists ? own : undefined;
-    const owner = await identity.describe(heritage.owner);
+    const adoptable = await this.findAdoptable(identity);
+    // Another process may have moved the notebook since the check above.
+    if (!adoptable) return own.exists ? own : undefined;
+    const owner = await identity.describe(adoptable.owner);
     try {
-      await this.locked(() => own.exists || !heritage.notebook.exists || this.reassign(heritage.notebook, owner));
+      await this.locked(() => own.exists || !adoptable.notebook.exists || this.reassign(adoptable.notebook, owner));
     } catch (error) {
-      this.job.omit(`${project.label}: its notes are still filed under ${heritage.owner.path}. ${reasonOf(error)}`);
+      this.job.omit(`${project.label}: its notes are still filed under ${adoptable.owner.path}. ${reasonOf(error)}`);
     }
-    return [own, heritage.notebook].find(({ exists }) => exists);
+    return [own, adoptable.notebook].find(({ exists }) => exists);
   }
 
-  /** Every notebook that says whose it is. */
+  /** Every notebook that has a readable owner file. */
   all(): OwnedNotebook[] {
     this.listed ??= namesIn(this.folder).flatMap((name) => {
       const notebook = new Notebook(this.job, join(this.folder, name));
@@ -77,7 +80,7 @@ export class Notebooks {
     return this.all().filter(({ owner }) => isGone(owner.git_dir ?? owner.path));
   }
 
-  /** Gives a notebook to a repository that has none. A crash between the two steps is mended by `heritageOf`. */
+  /** Gives a notebook to a repository that has none. After a crash between the two steps, `findAdoptable` finds it. */
   reassign(notebook: Notebook, owner: Owner): void {
     notebook.writeOwner(owner);
     renameSync(notebook.folder, this.notebookAt(owner.path).folder);
@@ -102,14 +105,14 @@ export class Notebooks {
     }
   }
 
-  /** The one notebook that can only be this repository's, though it is filed under another name. */
-  private async heritageOf(identity: Identity): Promise<OwnedNotebook | undefined> {
+  /** The notebook that is filed under another path but can belong only to this repository. */
+  private async findAdoptable(identity: Identity): Promise<OwnedNotebook | undefined> {
     const misfiled = this.all().find(({ owner }) => owner.path === identity.path);
     if (misfiled) return misfiled;
     const [orphan, another] = this.orphans().filter(({ owner }) => identity.matches(owner));
     if (!orphan || another) return undefined;
     for (const project of await this.workspace.registry.all(this.job)) {
-      // A job of its own, since what is wrong with other repositories is no part of this answer.
+      // Other repositories get a separate job, because their problems do not belong in this reply's `partial`.
       const rival = new Identity(this.workspace.newJob(), this.workspace, project);
       const isRival = rival.path !== identity.path && !this.notebookAt(rival.path).exists;
       if (isRival && rival.matches(orphan.owner)) return undefined;

@@ -1,4 +1,4 @@
-// Notes that are not with their repository: saying so, and putting it right.
+// Reports orphaned notebooks, whose repository is no longer at its path, and links them to a project again.
 import { mkdirSync, renameSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { LensError } from "../base/errors.ts";
@@ -22,7 +22,7 @@ function likelyOrphans(notebooks: Notebooks, project: Project): OwnedNotebook[] 
     );
 }
 
-/** Keeps an empty or foreign answer from passing for the whole truth. */
+/** Says in `partial` when a project's notes may be orphaned, or when those shown were saved for another repository. */
 export function reportOrphans(job: Job, workspace: Workspace, project: Project, own: Notebook | undefined): void {
   if (workspace.config.access !== "all") return;
   const notebooks = Notebooks.of(job, workspace);

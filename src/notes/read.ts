@@ -20,7 +20,7 @@ const ANNOTATION_LENGTH = 300;
 const BLOCK_LENGTH = 1000;
 
 export interface Selection {
-  /** Every project when absent. */
+  /** The project to read. When it is absent, every project is read. */
   project?: string;
   kind?: NoteKind;
   name?: string;
@@ -73,7 +73,7 @@ export class NotesReader {
     return rankBlocks(this.selected(), query).map(({ note, block }) => this.rowOf(note, clip(block, BLOCK_LENGTH)));
   }
 
-  /** The annotations whose files changed, each with how. */
+  /** The annotations whose files have changed, each with the reason. */
   async stale(): Promise<NoteRow[]> {
     const rows: NoteRow[] = [];
     for (const note of this.selected().filter(({ kind }) => kind === "annotation")) {
@@ -84,7 +84,7 @@ export class NotesReader {
     return rows;
   }
 
-  /** Newest first, for each note. Deleted notes are among them. */
+  /** The versions of each selected note, newest first. Deleted notes are included. */
   versions(): VersionRow[] {
     return this.histories().flatMap(({ project, kind, versions }) =>
       versions.map((version, at): VersionRow => {
@@ -94,7 +94,7 @@ export class NotesReader {
     );
   }
 
-  /** The one note that the selection names, as it is or as it was. */
+  /** The note that the selection names, either current or at `version`. */
   one(version?: number): Note {
     const { kind, name = "" } = this.selection;
     if (version !== undefined) {
@@ -150,7 +150,7 @@ export class NotesReader {
     return wanted === undefined || keyOf(kind, name) === keyOf(kind, spelledName(kind, wanted));
   }
 
-  /** A damaged file fails a call that is about that file alone, and is left out of any other. */
+  /** Runs `read`. A damaged file fails a call about that file alone; any other call skips it and reports that. */
   private attempt<Result>(read: () => Result): Result | undefined {
     const { project, kind } = this.selection;
     return project && kind ? read() : unlessUnreadable(this.job, read);
@@ -166,7 +166,7 @@ export class NotesReader {
       const distinct = new Map(
         [...past, ...present].map((note) => [`${note.kind}:${keyOf(note.kind, note.name)}`, note]),
       );
-      // Read again, since a masked text would pass for a new version.
+      // The stored notes are read again, because a masked text would differ and be taken for a new version.
       const stored = new Map(this.kinds.map((kind) => [kind, this.attempt(() => notebook.open(kind))]));
       return [...distinct.values()].map(({ kind, name }) => {
         const history = this.attempt(() => notebook.history(kind, name, stored.get(kind)?.get(name)));
@@ -208,7 +208,7 @@ function summaryOf({ text, title, keywords }: Note): string {
   return oneLine(text, ANNOTATION_LENGTH) || keywords.join(", ");
 }
 
-/** What tells a version from the one before it. */
+/** Describes how a version differs from the one before it. */
 function changeFrom(earlier: Version | undefined, { text, keywords }: Version): string {
   const added = earlier && text.startsWith(earlier.text) ? text.slice(earlier.text.length) : "";
   if (added.trim()) return `+ ${oneLine(added, SUMMARY_LENGTH)}`;

@@ -1,4 +1,4 @@
-// What the other engines take from the notes. A damaged notes file never fails their call.
+// The notes that other tools add to their replies. A damaged notes file never fails those calls.
 import type { Job } from "../base/job.ts";
 import { maskTokens } from "../workspace/masking.ts";
 import type { Project } from "../workspace/project.ts";
@@ -53,7 +53,7 @@ export async function notesOf(
   return kinds.flatMap((kind) => unlessUnreadable(job, () => shownNotes(workspace, project, notebook, kind)) ?? []);
 }
 
-/** By path. Where no notes were ever saved, it costs one `stat`. */
+/** A project's annotations, by file path. If no notes were ever saved, this costs one `stat`. */
 export async function annotationsOf(
   job: Job,
   workspace: Workspace,

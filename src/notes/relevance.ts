@@ -5,7 +5,7 @@ import type { Note } from "./note.ts";
 /** BM25's usual constants. */
 const SATURATION = 1.2;
 const LENGTH_WEIGHT = 0.75;
-/** A word in a note's name, title or keywords counts as this much of one in its text. */
+/** The weight of a word in a note's name, title or keywords, relative to a word in its text. */
 const LABEL_WEIGHT = 0.6;
 const MAX_BLOCK_LENGTH = 800;
 
@@ -14,7 +14,7 @@ const COMMON_WORDS = new Set(
   where which who why will with`.split(/\s+/),
 );
 
-/** The terms that code is searched by, and emoji, with which people mark notes. */
+/** A text's search terms: the same as for code, plus emoji, which people use to mark notes. */
 function termsOf(text: string): number[] {
   return [...termsOfText(text), ...(text.match(/\p{Extended_Pictographic}/gu) ?? []).map(termOf)];
 }

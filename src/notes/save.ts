@@ -25,7 +25,7 @@ export interface Change {
   version?: number;
 }
 
-/** Makes one change. False when the note was like that already. */
+/** Applies one change to a note. Returns false if the note was already in that state. */
 export async function saveNote(job: Job, workspace: Workspace, project: Project, given: Change): Promise<boolean> {
   checkParameters(given);
   const change = { ...given, name: storedName(workspace, project, given.kind, given.name) };
@@ -65,7 +65,7 @@ function deleteNote(draft: Draft, { kind, name }: Change): void {
   draft.remove(kind, name);
 }
 
-/** Without a version, it undoes the last change. */
+/** Restores a note to `version`, or undoes its last change if no version is given. */
 function restoreNote(draft: Draft, { kind, name, version }: Change): void {
   const [current, history] = [draft.get(kind, name), draft.history(kind, name)];
   if (!history.latest) throw noteNotFound(kind, name);
@@ -121,7 +121,7 @@ const COMPOSERS: Record<NoteKind, Composer> = {
     return { text: content, title: titleIn(content)?.replace(/\s+/g, " ") ?? old?.title ?? name };
   },
 
-  /** A file has one summary, so a new one always takes the place of the old. */
+  /** A file has only one annotation, so a new one always replaces the old. */
   annotation(old, content, { mode, keywords = [] }) {
     const kept = mode === "append" ? old : undefined;
     const text = content.trim() || (kept?.text ?? "");

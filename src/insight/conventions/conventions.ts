@@ -1,3 +1,5 @@
+// The `conventions` topic, which infers a project's naming, layout and test conventions from counts of its code.
+// `conventions` is the entry point, and tooling.ts adds the configured formatters and linters.
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { clip, quoted } from "../../base/text.ts";
 import { openIndex } from "../../index/project-index.ts";
@@ -54,7 +56,7 @@ const caseOf = (name: string): string | undefined => firstMatch(CASES, name.repl
 
 export async function conventions(subject: Subject): Promise<Section[]> {
   const code = await codeFilesOf(subject);
-  // Each language has habits of its own, so only the main one's are counted.
+  // Conventions differ between languages, so only files in the main language are counted.
   const paths = pathsInMainLanguage(mainFiles(code));
   const rows = [
     ...layoutOf(subject, code),
@@ -87,7 +89,7 @@ function layoutOf(subject: Subject, code: readonly CodeFile[]): Finding[] {
     });
 }
 
-/** Without constructors and the members of enums, which follow the naming of types. */
+/** The definitions other than constructors and enum members, whose names follow the convention for types. */
 function freelyNamed(definitions: Definition[]): Definition[] {
   return definitions.filter(({ shortName, name, parent }) => {
     const isConstructor = name.split(".").at(-2) === shortName;
@@ -110,7 +112,7 @@ async function namingOf({ job, workspace, project }: Subject, paths: string[]): 
       habitAmong(noun),
       [...habitAmong(`public ${noun}`, true), ...habitAmong(`private ${noun}`, false)],
     ];
-    // Where case tells public from private, as in Go, the two have a habit each.
+    // Where case marks visibility, as in Go, public and private names each have their own convention.
     const isMixed = ([, style]: Finding): boolean => style.startsWith("mixed");
     return apart.length === 2 && apart[0]?.[1] !== apart[1]?.[1] && !apart.some(isMixed) ? apart : all;
   });
@@ -120,7 +122,7 @@ async function namingOf({ job, workspace, project }: Subject, paths: string[]): 
 
 /** The commonest step by which a line is indented further than the one before. */
 function indentationOf(path: string, text: string): string | undefined {
-  // A long string may hold a script or a template with habits of its own.
+  // Strings are blanked first, because a long one may hold a script or template that is indented differently.
   const bare = bareCode(languageOf(path)?.id ?? "", text).split("\n");
   const code = text.split("\n").filter((_, at) => bare[at]?.trim());
   const indents = code.map((line) => line.slice(0, line.length - line.trimStart().length));
@@ -128,7 +130,7 @@ function indentationOf(path: string, text: string): string | undefined {
     const [indent = "", before = ""] = [indents[at], indents[at - 1]];
     const step = indent.length - before.length;
     if (indent.startsWith("\t")) return step > 0 ? "tabs" : undefined;
-    // One space aligns something, such as C++'s `public:`.
+    // A step of one space is alignment, as for C++'s `public:`, and not indentation.
     return step > 1 ? `${step} spaces` : undefined;
   });
   return steps[0]?.[0];
@@ -145,7 +147,7 @@ function testNamePattern(path: string): string | undefined {
 async function testStyleOf(subject: Subject, code: readonly CodeFile[]): Promise<Finding[]> {
   const pathsOf = (role: string): string[] => code.filter((file) => file.role === role).map(({ path }) => path);
   const tests = pathsOf("test");
-  // Of all files, since `code` leaves out a package that happens to be called `doc`.
+  // This looks at all files, because `code` leaves out a package that happens to be called `doc`.
   const others = subject.files.filter((path) => languageNameOf(path) && partOf(subject.local(path)) !== "test");
   const sourceFolders = new Set(others.map(folderOf));
   const frameworks = await testFrameworksOf(subject, code);

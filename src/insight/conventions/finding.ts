@@ -2,19 +2,19 @@ import { sum, tally } from "../section.ts";
 
 export type Finding = [aspect: string, convention: string, evidence: string];
 
-/** Fewer cases than this show no habit. */
+/** The fewest cases from which a convention is inferred. */
 const MIN_CASES = 3;
 const HABIT_SHARE = 0.7;
 
 export interface Habit {
   /** The commonest style, or the two commonest when neither prevails. */
   style: string;
-  /** Such as `41 of 44 functions`. */
+  /** The evidence for the style, such as `41 of 44 functions`. */
   count: string;
   example: string;
 }
 
-/** What most of the items do. Those with no style, such as a name of one word, are not counted. */
+/** The style that most items follow. Items with no style, such as a one-word name, are not counted. */
 export function habitOf(
   items: readonly string[],
   noun: string,

@@ -1,7 +1,7 @@
 import type { Subject } from "../subject.ts";
 import type { Finding } from "./finding.ts";
 
-/** A tool, the names of its own config file, and what shows it inside a shared one. */
+/** A tool's name, a pattern for its own config file, and a pattern that detects it in a shared config file. */
 type Sign = [name: string, file: RegExp | undefined, inShared?: RegExp];
 
 const SHARED_CONFIG =

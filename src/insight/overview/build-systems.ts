@@ -8,9 +8,9 @@ export const TASKS = ["build", "test", "lint", "run"] as const;
 export type Commands = Partial<Record<(typeof TASKS)[number], string | false | undefined>>;
 
 interface BuildSystem {
-  /** From the subject's folder. */
+  /** Matches the build file's path, relative to the subject's folder. */
   file: RegExp;
-  /** Those whose main build system it is. One without any wraps the others, as a Makefile does. */
+  /** The languages that this system builds. Absent for a wrapper around other systems, such as a Makefile. */
   languages?: string[];
   commands(file: string, subject: Subject): Commands;
 }
@@ -22,7 +22,7 @@ const TASK_NAMES: Record<keyof Commands, string[]> = {
   run: ["dev", "start", "run", "serve"],
 };
 
-/** For a runner whose tasks the project names itself. */
+/** The commands of a task runner, chosen from the task names that the project defines. */
 function named(names: readonly string[], commandFor: (name: string) => string): Commands {
   const entries = TASKS.map((task) => [task, TASK_NAMES[task].find((name) => names.includes(name))] as const);
   return Object.fromEntries(entries.map(([task, name]) => [task, name && commandFor(name)]));
@@ -117,7 +117,7 @@ function dotnetCommands(file: string, subject: Subject): Commands {
   return { build: `dotnet build ${target}`, test: `dotnet test ${target}` };
 }
 
-/** An agent may run these commands, so a name from the repository must stay one harmless word. */
+/** A path as one safe shell word. An agent may run these commands, and the path comes from an untrusted repository. */
 export function shellWord(path: string): string {
   const safe = path.replace(/^-/, "./-");
   return /^[\w./-]+$/.test(safe) ? safe : `'${safe.replaceAll("'", "'\\''")}'`;

@@ -7,10 +7,10 @@ const COMMANDS_PER_TASK = 2;
 
 interface Found {
   file: string;
-  /** Those that it builds; none for a wrapper such as a Makefile. */
+  /** The languages that the system builds; none for a wrapper such as a Makefile. */
   languages?: string[];
   commands: Commands;
-  /** What takes a shell to its folder. */
+  /** The shell prefix that changes to the build file's folder. */
   prefix: string;
 }
 

@@ -28,7 +28,7 @@ const PROGRAM_NAME =
 /** In a member package, a `server.ts` or `app.py` is as often a library's module, so fewer names count. */
 const MEMBER_PROGRAM_NAME =
   /^(?:(?:src|app)\/)?(?:main|manage|[aw]sgi)\.(?:py|[cm]?[jt]sx?)$|^(?:src\/)?app\/layout\.[jt]sx?$/;
-/** What is run from these helps to build the project, and is no part of it. */
+/** Programs in these folders help to build the project, and are not its entry points. */
 const TOOLING =
   /(?:^|\/)(?:build\.\w+$|(?:(?:\w+[-_])?tools?|utils?|scripts?)\/)|(?:^|[/._-])(?:test|bench|perf|fuzz)|[a-z](?:Test|Bench)|test\.\w+$/;
 
@@ -76,8 +76,8 @@ async function filesWithMain(subject: Subject, candidates: ReadonlySet<string>):
   return found;
 }
 
-/** Where no manifest names a library's front: the file that is named after the project, or else its public headers. */
-function frontOf(subject: Subject, source: readonly CodeFile[]): Entry {
+/** A library's entry point when no manifest names one: the file named after the project, or else its public headers. */
+function libraryEntryOf(subject: Subject, source: readonly CodeFile[]): Entry {
   const bare = (name: string): string => squeezed(name.replace(/\.\w+$/, "").replace(/^lib/, ""));
   const name = bare(fileNameOf(subject.under) || subject.project.name);
   const paths = pathsInMainLanguage(source);
@@ -89,7 +89,7 @@ function frontOf(subject: Subject, source: readonly CodeFile[]): Entry {
   return [`${pathFrom(subject.under, "include")}/`, "public headers"];
 }
 
-/** For a library that names no front at all. What lies above its sub-folders is mostly what its users call. */
+/** The last resort for a library's entry point: its largest top-level file, since users mostly call top-level code. */
 function largestAtTop(source: readonly CodeFile[]): Entry {
   const paths = new Set(pathsInMainLanguage(source));
   const files = source.filter(({ path }) => paths.has(path));
@@ -141,7 +141,7 @@ async function programsIn(
     .map((path) => [path, "program"]);
 }
 
-/** What the first package declares comes first, then the likeliest programs, then what the other packages declare. */
+/** The entry points in order: those of the first package, then the likeliest programs, then those of other packages. */
 export async function entryPointsOf(
   subject: Subject,
   source: readonly CodeFile[],
@@ -149,7 +149,7 @@ export async function entryPointsOf(
 ): Promise<Row[]> {
   const [first = [], ...others] = await declaredEntries(subject, source, packages);
   const programs = await programsIn(subject, source, packages);
-  const front = first.length === 0 ? [frontOf(subject, source)] : [];
+  const front = first.length === 0 ? [libraryEntryOf(subject, source)] : [];
   const entries = [
     ...first,
     ...programs.slice(0, 1),

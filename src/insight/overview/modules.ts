@@ -6,7 +6,7 @@ import { sum } from "../section.ts";
 import { descriptionOf } from "./purpose.ts";
 
 export interface Module {
-  /** A folder's ends in `/`. */
+  /** The module's path, which ends in `/` for a folder. */
   path: string;
   files: readonly CodeFile[];
   bytes: number;
@@ -17,7 +17,7 @@ export interface Module {
 const DOMINANT_SHARE = 0.6;
 const DOMINANT_PACKAGE_SHARE = 0.9;
 const NEGLIGIBLE_SHARE = 0.005;
-/** A folder of more parts than this is a collection, such as handlers, of which the largest few say little. */
+/** A folder with more children than this is a collection, such as handlers, and listing its largest few says little. */
 const COLLECTION_PARTS = 40;
 
 function moduleOf(path: string, files: readonly CodeFile[], description?: string): Module {

@@ -1,3 +1,5 @@
+// The `overview` topic: what a project is, how it is laid out, and how to build and test it, within a fixed token
+// budget. `overview` is the entry point, and the other modules in this folder each supply one part.
 import { foldersUpFrom } from "../../base/folders.ts";
 import { folderOf } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
@@ -15,7 +17,10 @@ import { entryPointsOf } from "./entry-points.ts";
 import { modulesOf } from "./modules.ts";
 import { isNamesake, purposeOf, shortened } from "./purpose.ts";
 
-/** Of the data as JSON, which costs more than the text. It leaves room under 800 for the estimate's error. */
+/**
+ * The token budget for the data as JSON, which costs more than the text. It stays under 800 even if the estimate is
+ * low.
+ */
 const BUDGET_TOKENS = 660;
 const MAX_ROWS: Record<string, number> = { languages: 4, "entry points": 5, modules: 8, guides: 3, notes: 8 };
 const RECENT_COMMITS = 3;
@@ -61,7 +66,9 @@ export async function overview(subject: Subject): Promise<Section[]> {
   ]);
 }
 
-/** The packages that hold the subject's source, and its own. Its namesake comes first, then the largest. */
+/**
+ * The subject's own package and those that hold its source. The one named like the subject is first, then the largest.
+ */
 async function packagesOf(subject: Subject, source: readonly CodeFile[]): Promise<Package[]> {
   const packages = (await subject.layout()).packages.filter(({ file }) => subject.covers(file));
   const folders = new Set(packages.map(({ folder }) => folder));

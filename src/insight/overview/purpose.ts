@@ -15,13 +15,13 @@ const NOT_PROSE = /^(?: {4}|\t)|^\s*(?:[-*+] |\d+[.)] |\||\.\. |:\S+:|image:|>\s
 const NOTICE =
   /^\W*(?:note|warning|important|caution|notice|sponsor|copyright|table of contents|see |please |if you|for more)/i;
 
-/** What follows such a heading tells how to use the project, and no longer what it is. */
+/** Headings that start a README's usage instructions, and so end its description of the project. */
 const HOW_TO =
   /^#{2,6} \W*(?:usage|how to|install|set ?up|getting started|quick ?start|requirements|prerequisites|building|running|development|contributing|licen[cs]e)/im;
 
 export const squeezed = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** Without badges, links, tags and emphasis. */
+/** A paragraph without its badges, links, tags and emphasis. */
 function plainText(paragraph: string): string {
   return paragraph
     .replace(/!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?/g, "")
@@ -32,13 +32,13 @@ function plainText(paragraph: string): string {
     .trim();
 }
 
-/** A row of links is navigation. */
+/** Whether a paragraph is mostly links, which makes it navigation and not a description. */
 function isMostlyLinks(paragraph: string): boolean {
   const unlinked = paragraph.replace(/<a\b.*?<\/a>|\[(?:[^[\]]|\[[^\]]*\])*\](?:\([^)]*\)|\[[^\]]*\])/gs, "");
   return plainText(unlinked).replace(/[^\p{L}]/gu, "").length < MIN_LENGTH / 2;
 }
 
-/** "X is:" and a list, as one sentence. */
+/** Joins "X is:" and the list after it into one sentence. */
 function inlineList(_whole: string, lead: string, list: string): string {
   return `${lead}: ${list
     .trim()
@@ -47,7 +47,7 @@ function inlineList(_whole: string, lead: string, list: string): string {
     .join("; ")}\n`;
 }
 
-/** A last sentence that ends in a colon introduces something that is not shown. */
+/** Drops a last sentence that ends in a colon, because what it introduces is not shown. */
 function withoutLeadIn(text: string): string {
   return text.replace(/(?<=[.!]) [^.!]*:$/, "").replace(/:$/, ".");
 }
@@ -64,7 +64,7 @@ function paragraphsOf(readme: string): string[] {
     .filter((text) => text.length >= MIN_LENGTH && !NOTICE.test(text));
 }
 
-/** Whole sentences where some fit. */
+/** Cuts a text to `length`, at the end of a sentence if one fits. */
 export function shortened(text: string, length: number): string {
   const line = text.replace(/\s+/g, " ").trim();
   if (line.length <= length) return line;
@@ -86,7 +86,7 @@ function introductionOf(readme: string, name: string): string | undefined {
   return paragraphs.find(defines) ?? (/^(?:an?|the) (?:\S+ ){2}/i.test(title) ? title : opening);
 }
 
-/** Not one with a variable in it, nor a Swift package's, whose only descriptions are those of its plugins. */
+/** A package's description, unless it contains a variable or is from a Swift manifest, which describes only plugins. */
 export function descriptionOf({ description = "", file }: Package): string | undefined {
   return /[#$]\{|\$\(/.test(description) || file.endsWith("Package.swift") ? undefined : description || undefined;
 }

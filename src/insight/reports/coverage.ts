@@ -14,7 +14,7 @@ const COVERAGE: ReportKind<FileCoverage> = {
   parse: parseCoverage,
 };
 
-/** A unit that is named twice, as by two test runs in one report, is covered if either covers it. */
+/** Merges repeated units, as from two test runs in one report. A unit is covered if any of its entries is. */
 function mergedUnits(entries: readonly FileCoverage[]): Unit[] {
   const byId = new Map<string, Unit>();
   for (const unit of entries.flatMap(({ units }) => units)) if (!byId.get(unit.id)?.isCovered) byId.set(unit.id, unit);
@@ -29,7 +29,7 @@ function totalsOf(units: readonly Unit[]): [covered: number, total: number, perc
   return [covered, total, Math.min(Number(((100 * covered) / total).toFixed(1)), covered < total ? 99.9 : 100)];
 }
 
-/** Such as `3-7, 12`. */
+/** The uncovered lines as ranges, such as `3-7, 12`. */
 function missedRanges(units: readonly Unit[]): string {
   const ranges: [number, number][] = [];
   for (const [at, { start, end, isCovered }] of units.entries()) {
@@ -41,7 +41,9 @@ function missedRanges(units: readonly Unit[]): string {
   return ranges.map(([start, end]) => (start === end ? start : `${start}-${end}`)).join(", ");
 }
 
-/** Each file is taken from the newest report that has it. Those with most lines missed come first. */
+/**
+ * The `coverage` topic. Each file's figures come from the newest report that has it; the most missed lines come first.
+ */
 export async function coverage(subject: Subject, { limit }: Request): Promise<Section[]> {
   const { reports, scope } = await findReports(subject, COVERAGE);
   const byFile = new Map<string, Unit[]>();

@@ -1,4 +1,5 @@
-// Reports are usually ignored by git, so they are sought on the disk, in the places where tools put them.
+// Finds the coverage and lint reports that other tools wrote; `findReports` is the entry point. Git usually ignores
+// reports, so they are looked for on disk, in the places where tools put them.
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -14,26 +15,26 @@ import type { Subject } from "../subject.ts";
 const OUTPUT_FOLDER =
   /^\.?(?:cov|build|_build|target|out|dist|tmp|logs?|site|artifacts?|ci)$|cover|cobertura|lcov|report|result|sarif|lint/i;
 const MAX_REPORTS = 20;
-/** A checkout or a copy writes a report and its sources within moments of each other, in any order. */
+/** A source must be this much newer than a report to count as changed, because a checkout writes both in any order. */
 const CHECKOUT_SLACK_MS = 1000;
 
 export interface Parsed<Entry> {
   format: string;
-  /** Each names a file as the report does. */
+  /** The report's entries, with file paths as the report spells them. */
   entries: Entry[];
 }
 
 export interface ReportKind<Entry> {
   noun: string;
-  /** The formats, and how to make a report in one. */
+  /** Text for the user that names the supported formats and says how to produce a report. */
   advice: string;
   name: RegExp;
-  /** Undefined for a text in none of the formats; throws for a damaged one. */
+  /** Parses a report. Returns undefined for a text in no supported format, and throws for a damaged one. */
   parse(text: string): Parsed<Entry> | undefined;
 }
 
 export interface Report<Entry> extends Parsed<Entry> {
-  /** Its file, or the linter that printed it. */
+  /** The report's file, or the name of the linter that printed it. */
   source: string;
   writtenMs: number;
 }
@@ -89,7 +90,7 @@ function modifiedMs(projectPath: string, path: string): number {
   return tryLstat(join(projectPath, path))?.mtimeMs ?? 0;
 }
 
-/** The reports that there are, newest first, and what they are to be narrowed to. `relative_path` may name one. */
+/** The reports found, newest first, and the scope to narrow their entries to. `relative_path` may name a report. */
 export async function findReports<Entry>(
   subject: Subject,
   kind: ReportKind<Entry>,
@@ -144,7 +145,7 @@ export function ageOf({ writtenMs }: { writtenMs: number }): [written: string, a
   return [`${new Date(writtenMs).toISOString().slice(0, 19)}Z`, counted(Math.floor(elapsed / ms), unit)];
 }
 
-/** Says which of the files that a report speaks of were written after it. */
+/** Says in `partial` which of a report's files have changed since it was written. */
 export function reportChanges({ job, project }: Subject, report: Report<unknown>, files: Iterable<string>): void {
   const changed = [...new Set(files)].filter(
     (file) => modifiedMs(project.path, file) > report.writtenMs + CHECKOUT_SLACK_MS,

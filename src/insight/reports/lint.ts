@@ -19,7 +19,7 @@ export async function lint(subject: Subject, request: Request): Promise<Section[
   return lintSections(scope, reports, request);
 }
 
-/** The gravest problems first. One that two reports share is listed once. */
+/** The sections of a lint report, most severe problems first. A problem that two reports share is listed once. */
 export async function lintSections(scope: Subject, reports: Report<Problem>[], { limit }: Request): Promise<Section[]> {
   const distinct = new Map<string, Problem>();
   const reportRows: Row[] = [];

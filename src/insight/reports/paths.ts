@@ -7,45 +7,45 @@ import type { Subject } from "../subject.ts";
 import type { Report } from "./finder.ts";
 
 /** A way to turn a report's paths into the project's: take `strip` from their start, and put them in `folder`. */
-type Move = [strip: string, folder: string];
+type PathMapping = [strip: string, folder: string];
 
-/** Trying every move on every path is quadratic, and some paths are enough to find the moves. */
+/** How many paths are sampled to find candidate mappings, because trying every mapping on every path is quadratic. */
 const SAMPLED_PATHS = 200;
 
-function moved(path: string, [strip, folder]: Move): string | undefined {
+function mapPath(path: string, [strip, folder]: PathMapping): string | undefined {
   return path.startsWith(strip) ? pathFrom(folder, path.slice(strip.length)) : undefined;
 }
 
 /**
  * A report names files from where its tool ran: by absolute paths, perhaps of another machine, by Go's import paths,
- * or from a source root. The move that fits most paths is taken for all, so that a dependency's `index.js` is not
+ * or from a source root. The mapping that fits most paths is taken for all, so that a dependency's `index.js` is not
  * taken for the project's.
  */
-async function bestMove(subject: Subject, paths: string[], reportFolder: string): Promise<Move | undefined> {
+async function bestMapping(subject: Subject, paths: string[], reportFolder: string): Promise<PathMapping | undefined> {
   const layout = await subject.layout();
   const near = foldersUpFrom(reportFolder);
   const step = Math.ceil(paths.length / SAMPLED_PATHS);
-  const moves = paths
+  const mappings = paths
     .filter((path, at) => at % step === 0 && !/\/(?:node_modules|site-packages)\//.test(`/${path}`))
     .flatMap((path) =>
-      layout.endingIn(posix.basename(path)).flatMap((file): Move[] => {
+      layout.endingIn(posix.basename(path)).flatMap((file): PathMapping[] => {
         const [theirs, ours] = [path.split("/"), file.split("/")];
-        const found: Move[] = [];
+        const found: PathMapping[] = [];
         while (ours.length > 0 && theirs.at(-1) === ours.at(-1)) {
           theirs.pop();
           ours.pop();
-          const move: Move = [theirs.map((segment) => `${segment}/`).join(""), ours.join("/")];
+          const mapping: PathMapping = [theirs.map((segment) => `${segment}/`).join(""), ours.join("/")];
           // A path that differs at both ends is another file, unless the report lies in the folder that it lacks.
-          if (move[0] === "" || near.includes(move[1])) found.push(move);
+          if (mapping[0] === "" || near.includes(mapping[1])) found.push(mapping);
         }
         return found;
       }),
     );
-  // Between moves that fit as many paths, the one into the report's own folder, or the nearest above it, is likelier.
-  const distance = ([, folder]: Move): number => (near.includes(folder) ? near.indexOf(folder) : near.length);
+  // Between mappings that fit as many paths, the one into the report's own folder, or the nearest above it, is likelier.
+  const distance = ([, folder]: PathMapping): number => (near.includes(folder) ? near.indexOf(folder) : near.length);
   const [best] = tally(
-    moves.sort((a, b) => distance(a) - distance(b)),
-    (move) => JSON.stringify(move),
+    mappings.sort((a, b) => distance(a) - distance(b)),
+    (mapping) => JSON.stringify(mapping),
   );
   return best && JSON.parse(best[0]);
 }
@@ -59,20 +59,20 @@ export async function placeEntries<Entry extends { file: string }>(
   const plain = (path: string): string => posix.normalize(path.replaceAll("\\", "/"));
   const own = `${plain(project.path)}/`;
   const paths = [...new Set(report.entries.map(({ file }) => plain(file)))];
-  const move = await bestMove(
+  const mapping = await bestMapping(
     subject,
     paths.filter((path) => !path.startsWith(own)),
     folderOf(report.source),
   );
   const places = new Map(
     paths.map((path) => {
-      const options = path.startsWith(own) ? [path.slice(own.length)] : [move && moved(path, move), path];
+      const options = path.startsWith(own) ? [path.slice(own.length)] : [mapping && mapPath(path, mapping), path];
       return [path, options.find((option) => option !== undefined && allFiles.has(option))];
     }),
   );
-  const strays = paths.filter((path) => !places.get(path)).length;
-  if (strays > 0)
-    job.omit(`${report.source} names ${counted(strays, "file")} that ${project.label} does not list; left out.`);
+  const unlisted = paths.filter((path) => !places.get(path)).length;
+  if (unlisted > 0)
+    job.omit(`${report.source} names ${counted(unlisted, "file")} that ${project.label} does not list; left out.`);
   return report.entries.flatMap((entry) => {
     const file = places.get(plain(entry.file));
     return file ? [{ ...entry, file }] : [];

@@ -20,7 +20,9 @@ function killGroup(pid: number): void {
   }
 }
 
-/** Its exit code tells little, since linters exit with 1 or more when they find something. */
+/**
+ * Runs a linter and returns its output. The exit code says little, since linters exit non-zero when they find problems.
+ */
 async function outputOf(
   { job, project }: Subject,
   [program = "", ...args]: string[],

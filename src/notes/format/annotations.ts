@@ -9,7 +9,7 @@ const annotationEntry = z.looseObject({
   keywords: z.union([z.array(z.string()), z.string().transform((list) => list.split(/\s*,\s*/))]).nullish(),
   sha256: z.string().nullish(),
   updated: z.string().nullish(),
-  /** Other tools keep the file's time, in seconds, where we keep its hash. */
+  /** Other tools store the annotated file's modification time, in seconds, instead of its hash. */
   annotated_mtime: z.number().nullish(),
 });
 

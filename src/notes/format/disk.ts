@@ -10,17 +10,17 @@ import { parseJsonc } from "../../base/jsonc.ts";
 import { resolveLinks } from "../../base/paths.ts";
 import { decodeText, detectEncoding } from "../../base/text.ts";
 
-/** Once released, a format is read for ever. docs/notes.md describes it. */
+/** The version of the stored format, which docs/notes.md describes. Every released version must stay readable. */
 export const FORMAT = 1;
 
-/** A notes file that is there but cannot be understood. Nothing may be written over it. */
+/** A notes file that exists but cannot be parsed. It must never be overwritten. */
 export class UnreadableNotes extends LensError {
   constructor(path: string, reason: string) {
     super(`Cannot read ${path}: ${reason}. It was left as it is; repair it or move it away.`);
   }
 }
 
-/** What `read` gives; or, when it meets a damaged file, nothing and a sentence in `partial`. */
+/** The result of `read`. If it meets a damaged file, the result is undefined and `partial` says so. */
 export function unlessUnreadable<Result>(job: Job, read: () => Result): Result | undefined {
   try {
     return read();
@@ -72,7 +72,7 @@ export function readJson<Schema extends z.ZodType>(
   return text?.trim() ? shaped(path, parseJson(path, text), schema) : undefined;
 }
 
-/** The strict parser goes first: it is faster, and keeps a key called `__proto__`. */
+/** Tries `JSON.parse` before the lenient parser, because it is faster and keeps a key called `__proto__`. */
 function parseJson(path: string, text: string): unknown {
   try {
     return JSON.parse(text);
@@ -85,7 +85,7 @@ function parseJson(path: string, text: string): unknown {
   }
 }
 
-/** `value`, which lies at the keys `at` of a file, if it fits the schema. */
+/** Validates `value` against the schema. `at` is its key path in the file, for the error message. */
 export function shaped<Schema extends z.ZodType>(
   path: string,
   value: unknown,
@@ -110,7 +110,7 @@ export function namesIn(folder: string): string[] {
 
 /** Replaces a file in one step that survives a crash. Call it only under the lock. */
 export function writeText(path: string, text: string): void {
-  // A person may link a notes file into a folder that they back up.
+  // Links are resolved first, because a user may link a notes file into a folder that they back up.
   const target = resolveLinks(path);
   makeFolder(dirname(target));
   writeAtomically(target, text, 0o600);
@@ -140,7 +140,7 @@ export function syncFolder(folder: string): void {
   }
 }
 
-/** Removes what killed writers left. Under the lock, no draft belongs to a living one. */
+/** Removes the temporary files of killed writers. Under the lock, none can belong to a running writer. */
 export function removeDrafts(folder: string): void {
   for (const name of namesIn(folder)) if (/^\.lens-[\da-f-]{36}\.tmp$/.test(name)) rmSync(join(folder, name));
 }

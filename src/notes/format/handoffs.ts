@@ -12,11 +12,13 @@ const FRONT_MATTER = /^\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)\n?
 const FIELD = /^\S.*(?:\n[ \t].*)*/gm;
 
 interface Handoff extends Note {
-  /** The fields of its front matter that are not ours, as written. */
+  /** The front-matter fields that project-lens does not use, kept as written. */
   otherFields: string[];
 }
 
-/** YAML is tried field by field, because people write `title: Fix: the parser`, which is not YAML. */
+/**
+ * A front-matter field's value. Fields are parsed singly, because people write invalid YAML such as `title: Fix: x`.
+ */
 function fieldValue(field: string): string {
   const written = field.slice(field.indexOf(":") + 1).trim();
   if (!/^["'|>]/.test(written)) return written.replace(/\s*\n\s*/g, " ");
@@ -30,7 +32,7 @@ function fieldValue(field: string): string {
 function splitFrontMatter(markdown: string): { title?: string; date?: string; otherFields: string[]; body: string } {
   const [whole = "", block = ""] = FRONT_MATTER.exec(markdown) ?? [];
   const fields = block.match(FIELD) ?? [];
-  // Text between two rules is not front matter.
+  // Text between two `---` rules that has no `key:` line is not front matter.
   if (!fields.some((field) => /^[\w-]+[ \t]*:/.test(field))) return { otherFields: [], body: markdown };
   const [title, date] = [/^title[ \t]*:/i, /^date[ \t]*:/i].map((key) => fields.find((field) => key.test(field)));
   return {
@@ -48,7 +50,7 @@ export function titleIn(markdown: string): string | undefined {
   return title || (first && first.source !== first.text ? first.name : undefined);
 }
 
-/** The handoff in a Markdown file. Without a date of its own, it has the file's. */
+/** Reads the handoff in a Markdown file. If it states no date, the file's modification time is used. */
 export function readHandoff(job: Job, path: string): Handoff | undefined {
   const markdown = readText(job, path);
   if (markdown === undefined) return undefined;
@@ -70,7 +72,7 @@ export class Handoffs implements Collection {
     this.files = namesIn(folder).filter((file) => /^[^.].*\.md$/i.test(file));
   }
 
-  /** Newest first. */
+  /** All handoffs, newest first. */
   all(): Note[] {
     return this.files
       .flatMap((file) => unlessUnreadable(this.job, () => this.read(join(this.folder, file))) ?? [])
@@ -106,7 +108,7 @@ export class Handoffs implements Collection {
     return handoff && { name: handoff.name, text: handoff.text, title: handoff.title, updated: handoff.updated };
   }
 
-  /** Labels match in any case, so that notes mean the same on every file system. */
+  /** A handoff's file. Names match in any case, so that they mean the same on every file system. */
   private pathOf(name: string): string | undefined {
     const matching = this.files.filter((file) => keyOf("handoff", file) === keyOf("handoff", `${name}.md`));
     const file = matching.find((each) => each === `${name}.md`) ?? matching[0];

@@ -8,7 +8,9 @@ const storedVersion = z.looseObject({
   version: z.int().positive(),
   updated: z.string(),
   text: z.string().optional(),
-  /** In place of `text`: it is this many bytes of the next version's. So appending stores the text only once. */
+  /**
+   * Stored instead of `text` when that is a prefix of the next version's, so that appending does not store it twice.
+   */
   prefix_bytes: z.int().nonnegative().optional(),
   title: z.string().optional(),
   keywords: z.array(z.string()).optional(),
@@ -66,7 +68,7 @@ export class History {
     }
   }
 
-  /** Adds a state, unless it is the latest already. */
+  /** Adds the note as a new version, unless it equals the latest. */
   record(note: Note, updated: string): void {
     const { latest } = this;
     if (latest && haveSameContent(latest, note)) return;

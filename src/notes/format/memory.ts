@@ -17,7 +17,7 @@ export class Memory implements Collection {
     this.sections = splitSections(readText(job, path) ?? "");
   }
 
-  /** Parts with one name are one section. A heading with no text, such as a title, is none. */
+  /** All sections. Those with the same name are merged, and a heading with no text, such as a title, is skipped. */
   all(): Note[] {
     const written = this.sections.filter(({ text }) => text !== "");
     return [...Map.groupBy(written, keyOfSection).values()].map((parts) => ({

@@ -1,3 +1,5 @@
+// The stored format of notes. `Notebook` is the entry point: it opens one repository's memory, annotations, handoffs
+// and version history, each of which has a module in this folder. docs/notes.md describes the files.
 import { join } from "node:path";
 import * as z from "zod";
 import { tryStat } from "../../base/files.ts";
@@ -22,7 +24,7 @@ const ownerFile = z.looseObject({
   remote: z.string().nullable().default(null),
 });
 
-/** Whose notes a notebook holds. */
+/** The repository that a notebook belongs to. */
 export type Owner = z.output<typeof ownerFile>;
 
 /** The folder that holds one repository's notes. It need not exist yet. */
@@ -56,7 +58,7 @@ export class Notebook {
     return new COLLECTIONS[kind](this.job, join(this.folder, PLACES[kind]));
   }
 
-  /** A note's versions. If it was edited by hand since the last, that state is added, and kept once this is flushed. */
+  /** A note's versions. An edit made by hand since the last version is added as a new one, and saved at `flush`. */
   history(kind: NoteKind, name: string, current: Note | undefined): History {
     const history = new History(this.job, join(this.folder, VERSIONS), kind, name);
     if (current) history.record(current, current.updated ?? this.lastWritten(kind));
@@ -75,7 +77,7 @@ export class Notebook {
     return History.notesIn(this.job, join(this.folder, VERSIONS));
   }
 
-  /** Call it only under the lock. */
+  /** Removes the temporary files of killed writers. Call it only under the lock. */
   removeDrafts(): void {
     for (const place of ["", PLACES.handoff, VERSIONS]) removeDrafts(join(this.folder, place));
   }

@@ -12,7 +12,7 @@ const UNTITLED = "General";
 export interface Section {
   name: string;
   text: string;
-  /** Its heading and text as they stand in the file. */
+  /** The section's heading and text, exactly as they are in the file. */
   source: string;
 }
 
@@ -50,7 +50,7 @@ function changeStructuralLines(text: string, change: (line: string) => string): 
   return lines.map((line, at) => (!fenced[at] && isStructural(line, at) ? change(line) : line)).join("\n");
 }
 
-/** A section as it is written. `splitSections` gives back exactly this text, whatever it holds. */
+/** A section's Markdown, escaped so that `splitSections` returns exactly `text`, whatever it contains. */
 export function sectionSource(name: string, text: string): string {
   return `## ${name}\n\n${changeStructuralLines(text, (line) => `\\${line}`)}`;
 }
