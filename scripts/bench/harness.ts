@@ -7,7 +7,8 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 
 const checkout = resolve(import.meta.dir, "../..");
 
-export const LENS = join(checkout, "dist/project-lens");
+/** The executable under test: the checkout's build, unless `LENS_EXECUTABLE` names another. */
+export const LENS = resolve(process.env.LENS_EXECUTABLE ?? join(checkout, "dist/project-lens"));
 /** The same ripgrep that the executable packs. */
 export const RG = join(checkout, `node_modules/@vscode/ripgrep-universal/bin/${process.platform}-${process.arch}/rg`);
 
@@ -34,10 +35,17 @@ export interface Figure {
   ours: number;
   peer?: [name: string, value: number];
   target?: [text: string, met: boolean];
+  /** The row measures a peer and not the executable, so `--baseline` leaves it out. */
+  isPeerAlone?: boolean;
+}
+
+export function shown(value: number, unit: string): string {
+  return `${value >= 100 ? Math.round(value).toLocaleString("en-US") : Number(value.toPrecision(3))} ${unit}`;
 }
 
 export class Bench {
   missed = 0;
+  readonly figures: Figure[] = [];
 
   constructor(readonly folders: Folders) {}
 
@@ -67,13 +75,13 @@ export class Bench {
   }
 
   /** Prints a row of the results table. A missed target makes the run exit 1. */
-  report({ measure, unit, ours, peer, target }: Figure): void {
-    const shown = (value: number): string =>
-      `${value >= 100 ? Math.round(value).toLocaleString("en-US") : Number(value.toPrecision(3))} ${unit}`;
+  report(figure: Figure): void {
+    const { measure, unit, ours, peer, target } = figure;
+    this.figures.push(figure);
     if (target && !target[1]) this.missed++;
-    const beside = peer ? [`${peer[0]}: ${shown(peer[1])}`, (ours / peer[1]).toFixed(2)] : ["", ""];
+    const beside = peer ? [`${peer[0]}: ${shown(peer[1], unit)}`, (ours / peer[1]).toFixed(2)] : ["", ""];
     console.log(
-      `| ${[measure, shown(ours), ...beside, target?.[0] ?? "", target ? (target[1] ? "met" : "MISSED") : ""].join(" | ")} |`,
+      `| ${[measure, shown(ours, unit), ...beside, target?.[0] ?? "", target ? (target[1] ? "met" : "MISSED") : ""].join(" | ")} |`,
     );
   }
 }

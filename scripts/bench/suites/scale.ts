@@ -181,7 +181,8 @@ function reportPeak(bench: Bench, of: string, mb: number): void {
 function reportGrowth(bench: Bench, [small = {}, large = {}]: Record<string, number>[], state: string): void {
   for (const [name, value] of Object.entries(large)) {
     const [measure, before] = [`${name}, ${state}`, small[name] as number];
-    if (name === PEER) bench.report({ measure, unit: "ms", ours: value, peer: [`${SIZES[0]}`, before] });
+    if (name === PEER)
+      bench.report({ measure, unit: "ms", ours: value, peer: [`${SIZES[0]}`, before], isPeerAlone: true });
     else reportOneGrowth(bench, measure, name in CALLS ? "ms" : "MB", before, value);
   }
 }
