@@ -8,8 +8,12 @@ import type { Output } from "./output.ts";
 /** Exit codes follow grep. */
 export const EXIT = { found: 0, nothingFound: 1, error: 2 } as const;
 
-export interface HttpOptions {
+export interface ServeOptions {
   audit: boolean;
+  isLean: boolean;
+}
+
+export interface HttpOptions extends ServeOptions {
   host: string;
   port: number;
   allowedHosts: string[];
@@ -19,7 +23,7 @@ export interface HttpOptions {
 
 /** The servers that commands can start. Each runs until it is told to stop. */
 export interface Servers {
-  stdio(workspace: Workspace, options: { audit: boolean }): Promise<void>;
+  stdio(workspace: Workspace, options: ServeOptions): Promise<void>;
   http(workspace: Workspace, options: HttpOptions): Promise<void>;
   explorer(workspace: Workspace, port: number, onListening: (address: string) => void): Promise<void>;
 }

@@ -32,7 +32,7 @@ export async function runCli(argv: string[], servers: Servers): Promise<number> 
 /** How many words a flag that may precede the command takes up; 0 for any other word. */
 function leadingFlagLength(word: string | undefined): number {
   if (word === "--root" || word === "--toolsets") return 2;
-  return word === "--json" || /^--(root|toolsets)=/.test(word ?? "") ? 1 : 0;
+  return word === "--json" || word === "--lean" || /^--(root|toolsets)=/.test(word ?? "") ? 1 : 0;
 }
 
 /** Splits a command line into the command's name and its arguments. Without a name, the general help is shown. */

@@ -12,6 +12,7 @@ import { MAX_LIMIT } from "../tools/framework/parameters.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Command, EXIT, type Flags, type Invocation } from "./command.ts";
 import type { Output } from "./output.ts";
+import { COMMAND_LINE, flagOf } from "./wording.ts";
 
 const SHORT_FLAGS: Record<string, string> = {
   project: "p",
@@ -62,8 +63,6 @@ export const joinRows = <Data extends { rows: unknown[] }>(data: Data, next: Dat
   ...next,
   rows: [...data.rows, ...next.rows],
 });
-
-const flagOf = (parameter: string): string => parameter.replaceAll("_", "-");
 
 /** A command whose flags, defaults, validation and errors all come from a tool's definition. */
 export function toolCommand<Shape extends z.ZodRawShape, Data>(spec: ToolCommand<Shape, Data>): Command {
@@ -166,7 +165,7 @@ async function runTool<Shape extends z.ZodRawShape, Data>(
   const workspace = await invocation.openWorkspace();
   if (spec.positionals?.[1] === "relative_path") await takeLocalPath(given, invocation, workspace);
   await spec.settle?.(given, flags, workspace);
-  const first = await invoke(spec.tool, workspace, given);
+  const first = await invoke(spec.tool, workspace, given, { wording: COMMAND_LINE });
   const notes = new Set(first.partial);
   let data = first.data;
   const wantsAll =
@@ -174,7 +173,7 @@ async function runTool<Shape extends z.ZodRawShape, Data>(
   // Each page repeats the call, so the rest come in the largest pages there are.
   const pageSize = "limit" in spec.tool.inputSchema.properties ? { limit: MAX_LIMIT } : {};
   for (let cursor = nextCursorOf(data); cursor && spec.join && wantsAll; ) {
-    const next = await invoke(spec.tool, workspace, { ...given, ...pageSize, cursor });
+    const next = await invoke(spec.tool, workspace, { ...given, ...pageSize, cursor }, { wording: COMMAND_LINE });
     for (const note of next.partial) notes.add(note);
     data = spec.join(data, next.data);
     cursor = nextCursorOf(next.data);

@@ -9,10 +9,11 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 export interface ServeOptions {
   audit: boolean;
+  isLean: boolean;
 }
 
 /** Arguments that say what was reached. Queries, names and content may hold anything, so they are never logged. */
-const AUDITED_ARGUMENTS = ["project", "group", "scope", "relative_path", "path_prefix", "action"];
+const AUDITED_ARGUMENTS = ["project", "group", "scope", "relative_path", "path", "path_prefix", "action"];
 const AUDIT_POLL_MS = 10;
 
 /** Runs a server's tool calls, whichever connection they come by: bounds how many at once, and audits them. */
@@ -22,7 +23,7 @@ export class Calls {
 
   constructor(
     readonly workspace: Workspace,
-    private readonly options: ServeOptions,
+    readonly options: ServeOptions,
   ) {}
 
   async run(
@@ -31,8 +32,9 @@ export class Calls {
     signal: AbortSignal,
     connection?: Selections,
   ): Promise<CallToolResult> {
+    const caller = { signal, connection, isLean: this.options.isLean };
     const { text, ok } = await this.admit(name, args, async () =>
-      (await invoke(registeredTool(this.workspace.config, name), this.workspace, args, signal, connection)).text(),
+      (await invoke(registeredTool(this.workspace.config, name), this.workspace, args, caller)).text(),
     );
     return { content: [{ type: "text", text }], ...(!ok && { isError: true }) };
   }

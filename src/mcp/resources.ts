@@ -42,7 +42,7 @@ export function serveResources(server: Server, calls: Calls, connection?: Select
       let cursor: string | undefined;
       do {
         const args = { kind: "memory", limit: MAX_LIMIT, cursor };
-        const { data } = await invoke(notes, workspace, args, mcpReq.signal, connection);
+        const { data } = await invoke(notes, workspace, args, { signal: mcpReq.signal, connection });
         for (const [project] of "rows" in data ? data.rows : []) projects.add(project);
         cursor = data.next_cursor;
       } while (cursor);
@@ -57,7 +57,7 @@ export function serveResources(server: Server, calls: Calls, connection?: Select
     const { text, ok } = await calls.admit(method, args, async () => {
       if (!args.project) throw new LensError(`Resource not found. The form is ${uriTemplate}.`);
       const tool = registeredTool(workspace.config, notes.name);
-      return (await invoke(tool, workspace, args, mcpReq.signal, connection)).text();
+      return (await invoke(tool, workspace, args, { signal: mcpReq.signal, connection })).text();
     });
     if (!ok) throw new ProtocolError(ProtocolErrorCode.InvalidParams, text, { uri });
     return { contents: [{ uri, mimeType: MIME_TYPE, text }] };

@@ -14,6 +14,7 @@ export const findProject = defineTool({
   description: "Locate any repository on this machine by rough name or purpose.",
   input: { query: z.string().describe("Name or words") },
   alwaysLoad: true,
+  lean: {},
   reference: `\`{query, matches: [{name, group, absolute_path}]}\`, at most ${MAX_MATCHES}. Case and \`-_. \` are ignored. Aliases and equal
 names come first, then prefixes, substrings and keys. When no name matches, the remote's name and the manifest's package
 name and description are tried; small typos come last.`,

@@ -35,6 +35,7 @@ export const findSymbol = defineTool({
     cursor,
   },
   alwaysLoad: true,
+  lean: { omits: ["scope", "group", "kind"] },
   reference: `A list of \`project, file, line, end, kind, name, signature\`, plus \`text\` with \`body\`. Exact matches if there are any;
 otherwise the best guesses, with \`match\` set to \`case\`, \`member\`, \`partial\` or \`typo\`. Source comes before tests and vendored
 code. With no selector, every project is searched. See [Symbols and the index](index.md).`,

@@ -26,6 +26,7 @@ export const git = defineTool({
   toolset: "git",
   description: "A project's git status, log, diff, blame or refs; show gives a commit, or a file at a revision.",
   input,
+  lean: { omits: ["context_lines", "max_tokens"] },
   reference: `\`status\`, \`log\`, \`blame\` and \`refs\` give a list. Its fields are \`status, path\`; \`sha, date, author, subject\`;
 \`start, end, sha, date, author\`; and \`name, sha\`. \`diff\` and \`show\` give \`{text, truncated, next_cursor}\`, whose pages
 join to the exact text. See [Git](git.md).`,

@@ -32,6 +32,7 @@ export const impact = defineTool({
     limit: limit.optional(),
     cursor,
   },
+  lean: {},
   reference: `A list of \`project, file, reason, depth, evidence\`. Beside it, \`changed\` is what was taken to change and \`counts\` has the
 number of \`dependents\`, \`tests\` and \`projects\`. See [Dependencies and impact](dependencies.md#impact).`,
   async run({ workspace, job }, args): Promise<ImpactData> {

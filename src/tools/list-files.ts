@@ -18,6 +18,7 @@ export const listFiles = defineTool({
     hidden,
     cursor,
   },
+  lean: {},
   reference: `\`{project, count, truncated, files}\`, sorted, ${PAGE_SIZE} a page. Below \`depth\`, counted from \`path_prefix\`, a folder is one
 entry with its number of files: \`src/ (214)\`.`,
   async run({ workspace, job }, { cursor, ...args }) {

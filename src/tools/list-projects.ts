@@ -22,6 +22,7 @@ export const listProjects = defineTool({
     cursor,
   },
   keepsEmpty: ["include"],
+  lean: {},
   reference: `\`{fields, rows}\`, sorted by key, ignoring case. The columns are \`name\` and \`group\`; \`absolute_path\` only when
 \`include\` is omitted; \`vcs_type\` when \`branch\` or \`is_clean\` is asked for; then what was asked for, in the order above.
 \`ahead_behind\` is \`[ahead, behind]\`, or \`null\` with no upstream. \`last_commit\` is \`[sha, date, subject]\`.`,

@@ -34,6 +34,7 @@ export const notes = defineTool({
     limit: limit.optional(),
     cursor,
   },
+  lean: { isListed: (config) => config.allowNotes },
   reference: `A list of \`${FIELDS.join(", ")}\`; or \`{content}\` for one \`name\`, with its \`title\`, \`updated\` and \`keywords\` where it has
 them. With \`query\`, each row is a matching block, best first. \`stale\` lists annotations whose files changed, \`missing\` the
 important files that have none, and \`versions\` adds the field \`version\`. \`full\` gives all the chosen notes as one

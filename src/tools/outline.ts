@@ -41,6 +41,7 @@ export const outline = defineTool({
     limit: limit.optional(),
     cursor,
   },
+  lean: { omits: ["kind"] },
   reference: `A list of \`file, line, end, kind, name, signature\`. For a file, the rows are all its definitions, nested ones too, and
 \`imports\` has the modules it imports. For a folder or the whole project, they are each file's main definitions (with \`kind\`, all
 of that kind), most important file first, and \`files\` is \`{fields, rows, total}\` with the \`file, language, tokens\` of the files

@@ -39,6 +39,7 @@ const definition = {
   toolset: "code",
   description: "Ask how something works; get the few definitions that answer it.",
   alwaysLoad: true,
+  lean: { omits: ["scope", "glob", "mode", "limit"] },
   reference: `A list of \`project, file, start, end, symbol, text\`, best first. Beside them: \`route\`; \`matched\` and \`withheld\`, in passages;
 \`limited_by\` (\`max_tokens\`, \`limit\` or null); \`tokens\` and \`max_tokens\`; for each row its \`row_tokens\`, and \`cut_from\`, the lines of
 its whole passage when only some fit; and \`calls\`, what the best rows call. With no selector, every project is searched. See

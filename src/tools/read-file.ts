@@ -17,6 +17,7 @@ export const readFile = defineTool({
     max_tokens: maxTokens.default(10_000),
   },
   alwaysLoad: true,
+  lean: {},
   reference: `The text, with no line numbers. Text over the budget ends in a line that starts \`[truncated\` and says how to go on.
 Hidden and ignored files can be read; secret, excluded and binary ones cannot. \`symbol\` picks one definition, with its doc
 comment and decorators; \`offset\` is then still a line of the file, from which to go on inside it.`,

@@ -30,6 +30,13 @@ export const search = defineTool({
     hidden,
   },
   alwaysLoad: true,
+  lean: {
+    description: "Regex search of files, in every project unless one is named.",
+    omits: ["scope"],
+    prepare(args) {
+      if (!args.project && !args.group) args.scope ??= "all";
+    },
+  },
   reference: `\`{query, scope, files_matched, hits_returned, truncated, results}\`, with one result a file, sorted:
 \`{"project":"tax","file":"src/rate.go","lines":[[7,"type Levy struct {"]]}\`. An excerpt is the line, joined to its context by
 \`\\n\`, each line cut to \`line_chars\` (${DEFAULT_LIMITS.line_chars}) around the match. The scan stops at \`limit\` lines; \`truncated\` is true only if another

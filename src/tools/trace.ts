@@ -42,6 +42,8 @@ export const trace = defineTool({
     limit: limit.optional(),
     cursor,
   },
+  alwaysLoad: true,
+  lean: {},
   reference: `A list of \`project, file, line, symbol, text, confidence, depth\`, and beside it \`unresolved\`, the number of lines that match
 by name only. \`symbol\` is the definition that holds the line. For an ambiguous symbol there are no rows, and \`candidates\` holds
 up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.md](trace.md).`,

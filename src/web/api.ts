@@ -5,6 +5,7 @@ import type { Tool } from "../tools/framework/define.ts";
 import { invoke, messageOf } from "../tools/framework/invoke.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { explorerViews } from "./views.ts";
+import { EXPLORER, WORDING_HEADER } from "./wording.ts";
 
 /** Notes live outside every repository. No other tool that writes is offered, whatever the config allows. */
 function isOffered(tool: Tool): boolean {
@@ -33,8 +34,9 @@ export class Api {
     if (request.method !== "POST") throw new Refusal(405, "Tools are called with POST.", { Allow: "POST" });
     const args = parseBody(await readBody(request, this.workspace.config.limits.request_bytes));
     try {
-      const { data } = await invoke(tool, this.workspace, args, request.signal);
-      return Response.json(data);
+      const wording = request.headers.has(WORDING_HEADER) ? EXPLORER : undefined;
+      const { data, partial } = await invoke(tool, this.workspace, args, { signal: request.signal, wording });
+      return Response.json(typeof data === "object" && partial.length > 0 ? { ...data, partial } : data);
     } catch (error) {
       throw new Refusal(400, messageOf(error));
     }

@@ -100,11 +100,11 @@ export class Gate {
     } catch (error) {
       if (isMissing(error)) {
         throw new LensError(
-          `File not found: ${quoted(given)} does not exist in ${project.label}; list_files shows what does.`,
+          `File not found: ${quoted(given)} does not exist in ${project.label}; \`list_files\` shows what does.`,
         );
       }
       throw new LensError(
-        `Cannot read ${quoted(given)}: ${reasonOf(error)}; list_files and search show what can be read.`,
+        `Cannot read ${quoted(given)}: ${reasonOf(error)}; \`list_files\` and \`search\` show what can be read.`,
       );
     }
   }

@@ -15,7 +15,7 @@ export function resolveProject(text: string, projects: readonly Project[], confi
   const path = expandUserPath(text);
   // Even to resolve a path would tell a remote model where the projects are.
   if (isAbsolute(path) && config.access !== "all" && config.servesModel) {
-    throw new LensError("Project not found: paths are not accepted here. Try find_project first.");
+    throw new LensError("Project not found: paths are not accepted here. Try `find_project` first.");
   }
   const matches = isAbsolute(path)
     ? projectsHolding(path, projects, config.roots)
@@ -28,7 +28,7 @@ export function resolveProject(text: string, projects: readonly Project[], confi
   if (first) return first;
   const closest = closestProjects(text, projects).slice(0, 5);
   const advice =
-    closest.length > 0 ? `Closest matches: ${closest.map(({ key }) => key).join(", ")}` : "Try find_project first.";
+    closest.length > 0 ? `Closest matches: ${closest.map(({ key }) => key).join(", ")}` : "Try `find_project` first.";
   const why = isAbsolute(path) ? " is inside no project under the roots" : "";
   throw new LensError(`Project not found: ${quoted(text)}${why}. ${advice}`);
 }

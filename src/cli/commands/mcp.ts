@@ -1,7 +1,7 @@
 import { LensError } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
 import { TOOLSETS, type Toolset } from "../../workspace/config-file.ts";
-import { type Command, EXIT, type Flags, type HttpOptions, portOf, valuesOf } from "../command.ts";
+import { type Command, EXIT, type Flags, type HttpOptions, portOf, type ServeOptions, valuesOf } from "../command.ts";
 
 const DEFAULT_HOST = "127.0.0.1";
 const DEFAULT_PORT = 7901;
@@ -11,6 +11,7 @@ export const command: Command = {
   args: {
     ROOTS: { type: "positional", required: false, description: "Folders of repositories" },
     toolsets: { type: "string", valueHint: "a,b", description: `Serve only these: ${TOOLSETS.join(", ")}` },
+    lean: { type: "boolean", description: "List only the tools that an agent needs, with defaults that suit one" },
     audit: { type: "boolean", description: "Log each call as a JSON line on stderr, without content" },
     http: { type: "boolean", description: "Serve Streamable HTTP in place of stdio" },
     host: {
@@ -30,6 +31,7 @@ export const command: Command = {
   variadic: true,
   examples: [
     "mcp ~/code ~/work",
+    "mcp --lean",
     "mcp --toolsets workspace,git",
     "mcp /srv/code --http --host 0.0.0.0 --allow-host lens.example.com --audit",
   ],
@@ -40,19 +42,19 @@ export const command: Command = {
       ? valuesOf(flags, "toolsets").flatMap((list) => list.split(",").map(toolsetNamed))
       : undefined;
     const workspace = await openWorkspace({ roots: positionals, toolsets, fallBackOnCwd: false, servesModel: true });
-    const audit = flags.audit === true;
+    const options = { audit: flags.audit === true, isLean: flags.lean === true };
     const onListening = (url: string): void => {
       out.line(url);
       out.flush();
     };
     await (flags.http
-      ? servers.http(workspace, { ...addressOf(flags), audit, onListening })
-      : servers.stdio(workspace, { audit }));
+      ? servers.http(workspace, { ...addressOf(flags), ...options, onListening })
+      : servers.stdio(workspace, options));
     return EXIT.found;
   },
 };
 
-function addressOf(flags: Flags): Omit<HttpOptions, "audit" | "onListening"> {
+function addressOf(flags: Flags): Omit<HttpOptions, keyof ServeOptions | "onListening"> {
   return {
     host:
       valuesOf(flags, "host")

@@ -74,6 +74,6 @@ export async function checkPattern(engine: Engine, pattern: string, shownAs: str
   if (exitCode !== 2) return;
   const reason = /^error: (.*)/m.exec(stderr)?.[1] ?? stderr.replace(/^rg: /, "").split("\n")[0] ?? "";
   throw new LensError(
-    `Invalid regex ${quoted(shownAs)}: ${clip(reason, 200)}. Fix it, or pass fixed_strings: true to match it literally.`,
+    `Invalid regex ${quoted(shownAs)}: ${clip(reason, 200)}. Fix it, or use \`fixed_strings: true\` to match it literally.`,
   );
 }

@@ -4,20 +4,38 @@ import { didYouMean } from "../../base/similarity.ts";
 import { clip, quoted } from "../../base/text.ts";
 import type { Arguments, Parameter, Tool } from "./define.ts";
 
+/** The names that an agent's own tools use. Each stands for the first of its meanings that the tool takes. */
+const ALIASES = new Map([
+  ["path", ["relative_path", "path_prefix"]],
+  ["pattern", ["query", "glob"]],
+]);
+
 /** Coerces what a model or a shell sent to the schema's types, then validates it. */
-export function parseArguments<Shape extends z.ZodRawShape>(tool: Tool<Shape>, raw: unknown): Arguments<Shape> {
+export function parseArguments<Shape extends z.ZodRawShape>(
+  tool: Tool<Shape>,
+  raw: unknown,
+  isLean = false,
+): Arguments<Shape> {
   const given = raw ?? {};
   if (typeof given !== "object" || Array.isArray(given)) {
     throw new LensError(`The arguments of ${tool.name} must be a JSON object of parameters.`);
   }
   const { properties } = tool.inputSchema;
   const coerced: Record<string, unknown> = {};
-  for (const [name, sent] of Object.entries(given)) {
-    if (!Object.hasOwn(properties, name)) throw unknownParameter(tool.name, name, Object.keys(properties));
+  for (const [key, sent] of Object.entries(given)) {
+    const name = [key, ...(ALIASES.get(key) ?? [])].find((name) => Object.hasOwn(properties, name));
+    if (name === undefined) throw unknownParameter(tool.name, key, Object.keys(properties));
     const value = coerce(properties[name] as Parameter, sent);
     const isEmpty = value === "" || (Array.isArray(value) && value.length === 0);
     const meansEmpty = tool.keepsEmpty?.includes(name) && (value === "") === (properties[name]?.type === "string");
-    if (value !== null && value !== undefined && (!isEmpty || meansEmpty)) coerced[name] = value;
+    if (value === null || value === undefined || (isEmpty && !meansEmpty)) continue;
+    if (name in coerced && coerced[name] !== value)
+      throw new LensError(`The parameter "${name}" is given twice, once under another name; keep one.`);
+    coerced[name] = value;
+  }
+  if (isLean) {
+    for (const [name, value] of Object.entries(tool.lean?.defaults ?? {})) coerced[name] ??= value;
+    tool.lean?.prepare?.(coerced);
   }
   const result = tool.validator.safeParse(coerced);
   if (result.success) return result.data;
@@ -64,9 +82,9 @@ function jsonListIn(value: unknown): unknown[] | undefined {
 }
 
 function problemWith(name: string, parameter: Parameter, value: unknown, issue: z.core.$ZodIssue): string {
-  if (value === undefined) return `The parameter "${name}" is required: ${parameter.description}.`;
+  if (value === undefined) return `The parameter \`"${name}"\` is required: ${parameter.description}.`;
   const expected = issue.code === "custom" ? issue.message : `it must be ${expectationOf(parameter)}`;
-  return `Invalid "${name}" ${clip(JSON.stringify(value), 80)}: ${expected}.`;
+  return `Invalid \`"${name}"\` ${clip(JSON.stringify(value), 80)}: ${expected}.`;
 }
 
 /** What a parameter takes, in words. */

@@ -15,6 +15,18 @@ export interface Call {
 
 export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
 
+/** A tool under `mcp --lean`. */
+interface Lean {
+  isListed?(config: Config): boolean;
+  description?: string;
+  /** Defaults that replace the schema's. */
+  defaults?: Record<string, string | number | boolean>;
+  /** Parameters that are not listed. They are still accepted. */
+  omits?: readonly string[];
+  /** Sets a default that depends on the other arguments, which are coerced and not yet validated. */
+  prepare?(args: Record<string, unknown>): void;
+}
+
 interface Definition<Shape extends z.ZodRawShape, Data> {
   name: string;
   toolset: Toolset;
@@ -28,6 +40,8 @@ interface Definition<Shape extends z.ZodRawShape, Data> {
   writes?: "adds" | "replaces";
   /** Asks clients that defer tools to load this one up front. */
   alwaysLoad?: boolean;
+  /** `mcp --lean` lists the tools that have this, if only as `{}`. The rest stay callable. */
+  lean?: Lean;
   /** The reply's shape and rules, for the generated reference. Markdown. */
   reference: string;
   isEnabled?(config: Config): boolean;

@@ -8,12 +8,24 @@ import { Selections } from "../../workspace/selections.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Arguments, Tool } from "./define.ts";
+import { spelled, type Wording } from "./wording.ts";
+
+export interface Caller {
+  signal?: AbortSignal;
+  /** Keeps a client's selections between calls. */
+  connection?: Selections;
+  /** Applies each tool's lean defaults. */
+  isLean?: boolean;
+  /** The surface's names for the tools and parameters that an error or `partial` advises. */
+  wording?: Wording;
+}
 
 export interface Reply<Shape extends z.ZodRawShape = z.ZodRawShape, Data = unknown> {
   /** The arguments after coercion and defaults. */
   args: Arguments<Shape>;
   /** The reply's data, which `call` and `--json` print. An object ends in `partial` when something was left out. */
   data: Data;
+  /** In the caller's wording. The data's own `partial` is the same on every surface. */
   partial: string[];
   /** The reply's text, which MCP sends. */
   text(): string;
@@ -27,8 +39,7 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
   tool: Tool<Shape, Data>,
   workspace: Workspace,
   rawArguments: unknown,
-  signal?: AbortSignal,
-  connection?: Selections,
+  { signal, connection, isLean, wording }: Caller = {},
 ): Promise<Reply<Shape, Data>> {
   const { config } = workspace;
   const job = workspace.newJob(signal);
@@ -39,22 +50,31 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
   try {
     const { selections, given } = takeGrant(config, rawArguments, connection);
     job.selected = new Set(selections.current.keys());
-    const args = parseArguments(tool, given);
+    const args = parseArguments(tool, given, isLean);
     const raw = await tool.run({ workspace, job, selections }, args);
     // Paths are not hidden in a file's raw text, because a client that writes the text back would change the file.
     const result = typeof raw === "string" ? (maskTokens(raw).toWellFormed() as Data) : mapStrings(raw, clean);
-    const partial = job.partial.map(clean);
+    const notes = job.partial.map(clean);
+    const partial = await spelledAll(notes);
     const data = partial.length > 0 && typeof result === "object" ? { ...result, partial } : result;
     const text = (): string =>
       tool.render
         ? [tool.render(result, args), ...partial.map((note) => `partial: ${note}`)].join("\n")
         : JSON.stringify(data);
-    return { args, data, partial, text: () => text().toWellFormed() };
+    return { args, data, partial: await spelledAll(notes, wording), text: () => text().toWellFormed() };
   } catch (error) {
-    throw new LensError(clean(messageOf(error)), { cause: error });
+    const [message] = await spelledAll([clean(messageOf(error))], wording);
+    throw new LensError(message, { cause: error });
   } finally {
     workspace.callPriority.release(job);
   }
+}
+
+/** A command loads only its own tool, so the catalog is loaded only for a sentence that may name another. */
+async function spelledAll(sentences: string[], wording?: Wording): Promise<string[]> {
+  if (!sentences.some((sentence) => sentence.includes("`"))) return sentences;
+  const { TOOLS } = await import("../catalog.ts");
+  return sentences.map((sentence) => spelled(sentence, TOOLS, wording));
 }
 
 function takeGrant(config: Config, raw: unknown, connection?: Selections): { selections: Selections; given: unknown } {

@@ -26,7 +26,11 @@ export class Unauthorized extends Error {}
 export async function call<Data>(tool: string, args: object, signal?: AbortSignal): Promise<Reply<Data>> {
   const response = await fetch(`/api/${tool}`, {
     method: "POST",
-    headers: { "Content-Type": "application/json", Authorization: `Bearer ${recall("token") ?? ""}` },
+    headers: {
+      "Content-Type": "application/json",
+      Authorization: `Bearer ${recall("token") ?? ""}`,
+      "Lens-Wording": "explorer",
+    },
     body: JSON.stringify(args),
     signal,
   }).catch((cause) => {
