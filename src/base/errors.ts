@@ -3,6 +3,9 @@ export class LensError extends Error {
   override name = "LensError";
 }
 
+/** Something that the caller named is not among what the call read. If the call is unfinished, the reply says that instead. */
+export class NotFoundError extends LensError {}
+
 export function errorCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null)?.code;
   return typeof code === "string" ? code : undefined;

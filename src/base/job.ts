@@ -1,9 +1,9 @@
 import { LensError } from "./errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { collectIfGrown } from "./memory.ts";
+import { type Cause, Omissions } from "./omissions.ts";
 
 const SLICE_MS = 8;
-const MAX_OMISSIONS = 12;
 /** The rest of `call_ms` is for making a reply out of what was found. */
 const WORKING_SHARE = 0.9;
 
@@ -11,7 +11,7 @@ const WORKING_SHARE = 0.9;
 export class Job {
   /** The projects that the caller has selected, which under `access: "select"` are the only ones it may read. */
   selected: ReadonlySet<string> = new Set();
-  private readonly omissions = new Set<string>();
+  private readonly omissions = new Omissions();
   private readonly started = performance.now();
   private sliceStarted = this.started;
   /** Shared by the job's lanes. With a pause each, they would take a slice each before any other call had its turn. */
@@ -23,15 +23,27 @@ export class Job {
   ) {}
 
   /** Records, as a sentence for the reply's `partial`, something that was skipped or could not be decided. */
-  omit(sentence: string): void {
-    this.omissions.add(sentence);
+  omit(sentence: string, cause?: Cause): void {
+    this.omissions.add(sentence, false, cause);
+  }
+
+  /** `omit` for one file, as in "was skipped (generated)". Files of which the same is said share one sentence. */
+  omitFile({ project, path }: { project: { label: string }; path: string }, predicate: string): void {
+    const subject = `${project.label}: ${path}`;
+    this.omit(`${subject} ${predicate}.`, { key: predicate, subject });
+  }
+
+  /** `omit` for work that stopped part-way. The reply then opens with it, and must not claim that nothing was found. */
+  omitUnfinished(sentence: string, cause?: Cause): void {
+    this.omissions.add(sentence, true, cause);
+  }
+
+  get isUnfinished(): boolean {
+    return this.omissions.isUnfinished;
   }
 
   get partial(): string[] {
-    const all = [...this.omissions];
-    if (all.length <= MAX_OMISSIONS) return all;
-    const rest = all.length - MAX_OMISSIONS;
-    return [...all.slice(0, MAX_OMISSIONS), `${rest} more like these; narrow the call to see them.`];
+    return this.omissions.sentences;
   }
 
   /** Time left before the call should answer with what it has. */

@@ -15,9 +15,19 @@ function utf16Encoding(bytes: Uint8Array): Encoding | undefined {
   return undefined;
 }
 
+/** Whether the bytes hold a valid multi-byte UTF-8 character, which Latin-1 text almost never does by chance. */
+function hasUtf8Character(bytes: Uint8Array): boolean {
+  return /[^\p{ASCII}\ufffd]/u.test(asBuffer(bytes).toString());
+}
+
+/** UTF-8 with stray bytes. It reads with U+FFFD in their place, so writing its text back would lose them. */
+export function isDamagedUtf8(bytes: Uint8Array): boolean {
+  return !isUtf8(bytes) && detectEncoding(bytes).startsWith("utf8");
+}
+
 export function detectEncoding(bytes: Uint8Array): Encoding {
   if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return "utf8-bom";
-  return utf16Encoding(bytes) ?? (isUtf8(bytes) ? "utf8" : "latin1");
+  return utf16Encoding(bytes) ?? (isUtf8(bytes) || hasUtf8Character(bytes) ? "utf8" : "latin1");
 }
 
 /** Whether the start of a file holds a NUL character. */
@@ -95,6 +105,11 @@ export function compareCodePoints(a: string, b: string): number {
 /** `1 file`, `2 files`. */
 export function counted(count: number, noun: string, plural: string = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** `a, b, c and 4 more`. */
+export function firstFew(items: readonly string[], shown = 3): string {
+  return items.slice(0, shown).join(", ") + (items.length > shown ? ` and ${items.length - shown} more` : "");
 }
 
 /** A caller's text inside a message: quoted, escaped and of bounded length. */

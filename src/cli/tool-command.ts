@@ -28,6 +28,8 @@ export interface View<Shape extends z.ZodRawShape> {
   args: Arguments<Shape>;
   flags: Flags;
   workspace: Workspace;
+  /** Whether the work stopped part-way, so that no row does not mean that there is none. */
+  isUnfinished: boolean;
   /** The absolute path of a file that a reply names. */
   pathOf(project: string, file: string): Promise<string>;
 }
@@ -167,6 +169,7 @@ async function runTool<Shape extends z.ZodRawShape, Data>(
   await spec.settle?.(given, flags, workspace);
   const first = await invoke(spec.tool, workspace, given, { wording: COMMAND_LINE });
   const notes = new Set(first.partial);
+  const { isUnfinished } = first;
   let data = first.data;
   const wantsAll =
     (!flags.json && given.limit === undefined && !spec.staysPaged?.(data)) || spec.needsAllPages?.(flags);
@@ -182,12 +185,17 @@ async function runTool<Shape extends z.ZodRawShape, Data>(
   if (flags.json) {
     out.json(data);
   } else {
-    await spec.present(data, { out, args: first.args, flags, workspace, pathOf: pathFinder(workspace) });
+    for (const note of isUnfinished ? first.partial.slice(0, 1) : []) {
+      out.note(note);
+      notes.delete(note);
+    }
+    await spec.present(data, { out, args: first.args, flags, workspace, isUnfinished, pathOf: pathFinder(workspace) });
     const cursor = nextCursorOf(data);
     if (cursor) notes.add(`there is more; add --cursor ${cursor}`);
     for (const note of notes) out.note(note);
   }
-  return (spec.found?.(data) ?? true) ? EXIT.found : EXIT.nothingFound;
+  if (spec.found?.(data) ?? true) return EXIT.found;
+  return isUnfinished ? EXIT.error : EXIT.nothingFound;
 }
 
 function nextCursorOf(data: unknown): string | undefined {

@@ -105,7 +105,7 @@ export async function codeFilesOf(subject: Subject): Promise<CodeFile[]> {
     files.push({ path, language, role, bytes });
     await job.yieldIfDue();
     if (!job.overdue) continue;
-    job.omit(`Time ran out after ${files.length} files, up to ${path}; give relative_path.`);
+    job.omitUnfinished(`Time ran out after ${files.length} files, up to ${path}; give relative_path.`);
     break;
   }
   return withHeaderLanguages(withoutGenerated(subject, files));

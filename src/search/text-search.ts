@@ -165,7 +165,7 @@ class TextSearch {
     await Promise.resolve();
     while (this.doubtful.length > 0 && !this.full.signal.aborted) {
       if (this.job.overdue) {
-        this.job.omit(TIME_RAN_OUT);
+        this.job.omitUnfinished(TIME_RAN_OUT);
         break;
       }
       const batch: Doubtful[] = [];

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
 import { readRegularFile, tryStat } from "../base/files.ts";
 import { DEFAULT_LIMITS } from "../base/limits.ts";
-import { decodeText, detectEncoding, type Encoding, encodeText } from "../base/text.ts";
+import { decodeText, detectEncoding, type Encoding, encodeText, isDamagedUtf8 } from "../base/text.ts";
 import { explicitRoots } from "../workspace/config.ts";
 import { cacheDirectory, configFilePath, dataDirectory, type Environment } from "../workspace/locations.ts";
 import { replaceKeepingBackup } from "./backup.ts";
@@ -27,6 +27,7 @@ export function launchFor(roots: readonly string[], env: Environment): Launch {
 function readConfig({ file }: Client): { text: string; encoding: Encoding } {
   try {
     const bytes = readRegularFile(file, DEFAULT_LIMITS.read_bytes, { followLink: true });
+    if (isDamagedUtf8(bytes)) throw new LensError("it is not valid UTF-8");
     return { text: decodeText(bytes), encoding: detectEncoding(bytes) };
   } catch (error) {
     if (isMissing(error)) return { text: "", encoding: "utf8" };

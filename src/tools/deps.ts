@@ -49,7 +49,7 @@ export const deps = defineTool({
     );
     return { ...list, external: found.external };
   },
-  render(list, args) {
+  render(list, args, isUnfinished) {
     const view = viewOf(args);
     const linkRows = list.rows.map(([project, file, depth, detail]) => ({
       project,
@@ -58,7 +58,7 @@ export const deps = defineTool({
       detail,
       subject: depth === 1 && view !== "cycles" ? args.relative_path : undefined,
     }));
-    const rows = list.total === 0 ? [NOTHING[view]] : renderLinkRows(linkRows);
+    const rows = list.total === 0 && !isUnfinished ? [NOTHING[view]] : renderLinkRows(linkRows);
     return [...rows, ...renderRest(list), ...(list.external ? [`external: ${list.external.join(", ")}`] : [])].join(
       "\n",
     );

@@ -43,7 +43,7 @@ async function matchMetadata({ workspace, job }: Call, query: string, projects: 
   const scores = new Map<Project, number | undefined>();
   for (const project of projects) {
     if (job.overdue) {
-      job.omit("Time ran out before every project's remote and manifest was read; try a project's name.");
+      job.omitUnfinished("Time ran out before every project's remote and manifest was read; try a project's name.");
       break;
     }
     const remote = await new VcsFacts(unreported, project).remote();

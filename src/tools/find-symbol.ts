@@ -59,8 +59,8 @@ code. With no selector, every project is searched. See [Symbols and the index](i
     const match = found[0]?.match;
     return { ...list, rows: list.rows.map(whole), match: match === "exact" ? undefined : match };
   },
-  render(list) {
-    if (list.total === 0) return "No definition found.";
+  render(list, _args, isUnfinished) {
+    if (list.total === 0) return isUnfinished ? "" : "No definition found.";
     return [...(list.match ? [`${GUESSES[list.match]}:`] : []), ...renderRows(list.rows), ...renderRest(list)].join(
       "\n",
     );

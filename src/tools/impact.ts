@@ -48,8 +48,9 @@ number of \`dependents\`, \`tests\` and \`projects\`. See [Dependencies and impa
       counts: { dependents: dependents.length, tests: tests.length, projects: projects.length },
     };
   },
-  render(data, args) {
-    if (data.changed.length === 0) return args.revision ? "That revision changes no file." : "No uncommitted changes.";
+  render(data, args, isUnfinished) {
+    if (data.changed.length === 0 && !isUnfinished)
+      return args.revision ? "That revision changes no file." : "No uncommitted changes.";
     const only = data.changed.length === 1 ? data.changed[0]?.replace(/ \(.*\)$/, "") : undefined;
     const linkRows = data.rows.map(([project, file, reason, depth, detail]) => ({
       project,
@@ -59,7 +60,7 @@ number of \`dependents\`, \`tests\` and \`projects\`. See [Dependencies and impa
       // After a colon comes quoted source, which is left as it is.
       subject: depth === 1 && !detail.includes(": ") ? only : undefined,
     }));
-    return [summaryOf(data), ...renderLinkRows(linkRows), ...renderRest(data)].join("\n");
+    return [summaryOf(data, isUnfinished), ...renderLinkRows(linkRows), ...renderRest(data)].join("\n");
   },
 });
 
@@ -86,7 +87,13 @@ function describeChanges(changes: Change[]): string[] {
   return firstOf(described, CHANGES_SHOWN);
 }
 
-export function summaryOf({ changed, counts: { dependents, tests, projects } }: ImpactData): string {
+/** An unfinished count is a lower bound, and a zero among them says nothing. */
+export function summaryOf(
+  { changed, counts: { dependents, tests, projects } }: ImpactData,
+  isUnfinished = false,
+): string {
   const reach = [counted(dependents, "dependent"), counted(tests, "test"), counted(projects, "other project")];
-  return `${changed.join(", ")}: ${reach.join(", ")}`;
+  if (!isUnfinished) return `${changed.join(", ")}: ${reach.join(", ")}`;
+  const found = reach.filter((count) => !count.startsWith("0 "));
+  return found.length > 0 ? `${changed.join(", ")}: at least ${found.join(", ")}` : "";
 }

@@ -76,7 +76,7 @@ async function missingRows({ job, workspace }: Call, name: string | undefined): 
   const rows: NoteRow[] = [];
   for (const project of await workspace.registry.select(job, { project: name })) {
     if (job.overdue) {
-      job.omit(`Time ran out before ${project.label}; name a project.`);
+      job.omitUnfinished(`Time ran out before ${project.label}; name a project.`);
       break;
     }
     const files = await unannotatedFiles(job, workspace, project);

@@ -85,7 +85,7 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
       );
     return { ...data, candidates };
   },
-  render(data, { guesses }) {
+  render(data, { guesses }, isUnfinished) {
     const candidates = (data.candidates ?? []).map(
       ([label, file, line, kind, name]) => `${label} ${file}:${line} ${kind} ${name}`,
     );
@@ -96,7 +96,7 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
       ...renderRest(data),
       ...(unlisted ? [`[unresolved: ${counted(data.unresolved, "more line")} by name only; guesses lists them]`] : []),
     ];
-    return lines.length > 0 ? lines.join("\n") : "No rows.";
+    return lines.length > 0 || isUnfinished ? lines.join("\n") : "No rows.";
   },
 });
 

@@ -103,7 +103,7 @@ export class Registry {
       for (const location of discovery.locations) if (!found.has(location.path)) found.set(location.path, location);
       unreadable.push(...discovery.unreadable);
       if (!discovery.complete) {
-        job.omit(
+        job.omitUnfinished(
           `Still looking for projects: ${found.size} found in ${discovery.foldersWalked} folders. Call again for more.`,
         );
       }

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { LensError } from "../base/errors.ts";
+import { LensError, NotFoundError } from "../base/errors.ts";
 import { readHead, tryLstat } from "../base/files.ts";
 import { expandUserPath, isWithin, relativeTo, resolveLinks } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
@@ -30,7 +30,7 @@ export function resolveProject(text: string, projects: readonly Project[], confi
   const advice =
     closest.length > 0 ? `Closest matches: ${closest.map(({ key }) => key).join(", ")}` : "Try `find_project` first.";
   const why = isAbsolute(path) ? " is inside no project under the roots" : "";
-  throw new LensError(`Project not found: ${quoted(text)}${why}. ${advice}`);
+  throw new NotFoundError(`Project not found: ${quoted(text)}${why}. ${advice}`);
 }
 
 function projectsCalled(text: string, projects: readonly Project[], config: Config): Project[] {

@@ -12,8 +12,8 @@ export const command = toolCommand({
   ],
   join: joinRows,
   found: ({ total }) => total > 0,
-  present(data, { out }) {
+  present(data, { out, isUnfinished }) {
     out.table(data.fields, data.rows);
-    if (out.isTerminal) out.note(data.changed.length > 0 ? summaryOf(data) : "nothing has changed");
+    if (out.isTerminal && !isUnfinished) out.note(data.changed.length > 0 ? summaryOf(data) : "nothing has changed");
   },
 });

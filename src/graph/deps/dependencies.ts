@@ -71,7 +71,9 @@ async function surveyProjects(
   const rows: DependencyRow[][] = [];
   for (const project of projects) {
     if (graph.job.overdue) {
-      graph.job.omit(`Time ran out after ${rows.length} of ${projects.length} projects; name one, or call again.`);
+      graph.job.omitUnfinished(
+        `Time ran out after ${rows.length} of ${projects.length} projects; name one, or call again.`,
+      );
       break;
     }
     const wanted = new Set(await graph.filesAt(project, path));

@@ -92,7 +92,9 @@ export async function rootsOf(
   const importing = new Set((await graph.linksFrom(files)).map(({ from }) => from));
   // With some imports unread, a file that is used would pass for one that is not.
   if (graph.job.overdue) {
-    graph.job.omit(`${project.label}: time ran out, so no file is listed for having no importer. Call again to go on.`);
+    graph.job.omitUnfinished(
+      `${project.label}: time ran out, so no file is listed for having no importer. Call again to go on.`,
+    );
     return { entry_points: entryRows(), orphans: [] };
   }
   const candidates = files.filter(

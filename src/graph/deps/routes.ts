@@ -13,7 +13,7 @@ export async function externalImports(graph: FileGraph, files: readonly ModuleFi
   const external = new Set<string>();
   for (const file of files) {
     if (file !== files[0] && graph.job.overdue) {
-      graph.job.omit(importsUnread(file.project));
+      graph.job.omitUnfinished(importsUnread(file.project));
       break;
     }
     await graph.job.yieldIfDue();

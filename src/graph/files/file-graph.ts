@@ -1,4 +1,4 @@
-import { LensError } from "../../base/errors.ts";
+import { NotFoundError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, isInside } from "../../base/paths.ts";
 import { compareCodePoints, counted, quoted } from "../../base/text.ts";
@@ -66,7 +66,7 @@ export class FileGraph {
     if (files.length > 0 || relative === "") return files;
     const namesakes = layout.endingIn(fileNameOf(relative)).slice(0, 3);
     const advice = namesakes.length > 0 ? `Did you mean ${namesakes.join(" or ")}?` : "list_files shows what is.";
-    throw new LensError(
+    throw new NotFoundError(
       `File not found: ${quoted(given)} is not among the visible files of ${project.label}. ${advice}`,
     );
   }
@@ -77,7 +77,7 @@ export class FileGraph {
       const graph = await this.importsOf(project);
       for (const file of own) {
         if (file !== own[0] && this.job.overdue) {
-          this.job.omit(importsUnread(project));
+          this.job.omitUnfinished(importsUnread(project));
           break;
         }
         links.push(graph.linksFrom(file));
@@ -114,7 +114,7 @@ export class FileGraph {
     let frontier = starts;
     for (let depth = 1; depth <= maxDepth && frontier.length > 0 && !(until && frontier.some(until)); depth++) {
       if (depth > 1 && this.job.overdue) {
-        this.job.omit(`Time ran out at depth ${depth - 1}. Call again to go further.`);
+        this.job.omitUnfinished(`Time ran out at depth ${depth - 1}. Call again to go further.`);
         break;
       }
       const forward = direction === "importers" ? [] : await this.linksFrom(frontier);

@@ -62,7 +62,7 @@ export class ImportGraph {
       }
       await job.yieldIfDue();
     }
-    if (this.unread.length > 0) job.omit(importsUnread(project));
+    if (this.unread.length > 0) job.omitUnfinished(importsUnread(project));
     return this.incoming.get(to) ?? [];
   }
 

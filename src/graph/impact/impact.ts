@@ -1,4 +1,4 @@
-import { LensError } from "../../base/errors.ts";
+import { LensError, NotFoundError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { counted, quoted } from "../../base/text.ts";
 import { Indexer } from "../../index/indexer.ts";
@@ -7,7 +7,6 @@ import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { describeRequirement, mostNeeded } from "../deps/projects.ts";
 import { FileGraph } from "../files/file-graph.ts";
-import { modulesOf } from "../modules/modules.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { areOneSymbol } from "../trace/choice.ts";
 import { findTargets } from "../trace/trace.ts";
@@ -51,7 +50,7 @@ export async function impactOf(job: Job, workspace: Workspace, request: ImpactRe
   const tests = new Affected();
   const beside = await testsBeside(job, modules, paths);
   for (const row of [...test, ...beside]) tests.add({ ...row, reason: "test" });
-  if (changes.length > 0 && reached.length + beside.length === 0) {
+  if (changes.length > 0 && reached.length + beside.length === 0 && !job.isUnfinished) {
     job.omit(
       paths.some((path) => modules.understands(path))
         ? "Nothing was seen to use it. Reflection, computed names and code on other machines cannot be seen."
@@ -83,9 +82,8 @@ async function changesAskedFor(graph: FileGraph, request: ImpactRequest): Promis
 async function symbolChanges({ job, workspace }: FileGraph, project: Project, given: string): Promise<Change[]> {
   const targets = await findTargets(job, workspace, { project, symbol: given });
   if (targets.length === 0) {
-    const { index } = await modulesOf(job, workspace, project);
-    const advice = index.complete ? "find_symbol forgives case and typos." : "It is still being indexed; call again.";
-    throw new LensError(`Symbol not found: ${quoted(given)} is not defined in ${project.label}. ${advice}`);
+    const advice = "find_symbol forgives case and typos.";
+    throw new NotFoundError(`Symbol not found: ${quoted(given)} is not defined in ${project.label}. ${advice}`);
   }
   if (areOneSymbol(targets)) return targets.map(({ path, definitions }) => ({ path, definitions, importers: "none" }));
   const shown = targets.slice(0, CANDIDATES_SHOWN).map((found) => `${found.path}:${found.definitions[0].name}`);

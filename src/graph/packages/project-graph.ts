@@ -130,7 +130,9 @@ export async function projectGraph(job: Job, workspace: Workspace, also?: Projec
   // A project on its own has nothing to be linked with.
   for (const project of projects.length > 1 ? projects : []) {
     if (job.overdue) {
-      job.omit(`Time ran out after reading the manifests of ${packages.length} projects. Call again to go on.`);
+      job.omitUnfinished(
+        `Time ran out after reading the manifests of ${packages.length} projects. Call again to go on.`,
+      );
       break;
     }
     packages.push(await workspace.use(PackageFinder).packagesOf(job, project));

@@ -58,6 +58,7 @@ export async function adviseOnMissing(
 ): Promise<void> {
   const projects = project ? [project] : await workspace.registry.all(job);
   const near = await findSymbols(job, workspace, { projects, name: symbol });
+  if (job.isUnfinished) return;
   const places = near
     .slice(0, NAMES_SUGGESTED)
     .map((found) => `${found.definition.name} (${found.path}:${found.definition.line})`);

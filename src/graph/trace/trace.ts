@@ -56,7 +56,7 @@ export async function trace(
   const [target] = targets;
   if (target && !areOneSymbol(targets)) return { rows: [], unresolved: 0, candidates: targets };
   const found = target ? await traceFrom(job, workspace, targets, request) : await traceByName(job, workspace, request);
-  if (target && found.rows.length === 0) adviseOnEmpty(job, target, direction);
+  if (target && found.rows.length === 0 && !job.isUnfinished) adviseOnEmpty(job, target, direction);
   if (found.rows.length === 0 && found.unresolved > 0 && !guesses) adviseOnGuesses(job, found.unresolved);
   return found;
 }
@@ -83,7 +83,7 @@ export async function traceFrom(
     for (const { target, confidence } of leads) {
       if (rows.size >= job.limits.trace_rows || job.overdue) {
         const reason = job.overdue ? "out of time" : `at ${rows.size} lines`;
-        job.omit(`The trace stopped inside depth ${depth}, ${reason}. Go on from one of its rows.`);
+        job.omitUnfinished(`The trace stopped inside depth ${depth}, ${reason}. Go on from one of its rows.`);
         break walk;
       }
       const isFirstStep = depth === 1 && isOne && target === targets[0];

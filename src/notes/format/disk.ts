@@ -1,5 +1,4 @@
 // Reading and writing the files that notes are kept in.
-import { isUtf8 } from "node:buffer";
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod";
@@ -8,7 +7,7 @@ import { readRegularFile, writeAtomically } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { parseJsonc } from "../../base/jsonc.ts";
 import { resolveLinks } from "../../base/paths.ts";
-import { decodeText, detectEncoding } from "../../base/text.ts";
+import { decodeText, isDamagedUtf8 } from "../../base/text.ts";
 
 /** The version of the stored format, which docs/notes.md describes. Every released version must stay readable. */
 export const FORMAT = 1;
@@ -49,17 +48,13 @@ export function readText(job: Job, path: string): string | undefined {
     if (isMissing(error)) return undefined;
     throw new UnreadableNotes(path, reasonOf(error));
   }
-  // Taking damaged UTF-8 for Latin-1 would garble every other character at the next write.
+  // The next write would lose the stray bytes.
   if (isDamagedUtf8(bytes)) {
     throw new UnreadableNotes(path, "it is not valid UTF-8");
   }
   const text = decodeText(bytes);
   if (text.includes("\0")) throw new UnreadableNotes(path, "it is not text");
   return withLineFeeds(text);
-}
-
-function isDamagedUtf8(bytes: Buffer): boolean {
-  return !detectEncoding(bytes).startsWith("utf16") && !isUtf8(bytes) && /[^\p{ASCII}\ufffd]/u.test(bytes.toString());
 }
 
 /** A JSON file of a known shape; undefined when it is missing or blank. Comments and trailing commas are allowed. */

@@ -47,8 +47,8 @@ interface Definition<Shape extends z.ZodRawShape, Data> {
   isEnabled?(config: Config): boolean;
   /** Returns the tool's data. `partial`, and masking of every string, are added afterwards. */
   run(call: Call, args: Arguments<Shape>): Promise<Data>;
-  /** The MCP text, when it is not the data as JSON. `partial` is added afterwards. */
-  render?(data: Data, args: Arguments<Shape>): string;
+  /** The MCP text, when it is not the data as JSON. `partial` is added afterwards. Unfinished, it claims no absence. */
+  render?(data: Data, args: Arguments<Shape>, isUnfinished?: boolean): string;
 }
 
 /** A parameter as MCP clients, the command line and the reference see it. */

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { LensError, reasonOf } from "../../base/errors.ts";
+import { LensError, NotFoundError, reasonOf } from "../../base/errors.ts";
 import { storedSecret } from "../../base/stored-secret.ts";
 import type { Config } from "../../workspace/config.ts";
 import { pathHider } from "../../workspace/lockdown.ts";
@@ -27,6 +27,8 @@ export interface Reply<Shape extends z.ZodRawShape = z.ZodRawShape, Data = unkno
   data: Data;
   /** In the caller's wording. The data's own `partial` is the same on every surface. */
   partial: string[];
+  /** Whether the work stopped part-way, which the first sentence of `partial` then says. */
+  isUnfinished: boolean;
   /** The reply's text, which MCP sends. */
   text(): string;
 }
@@ -57,13 +59,13 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
     const notes = job.partial.map(clean);
     const partial = await spelledAll(notes);
     const data = partial.length > 0 && typeof result === "object" ? { ...result, partial } : result;
+    const { isUnfinished } = job;
     const text = (): string =>
-      tool.render
-        ? [tool.render(result, args), ...partial.map((note) => `partial: ${note}`)].join("\n")
-        : JSON.stringify(data);
-    return { args, data, partial: await spelledAll(notes, wording), text: () => text().toWellFormed() };
+      tool.render ? withPartial(tool.render(result, args, isUnfinished), partial, isUnfinished) : JSON.stringify(data);
+    return { args, data, partial: await spelledAll(notes, wording), isUnfinished, text: () => text().toWellFormed() };
   } catch (error) {
-    const [message] = await spelledAll([clean(messageOf(error))], wording);
+    const sentence = error instanceof NotFoundError && job.isUnfinished ? job.partial.join(" ") : messageOf(error);
+    const [message] = await spelledAll([clean(sentence)], wording);
     throw new LensError(message, { cause: error });
   } finally {
     workspace.callPriority.release(job);
@@ -75,6 +77,12 @@ async function spelledAll(sentences: string[], wording?: Wording): Promise<strin
   if (!sentences.some((sentence) => sentence.includes("`"))) return sentences;
   const { TOOLS } = await import("../catalog.ts");
   return sentences.map((sentence) => spelled(sentence, TOOLS, wording));
+}
+
+/** The notice of unfinished work goes before the rows, and the other sentences after them. */
+function withPartial(body: string, partial: string[], isUnfinished: boolean): string {
+  const notes = partial.map((note) => `partial: ${note}`);
+  return (isUnfinished ? [partial[0], body, ...notes.slice(1)].filter(Boolean) : [body, ...notes]).join("\n");
 }
 
 function takeGrant(config: Config, raw: unknown, connection?: Selections): { selections: Selections; given: unknown } {

@@ -71,7 +71,7 @@ export class Program {
     let open = [...items.keys()];
     while (open.length > 0) {
       if (job.overdue) {
-        job.omit("Time ran out before every place was resolved. Call again for the rest.");
+        job.omitUnfinished("Time ran out before every place was resolved. Call again for the rest.");
         break;
       }
       const blocked: number[] = [];
@@ -95,13 +95,14 @@ export class Program {
   async ask<Result>(job: Job, question: () => Result): Promise<Result> {
     const answers = await this.settle(job, [question], () => [{ result: question() }]);
     if (answers[0]) return answers[0].result;
-    throw new LensError("Time ran out while the code was being analysed. Call again to go on from there.");
+    throw new LensError("Unfinished: Time ran out while the code was being analysed. Call again to go on from there.");
   }
 
   /** Says what its answers may lack. Calls that run at once share a program, and with it what one failed to load. */
   reportGaps(job: Job): void {
     for (const { around } of this.projects.values()) around.tsconfigs.reportProblems(job);
-    if (this.isPartial && !this.told.has(job)) job.omit("Some files were not analysed. Call again to see which.");
+    if (this.isPartial && !this.told.has(job))
+      job.omitUnfinished("Some files were not analysed. Call again to see which.");
   }
 
   /** Whether nothing that it has read has changed on disk. */
