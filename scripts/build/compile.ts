@@ -1,5 +1,6 @@
 import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { hashExtractors } from "../../src/index/cache/source-hash.ts";
 import { checkout } from "./pack.ts";
 
 const COMPILE_FLAGS = [
@@ -31,7 +32,8 @@ export function compile(executable: string, extraFlags: string[] = []): void {
   const draft = join(mkdtempSync(join(dirname(executable), ".draft-")), basename(executable));
   const entryPoints = ["src/main.ts", ...filesMatching("src/**/*.worker.ts")];
   try {
-    const command = [process.execPath, "build", ...COMPILE_FLAGS, ...extraFlags, ...entryPoints, "--outfile", draft];
+    const flags = [...COMPILE_FLAGS, `--define=EXTRACTORS_HASH=${hashExtractors()}`, ...extraFlags];
+    const command = [process.execPath, "build", ...flags, ...entryPoints, "--outfile", draft];
     if (!Bun.spawnSync(command, { cwd: checkout, stdio: ["ignore", "ignore", "inherit"] }).success) {
       throw new Error(`Could not compile ${executable}`);
     }

@@ -6,9 +6,9 @@ import { extname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { decodeText, normalizeLineEnds } from "../../src/base/text.ts";
 import { languageOf } from "../../src/languages/index.ts";
+import { bareCode } from "../../src/languages/shared/bare-code.ts";
 import { measureComplexity } from "../../src/syntax/complexity.ts";
 import { roleOf } from "../../src/syntax/file-role.ts";
-import { bareCode } from "../../src/syntax/links/bare-code.ts";
 
 const TARGET = 0.98;
 
@@ -77,9 +77,7 @@ for (const [extension, files] of Map.groupBy(sources, (path) => extname(path))) 
   const counts = { paired: 0, equal: 0, comparable: 0, comparableEqual: 0 };
   for (const file of files) {
     const text = normalizeLineEnds(decodeText(readFileSync(file)));
-    const lines = (extension === ".py" || extension === ".c" ? text : bareCode(languageOf(file)?.id ?? "", text)).split(
-      "\n",
-    );
+    const lines = (extension === ".py" || extension === ".c" ? text : bareCode(languageOf(file), text)).split("\n");
     for (const ours of await measureComplexity(file, text, { deadlineMs: 60_000 })) {
       const peer = theirs.get(file)?.find(({ line, end = ours.end }) => line === ours.line && end === ours.end);
       if (!peer) continue;

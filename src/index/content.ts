@@ -1,7 +1,7 @@
 import { Lru } from "../base/lru.ts";
 import { packJson, unpackJson } from "../base/packed-json.ts";
 import { languageOf } from "../languages/index.ts";
-import type { Definition, FileFacts } from "../languages/shared/facts.ts";
+import type { Definition, FileFacts, Header } from "../languages/shared/facts.ts";
 import { Postings } from "./postings.ts";
 import { hasWord } from "./words.ts";
 
@@ -24,6 +24,7 @@ export interface Summary {
   definitionCount: number;
   /** The short names that it defines, each between two line feeds. */
   names: string;
+  header?: Header;
 }
 
 export interface Parts {

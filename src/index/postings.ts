@@ -4,9 +4,6 @@
 // whatever other branches and worktrees have left in the cache, and across repositories.
 import type { Chunk } from "../syntax/chunks.ts";
 
-/** Raise it whenever the same text would give other chunks or terms. */
-export const POSTINGS_VERSION = 3;
-
 /** The layout, in 32-bit numbers: the count of chunks and the file's length; each chunk; each posting, sorted by term. */
 export const HEADER = 2;
 const CHUNK = { start: 0, end: 1, owner: 2, traits: 3, size: 4 } as const;

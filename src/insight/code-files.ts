@@ -88,7 +88,7 @@ export function partOf(path: string): Role {
 
 export function languageNameOf(path: string): string | undefined {
   const parsed = languageOf(path);
-  if (parsed?.id === "markdown" || /\.min\.\w+$/.test(path)) return undefined;
+  if (parsed?.isProse || /\.min\.\w+$/.test(path)) return undefined;
   return OTHER_LANGUAGES.get(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "") ?? parsed?.name;
 }
 

@@ -1,70 +1,24 @@
+// All that is known of a language is in its folder, behind the record that language.ts describes.
+// Code outside finds a record with `languageOf` or `languageById`, and names no language. See docs/languages.md.
 import { fileNameOf } from "../base/paths.ts";
-import { bash } from "./bash/index.ts";
-import { c } from "./c/index.ts";
-import { cpp } from "./cpp/index.ts";
-import { csharp } from "./csharp/index.ts";
-import { dart } from "./dart/index.ts";
-import { elixir } from "./elixir/index.ts";
-import { go } from "./go/index.ts";
-import { haskell } from "./haskell/index.ts";
-import { hcl } from "./hcl/index.ts";
-import { java } from "./java/index.ts";
-import { javascript } from "./javascript/index.ts";
-import { kotlin } from "./kotlin/index.ts";
+import * as all from "./all.ts";
 import type { Language } from "./language.ts";
-import { lua } from "./lua/index.ts";
-import { markdown } from "./markdown/index.ts";
-import { php } from "./php/index.ts";
-import { python } from "./python/index.ts";
-import { ruby } from "./ruby/index.ts";
-import { rust } from "./rust/index.ts";
-import { scala } from "./scala/index.ts";
-import { sql } from "./sql/index.ts";
-import { svelte } from "./svelte/index.ts";
-import { swift } from "./swift/index.ts";
-import { tsx } from "./tsx/index.ts";
-import { typescript } from "./typescript/index.ts";
-import { vue } from "./vue/index.ts";
-import { zig } from "./zig/index.ts";
 
 export type { Language } from "./language.ts";
 
-export const LANGUAGES: readonly Language[] = [
-  bash,
-  c,
-  cpp,
-  csharp,
-  dart,
-  elixir,
-  go,
-  haskell,
-  hcl,
-  java,
-  javascript,
-  kotlin,
-  lua,
-  markdown,
-  php,
-  python,
-  ruby,
-  rust,
-  scala,
-  sql,
-  svelte,
-  swift,
-  tsx,
-  typescript,
-  vue,
-  zig,
-];
+export const LANGUAGES: readonly Language[] = Object.values(all);
 
 function lookupBy(keys: (language: Language) => string[] | undefined): Map<string, Language> {
   return new Map(LANGUAGES.flatMap((language) => (keys(language) ?? []).map((key) => [key, language] as const)));
 }
 
+const byId = lookupBy(({ id }) => [id]);
 const byExtension = lookupBy((language) => language.extensions);
 const byFileName = lookupBy((language) => language.fileNames);
 const byInterpreter = lookupBy((language) => language.shebangs);
+
+/** Undefined for `text` and `binary`, which the index gives to files in no language. */
+export const languageById = (id: string | undefined): Language | undefined => byId.get(id ?? "");
 
 /** `firstLine` decides for a script with no extension; any longer start of the file will do as well. */
 export function languageOf(path: string, firstLine?: string): Language | undefined {

@@ -1,7 +1,12 @@
 import type { Node } from "web-tree-sitter";
 import type { LanguageId } from "./ids.ts";
+import type { DeclarationSites } from "./shared/declaration-sites.ts";
 import type { Definition, DefinitionKind } from "./shared/facts.ts";
+import type { LinkRules } from "./shared/links.ts";
+import type { Readers } from "./shared/usage-builder.ts";
+import type { DialectName } from "./shared/usage-form.ts";
 
+/** All that is known of one language. Every process loads the records, so what is large is imported on first use. */
 export interface Language {
   id: LanguageId;
   name: string;
@@ -12,6 +17,14 @@ export interface Language {
   shebangs?: string[];
   /** Matches the names of test files. */
   testFiles?: RegExp;
+  /** Matches a source file that holds tests of its own. */
+  inlineTests?: RegExp;
+  /** The line that starts a compiled program, in a syntax that ripgrep reads too, and the paths worth searching for it. */
+  main?: { line: RegExp; paths: RegExp };
+  /** Matches a file that is meant to be run, though it has no `#!` line. */
+  scriptGuard?: RegExp;
+  /** Its files are documents, and do not count as a project's code. */
+  isProse?: boolean;
   grammar?: Grammar;
   /** The language that a text is really in, where two share an extension. */
   dialect?(text: string): Language;
@@ -19,8 +32,19 @@ export interface Language {
   read?(text: string): Reading;
   /** Finds the definitions of a language that needs no grammar. */
   scan?(text: string): Definition[];
+  /** The text with its comments and literals blanked. The default knows those of C, and triple-quoted strings. */
+  bareCode?(text: string): string;
+  /** How its files depend on each other, where imports do not tell all. */
+  links?: LinkRules;
+  /** Lets a look-up skip files that only use a name. Without it, every file that mentions the name is parsed. */
+  declarationSites?: DeclarationSites;
+  /** Names that a file defines without writing them, each with the text that it writes instead. */
+  impliedNames?: ReadonlyMap<string, string>;
+  /** The word with which a qualified name starts at the root of its own package. */
+  rootQualifier?: string;
 }
 
+/** A text as the parser should see it. */
 export interface Reading {
   grammar: Grammar;
   /** May differ from the file's text, but all code that it keeps is at the same offset and on the same line. */
@@ -33,6 +57,14 @@ export interface Grammar {
   /** The path of the packed wasm. */
   wasm: string;
   query: string;
+  /** The query for cyclomatic complexity; `undefined` where the language has no functions. */
+  branches: string | undefined;
+  /** How a tree's names are bound and used. Without it, syntax/usage/generic.ts guesses from the words. */
+  usage?: { dialect: DialectName; load(): Promise<Readers> };
+  /** Matches the tag that must open a text for the rest to be read as code. */
+  openingTag?: RegExp;
+  /** Matches what follows a function's name when it is only declared. The generic usage reader asks. */
+  prototype?: RegExp;
   /** Valid code that the grammar stumbles over and no definition needs. It is blanked before parsing. */
   unsupported?: RegExp;
   comments: Comments;
@@ -52,6 +84,7 @@ export interface Comments {
   block?: [open: string, close: string];
 }
 
+/** A definition, as `isExported` sees it. */
 export interface Declared {
   shortName: string;
   kind: DefinitionKind;

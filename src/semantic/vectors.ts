@@ -104,7 +104,7 @@ export class LocalVectors implements VectorStore {
   }
 }
 
-const rowOf = ({ model, dimensions }: Space) => ({ name: `vectors ${model}`, version: dimensions });
+const rowOf = ({ model, dimensions }: Space) => ({ name: `vectors ${model} ${dimensions}` });
 
 const heldKey = ({ project, model, dimensions }: Space, key: string): string =>
   `${key} ${dimensions} ${model} ${project.path}`;

@@ -1,5 +1,6 @@
 import { MAX_TYPOS, typoDistance } from "../base/similarity.ts";
 import type { Content } from "../index/content.ts";
+import { LANGUAGES } from "../languages/index.ts";
 import type { Definition } from "../languages/shared/facts.ts";
 
 /** From the best. `member`: the last segment is right, but its container is another. */
@@ -26,6 +27,9 @@ export const MIN_PARTIAL_LENGTH = 3;
 /** What documentation and stack traces put after a name: `List<T>`, `get(String, int)`, `start_link/1`. */
 const AFTER_NAME = /(?<=[\w?!])(?<!\boperator)(?:<[\w\s,.:?<>]+>)?(?:\([^()]*\)|\/\d+)?$/;
 const SEPARATOR = /::|->|[.#\\/:]/;
+// A query does not say which language it is in, so the rules of all apply.
+const IMPLIED_NAMES = new Map(LANGUAGES.flatMap(({ impliedNames = [] }) => [...impliedNames]));
+const ROOT_QUALIFIERS = new Set(LANGUAGES.map(({ rootQualifier }) => rootQualifier));
 
 /** `retry_policy`, `retry-policy` and `RetryPolicy` are one name in different cases. */
 export function foldCase(name: string): string {
@@ -71,7 +75,7 @@ export class NameQuery {
 
   /** What a file says when it gives this name to something without writing it, as `module.exports = …` does. */
   get impliedBy(): string | undefined {
-    return this.shortName === "default" ? "module.exports" : undefined;
+    return IMPLIED_NAMES.get(this.shortName);
   }
 
   /** The short names that an exact match can have. A heading or an operator may hold what looks like a separator. */
@@ -145,7 +149,7 @@ export class NameQuery {
     if (rest.length === 0) return true;
     // Case tells the class `Flask` from the package `flask`, so it always counts here.
     const around = new Set(surroundings().replaceAll("-", "_").split(SEPARATOR));
-    return rest.every((qualifier) => qualifier === "crate" || around.has(qualifier.replaceAll("-", "_")));
+    return rest.every((qualifier) => ROOT_QUALIFIERS.has(qualifier) || around.has(qualifier.replaceAll("-", "_")));
   }
 }
 

@@ -18,13 +18,13 @@ export interface Candidate extends Span {
   /** What the query took it for, before `findName` looked closer. */
   capturedKind: DefinitionKind;
   name: Span;
-  /** A type that it belongs to without being written inside it: a Go receiver. */
+  /** A type that it belongs to without being written inside it, such as a method's receiver. */
   container?: Span;
   /** Where its signature ends, if the query says. */
   bodyStart?: number;
   /** The node of the function or class that it gives a name to. */
   valueId?: number;
-  /** It lends its name to what it contains but defines nothing: a Rust `impl` block. */
+  /** It lends its name to what it contains but defines nothing, like an `impl` block. */
   isScope: boolean;
   /** The `#set!` properties of its pattern. */
   flags: Record<string, unknown>;
@@ -36,6 +36,11 @@ export interface Captures {
   candidates: Candidate[];
   decorators: Span[];
   imports: Span[];
+  /** The full names that an import lists, by the offset of its module's name. */
+  members: Map<number, string[]>;
+  globalImports: string[];
+  /** The parts of the package's name, which may be spread over several clauses. */
+  packages: string[];
   /** Names exported apart from their definitions, as by `export { a }`. */
   exports: Set<string>;
 }
@@ -45,14 +50,29 @@ const lastOf = ({ captures }: QueryMatch): Node => (captures.at(-1) as QueryCapt
 
 /** Runs a grammar's query and sorts what it captures by meaning. */
 export function collectCaptures({ grammar, text, matches }: Parsed): Captures {
-  const captures: Captures = { candidates: [], decorators: [], imports: [], exports: new Set() };
+  const captures: Captures = {
+    candidates: [],
+    decorators: [],
+    imports: [],
+    members: new Map(),
+    globalImports: [],
+    packages: [],
+    exports: new Set(),
+  };
+  const textOf = (node: Node): string => text.slice(node.startIndex, node.endIndex);
   const byName = new Map<number, Candidate>();
   for (const match of matches(grammar.query)) {
     for (const { name, node } of match.captures) {
       if (name === "decorator") captures.decorators.push({ start: node.startIndex, end: lastOf(match).endIndex });
       else if (name === "import") captures.imports.push(spanOf(node));
-      else if (name === "export") captures.exports.add(text.slice(node.startIndex, node.endIndex));
-      else if (name === "scope" || name.startsWith(DEFINITION)) {
+      else if (name === "export") captures.exports.add(textOf(node));
+      else if (name === "package") captures.packages.push(textOf(node));
+      else if (name === "import.global") captures.globalImports.push(textOf(node));
+      else if (name === "import.from") {
+        const [module, separator] = [textOf(node), match.setProperties?.separator ?? ""];
+        const prefix = module.endsWith(separator) ? module : module + separator;
+        captures.members.getOrInsert(node.startIndex, []).push(prefix + textOf(lastOf(match)));
+      } else if (name === "scope" || name.startsWith(DEFINITION)) {
         const candidate = candidateOf(match, name, node, grammar);
         // Where several patterns match one name, the first in the query file wins.
         if (candidate && candidate.pattern < (byName.get(candidate.name.start)?.pattern ?? Infinity)) {
@@ -79,7 +99,7 @@ function candidateOf(match: QueryMatch, capture: string, node: Node, grammar: Gr
   const written = match.captures.findLast(({ name }) => name === "name")?.node;
   const named = written && (grammar.findName ? grammar.findName(written, kind, value) : { node: written, kind });
   if (!named) return undefined;
-  // A name may run over several captures, as the labels of an HCL block do.
+  // A name may run over several captures, such as a block's type and labels.
   const first = captured("name") as Node;
   const name = { start: (first === written ? named.node : first).startIndex, end: named.node.endIndex };
   // The parser invents an empty name to get past half-typed code.

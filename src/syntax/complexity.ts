@@ -1,55 +1,12 @@
-import bash from "../languages/bash/branches.scm" with { type: "text" };
-import c from "../languages/c/branches.scm" with { type: "text" };
-import cpp from "../languages/cpp/branches.scm" with { type: "text" };
-import csharp from "../languages/csharp/branches.scm" with { type: "text" };
-import dart from "../languages/dart/branches.scm" with { type: "text" };
-import elixir from "../languages/elixir/branches.scm" with { type: "text" };
-import go from "../languages/go/branches.scm" with { type: "text" };
-import haskell from "../languages/haskell/branches.scm" with { type: "text" };
-import { LANGUAGES, languageOf } from "../languages/index.ts";
-import java from "../languages/java/branches.scm" with { type: "text" };
-import ecmascript from "../languages/javascript/branches.scm" with { type: "text" };
-import kotlin from "../languages/kotlin/branches.scm" with { type: "text" };
-import lua from "../languages/lua/branches.scm" with { type: "text" };
-import php from "../languages/php/branches.scm" with { type: "text" };
-import python from "../languages/python/branches.scm" with { type: "text" };
-import ruby from "../languages/ruby/branches.scm" with { type: "text" };
-import rust from "../languages/rust/branches.scm" with { type: "text" };
-import scala from "../languages/scala/branches.scm" with { type: "text" };
+import { languageById, languageOf } from "../languages/index.ts";
 import { Lines } from "../languages/shared/source-text.ts";
-import swift from "../languages/swift/branches.scm" with { type: "text" };
-import zig from "../languages/zig/branches.scm" with { type: "text" };
 import { factsOfTree } from "./extract.ts";
 import { type Parsed, type ParseOptions, withTree } from "./parser.ts";
 
 /**
- * By grammar. `@branch` adds a path. `@exhaustive` takes one away, for a match that must take one of its arms.
- * `@anonymous` is a function without a name, which is measured apart only where no named function holds it.
+ * The captures of a grammar's `branches` query. `@branch` adds a path. `@exhaustive` takes one away, for a match that
+ * must take one of its arms. `@anonymous` is a function without a name, measured apart where no named one holds it.
  */
-const BRANCH_QUERIES: Record<string, string> = {
-  bash,
-  c,
-  cpp: c + cpp,
-  csharp,
-  dart,
-  elixir,
-  go,
-  haskell,
-  java,
-  javascript: ecmascript,
-  kotlin,
-  lua,
-  php,
-  python,
-  ruby,
-  rust,
-  scala,
-  swift,
-  tsx: ecmascript,
-  typescript: ecmascript,
-  zig,
-};
-
 const WEIGHTS: Record<string, number> = { branch: 1, exhaustive: -1 };
 
 export interface FunctionComplexity {
@@ -61,7 +18,7 @@ export interface FunctionComplexity {
 }
 
 export function canMeasure(languageId: string | undefined): boolean {
-  return LANGUAGES.some(({ id, grammar }) => id === languageId && grammar && grammar.id in BRANCH_QUERIES);
+  return languageById(languageId)?.grammar?.branches !== undefined;
 }
 
 /** Each function of a file, in source order. A named inner function counts for itself alone. */
@@ -75,7 +32,7 @@ export async function measureComplexity(
 }
 
 function measureTree(parsed: Parsed, text: string): FunctionComplexity[] {
-  const query = BRANCH_QUERIES[parsed.grammar.id];
+  const query = parsed.grammar.branches;
   if (query === undefined) return [];
   const lines = new Lines(text);
   const captures = parsed.matches(query).flatMap((match) => match.captures);

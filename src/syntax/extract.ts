@@ -1,8 +1,9 @@
+// Reads definitions, imports and usage from text, by the records in src/languages. `extractFacts` is the entry point.
 import { languageOf } from "../languages/index.ts";
-import type { FileFacts, Import } from "../languages/shared/facts.ts";
+import type { FileFacts, Header, Import } from "../languages/shared/facts.ts";
 import { unquote } from "../languages/shared/names.ts";
 import { Lines } from "../languages/shared/source-text.ts";
-import { collectCaptures, type Span } from "./captures.ts";
+import { type Captures, collectCaptures, type Span } from "./captures.ts";
 import { buildDefinitions } from "./definitions.ts";
 import { type Parsed, type ParseOptions, withTree } from "./parser.ts";
 
@@ -27,13 +28,21 @@ export function factsOfTree(parsed: Parsed, text: string): FileFacts {
   return {
     language: parsed.language.id,
     definitions: buildDefinitions(captures, lines, parsed),
-    imports: captures.imports.flatMap((span) => importsIn(span, parsed, lines)),
+    imports: captures.imports.flatMap((span) => importsIn(span, captures, parsed, lines)),
+    header: headerOf(captures, parsed),
     hasErrors: parsed.hasErrors,
   };
 }
 
-function importsIn({ start, end }: Span, { grammar, text }: Parsed, lines: Lines): Import[] {
+function importsIn({ start, end }: Span, { members }: Captures, { grammar, text }: Parsed, lines: Lines): Import[] {
   const written = text.slice(start, end);
   const sources = grammar.splitImport?.(written) ?? [unquote(written)];
-  return sources.filter((source) => source !== "").map((source) => ({ line: lines.lineAt(start), source }));
+  return sources
+    .filter((source) => source !== "")
+    .map((source) => ({ line: lines.lineAt(start), source, members: members.get(start) }));
+}
+
+function headerOf({ packages, globalImports }: Captures, { grammar }: Parsed): Header | undefined {
+  if (grammar.query.includes("@package")) return { package: packages.join(".").replaceAll("`", "") };
+  return globalImports.length > 0 ? { globalImports } : undefined;
 }

@@ -32,6 +32,8 @@ export interface BrokenFile {
   text: string;
   /** As it was written. Blanking a line's first word makes it look indented, so indentation is read from here. */
   written: string;
+  /** What the first line opens code with, if anything. It goes in front of every trial. */
+  openingTag: string;
   /** The 0-based lines on which the parser found definitions in spite of the errors. */
   defined: Set<number>;
   parsesCleanly(text: string): boolean;
@@ -43,8 +45,7 @@ export interface BrokenFile {
  */
 export function mend(file: BrokenFile): string {
   const mender = new Mender(file);
-  // PHP's opening tag has to be in front of every trial.
-  const before = /^<\?php\b/.exec(file.text)?.[0] ?? "";
+  const before = file.openingTag;
   mender.mendBlocks({ from: before ? 1 : 0, to: mender.lines.length }, { before: `${before}\n`, after: "" });
   return mender.lines.join("\n") + mender.closersAtEnd;
 }

@@ -1,3 +1,4 @@
+// Parses text with tree-sitter, within a deadline. `withTree` is the entry point.
 import { type Node, Parser, type ParseState, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
 import { unpackAsset } from "../base/embedded.ts";
 import { sliceWhole } from "../base/text.ts";
@@ -27,12 +28,12 @@ export interface ParseOptions {
   deadlineMs: number;
 }
 
-/** Valid only until `use` returns. */
+/** A parsed file. The tree is freed when the callback of `withTree` is done. */
 export interface Parsed {
   tree: Tree;
-  /** The file's own, except that a `.h` file may turn out to be C++. */
+  /** The file's own, or the `dialect` that its text turned out to be in. */
   language: Language;
-  /** The one that made the tree: a Vue file gets TypeScript's. */
+  /** The grammar that made the tree, which `Language.read` may have chosen. */
   grammar: Grammar;
   /** What was parsed. Slice it by a node's offsets, which is far cheaper than `node.text`. */
   text: string;
@@ -67,8 +68,8 @@ function load(grammar: Grammar): Promise<Loaded> {
   return loadedGrammars.getOrInsertComputed(grammar.id, () => instantiate(grammar));
 }
 
-/** The time that one file may still use. */
-class Allowance {
+/** The time that parsing and querying one file may still use. */
+class TimeBudget {
   private spent = 0;
 
   constructor(private readonly deadlineMs: number) {}
@@ -84,27 +85,27 @@ class Allowance {
   }
 }
 
-/** A grammar at work on one file. */
-class Session {
+/** Parses one file, and trial versions of it, with a loaded grammar. */
+class FileParser {
   constructor(
     private readonly loaded: Loaded,
     private readonly language: Language,
     private readonly grammar: Grammar,
-    private readonly allowance: Allowance,
+    private readonly budget: TimeBudget,
   ) {}
 
   parse(text: string): Parsed {
-    const { loaded, language, grammar, allowance } = this;
-    const tree = allowance.spend((cancelled) => this.run(text, cancelled)) as Tree;
+    const { loaded, language, grammar, budget } = this;
+    const tree = budget.spend((cancelled) => this.run(text, cancelled)) as Tree;
     const matches: Parsed["matches"] = (source) => {
       const query = loaded.queries.getOrInsertComputed(source, () => new Query(loaded.wasm, source));
-      return allowance.spend((progressCallback) => query.matches(tree.rootNode, { progressCallback }));
+      return budget.spend((progressCallback) => query.matches(tree.rootNode, { progressCallback }));
     };
     return { tree, language, grammar, text, hasErrors: hasFault(tree, () => true), matches };
   }
 
   parsesCleanly(text: string): boolean {
-    const tree = this.allowance.spend((cancelled) => this.run(text, ({ hasError }) => hasError || cancelled()));
+    const tree = this.budget.spend((cancelled) => this.run(text, ({ hasError }) => hasError || cancelled()));
     const isClean = tree?.rootNode.hasError === false;
     tree?.delete();
     return isClean;
@@ -120,7 +121,7 @@ class Session {
 
 /**
  * Whether an error node or a missing token passes a test. A missing token that the grammar hides is no fault: it is
- * a separator that valid code may leave out, as in Kotlin's `class A { val b = 1 }`.
+ * a separator that valid code may leave out, as before the brace in `class A { val b = 1 }`.
  */
 function hasFault(tree: Tree, counts: (node: Node) => boolean): boolean {
   const pending = tree.rootNode.hasError ? [tree.rootNode] : [];
@@ -147,16 +148,16 @@ function definedLines({ matches, grammar }: Parsed): Set<number> {
 }
 
 /** Every tree made on the way goes into `made`, for the caller to free. */
-async function bestTree(source: Source, allowance: Allowance, made: Parsed[]): Promise<Parsed> {
+async function bestTree(source: Source, budget: TimeBudget, made: Parsed[]): Promise<Parsed> {
   const language = source.language.dialect?.(source.text) ?? source.language;
   const reading =
     language.read?.(source.text) ?? (language.grammar && { grammar: language.grammar, text: source.text });
   if (!reading) throw new TypeError(`${language.name} has no grammar`);
   const { grammar } = reading;
-  const session = new Session(await load(grammar), language, grammar, allowance);
+  const parser = new FileParser(await load(grammar), language, grammar, budget);
   const text = grammar.unsupported ? reading.text.replace(grammar.unsupported, blank) : reading.text;
   // Several grammars want a line break after the last statement or directive.
-  const first = session.parse(text.endsWith("\n") ? text : `${text}\n`);
+  const first = parser.parse(text.endsWith("\n") ? text : `${text}\n`);
   made.push(first);
   if (!first.hasErrors || !hasSpreadingError(first)) return first;
 
@@ -164,25 +165,30 @@ async function bestTree(source: Source, allowance: Allowance, made: Parsed[]): P
   const mendedText = mend({
     text: first.text,
     written: source.text,
+    openingTag: grammar.openingTag?.exec(first.text)?.[0] ?? "",
     defined,
-    parsesCleanly: (trial) => session.parsesCleanly(trial),
+    parsesCleanly: (trial) => parser.parsesCleanly(trial),
   });
   if (mendedText === first.text) return first;
-  const mended = session.parse(mendedText);
+  const mended = parser.parse(mendedText);
   made.push(mended);
   // The right nesting for all the others is worth the definition that is being typed.
   return definedLines(mended).size >= defined.size - 1 ? { ...mended, hasErrors: true } : first;
 }
 
 /**
- * Parses a text in a language that has a grammar, lends the tree to `use`, which must not be async, and frees it.
+ * Parses a text in a language that has a grammar, lends the tree to `use`, and frees it when that is done.
  * Throws `ParseTimeoutError` past the deadline. A grammar's scanner can still loop without reporting progress,
  * so untrusted text belongs in a worker that can be ended.
  */
-export async function withTree<T>(source: Source, options: ParseOptions, use: (parsed: Parsed) => T): Promise<T> {
+export async function withTree<T>(
+  source: Source,
+  options: ParseOptions,
+  use: (parsed: Parsed) => T | Promise<T>,
+): Promise<T> {
   const made: Parsed[] = [];
   try {
-    return use(await bestTree(source, new Allowance(options.deadlineMs), made));
+    return await use(await bestTree(source, new TimeBudget(options.deadlineMs), made));
   } finally {
     for (const { tree } of made) tree.delete();
   }

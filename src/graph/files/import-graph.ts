@@ -3,8 +3,9 @@ import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
 import { LINKS } from "../../index/analyses.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
+import { languageById } from "../../languages/index.ts";
 import type { FileFacts, Import } from "../../languages/shared/facts.ts";
-import { HAS_LINKS, type Links, type PathUse, SEES_SIBLINGS } from "../../syntax/links/links.ts";
+import type { Links, PathUse } from "../../languages/shared/links.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";
@@ -79,16 +80,17 @@ export class ImportGraph {
   }
 
   private imported(reading: Reading): FileLink[] {
-    const { from, facts, paths } = reading;
+    const { from, facts } = reading;
     if (facts.language === "rust") return [];
-    const members = Map.groupBy(paths, ({ line, within }) => `${line} ${within}`);
-    return facts.imports.flatMap(({ source, line }) => {
+    return facts.imports.flatMap(({ source, line, members = [] }) => {
       // `from a import b` means the module `a.b` if there is one, and otherwise something in `a`.
-      const named = (members.get(`${line} ${source}`) ?? []).map(({ path }) => this.modules.resolve(from.path, path));
+      const named = members.map((path) => this.modules.resolve(from.path, path));
       const needsWhole = named.length === 0 || named.some((files) => files.length === 0);
       const whole = needsWhole ? this.modules.resolve(from.path, source) : [];
       const links = [...named.flat(), ...whole].map((to): FileLink => ({ from, to, kind: "import", line }));
-      return SEES_SIBLINGS.has(facts.language) && whole.length > 1 ? this.narrowed(reading, links) : links;
+      return languageById(facts.language)?.links?.seesSiblings && whole.length > 1
+        ? this.narrowed(reading, links)
+        : links;
     });
   }
 
@@ -113,8 +115,7 @@ export class ImportGraph {
       return facts.language === "rust" ? this.longestRustModule(from, path) : this.modules.resolve(from.path, path);
     };
     return paths
-      .filter(({ within }) => within === undefined)
-      .sort((a, b) => Number(a.declares ?? false) - Number(b.declares ?? false))
+      .toSorted((a, b) => Number(a.declares ?? false) - Number(b.declares ?? false))
       .flatMap((use) =>
         targetsOf(use).map(
           (to): FileLink => ({ from, to, kind: use.declares ? "submodule" : "import", line: use.line }),
@@ -165,7 +166,7 @@ export async function importGraphOf(job: Job, modules: Modules): Promise<ImportG
   const before = known.get(modules);
   if (before) return before;
   const paths = [...modules.index.files]
-    .filter(([, { language, skipped }]) => !skipped && HAS_LINKS.has(language))
+    .filter(([, { language, skipped }]) => !skipped && languageById(language)?.links)
     .map(([path]) => path);
   const analysed = await modules.index.analyse(job, LINKS, paths);
   const graph = new ImportGraph(modules, analysed);

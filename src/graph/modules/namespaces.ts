@@ -1,8 +1,6 @@
 import type { Job } from "../../base/job.ts";
-import { HEADER } from "../../index/analyses.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import type { Definition } from "../../languages/shared/facts.ts";
-import type { Header } from "../../syntax/links/header.ts";
 
 /** Languages whose files declare a namespace, grouped by who can import whom. */
 export type Family = "jvm" | "dotnet" | "php" | "go" | "elixir";
@@ -16,7 +14,6 @@ const FAMILIES: Record<string, Family | undefined> = {
   go: "go",
   elixir: "elixir",
 };
-const HAVE_HEADERS: (Family | undefined)[] = ["jvm", "dotnet", "go"];
 
 /** The full names of the namespaces that a file defines things in. */
 function namespaceBlocks(definitions: readonly Definition[]): string[] {
@@ -39,17 +36,14 @@ export class Namespaces {
   private readonly byName = new Map<string, string[]>();
   private readonly members = new Map<string, Map<string, string[]>>();
 
-  private constructor(
-    readonly index: ProjectIndex,
-    readonly headers: ReadonlyMap<string, Header>,
-  ) {}
+  private constructor(readonly index: ProjectIndex) {}
 
-  static async of(job: Job, index: ProjectIndex, headers: ReadonlyMap<string, Header>): Promise<Namespaces> {
-    const namespaces = new Namespaces(index, headers);
-    for (const [path, { language }] of index.files) {
+  static async of(job: Job, index: ProjectIndex): Promise<Namespaces> {
+    const namespaces = new Namespaces(index);
+    for (const [path, { language, header }] of index.files) {
       const family = FAMILIES[language];
       if (!family) continue;
-      const clause = headers.get(path)?.package;
+      const clause = header?.package;
       const blocks = clause === undefined ? namespaceBlocks(index.factsOf(path)?.definitions ?? []) : [clause];
       const names = blocks.length > 0 ? blocks : [""];
       namespaces.byFile.set(path, names);
@@ -87,13 +81,5 @@ export class Namespaces {
 const known = new WeakMap<ProjectIndex, Namespaces>();
 
 export async function namespacesOf(job: Job, index: ProjectIndex): Promise<Namespaces> {
-  const before = known.get(index);
-  if (before) return before;
-  const paths = [...index.files]
-    .filter(([, { language, skipped }]) => !skipped && HAVE_HEADERS.includes(FAMILIES[language]))
-    .map(([path]) => path);
-  const headers = await index.analyse(job, HEADER, paths);
-  const namespaces = await Namespaces.of(job, index, headers);
-  // Headers that time did not allow for are read by the next call.
-  return headers.size === paths.length ? known.getOrInsert(index, namespaces) : namespaces;
+  return known.get(index) ?? known.getOrInsert(index, await Namespaces.of(job, index));
 }

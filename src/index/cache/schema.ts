@@ -1,7 +1,4 @@
-import { version } from "../../../package.json";
-import { LANGUAGES } from "../../languages/index.ts";
-import { EXTRACTOR_VERSION } from "../../languages/shared/facts.ts";
-import { POSTINGS_VERSION } from "../postings.ts";
+import { hashExtractors } from "./source-hash.ts";
 
 export const SCHEMA = `
   -- One row, which tells this database from one that was made later under the same name.
@@ -23,7 +20,7 @@ export const SCHEMA = `
     id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, checksum INTEGER NOT NULL, packed BLOB NOT NULL
   );
   CREATE TABLE analyses (
-    hash TEXT NOT NULL, name TEXT NOT NULL, version INTEGER NOT NULL, checksum INTEGER NOT NULL, packed BLOB NOT NULL,
+    hash TEXT NOT NULL, name TEXT NOT NULL, checksum INTEGER NOT NULL, packed BLOB NOT NULL,
     UNIQUE (hash, name)
   );
   CREATE TRIGGER content_removed AFTER DELETE ON contents BEGIN
@@ -31,8 +28,8 @@ export const SCHEMA = `
   END;
 `;
 
-const queries = LANGUAGES.map(({ id, grammar }) => id + (grammar?.query ?? ""));
+/** The build defines it as the result of `hashExtractors`, since the executable has no sources to read. */
+declare const EXTRACTORS_HASH: number | undefined;
 
 /** Differs between any two builds that could disagree about a row. It fits `PRAGMA user_version`, and is never 0. */
-export const FORMAT =
-  (Bun.hash.crc32([version, EXTRACTOR_VERSION, POSTINGS_VERSION, SCHEMA, ...queries].join("\0")) >>> 1) | 1;
+export const FORMAT = ((typeof EXTRACTORS_HASH === "number" ? EXTRACTORS_HASH : hashExtractors()) >>> 1) | 1;

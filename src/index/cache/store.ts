@@ -76,10 +76,10 @@ export class Store {
     return this.unwritten.get(hash) ?? this.read(stored);
   }
 
-  analysis(hash: string, { name, version }: Omit<Analysis, "load">): Uint8Array | undefined {
-    const sql = "SELECT checksum, packed FROM analyses WHERE hash = ? AND name = ? AND version = ?";
+  analysis(hash: string, { name }: Pick<Analysis, "name">): Uint8Array | undefined {
+    const sql = "SELECT checksum, packed FROM analyses WHERE hash = ? AND name = ?";
     return this.read((db) => {
-      const row = db.query<PackedRow, [string, string, number]>(sql).get(hash, name, version);
+      const row = db.query<PackedRow, [string, string]>(sql).get(hash, name);
       return row ? verified(hash, row) : undefined;
     });
   }
@@ -93,10 +93,10 @@ export class Store {
     this.write((db) => db.query(sql).run(hash, checksumOf(hash, packed), packed));
   }
 
-  saveAnalysis(hash: string, { name, version }: Omit<Analysis, "load">, packed: Uint8Array): void {
-    const sql = "INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)";
+  saveAnalysis(hash: string, { name }: Pick<Analysis, "name">, packed: Uint8Array): void {
+    const sql = "INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?)";
     this.owner.grewBy(packed.length);
-    this.write((db) => db.query(sql).run(hash, name, version, checksumOf(hash, packed), packed));
+    this.write((db) => db.query(sql).run(hash, name, checksumOf(hash, packed), packed));
   }
 
   saveFile(tree: string, path: string, { stamp, content }: FileRecord): void {

@@ -8,8 +8,9 @@ import type { Entry } from "../../files/file-tree.ts";
 import type { FileSet } from "../../files/listing.ts";
 import { statsAt } from "../../files/stats/packed-stats.ts";
 import type { StatPool } from "../../files/stats/stat-pool.ts";
+import { FORMAT } from "../cache/schema.ts";
 import { BlockFile, DamagedBlock } from "./block-file.ts";
-import { keyOf, LAYOUT_VERSION, Segment, type Stamped } from "./segment.ts";
+import { keyOf, Segment, type Stamped } from "./segment.ts";
 
 /** Searching this share of a project's files for each call costs less than writing its inverted index again. */
 const TOLERATED_SHARE = 0.02;
@@ -20,7 +21,7 @@ export function isWorthRewriting(changed: number, files: number): boolean {
 
 /** Lends each segment to `read`. Gives the file's checksum, or undefined if it is absent or damaged. */
 async function readSegments(job: Job, path: string, read: (segment: Segment) => void): Promise<number | undefined> {
-  const file = BlockFile.open(path, LAYOUT_VERSION);
+  const file = BlockFile.open(path, FORMAT);
   if (!file) return undefined;
   try {
     for (const segment of Segment.allIn(file)) {

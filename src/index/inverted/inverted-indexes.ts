@@ -8,12 +8,13 @@ import { StatPool } from "../../files/stats/stat-pool.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { invertedIndexIn } from "../cache/folder.ts";
+import { FORMAT } from "../cache/schema.ts";
 import type { FileRecord } from "../cache/store.ts";
 import type { Stores } from "../cache/stores.ts";
 import type { Survey } from "../survey.ts";
 import { writeBlocks } from "./block-file.ts";
 import { InvertedIndex, isWorthRewriting, readStamps } from "./inverted-index.ts";
-import { LAYOUT_VERSION, SegmentPacker } from "./segment.ts";
+import { SegmentPacker } from "./segment.ts";
 
 /** The inverted indexes of a process's projects: writes them from finished indexes, and checks them for calls. */
 export class InvertedIndexes {
@@ -76,7 +77,7 @@ export class InvertedIndexes {
     const changed = records.filter(([path, { stamp }]) => !isUnchanged(stamps?.of(path), stamp));
     if (!isWorthRewriting(changed.length, paths.length)) return;
     try {
-      await writeBlocks(file, LAYOUT_VERSION, segmentsOf(job, this.workspace, records));
+      await writeBlocks(file, FORMAT, segmentsOf(job, this.workspace, records));
     } catch (error) {
       // It only saves time, so a disk that refuses it fails nothing.
       if (!errorCode(error)) throw error;

@@ -6,9 +6,6 @@ import type { FileRecord } from "../cache/store.ts";
 import type { Content } from "../content.ts";
 import { type BlockFile, numbersOf } from "./block-file.ts";
 
-/** Raise it with any change to the layout. */
-export const LAYOUT_VERSION = 1;
-
 const BUCKETS = 64;
 const BLOCK = { stamps: 0, names: 1, firstBucket: 2, count: 2 + BUCKETS } as const;
 /** An entry, from its high bits down: the key's low 20 bits, the file's place in the segment, and a count. */

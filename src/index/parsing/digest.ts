@@ -1,5 +1,4 @@
-// What a worker makes of one file.
-
+// The work of a parser thread: turning one file into its row of the index, or into the result of an analysis.
 import { packJson } from "../../base/packed-json.ts";
 import { sampleOf } from "../../base/text.ts";
 import { tokenWeight } from "../../base/tokens.ts";
@@ -39,9 +38,17 @@ async function digest({ path, bytes, deadlineMs, evenGenerated }: Request, text:
     return packContent({ summary: { ...skippedSummary(path, bytes.length, skipped), language, tokens }, words });
   }
   const facts = await extractFacts(path, text, { deadlineMs });
-  const { language, hasErrors, definitions } = facts;
+  const { language, hasErrors, definitions, header } = facts;
   const names = `\n${[...new Set(definitions.map(({ shortName }) => shortName))].join("\n")}\n`;
-  const summary = { language, size: bytes.length, tokens, hasErrors, definitionCount: definitions.length, names };
+  const summary = {
+    language,
+    size: bytes.length,
+    tokens,
+    hasErrors,
+    definitionCount: definitions.length,
+    names,
+    header,
+  };
   return packContent({ summary, words, postings: packPostings(path, text, facts), facts });
 }
 

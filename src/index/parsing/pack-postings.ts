@@ -109,14 +109,14 @@ function traitsOf({ declares }: Chunk, { name, shortName, kind }: Definition): n
   return inTest | TRAIT.declares | (Math.min(wordsOf(shortName).length, TRAIT.nameMask) << TRAIT.nameShift);
 }
 
-/** A file that defines nothing is a script or a list of exports, and its first lines are its substance. */
+/** Whether a chunk is a licence or a list of imports. A document, or a file that defines nothing, has no preamble. */
 function isPreamble(
   { start, end }: Chunk,
   lines: readonly string[],
   isComment: readonly boolean[],
   facts: FileFacts,
 ): boolean {
-  if (facts.definitions.length === 0 || facts.language === "markdown") return false;
+  if (facts.definitions.every(({ kind }) => kind === "heading")) return false;
   if (start === 1 && lines.slice(0, end).some((line) => LICENCE.test(line))) return true;
   const comments = isComment.slice(start - 1, end).filter(Boolean).length;
   return comments * 2 < end - start + 1 && facts.imports.some(({ line }) => start <= line && line <= end);

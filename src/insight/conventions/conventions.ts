@@ -4,8 +4,8 @@ import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { clip, quoted } from "../../base/text.ts";
 import { openIndex } from "../../index/project-index.ts";
 import { languageOf } from "../../languages/index.ts";
+import { bareCode } from "../../languages/shared/bare-code.ts";
 import type { Definition, DefinitionKind } from "../../languages/shared/facts.ts";
-import { bareCode } from "../../syntax/links/bare-code.ts";
 import {
   type CodeFile,
   codeFilesOf,
@@ -23,7 +23,6 @@ import { toolingOf } from "./tooling.ts";
 
 const SAMPLED_COMMITS = 100;
 const FOLDERS_SHOWN = 4;
-const INLINE_TESTS = /^#\[cfg\(test\)\]|^test "/m;
 
 const CASES: [style: string, pattern: RegExp][] = [
   ["UPPER_SNAKE_CASE", /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/],
@@ -123,7 +122,7 @@ async function namingOf({ job, workspace, project }: Subject, paths: string[]): 
 /** The commonest step by which a line is indented further than the one before. */
 function indentationOf(path: string, text: string): string | undefined {
   // Strings are blanked first, because a long one may hold a script or template that is indented differently.
-  const bare = bareCode(languageOf(path)?.id ?? "", text).split("\n");
+  const bare = bareCode(languageOf(path), text).split("\n");
   const code = text.split("\n").filter((_, at) => bare[at]?.trim());
   const indents = code.map((line) => line.slice(0, line.length - line.trimStart().length));
   const steps = tally(indents.keys(), (at) => {
@@ -151,9 +150,7 @@ async function testStyleOf(subject: Subject, code: readonly CodeFile[]): Promise
   const others = subject.files.filter((path) => languageNameOf(path) && partOf(subject.local(path)) !== "test");
   const sourceFolders = new Set(others.map(folderOf));
   const frameworks = await testFrameworksOf(subject, code);
-  const inline = sampleOf(pathsOf("source")).filter(
-    (path) => /\.(?:rs|zig)$/.test(path) && INLINE_TESTS.test(subject.text(path)),
-  );
+  const inline = sampleOf(pathsOf("source")).filter((path) => languageOf(path)?.inlineTests?.test(subject.text(path)));
   const inSource: Finding = [
     "place of tests",
     "inside source files",

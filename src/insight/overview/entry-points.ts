@@ -7,6 +7,7 @@ import { scanFiles } from "../../files/scan.ts";
 import type { Layout } from "../../graph/modules/layout.ts";
 import type { Package } from "../../graph/packages/package.ts";
 import { ParsedFiles } from "../../graph/parsed-files.ts";
+import { LANGUAGES } from "../../languages/index.ts";
 import { packageEntry, sourceBehind } from "../../languages/javascript/npm-entries.ts";
 import { Tsconfigs } from "../../languages/javascript/tsconfig.ts";
 import { type CodeFile, languageNameOf, languagesOf, partOf, pathsInMainLanguage } from "../code-files.ts";
@@ -15,14 +16,7 @@ import type { Subject } from "../subject.ts";
 import { commonFolder } from "./modules.ts";
 import { squeezed } from "./purpose.ts";
 
-const MAIN_FUNCTIONS = [
-  String.raw`^(?:pub )?(?:async )?(?:func|fn|fun|suspend fun) main\(`,
-  String.raw`^(?:(?:int|void|Future<void>) +)?w?main ?\(.*(?:[{),]|\bvoid\b)\s*$`,
-  String.raw`^\s*(?:(?:public|private|internal) )?static (?:async )?(?:void|int|Task(?:<int>)?) [mM]ain ?\(`,
-  String.raw`^@main\b|^main (?:::|=) `,
-];
-/** A Rust program is known by its file's name, and `fn main` elsewhere is in a string or a doc test. */
-const COMPILED = /\.(?:c|cc|cpp|cxx|m|go|java|kt|scala|cs|swift|zig|hs|dart)$|(?:^|\/)(?:main|bin\/\w+)\.rs$/;
+const MAINS = LANGUAGES.flatMap(({ main }) => main ?? []);
 const PROGRAM_NAME =
   /^(?:(?:src|app)\/)?(?:main|app|server|cli|manage|[aw]sgi)\.(?:py|[cm]?[jt]sx?|rb|php|tf)$|(?:^|\/)(?:__main__\.py|Program\.cs)$|^(?:config\.ru|artisan|public\/index\.php|(?:src\/)?app\/layout\.[jt]sx?)$/;
 /** In a member package, a `server.ts` or `app.py` is as often a library's module, so fewer names count. */
@@ -67,8 +61,8 @@ async function filesWithMain(subject: Subject, candidates: ReadonlySet<string>):
   const found: string[] = [];
   await scanFiles(job, workspace, {
     areas: [{ project, under: under || undefined }],
-    filter: ({ path }) => candidates.has(path) && COMPILED.test(path),
-    patterns: MAIN_FUNCTIONS,
+    filter: ({ path }) => candidates.has(path) && MAINS.some(({ paths }) => paths.test(path)),
+    patterns: [...new Set(MAINS.map(({ line }) => line.source))],
     ignoreCase: false,
     maxPerFile: 1,
     onFile: ({ path }) => found.push(path),

@@ -1,5 +1,6 @@
 import wasm from "../../../assets/packed/grammars/bash.wasm.gz" with { type: "file" };
 import { HASH_COMMENTS, type Language } from "../language.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 export const bash: Language = {
@@ -8,5 +9,5 @@ export const bash: Language = {
   extensions: [".sh", ".bash", ".zsh", ".ksh", ".bats"],
   shebangs: ["sh", "bash", "dash", "ash", "ksh", "zsh"],
   testFiles: /\.bats$|[-_.]test\.\w+$|^test[-_]/,
-  grammar: { id: "bash", wasm, query, comments: HASH_COMMENTS, isExported: () => true },
+  grammar: { id: "bash", wasm, query, branches, comments: HASH_COMMENTS, isExported: () => true },
 };

@@ -1,14 +1,17 @@
 import type { Node } from "web-tree-sitter";
 import cWasm from "../../../assets/packed/grammars/c.wasm.gz" with { type: "file" };
 import cppWasm from "../../../assets/packed/grammars/cpp.wasm.gz" with { type: "file" };
+import cppBranches from "../cpp/branches.scm" with { type: "text" };
 import cppQuery from "../cpp/definitions.scm" with { type: "text" };
 import { C_COMMENTS, type Grammar } from "../language.ts";
 import type { DefinitionKind } from "../shared/facts.ts";
 import { withoutTypeArguments } from "../shared/names.ts";
+import cBranches from "./branches.scm" with { type: "text" };
 import cQuery from "./definitions.scm" with { type: "text" };
 import { hideMacros } from "./macros.ts";
 import { flattenConditionals, withoutComments } from "./preprocessor.ts";
 
+export const MAIN_FUNCTION = /^(?:(?:int|void) +)?w?main ?\(.*(?:[{),]|\bvoid\b)\s*$/;
 export const TEST_FILES = /[-_](?:unit)?tests?\.\w+$|^test[-_]|Tests?\.\w+$/;
 
 /** Descends a declarator to its name. It declares a function if parameters are the last thing applied to the name. */
@@ -38,12 +41,12 @@ function splitName(written: string): string[] {
   return [...path, `operator${/^\w/.test(operator) ? " " : ""}${operator.trim().replace(/\s+/g, " ")}`];
 }
 
-function grammarOf(id: string, wasm: string, query: string): Grammar {
+function grammarOf(id: string, wasm: string, query: string, branches: string): Grammar {
   const isExported: Grammar["isExported"] = ({ head, owner }) => owner?.kind === "class" || !/\bstatic\b/.test(head);
-  return { id, wasm, query, comments: C_COMMENTS, findName, splitName, isExported };
+  return { id, wasm, query, branches, prototype: /^[^{]*;/, comments: C_COMMENTS, findName, splitName, isExported };
 }
 
-export const cGrammar = grammarOf("c", cWasm, cQuery);
-export const cppGrammar = grammarOf("cpp", cppWasm, cppQuery + cQuery);
+export const cGrammar = grammarOf("c", cWasm, cQuery, cBranches);
+export const cppGrammar = grammarOf("cpp", cppWasm, cppQuery + cQuery, cBranches + cppBranches);
 
 export const prepare = (text: string): string => hideMacros(flattenConditionals(withoutComments(text)));

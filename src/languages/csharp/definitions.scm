@@ -27,3 +27,4 @@
 (attribute_list) @decorator
 
 (using_directive (_) @import .)
+((using_directive "global" (_) @import.global .) @_using (#match? @_using "^global\\s+using\\s+(global::)?[\\w.]+\\s*;"))

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import wasm from "../../../assets/packed/grammars/dart.wasm.gz" with { type: "file" };
 import { C_COMMENTS, type Language } from "../language.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 const NAME_TYPES = ["identifier", "binary_operator", "[]", "[]=", "~"];
@@ -22,6 +23,7 @@ export const dart: Language = {
     id: "dart",
     wasm,
     query,
+    branches,
     // A library without a name, and abstract fields.
     unsupported: /^library;|\babstract (?=final (?!class))/gm,
     comments: C_COMMENTS,
@@ -31,4 +33,5 @@ export const dart: Language = {
     },
     isExported: ({ shortName }) => !shortName.startsWith("_"),
   },
+  main: { line: /^(?:(?:int|void|Future<void>) +)?main ?\(.*[{),]\s*$/, paths: /\.dart$/ },
 };

@@ -1,6 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import wasm from "../../../assets/packed/grammars/elixir.wasm.gz" with { type: "file" };
 import { HASH_COMMENTS, type Language } from "../language.ts";
+import { blanking, STRING, TRIPLE_QUOTED } from "../shared/bare-code.ts";
+import { pathsMatching } from "../shared/links.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 /** Finds `f` in `f(a) when a > 0` and in `f(a) :: b`, and `<~>` in `a <~> b`. A computed name is none. */
@@ -22,6 +25,7 @@ export const elixir: Language = {
     id: "elixir",
     wasm,
     query,
+    branches,
     comments: HASH_COMMENTS,
     findName(captured, kind) {
       const node = nameInHead(captured);
@@ -34,4 +38,6 @@ export const elixir: Language = {
     },
     isExported: ({ head }) => !/^@?\w+p\b/.test(head),
   },
+  bareCode: blanking(TRIPLE_QUOTED, STRING, "#.*"),
+  links: { paths: pathsMatching(/(?<![\w.:])[A-Z]\w*(?:\.[A-Z]\w*)*/g) },
 };

@@ -13,3 +13,4 @@
 (const_spec (identifier) @name) @definition.constant
 
 (import_spec path: (_) @import)
+(package_clause (_) @package)

@@ -1,5 +1,6 @@
 import wasm from "../../../assets/packed/grammars/haskell.wasm.gz" with { type: "file" };
 import type { Language } from "../language.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 export const haskell: Language = {
@@ -12,6 +13,7 @@ export const haskell: Language = {
     id: "haskell",
     wasm,
     query,
+    branches,
     comments: { line: ["--"], block: ["{-", "-}"] },
     findName(captured, kind) {
       // An instance is named for its type, `Tree` in `Show (Tree a)`, and a pattern for its constructor.
@@ -21,4 +23,5 @@ export const haskell: Language = {
     splitName: (written) => [written.replace(/^[(`](.*)[)`]$/, "$1")],
     isExported: () => true,
   },
+  main: { line: /^main (?:::|=) /, paths: /\.hs$/ },
 };

@@ -19,6 +19,7 @@ export const hcl: Language = {
     id: "hcl",
     wasm,
     query,
+    branches: undefined,
     comments: { line: ["#", "//"], block: ["/*", "*/"] },
     splitName,
     isExported: () => true,

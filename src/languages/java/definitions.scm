@@ -18,3 +18,4 @@
 [(annotation) (marker_annotation)] @decorator
 
 (import_declaration) @import
+(package_declaration [(identifier) (scoped_identifier)] @package)

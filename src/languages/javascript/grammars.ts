@@ -4,6 +4,7 @@ import typescriptWasm from "../../../assets/packed/grammars/typescript.wasm.gz" 
 import { C_COMMENTS, type Declared, type Grammar } from "../language.ts";
 import { unquote } from "../shared/names.ts";
 import typescriptQuery from "../typescript/definitions.scm" with { type: "text" };
+import branches from "./branches.scm" with { type: "text" };
 import javascriptQuery from "./definitions.scm" with { type: "text" };
 import sharedQuery from "./shared-definitions.scm" with { type: "text" };
 
@@ -46,14 +47,28 @@ function isExported({ head, shortName, owner }: Declared): boolean {
   return owner.exported && !shortName.startsWith("#") && !/\bprivate\b/.test(head);
 }
 
-function grammarOf(id: string, wasm: string, ownQuery: string): Grammar {
-  const wrappers = ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"];
-  return { id, wasm, query: ownQuery + sharedQuery, comments: C_COMMENTS, wrappers, findName, splitName, isExported };
-}
+const COMMON: Omit<Grammar, "id" | "wasm" | "query"> = {
+  branches,
+  usage: { dialect: "ecmascript", load: async () => (await import("./usage.ts")).ecmascriptReaders },
+  comments: C_COMMENTS,
+  wrappers: ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"],
+  findName,
+  splitName,
+  isExported,
+};
 
-export const javascriptGrammar = { ...grammarOf("javascript", javascriptWasm, javascriptQuery), unsupported: ACCESSOR };
-export const typescriptGrammar = {
-  ...grammarOf("typescript", typescriptWasm, typescriptQuery),
+export const javascriptGrammar: Grammar = {
+  ...COMMON,
+  id: "javascript",
+  wasm: javascriptWasm,
+  query: javascriptQuery + sharedQuery,
+  unsupported: ACCESSOR,
+};
+export const typescriptGrammar: Grammar = {
+  ...COMMON,
+  id: "typescript",
+  wasm: typescriptWasm,
+  query: typescriptQuery + sharedQuery,
   unsupported: new RegExp(`${NEWER_TYPESCRIPT.source}|${STACKED_MODIFIER.source}`, "g"),
 };
 export const tsxGrammar = { ...typescriptGrammar, id: "tsx", wasm: tsxWasm };

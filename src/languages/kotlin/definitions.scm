@@ -17,3 +17,4 @@
 (annotation) @decorator
 
 (import) @import
+(package_header (qualified_identifier) @package)

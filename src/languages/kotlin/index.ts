@@ -1,6 +1,8 @@
 import wasm from "../../../assets/packed/grammars/kotlin.wasm.gz" with { type: "file" };
+import { JVM_LINKS } from "../java/index.ts";
 import { C_COMMENTS, type Grammar, isNotPrivate, type Language } from "../language.ts";
 import { blank } from "../shared/source-text.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 /** A primary constructor below its class's name, which the grammar takes for a member of the class outside. */
@@ -20,6 +22,7 @@ const grammar: Grammar = {
   id: "kotlin",
   wasm,
   query,
+  branches,
   // Multi-dollar strings, context parameters and receivers, and a modifier that it takes for an annotated variable.
   unsupported:
     /(?<=\s)\$\$+(?=")|(?<=^[ \t]*)context\((?:\w+: .*\)$|[A-Z][\w.<>, ]*\)(?=\s+(?:\w+ )*(?:fun|va[lr]|class) ))|\bannotation (?=class )(?<=@[\w.]+\s+(?:\w+ )?annotation )/gm,
@@ -36,4 +39,6 @@ export const kotlin: Language = {
   testFiles: /Tests?\.kt$/,
   grammar,
   read: (text) => ({ grammar, text: prepare(text) }),
+  main: { line: /^(?:suspend )?fun main\(/, paths: /\.kt$/ },
+  links: JVM_LINKS,
 };

@@ -1,6 +1,7 @@
 import wasm from "../../../assets/packed/grammars/lua.wasm.gz" with { type: "file" };
 import type { Language } from "../language.ts";
 import { unquote } from "../shared/names.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 export const lua: Language = {
@@ -13,6 +14,7 @@ export const lua: Language = {
     id: "lua",
     wasm,
     query,
+    branches,
     comments: { line: ["--"], block: ["--[[", "]]"] },
     wrappers: ["variable_declaration"],
     splitName: (written) => (written.match(/"[^"]*"|'[^']*'|[^\s.:[\]]+/g) ?? []).map(unquote),

@@ -90,4 +90,13 @@ function scan(text: string): Definition[] {
   return sections;
 }
 
-export const markdown: Language = { id: "markdown", name: "Markdown", extensions: [".md", ".mdx", ".markdown"], scan };
+export const markdown: Language = {
+  id: "markdown",
+  name: "Markdown",
+  extensions: [".md", ".mdx", ".markdown"],
+  scan,
+  isProse: true,
+  declarationSites: {
+    sites: [{ before: /#[^\n]*$/ }, { after: /^[^\n]*(?:$|\n {0,3}[=-]+[ \t]*(?:$|\r?\n))/ }],
+  },
+};

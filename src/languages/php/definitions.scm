@@ -21,6 +21,8 @@
 
 (namespace_use_declaration (namespace_use_clause . [(name) (qualified_name)] @import))
 (namespace_use_declaration (namespace_name) @import)
+(namespace_use_declaration !type (namespace_name) @import.from (namespace_use_group (namespace_use_clause . (_) @import.member))
+  (#set! separator "\\"))
 (require_expression (_) @import)
 (require_once_expression (_) @import)
 (include_expression (_) @import)

@@ -1,5 +1,7 @@
 import wasm from "../../../assets/packed/grammars/php.wasm.gz" with { type: "file" };
 import { isNotPrivate, type Language } from "../language.ts";
+import { blanking, COMMENT, SINGLE_QUOTED, STRING } from "../shared/bare-code.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 /** The last string literal of a `require`, which is the file in `__DIR__ . '/a.php'`; or the name after `use`. */
@@ -18,8 +20,12 @@ export const php: Language = {
     id: "php",
     wasm,
     query,
+    branches,
     comments: { line: ["//", "#"], block: ["/*", "*/"] },
+    openingTag: /^<\?php\b/,
     splitImport,
     isExported: isNotPrivate,
   },
+  bareCode: blanking(COMMENT, String.raw`#(?!\[).*`, STRING, SINGLE_QUOTED),
+  links: { seesSiblings: true },
 };

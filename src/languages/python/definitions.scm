@@ -10,6 +10,8 @@
 
 (import_statement name: [(dotted_name) @import (aliased_import name: (_) @import)])
 (import_from_statement module_name: (_) @import)
+(import_from_statement module_name: (_) @import.from [(dotted_name) @import.member (wildcard_import) @import.member (aliased_import name: (_) @import.member)]
+  (#set! separator "."))
 ((call function: [(identifier) @_callee (_ attribute: (_) @_callee)]
        arguments: (_ . (_ . (string_start) . (string_content) @import . (string_end))))
   (#any-of? @_callee "import_module" "__import__"))

@@ -1,5 +1,6 @@
 import wasm from "../../../assets/packed/grammars/python.wasm.gz" with { type: "file" };
 import { HASH_COMMENTS, type Language } from "../language.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 export const python: Language = {
@@ -13,7 +14,16 @@ export const python: Language = {
     id: "python",
     wasm,
     query,
+    branches,
+    usage: { dialect: "python", load: async () => (await import("./usage.ts")).pythonReaders },
     comments: HASH_COMMENTS,
     isExported: ({ shortName }) => !shortName.startsWith("_") || /^__\w+__$/.test(shortName),
+  },
+  scriptGuard: /^if\s+__name__\s*==\s*["']__main__["']/m,
+  declarationSites: {
+    sites: [
+      { before: /\b(?:def|class|type)\s+$/ },
+      { before: /(?:^|[\n,;:=])[ \t]*$/, after: /^[ \t]*(?:[:\\]|(?:,[^\n:=]*)?=(?!=))/ },
+    ],
   },
 };

@@ -1,6 +1,9 @@
 import wasm from "../../../assets/packed/grammars/ruby.wasm.gz" with { type: "file" };
 import { HASH_COMMENTS, isNotPrivate, type Language } from "../language.ts";
+import { blanking, SINGLE_QUOTED, STRING } from "../shared/bare-code.ts";
+import { pathsMatching } from "../shared/links.ts";
 import { unquote } from "../shared/names.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 export const ruby: Language = {
@@ -14,8 +17,11 @@ export const ruby: Language = {
     id: "ruby",
     wasm,
     query,
+    branches,
     comments: HASH_COMMENTS,
     splitName: (written) => unquote(written.replace(/^:+/, "")).split("::"),
     isExported: isNotPrivate,
   },
+  bareCode: blanking(STRING, SINGLE_QUOTED, "#.*"),
+  links: { paths: pathsMatching(/(?<![\w.:])(?:::)?[A-Z]\w*(?:::[A-Z]\w*)*/g) },
 };

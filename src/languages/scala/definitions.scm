@@ -21,3 +21,4 @@
 (annotation) @decorator
 
 (import_declaration) @import
+(package_clause name: (_) @package)

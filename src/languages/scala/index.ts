@@ -1,5 +1,6 @@
 import wasm from "../../../assets/packed/grammars/scala.wasm.gz" with { type: "file" };
 import { C_COMMENTS, isNotPrivate, type Language } from "../language.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 export const scala: Language = {
@@ -12,9 +13,12 @@ export const scala: Language = {
     id: "scala",
     wasm,
     query,
+    branches,
     comments: C_COMMENTS,
     splitName: (written) => [written.replaceAll("`", "")],
     splitImport: (written) => written.replace(/^import|\.\{[^}]*\}|\sas\s+\w+|\s/g, "").split(","),
     isExported: isNotPrivate,
   },
+  main: { line: /^@main\b/, paths: /\.scala$/ },
+  links: { seesSiblings: true },
 };

@@ -1,5 +1,4 @@
-/** Raise it whenever the same text would give other facts, so that cached ones are thrown away. */
-export const EXTRACTOR_VERSION = 8;
+// What the index keeps of every parsed file: its definitions and its imports.
 
 export const DEFINITION_KINDS = [
   "function",
@@ -38,7 +37,7 @@ export interface Definition {
   exported: boolean;
 }
 
-/** What is defined inside one of these is its own business. */
+/** Whether it has a body of statements, whose definitions are local. */
 export const isCallable = (definition: Pick<Definition, "kind"> | undefined): boolean =>
   definition?.kind === "function" || definition?.kind === "method" || definition?.kind === "macro";
 
@@ -49,6 +48,16 @@ export interface Import {
   line: number;
   /** The module as the code names it, without quotes. */
   source: string;
+  /** The full names of what it lists: `a.b` and `a.c` for `from a import b, c`. */
+  members?: string[];
+}
+
+/** What a file says about its place among the others. It is small, and is read without unpacking the other facts. */
+export interface Header {
+  /** Its `package` clause; empty when the language has such clauses and the file has none. */
+  package?: string;
+  /** What it imports for every file of its project. */
+  globalImports?: string[];
 }
 
 /** What one file declares and imports. It depends on the file's language and text alone. */
@@ -58,6 +67,7 @@ export interface FileFacts {
   /** In source order, so a parent comes before its children. */
   definitions: Definition[];
   imports: Import[];
+  header?: Header;
   /** Part of the file did not parse, so definitions may be missing. */
   hasErrors: boolean;
 }

@@ -1,8 +1,5 @@
 // How one file uses names, in a form that is the same for every language. It depends on that file alone.
 
-/** Raise it whenever the same text would give another usage, so that cached ones are thrown away. */
-export const USAGE_VERSION = 7;
-
 /** Positions in a usage's three tables. */
 export type ExprId = number;
 export type ScopeId = number;

@@ -1,5 +1,6 @@
 import wasm from "../../../assets/packed/grammars/swift.wasm.gz" with { type: "file" };
 import { C_COMMENTS, isNotPrivate, type Language } from "../language.ts";
+import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
 export const swift: Language = {
@@ -12,6 +13,7 @@ export const swift: Language = {
     id: "swift",
     wasm,
     query,
+    branches,
     // Directives, which it rejects among members; `sending`; typed throws; an attribute's empty arguments.
     unsupported:
       /^[ \t]*#(?:if|elseif|else|endif)\b.*|\bsending (?=[@(A-Z])|\([\w.]+\)(?<=throws\([\w.]+\))|\(\)(?<=@\w+\(\))/gm,
@@ -23,4 +25,6 @@ export const swift: Language = {
     splitName: (written) => [written.replaceAll("`", "")],
     isExported: isNotPrivate,
   },
+  main: { line: /^@main\b|^func main\(/, paths: /\.swift$/ },
+  links: { seesSiblings: true },
 };

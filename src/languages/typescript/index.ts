@@ -1,5 +1,5 @@
 import { typescriptGrammar } from "../javascript/grammars.ts";
-import { TEST_FILES } from "../javascript/index.ts";
+import { ECMASCRIPT } from "../javascript/index.ts";
 import type { Language } from "../language.ts";
 
 /** The last space before a call signature `<T>(...)` that follows another member with no semicolon between. */
@@ -7,11 +7,11 @@ const BEFORE_CALL_SIGNATURE =
   / (?=<)(?<=^(?![ \t]*[/*]).{0,400}(?:[\w\]]|[^=\n]>)\n(?:[ \t]*(?:(?:\/[/*]|\*).*)?\n){0,40}[ \t]+)/gm;
 
 export const typescript: Language = {
+  ...ECMASCRIPT,
   id: "typescript",
   name: "TypeScript",
   extensions: [".ts", ".mts", ".cts"],
   shebangs: ["bun", "deno", "tsx", "ts-node"],
-  testFiles: TEST_FILES,
   grammar: typescriptGrammar,
   read: (text) => ({ grammar: typescriptGrammar, text: text.replace(BEFORE_CALL_SIGNATURE, ";") }),
 };

@@ -1,5 +1,5 @@
-import type { Lines } from "../../languages/shared/source-text.ts";
-import type { PathUse } from "./links.ts";
+import type { PathUse } from "../shared/links.ts";
+import type { Lines } from "../shared/source-text.ts";
 
 const TOKEN =
   /\buse\s[\w\s:{},*#$]*;|\bmod\s+(?:r#)?\w+\s*[;{]|\bextern\s+crate\s+\w+|#\[path\s*=|(?<![\w:>$])\$?[a-z_]\w*(?:::(?:r#)?\w+)+|[{}]/g;
@@ -28,8 +28,8 @@ function fromFileTop(path: string, inlineModules: string[]): string {
   return (segments[0] === "super" ? segments : ["self", ...inside, ...segments]).join("::");
 }
 
-/** Every `mod x;`, every leaf of every `use`, and every path in the code. `code` is `text` without comments or literals. */
-export function rustPaths(code: string, text: string, lines: Lines): PathUse[] {
+/** Every `mod x;`, every leaf of every `use`, and every path in the code. */
+export function rustPaths(code: string, lines: Lines): PathUse[] {
   const uses: PathUse[] = [];
   /** For each open brace, the name of the inline module that it opens, if it does. */
   const braces: (string | undefined)[] = [];
@@ -42,7 +42,7 @@ export function rustPaths(code: string, text: string, lines: Lines): PathUse[] {
     const moduleName = /^mod\s+(?:r#)?(\w+)/.exec(token)?.[1];
     if (token === "}") braces.pop();
     else if (token.endsWith("{")) braces.push(moduleName);
-    else if (token.startsWith("#")) declaredFile = /"([^"\n]*)"/.exec(text.slice(index, index + 400))?.[1];
+    else if (token.startsWith("#")) declaredFile = /"([^"\n]*)"/.exec(lines.text.slice(index, index + 400))?.[1];
     else if (moduleName) add(`self::${moduleName}`, { declares: true, file: declaredFile });
     else if (/^use\s/.test(token)) for (const leaf of leavesOf(token.slice("use".length))) add(leaf);
     else add(token.replace(/^extern\s+crate\s+/, "::"));

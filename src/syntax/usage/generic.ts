@@ -1,25 +1,25 @@
-// Languages without readers of their own. Scopes come from the file's definitions, and mentions from its words.
-
+// Usage for a grammar without readers of its own. Scopes come from the file's definitions, and mentions from its words.
+import type { Grammar } from "../../languages/language.ts";
 import { type Definition, type FileFacts, isCallable, isType } from "../../languages/shared/facts.ts";
 import { Lines } from "../../languages/shared/source-text.ts";
 import type { Syntax } from "../../languages/shared/syntax-tree.ts";
 import { Builder, unwritten } from "../../languages/shared/usage-builder.ts";
 import { type ExprId, NONE, SPREAD, type Usage } from "../../languages/shared/usage-form.ts";
-import { type Token, tokensOf } from "./other-words.ts";
+import { type Token, tokensOf } from "./tokens.ts";
 
 const SELF = new Set(["self", "this", "static", "Self", "__MODULE__"]);
 const SUPER = new Set(["super", "parent"]);
-/** What joins a member to its object, and the keyword before it if the grammar gives that no node. */
-const JOINT = /(?:\b(this|self|static|super|parent)\s*)?(?:(?<!\.)\.|->|::|(?<=\w):(?!\s))\s*\$?$/;
-/** How far from a word its joint or its type is looked for. */
-const REACH = 100;
+/** The operator between an object and its member, and the keyword before it if the grammar gives that no node. */
+const ACCESSOR = /(?:\b(this|self|static|super|parent)\s*)?(?:(?<!\.)\.|->|::|(?<=\w):(?!\s))\s*\$?$/;
+/** How many characters from a word its accessor or its type is looked for. */
+const LOOKAROUND = 100;
 const TYPE_AFTER = /^\s*:\s*\*?([A-Z]\w*)/;
 const TYPE_BEFORE = /\b([A-Z]\w*)(?:<[^;]*>)?(?:[\s*&?>]|const\b)+\$?$/;
 const CONSTRUCTED = /^\s*=\s*(?:new\s+([A-Z]\w*)|([A-Z]\w*)(?:\.new\b|\())/;
-/** What comes before a name that Elixir states again, for its type or for a further clause. */
+/** What comes before a name that is declared again, by a type annotation or a further clause, and so is no mention. */
 const RESTATED = /(?:@spec|\bdefp?) $/;
 
-class WordReader {
+export class GenericReader {
   private readonly b = new Builder("other", {});
   private readonly tokens: Token[];
   private readonly lines: Lines;
@@ -32,6 +32,7 @@ class WordReader {
   constructor(
     root: Syntax,
     private readonly facts: FileFacts,
+    private readonly grammar: Grammar,
   ) {
     this.tokens = tokensOf(root);
     this.lines = new Lines(root.text);
@@ -74,8 +75,7 @@ class WordReader {
       b.type(word, "type", { isAbstract: kind === "interface" }, (owner) => b.members({ owner, bases: [] }, readBody));
     } else if (isCallable({ kind })) {
       const rest = kind === "macro" ? "" : (written?.slice(written.end, this.lines.startOf(end + 1)) ?? "");
-      const isPrototype = /^c(?:pp)?$/.test(this.facts.language) && /^[^{]*;/.test(rest);
-      const details = { parameters: undefined, isAbstract: isPrototype };
+      const details = { parameters: undefined, isAbstract: this.grammar.prototype?.test(rest) ?? false };
       const readFunction = (): unknown => b.function(word, details, readBody);
       const container = name.split(".").at(-2);
       if (!container || container === this.facts.definitions[parent]?.shortName) readFunction();
@@ -95,9 +95,9 @@ class WordReader {
 
   /** The type written beside a variable. It is read from text, so whatever rests on it is a guess. */
   private typeAround(node: Syntax): ExprId {
-    const after = node.slice(node.end, node.end + REACH);
+    const after = node.slice(node.end, node.end + LOOKAROUND);
     const [, made, called] = CONSTRUCTED.exec(after) ?? [];
-    const name = TYPE_AFTER.exec(after)?.[1] ?? TYPE_BEFORE.exec(node.slice(node.start - REACH, node.start))?.[1];
+    const name = TYPE_AFTER.exec(after)?.[1] ?? TYPE_BEFORE.exec(node.slice(node.start - LOOKAROUND, node.start))?.[1];
     const type = name ?? made ?? called;
     return type ? this.b.either([this.b.instance(this.b.name(unwritten(type))), NONE]) : NONE;
   }
@@ -106,15 +106,15 @@ class WordReader {
     const { b, previous } = this;
     if (SELF.has(node.text)) return b.receiver;
     if (RESTATED.test(node.slice(node.start - 12, node.start))) return NONE;
-    const before = node.slice(Math.max(previous.end - 1, node.start - REACH), node.start);
-    const joint = JOINT.exec(before);
+    const before = node.slice(Math.max(previous.end - 1, node.start - LOOKAROUND), node.start);
+    const accessor = ACCESSOR.exec(before);
     const declares =
-      part === "binding" ? !/=\s*$/.test(before) : CONSTRUCTED.test(node.slice(node.end, node.end + REACH));
-    if (declares && !joint) {
+      part === "binding" ? !/=\s*$/.test(before) : CONSTRUCTED.test(node.slice(node.end, node.end + LOOKAROUND));
+    if (declares && !accessor) {
       if (b.scopeAt().kind === "function" || part !== "binding") b.local(node, { type: this.typeAround(node) });
       return NONE;
     }
-    const mention = joint ? b.member(this.objectBefore(joint), node) : this.nameOutside(node, part === "base");
+    const mention = accessor ? b.member(this.objectBefore(accessor), node) : this.nameOutside(node, part === "base");
     if (part === "base") b.scopeAt().bases?.push(b.instance(mention));
     if (isCalled) b.invoke("call", mention, [SPREAD]);
     return mention;
@@ -133,8 +133,4 @@ class WordReader {
     if (keyword) return SUPER.has(keyword) ? b.derive("super", b.receiver) : b.receiver;
     return /^.[?!&\s]*$/s.test(input.slice(0, index)) ? this.previous.value : NONE;
   }
-}
-
-export function readOther(root: Syntax, facts: FileFacts): Usage {
-  return new WordReader(root, facts).read();
 }

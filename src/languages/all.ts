@@ -1,0 +1,27 @@
+// The list of languages. Each is exported under its id, which is also the name of its folder.
+export { bash } from "./bash/index.ts";
+export { c } from "./c/index.ts";
+export { cpp } from "./cpp/index.ts";
+export { csharp } from "./csharp/index.ts";
+export { dart } from "./dart/index.ts";
+export { elixir } from "./elixir/index.ts";
+export { go } from "./go/index.ts";
+export { haskell } from "./haskell/index.ts";
+export { hcl } from "./hcl/index.ts";
+export { java } from "./java/index.ts";
+export { javascript } from "./javascript/index.ts";
+export { kotlin } from "./kotlin/index.ts";
+export { lua } from "./lua/index.ts";
+export { markdown } from "./markdown/index.ts";
+export { php } from "./php/index.ts";
+export { python } from "./python/index.ts";
+export { ruby } from "./ruby/index.ts";
+export { rust } from "./rust/index.ts";
+export { scala } from "./scala/index.ts";
+export { sql } from "./sql/index.ts";
+export { svelte } from "./svelte/index.ts";
+export { swift } from "./swift/index.ts";
+export { tsx } from "./tsx/index.ts";
+export { typescript } from "./typescript/index.ts";
+export { vue } from "./vue/index.ts";
+export { zig } from "./zig/index.ts";
