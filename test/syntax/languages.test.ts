@@ -92,3 +92,25 @@ test("signatures and names are bounded", async () => {
   expect(deep.definitions).toHaveLength(300);
   expect(deep.definitions.at(-1).name.length).toBeLessThan(100);
 });
+
+test.each([
+  ["a.go", "// package b\npackage a\n", { package: "a" }],
+  ["A.java", "class A {}\n", { package: "" }],
+  ["a.kt", '@file:JvmName("x")\npackage a.`in`.c\n', { package: "a.in.c" }],
+  ["a.scala", "package a.b\npackage c\npackage object d {}\n", { package: "a.b.c" }],
+  ["a.cs", "global using A.B;\nglobal using static C;\nglobal using D = E;\nusing F;\n", { globalImports: ["A.B"] }],
+  ["a.py", "package = 1\n", undefined],
+])("the header of %s", async (path, source, header) => {
+  expect((await factsOf(path, source)).header).toEqual(header);
+});
+
+test.each([
+  [
+    "a.py",
+    "from . import a, b as c\nfrom x.y import (\n  z,  # w\n)\nimport os\n",
+    [[".a", ".b"], ["x.y.z"], undefined],
+  ],
+  ["a.php", "<?php\nuse A\\{B, C\\D as E};\nuse F\\G;\n", [["A\\B", "A\\C\\D"], undefined]],
+])("the imports of %s list their members in full", async (path, source, expected) => {
+  expect((await factsOf(path, source)).imports.map(({ members }) => members)).toEqual(expected);
+});
