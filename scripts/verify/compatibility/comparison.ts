@@ -85,9 +85,9 @@ function stable(reply: Reply): Reply {
   return JSON.parse(JSON.stringify(reply).replaceAll(/home-[A-Za-z0-9]{6}\b/g, "home"), (key, value) => {
     if (key === "next_cursor" && typeof value === "string") return "a cursor";
     if (key === "duration_ms" && typeof value === "number") return 0;
-    // Which hits a truncated search keeps may vary, and so may how many of them fit the reply.
+    // Which hits a truncated search keeps may vary, and so may whether they all fit the reply.
     if (value?.hits_returned !== undefined && value.truncated)
-      return { ...value, files_matched: 0, hits_returned: 0, results: [] };
+      return { ...value, files_matched: 0, hits_returned: 0, results: [], partial: undefined };
     return Array.isArray(value?.fields) && Array.isArray(value.rows) ? stableTable(value) : value;
   });
 }

@@ -109,6 +109,7 @@ export async function compareSaved(comparison: Comparison, root: string): Promis
   for (const lens of builds) lens.configure(everyKey);
   const configured: Call[] = [
     ["list_files", { project: "levy", hidden: true }],
+    // Both builds must refuse this call, because `toolsets` leaves git out.
     ["git", { project, action: "status" }],
   ];
   await comparison.calls("saved config", coldAsks(builds), configured, "broken");
