@@ -28,7 +28,7 @@ export interface Language {
   grammar?: Grammar;
   /** The language that a text is really in, where two share an extension. */
   dialect?(text: string): Language;
-  /** For a text that needs another grammar, or has to be prepared for it. */
+  /** Picks the grammar and the code for a text, where the language shares its grammars with others. */
   read?(text: string): Reading;
   /** Finds the definitions of a language that needs no grammar. */
   scan?(text: string): Definition[];
@@ -53,7 +53,6 @@ export interface Reading {
 
 /** A tree-sitter grammar, and how to read definitions from its trees. docs/languages.md lists the captures. */
 export interface Grammar {
-  id: string;
   /** The path of the packed wasm. */
   wasm: string;
   query: string;
@@ -65,7 +64,9 @@ export interface Grammar {
   openingTag?: RegExp;
   /** Matches what follows a function's name when it is only declared. The generic usage reader asks. */
   prototype?: RegExp;
-  /** Valid code that the grammar stumbles over and no definition needs. It is blanked before parsing. */
+  /** Rewrites what the grammar would misread. All code that it keeps stays at its offset and on its line. */
+  prepare?(text: string): string;
+  /** Valid code that the grammar cannot parse and no definition needs. It is blanked before parsing. */
   unsupported?: RegExp;
   comments: Comments;
   /** Types of node that belong to the definition they wrap, such as an `export` statement. */

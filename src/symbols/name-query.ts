@@ -3,7 +3,7 @@ import type { Content } from "../index/content.ts";
 import { LANGUAGES } from "../languages/index.ts";
 import type { Definition } from "../languages/shared/facts.ts";
 
-/** From the best. `member`: the last segment is right, but its container is another. */
+/** The ways in which a name can match, best first. In a `member` match, only the last segment is right. */
 const MATCHES = ["exact", "case", "member", "partial", "typo"] as const;
 export type Match = (typeof MATCHES)[number];
 
@@ -22,7 +22,7 @@ export interface Placed {
   surroundings(): string;
 }
 
-/** Shorter text is part of too many names to mean anything. */
+/** A shorter query is not matched inside other names, since it is part of too many. */
 export const MIN_PARTIAL_LENGTH = 3;
 /** What documentation and stack traces put after a name: `List<T>`, `get(String, int)`, `start_link/1`. */
 const AFTER_NAME = /(?<=[\w?!])(?<!\boperator)(?:<[\w\s,.:?<>]+>)?(?:\([^()]*\)|\/\d+)?$/;
@@ -90,7 +90,7 @@ export class NameQuery {
   }
 
   /** How a short name resembles the one asked for, if at all. */
-  likenessOf(shortName: string): { match: "case" | "partial" | "typo"; distance: number } | undefined {
+  similarityOf(shortName: string): { match: "case" | "partial" | "typo"; distance: number } | undefined {
     const folded = foldCase(shortName);
     if (folded === this.folded || folded === foldCase(this.text)) return { match: "case", distance: 0 };
     if (this.folded.length >= MIN_PARTIAL_LENGTH && folded.includes(this.folded)) {
@@ -100,14 +100,14 @@ export class NameQuery {
     return distance === undefined ? undefined : { match: "typo", distance };
   }
 
-  /** Those of these names, one to a line, that have a likeness. */
+  /** The names that resemble the query, out of a text with one name on each line. */
   similarAmong(lines: string): string[] {
     const similar: string[] = [];
     for (let start = 0; start < lines.length; ) {
       const next = lines.indexOf("\n", start) + 1 || lines.length + 1;
-      if (next - 1 > start && !this.isPlainlyUnlike(lines, start, next - 1)) {
+      if (next - 1 > start && !this.cannotBeSimilar(lines, start, next - 1)) {
         const name = lines.slice(start, next - 1);
-        if (this.likenessOf(name)) similar.push(name);
+        if (this.similarityOf(name)) similar.push(name);
       }
       start = next;
     }
@@ -115,7 +115,7 @@ export class NameQuery {
   }
 
   /** Rules out nearly every name without making a string of it, which counts when there are millions. */
-  private isPlainlyUnlike(text: string, start: number, end: number): boolean {
+  private cannotBeSimilar(text: string, start: number, end: number): boolean {
     const letters = lettersOf(text, start, end);
     let lacking = this.letters & ~letters;
     if (lacking === 0 || letters & BEYOND_ASCII) return false;
@@ -127,16 +127,16 @@ export class NameQuery {
   fitOf(placed: Placed): Fit | undefined {
     if (this.isExact(placed)) return { match: "exact", rank: 0, distance: 0 };
     const { shortName } = placed.definition;
-    const likeness = this.likenessOf(shortName);
-    if (!likeness) return undefined;
+    const similarity = this.similarityOf(shortName);
+    if (!similarity) return undefined;
     const isQualified = this.isQualifiedBy(placed, foldCase) || foldCase(shortName) === foldCase(this.text);
-    if (isQualified) return { ...likeness, rank: MATCHES.indexOf(likeness.match) };
+    if (isQualified) return { ...similarity, rank: MATCHES.indexOf(similarity.match) };
     // An inherited member is most likely declared near its class: `Flask.route` somewhere in flask.
     const around = foldCase(placed.surroundings());
-    const distance = likeness.distance + this.qualifiers.filter((name) => !around.includes(foldCase(name))).length;
+    const distance = similarity.distance + this.qualifiers.filter((name) => !around.includes(foldCase(name))).length;
     if (shortName === this.shortName) return { match: "member", rank: MATCHES.indexOf("member"), distance };
     // A guess at both the name and its container comes after any other.
-    return { match: likeness.match, rank: MATCHES.length + MATCHES.indexOf(likeness.match), distance };
+    return { match: similarity.match, rank: MATCHES.length + MATCHES.indexOf(similarity.match), distance };
   }
 
   /** Qualifiers name the definition's containers, from the inside out, and after those its surroundings. */

@@ -13,9 +13,9 @@ export interface Chunk {
 /** A definition that is longer is split: at the definitions inside it, then into windows. */
 const MAX_CHUNK_LINES = 80;
 const WINDOW_LINES = 40;
-/** These are split at their members whatever their length. */
+/** Definitions of these kinds are split at their members, whatever their length. */
 const CONTAINERS: ReadonlySet<DefinitionKind> = new Set(["class", "interface", "enum", "type", "module", "heading"]);
-/** Blank lines, closing brackets and `end` are nothing to find. */
+/** Lines with nothing to search for: blanks, closing brackets and `end`. */
 const FILLER = /^[\s)\]};,]*(?:end\s*)?$/;
 const MAX_DEPTH = 24;
 
@@ -51,7 +51,7 @@ export function chunksOf(lines: readonly string[], definitions: readonly Definit
   return chunks;
 }
 
-/** A member of a line or two, such as a field or a bare signature, means more beside its neighbours. */
+/** Whether a member gets a chunk of its own. A short one, such as a field, stays with its neighbours. */
 function standsAlone(member: Definition, container: Definition | undefined): boolean {
   if (!container || member.kind === "heading") return true;
   if (member.start <= container.line) return false;

@@ -8,7 +8,7 @@ import { Layout } from "./layout.ts";
 import type { Parsed } from "./parser.ts";
 
 const VALUES = new Set<DefinitionKind>(["variable", "constant", "field"]);
-const SHOUTED = /^_*[A-Z][A-Z0-9_]+$/;
+const UPPER_CASE = /^_*[A-Z][A-Z0-9_]+$/;
 /** Bounds on a name, so that absurd nesting cannot make the facts far larger than the file. */
 const NAME_SEGMENTS = 12;
 const SEGMENT_LENGTH = 200;
@@ -61,7 +61,7 @@ export function buildDefinitions(captures: Captures, lines: Lines, parsed: Parse
   return definitions;
 }
 
-/** Gives the definition's index. A further clause of the function before it only makes that one longer. */
+/** Adds a definition and returns its index. A further clause of the previous function extends that function instead. */
 function add(definitions: Definition[], definition: Definition, isClause: boolean): number {
   let index = isClause ? definitions.length - 1 : -1;
   while (index > definition.parent && definitions[index]?.parent !== definition.parent) {
@@ -95,6 +95,6 @@ function settleKind({ kind }: Candidate, shortName: string, qualified: boolean, 
   const isMember = owner !== undefined && isType(owner);
   if (kind === "function" && (isMember || qualified)) return "method";
   if (kind !== "variable") return kind;
-  if (SHOUTED.test(shortName)) return "constant";
+  if (UPPER_CASE.test(shortName)) return "constant";
   return isMember ? "field" : "variable";
 }

@@ -1,5 +1,6 @@
 import { fileNameOf } from "../base/paths.ts";
 import { languageOf } from "../languages/index.ts";
+import { CONFIG_FILE, PACKAGE_ROOT } from "../workspace/build-files.ts";
 
 export type FileRole = "source" | "test" | "example" | "vendored" | "docs" | "config";
 
@@ -11,13 +12,9 @@ const TEST_FOLDER =
 const CAMEL_TEST_FOLDER = /[a-z]Tests?$/;
 const EXAMPLE_FOLDER = /^_?(?:examples?|samples?|demos?|playground|tutorials?)$/i;
 const DOCS_FOLDER = /^(?:docs?|documentation)$/i;
-/** Below these, folders spell a package name such as `com/example`, which says nothing about a role. */
-const PACKAGE_ROOT = /(?<=(?:^|\/)src\/(?:\w+\/(?:java|kotlin|scala|groovy)|com|org|net))\/.*/;
 
 const PROSE_FILE =
   /\.(?:md|mdx|markdown|rst|adoc|txt)$|^(?:readme|licen[cs]e|copying|changelog|changes|notice|authors|contributing)$/i;
-const CONFIG_FILE =
-  /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|xml|lock|plist|gradle(?:\.kts)?|cmake|[cfv][sb]proj|sln|props|gemspec|config\.[cm]?[jt]s)$|^(?:\..+|makefile|gemfile|cmakelists\.txt|requirements.*\.txt|go\.(?:mod|sum|work)|setup\.py)$/i;
 /** As in `Dockerfile.dev`. With a language's extension, as in `dockerfile.go`, it is a program that handles them. */
 const DOCKERFILE = /^dockerfile/i;
 

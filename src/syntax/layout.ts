@@ -3,10 +3,10 @@ import { type Lines, oneLine } from "../languages/shared/source-text.ts";
 import type { Candidate, Span } from "./captures.ts";
 import type { Parsed } from "./parser.ts";
 
-/** No more of a declaration is looked at, which keeps the work on a huge literal small. */
+/** The most characters of a declaration that are read, which bounds the work on a huge literal. */
 const HEADER_LENGTH = 2000;
 /** What leads into a body or ends a statement, and so is no part of a signature. */
-const DANGLING = /(?:[\s{([:;,=\\]|=>|\b(?:do|where)$)+$/;
+const SIGNATURE_TAIL = /(?:[\s{([:;,=\\]|=>|\b(?:do|where)$)+$/;
 
 export type Placement = Pick<Definition, "line" | "start" | "end" | "signature"> & { head: string };
 
@@ -44,7 +44,7 @@ export class Layout {
     };
   }
 
-  /** A closer that mending supplied stands where the file has a space. */
+  /** The line on which a node ends. It may end in a closer that `mend` added, where the file itself has a space. */
   private lastLine(end: number): number {
     const endsInCloser = end <= this.lines.text.length && /\S/.test(this.parsed.text[end - 1] ?? "");
     return endsInCloser ? this.lines.lineAt(end - 1) : this.lines.lastLineBefore(end);
@@ -60,7 +60,7 @@ export class Layout {
     if (!wrappers) return candidate;
     let outer = candidate.node;
     for (let parent = outer.parent; parent && wrappers.includes(parent.type); parent = parent.parent) {
-      // One that opens on an earlier line is a group, such as Go's `const (`.
+      // A wrapper that opens on an earlier line, as `const (` does, groups several definitions and belongs to none.
       if (parent.startPosition.row !== outer.startPosition.row && !this.decoratorEnds.has(parent.startIndex)) break;
       outer = parent;
     }
@@ -135,7 +135,7 @@ export class Layout {
       continues.lastIndex = name.end - from;
       header = header.slice(0, continues.exec(header)?.index);
     }
-    return oneLine(this.withoutComments(header)).replace(DANGLING, "");
+    return oneLine(this.withoutComments(header)).replace(SIGNATURE_TAIL, "");
   }
 
   private withoutComments(header: string): string {

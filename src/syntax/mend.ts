@@ -1,7 +1,7 @@
 import { blank } from "../languages/shared/source-text.ts";
 
 /** Lines whose indentation says nothing about nesting: blanks, comments, directives and access labels. */
-const UNPLACED = /^\s*(?:$|\/\/|--|#(?!\[)|(?:public|protected|private):\s*$)/;
+const INDENT_IGNORED = /^\s*(?:$|\/\/|--|#(?!\[)|(?:public|protected|private):\s*$)/;
 /** Lines that carry on the block above them at its own indentation. */
 const CONTINUATION =
   /^\s*(?:[)\]}>{]|(?:end|else|elif|elsif|elseif|except|finally|catch|rescue|ensure|where|fi|done|esac)\b)/;
@@ -12,8 +12,8 @@ const CLOSERS = ["}", "end", "})"];
 const JOINED_BLOCKS = 6;
 const BODIES_TRIED = 4;
 /** Trial parses may add up to this many times the text. Counting text rather than time keeps the result repeatable. */
-const EFFORT = 24;
-const MIN_EFFORT = 50_000;
+const TRIAL_FACTOR = 24;
+const MIN_TRIAL_CHARACTERS = 50_000;
 
 /** Lines `[from, to)`. */
 interface Block {
@@ -55,28 +55,28 @@ class Mender {
   closersAtEnd = "";
   private readonly indents: (number | undefined)[];
   private readonly lastLine: number;
-  private effortLeft: number;
+  private charactersLeft: number;
 
   constructor(private readonly file: BrokenFile) {
     this.lines = file.text.split("\n");
     this.indents = file.written
       .split("\n")
       .map((line, at) =>
-        UNPLACED.test(this.lines[at] ?? "") && !/^\s*\w.*\{$/.test(line) ? undefined : line.search(/\S/),
+        INDENT_IGNORED.test(this.lines[at] ?? "") && !/^\s*\w.*\{$/.test(line) ? undefined : line.search(/\S/),
       );
     this.lastLine = this.indents.findLastIndex((indent) => indent !== undefined);
-    this.effortLeft = MIN_EFFORT + EFFORT * file.text.length;
+    this.charactersLeft = MIN_TRIAL_CHARACTERS + TRIAL_FACTOR * file.text.length;
   }
 
   mendBlocks(range: Block, around: Surroundings): void {
     const blocks = this.withoutFlatNamespaces(this.blocksIn(range));
-    for (let at = 0; at < blocks.length && this.effortLeft > 0; at++) {
+    for (let at = 0; at < blocks.length && this.charactersLeft > 0; at++) {
       const block = blocks[at] as Block;
       const joinable = blocks.slice(at, at + JOINED_BLOCKS);
-      const joined = joinable.findIndex(({ to }) => this.fits(this.textOf(block.from, to), around));
+      const joined = joinable.findIndex(({ to }) => this.parsesInside(this.textOf(block.from, to), around));
       if (joined >= 0) at += joined;
       else if (!this.bodiesOf(block).some((body) => this.mendBody(block, body, around))) {
-        if (this.isDispensable(block)) this.drop(block);
+        if (this.mayDrop(block)) this.drop(block);
       }
     }
   }
@@ -97,12 +97,14 @@ class Mender {
     const header = this.textOf(block.from, body.from);
     this.trimFooter(header, { from: body.to, to: block.to }, around);
     const footer = this.textOf(body.to, block.to);
-    const closer = ["", ...(footer ? [] : CLOSERS)].find((each) => this.fits(`${header}${footer}${each}\n`, around));
+    const closer = ["", ...(footer ? [] : CLOSERS)].find((each) =>
+      this.parsesInside(`${header}${footer}${each}\n`, around),
+    );
     if (closer === undefined) return false;
     const inside = { before: around.before + header, after: `${footer}${closer}\n${around.after}` };
     this.mendBlocks(body, inside);
     // Statements can be sound one by one and still not go together.
-    if (this.definitionsIn(body) === 0 && !this.fits(this.textOf(body.from, body.to), inside)) this.drop(body);
+    if (this.definitionsIn(body) === 0 && !this.parsesInside(this.textOf(body.from, body.to), inside)) this.drop(body);
     if (closer) this.close(body, closer);
     return true;
   }
@@ -110,8 +112,8 @@ class Mender {
   /** Blanks what follows a block's closing brace on its line, if that is all that is wrong. */
   private trimFooter(header: string, { from, to }: Block, around: Surroundings): void {
     const [, brace, rest] = /^(\s*\})(.*\S.*)/.exec(to - from === 1 ? (this.lines[from] as string) : "") ?? [];
-    if (!brace || !rest || this.fits(`${header}${brace}${rest}\n`, around)) return;
-    if (this.fits(`${header}${brace}\n`, around)) this.lines[from] = brace + blank(rest);
+    if (!brace || !rest || this.parsesInside(`${header}${brace}${rest}\n`, around)) return;
+    if (this.parsesInside(`${header}${brace}\n`, around)) this.lines[from] = brace + blank(rest);
   }
 
   private close(body: Block, closer: string): void {
@@ -166,7 +168,7 @@ class Mender {
   }
 
   /** A block with balanced brackets is likely valid code that the grammar lacks, so its definition is worth keeping. */
-  private isDispensable(block: Block): boolean {
+  private mayDrop(block: Block): boolean {
     const text = this.textOf(block.from, block.to);
     const isBalanced = text.split(/[{([]/).length === text.split(/[})\]]/).length;
     return this.definitionsIn(block) <= (isBalanced ? 0 : 1);
@@ -178,9 +180,9 @@ class Mender {
     return count;
   }
 
-  private fits(text: string, { before, after }: Surroundings): boolean {
+  private parsesInside(text: string, { before, after }: Surroundings): boolean {
     const trial = before + text + after;
-    this.effortLeft -= trial.length;
+    this.charactersLeft -= trial.length;
     return this.file.parsesCleanly(trial);
   }
 

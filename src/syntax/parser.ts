@@ -65,7 +65,7 @@ async function instantiate(grammar: Grammar): Promise<Loaded> {
 }
 
 function load(grammar: Grammar): Promise<Loaded> {
-  return loadedGrammars.getOrInsertComputed(grammar.id, () => instantiate(grammar));
+  return loadedGrammars.getOrInsertComputed(grammar.wasm, () => instantiate(grammar));
 }
 
 /** The time that parsing and querying one file may still use. */
@@ -147,7 +147,7 @@ function definedLines({ matches, grammar }: Parsed): Set<number> {
   return new Set(names.map(({ node }) => node.startPosition.row));
 }
 
-/** Every tree made on the way goes into `made`, for the caller to free. */
+/** Parses a text, and again after `mend` if an error spreads. Every tree goes into `made`, for the caller to free. */
 async function bestTree(source: Source, budget: TimeBudget, made: Parsed[]): Promise<Parsed> {
   const language = source.language.dialect?.(source.text) ?? source.language;
   const reading =
@@ -155,7 +155,8 @@ async function bestTree(source: Source, budget: TimeBudget, made: Parsed[]): Pro
   if (!reading) throw new TypeError(`${language.name} has no grammar`);
   const { grammar } = reading;
   const parser = new FileParser(await load(grammar), language, grammar, budget);
-  const text = grammar.unsupported ? reading.text.replace(grammar.unsupported, blank) : reading.text;
+  const prepared = grammar.prepare?.(reading.text) ?? reading.text;
+  const text = grammar.unsupported ? prepared.replace(grammar.unsupported, blank) : prepared;
   // Several grammars want a line break after the last statement or directive.
   const first = parser.parse(text.endsWith("\n") ? text : `${text}\n`);
   made.push(first);
@@ -172,7 +173,7 @@ async function bestTree(source: Source, budget: TimeBudget, made: Parsed[]): Pro
   if (mendedText === first.text) return first;
   const mended = parser.parse(mendedText);
   made.push(mended);
-  // The right nesting for all the others is worth the definition that is being typed.
+  // Mending may lose one definition, the one being typed, in return for nesting the others correctly.
   return definedLines(mended).size >= defined.size - 1 ? { ...mended, hasErrors: true } : first;
 }
 

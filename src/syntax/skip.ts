@@ -1,15 +1,14 @@
 import { sampleOf } from "../base/text.ts";
 import { languageOf } from "../languages/index.ts";
+import { LOCK_FILE } from "../workspace/build-files.ts";
 import { isProse } from "./file-role.ts";
 
-/** Tools announce themselves at the top of a file, at the latest after a licence. */
+/** How much of a file is searched for a generator's notice, which comes first or after a licence. */
 const HEADER_LENGTH = 4000;
 const LONG_LINE = 1000;
-/** A shorter file costs little, and may be a short list of addresses or versions that someone wrote. */
+/** A shorter file is never skipped as data: it costs little, and may be a short list of addresses or versions that someone wrote. */
 const MIN_DATA_LENGTH = 8000;
 
-/** Package managers write these, and most say nothing of that inside. */
-const LOCK_FILE = /(?:\.lock|[-.]lock\.(?:json|ya?ml)|(?:^|\/)(?:go\.sum|npm-shrinkwrap\.json))$/;
 /** Numbers, long runs of base64 or hex, and bytes that are no text. */
 const NOT_WORDS = /(?<![a-z])[-.\d][-+.,\deE]*|[a-z\d+/=]{60,}|(?!\s)\p{Cc}.{0,8}/giu;
 
@@ -28,7 +27,7 @@ const GENERATED_MARKS = [
 /** Weaker statements, which count only beside a warning not to edit. */
 const SAYS_GENERATED =
   /^(?:do not (?:edit|modify)\b.{0,40}?)?(?:\w+: )?(?:(?:this|the) (?:\w+ )?(?:file|code|class|module) (?:is|was|has been) |(?:file|code) )?(?:auto-?|automatically )?generated\b/i;
-const SAYS_HANDS_OFF = /\b(?:do not|don't|never|should not be|must not be) (?:\w+ )?(?:edit|modif|change)/i;
+const SAYS_DO_NOT_EDIT = /\b(?:do not|don't|never|should not be|must not be) (?:\w+ )?(?:edit|modif|change)/i;
 
 /** Why a file is not worth indexing, judged by its text. Such a file stays readable and searchable. */
 export function skipReason(path: string, text: string): "minified" | "generated" | "data" | undefined {
@@ -55,7 +54,7 @@ function isGenerated(text: string): boolean {
     .replace(/(?<=[a-z,])\n(?=[a-z])/g, " ")
     .split("\n");
   const says = (pattern: RegExp): boolean => comments.some((comment) => pattern.test(comment));
-  return GENERATED_MARKS.some(says) || (says(SAYS_GENERATED) && says(SAYS_HANDS_OFF));
+  return GENERATED_MARKS.some(says) || (says(SAYS_GENERATED) && says(SAYS_DO_NOT_EDIT));
 }
 
 /** The comment lines before the first line of code, without their markers and ornaments. */

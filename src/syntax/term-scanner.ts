@@ -3,7 +3,7 @@ import { IS_WORD_CHARACTER } from "../base/text.ts";
 import { termsOfText } from "./terms.ts";
 
 const SLOTS = 1 << 16;
-/** Past this, lookups would slow down, so all is forgotten. */
+/** The table is emptied at this many tokens, since a fuller one has slow lookups. */
 const MAX_TOKENS = SLOTS / 2;
 const FNV_PRIME = 0x01000193;
 const MURMUR_PRIME = 0x5bd1e995;

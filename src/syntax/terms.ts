@@ -1,4 +1,4 @@
-// How text becomes search terms. Files and queries go through the same steps, so that they meet.
+// How text becomes search terms. Files and queries go through the same steps, so that their terms agree.
 import { stemmer } from "stemmer";
 
 /** Scripts that put no spaces between words, and Korean, which joins its particles to them. */
@@ -11,11 +11,11 @@ const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}
 /** The same for ASCII, several times as fast. */
 const ASCII_WORD = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const NOT_ASCII = /[^\t-~]/;
-/** Code names things for what they do, so the doer goes with the deed: handler and handling, parser and parsing. */
-const DOER = /^([a-z]{4,})[eo]rs?$/;
+/** An agent noun is stemmed as its verb, so that `handler` matches `handling` and `parser` matches `parsing`. */
+const AGENT_NOUN = /^([a-z]{4,})[eo]rs?$/;
 const ACCENT = /(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu;
 
-/** Anything longer is encoded data. */
+/** A longer run of word characters is taken for encoded data. */
 const MAX_IDENTIFIER_LENGTH = 80;
 /** Status codes, ports and years are searched for; longer numbers are not. */
 const MAX_NUMBER_LENGTH = 5;
@@ -74,7 +74,7 @@ const stems = new Map<string, string>();
 
 function stemOf(word: string): string {
   if (stems.size > MAX_REMEMBERED_STEMS) stems.clear();
-  return stems.getOrInsertComputed(word, () => stemmer(word.replace(DOER, "$1ing")));
+  return stems.getOrInsertComputed(word, () => stemmer(word.replace(AGENT_NOUN, "$1ing")));
 }
 
 /** 30 bits, which JavaScript keeps as a small integer. */

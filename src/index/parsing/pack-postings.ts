@@ -21,36 +21,37 @@ export function packPostings(path: string, text: string, facts: FileFacts): Uint
   const chunks = structured.length <= MAX_CHUNKS ? structured : chunksOf(lines, []);
   const isComment = isProse(path) ? lines.map(() => true) : commentLines(lines);
   const namedAt = Map.groupBy(definitions, ({ line }) => line);
-  const tally = new Tally();
+  const counter = new TermCounter();
   const table: number[] = [];
   for (const [index, chunk] of chunks.entries()) {
     const owner = definitions[chunk.owner];
-    const lengthBefore = tally.length;
-    tally.begin(index);
+    const lengthBefore = counter.length;
+    counter.begin(index);
     for (let line = chunk.start; line <= chunk.end; line++) {
-      tally.count(lines[line - 1] as string, isComment[line - 1] ? HIT.commentShift : 0);
-      for (const named of namedAt.get(line) ?? []) tally.mark(named.shortName, named === owner ? HIT.name : HIT.member);
+      counter.count(lines[line - 1] as string, isComment[line - 1] ? HIT.commentShift : 0);
+      for (const named of namedAt.get(line) ?? [])
+        counter.mark(named.shortName, named === owner ? HIT.name : HIT.member);
     }
-    if (owner) tally.mark(contextOf(owner, chunk, definitions), HIT.context);
+    if (owner) counter.mark(contextOf(owner, chunk, definitions), HIT.context);
     const traits = owner ? traitsOf(chunk, owner) : isPreamble(chunk, lines, isComment, facts) ? TRAIT.isPreamble : 0;
     table.push(
       chunk.start,
       chunk.end,
       chunk.owner + 1,
-      traits | Math.min(tally.length - lengthBefore, TRAIT.lengthMask),
+      traits | Math.min(counter.length - lengthBefore, TRAIT.lengthMask),
     );
   }
-  const numbers = new Uint32Array(HEADER + table.length + tally.postings.length);
-  numbers.set([chunks.length, tally.length]);
+  const numbers = new Uint32Array(HEADER + table.length + counter.postings.length);
+  numbers.set([chunks.length, counter.length]);
   numbers.set(table, HEADER);
-  numbers.set(tally.postings, HEADER + table.length);
+  numbers.set(counter.postings, HEADER + table.length);
   // Read as one little-endian number, a posting sorts by its term and then by its chunk.
   new BigUint64Array(numbers.buffer, (HEADER + table.length) * 4).sort();
   return numbers;
 }
 
 /** Counts terms, chunk after chunk. */
-class Tally {
+class TermCounter {
   /** Each hit, then its term. */
   readonly postings: number[] = [];
   length = 0;
@@ -122,7 +123,7 @@ function isPreamble(
   return comments * 2 < end - start + 1 && facts.imports.some(({ line }) => start <= line && line <= end);
 }
 
-/** Judged by how each line starts, which is right often enough for weighing words and needs no grammar. */
+/** Which lines are comments, judged by how they start. That needs no grammar, and is exact enough for weighing words. */
 function commentLines(lines: readonly string[]): boolean[] {
   let inDocstring = false;
   return lines.map((line) => {

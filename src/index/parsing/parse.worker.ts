@@ -1,3 +1,4 @@
+// A parser thread. pool.ts starts it and sends it files; digest.ts does the work.
 import { reasonOf } from "../../base/errors.ts";
 import { runtimeModule } from "../../syntax/runtime-module.ts";
 import { perform } from "./digest.ts";

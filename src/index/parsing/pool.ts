@@ -50,7 +50,7 @@ const FILES_PER_THREAD = availableParallelism() > 2 ? 80 : 250;
 const STALL_MS = 1500;
 /** Wasm memory never shrinks, so a worker is replaced after this much source. */
 const RECYCLE_BYTES = 64 * 1024 * 1024;
-/** On top of a file's deadline, for starting up and loading a grammar on a busy machine. */
+/** A thread gets this long beyond a file's deadline, for starting up and loading a grammar on a busy machine. */
 const HANG_GRACE_MS = 1500;
 /**
  * Ending a worker takes effect only when it next runs JavaScript, so one that loops inside wasm spins on until the
@@ -166,8 +166,8 @@ export class ParserPool {
     const [task] = thread.tasks;
     if (task && outcome.failure === "parser failed" && !task.retried) task.retried = true;
     else thread.tasks.shift()?.settle(outcome.failure ? { ...outcome, cpuMs: cpuMs() - thread.cpuAtStart } : outcome);
-    const isWornOut = thread.tasks.length === 0 && thread.bytesTaken >= RECYCLE_BYTES;
-    if (isBroken || isWornOut || thread.isStalled) this.end(thread);
+    const needsRecycling = thread.tasks.length === 0 && thread.bytesTaken >= RECYCLE_BYTES;
+    if (isBroken || needsRecycling || thread.isStalled) this.end(thread);
     else this.watch(thread);
     this.dispatch();
   }

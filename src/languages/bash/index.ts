@@ -9,5 +9,5 @@ export const bash: Language = {
   extensions: [".sh", ".bash", ".zsh", ".ksh", ".bats"],
   shebangs: ["sh", "bash", "dash", "ash", "ksh", "zsh"],
   testFiles: /\.bats$|[-_.]test\.\w+$|^test[-_]/,
-  grammar: { id: "bash", wasm, query, branches, comments: HASH_COMMENTS, isExported: () => true },
+  grammar: { wasm, query, branches, comments: HASH_COMMENTS, isExported: () => true },
 };

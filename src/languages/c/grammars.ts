@@ -41,12 +41,22 @@ function splitName(written: string): string[] {
   return [...path, `operator${/^\w/.test(operator) ? " " : ""}${operator.trim().replace(/\s+/g, " ")}`];
 }
 
-function grammarOf(id: string, wasm: string, query: string, branches: string): Grammar {
+const prepare = (text: string): string => hideMacros(flattenConditionals(withoutComments(text)));
+
+function grammarOf(wasm: string, query: string, branches: string): Grammar {
   const isExported: Grammar["isExported"] = ({ head, owner }) => owner?.kind === "class" || !/\bstatic\b/.test(head);
-  return { id, wasm, query, branches, prototype: /^[^{]*;/, comments: C_COMMENTS, findName, splitName, isExported };
+  return {
+    wasm,
+    query,
+    branches,
+    prepare,
+    prototype: /^[^{]*;/,
+    comments: C_COMMENTS,
+    findName,
+    splitName,
+    isExported,
+  };
 }
 
-export const cGrammar = grammarOf("c", cWasm, cQuery, cBranches);
-export const cppGrammar = grammarOf("cpp", cppWasm, cppQuery + cQuery, cBranches + cppBranches);
-
-export const prepare = (text: string): string => hideMacros(flattenConditionals(withoutComments(text)));
+export const cGrammar = grammarOf(cWasm, cQuery, cBranches);
+export const cppGrammar = grammarOf(cppWasm, cppQuery + cQuery, cBranches + cppBranches);

@@ -1,6 +1,6 @@
 import { cpp } from "../cpp/index.ts";
 import type { Language } from "../language.ts";
-import { cGrammar, MAIN_FUNCTION, prepare, TEST_FILES } from "./grammars.ts";
+import { cGrammar, MAIN_FUNCTION, TEST_FILES } from "./grammars.ts";
 import { codeOnly } from "./preprocessor.ts";
 
 const ONLY_IN_CPP =
@@ -13,7 +13,6 @@ export const c: Language = {
   testFiles: TEST_FILES,
   grammar: cGrammar,
   dialect: (text) => (ONLY_IN_CPP.test(codeOnly(text)) ? cpp : c),
-  read: (text) => ({ grammar: cGrammar, text: prepare(text) }),
   // Objective-C has no record, and starts a program in the same way.
   main: { line: MAIN_FUNCTION, paths: /\.[cm]$/ },
 };

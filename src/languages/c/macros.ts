@@ -13,7 +13,7 @@ const BUILT_IN_TYPE = /^(?:void|bool|char|short|int|long|float|double|signed|uns
 /** As in `int (WINAPI *callback)(void)`. */
 const CALLING_CONVENTION = /\b[A-Z_]\w+(?= *\* *\w+\s*\)\s*\()(?<=\( ?\w+)/g;
 const ACCESS = /^(?:public|protected|private|slots|signals|Q_SLOTS|Q_SIGNALS)$/;
-/** How many tokens to either side have a say about a macro. */
+/** How many tokens on either side of a word are used to tell whether it is a macro. */
 const NEIGHBOURS = 12;
 const AFTER_PARAMETERS = /^(?:const|noexcept|override|final|throw|try|requires)$/;
 

@@ -1,7 +1,7 @@
 import { blank, blankRanges, type Range } from "../shared/source-text.ts";
 
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif)\w*((?:[^\n]*\\\n)*[^\n]*)/gm;
-/** Those of C and C++, and the verbatim and raw strings of C#. */
+/** The comments and literals of C and C++, and the verbatim and raw strings of C#. */
 const COMMENT_OR_LITERAL =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|@\$?"(?:[^"]|"")*"?|"""[\s\S]*?(?:"{3,}|$)|R"([^\s(]{0,16})\([\s\S]*?(?:\)\1"|$)|"(?:[^"\\\n]+|\\[\s\S])*"?|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/g;
 const DIRECTIVE = /^[ \t]*#(?:[^\n]*\\\n)*[^\n]*/gm;

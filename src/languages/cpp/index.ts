@@ -1,4 +1,4 @@
-import { cppGrammar, MAIN_FUNCTION, prepare, TEST_FILES } from "../c/grammars.ts";
+import { cppGrammar, MAIN_FUNCTION, TEST_FILES } from "../c/grammars.ts";
 import type { Language } from "../language.ts";
 
 export const cpp: Language = {
@@ -24,6 +24,5 @@ export const cpp: Language = {
   ],
   testFiles: TEST_FILES,
   grammar: cppGrammar,
-  read: (text) => ({ grammar: cppGrammar, text: prepare(text) }),
   main: { line: MAIN_FUNCTION, paths: /\.(?:cc|cpp|cxx)$/ },
 };

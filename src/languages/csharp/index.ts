@@ -1,21 +1,11 @@
 import wasm from "../../../assets/packed/grammars/csharp.wasm.gz" with { type: "file" };
 import { flattenConditionals } from "../c/preprocessor.ts";
 import { isDeclaredPublic, STATIC_MAIN } from "../java/index.ts";
-import { C_COMMENTS, type Grammar, type Language } from "../language.ts";
+import { C_COMMENTS, type Language } from "../language.ts";
 import { CHARACTER, COMMENT, STRING, TRIPLE_QUOTED } from "../shared/bare-code.ts";
 import { blank } from "../shared/source-text.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
-
-const grammar: Grammar = {
-  id: "csharp",
-  wasm,
-  query,
-  branches,
-  usage: { dialect: "csharp", load: async () => (await import("./usage.ts")).csharpReaders },
-  comments: C_COMMENTS,
-  isExported: isDeclaredPublic,
-};
 
 const NOT_CODE = new RegExp(
   [COMMENT, TRIPLE_QUOTED, '@"(?:[^"]|"")*"', String.raw`\$?${STRING}`, CHARACTER].join("|"),
@@ -27,8 +17,15 @@ export const csharp: Language = {
   name: "C#",
   extensions: [".cs", ".csx"],
   testFiles: /Tests?\.cs$/,
-  grammar,
-  read: (text) => ({ grammar, text: flattenConditionals(text) }),
+  grammar: {
+    wasm,
+    query,
+    branches,
+    prepare: flattenConditionals,
+    usage: { dialect: "csharp", load: async () => (await import("./usage.ts")).csharpReaders },
+    comments: C_COMMENTS,
+    isExported: isDeclaredPublic,
+  },
   main: { line: STATIC_MAIN, paths: /\.cs$/ },
   // An interpolated string holds code, and is kept.
   bareCode: (text) => text.replace(NOT_CODE, (token) => (token.startsWith("$") ? token : blank(token))),

@@ -20,7 +20,6 @@ export const dart: Language = {
   shebangs: ["dart"],
   testFiles: /_test\.dart$/,
   grammar: {
-    id: "dart",
     wasm,
     query,
     branches,

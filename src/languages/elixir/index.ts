@@ -22,7 +22,6 @@ export const elixir: Language = {
   shebangs: ["elixir"],
   testFiles: /_test\.exs$/,
   grammar: {
-    id: "elixir",
     wasm,
     query,
     branches,

@@ -19,7 +19,6 @@ export const go: Language = {
   extensions: [".go"],
   testFiles: /_test\.go$/,
   grammar: {
-    id: "go",
     wasm,
     query,
     branches,

@@ -10,7 +10,6 @@ export const haskell: Language = {
   shebangs: ["runghc", "runhaskell"],
   testFiles: /(?:Spec|Tests?)\.hs$/,
   grammar: {
-    id: "haskell",
     wasm,
     query,
     branches,

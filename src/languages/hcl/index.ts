@@ -16,7 +16,6 @@ export const hcl: Language = {
   extensions: [".tf", ".tfvars", ".hcl", ".tofu"],
   testFiles: /\.tftest\.hcl$/,
   grammar: {
-    id: "hcl",
     wasm,
     query,
     branches: undefined,

@@ -24,7 +24,6 @@ export const java: Language = {
   extensions: [".java"],
   testFiles: /(?:Tests?|TestCase|[a-z]IT)\.java$/,
   grammar: {
-    id: "java",
     wasm,
     query,
     branches,

@@ -47,7 +47,7 @@ function isExported({ head, shortName, owner }: Declared): boolean {
   return owner.exported && !shortName.startsWith("#") && !/\bprivate\b/.test(head);
 }
 
-const COMMON: Omit<Grammar, "id" | "wasm" | "query"> = {
+const COMMON: Omit<Grammar, "wasm" | "query"> = {
   branches,
   usage: { dialect: "ecmascript", load: async () => (await import("./usage.ts")).ecmascriptReaders },
   comments: C_COMMENTS,
@@ -59,16 +59,14 @@ const COMMON: Omit<Grammar, "id" | "wasm" | "query"> = {
 
 export const javascriptGrammar: Grammar = {
   ...COMMON,
-  id: "javascript",
   wasm: javascriptWasm,
   query: javascriptQuery + sharedQuery,
   unsupported: ACCESSOR,
 };
 export const typescriptGrammar: Grammar = {
   ...COMMON,
-  id: "typescript",
   wasm: typescriptWasm,
   query: typescriptQuery + sharedQuery,
   unsupported: new RegExp(`${NEWER_TYPESCRIPT.source}|${STACKED_MODIFIER.source}`, "g"),
 };
-export const tsxGrammar = { ...typescriptGrammar, id: "tsx", wasm: tsxWasm };
+export const tsxGrammar = { ...typescriptGrammar, wasm: tsxWasm };

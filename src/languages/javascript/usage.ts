@@ -16,7 +16,7 @@ import { isExportsObject, moduleOf, moduleReaders, offerAssigned, ownExports, wo
 import { typeReaders } from "./usage-types.ts";
 
 const FUNCTION_VALUES = new Set(["function_expression", "generator_function", "arrow_function", "class"]);
-/** Elements past these say nothing new about an array's type. */
+/** An array's type is inferred from at most this many of its elements. */
 const SAMPLED_ELEMENTS = 4;
 
 function readVariables(node: Syntax, b: Builder): void {

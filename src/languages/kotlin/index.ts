@@ -1,6 +1,6 @@
 import wasm from "../../../assets/packed/grammars/kotlin.wasm.gz" with { type: "file" };
 import { JVM_LINKS } from "../java/index.ts";
-import { C_COMMENTS, type Grammar, isNotPrivate, type Language } from "../language.ts";
+import { C_COMMENTS, isNotPrivate, type Language } from "../language.ts";
 import { blank } from "../shared/source-text.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
@@ -18,27 +18,24 @@ function prepare(text: string): string {
     .replace(ANNOTATION_ARGUMENTS, (written) => "_".repeat(written.length));
 }
 
-const grammar: Grammar = {
-  id: "kotlin",
-  wasm,
-  query,
-  branches,
-  // Multi-dollar strings, context parameters and receivers, and a modifier that it takes for an annotated variable.
-  unsupported:
-    /(?<=\s)\$\$+(?=")|(?<=^[ \t]*)context\((?:\w+: .*\)$|[A-Z][\w.<>, ]*\)(?=\s+(?:\w+ )*(?:fun|va[lr]|class) ))|\bannotation (?=class )(?<=@[\w.]+\s+(?:\w+ )?annotation )/gm,
-  comments: C_COMMENTS,
-  splitName: (written) => [written.replaceAll("`", "")],
-  splitImport: (written) => [written.split(/[\s;]+/)[1] ?? ""],
-  isExported: isNotPrivate,
-};
-
 export const kotlin: Language = {
   id: "kotlin",
   name: "Kotlin",
   extensions: [".kt", ".kts"],
   testFiles: /Tests?\.kt$/,
-  grammar,
-  read: (text) => ({ grammar, text: prepare(text) }),
+  grammar: {
+    wasm,
+    query,
+    branches,
+    prepare,
+    // Multi-dollar strings, context parameters and receivers, and a modifier that it takes for an annotated variable.
+    unsupported:
+      /(?<=\s)\$\$+(?=")|(?<=^[ \t]*)context\((?:\w+: .*\)$|[A-Z][\w.<>, ]*\)(?=\s+(?:\w+ )*(?:fun|va[lr]|class) ))|\bannotation (?=class )(?<=@[\w.]+\s+(?:\w+ )?annotation )/gm,
+    comments: C_COMMENTS,
+    splitName: (written) => [written.replaceAll("`", "")],
+    splitImport: (written) => [written.split(/[\s;]+/)[1] ?? ""],
+    isExported: isNotPrivate,
+  },
   main: { line: /^(?:suspend )?fun main\(/, paths: /\.kt$/ },
   links: JVM_LINKS,
 };

@@ -11,7 +11,6 @@ export const lua: Language = {
   shebangs: ["lua", "luajit"],
   testFiles: /_(?:spec|test)\.lua$|^test_/,
   grammar: {
-    id: "lua",
     wasm,
     query,
     branches,

@@ -17,7 +17,6 @@ export const php: Language = {
   shebangs: ["php"],
   testFiles: /Test\.php$/,
   grammar: {
-    id: "php",
     wasm,
     query,
     branches,

@@ -11,7 +11,6 @@ export const python: Language = {
   shebangs: ["python", "pypy"],
   testFiles: /^test_|_test\.py$|^(?:conftest|tests)\.py$/,
   grammar: {
-    id: "python",
     wasm,
     query,
     branches,

@@ -14,7 +14,6 @@ export const ruby: Language = {
   shebangs: ["ruby", "jruby"],
   testFiles: /_(?:spec|test)\.rb$|^test_/,
   grammar: {
-    id: "ruby",
     wasm,
     query,
     branches,

@@ -1,34 +1,31 @@
 import wasm from "../../../assets/packed/grammars/rust.wasm.gz" with { type: "file" };
-import { C_COMMENTS, type Grammar, type Language } from "../language.ts";
+import { C_COMMENTS, type Language } from "../language.ts";
 import { blanking, CHARACTER, COMMENT } from "../shared/bare-code.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 import { rustPaths } from "./links.ts";
 import { openMacroBlocks } from "./macros.ts";
 
-const grammar: Grammar = {
-  id: "rust",
-  wasm,
-  query,
-  branches,
-  usage: { dialect: "rust", load: async () => (await import("./usage.ts")).rustReaders },
-  comments: C_COMMENTS,
-  splitImport: (written) => [written.replace(/\s+as\s+\w+$/, "").replace(/::\s*[{*][\s\S]*/, "")],
-  isExported: ({ head, kind, owner }) =>
-    /^pub\b/.test(head) ||
-    kind === "macro" ||
-    owner?.kind === "interface" ||
-    owner?.kind === "enum" ||
-    /\sfor\s/.test(owner?.head ?? ""),
-};
-
 export const rust: Language = {
   id: "rust",
   name: "Rust",
   extensions: [".rs"],
   testFiles: /^tests?\.rs$|_tests?\.rs$/,
-  grammar,
-  read: (text) => ({ grammar, text: openMacroBlocks(text) }),
+  grammar: {
+    wasm,
+    query,
+    branches,
+    prepare: openMacroBlocks,
+    usage: { dialect: "rust", load: async () => (await import("./usage.ts")).rustReaders },
+    comments: C_COMMENTS,
+    splitImport: (written) => [written.replace(/\s+as\s+\w+$/, "").replace(/::\s*[{*][\s\S]*/, "")],
+    isExported: ({ head, kind, owner }) =>
+      /^pub\b/.test(head) ||
+      kind === "macro" ||
+      owner?.kind === "interface" ||
+      owner?.kind === "enum" ||
+      /\sfor\s/.test(owner?.head ?? ""),
+  },
   inlineTests: /^#\[cfg\(test\)\]/m,
   // A program is known by its file's name, and `fn main` elsewhere is in a string or a doc test.
   main: { line: /^(?:pub )?(?:async )?fn main\(/, paths: /(?:^|\/)(?:main|bin\/\w+)\.rs$/ },

@@ -10,7 +10,6 @@ export const scala: Language = {
   shebangs: ["scala"],
   testFiles: /(?:Tests?|Spec|Suite)\.scala$/,
   grammar: {
-    id: "scala",
     wasm,
     query,
     branches,

@@ -16,12 +16,12 @@ import {
   type Usage,
 } from "./usage-form.ts";
 
-/** Far deeper than people write, and well within the stack. */
+/** Nesting is followed to this depth, which is far deeper than people write and well within the stack. */
 const MAX_DEPTH = 600;
 
 /** Records what a node declares and mentions, and returns its expression if it has one. */
 export type Reader = (node: Syntax, b: Builder) => unknown;
-/** By type of node. The children of any other node are read in order. */
+/** Readers by type of node. A node without one has its children read in order. */
 export type Readers = Record<string, Reader>;
 
 export interface Word {
@@ -75,7 +75,7 @@ export class Builder {
     return typeof result === "number" ? result : NONE;
   }
 
-  /** Goes one level down, unless that is too deep. */
+  /** Runs a reader one level deeper. Past `MAX_DEPTH` it is skipped, and the usage is marked incomplete. */
   nested(read: () => unknown): unknown {
     if (this.depth >= MAX_DEPTH) {
       this.usage.isIncomplete = true;
@@ -95,7 +95,7 @@ export class Builder {
     return this.usage.exprs.push(expr) - 1;
   }
 
-  /** For `from`: the next expression. */
+  /** The id that the next expression will get, which is what `Declaration.from` holds. */
   get now(): ExprId {
     return this.usage.exprs.length;
   }
@@ -308,7 +308,7 @@ export class Builder {
   }
 }
 
-/** The name of something that has none. */
+/** The empty name of a lambda or a literal. */
 export const anonymous = (node: Syntax): Word => ({ text: "", line: node.line });
 
 export const nameOf = (node: Syntax): Word => node.field("name") ?? anonymous(node);

@@ -56,7 +56,7 @@ export interface Scope {
   kind: "block" | "function" | "members" | "module";
   /** The function or type whose body this is. */
   owner?: DeclarationId;
-  /** The type that gains these members, when they are written outside it: an `impl` block, a Go method. */
+  /** The type that gains these members, when they are written outside it: an `impl` block, a method with a receiver. */
   extends?: ExprId;
   bases?: ExprId[];
   interfaces?: ExprId[];
@@ -116,7 +116,7 @@ export interface Usage {
   exprs: Expr[];
   /** The scope that importers see. */
   exports: ScopeId;
-  /** Modules whose members this file makes visible to its whole project: C#'s `global using`. */
+  /** Modules whose members this file makes visible to its whole project, as `global using` does. */
   globals?: ExprId[];
   /** Part of the file did not parse, or was nested too deeply to follow. */
   isIncomplete: boolean;

@@ -10,7 +10,6 @@ export const swift: Language = {
   shebangs: ["swift"],
   testFiles: /Tests?\.swift$/,
   grammar: {
-    id: "swift",
     wasm,
     query,
     branches,

@@ -9,7 +9,6 @@ export const zig: Language = {
   extensions: [".zig"],
   testFiles: /(?:^|_)tests?\.zig$/,
   grammar: {
-    id: "zig",
     wasm,
     query,
     branches,
