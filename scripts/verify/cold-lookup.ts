@@ -12,8 +12,8 @@ const workspace = new Workspace(loadConfig({ roots: process.argv.slice(2), fallB
 const missed = { code: 0, excused: 0 };
 let checked = 0;
 for (const project of await workspace.registry.all(workspace.newJob())) {
-  const { survey } = await workspace.use(Indexer).build(project);
-  survey.forEach((path, { facts, summary }) => {
+  const { view } = await workspace.use(Indexer).build(project);
+  view.forEach((path, { facts, summary }) => {
     if (!facts?.definitions.length) return;
     const text = decodeText(readRegularFile(`${project.path}/${path}`, summary.size));
     for (const shortName of new Set(facts.definitions.map(({ shortName }) => shortName))) {

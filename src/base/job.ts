@@ -2,25 +2,46 @@ import { LensError } from "./errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { collectIfGrown } from "./memory.ts";
 import { type Cause, Omissions } from "./omissions.ts";
+import { StatCache } from "./stat-cache.ts";
 
 const SLICE_MS = 8;
 /** The rest of `call_ms` is for making a reply out of what was found. */
 const WORKING_SHARE = 0.9;
 
-/** One call's limits, cancellation and record of what it left out. Engines take it as their first argument. */
+let clock = 0;
+
+/** A logical time: it orders the starts of calls and the reports of changes, and never repeats. */
+export function tick(): number {
+  return ++clock;
+}
+
+/** One call's limits, cancellation, view of the disk and record of what it left out. Engines take it as their first argument. */
 export class Job {
   /** The projects that the caller has selected, which under `access: "select"` are the only ones it may read. */
   selected: ReadonlySet<string> = new Set();
+  /** Whatever the call reads from the disk is at least as new as this `tick`. */
+  readonly began = tick();
+  readonly disk = new StatCache();
+  private readonly memos = new Map<object, Map<string, unknown>>();
   private readonly omissions = new Omissions();
   private readonly started = performance.now();
   private sliceStarted = this.started;
-  /** Shared by the job's lanes. With a pause each, they would take a slice each before any other call had its turn. */
+  /** Shared by the job's concurrent tasks. With a pause each, they would take a slice each before any other call had its turn. */
   private pause: Promise<void> | undefined;
 
   constructor(
     readonly limits: Limits = DEFAULT_LIMITS,
     readonly signal: AbortSignal = new AbortController().signal,
   ) {}
+
+  /** What `make` gives, worked out once in this call for each owner and key. */
+  once<Value>(owner: object, key: string, make: () => Value): Value {
+    return this.memos.getOrInsertComputed(owner, () => new Map()).getOrInsertComputed(key, make) as Value;
+  }
+
+  hasDone(owner: object, key: string): boolean {
+    return this.memos.get(owner)?.has(key) ?? false;
+  }
 
   /** Records, as a sentence for the reply's `partial`, something that was skipped or could not be decided. */
   omit(sentence: string, cause?: Cause): void {

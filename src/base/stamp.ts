@@ -1,5 +1,3 @@
-import type { Stats } from "node:fs";
-
 /** What a cache remembers of a file or directory in order to notice a change without reading it. */
 export interface Stamp {
   readonly size: number;
@@ -17,7 +15,7 @@ const FINE_TICK_MS = 50;
 const COARSE_TICK_MS = 2100;
 
 /** Take the stamp before reading the content that it vouches for. */
-export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, now: number = Date.now()): Stamp {
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: FileStats, now: number = Date.now()): Stamp {
   const tick = mtimeMs % 1000 === 0 && ctimeMs % 10 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
   const settled = now - ctimeMs > tick && Math.abs(now - mtimeMs) > tick;
   return { size, mtimeMs, ctimeMs, ino, settled };

@@ -3,7 +3,7 @@ import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { ArgsDef } from "citty";
 import { clip, printable } from "../base/text.ts";
-import type { Survey } from "../index/survey.ts";
+import type { IndexView } from "../index/index-view.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Invocation, valuesOf } from "./command.ts";
@@ -43,12 +43,12 @@ export class ProgressBar {
   private readonly isShown = isatty(STDERR) && process.env.TERM !== "dumb";
   private drawnAt: number | undefined;
 
-  update({ project, paths, staleCount }: Survey): void {
+  update({ project, files, staleCount }: IndexView): void {
     if (!this.isShown || staleCount === 0 || performance.now() - (this.drawnAt ?? -Infinity) < REDRAW_MS) return;
     this.drawnAt = performance.now();
-    const done = paths.length - staleCount;
-    const bar = "█".repeat(Math.floor((BAR_WIDTH * done) / paths.length)).padEnd(BAR_WIDTH, "░");
-    writeSync(STDERR, `${CLEAR_LINE}${clip(printable(project.label), LABEL_WIDTH)} ${bar} ${done}/${paths.length}`);
+    const done = files.length - staleCount;
+    const bar = "█".repeat(Math.floor((BAR_WIDTH * done) / files.length)).padEnd(BAR_WIDTH, "░");
+    writeSync(STDERR, `${CLEAR_LINE}${clip(printable(project.label), LABEL_WIDTH)} ${bar} ${done}/${files.length}`);
   }
 
   clear(): void {

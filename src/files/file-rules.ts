@@ -1,10 +1,16 @@
 import type { Stats } from "node:fs";
 import { reasonOf } from "../base/errors.ts";
-import { readRegularFile, tryLstat } from "../base/files.ts";
+import { readRegularFile } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
 import { decodeText } from "../base/text.ts";
 import { IgnoreRules } from "../workspace/ignore-rules.ts";
+
+/** A walk of a project's folders. It keeps its omissions, which matter only to a call that is about that project. */
+export interface Reading {
+  job: Job;
+  omit(sentence: string): void;
+}
 
 /** The rules of one ignore file, and the project-relative folder they apply in: empty, or ending in `/`. */
 export interface ScopedRules {
@@ -41,24 +47,24 @@ export class RuleFile {
     private readonly shownAs: string,
   ) {}
 
-  refresh(job: Job, ignoreCase: boolean): IgnoreRules | undefined {
-    const stats = tryLstat(this.absolute);
+  refresh({ job, omit }: Reading, ignoreCase: boolean): IgnoreRules | undefined {
+    const stats = job.disk.tryLstat(this.absolute);
     if (isUnchanged(this.stamp, stats) && this.source.startsWith(`${ignoreCase}`)) return this.rules;
     this.stamp = stats && stampOf(stats);
-    const text = this.read(job, stats);
+    const text = this.read({ job, omit }, stats);
     if (this.source !== `${ignoreCase}${text}`) this.rules = text ? new IgnoreRules(text, { ignoreCase }) : undefined;
     this.source = `${ignoreCase}${text}`;
     return this.rules;
   }
 
-  private read(job: Job, stats: Stats | undefined): string {
+  private read({ job, omit }: Reading, stats: Stats | undefined): string {
     // Like git, take no rules from a link: it could lead anywhere.
     if (!stats?.isFile()) return "";
     try {
       return decodeText(readRegularFile(this.absolute, job.limits.metadata_bytes));
     } catch (error) {
       this.stamp = undefined;
-      job.omit(`${this.shownAs} could not be read (${reasonOf(error)}), so its rules were not applied.`);
+      omit(`${this.shownAs} could not be read (${reasonOf(error)}), so its rules were not applied.`);
       return "";
     }
   }

@@ -1,25 +1,34 @@
 import { readdirSync } from "node:fs";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
 import { tryLstat } from "../base/files.ts";
-import type { Job } from "../base/job.ts";
+import { type Job, tick } from "../base/job.ts";
 import { joinRelative } from "../base/paths.ts";
-import { isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
+import { type FileStats, isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
 import { compareCodePoints } from "../base/text.ts";
-import { ignoresCase, repositoryExcludes, trackedPaths } from "../git/excludes.ts";
+import { ignoresCase, repositoryExcludes, rulesNotApplied, trackedPaths } from "../git/excludes.ts";
 import { Repositories, type Repository } from "../git/repositories.ts";
 import type { IgnoreRules } from "../workspace/ignore-rules.ts";
 import type { Project } from "../workspace/project.ts";
 import { isVcsInternal } from "../workspace/secret-names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type RuleChain, RuleFile, type ScopedRules, verdictOf } from "./file-rules.ts";
+import { type Reading, type RuleChain, RuleFile, type ScopedRules, verdictOf } from "./file-rules.ts";
 
 /** In order of precedence. The last is git's; the others are the user's. */
 const RULE_FILES = [".rgignore", ".ignore", ".gitignore"];
 const NONE: readonly never[] = [];
 const NO_RULES: RuleChain = { user: [[], [], []], git: [] };
+/** Whoever is further behind than this compares all its files again. */
+const CHANGES_KEPT = 1024;
 
-/** A name in a folder. The same object stands for it until the folder changes. */
-export interface Entry {
+interface Checked {
+  /** Undefined when nothing was there, or before the first check. */
+  stamp: Stamp | undefined;
+  /** When the call that took the stamp began. */
+  checkedAt: number;
+}
+
+/** A name in a folder. The same object stands for it for as long as it is there. */
+export interface FileEntry extends Checked {
   /** From the project. */
   readonly path: string;
   /** `misnamed`: its name is not UTF-8, so no path in a call or a reply can stand for it. */
@@ -28,16 +37,13 @@ export interface Entry {
   /** `git`: ignored unless tracked. `user`: ignored in any case. */
   ignoredBy?: "git" | "user";
   folder?: Folder;
-  /** Set by the search, which sniffs large files before it has them read. */
-  large?: boolean;
-  /** Set by the lookup of a name, which asks this of every file in a workspace that has no index. */
+  /** Whether it could define a name. Kept, because a look-up asks it of every file in a workspace that has no index. */
   parsable?: boolean;
 }
 
-export interface Folder {
+export interface Folder extends Checked {
   readonly path: string;
-  stamp?: Stamp;
-  entries: readonly Entry[];
+  entries: readonly FileEntry[];
   hasRepository: boolean;
   ruleFiles: readonly (RuleFile | undefined)[];
   /** The rules for its entries, and what they were made from; the entries are judged again when any of that changes. */
@@ -58,17 +64,19 @@ export class GitScope {
     project: Project,
     /** Empty, or ending in `/`. */
     readonly prefix: string,
+    omit: Reading["omit"],
   ) {
     const workTree = prefix ? `${project.path}/${prefix.slice(0, -1)}` : project.path;
     const open = (): Repository => workspace.use(Repositories).open(job, workTree);
     const repository = prefix || project.vcs === "git" ? unlessUnreadable(open) : undefined;
+    const onUnread = (reason: string): void => omit(rulesNotApplied(workTree, reason));
     this.repository = repository;
-    this.excludes = (repository && unlessUnreadable(() => repositoryExcludes(job, repository))) ?? NONE;
+    this.excludes = (repository && unlessUnreadable(() => repositoryExcludes(job, repository, onUnread))) ?? NONE;
     this.ignoreCase = (repository && unlessUnreadable(() => ignoresCase(repository))) ?? false;
   }
 
   /** Git's ignore rules never apply to what is tracked. */
-  tracks(entry: Entry): boolean {
+  tracks(entry: FileEntry): boolean {
     const path = entry.path.slice(this.prefix.length);
     return entry.folder
       ? this.tracked?.hasBelow(path) === true || this.isSubmodule(entry.path)
@@ -98,14 +106,16 @@ function unlessUnreadable<Value>(read: () => Value): Value | undefined {
 
 // A large workspace has hundreds of thousands of these objects. Made with all their fields, each is one allocation.
 
-function newEntry(path: string, kind: Entry["kind"], dotted: boolean, folder?: Folder): Entry {
-  return { path, kind, dotted, folder, ignoredBy: undefined, large: undefined, parsable: undefined };
+function newEntry(path: string, kind: FileEntry["kind"], dotted: boolean): FileEntry {
+  const folder = kind === "folder" ? newFolder(path) : undefined;
+  return { path, kind, dotted, folder, ignoredBy: undefined, stamp: undefined, checkedAt: 0, parsable: undefined };
 }
 
 function newFolder(path: string): Folder {
   return {
     path,
     stamp: undefined,
+    checkedAt: 0,
     entries: NONE,
     hasRepository: false,
     ruleFiles: NONE,
@@ -117,6 +127,12 @@ function newFolder(path: string): Folder {
 /** What is remembered of one project's folders. Each is checked against the disk when a listing passes through it. */
 export class FileTree {
   readonly top = newFolder("");
+  /** How many changed stamps have been found. */
+  version = 0;
+  private readonly changes: FileEntry[] = [];
+  /** When the source of changes last could not tell what had changed, and when it named each path since. */
+  private unknownAt = 0;
+  private readonly namedAt = new Map<string, number>();
   private readonly indexIgnoreFiles: RuleFile[];
   private base: { rules: IgnoreRules | undefined; chain: RuleChain } = { rules: undefined, chain: NO_RULES };
 
@@ -127,11 +143,43 @@ export class FileTree {
     this.indexIgnoreFiles = [".indexignore", ".ai/.indexignore"].map((path) => this.ruleFile(path));
   }
 
+  /** Takes in what a `ChangeSource` says. */
+  suspect(paths: ReadonlySet<string> | "unknown"): void {
+    if (paths !== "unknown") for (const path of paths) this.namedAt.set(path, tick());
+    else {
+      this.unknownAt = tick();
+      this.namedAt.clear();
+    }
+  }
+
+  /** Whether a stamp was taken during this call, or after the last change that there could have been. */
+  isChecked(job: Job, { path, stamp, checkedAt }: FileEntry | Folder): boolean {
+    if (checkedAt >= job.began) return true;
+    return checkedAt > this.unknownAt && stamp?.settled === true && checkedAt > (this.namedAt.get(path) ?? 0);
+  }
+
+  restamp(job: Job, file: FileEntry, stats: FileStats | undefined): void {
+    // A later call may have checked it meanwhile.
+    if (file.checkedAt >= job.began) return;
+    const isFirst = file.checkedAt === 0;
+    file.checkedAt = job.began;
+    if (isUnchanged(file.stamp, stats)) return;
+    file.stamp = stats && stampOf(stats);
+    if (isFirst) return;
+    this.version++;
+    if (this.changes.push(file) === 2 * CHANGES_KEPT) this.changes.splice(0, CHANGES_KEPT);
+  }
+
+  changesSince(version: number): FileEntry[] | undefined {
+    const first = this.changes.length - (this.version - version);
+    return first < 0 ? undefined : this.changes.slice(first);
+  }
+
   /** The rules that the top folder inherits. Call it after `refresh(top)`. */
-  baseChain(job: Job): RuleChain {
+  baseChain(reading: Reading): RuleChain {
     const has = (path: string): boolean => this.top.entries.some((entry) => entry.path === path);
     const file = has(".indexignore") ? this.indexIgnoreFiles[0] : has(".ai") ? this.indexIgnoreFiles[1] : undefined;
-    const rules = file?.refresh(job, false);
+    const rules = file?.refresh(reading, false);
     if (rules !== this.base.rules) {
       this.base = { rules, chain: { ...NO_RULES, user: [rules ? [{ rules, prefix: "" }] : [], [], []] } };
     }
@@ -139,9 +187,11 @@ export class FileTree {
   }
 
   /** Rereads a folder's entries if it changed. */
-  refresh(job: Job, folder: Folder): void {
+  refresh({ job, omit }: Reading, folder: Folder): void {
+    if (folder.stamp && this.isChecked(job, folder)) return;
+    folder.checkedAt = job.began;
     const absolute = `${this.project.path}/${folder.path}`.replace(/\/$/, "");
-    const stats = tryLstat(absolute);
+    const stats = job.disk.tryLstat(absolute);
     if (stats && isUnchanged(folder.stamp, stats)) return;
     folder.stamp = stats && stampOf(stats);
     folder.chain = undefined;
@@ -151,13 +201,13 @@ export class FileTree {
       folder.entries = [];
       folder.stamp = undefined;
       if (!isMissing(error))
-        job.omit(`${this.project.label}: the folder ${folder.path || "."} could not be read (${reasonOf(error)}).`);
+        omit(`${this.project.label}: the folder ${folder.path || "."} could not be read (${reasonOf(error)}).`);
     }
   }
 
   /** Brings `ignoredBy` up to date on a folder's entries, and returns the rules that its subfolders inherit. */
-  judge(job: Job, folder: Folder, inherited: RuleChain, scope: GitScope, inIgnoredFolder: boolean): RuleChain {
-    const own = folder.ruleFiles.map((file) => file?.refresh(job, scope.ignoreCase));
+  judge(reading: Reading, folder: Folder, inherited: RuleChain, scope: GitScope, inIgnoredFolder: boolean): RuleChain {
+    const own = folder.ruleFiles.map((file) => file?.refresh(reading, scope.ignoreCase));
     const inputs = [inherited, scope.excludes, scope.prefix, inIgnoredFolder, ...own];
     const sameInputs =
       inputs.length === folder.chainInputs.length && inputs.every((input, i) => input === folder.chainInputs[i]);
@@ -177,23 +227,23 @@ export class FileTree {
 
   private readEntries(folder: Folder, absolute: string): void {
     const { root, pathInRoot } = this.project;
-    const known = new Map(folder.entries.map((entry) => [entry.path, entry.folder]));
+    const known = new Map(folder.entries.map((entry) => [entry.path, entry]));
     const found = readdirSync(absolute, { withFileTypes: true });
-    const entries: [order: string, entry: Entry][] = [];
+    const entries: [order: string, entry: FileEntry][] = [];
     for (const dirent of found) {
       const path = joinRelative(folder.path, dirent.name);
       const dotted = dirent.name.startsWith(".");
       if (dirent.isSymbolicLink() || (dotted && isVcsInternal(dirent.name))) continue;
       if (root.hasExcludes && root.excludesEntry(joinRelative(pathInRoot, path))) continue;
       const isMisnamed = dirent.name.includes("\ufffd") && !tryLstat(`${absolute}/${dirent.name}`);
-      if (isMisnamed && !this.workspace.gate.isSecret(path)) {
-        entries.push([dirent.name, newEntry(path, "misnamed", dotted)]);
-      } else if (dirent.isDirectory() && !isMisnamed) {
-        entries.push([`${dirent.name}/`, newEntry(path, "folder", dotted, known.get(path) ?? newFolder(path))]);
-      } else {
-        const kind = this.workspace.gate.isSecret(path) ? "secret" : dirent.isFile() ? "file" : "special";
-        entries.push([dirent.name, newEntry(path, kind, dotted)]);
-      }
+      const isFolder = dirent.isDirectory() && !isMisnamed;
+      const plainKind = isMisnamed ? "misnamed" : dirent.isFile() ? "file" : "special";
+      const kind = isFolder ? "folder" : this.workspace.gate.isSecret(path) ? "secret" : plainKind;
+      const before = known.get(path);
+      entries.push([
+        isFolder ? `${dirent.name}/` : dirent.name,
+        before?.kind === kind ? before : newEntry(path, kind, dotted),
+      ]);
     }
     // With `/` after each folder's name, a depth-first walk meets whole paths in code-point order.
     folder.entries = entries.sort(([a], [b]) => compareCodePoints(a, b)).map(([, entry]) => entry);

@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { isInside } from "../base/paths.ts";
 import { counted } from "../base/text.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { RuleChain } from "./file-rules.ts";
-import { type Entry, FileTree, type Folder, GitScope } from "./file-tree.ts";
+import type { Reading, RuleChain } from "./file-rules.ts";
+import { type FileEntry, type FileTree, type Folder, GitScope } from "./file-tree.ts";
 
 export interface ListOptions {
   /** Adds dot-files and dot-folders. */
@@ -19,39 +18,19 @@ export interface ListOptions {
   filesOnly?: boolean;
 }
 
-export interface FileSet {
-  /** Regular files, sorted by code point. */
-  files: Entry[];
+export interface Listing {
+  files: FileEntry[];
   folders: string[];
   /** How many files were withheld for their secret names. */
   secrets: number;
   /** False when time ran out. */
   complete: boolean;
+  omissions: string[];
 }
 
-class FileTrees {
-  private readonly byPath = new Map<string, FileTree>();
-
-  constructor(private readonly workspace: Workspace) {}
-
-  of(project: Project): FileTree {
-    let tree = this.byPath.get(project.path);
-    if (tree?.project.label !== project.label) {
-      tree = new FileTree(this.workspace, project);
-      this.byPath.set(project.path, tree);
-    }
-    return tree;
-  }
-}
-
-/** The files that listing, search and the index all see. Once warm, it costs one `lstat` a folder. */
-export function listFiles(
-  job: Job,
-  workspace: Workspace,
-  project: Project,
-  options: ListOptions = {},
-): Promise<FileSet> {
-  return new Listing(job, workspace, project, options).run();
+/** Walks a project's folders, rereading those that changed, and gives the files that its rules leave visible. */
+export function listTree(job: Job, workspace: Workspace, tree: FileTree, options: ListOptions): Promise<Listing> {
+  return new Walk(job, workspace, tree, tree.project, options).run();
 }
 
 interface Visit {
@@ -63,31 +42,33 @@ interface Visit {
 
 /** A folder part-way through being listed. */
 interface Frame extends Visit {
-  entries: readonly Entry[];
+  entries: readonly FileEntry[];
   next: number;
 }
 
-class Listing {
-  private readonly tree: FileTree;
-  private readonly set: FileSet = { files: [], folders: [], secrets: 0, complete: true };
+class Walk implements Reading {
+  private readonly set: Listing = { files: [], folders: [], secrets: 0, complete: true, omissions: [] };
   private readonly specials: string[] = [];
   private readonly misnamed: string[] = [];
   private readonly stack: Frame[] = [];
 
   constructor(
-    private readonly job: Job,
+    readonly job: Job,
     private readonly workspace: Workspace,
+    private readonly tree: FileTree,
     private readonly project: Project,
     private readonly options: ListOptions,
-  ) {
-    this.tree = workspace.use(FileTrees).of(project);
-  }
+  ) {}
 
-  async run(): Promise<FileSet> {
+  readonly omit = (sentence: string): void => {
+    if (this.set.omissions.at(-1) !== sentence) this.set.omissions.push(sentence);
+  };
+
+  async run(): Promise<Listing> {
     const { job, tree, project, set, specials, misnamed } = this;
-    tree.refresh(job, tree.top);
-    const scope = new GitScope(job, this.workspace, project, "");
-    this.enter(tree.top, { inherited: tree.baseChain(job), scope, inIgnoredFolder: false, depth: 1 });
+    tree.refresh(this, tree.top);
+    const scope = new GitScope(job, this.workspace, project, "", this.omit);
+    this.enter(tree.top, { inherited: tree.baseChain(this), scope, inIgnoredFolder: false, depth: 1 });
     for (let steps = 1; this.stack.length > 0 && set.complete; steps++) {
       this.advance(this.stack.at(-1) as Frame);
       if (steps % 64 !== 0) continue;
@@ -95,27 +76,27 @@ class Listing {
       set.complete = !job.overdue;
     }
     if (!set.complete)
-      job.omit(`${project.label}: time ran out after listing ${set.files.length} files. Call again to go on.`);
+      this.omit(`${project.label}: time ran out after listing ${set.files.length} files. Call again to go on.`);
     if (specials.length > 0) {
       const what = counted(specials.length, "pipe, socket or device", "pipes, sockets or devices");
-      job.omit(`${project.label}: skipped ${what}: ${specials.slice(0, 3).join(", ")}.`);
+      this.omit(`${project.label}: skipped ${what}: ${specials.slice(0, 3).join(", ")}.`);
     }
     if (misnamed.length > 0) {
       const what = counted(misnamed.length, "name that is not UTF-8", "names that are not UTF-8");
-      job.omit(`${project.label}: skipped ${what}: ${misnamed.slice(0, 3).join(", ")}.`);
+      this.omit(`${project.label}: skipped ${what}: ${misnamed.slice(0, 3).join(", ")}.`);
     }
     return set;
   }
 
   private enter(folder: Folder, visit: Visit): void {
-    const inherited = this.tree.judge(this.job, folder, visit.inherited, visit.scope, visit.inIgnoredFolder);
+    const inherited = this.tree.judge(this, folder, visit.inherited, visit.scope, visit.inIgnoredFolder);
     this.stack.push({ ...visit, inherited, entries: folder.entries, next: 0 });
   }
 
   /** Takes a folder's entries up to its next subfolder. */
   private advance(frame: Frame): void {
     while (frame.next < frame.entries.length) {
-      const entry = frame.entries[frame.next++] as Entry;
+      const entry = frame.entries[frame.next++] as FileEntry;
       if (!this.isWanted(entry.path) || entry.ignoredBy === "user") continue;
       const shown = !entry.dotted || this.options.hidden;
       if (!(shown || entry.kind === "secret") || (entry.ignoredBy === "git" && !frame.scope.tracks(entry))) continue;
@@ -131,9 +112,9 @@ class Listing {
     this.stack.pop();
   }
 
-  private takeFile(entry: Entry): void {
+  private takeFile(entry: FileEntry): void {
     if (!this.workspace.gate.refusesHardLink(this.project, entry.path)) this.set.files.push(entry);
-    else this.job.omit(`${this.project.label}: hard-linked files were left out, because this server is locked down.`);
+    else this.omit(`${this.project.label}: hard-linked files were left out, because this server is locked down.`);
   }
 
   private isWanted(path: string): boolean {
@@ -141,20 +122,21 @@ class Listing {
     return !under || isInside(under, path) || isInside(path, under);
   }
 
-  private descend(entry: Entry, parent: Frame): void {
+  private descend(entry: FileEntry, parent: Frame): void {
     const { job, project, workspace } = this;
     const folder = entry.folder as Folder;
     const visit = { ...parent, inIgnoredFolder: entry.ignoredBy === "git", depth: parent.depth + 1 };
-    this.tree.refresh(job, folder);
+    this.tree.refresh(this, folder);
     if (folder.hasRepository) {
       if (workspace.registry.hasProjectAt(join(project.path, folder.path))) return;
       if (parent.scope.isSubmodule(folder.path)) {
-        visit.scope = new GitScope(job, workspace, project, `${folder.path}/`);
+        visit.scope = new GitScope(job, workspace, project, `${folder.path}/`, this.omit);
         visit.inIgnoredFolder = false;
       } else if (!parent.scope.tracks(entry) && project.vcs !== "svn") {
         // Agents keep their worktrees in dot-folders, and nobody expects those copies in an answer.
-        if (/(^|\/)\./.test(folder.path) && tryLstat(join(project.path, folder.path, ".git"))?.isFile()) return;
-        job.omit(
+        if (/(^|\/)\./.test(folder.path) && job.disk.tryLstat(join(project.path, folder.path, ".git"))?.isFile())
+          return;
+        this.omit(
           `${project.label}: ${folder.path} is a repository of its own and was left out; see "nested" in the config.`,
         );
         return;

@@ -1,24 +1,18 @@
-import { readHead, tryLstat } from "../base/files.ts";
+import { readHead } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { clip, counted, isBinary, SNIFF_BYTES } from "../base/text.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Entry } from "./file-tree.ts";
-import { listFiles } from "./listing.ts";
-import type { Area } from "./path-filter.ts";
+import type { FileEntry } from "./file-tree.ts";
 import { Batch, type ProjectFile, projectFile } from "./ripgrep/batch.ts";
 import { locate, type Spot } from "./ripgrep/locate.ts";
 import { Ripgrep } from "./ripgrep/ripgrep.ts";
-
-export interface ScanArea extends Area {
-  /** The files to search, where this call has had them from `listFiles` already. */
-  files?: readonly Entry[];
-}
+import { type FileSet, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {
-  areas: readonly ScanArea[];
+  sets: readonly FileSet[];
   hidden?: boolean;
-  filter?: (file: Entry, project: Project) => boolean;
+  filter?: (file: FileEntry, project: Project) => boolean;
   /** A line matches if any pattern does. */
   patterns: readonly string[];
   ignoreCase: boolean;
@@ -41,7 +35,7 @@ export class PatternRejected extends Error {}
 
 /** Runs ripgrep over the visible files of some projects. It is handed the files, so it can see no others. */
 export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Promise<void> {
-  if (job.overdue && scan.areas.length > 0) return job.omit(TIME_RAN_OUT);
+  if (job.overdue && scan.sets.length > 0) return job.omit(TIME_RAN_OUT);
   const ended = new AbortController();
   const signal = AbortSignal.any([job.signal, ended.signal, ...(scan.stop ? [scan.stop] : [])]);
   let timedOut = false;
@@ -67,12 +61,16 @@ export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Pro
 
 async function* batchesOf(job: Job, workspace: Workspace, scan: Scan, signal: AbortSignal): AsyncGenerator<Batch> {
   let batch = new Batch({ isFirst: true });
-  for (const { project, under, files: given } of scan.areas) {
+  for (const { project, under, files: given } of scan.sets) {
     if (signal.aborted) return;
-    const files = given ?? (await listFiles(job, workspace, project, { hidden: scan.hidden, under })).files;
+    const snapshot = await snapshotOf(job, workspace, project, given ? {} : { hidden: scan.hidden, under });
+    const files = (given ?? snapshot.files).filter((entry) => scan.filter?.(entry, project) ?? true);
+    await snapshot.check(
+      job,
+      files.filter(({ checkedAt }) => checkedAt === 0),
+    );
     await job.yieldIfDue();
-    const isWanted = (entry: Entry): boolean =>
-      (scan.filter?.(entry, project) ?? true) && !isLargeBinary(job, project, entry);
+    const isWanted = (entry: FileEntry): boolean => !isLargeBinary(job, project, entry);
     for (let next = 0; next < files.length; ) {
       next = batch.fill(project, files, next, isWanted);
       if (!batch.isFull) continue;
@@ -83,13 +81,12 @@ async function* batchesOf(job: Job, workspace: Workspace, scan: Scan, signal: Ab
   if (batch.paths.length > 0) yield batch;
 }
 
-/** Spares ripgrep from reading media and archives to their end. A stale `large` costs time, never an answer. */
-function isLargeBinary(job: Job, project: Project, entry: Entry): boolean {
-  if (entry.large === false) return false;
+/** Spares ripgrep from reading media and archives to their end. A stale size costs time, never an answer. */
+function isLargeBinary(job: Job, project: Project, entry: FileEntry): boolean {
+  if ((entry.stamp?.size ?? 0) <= LARGE_FILE_BYTES) return false;
   const file = projectFile(project, entry.path);
-  entry.large ??= (tryLstat(file.absolute)?.size ?? 0) > LARGE_FILE_BYTES;
   try {
-    if (!entry.large || !isBinary(readHead(file.absolute, SNIFF_BYTES))) return false;
+    if (!isBinary(readHead(file.absolute, SNIFF_BYTES))) return false;
   } catch {
     return false; // ripgrep will meet the same error, and report it.
   }

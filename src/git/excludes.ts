@@ -30,8 +30,7 @@ export function ignoreFileFormat(job: Job, repo: Repository): FileFormat<IgnoreR
 export function repositoryExcludes(
   job: Job,
   repo: Repository,
-  onUnread = (reason: string): void =>
-    job.omit(`Some ignore rules of ${quoted(repo.workTree)} were not applied. ${reason}`),
+  onUnread = (reason: string): void => job.omit(rulesNotApplied(repo.workTree, reason)),
 ): IgnoreRules[] {
   const format = ignoreFileFormat(job, repo);
   const orNone = (load: () => IgnoreRules | undefined): IgnoreRules => {
@@ -48,6 +47,10 @@ export function repositoryExcludes(
   return ruleLists
     .getOrInsertComputed(local, () => new WeakMap())
     .getOrInsertComputed(global, () => [local, global].filter((rules) => rules !== NO_RULES));
+}
+
+export function rulesNotApplied(workTree: string, reason: string): string {
+  return `Some ignore rules of ${quoted(workTree)} were not applied. ${reason}`;
 }
 
 export interface TrackedPaths {

@@ -20,13 +20,14 @@ export class Repositories {
   open(job: Job, workTree: string): Repository {
     const budget = job.limits.git_cache_bytes;
     this.caches ??= {
-      roots: new GitFiles(new FileCache(), (realPath) => this.workspace.isInsideRoots(realPath)),
+      files: new FileCache(),
       pages: new PagePool(budget / 8),
       walks: new Lru(budget / 8),
       packedListings: new LatestVersions(PACKED_LISTINGS_BYTES),
       objects: new Lru((budget * 3) / 4),
     };
-    return new Repository(job, this.caches, workTree);
+    const roots = new GitFiles(this.caches.files, (realPath) => this.workspace.isInsideRoots(realPath), job.disk);
+    return new Repository(job, this.caches, roots, workTree);
   }
 
   /** Closes every file and frees the caches. `open` still works afterwards. */

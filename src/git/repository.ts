@@ -1,13 +1,12 @@
 import { join } from "node:path";
 import { LensError } from "../base/errors.ts";
-import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import type { LatestVersions } from "../base/latest-versions.ts";
 import type { Lru } from "../base/lru.ts";
 import { splitLines } from "../base/text.ts";
 import { Config, loadConfig } from "./storage/config.ts";
 import { readConfigFile } from "./storage/config-file.ts";
-import type { GitFiles } from "./storage/files.ts";
+import type { FileCache, GitFiles } from "./storage/files.ts";
 import { type HashKind, isOid, type Oid, type RepositoryFormat, readFormat } from "./storage/format.ts";
 import { type Index, readIndex } from "./storage/index-file.ts";
 import { type Layout, locateRepository } from "./storage/layout.ts";
@@ -19,8 +18,7 @@ import { Refs } from "./storage/refs.ts";
 import { Reftable } from "./storage/reftable.ts";
 
 export interface Caches {
-  /** Reads only inside the workspace roots. */
-  roots: GitFiles;
+  files: FileCache;
   pages: PagePool;
   objects: ObjectCache;
   walks: Lru<string, unknown>;
@@ -47,14 +45,16 @@ export class Repository implements Layout {
   constructor(
     private readonly job: Job,
     private readonly caches: Caches,
+    /** Reads only inside the workspace roots. */
+    private readonly roots: GitFiles,
     path: string,
   ) {
-    const { layout, files } = locateRepository(caches.roots, path, job.limits.metadata_bytes);
+    const { layout, files } = locateRepository(roots, path, job.limits.metadata_bytes);
     this.workTree = layout.workTree;
     this.gitDir = layout.gitDir;
     this.commonDir = layout.commonDir;
     this.files = files;
-    if (!tryLstat(join(this.gitDir, "HEAD"))) {
+    if (!job.disk.tryLstat(join(this.gitDir, "HEAD"))) {
       throw new LensError('Its .git has no readable HEAD, so it is not a git repository; run "git init" or remove it.');
     }
     this.format = readFormat(
@@ -91,7 +91,7 @@ export class Repository implements Layout {
   get objects(): ObjectStore {
     this.loaded.objects ??= new ObjectStore(this.job, {
       directory: join(this.commonDir, "objects"),
-      trusted: !this.caches.roots.mayRead(this.commonDir),
+      trusted: !this.roots.mayRead(this.commonDir),
       files: this.files,
       hash: this.hash,
       pages: this.caches.pages,
@@ -121,7 +121,7 @@ export class Repository implements Layout {
   }
 
   get isShallow(): boolean {
-    return tryLstat(join(this.commonDir, "shallow")) !== undefined;
+    return this.job.disk.tryLstat(join(this.commonDir, "shallow")) !== undefined;
   }
 
   /** Objects that `git replace` has put in the place of others. */
@@ -142,6 +142,6 @@ export class Repository implements Layout {
 
   /** Another repository, such as a submodule, for the same job. */
   openOther(workTree: string): Repository {
-    return new Repository(this.job, this.caches, workTree);
+    return new Repository(this.job, this.caches, this.roots, workTree);
   }
 }

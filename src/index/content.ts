@@ -27,6 +27,10 @@ export interface Summary {
   header?: Header;
 }
 
+export interface IndexedFile extends Summary {
+  hash: string;
+}
+
 export interface Parts {
   summary: Summary;
   /** Absent when the text was not read. */
@@ -43,6 +47,7 @@ const UNPACKED_DEFINITIONS = 100_000;
 const BYTES_PER_TOKEN = 4;
 
 const unpacked = new Lru<string, FileFacts>(UNPACKED_DEFINITIONS);
+const byShortName = new WeakMap<FileFacts, Map<string, Definition[]>>();
 const decoder = new TextDecoder();
 
 export function packContent({ summary, words, postings = new Uint32Array(), facts }: Parts): Uint8Array {
@@ -75,7 +80,7 @@ export function contentHash(path: string, bytes: Uint8Array): string {
 
 /** All that the index knows of one file's bytes. It stands alone: nothing that happens to the cache can change it. */
 export class Content {
-  readonly summary: Summary;
+  readonly summary: IndexedFile;
   readonly words: Int32Array | undefined;
   readonly postings: Postings | undefined;
   private readonly packedFacts: Uint8Array;
@@ -92,6 +97,7 @@ export class Content {
     this.postings = postingsLength > 0 ? new Postings(postings) : undefined;
     const summaryStart = postingsStart + postings.byteLength;
     this.summary = JSON.parse(decoder.decode(packed.subarray(summaryStart, summaryStart + summaryLength)));
+    this.summary.hash = hash;
     this.packedFacts = packed.subarray(summaryStart + summaryLength);
   }
 
@@ -116,9 +122,14 @@ export class Content {
     unpacked.delete(this.hash);
   }
 
-  definitionsNamed(shortName: string): Definition[] {
-    if (!this.summary.names.includes(`\n${shortName}\n`)) return [];
-    return this.facts?.definitions.filter((definition) => definition.shortName === shortName) ?? [];
+  definitionsNamed(shortName: string): readonly Definition[] {
+    const facts = unpacked.get(this.hash) ?? (this.defines(shortName) ? this.facts : undefined);
+    const group = (): Map<string, Definition[]> => Map.groupBy(facts?.definitions ?? [], (found) => found.shortName);
+    return (facts && byShortName.getOrInsertComputed(facts, group).get(shortName)) ?? [];
+  }
+
+  defines(shortName: string): boolean {
+    return this.summary.names.includes(`\n${shortName}\n`);
   }
 
   /** False only if the text surely lacks one of these `wordHashes`. */

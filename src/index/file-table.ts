@@ -3,25 +3,27 @@ import { errorCode, isMissing } from "../base/errors.ts";
 import { openRegularFile, readAt, tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import type { Limits } from "../base/limits.ts";
-import { type FileStats, isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
+import { isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
 import { isBinary, SNIFF_BYTES } from "../base/text.ts";
-import { statsAt } from "../files/stats/packed-stats.ts";
-import type { StatPool } from "../files/stats/stat-pool.ts";
+import type { FileEntry } from "../files/file-tree.ts";
+import { pathsOf, type Snapshot } from "../files/snapshot.ts";
+import type { Project } from "../workspace/project.ts";
 import type { FileRecord, Store } from "./cache/store.ts";
 import { Content, contentHash, packContent, skippedSummary } from "./content.ts";
+import { IndexView } from "./index-view.ts";
 import type { Outcome, ParserPool } from "./parsing/pool.ts";
 
 export type Priority = Parameters<ParserPool["run"]>[1];
 
-/** Files checked between two breaths, and fetched from the store in one transaction. */
+/** How many records are fetched from the store in one transaction. */
 const SLICE = 512;
 /** What a record takes in memory beside its packed content. */
 const RECORD_BYTES = 800;
 
 /** What is known of one worktree's files. A record counts only while its file still has the same stamp. */
 export class FileTable {
-  /** How many files the project had when all were last checked. */
-  private fileCount: number | undefined;
+  /** The latest snapshot for which the records of vanished files were dropped. */
+  private pruned: Snapshot | undefined;
   private readonly records = new Map<string, FileRecord>();
   private readonly parsing = new Map<string, Promise<Content>>();
   private generation: number;
@@ -32,7 +34,6 @@ export class FileTable {
     readonly tree: string,
     readonly store: Store,
     readonly pool: ParserPool,
-    private readonly statPool: StatPool,
     private readonly limits: Limits,
   ) {
     this.generation = store.connection.generation;
@@ -43,37 +44,51 @@ export class FileTable {
   }
 
   get knowsMostFiles(): boolean {
-    return this.records.size * 2 >= (this.fileCount ?? Infinity);
+    return this.records.size * 2 >= (this.pruned?.files.length ?? Infinity);
   }
 
   recordOf(path: string): FileRecord | undefined {
     return this.records.get(path);
   }
 
-  /** The content of each file that has not changed since it was indexed, by this process or another. */
-  async check(job: Job, paths: readonly string[]): Promise<(Content | undefined)[]> {
+  /** All of a checked snapshot's files. Only those that changed since the last view are looked at. */
+  async viewOf(job: Job, project: Project, snapshot: Snapshot): Promise<IndexView> {
     this.forgetIfStoreWasLost();
-    const contents: (Content | undefined)[] = [];
-    for (let start = 0; start < paths.length; start += SLICE) {
-      const unknown: { position: number; path: string; stats: FileStats }[] = [];
-      const slice = paths.slice(start, start + SLICE);
-      const packed = await this.statPool.stat(job, this.tree, slice);
-      for (const [index, path] of slice.entries()) {
-        const stats = statsAt(packed, index);
-        const record = this.records.get(path);
-        const isCurrent = record && isUnchanged(record.stamp, stats);
-        if (!isCurrent) unknown.push({ position: contents.length, path, stats });
-        contents.push(isCurrent ? record.content : undefined);
-      }
-      const stored = this.store.recordsOf(
-        this.tree,
-        unknown.map(({ path }) => path),
+    const [{ latest }, { files, version }] = [this, snapshot];
+    const isSame = latest?.view.snapshot === snapshot && latest.view.project === project;
+    const changed = isSame ? snapshot.changesSince(latest.version) : undefined;
+    let contents: (Content | undefined)[];
+    if (latest && changed) {
+      const doubted = [...latest.view.unfinished, ...changed.flatMap(({ path }) => snapshot.positionOf(path) ?? [])];
+      if (doubted.length === 0) return latest.view;
+      contents = [...latest.view.contents];
+      const found = await this.contentsOf(
+        job,
+        doubted.map((position) => files[position] as FileEntry),
       );
-      for (const [index, { position, path, stats }] of unknown.entries()) {
-        const record = stored[index];
-        if (!record || !isUnchanged(record.stamp, stats) || !this.fitsLimits(record.content)) continue;
+      for (const [index, position] of doubted.entries()) contents[position] = found[index];
+    } else contents = await this.contentsOf(job, files);
+    const view = new IndexView(project, this, snapshot, files, contents);
+    this.latest = { view, version };
+    return view;
+  }
+
+  /** The content of each checked file that has not changed since it was indexed, by this process or another. */
+  async contentsOf(job: Job, files: readonly FileEntry[]): Promise<(Content | undefined)[]> {
+    this.forgetIfStoreWasLost();
+    const contents = files.map(({ path, stamp }) => {
+      const record = this.records.get(path);
+      return record && isUnchanged(record.stamp, stamp) ? record.content : undefined;
+    });
+    const unknown = [...files.keys()].filter((position) => !contents[position]);
+    for (let start = 0; start < unknown.length; start += SLICE) {
+      const positions = unknown.slice(start, start + SLICE);
+      const slice = positions.map((position) => files[position] as FileEntry);
+      for (const [index, record] of this.store.recordsOf(this.tree, pathsOf(slice)).entries()) {
+        const { path, stamp } = slice[index] as FileEntry;
+        if (!record || !isUnchanged(record.stamp, stamp) || !this.fitsLimits(record.content)) continue;
         this.remember(path, record);
-        contents[position] = record.content;
+        contents[positions[index] as number] = record.content;
       }
       await job.yieldIfDue();
     }
@@ -96,19 +111,16 @@ export class FileTable {
     return content;
   }
 
-  /** Forgets every file but these, which must be all that the project has. `currentCount` of them passed `check`. */
-  keepOnly(paths: readonly string[], currentCount: number): void {
-    const isLoaded = this.fileCount !== undefined;
-    if (!isLoaded || this.records.size > currentCount) {
-      const kept = new Set(paths);
-      for (const path of isLoaded ? [...this.records.keys()] : this.store.pathsOf(this.tree)) {
-        if (kept.has(path)) continue;
-        this.remember(path, undefined);
-        this.store.removeFile(this.tree, path);
-        this.replacedContents++;
-      }
+  /** Forgets the files that a whole view does not have. */
+  keepOnly({ snapshot }: IndexView): void {
+    if (this.pruned === snapshot) return;
+    for (const path of this.pruned ? [...this.records.keys()] : this.store.pathsOf(this.tree)) {
+      if (snapshot.positionOf(path) !== undefined) continue;
+      this.remember(path, undefined);
+      this.store.removeFile(this.tree, path);
+      this.replacedContents++;
     }
-    this.fileCount = paths.length;
+    this.pruned = snapshot;
   }
 
   /** Has the store drop old contents, once enough have been replaced to be worth a pass over it. */
@@ -181,6 +193,7 @@ export class FileTable {
     if (this.generation === connection.generation) return;
     this.generation = connection.generation;
     this.records.clear();
+    this.latest = undefined;
     this.bytes = 0;
   }
 }

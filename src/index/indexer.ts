@@ -1,7 +1,10 @@
+// The index: what each file defines, imports and mentions, kept by content. `Indexer` compares it with a snapshot and
+// parses what changed. Start at `openIndex` for one whole project, or at `candidates` to pick files from many.
 import { forEachConcurrent } from "../base/concurrent.ts";
 import { Job } from "../base/job.ts";
 import { Lru } from "../base/lru.ts";
-import { type FileSet, listFiles } from "../files/listing.ts";
+import type { FileEntry } from "../files/file-tree.ts";
+import { snapshotOf } from "../files/snapshot.ts";
 import { StatPool } from "../files/stats/stat-pool.ts";
 import { languageOf } from "../languages/index.ts";
 import type { Project } from "../workspace/project.ts";
@@ -9,30 +12,34 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { Backlog } from "./backlog.ts";
 import { Stores } from "./cache/stores.ts";
 import { FileTable } from "./file-table.ts";
-import { sourceFirst } from "./importance.ts";
+import { IndexView } from "./index-view.ts";
 import { isWorthRewriting } from "./inverted/inverted-index.ts";
 import { InvertedIndexes } from "./inverted/inverted-indexes.ts";
 import { ParserPool } from "./parsing/pool.ts";
-import { Survey } from "./survey.ts";
 
 /** Even a call that has used up its wait gives each further project the time to take in a few edits. */
 const MIN_WAIT_MS = 100;
 /** Enough to keep the parser busy when each project needs only a file or two. */
 const PROJECTS_AT_ONCE = 6;
-/** How many times the usual wait a call gets that has no answer without the index. */
-const INSISTENT_WAITS = 2;
-/** Fewer files than this are indexed sooner than they are searched and put in order. */
-const WORTH_ORDERING = 200;
+/** Graph calls cannot answer from a partial index, so they wait this many times `index_wait_ms`. */
+const GRAPH_WAITS = 2;
 /** More projects than this wait to be built only after a wide call, and the next one will use their inverted indexes. */
 const BUILDS_KEPT = 8;
 const EMPTY_TABLE_BYTES = 16 * 1024;
-const SOME_FILES: Survey["listing"] = { complete: false, secrets: 0 };
 
 export interface Build {
-  survey: Survey;
+  view: IndexView;
   /** How many files were new or had changed. */
   updated: number;
   partial: string[];
+}
+
+/** How one call waits for the index. */
+interface Wait {
+  allowedMs: number;
+  spentMs: number;
+  /** The files that hold this word are indexed first. */
+  word?: string;
 }
 
 /** Keeps projects indexed: checks their files for a call, and carries on in the background with what is left. */
@@ -41,8 +48,6 @@ export class Indexer {
   readonly invertedIndexes: InvertedIndexes;
   private readonly stores: Stores;
   private readonly tables: Lru<string, FileTable>;
-  private readonly waitedMs = new WeakMap<Job, number>();
-  private readonly insistent = new WeakMap<Job, { word?: string }>();
   private readonly ending = new AbortController();
   private readonly builds = new Backlog(this.ending.signal);
   private readonly invertedIndexUpdates = new Backlog(this.ending.signal);
@@ -55,14 +60,9 @@ export class Indexer {
   }
 
   tableOf(job: Job, project: Project): FileTable {
-    const { pool, stores, workspace } = this;
-    const known = this.tables.get(project.path);
-    return (
-      known ??
-      this.keep(
-        new FileTable(project.path, stores.of(job, project), pool, workspace.use(StatPool), workspace.config.limits),
-      )
-    );
+    const { pool, stores, tables } = this;
+    const { limits } = this.workspace.config;
+    return tables.get(project.path) ?? this.keep(new FileTable(project.path, stores.of(job, project), pool, limits));
   }
 
   /** Whether a stat of each file would tell what most of the project holds. */
@@ -70,126 +70,106 @@ export class Indexer {
     return this.tables.get(project.path)?.knowsMostFiles ?? false;
   }
 
+  /** Whether a view costs little: the index is in memory, or this call has made one already. */
+  isAtHand(job: Job, project: Project): boolean {
+    return job.hasDone(this, project.path) || this.isInMemory(project);
+  }
+
   /** Checks every visible file of a project against the disk, and forgets those that are gone. */
-  async survey(job: Job, project: Project, justListed?: FileSet): Promise<Survey> {
-    const survey = await this.inspect(job, project, justListed);
-    if (survey.listing.complete) survey.table.keepOnly(survey.paths, survey.paths.length - survey.staleCount);
-    return survey;
+  async viewOf(job: Job, project: Project): Promise<IndexView> {
+    const view = await this.inspect(job, project);
+    if (view.isWhole) view.table.keepOnly(view);
+    return view;
   }
 
-  /** Surveys several projects side by side, and gives them in order. `listing` is what this call has just listed. */
-  async surveyAll(job: Job, wanted: readonly { project: Project; listing?: FileSet }[]): Promise<Survey[]> {
+  /** `viewOf` for several projects side by side, in their order. */
+  async viewsOf(job: Job, projects: readonly Project[]): Promise<IndexView[]> {
     // Where not all fit in memory, taking them in turn would push out each index just before it is needed.
-    const inMemory = wanted.filter(({ project }) => this.isInMemory(project));
-    const surveys = new Map<Project, Survey>();
+    const inMemory = projects.filter((project) => this.isInMemory(project));
+    const views = new Map<Project, IndexView>();
     const concurrency = { width: this.workspace.use(StatPool).concurrency, waitMs: Infinity };
-    await forEachConcurrent(job, [...new Set([...inMemory, ...wanted])], concurrency, async ({ project, listing }) => {
-      surveys.set(project, await this.survey(job, project, listing));
+    await forEachConcurrent(job, [...new Set([...inMemory, ...projects])], concurrency, async (project) => {
+      views.set(project, await this.viewOf(job, project));
     });
-    return wanted.map(({ project }) => surveys.get(project) as Survey);
+    return projects.map((project) => views.get(project) as IndexView);
   }
 
-  /** The same check of one project, which changes nothing. */
-  async inspect(job: Job, project: Project, justListed?: FileSet): Promise<Survey> {
-    const { files, complete, secrets } = justListed ?? (await listFiles(job, this.workspace, project));
-    const paths = files.map(({ path }) => path);
-    return this.surveyOf(job, project, paths, { complete, secrets });
+  /** The check that `viewOf` makes, without forgetting anything. */
+  inspect(job: Job, project: Project): Promise<IndexView> {
+    return job.once(this, project.path, async () => {
+      const snapshot = await snapshotOf(job, this.workspace, project);
+      await snapshot.check(job);
+      const view = await this.tableOf(job, project).viewOf(job, project, snapshot);
+      this.keep(view.table);
+      return view;
+    });
   }
 
-  /** Checks only some files, which must come from `listFiles`. */
-  async surveyOf(job: Job, project: Project, paths: readonly string[], listing = SOME_FILES): Promise<Survey> {
+  /** Checks only some files of the project's snapshot. */
+  async viewOfFiles(job: Job, project: Project, files: readonly FileEntry[]): Promise<IndexView> {
+    const snapshot = await snapshotOf(job, this.workspace, project);
+    await snapshot.check(job, files);
     const table = this.tableOf(job, project);
-    const contents = await table.check(job, paths);
-    return new Survey(project, this.keep(table), paths, contents, listing);
+    const contents = await table.contentsOf(job, files);
+    return new IndexView(project, this.keep(table), snapshot, files, contents);
   }
 
   /** Has a thread load the grammar that most of these files need, while the caller works out which to parse. */
-  warmUpFor(paths: readonly string[]): void {
+  warmUpFor(files: readonly FileEntry[]): void {
     if (this.pool.threadCount > 0) return;
-    const byGrammar = Map.groupBy(paths, (path) => languageOf(path)?.grammar);
+    const byGrammar = Map.groupBy(files, ({ path }) => languageOf(path)?.grammar);
     byGrammar.delete(undefined);
-    const [path] = [...byGrammar.values()].sort((a, b) => b.length - a.length)[0] ?? [];
-    if (path !== undefined) void this.pool.run({ path, bytes: new Uint8Array() });
+    const [file] = [...byGrammar.values()].sort((a, b) => b.length - a.length)[0] ?? [];
+    if (file) void this.pool.run({ path: file.path, bytes: new Uint8Array() });
+  }
+
+  waitOf(job: Job): Wait {
+    return job.once(this, "", () => ({ allowedMs: job.limits.index_wait_ms, spentMs: 0 }));
   }
 
   /** Lets a call wait longer for the index, and has the files that hold `word` indexed first. */
-  insist(job: Job, word?: string): void {
-    this.insistent.set(job, { word });
+  waitLonger(job: Job, word?: string): void {
+    Object.assign(this.waitOf(job), { allowedMs: job.limits.index_wait_ms * GRAPH_WAITS, word });
   }
 
   /** What is left of the time that a call may spend waiting for the index. */
   remainingWaitMs(job: Job): number {
-    const allowed = job.limits.index_wait_ms * (this.insistent.has(job) ? INSISTENT_WAITS : 1);
-    return Math.min(job.remainingMs, Math.max(0, allowed - (this.waitedMs.get(job) ?? 0)));
+    const { allowedMs, spentMs } = this.waitOf(job);
+    return Math.min(job.remainingMs, Math.max(0, allowedMs - spentMs));
   }
 
-  /** Indexes a survey's stale files, or `only` some of them, for as long as the call may wait. */
-  catchUp(job: Job, survey: Survey, only?: ReadonlySet<string>): Promise<void> {
-    return this.catchUpAll(job, [{ survey, only }]);
-  }
-
-  /** The same for several projects, side by side. */
-  async catchUpAll(job: Job, work: readonly { survey: Survey; only?: ReadonlySet<string> }[]): Promise<void> {
-    const [began, waited] = [performance.now(), this.waitedMs.get(job) ?? 0];
+  /** Indexes the stale files of some views, or `only` some of them, for as long as the call may wait. */
+  async catchUp(job: Job, work: readonly { view: IndexView; only?: ReadonlySet<string> }[]): Promise<void> {
+    const [began, wait] = [performance.now(), this.waitOf(job)];
+    const { spentMs } = wait;
     const waitMs = Math.max(this.remainingWaitMs(job), Math.min(MIN_WAIT_MS, job.limits.index_wait_ms));
-    const behind = work.filter(({ survey }) => survey.staleCount > 0);
-    await forEachConcurrent(job, behind, { width: PROJECTS_AT_ONCE, waitMs }, async ({ survey, only }) => {
-      const { staleCount, listing, paths } = survey;
-      await survey.catchUp(job, { priority: "urgent", waitMs: Math.max(0, began + waitMs - performance.now()), only });
-      this.keep(survey.table);
-      if (listing.complete && survey.staleCount === 0 && isWorthRewriting(staleCount, paths.length))
-        this.invertedIndexUpdates.add(survey.project, () => this.invertedIndexes.update(this.backgroundJob(), survey));
+    const behind = work.filter(({ view }) => view.staleCount > 0);
+    await forEachConcurrent(job, behind, { width: PROJECTS_AT_ONCE, waitMs }, async ({ view, only }) => {
+      const { staleCount } = view;
+      await view.catchUp(job, { priority: "urgent", waitMs: Math.max(0, began + waitMs - performance.now()), only });
+      this.keep(view.table);
+      if (view.isWhole && view.staleCount === 0 && isWorthRewriting(staleCount, view.files.length))
+        this.invertedIndexUpdates.add(view.project, () => this.invertedIndexes.update(this.backgroundJob(), view));
     });
-    this.waitedMs.set(job, waited + performance.now() - began);
-  }
-
-  /** Surveys a project and indexes what changed. What does not finish in time goes on in the background. */
-  async update(job: Job, project: Project): Promise<Survey> {
-    const survey = await this.survey(job, project);
-    await this.catchUp(job, survey, await this.mostWantedFirst(job, survey));
-    if (survey.staleCount > 0) {
-      const progress = `${survey.paths.length - survey.staleCount} of ${survey.paths.length} files`;
-      job.omit(`${project.label}: still indexing, ${progress} so far. Call again, or run "project-lens index".`);
-      this.buildLater(project);
-    }
-    return survey;
-  }
-
-  private async mostWantedFirst(job: Job, survey: Survey): Promise<Set<string> | undefined> {
-    const word = this.insistent.get(job)?.word;
-    if (!word || survey.staleCount < WORTH_ORDERING) return undefined;
-    const [{ scanFiles }, { literalPattern }] = [
-      await import("../files/scan.ts"),
-      await import("../files/ripgrep/pattern.ts"),
-    ];
-    const mentioning: string[] = [];
-    await scanFiles(job, this.workspace, {
-      areas: [{ project: survey.project }],
-      patterns: [literalPattern(word)],
-      filter: ({ path }) => languageOf(path) !== undefined,
-      ignoreCase: false,
-      maxPerFile: 1,
-      onFile: ({ path }) => mentioning.push(path),
-    });
-    return new Set([...sourceFirst(mentioning.sort()), ...sourceFirst(survey.stalePaths)]);
+    wait.spentMs = spentMs + performance.now() - began;
   }
 
   /** Indexes all of a project, however long it takes. Calls that are waiting for files go first. */
-  async build(project: Project, onProgress?: (survey: Survey) => void): Promise<Build> {
+  async build(project: Project, onProgress?: (view: IndexView) => void): Promise<Build> {
     const job = this.backgroundJob();
-    const survey = await this.survey(job, project);
-    const updated = survey.staleCount;
-    onProgress?.(survey);
-    await survey.catchUp(job, {
+    const view = await this.viewOf(job, project);
+    const updated = view.staleCount;
+    onProgress?.(view);
+    await view.catchUp(job, {
       waitMs: Infinity,
       priority: "background",
       yieldToCalls: () => this.workspace.callPriority.yieldToCalls(),
-      onProgress: () => onProgress?.(survey),
+      onProgress: () => onProgress?.(view),
     });
-    this.keep(survey.table).store.flush();
-    await this.invertedIndexes.update(job, survey);
+    this.keep(view.table).store.flush();
+    await this.invertedIndexes.update(job, view);
     await this.stores.pruneIfDue();
-    return { survey, updated, partial: job.partial };
+    return { view, updated, partial: job.partial };
   }
 
   /** Has a project built in the background, after those that are already waiting. */
@@ -205,10 +185,10 @@ export class Indexer {
     this.tables.delete(project.path);
   }
 
-  /** The same for what a survey loaded, along with the facts that were unpacked from it. */
-  release(survey: Survey): void {
-    for (const content of survey.contents) content?.release();
-    this.unload(survey.project);
+  /** The same for what a view loaded, along with the facts that were unpacked from it. */
+  release(view: IndexView): void {
+    for (const content of view.contents) content?.release();
+    this.unload(view.project);
   }
 
   isBuilding(project: Project): boolean {
@@ -218,7 +198,7 @@ export class Indexer {
   async close(): Promise<void> {
     this.ending.abort();
     this.pool.close();
-    // Lanes that were waiting for the pool take their last step before the stores close.
+    // Tasks that were waiting for the pool take their last step before the stores close.
     await new Promise((resume) => setImmediate(resume));
     await this.stores.close();
   }

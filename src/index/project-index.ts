@@ -1,115 +1,183 @@
 import type { Job } from "../base/job.ts";
+import type { FileEntry } from "../files/file-tree.ts";
+import type { Snapshot } from "../files/snapshot.ts";
 import type { Definition, FileFacts } from "../languages/shared/facts.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Analyser } from "./analyser.ts";
 import type { Analysis } from "./analyses.ts";
-import type { Content, Summary } from "./content.ts";
+import type { Content, IndexedFile } from "./content.ts";
 import type { FileTable } from "./file-table.ts";
-import { Indexer } from "./indexer.ts";
-import type { Survey } from "./survey.ts";
+import type { IndexView } from "./index-view.ts";
+import { isWorthRewriting } from "./inverted/inverted-index.ts";
+import { NameTable } from "./name-table.ts";
 import { wordHashes } from "./words.ts";
-
-export interface IndexedFile extends Summary {
-  hash: string;
-}
 
 export interface Located {
   path: string;
   definition: Definition;
 }
 
-/** One consistent state of a project's files. It never changes, so it can key a `WeakMap`. */
+/** A file that came, went, or has other content. */
+export interface Change {
+  path: string;
+  before: Content | undefined;
+  after: Content | undefined;
+}
+
+/** A name table serves later indexes too, which look at the few files that changed since it was made. */
+interface Names {
+  table: NameTable;
+  madeFrom: ProjectIndex;
+}
+
+const isSame = (a: Content | undefined, b: Content | undefined): boolean =>
+  a === b || (a?.hash === b?.hash && a?.summary.skipped === b?.summary.skipped);
+
+/** One consistent state of a project's visible files. It never changes, so it can key a `WeakMap`. */
 export class ProjectIndex {
   readonly project: Project;
-  /** False when some files are not indexed yet, and so are missing from `files`. */
+  readonly snapshot: Snapshot;
+  /** Shared by the project's successive indexes while they are in memory. A `WeakMap` on it outlasts edits. */
+  readonly owner: object;
+  /** False when some files are not indexed yet, and so are missing from it. */
   readonly complete: boolean;
-  /** Every visible file, in code-point order. One that is `skipped` has no facts. */
-  readonly files: ReadonlyMap<string, IndexedFile>;
-  readonly contents: ReadonlyMap<string, Content>;
-  private readonly named = new Map<string, Located[]>();
+  private readonly contents: readonly (Content | undefined)[];
+  private names: Names | undefined;
+  private changedSinceNames: number[] | undefined;
+  private withGaps: FileEntry[] | undefined;
 
   constructor(
     private readonly workspace: Workspace,
-    survey: Survey,
+    view: IndexView,
+    previous?: ProjectIndex,
   ) {
-    const [files, contents] = [new Map<string, IndexedFile>(), new Map<string, Content>()];
-    survey.forEach((path, content) => {
-      files.set(path, { hash: content.hash, ...content.summary });
-      contents.set(path, content);
-    });
-    this.project = survey.project;
-    this.complete = isComplete(survey);
-    this.files = files;
-    this.contents = contents;
+    this.project = view.project;
+    this.snapshot = view.snapshot;
+    this.owner = view.table;
+    this.complete = view.isWhole && view.staleCount === 0;
+    this.contents = view.staleCount === 0 ? view.contents : [...view.contents];
+    this.names = previous?.names;
+  }
+
+  contentOf(path: string): Content | undefined {
+    return this.contents[this.snapshot.positionOf(path) ?? -1];
+  }
+
+  /** A file that is `skipped` has no facts. */
+  fileAt(path: string): IndexedFile | undefined {
+    return this.contentOf(path)?.summary;
   }
 
   /** In a very large project the same facts may come back as other objects: compare definitions by path and line. */
   factsOf(path: string): FileFacts | undefined {
-    return this.contents.get(path)?.facts;
+    return this.contentOf(path)?.facts;
   }
 
-  definitionsNamed(shortName: string): Located[] {
-    return this.named.getOrInsertComputed(shortName, () => {
-      const found: Located[] = [];
-      for (const [path, content] of this.contents) {
-        for (const definition of content.definitionsNamed(shortName)) found.push({ path, definition });
-      }
-      return found;
+  /** In code-point order. */
+  *entries(): Generator<[path: string, content: Content]> {
+    for (const [position, { path }] of this.snapshot.files.entries()) {
+      const content = this.contents[position];
+      if (content) yield [path, content];
+    }
+  }
+
+  filesWhere(test: (content: Content, path: string) => unknown): FileEntry[] {
+    return this.snapshot.files.filter(({ path }, position) => {
+      const content = this.contents[position];
+      return content && test(content, path);
     });
   }
 
+  /** The code that was skipped or only partly parsed. */
+  get filesWithGaps(): readonly FileEntry[] {
+    this.withGaps ??= this.filesWhere(
+      ({ summary: { skipped, hasErrors, language } }) =>
+        (skipped || hasErrors) && language !== "text" && language !== "binary",
+    );
+    return this.withGaps;
+  }
+
   /** A superset of the files that hold this whole identifier. Skipped text files are among them. */
-  async filesMentioning(job: Job, identifier: string): Promise<string[]> {
-    await job.yieldIfDue();
+  filesMentioning(identifier: string): FileEntry[] {
     const hashes = wordHashes(identifier);
-    const paths: string[] = [];
-    for (const [path, content] of this.contents) if (content.mayMention(hashes)) paths.push(path);
-    return paths;
+    return this.filesWhere((content) => content.mayMention(hashes));
+  }
+
+  filesDefining(shortName: string): FileEntry[] {
+    const { files } = this.snapshot;
+    const { table, madeFrom } = this.currentNames();
+    const earlier = table
+      .positionsOf(shortName)
+      .flatMap((position) => this.snapshot.positionOf((madeFrom.snapshot.files[position] as FileEntry).path) ?? []);
+    const changed = this.changedSinceNames?.filter((position) => this.contents[position]?.defines(shortName)) ?? [];
+    return [...new Set([...earlier, ...changed])].sort((a, b) => a - b).map((position) => files[position] as FileEntry);
+  }
+
+  definitionsNamed(shortName: string): Located[] {
+    return this.filesDefining(shortName).flatMap(
+      ({ path }) =>
+        this.contentOf(path)
+          ?.definitionsNamed(shortName)
+          .map((definition) => ({ path, definition })) ?? [],
+    );
+  }
+
+  changesSince(older: ProjectIndex): Change[] {
+    const changes: Change[] = [];
+    if (older.contents === this.contents) return changes;
+    const isSameList = older.snapshot === this.snapshot;
+    this.snapshot.files.forEach(({ path }, position) => {
+      const before = isSameList ? older.contents[position] : older.contentOf(path);
+      if (!isSame(before, this.contents[position])) changes.push({ path, before, after: this.contents[position] });
+    });
+    for (const [path, before] of isSameList ? [] : older.entries())
+      if (this.snapshot.positionOf(path) === undefined) changes.push({ path, before, after: undefined });
+    return changes;
   }
 
   /** An analysis of each of these files. Those that are missing from the map are reported to the job. */
   analyse<Result>(job: Job, analysis: Analysis<Result>, paths: Iterable<string>): Promise<Map<string, Result>> {
+    const { project } = this;
     const files = [...new Set(paths)].flatMap((path) => {
-      const file = this.files.get(path);
-      if (file?.skipped && file.language !== "text" && file.language !== "binary") {
-        job.omit(`${this.project.label}: ${path} was skipped (${file.skipped}).`);
-      }
+      const file = this.fileAt(path);
+      if (file?.skipped && file.language !== "text" && file.language !== "binary")
+        job.omitFile({ project, path }, `was skipped (${file.skipped})`);
       return file && !file.skipped ? [{ path, hash: file.hash }] : [];
     });
-    return this.workspace.use(Analyser).run(job, this.project, analysis, files);
+    return this.workspace.use(Analyser).run(job, project, analysis, files);
   }
 
-  /** Whether a later survey found just what this holds. */
-  agreesWith(survey: Survey): boolean {
-    const isSame = (content: Content, known: Content | undefined): boolean =>
-      content === known || (content.hash === known?.hash && content.summary.skipped === known.summary.skipped);
-    let matching = 0;
-    survey.forEach((path, content) => {
-      matching += isSame(content, this.contents.get(path)) ? 1 : Number.NaN;
-    });
-    const sameProject = survey.project.label === this.project.label;
-    return matching === this.contents.size && sameProject && isComplete(survey) === this.complete;
+  /** Whether a later view found just what this holds. */
+  agreesWith({ project, snapshot, contents, isWhole, staleCount }: IndexView): boolean {
+    return (
+      project.label === this.project.label &&
+      snapshot === this.snapshot &&
+      (isWhole && staleCount === 0) === this.complete &&
+      (contents === this.contents || contents.every((content, position) => isSame(content, this.contents[position])))
+    );
   }
-}
 
-function isComplete(survey: Survey): boolean {
-  return survey.listing.complete && survey.staleCount === 0;
+  private currentNames(): Names {
+    if (this.names && !this.changedSinceNames) {
+      const changes = this.changesSince(this.names.madeFrom);
+      if (isWorthRewriting(changes.length - 1, this.contents.length)) this.names = undefined;
+      else this.changedSinceNames = changes.flatMap(({ path }) => this.snapshot.positionOf(path) ?? []);
+    }
+    this.names ??= { table: new NameTable(this.contents), madeFrom: this };
+    this.changedSinceNames ??= [];
+    return this.names;
+  }
 }
 
 /** Lives as long as the file table does, and so within the same memory budget. */
 const latestIndex = new WeakMap<FileTable, ProjectIndex>();
 
-/** Checks a project against the disk and indexes what changed. What does not finish in time goes on in the background. */
-export async function openIndex(job: Job, workspace: Workspace, project: Project): Promise<ProjectIndex> {
-  return indexOf(workspace, await workspace.use(Indexer).update(job, project));
-}
-
-/** The index that a survey of a whole project gives: the same object for as long as no file changes. */
-export function indexOf(workspace: Workspace, survey: Survey): ProjectIndex {
-  const latest = latestIndex.get(survey.table);
-  if (latest?.agreesWith(survey)) return latest;
-  const index = new ProjectIndex(workspace, survey);
-  latestIndex.set(survey.table, index);
+/** The index that a view of a whole project gives: the same object for as long as no file changes. */
+export function indexOf(workspace: Workspace, view: IndexView): ProjectIndex {
+  const latest = latestIndex.get(view.table);
+  if (latest?.agreesWith(view)) return latest;
+  const index = new ProjectIndex(workspace, view, latest);
+  latestIndex.set(view.table, index);
   return index;
 }

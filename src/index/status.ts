@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import type { Job } from "../base/job.ts";
+import { pathsOf } from "../files/snapshot.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { bytesIn, cachedIndexes } from "./cache/folder.ts";
+import type { IndexView } from "./index-view.ts";
 import { Indexer } from "./indexer.ts";
-import type { Survey } from "./survey.ts";
+import { updatedView } from "./open-index.ts";
 
 export interface IndexStatus {
   project: Project;
@@ -29,43 +31,45 @@ export interface IndexStatus {
 /** Compares a project's index with the disk, and indexes nothing. */
 export async function indexStatus(job: Job, workspace: Workspace, project: Project): Promise<IndexStatus> {
   const indexer = workspace.use(Indexer);
-  const survey = await indexer.inspect(job, project);
-  const { store, tree } = survey.table;
+  const view = await indexer.inspect(job, project);
+  const { store, tree } = view.table;
   store.flush();
   const stored = new Set(store.pathsOf(tree));
-  const modified = survey.stalePaths.map((path) => ({ path, change: stored.has(path) ? "modified" : "new" }) as const);
+  const modified = view.staleFiles.map(
+    ({ path }) => ({ path, change: stored.has(path) ? "modified" : "new" }) as const,
+  );
   // A file that is now secret or excluded is gone from the listing too, and must not be named.
-  const deleted = [...(survey.listing.complete ? stored.difference(new Set(survey.paths)) : [])]
+  const deleted = [...(view.isWhole ? stored.difference(new Set(pathsOf(view.files))) : [])]
     .filter((path) => workspace.gate.allows(project, path) && !workspace.gate.holdsFile(project, path))
     .map((path) => ({ path, change: "deleted" }) as const);
   const changes = [...modified, ...deleted];
   const lagging = indexer.isBuilding(project) ? "indexing" : stored.size === 0 ? "not indexed" : "behind";
   return {
-    ...totalsOf(survey),
+    ...totalsOf(view),
     state: changes.length === 0 ? "current" : lagging,
     bytes: bytesIn(store.connection.folder),
     changes: stored.size === 0 ? [] : changes,
   };
 }
 
-export function totalsOf(survey: Survey): Omit<IndexStatus, "state" | "bytes" | "changes"> {
+export function totalsOf(view: IndexView): Omit<IndexStatus, "state" | "bytes" | "changes"> {
   const gaps: IndexStatus["gaps"] = [];
   let [definitions, skipped] = [0, 0];
-  survey.forEach((path, { summary }) => {
+  view.forEach((path, { summary }) => {
     definitions += summary.definitionCount;
     if (summary.skipped) skipped++;
     if (summary.skipped || summary.hasErrors) gaps.push({ path, reason: summary.skipped ?? "partly parsed" });
   });
-  const { project, paths, staleCount, listing, table } = survey;
+  const { project, staleCount, snapshot, table } = view;
   const { bypassed } = table.store.connection;
-  const files = paths.length;
+  const files = view.files.length;
   return {
     project,
     files,
     indexed: files - staleCount,
     skipped,
     definitions,
-    secrets: listing.secrets,
+    secrets: snapshot.listing.secrets,
     bypassed,
     gaps,
   };
@@ -74,11 +78,11 @@ export function totalsOf(survey: Survey): Omit<IndexStatus, "state" | "bytes" | 
 /** What changed, and then the state once that is indexed: only by reading a file is it known whether to skip it. */
 export async function statusAfterCatchUp(job: Job, workspace: Workspace, project: Project): Promise<IndexStatus> {
   const { changes } = await indexStatus(job, workspace, project);
-  const survey = await workspace.use(Indexer).update(job, project);
-  const { store } = survey.table;
+  const view = await updatedView(job, workspace, project);
+  const { store } = view.table;
   store.flush();
-  const state = survey.staleCount === 0 ? "current" : "indexing";
-  return { ...totalsOf(survey), state, bytes: bytesIn(store.connection.folder), changes };
+  const state = view.staleCount === 0 ? "current" : "indexing";
+  return { ...totalsOf(view), state, bytes: bytesIn(store.connection.folder), changes };
 }
 
 /** Where not every project can be listed, those that have an index say the most. */

@@ -1,8 +1,8 @@
 // The words of a file as sorted 32-bit hashes: enough to tell which files mention a name, without keeping their text.
 import { IS_WORD_CHARACTER } from "../base/text.ts";
 
-const FNV_OFFSET = 0x811c9dc5 | 0;
-const FNV_PRIME = 0x01000193;
+export const FNV_OFFSET = 0x811c9dc5 | 0;
+export const FNV_PRIME = 0x01000193;
 
 /**
  * A word is a run of ASCII letters, digits and `_`, or any one character outside ASCII. Whatever a language counts as

@@ -1,7 +1,7 @@
 import { counted } from "../base/text.ts";
 import type { RecentCommit } from "../git/activity.ts";
 import { COMPLEXITY } from "../index/analyses.ts";
-import { openIndex } from "../index/project-index.ts";
+import { openIndex } from "../index/open-index.ts";
 import { canMeasure, type FunctionComplexity } from "../syntax/complexity.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { changeCounts } from "./activity.ts";
@@ -33,14 +33,14 @@ export async function complexity(subject: Subject, { limit }: Request): Promise<
 
 async function measure({ job, workspace, project, files }: Subject): Promise<Measured> {
   const index = await openIndex(job, workspace, project);
-  const measurable = files.filter((path) => canMeasure(index.files.get(path)?.language));
+  const measurable = files.filter((path) => canMeasure(index.fileAt(path)?.language));
   const source = measurable.filter((path) => roleOf(path) === "source");
   if (measurable.length === 0 && index.complete) {
     job.omit("Nothing here was measured: its files are hidden, ignored or in a language that is not parsed.");
   }
   // Only source files are measured, unless the path holds none, as when it names tests or examples.
   const byFile = await index.analyse(job, COMPLEXITY, source.length > 0 ? source : measurable);
-  const damaged = [...byFile.keys()].filter((path) => index.files.get(path)?.hasErrors);
+  const damaged = [...byFile.keys()].filter((path) => index.fileAt(path)?.hasErrors);
   if (damaged.length > 0) {
     job.omit(`${counted(damaged.length, "file")} parsed only in part, such as ${damaged[0]}; figures may be off.`);
   }

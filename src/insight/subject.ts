@@ -3,7 +3,7 @@ import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { isInside, joinRelative } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
-import { listFiles } from "../files/listing.ts";
+import { snapshotOf } from "../files/snapshot.ts";
 import { type RecentCommit, recentCommits } from "../git/activity.ts";
 import { openHistory } from "../git/project-history.ts";
 import { type Layout, Layouts } from "../graph/modules/layout.ts";
@@ -37,7 +37,7 @@ export class Subject {
         `File not found: ${quoted(relativePath)} does not exist in ${project.label}; list_files shows what does.`,
       );
     }
-    const { files } = await listFiles(job, workspace, project, { hidden: true });
+    const { files } = await snapshotOf(job, workspace, project, { hidden: true });
     return new Subject(job, workspace, project, relative, new Set(files.map(({ path }) => path)));
   }
 

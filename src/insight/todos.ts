@@ -19,7 +19,7 @@ export async function todos(subject: Subject, { limit = DEFAULT_ROWS }: Request)
   const { job, workspace, project, under } = subject;
   const { files, truncated } = await searchText(job, workspace, {
     query: TAG,
-    areas: [{ project, under: under || undefined }],
+    sets: [{ project, under: under || undefined }],
     filter: (path) => roleOf(subject.local(path)) !== "vendored",
     hidden: true,
     limit: job.limits.todo_lines,

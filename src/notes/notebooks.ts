@@ -17,8 +17,6 @@ export interface OwnedNotebook {
   owner: Owner;
 }
 
-const notebooksByJob = new WeakMap<Job, Notebooks>();
-
 /** One call's view of all notebooks: which repository owns each, and the lock that guards changes to them. */
 export class Notebooks {
   private readonly folder: string;
@@ -32,7 +30,7 @@ export class Notebooks {
   }
 
   static of(job: Job, workspace: Workspace): Notebooks {
-    return notebooksByJob.getOrInsertComputed(job, () => new Notebooks(job, workspace));
+    return job.once(Notebooks, "", () => new Notebooks(job, workspace));
   }
 
   identify(project: Project): Identity {
@@ -112,8 +110,7 @@ export class Notebooks {
     const [orphan, another] = this.orphans().filter(({ owner }) => identity.matches(owner));
     if (!orphan || another) return undefined;
     for (const project of await this.workspace.registry.all(this.job)) {
-      // Other repositories get a separate job, because their problems do not belong in this reply's `partial`.
-      const rival = new Identity(this.workspace.newJob(), this.workspace, project);
+      const rival = new Identity(this.job, this.workspace, project);
       const isRival = rival.path !== identity.path && !this.notebookAt(rival.path).exists;
       if (isRival && rival.matches(orphan.owner)) return undefined;
       await this.job.yieldIfDue();

@@ -1,7 +1,9 @@
 import { fileNameOf } from "../base/paths.ts";
+import { compareCodePoints } from "../base/text.ts";
 import type { Content } from "../index/content.ts";
+import type { IndexView } from "../index/index-view.ts";
 import type { Postings } from "../index/postings.ts";
-import type { Survey } from "../index/survey.ts";
+import type { ProjectIndex } from "../index/project-index.ts";
 import { type FileRole, roleOf } from "../syntax/file-role.ts";
 import { termSetOf } from "../syntax/term-scanner.ts";
 import { wordsOf } from "../syntax/terms.ts";
@@ -59,7 +61,7 @@ export function openingChunkOf({ postings }: Document): number {
 }
 
 /** The files that have chunks. */
-export function documentsOf(
+function documentsOf(
   project: Project,
   contents: Iterable<[string, Content]>,
   importers?: ReadonlyMap<string, number>,
@@ -84,9 +86,34 @@ export function documentsOf(
   });
 }
 
-/** The documents among the files that a survey knows. */
-export function documentsIn(survey: Survey): Document[] {
+interface Kept {
+  index: ProjectIndex;
+  importers: ReadonlyMap<string, number> | undefined;
+  documents: readonly Document[];
+}
+
+/** By the index's file table, so that they are released with it. */
+const kept = new WeakMap<object, Kept>();
+
+/** The documents of a whole project. After an edit, only those of the edited files are made again. */
+export function documentsOfIndex(index: ProjectIndex, importers: Kept["importers"]): readonly Document[] {
+  const before = kept.get(index.owner);
+  const isReusable = before && before.importers === importers && before.index.project === index.project;
+  const changes = isReusable ? index.changesSince(before.index) : [];
+  if (isReusable && changes.length === 0) return before.documents;
+  const changed = new Set(changes.map(({ path }) => path));
+  const fresh = changes.flatMap(({ path, after }): [string, Content][] => (after ? [[path, after]] : []));
+  const documents = isReusable
+    ? [...before.documents.filter(({ path }) => !changed.has(path)), ...documentsOf(index.project, fresh, importers)]
+    : documentsOf(index.project, index.entries(), importers);
+  documents.sort((a, b) => compareCodePoints(a.path, b.path));
+  kept.set(index.owner, { index, importers, documents });
+  return documents;
+}
+
+/** The documents among the files that a view knows. */
+export function documentsIn(view: IndexView): Document[] {
   const contents: [string, Content][] = [];
-  survey.forEach((path, content) => void contents.push([path, content]));
-  return documentsOf(survey.project, contents);
+  view.forEach((path, content) => void contents.push([path, content]));
+  return documentsOf(view.project, contents);
 }

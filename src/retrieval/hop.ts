@@ -25,7 +25,7 @@ export async function reachedFrom(search: Search, passages: readonly Passage[]):
   for (const [project, seeds] of Map.groupBy(owned.slice(0, SEEDS), ({ project }) => project)) {
     for (const { path, definition } of await calleesIn(search, project, seeds)) {
       const key = fileKey({ project, path });
-      if (shown.has(`${key} ${definition.name}`) || !isInScope(search.parts, project, path)) continue;
+      if (shown.has(`${key} ${definition.name}`) || !isInScope(search.sets, project, path)) continue;
       shown.add(`${key} ${definition.name}`);
       modules.getOrInsert(key, { project, path, symbols: [] }).symbols.push(definition.name);
     }

@@ -2,8 +2,8 @@
 // every other key, such as the address of a service, is ignored.
 import * as z from "zod";
 import type { Job } from "../base/job.ts";
+import { ParsedFiles } from "../files/parsed-files.ts";
 import { type PathTest, pathFilter } from "../files/path-filter.ts";
-import { ParsedFiles } from "../graph/parsed-files.ts";
 import { isProse } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -33,7 +33,9 @@ const NO_CONTEXT: ProjectContext = { mayEmbed: () => true };
 const UNREADABLE_CONTEXT: ProjectContext = { mayEmbed: () => false };
 
 export function contextOf(job: Job, workspace: Workspace, project: Project): ProjectContext {
-  const { value, problem } = workspace.use(ParsedFiles).read(project, CONTEXT_FILE, parseContext);
+  const { value, problem } = job.once(contextOf, project.path, () =>
+    workspace.use(ParsedFiles).read(project, CONTEXT_FILE, parseContext, job.disk),
+  );
   if (problem === undefined) return value ?? NO_CONTEXT;
   job.omit(`${project.label}: ${CONTEXT_FILE} is invalid (${problem}), so it narrows nothing and no file is embedded.`);
   return UNREADABLE_CONTEXT;

@@ -10,7 +10,7 @@ import type { Found } from "./passage.ts";
 import type { Signal } from "./ranking/signals.ts";
 import { follow, type Mode, type Route } from "./routes/route.ts";
 import { Search } from "./routes/search.ts";
-import { type Filters, partsOf } from "./scope.ts";
+import { type Filters, fileSetsOf } from "./scope.ts";
 
 export interface QueryRequest extends Filters {
   query: string;
@@ -39,8 +39,8 @@ const WIDENING_NEEDS_TOKENS = 600;
 export async function answerQuery(job: Job, workspace: Workspace, request: QueryRequest): Promise<Answer> {
   const { query, mode, limit, max_tokens } = request;
   checkWording("query", query, job.limits.query_chars);
-  const parts = await partsOf(job, workspace, request.projects, request);
-  if (parts.length === 0) {
+  const sets = await fileSetsOf(job, workspace, request.projects, request);
+  if (sets.length === 0) {
     return {
       route: mode === "auto" ? "ranked" : mode,
       matched: 0,
@@ -50,7 +50,7 @@ export async function answerQuery(job: Job, workspace: Workspace, request: Query
       reached: [],
     };
   }
-  const search = new Search(job, workspace, parts, query, request.without);
+  const search = new Search(job, workspace, sets, query, request.without);
   const found = await follow(search, mode);
   const { path_prefix, glob, source, projects } = request;
   const boundTo = [query, mode, path_prefix, glob, source, projects.map(({ label }) => label)];

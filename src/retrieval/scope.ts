@@ -1,9 +1,8 @@
 import type { Job } from "../base/job.ts";
 import { isInside, joinRelative } from "../base/paths.ts";
 import { counted, quoted } from "../base/text.ts";
-import type { Entry } from "../files/file-tree.ts";
-import { type FileSet, listFiles } from "../files/listing.ts";
-import { type Area, areasOf, pathFilter } from "../files/path-filter.ts";
+import { foldersOf, pathFilter } from "../files/path-filter.ts";
+import { fileAt, type ListedFileSet, snapshotOf } from "../files/snapshot.ts";
 import { isProse, roleOf } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -15,44 +14,33 @@ export interface Filters {
   source?: "all" | "code" | "docs";
 }
 
-/** The files of one project that a call is about. */
-export interface Part extends Area {
-  context: ProjectContext;
-  files: readonly Entry[];
-  /** Those of `files`. */
-  paths: ReadonlySet<string>;
-  /** All of the project's files. */
-  listing: FileSet;
-}
-
-/** The parts that hold any file. When none does, the reply says which filter left nothing. */
-export async function partsOf(
+/** The files that a call is about, for each project that has any. When none has, the reply says which filter left nothing. */
+export async function fileSetsOf(
   job: Job,
   workspace: Workspace,
   projects: readonly Project[],
   filters: Filters,
-): Promise<Part[]> {
+): Promise<ListedFileSet[]> {
   const matchesGlob = pathFilter(filters.glob);
-  const parts: Part[] = [];
+  const sets: ListedFileSet[] = [];
   let isNarrowed = false;
-  const areas = areasOf(job, workspace, projects, filters);
-  for (const [index, area] of areas.entries()) {
+  const folders = foldersOf(job, workspace, projects, filters);
+  for (const [index, folder] of folders.entries()) {
     // Searching what was listed needs its share of the call.
     if (index > 0 && job.isHalfSpent) {
-      const rest = counted(areas.length - index, "more project");
-      job.omit(`Time ran out before ${rest} could be listed. Call again, or name a project or a group.`);
-      return parts;
+      const rest = counted(folders.length - index, "more project");
+      job.omitUnfinished(`Time ran out before ${rest} could be listed. Call again, or name a project or a group.`);
+      return sets;
     }
-    const context = contextOf(job, workspace, area.project);
-    const listing = await listFiles(job, workspace, area.project);
-    const tests = [underTest(area.under), matchesGlob, context.includes, sourceTest(filters, context)];
-    const files = tests.reduce((kept, test) => (test ? kept.filter(({ path }) => test(path)) : kept), listing.files);
-    if (files.length > 0)
-      parts.push({ ...area, context, files, paths: new Set(files.map(({ path }) => path)), listing });
+    const context = contextOf(job, workspace, folder.project);
+    const snapshot = await snapshotOf(job, workspace, folder.project);
+    const tests = [underTest(folder.under), matchesGlob, context.includes, sourceTest(filters, context)];
+    const files = tests.reduce((kept, test) => (test ? kept.filter(({ path }) => test(path)) : kept), snapshot.files);
+    if (files.length > 0) sets.push({ ...folder, files });
     isNarrowed ||= context.includes !== undefined;
   }
-  if (parts.length === 0) explainEmptiness(job, filters, isNarrowed);
-  return parts;
+  if (sets.length === 0) explainEmptiness(job, filters, isNarrowed);
+  return sets;
 }
 
 function underTest(under: string | undefined): ((path: string) => boolean) | undefined {
@@ -75,8 +63,8 @@ function explainEmptiness(job: Job, { path_prefix, glob, source }: Filters, isNa
   if (given.length > 0) job.omit(`No file matches ${given.join(" and ")}, so nothing was searched.`);
 }
 
-export function isInScope(parts: readonly Part[], project: Project, path: string): boolean {
-  return parts.some((part) => part.project.path === project.path && part.paths.has(path));
+export function isInScope(sets: readonly ListedFileSet[], project: Project, path: string): boolean {
+  return sets.some((set) => set.project.path === project.path && fileAt(set.files, path));
 }
 
 /** Names a file across projects. */

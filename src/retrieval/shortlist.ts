@@ -1,8 +1,9 @@
 // Picks the files that are worth parsing for a question, where there is no index or no time to check it.
+
 import type { Job } from "../base/job.ts";
-import { scanFiles } from "../files/scan.ts";
+import type { ListedFileSet } from "../files/snapshot.ts";
+import { type Candidates, candidates, type Need } from "../index/candidates.ts";
 import { ROLE_ORDER } from "../index/importance.ts";
-import type { InvertedIndex } from "../index/inverted/inverted-index.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { rootOf } from "../syntax/terms.ts";
 import type { Project } from "../workspace/project.ts";
@@ -11,7 +12,7 @@ import { annotationTerms } from "./annotations.ts";
 import { type DocumentFrequencies, rarityOf } from "./ranking/evidence.ts";
 import { isWritten, type QueryTerm, type Question } from "./ranking/question.ts";
 import { roleFactor } from "./ranking/signals.ts";
-import { fileKey, type Part } from "./scope.ts";
+import { fileKey } from "./scope.ts";
 
 const SHORTLIST_FILES = 300;
 /** Each query term costs one pass of ripgrep. */
@@ -32,7 +33,7 @@ export interface Shortlist {
   frequencies: DocumentFrequencies;
 }
 
-interface Candidate {
+interface Scored {
   project: Project;
   path: string;
   score: number;
@@ -41,80 +42,57 @@ interface Candidate {
 /** A number for each of some files. */
 type Tally = Map<Project, Map<string, number>>;
 
-type Pile = Pick<Part, "project" | "files">;
-
-/** `invertedIndexes` answer for the files that they know, and ripgrep searches the rest. */
 export async function shortlist(
   job: Job,
   workspace: Workspace,
-  parts: readonly Pile[],
+  sets: readonly ListedFileSet[],
   question: Question,
-  invertedIndexes: ReadonlyMap<Project, InvertedIndex> = new Map(),
 ): Promise<Shortlist> {
-  const files = sizeOf(parts);
-  const queryTerms = bestQueryTerms(question);
-  const { counts, known, unknown } = await lookUp(parts, queryTerms, invertedIndexes);
+  const files = sizeOf(sets);
   const holding = new Map<number, number>();
   const scores: Tally = new Map();
-  let searched = unknown;
-  for (const [index, queryTerm] of queryTerms.entries()) {
+  let sample: Need["filter"];
+  for (const queryTerm of bestQueryTerms(question)) {
     // Parsing and ranking need their share of the call.
     if (holding.size > 0 && job.isHalfSpent) break;
-    const lookedUp = await strengthsOf(job, known, queryTerm, counts[index] as Tally);
-    const found = await strengthsOf(job, searched, queryTerm, await linesWith(job, workspace, searched, queryTerm));
-    const holders = countOf(lookedUp) + Math.round((countOf(found) * sizeOf(unknown)) / (sizeOf(searched) || 1));
-    holding.set(queryTerm.term, holders);
-    for (const tally of [lookedUp, found]) addTo(scores, tally, queryTerm.weight * rarityOf(holders, files));
-    if (searched === unknown && sizeOf(unknown) > job.limits.query_files && countOf(scores) >= ENOUGH_CANDIDATES)
-      searched = unknown.map((pile) => narrowed(pile, (path) => scores.get(pile.project)?.has(path) ?? false));
+    const found = await candidates(job, workspace, sets, { ...hasTerm(job, queryTerm), filter: sample });
+    const strengths = await strengthsOf(job, sets, queryTerm, found);
+    const unindexed = found.map(({ project, unindexed = [] }) => ({ project, files: unindexed }));
+    const searched = unindexed.flatMap(({ project, files }) => files.filter((file) => sample?.(file, project) ?? true));
+    const searchedHits = found.reduce((sum, { counts, indexedCount }) => sum + counts.size - indexedCount, 0);
+    // The files outside the sample are taken to have the term as often as those in it.
+    const unseen = Math.round((searchedHits * (sizeOf(unindexed) - searched.length)) / (searched.length || 1));
+    holding.set(queryTerm.term, countOf(strengths) + unseen);
+    addTo(scores, strengths, queryTerm.weight * rarityOf(countOf(strengths) + unseen, files));
+    if (!sample && sizeOf(unindexed) > job.limits.query_files && countOf(scores) >= ENOUGH_CANDIDATES) {
+      const scored = new Map([...scores].map(([project, own]) => [project, new Set(own.keys())]));
+      sample = ({ path }, project) => scored.get(project)?.has(path) ?? false;
+    }
   }
-  for (const { project, path, score } of await annotatedFiles(job, workspace, parts, question))
+  for (const { project, path, score } of await annotatedFiles(job, workspace, sets, question))
     scores.getOrInsert(project, new Map()).set(path, score);
   return { files: await bestOf(job, scores, question), frequencies: { files, holding } };
 }
 
-/** For each query term, how often the files that an inverted index knows have it; and the piles split by whether it does. */
-async function lookUp(
-  piles: readonly Pile[],
-  queryTerms: readonly QueryTerm[],
-  invertedIndexes: ReadonlyMap<Project, InvertedIndex>,
-): Promise<{ counts: Tally[]; known: Pile[]; unknown: Pile[] }> {
-  const result = { counts: queryTerms.map((): Tally => new Map()), known: [] as Pile[], unknown: [] as Pile[] };
-  for (const pile of piles) {
-    const invertedIndex = invertedIndexes.get(pile.project);
-    const found = await invertedIndex?.filesWithTerms(queryTerms.map(({ term }) => term));
-    if (!invertedIndex || !found) {
-      result.unknown.push(pile);
-      continue;
-    }
-    const unknown = new Set(invertedIndex.unknown.map(({ path }) => path));
-    result.known.push(narrowed(pile, (path) => !unknown.has(path)));
-    if (unknown.size > 0) result.unknown.push(narrowed(pile, (path) => unknown.has(path)));
-    for (const [index, counts] of found.entries()) result.counts[index]?.set(pile.project, counts);
-  }
-  return result;
-}
-
-/** How many lines of each file have a query term. */
-async function linesWith(job: Job, workspace: Workspace, piles: readonly Pile[], queryTerm: QueryTerm): Promise<Tally> {
-  const counts: Tally = new Map();
-  await scanFiles(job, workspace, {
-    areas: piles,
+function hasTerm(job: Job, queryTerm: QueryTerm): Need {
+  return {
+    onDisk: (index) => index.find(job, () => [queryTerm.term]),
+    search: () => ({ patterns: [patternOf(queryTerm)], ignoreCase: true, maxPerFile: LINES_COUNTED }),
     withinMs: job.remainingMs * SEARCH_SHARE,
-    patterns: [patternOf(queryTerm)],
-    ignoreCase: true,
-    maxPerFile: LINES_COUNTED,
-    onFile: ({ project, path }, spots) => counts.getOrInsert(project, new Map()).set(path, spots.length),
-  });
-  return counts;
+  };
 }
 
 /** The files that have a query term in their text or path, each scored by how much of it they have. */
-async function strengthsOf(job: Job, piles: readonly Pile[], queryTerm: QueryTerm, counts: Tally): Promise<Tally> {
+async function strengthsOf(
+  job: Job,
+  sets: readonly ListedFileSet[],
+  queryTerm: QueryTerm,
+  holders: readonly Candidates[],
+): Promise<Tally> {
   const inPath = new RegExp(patternOf(queryTerm), "i");
   const strengths: Tally = new Map();
-  for (const { project, files } of piles) {
-    const [own, found] = [counts.get(project), strengths.getOrInsert(project, new Map())];
+  for (const [index, { project, files }] of sets.entries()) {
+    const [own, found] = [holders[index]?.counts, strengths.getOrInsert(project, new Map())];
     for (const { path } of files) {
       const count = own?.get(path) ?? 0;
       const strength = count / (count + 1) + (inPath.test(path) ? PATH_STRENGTH : 0);
@@ -130,10 +108,10 @@ function patternOf({ words }: QueryTerm): string {
   return (words.length === 1 ? words.map(rootOf) : words).join("[_-]*");
 }
 
-async function bestOf(job: Job, scores: Tally, { wants }: Question): Promise<Candidate[]> {
-  const byScore = (a: Candidate, b: Candidate): number => b.score - a.score || (fileKey(a) < fileKey(b) ? -1 : 1);
+async function bestOf(job: Job, scores: Tally, { wants }: Question): Promise<Scored[]> {
+  const byScore = (a: Scored, b: Scored): number => b.score - a.score || (fileKey(a) < fileKey(b) ? -1 : 1);
   const bestFactor = Math.max(...ROLE_ORDER.map((role) => roleFactor(role, wants)));
-  let best: Candidate[] = [];
+  let best: Scored[] = [];
   let least = 0;
   for (const [project, own] of scores) {
     for (const [path, score] of own) {
@@ -154,11 +132,7 @@ function addTo(scores: Tally, tally: Tally, weight: number): void {
   }
 }
 
-function narrowed({ project, files }: Pile, keeps: (path: string) => boolean): Pile {
-  return { project, files: files.filter(({ path }) => keeps(path)) };
-}
-
-const sizeOf = (piles: readonly Pile[]): number => piles.reduce((sum, { files }) => sum + files.length, 0);
+const sizeOf = (sets: readonly ListedFileSet[]): number => sets.reduce((sum, { files }) => sum + files.length, 0);
 
 const countOf = (tally: Tally): number => tally.values().reduce((sum, { size }) => sum + size, 0);
 
@@ -173,11 +147,11 @@ export function byProject(files: Shortlist["files"]): Map<Project, Set<string>> 
 async function annotatedFiles(
   job: Job,
   workspace: Workspace,
-  parts: readonly Pile[],
+  sets: readonly ListedFileSet[],
   { queryTerms }: Question,
-): Promise<Candidate[]> {
-  const found: Candidate[] = [];
-  for (const { project, files } of parts) {
+): Promise<Scored[]> {
+  const found: Scored[] = [];
+  for (const { project, files } of sets) {
     for (const [path, terms] of await annotationTerms(job, workspace, project)) {
       const weight = queryTerms.reduce((sum, queryTerm) => sum + (terms.has(queryTerm.term) ? queryTerm.weight : 0), 0);
       if (weight > 0 && files.some((file) => file.path === path))

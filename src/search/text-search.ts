@@ -8,7 +8,8 @@ import type { ProjectFile } from "../files/ripgrep/batch.ts";
 import { checkPattern, locate, type Spot } from "../files/ripgrep/locate.ts";
 import { latin1Twin, matchesRawBytes, patternOf } from "../files/ripgrep/pattern.ts";
 import { Ripgrep } from "../files/ripgrep/ripgrep.ts";
-import { endedEarly, PatternRejected, type ScanArea, scanFiles, skippedAsBinary, TIME_RAN_OUT } from "../files/scan.ts";
+import { endedEarly, PatternRejected, scanFiles, skippedAsBinary, TIME_RAN_OUT } from "../files/scan.ts";
+import type { FileSet } from "../files/snapshot.ts";
 import { KEY_BLOCK_HINT, maskTokens, tokensIn } from "../workspace/masking.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -16,7 +17,7 @@ import { excerptAt, linesAround, MASK_BYTE } from "./excerpt.ts";
 
 export interface TextQuery {
   query: string;
-  areas: readonly ScanArea[];
+  sets: readonly FileSet[];
   filter?: (path: string, project: Project) => boolean;
   hidden?: boolean;
   fixedStrings?: boolean;
@@ -89,9 +90,9 @@ class TextSearch {
   ) {}
 
   async run(): Promise<this> {
-    const { areas, hidden, filter, ignoreCase = false, limit } = this.query;
+    const { sets, hidden, filter, ignoreCase = false, limit } = this.query;
     await scanFiles(this.job, this.workspace, {
-      areas,
+      sets,
       hidden,
       filter: ({ path }, project) => {
         const wanted = filter?.(path, project) ?? true;

@@ -2,11 +2,11 @@ import type { Job } from "../base/job.ts";
 import { compareCodePoints, counted } from "../base/text.ts";
 import type { Content } from "../index/content.ts";
 import { compareKeys, KIND_ORDER, roleOrder } from "../index/importance.ts";
-import type { Survey } from "../index/survey.ts";
+import type { IndexView } from "../index/index-view.ts";
 import type { Definition, DefinitionKind } from "../languages/shared/facts.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { Candidates } from "./candidates.ts";
+import { Definers, defines, definesSimilar } from "./definers.ts";
 import { type Gap, gapsMentioning, reportGaps } from "./gaps.ts";
 import { type Fit, NameQuery, placedIn } from "./name-query.ts";
 
@@ -31,23 +31,23 @@ const PROJECTS_TO_INDEX = 4;
 export async function findSymbols(job: Job, workspace: Workspace, request: SymbolRequest): Promise<FoundSymbol[]> {
   const { projects, kind } = request;
   const query = new NameQuery(request.name);
-  const candidates = new Candidates(job, workspace, projects);
-  await candidates.checkIndexes();
+  const definers = new Definers(job, workspace, projects);
+  await definers.checkIndexes();
 
   const { exactNames } = query;
   let hits = new Hits(job, query, kind, () => exactNames);
-  await candidates.visitExact(query, hits.addFrom);
+  await definers.visit(defines(job, query), hits.addFrom);
   const isExact = hits.best[0]?.match === "exact";
   if (!isExact) {
     hits = new Hits(job, query, kind, (content) => query.similarAmong(content.summary.names));
-    await candidates.visitSimilar(query, hits.addFrom);
+    await definers.visit(definesSimilar(job, query), hits.addFrom);
   }
 
   const found = sortedByImportance(hits.best);
   const hitProjects = [...new Set(found.map(({ project }) => project))];
-  candidates.finish(projects.length === 1 ? projects : hitProjects.slice(0, PROJECTS_TO_INDEX));
+  definers.finish(projects.length === 1 ? projects : hitProjects.slice(0, PROJECTS_TO_INDEX));
   await reportGaps(job, workspace, hits.gaps, { query, isExact });
-  const secrets = found.length === 0 ? await candidates.countSecrets() : 0;
+  const secrets = found.length === 0 ? await definers.countSecrets() : 0;
   if (secrets > 0) {
     job.omit(
       `${counted(secrets, "file")} with a secret name went unread; "reveal" in the config can admit source files.`,
@@ -68,10 +68,10 @@ class Hits {
     private readonly namesIn: (content: Content) => readonly string[],
   ) {}
 
-  readonly addFrom = async (survey: Survey): Promise<void> => {
+  readonly addFrom = async (view: IndexView): Promise<void> => {
     const { query, kind } = this;
-    const { project } = survey;
-    survey.forEach((path, content) => {
+    const { project } = view;
+    view.forEach((path, content) => {
       for (const definition of this.namesIn(content).flatMap((name) => content.definitionsNamed(name))) {
         if (kind && definition.kind !== kind) continue;
         const fit = query.fitOf(placedIn(`${project.name}/${path}`, content, definition));
@@ -80,7 +80,7 @@ class Hits {
         this.best.push({ ...fit, project, path, hash: content.hash, definition });
       }
     });
-    for (const gap of gapsMentioning(survey, query)) this.gaps.push(gap);
+    for (const gap of gapsMentioning(view, query)) this.gaps.push(gap);
     await this.job.yieldIfDue();
   };
 }

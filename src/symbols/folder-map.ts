@@ -1,7 +1,8 @@
 import type { Job } from "../base/job.ts";
 import { isInside } from "../base/paths.ts";
+import type { IndexedFile } from "../index/content.ts";
 import { KIND_ORDER, ROLE_ORDER, roleOrder } from "../index/importance.ts";
-import type { IndexedFile, ProjectIndex } from "../index/project-index.ts";
+import type { ProjectIndex } from "../index/project-index.ts";
 import { wordHashes } from "../index/words.ts";
 import type { Definition, DefinitionKind } from "../languages/shared/facts.ts";
 
@@ -33,10 +34,10 @@ export async function mapFolder(
 ): Promise<MappedFile[]> {
   const reach = reachOfIndex.get(index) ?? (await measureReach(job, index));
   reachOfIndex.set(index, reach);
-  const files = [...index.files].filter(([path]) => isInside(folder, path));
+  const files = [...index.entries()].filter(([path]) => isInside(folder, path));
   const perFile = kind ? Infinity : Math.max(MIN_SYMBOLS_PER_FILE, Math.floor(SYMBOLS_IN_MAP / files.length));
   const ranked: { file: MappedFile; tier: number; weight: number }[] = [];
-  for (const [path, file] of files) {
+  for (const [path, { summary: file }] of files) {
     const all = index.factsOf(path)?.definitions ?? [];
     const best = all
       .filter((definition) => (kind ? definition.kind === kind : isOutermost(definition, all)))
@@ -64,7 +65,7 @@ function weightOf({ shortName, name, kind, line, end, exported }: Definition, re
 
 /** How many code files mention a name, shared out among the files that define it. */
 async function measureReach(job: Job, index: ProjectIndex): Promise<Reach> {
-  const code = [...index.contents.values()].filter(({ summary }) => summary.definitionCount > 0);
+  const code = [...index.entries()].map(([, content]) => content).filter(({ summary }) => summary.definitionCount > 0);
   const stride = Math.ceil(code.length / FILES_SAMPLED);
   const [mentions, definers] = [new Map<number, number>(), new Map<string, number>()];
   for (const [position, { words, summary }] of code.entries()) {

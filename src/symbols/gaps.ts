@@ -2,7 +2,7 @@ import type { Job } from "../base/job.ts";
 import { compareCodePoints } from "../base/text.ts";
 import { scanFiles } from "../files/scan.ts";
 import type { SkipReason } from "../index/content.ts";
-import type { Survey } from "../index/survey.ts";
+import type { IndexView } from "../index/index-view.ts";
 import { wordHashes } from "../index/words.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -43,13 +43,13 @@ export async function reportGaps(
   job.omit(`It may be defined in what was skipped: ${named.slice(0, FILES_NAMED).join(", ")}${more}. Try search.`);
 }
 
-export function gapsMentioning(survey: Survey, query: NameQuery): Gap[] {
+export function gapsMentioning(view: IndexView, query: NameQuery): Gap[] {
   const hashes = wordHashes(query.surestWord);
   const gaps: Gap[] = [];
-  survey.forEach((path, content) => {
+  view.forEach((path, content) => {
     const { skipped, hasErrors, language } = content.summary;
     if (!(skipped || hasErrors) || language === "text" || !content.mayMention(hashes)) return;
-    gaps.push({ project: survey.project, path, reason: skipped ?? "only partly parsed" });
+    gaps.push({ project: view.project, path, reason: skipped ?? "only partly parsed" });
   });
   return gaps;
 }
@@ -61,7 +61,7 @@ async function foundByRipgrep(job: Job, workspace: Workspace, gaps: Gap[], query
   const paths = new Set(gaps.map(({ path }) => path));
   await scanFiles(job, workspace, {
     ...exactPatterns(query),
-    areas: [...new Set(gaps.map(({ project }) => project))].map((project) => ({ project })),
+    sets: [...new Set(gaps.map(({ project }) => project))].map((project) => ({ project })),
     filter: ({ path }) => paths.has(path),
     maxPerFile: 1,
     onFile: (file) => found.push(...gaps.filter(({ project, path }) => project === file.project && path === file.path)),

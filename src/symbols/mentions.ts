@@ -31,7 +31,7 @@ export function couldDefine(path: string, text: string, query: NameQuery): boole
   return false;
 }
 
-/** `couldDefine` for a file from `listFiles`. True when it cannot be read, or there is no time to. */
+/** `couldDefine` for a file of a snapshot. True when it cannot be read, or there is no time to. */
 export function fileCouldDefine(job: Job, project: Project, path: string, query: NameQuery): boolean {
   if (job.overdue) return true;
   let bytes: Uint8Array;

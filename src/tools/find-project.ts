@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { Job } from "../base/job.ts";
 import { identitiesOf } from "../workspace/manifests.ts";
 import { matchKeys, matchNames, matchTypos, rankedBy, rankMetadata } from "../workspace/name-match.ts";
 import type { Project } from "../workspace/project.ts";
@@ -38,15 +37,13 @@ name and description are tried; small typos come last.`,
 
 async function matchMetadata({ workspace, job }: Call, query: string, projects: Project[]): Promise<Project[]> {
   const { VcsFacts } = await import("./framework/vcs-facts.ts");
-  // An unreadable repository has no remote to match, and would be reported on every search for something else.
-  const unreported = { workspace, job: new Job(job.limits, job.signal) };
   const scores = new Map<Project, number | undefined>();
   for (const project of projects) {
     if (job.overdue) {
       job.omitUnfinished("Time ran out before every project's remote and manifest was read; try a project's name.");
       break;
     }
-    const remote = await new VcsFacts(unreported, project).remote();
+    const remote = await new VcsFacts({ workspace, job }, project).remote();
     scores.set(project, rankMetadata(query, project, remote ?? "", identitiesOf(job, workspace.gate, project)));
     await job.yieldIfDue();
   }

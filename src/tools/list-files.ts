@@ -22,13 +22,13 @@ export const listFiles = defineTool({
   reference: `\`{project, count, truncated, files}\`, sorted, ${PAGE_SIZE} a page. Below \`depth\`, counted from \`path_prefix\`, a folder is one
 entry with its number of files: \`src/ (214)\`.`,
   async run({ workspace, job }, { cursor, ...args }) {
-    const [{ areasOf, pathFilter }, fileSet] = await Promise.all([
+    const [{ foldersOf, pathFilter }, { snapshotOf }] = await Promise.all([
       import("../files/path-filter.ts"),
-      import("../files/listing.ts"),
+      import("../files/snapshot.ts"),
     ]);
     const found = await workspace.registry.resolve(job, args.project);
-    const under = areasOf(job, workspace, [found], args)[0]?.under;
-    const { files } = await fileSet.listFiles(job, workspace, found, { hidden: args.hidden, under });
+    const under = foldersOf(job, workspace, [found], args)[0]?.under;
+    const { files } = await snapshotOf(job, workspace, found, { hidden: args.hidden, under });
     const paths = files.map(({ path }) => path).filter(pathFilter(args.glob) ?? Boolean);
     const entries =
       args.depth === undefined ? paths : foldBelow(paths, args.depth + (under ? under.split("/").length : 0));

@@ -45,14 +45,14 @@ Namesakes from different roots are shown by key.`,
 async function itemsOf({ workspace, job }: Call, projects: Project[], depth: number): Promise<Item[]> {
   const groups = [...Map.groupBy(projects, ({ group }) => group)].sort(([a], [b]) => compareCodePoints(a, b));
   if (depth === 1) return groups.map(([group, members]) => [group, members.length]);
-  const fileSet = depth === 3 ? await import("../files/listing.ts") : undefined;
+  const files = depth === 3 ? await import("../files/snapshot.ts") : undefined;
   const items: Item[] = [];
   for (const [group, members] of groups) {
     const namesakes = Map.groupBy(members, ({ name }) => name);
     for (const project of members) {
       const name = namesakes.get(project.name)?.length === 1 ? project.name : project.key;
-      const listing = await fileSet?.listFiles(job, workspace, project, { maxDepth: 1 });
-      items.push(listing ? [group, name, listing.folders.sort(compareCodePoints)] : [group, name]);
+      const listing = (await files?.snapshotOf(job, workspace, project, { maxDepth: 1 }))?.listing;
+      items.push(listing ? [group, name, listing.folders.toSorted(compareCodePoints)] : [group, name]);
       await job.yieldIfDue();
     }
   }

@@ -99,7 +99,7 @@ async function outlineFolder(
   args: Request,
 ): Promise<Outline> {
   const [{ openIndex }, { mapFolder }] = await Promise.all([
-    import("../index/project-index.ts"),
+    import("../index/open-index.ts"),
     import("../symbols/folder-map.ts"),
   ]);
   const mapped = await mapFolder(job, await openIndex(job, workspace, project), folder, args.kind);

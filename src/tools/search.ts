@@ -47,14 +47,14 @@ item without \`/\` or \`*\` is a folder name at any depth. \`path_prefix\` appli
     if ([project, group, scope].filter(Boolean).length !== 1) {
       throw new LensError('Exactly one of project, group or scope: "all" is required.');
     }
-    const [{ areasOf, pathFilter }, { searchText }] = await Promise.all([
+    const [{ foldersOf, pathFilter }, { searchText }] = await Promise.all([
       import("../files/path-filter.ts"),
       import("../search/text-search.ts"),
     ]);
     const projects = await workspace.registry.select(job, args);
     const found = await searchText(job, workspace, {
       query,
-      areas: areasOf(job, workspace, projects, args),
+      sets: foldersOf(job, workspace, projects, args),
       filter: pathFilter(args.glob, args.exclude),
       hidden: args.hidden,
       fixedStrings: args.fixed_strings,

@@ -1,10 +1,12 @@
 // Tools cut their replies to a model's budget. These give the page a whole tree or file, through the same gate.
+
 import * as z from "zod";
 import { version } from "../../package.json";
 import type { Job } from "../base/job.ts";
-import { listFiles } from "../files/listing.ts";
+import { snapshotOf } from "../files/snapshot.ts";
 import { projectGraph } from "../graph/packages/project-graph.ts";
 import { Indexer } from "../index/indexer.ts";
+import { updatedView } from "../index/open-index.ts";
 import { languageOf } from "../languages/index.ts";
 import { defineTool, type Tool } from "../tools/framework/define.ts";
 import { project, relativePath } from "../tools/framework/parameters.ts";
@@ -46,11 +48,11 @@ const treeView = defineTool({
   async run({ workspace, job }, args): Promise<FileListing> {
     const found = await workspace.registry.resolve(job, args.project);
     if (!args.weigh) {
-      const { files } = await listFiles(job, workspace, found);
+      const { files } = await snapshotOf(job, workspace, found);
       return { files: files.map(({ path }) => [path, formatOf(path), null]), pending: files.length };
     }
-    const { paths, contents, staleCount } = await workspace.use(Indexer).update(job, found);
-    const files = paths.map((path, at): FileRow => [path, formatOf(path), contents[at]?.summary.tokens ?? null]);
+    const { files: all, contents, staleCount } = await updatedView(job, workspace, found);
+    const files = all.map(({ path }, at): FileRow => [path, formatOf(path), contents[at]?.summary.tokens ?? null]);
     return { files, pending: staleCount };
   },
 });

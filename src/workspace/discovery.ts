@@ -62,7 +62,7 @@ export class RootWalker {
     const queue = [this.top];
     for (const folder of queue) {
       if (folder.excluded && !enterExcluded) continue;
-      this.refresh(folder);
+      this.refresh(job, folder);
       if (folder.problem) discovery.unreadable.push(`${folder.path} (${folder.problem})`);
       if (folder.vcs) discovery.locations.push({ root: this.root, path: folder.path, vcs: folder.vcs });
       for (const child of folder.children) queue.push(child);
@@ -73,8 +73,8 @@ export class RootWalker {
     return discovery;
   }
 
-  private refresh(folder: Folder): void {
-    const stats = tryLstat(folder.path);
+  private refresh(job: Job, folder: Folder): void {
+    const stats = job.disk.tryLstat(folder.path);
     if (stats && isUnchanged(folder.stamp, stats)) return;
     folder.stamp = stats && stampOf(stats);
     folder.vcs = vcsAt(folder.path);

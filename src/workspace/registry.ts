@@ -93,7 +93,11 @@ export class Registry {
     return this.known.paths.has(path);
   }
 
-  private async scan(job: Job): Promise<{ projects: Project[]; unreadable: string[] }> {
+  private scan(job: Job): Promise<{ projects: Project[]; unreadable: string[] }> {
+    return job.once(this.walkers, "", () => this.walk(job));
+  }
+
+  private async walk(job: Job): Promise<{ projects: Project[]; unreadable: string[] }> {
     if (this.config.access !== "all") return { projects: this.exposed.current(), unreadable: [] };
     const found = new Map<string, Location>();
     const unreadable: string[] = [];

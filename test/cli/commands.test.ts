@@ -95,11 +95,11 @@ test("--json and call print the same data, and call exits only 0 or 2", () => {
 
 test.each([
   ["serach x", 'Did you mean "search"?'],
-  ["search", '"query" is required'],
+  ["search", "--query is required"],
   ["search a b", 'Unexpected argument "b"'],
   ["search x --limt 1", 'Did you mean "--limit"?'],
   ["search x --limit", "needs a value"],
-  ["search x --limit nine", '"limit"'],
+  ["search x --limit nine", "--limit"],
   ["search ( -p cart", "Invalid regex"],
   ["search x -p cart -g shop", "Exactly one of"],
   ["read cart .env", "Refusing"],

@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { importerCounts } from "../../src/graph/modules/importer-counts.ts";
+import { modulesOf } from "../../src/graph/modules/modules.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { openProjects } from "./in-process.ts";
 
@@ -302,5 +303,6 @@ test("importer counts count each importing file once", async () => {
     app: { "a.ts": 'import "./c"; import "./c.js";', "b.ts": 'import "./c";', "c.ts": "" },
   });
   const { project } = await lens.modules("app");
-  expect([...(await importerCounts(lens.workspace.newJob(), lens.workspace, project))]).toEqual([["c.ts", 2]]);
+  const job = lens.workspace.newJob();
+  expect([...(await importerCounts(job, await modulesOf(job, lens.workspace, project)))]).toEqual([["c.ts", 2]]);
 });

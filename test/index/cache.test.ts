@@ -16,7 +16,7 @@ import { dirname, join } from "node:path";
 import { cachedIndexes } from "../../src/index/cache/folder.ts";
 import { pruneCache } from "../../src/index/cache/upkeep.ts";
 import { Indexer } from "../../src/index/indexer.ts";
-import { openIndex } from "../../src/index/project-index.ts";
+import { openIndex } from "../../src/index/open-index.ts";
 import { status } from "../../src/tools/status.ts";
 import { call, connect, environment, executable, lens } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";
@@ -29,7 +29,7 @@ const root = makeWorkspace({ app: PAGES });
 
 async function titles(workspace, name = "app") {
   const index = await openIndex(workspace.newJob(), workspace, await workspace.project(name));
-  return [...index.files.keys()].flatMap((path) => index.factsOf(path).definitions).length;
+  return [...index.entries()].flatMap(([, { facts }]) => facts.definitions).length;
 }
 
 function inspect(file, sql) {
@@ -96,7 +96,7 @@ describe("a cache that cannot be written is bypassed", () => {
   test("full", async () => {
     const home = makeWorkspace({ app: { "a.md": "# Small\n" } });
     await using workspace = openWorkspace(home);
-    const { store } = (await workspace.use(Indexer).build(await workspace.project("app"))).survey.table;
+    const { store } = (await workspace.use(Indexer).build(await workspace.project("app"))).view.table;
     // SQLite then fails just as it does when the disk has no room.
     store.connection.use((db) => db.run("PRAGMA max_page_count = 1"));
     writeFiles(join(home, "app"), PAGES);
@@ -113,7 +113,7 @@ test("a busy index is neither waited for nor thrown away, and gets its writes la
   writeFiles(home, { "app/new.md": "# New\n" });
   await using workspace = openWorkspace(home, { cache });
   expect(await titles(workspace)).toBe(31);
-  expect((await workspace.use(Indexer).build(await workspace.project("app"))).survey.table.store.flush()).toBe(false);
+  expect((await workspace.use(Indexer).build(await workspace.project("app"))).view.table.store.flush()).toBe(false);
   holder.run("ROLLBACK");
   await until(() => holder.query("SELECT count(*) FROM files").values()[0][0] === 31);
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { USAGE } from "../../src/index/analyses.ts";
 import { Indexer } from "../../src/index/indexer.ts";
-import { openIndex } from "../../src/index/project-index.ts";
+import { openIndex } from "../../src/index/open-index.ts";
 import { findSymbol } from "../../src/tools/find-symbol.ts";
 import { readFile } from "../../src/tools/read-file.ts";
 import { status } from "../../src/tools/status.ts";
@@ -72,7 +72,7 @@ test("the same view is returned until a file's content changes", async () => {
   writeFiles(repo, { "a.py": def("two") });
   const after = await indexOf(shared, "views");
   expect([before, after].map((index) => index.definitionsNamed("one").length)).toEqual([1, 0]);
-  expect(await before.filesMentioning(shared.newJob(), "one")).toEqual(["a.py", "b.py"]);
+  expect(before.filesMentioning("one").map(({ path }) => path)).toEqual(["a.py", "b.py"]);
 });
 
 test("an analysis is stored, and is never made from a file that changed since the view", async () => {
@@ -107,7 +107,7 @@ test("deny, reveal, exclude and parse_bytes take effect whatever the cache holds
     await using workspace = openWorkspace(home, { cache, ...config });
     const report = await workspace.text(status, { project: "app" });
     const index = await indexOf(workspace, "app");
-    for (const path of ["old/a.py", "credentials.py"]) if (!index.files.has(path)) expect(report).not.toContain(path);
+    for (const path of ["old/a.py", "credentials.py"]) if (!index.fileAt(path)) expect(report).not.toContain(path);
     return ["plain", "guarded"].filter((name) => index.definitionsNamed(name).length > 0);
   };
   await Bun.sleep(70);
@@ -148,7 +148,7 @@ test("an incremental index equals a rebuilt one", async () => {
     fc.tuple(fc.constant("delete"), path),
     fc.tuple(fc.constant("write"), fc.constant(".gitignore"), fc.constantFrom("d/\n", "a.*\n", "")),
   );
-  const snapshot = (index) => [...index.files].map(([path, file]) => [path, file, index.factsOf(path)]);
+  const snapshot = (index) => [...index.entries()].map(([path, { summary, facts }]) => [path, summary, facts]);
   const repo = makeRepo(join(root, "random"));
   mkdirSync(join(repo, "d"));
   await using rebuilding = openWorkspace(root);

@@ -94,12 +94,12 @@ test("once time is up, no more indexes are loaded for a common name", async () =
   const root = makeWorkspace({ a: pages("Apple", 1), b: pages("Apple", 1), c: pages("Apple", 1) });
   await using workspace = openWorkspace(root, { cache: await builtCache(root) });
   const indexer = workspace.use(Indexer);
-  const surveyOf = indexer.surveyOf.bind(indexer);
+  const viewOfFiles = indexer.viewOfFiles.bind(indexer);
   const clock = spyOn(performance, "now");
   onTestFinished(() => clock.mockRestore());
-  indexer.surveyOf = (...args) => {
+  indexer.viewOfFiles = (...args) => {
     clock.mockReturnValue(performance.now() + 60_000);
-    return surveyOf(...args);
+    return viewOfFiles(...args);
   };
   const data = await workspace.data(findSymbol, { name: "Apple0x" });
   expect([places(data), data.partial]).toEqual([["a/p0.md:1 Apple0x"], [expect.stringContaining("2 more projects")]]);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { DEFAULT_LIMITS } from "../../src/base/limits.ts";
+import { openIndex } from "../../src/index/open-index.ts";
 import { ParserPool } from "../../src/index/parsing/pool.ts";
-import { openIndex } from "../../src/index/project-index.ts";
 import { makeWorkspace } from "../support/projects.ts";
 import { openWorkspace, until } from "./support.ts";
 
@@ -45,7 +45,7 @@ test("a file that outlasts parse_ms is skipped, until it is given more", async (
   const skippedWith = async (options) => {
     await using workspace = openWorkspace(root, options);
     const index = await openIndex(workspace.newJob(), workspace, await workspace.project("app"));
-    return { cache: workspace.cache, skipped: index.files.get("slow.py").skipped };
+    return { cache: workspace.cache, skipped: index.fileAt("slow.py").skipped };
   };
   const { cache, skipped } = await skippedWith({ limits: { parse_ms: 1 } });
   expect(skipped).toBe("too slow");

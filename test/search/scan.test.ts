@@ -10,7 +10,7 @@ test("files that fill several command lines are each found once, in their own pr
   const job = own.workspace.newJob();
   const found = [];
   await scanFiles(job, own.workspace, {
-    areas: (await own.workspace.registry.all(job)).map((project) => ({ project })),
+    sets: (await own.workspace.registry.all(job)).map((project) => ({ project })),
     filter: ({ path }) => path.endsWith(".txt"),
     patterns: ["needle"],
     ignoreCase: false,

@@ -54,7 +54,7 @@ inBrowser(
       await expectTexts(chips, []);
     });
 
-    test("the treemap's areas are proportional to tokens, and its colours follow the language", async () => {
+    test("the treemap's sets are proportional to tokens, and its colours follow the language", async () => {
       const page = await suite.open("#cart");
       await page.locator(".tile").first().waitFor();
       const tiles = await page.locator(".tile").evaluateAll((all) =>

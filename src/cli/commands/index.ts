@@ -25,10 +25,10 @@ export const command: Command = {
     const rows = [];
     for (const project of projects) {
       const began = performance.now();
-      const { survey, updated, partial } = await indexer.build(project, (progress) => bar.update(progress));
+      const { view, updated, partial } = await indexer.build(project, (progress) => bar.update(progress));
       bar.clear();
       indexer.unload(project);
-      const { files, definitions, skipped, bypassed } = totalsOf(survey);
+      const { files, definitions, skipped, bypassed } = totalsOf(view);
       const ms = Math.round(performance.now() - began);
       notes.push(...partial, ...(bypassed ? [`${project.label}: the index could not be saved (${bypassed}).`] : []));
       rows.push([project.label, files, updated, skipped, definitions, ms]);

@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import type { Project } from "../../workspace/project.ts";
-import type { Entry } from "../file-tree.ts";
+import type { FileEntry } from "../file-tree.ts";
 
 export interface ProjectFile {
   project: Project;
@@ -37,12 +37,12 @@ export class Batch {
   }
 
   /** Takes the wanted entries from `from` on until it is full, and returns the place of the first that it left. */
-  fill(project: Project, entries: readonly Entry[], from: number, isWanted: (entry: Entry) => boolean): number {
+  fill(project: Project, entries: readonly FileEntry[], from: number, isWanted: (entry: FileEntry) => boolean): number {
     const prefix = `${project.path}${sep}`;
     const overhead = Buffer.byteLength(prefix) + ARGUMENT_OVERHEAD;
     let next = from;
     while (next < entries.length && !this.isFull) {
-      const entry = entries[next++] as Entry;
+      const entry = entries[next++] as FileEntry;
       if (!isWanted(entry)) continue;
       this.paths.push(prefix + entry.path);
       this.room -= overhead + Buffer.byteLength(entry.path);

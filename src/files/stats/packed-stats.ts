@@ -10,18 +10,18 @@ export interface Batch {
 
 const NUMBERS = 4;
 
-/** A file that is not there gets NaN, which equals no stamp. */
-export function statFiles(tree: string, paths: readonly string[]): Float64Array<ArrayBuffer> {
+export function statFiles(tree: string, paths: readonly string[], lstat = tryLstat): Float64Array<ArrayBuffer> {
   const packed = new Float64Array(paths.length * NUMBERS).fill(Number.NaN);
   for (let index = 0; index < paths.length; index++) {
-    const stats = tryLstat(`${tree}/${paths[index]}`);
+    const stats = lstat(`${tree}/${paths[index]}`);
     if (stats) packed.set([stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino], index * NUMBERS);
   }
   return packed;
 }
 
-export function statsAt(packed: Float64Array, index: number): FileStats {
+export function statsAt(packed: Float64Array, index: number): FileStats | undefined {
   const at = index * NUMBERS;
+  if (Number.isNaN(packed[at])) return undefined;
   return {
     size: packed[at] as number,
     mtimeMs: packed[at + 1] as number,

@@ -20,7 +20,6 @@ export class StatPool {
   private readonly maxThreads: number;
   private readonly limits: Limits;
   private readonly threads = new Set<Thread>();
-  private readonly filesSeen = new WeakMap<Job, number>();
   private idleTimer: Timer | undefined;
   private hasFailed = false;
 
@@ -44,14 +43,16 @@ export class StatPool {
 
   /** Read the result with `statsAt`. */
   async stat(job: Job, tree: string, paths: readonly string[]): Promise<Float64Array> {
-    const seen = (this.filesSeen.get(job) ?? 0) + paths.length;
-    this.filesSeen.set(job, seen);
+    const tally = job.once(this, "", () => ({ seen: 0 }));
+    tally.seen += paths.length;
+    const { seen } = tally;
     if (!this.hasFailed && this.threads.size < Math.min(this.maxThreads, Math.floor(seen / FILES_PER_THREAD)))
       this.start();
     // A small check is done before a thread would have answered.
     const free = seen < FILES_PER_THREAD ? [] : [...this.threads];
     const thread = free.find(({ waiting }) => waiting.length < BATCHES_PER_THREAD);
-    return (thread && (await this.send(thread, { tree, paths: paths.join("\0") }))) ?? statFiles(tree, paths);
+    const sent = thread && (await this.send(thread, { tree, paths: paths.join("\0") }));
+    return sent ?? statFiles(tree, paths, (path) => job.disk.tryLstat(path));
   }
 
   close(): void {

@@ -2,12 +2,11 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { foldCase, toByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
-import { tryStat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { quoted } from "../../base/text.ts";
 import { compileWildmatch } from "../../workspace/wildmatch.ts";
 import { type ConfigEntry, readConfigFile } from "./config-file.ts";
-import { GitFiles, OutsideRootsError } from "./files.ts";
+import { type GitFiles, OutsideRootsError } from "./files.ts";
 import type { Layout } from "./layout.ts";
 
 const MAX_INCLUDE_DEPTH = 10;
@@ -72,10 +71,10 @@ function systemConfigPaths(): string[] {
   ];
 }
 
-function userConfigPaths(): string[] {
+function userConfigPaths({ disk }: Job): string[] {
   const global = process.env.GIT_CONFIG_GLOBAL;
   const paths = global === undefined ? [userFile("config"), join(home(), ".gitconfig")] : [global];
-  return [...systemConfigPaths(), ...paths].filter((path) => tryStat(path)?.isFile());
+  return [...systemConfigPaths(), ...paths].filter((path) => disk.tryStat(path)?.isFile());
 }
 
 function globMatches(glob: string, text: string, ignoreCase = false): boolean {
@@ -101,11 +100,11 @@ class ConfigLoader {
     private readonly job: Job,
     private readonly source: ConfigSource,
   ) {
-    this.anywhere = new GitFiles(source.files.cache, () => true);
+    this.anywhere = source.files.allowing();
   }
 
   load(): Config {
-    for (const path of userConfigPaths()) this.addFile(path, true, 0);
+    for (const path of userConfigPaths(this.job)) this.addFile(path, true, 0);
     for (const path of this.source.paths) this.addFile(path, false, 0);
     return new Config(this.settings);
   }

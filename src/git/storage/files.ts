@@ -1,9 +1,10 @@
-import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, readdirSync, realpathSync, type Stats } from "node:fs";
 import { basename } from "node:path";
 import { isMissing, LensError, reasonOf } from "../../base/errors.ts";
 import { readRegularFile } from "../../base/files.ts";
 import { Lru } from "../../base/lru.ts";
 import { isUnchanged, type Stamp, stampOf } from "../../base/stamp.ts";
+import type { StatCache } from "../../base/stat-cache.ts";
 import { quoted } from "../../base/text.ts";
 
 const FILE_CACHE_BYTES = 32 * 1024 * 1024;
@@ -68,12 +69,18 @@ export class GitFiles {
   constructor(
     readonly cache: FileCache,
     readonly mayRead: (realPath: string) => boolean,
+    readonly disk: StatCache,
   ) {}
+
+  /** A reader for other places; by default, for any. */
+  allowing(mayRead: GitFiles["mayRead"] = () => true): GitFiles {
+    return new GitFiles(this.cache, mayRead, this.disk);
+  }
 
   locate(path: string): { realPath: string; stats: Stats } | undefined {
     const found = attempt(path, () => {
       try {
-        const stats = statSync(path, { throwIfNoEntry: false });
+        const stats = this.disk.stat(path);
         return stats && { realPath: realpathSync.native(path), stats };
       } catch (error) {
         if (isMissing(error)) return undefined;

@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { LensError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import { readConfigFile } from "./config-file.ts";
-import { GitFiles } from "./files.ts";
+import type { GitFiles } from "./files.ts";
 
 const POINTER_BYTES = 8192;
 
@@ -52,7 +52,7 @@ function pointsBack(anywhere: GitFiles, { workTree, gitDir, commonDir }: Layout,
 
 /** Finds the git directories of `path`, and a reader for them. They may lie outside the roots only if they point back. */
 export function locateRepository(roots: GitFiles, path: string, maxBytes: number): { layout: Layout; files: GitFiles } {
-  const anywhere = new GitFiles(roots.cache, () => true);
+  const anywhere = roots.allowing();
   const workTree = realDirectory(anywhere, path);
   const gitDir = findGitDir(roots, anywhere, workTree);
   const common = readPointer(roots.mayRead(gitDir) ? roots : anywhere, join(gitDir, "commondir"));
@@ -66,6 +66,6 @@ export function locateRepository(roots: GitFiles, path: string, maxBytes: number
   }
   return {
     layout,
-    files: new GitFiles(roots.cache, (realPath) => isWithin(layout.commonDir, realPath) || roots.mayRead(realPath)),
+    files: roots.allowing((realPath) => isWithin(layout.commonDir, realPath) || roots.mayRead(realPath)),
   };
 }

@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import type { Job } from "../../base/job.ts";
 import { splitLines } from "../../base/text.ts";
 import { corrupt, MissingObjectError, throwIfTooLarge } from "../errors.ts";
-import { GitFiles, OutsideRootsError } from "./files.ts";
+import { type GitFiles, OutsideRootsError } from "./files.ts";
 import { type HashKind, hashObject, isOid, type Oid } from "./format.ts";
 import { readLooseObject } from "./loose-object.ts";
 import { cacheObject, type GitObject, type ObjectCache, type ObjectType, Pack } from "./pack.ts";
@@ -36,7 +36,7 @@ export class ObjectStore {
     private readonly job: Job,
     private readonly source: ObjectSource,
   ) {
-    this.files = source.trusted ? new GitFiles(source.files.cache, () => true) : source.files;
+    this.files = source.trusted ? source.files.allowing() : source.files;
     this.addDirectory(source.directory);
     this.scanPacks();
   }

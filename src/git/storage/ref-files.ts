@@ -1,6 +1,5 @@
 import { readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { tryLstat } from "../../base/files.ts";
 import { quoted, splitLines } from "../../base/text.ts";
 import { corrupt } from "../errors.ts";
 import { attempt, type GitFiles } from "./files.ts";
@@ -44,7 +43,7 @@ export class RefFiles implements RefStore {
   private readLoose(name: string): RefValue | undefined {
     const path = join(this.directory, name);
     // A link is the old form of a symbolic ref; what it points to is never read as a file.
-    if (tryLstat(path)?.isSymbolicLink()) return { target: attempt(path, () => readlinkSync(path)) };
+    if (this.files.disk.tryLstat(path)?.isSymbolicLink()) return { target: attempt(path, () => readlinkSync(path)) };
     const found = this.files.locate(path);
     if (!found || found.stats.isDirectory()) return undefined;
     const parse = (bytes: Buffer): RefValue => this.parseLoose(name, bytes.toString());

@@ -1,6 +1,6 @@
 import { closeSync, readlinkSync, type Stats } from "node:fs";
 import type { ByteString } from "../../base/byte-string.ts";
-import { openRegularFile, readAt, readRegularFile, tryLstat } from "../../base/files.ts";
+import { openRegularFile, readAt, readRegularFile } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { isUnchanged, stampOf } from "../../base/stamp.ts";
 import { quoted } from "../../base/text.ts";
@@ -39,7 +39,7 @@ export class WorkTreeContent {
   /** Throws for a file that goes through a filter. */
   read(path: ByteString, maxBytes: number): Buffer {
     const onDisk = diskPath(this.repo.workTree, path) as string;
-    const stats = tryLstat(onDisk);
+    const stats = this.repo.files.disk.tryLstat(onDisk);
     if (stats?.isSymbolicLink()) return readlinkSync(onDisk, "buffer");
     throwIfTooLarge(stats?.size ?? 0, maxBytes);
     const conversion = this.conversionOf(path);

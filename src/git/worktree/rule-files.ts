@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
 import type { ByteString } from "../../base/byte-string.ts";
-import { tryLstat } from "../../base/files.ts";
 import { isWithin } from "../../base/paths.ts";
 import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { expandHome, userFile } from "../storage/config.ts";
-import { type FileFormat, GitFiles } from "../storage/files.ts";
+import type { FileFormat } from "../storage/files.ts";
 import type { IndexEntry } from "../storage/index-entry.ts";
 import { isRegular } from "../storage/modes.ts";
 
@@ -31,7 +30,7 @@ export function loadConfiguredFile<Value>(
     repo.config.settings.some(
       (other) => other.trusted && other.key === key && pathOf(other.value) === path && !isWithin(repo.workTree, path),
     );
-  return (isUsersOwn ? new GitFiles(repo.files.cache, () => true) : repo.files).load(path, format);
+  return (isUsersOwn ? repo.files.allowing() : repo.files).load(path, format);
 }
 
 /** A `.gitignore` or the like from the work tree. As in git, a link is not followed. */
@@ -41,7 +40,7 @@ export function loadWorkTreeFile<Value>(
   format: FileFormat<Value>,
 ): Value | undefined {
   const onDisk = diskPath(repo.workTree, path);
-  const stats = tryLstat(onDisk as string);
+  const stats = repo.files.disk.tryLstat(onDisk as string);
   return stats?.isFile() ? repo.files.cache.load(onDisk, stats, format) : undefined;
 }
 

@@ -1,7 +1,7 @@
-import { lstatSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { lstat } from "node:fs/promises";
 import type { ByteString } from "../../base/byte-string.ts";
-import { errorCode, isMissing } from "../../base/errors.ts";
+import { errorCode } from "../../base/errors.ts";
 import { folderOf } from "../../base/paths.ts";
 import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
@@ -27,9 +27,9 @@ export class WorkTreeStats {
     }
     if (!this.isDirectory(folderOf(path))) return undefined;
     try {
-      return lstatSync(diskPath(this.repo.workTree, path), { throwIfNoEntry: false });
+      return this.repo.files.disk.lstat(diskPath(this.repo.workTree, path) as string);
     } catch (error) {
-      if (isMissing(error) || errorCode(error) === "ENAMETOOLONG") return undefined;
+      if (errorCode(error) === "ENAMETOOLONG") return undefined;
       throw error;
     }
   }

@@ -39,13 +39,13 @@ export async function dependencies(job: Job, workspace: Workspace, request: Depe
     if (path !== undefined) throw new LensError('View "projects" takes no "relative_path"; drop one of them.');
     return { rows: projectRows(job, await projectGraph(job, workspace, named), named, depth) };
   }
-  workspace.use(Indexer).insist(job);
+  workspace.use(Indexer).waitLonger(job);
   const graph = new FileGraph(job, workspace);
   const project =
     named ?? (path === undefined ? undefined : onlyHolderOf(workspace, path, await workspace.registry.all(job)));
   const found =
     view === "entry_points" || view === "orphans" || view === "cycles"
-      ? { rows: await surveyProjects(graph, view, project ? [project] : await workspace.registry.all(job), path ?? "") }
+      ? { rows: await rowsOfProjects(graph, view, project ? [project] : await workspace.registry.all(job), path ?? "") }
       : await followFiles(graph, view, project, request);
   graph.reportGaps();
   return found;
@@ -62,7 +62,7 @@ function onlyHolderOf(workspace: Workspace, path: string, projects: Project[]): 
   );
 }
 
-async function surveyProjects(
+async function rowsOfProjects(
   graph: FileGraph,
   view: ProjectView,
   projects: Project[],

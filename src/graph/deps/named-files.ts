@@ -31,7 +31,7 @@ export async function withNamings(
   if (sought.length === 0) return orphans;
   const { files, truncated } = await searchText(job, workspace, {
     query: sought.map(({ file }) => patternFor(file.path)).join("|"),
-    areas: [{ project }],
+    sets: [{ project }],
     filter: (path) => !isProse(path),
     limit: MAX_LINES,
   });

@@ -26,7 +26,7 @@ const IMPLICIT_NAME =
 const isImplicit = (path: string): boolean => IMPLICIT_KIND.test(path) || IMPLICIT_NAME.test(fileNameOf(path));
 
 const isIndexed = ({ index }: Modules, path: string): boolean =>
-  index.files.has(path) && !index.files.get(path)?.skipped;
+  index.fileAt(path) !== undefined && !index.fileAt(path)?.skipped;
 
 /** The files that a manifest offers to importers or runs. */
 function declaredBy(modules: Modules, found: Package): (string | undefined)[] {

@@ -136,8 +136,12 @@ export class FileGraph {
   reportGaps(): void {
     for (const modules of this.graphs.keys()) {
       modules.around.tsconfigs.reportProblems(this.job);
-      const skipped = [...modules.index.files].filter(([path, file]) => file.skipped && modules.understands(path));
-      const [path, file] = skipped[0] ?? [];
+      const { index } = modules;
+      const skipped = index.filesWithGaps.filter(
+        ({ path }) => index.fileAt(path)?.skipped && modules.understands(path),
+      );
+      const path = skipped[0]?.path ?? "";
+      const file = index.fileAt(path);
       if (!file) continue;
       this.job.omit(
         `${modules.project.label}: the imports of ${counted(skipped.length, "unindexed file")} are unknown, such as ${path} (${file.skipped}).`,

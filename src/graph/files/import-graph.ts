@@ -1,14 +1,17 @@
 import { pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
+import { pathsOf } from "../../files/snapshot.ts";
 import { LINKS } from "../../index/analyses.ts";
-import type { ProjectIndex } from "../../index/project-index.ts";
+import type { Content } from "../../index/content.ts";
+import type { Change, ProjectIndex } from "../../index/project-index.ts";
 import { languageById } from "../../languages/index.ts";
+import type { Dependency, Surroundings } from "../../languages/resolution/resolver.ts";
 import type { FileFacts, Import } from "../../languages/shared/facts.ts";
 import type { Links, PathUse } from "../../languages/shared/links.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { ModuleFile } from "../modules/layout.ts";
-import type { Modules } from "../modules/modules.ts";
+import type { Modules, Resolution } from "../modules/modules.ts";
 import type { FileLink } from "./link.ts";
 import { type Offer, offeredNames, ownNames } from "./offered-names.ts";
 
@@ -34,9 +37,21 @@ export class ImportGraph {
   private unread?: string[];
 
   constructor(
-    private readonly modules: Modules,
-    private readonly analysed: ReadonlyMap<string, Links>,
+    public modules: Modules,
+    private readonly analysed: Map<string, Links>,
   ) {}
+
+  /** Takes in edits that change no other file's links. The edited files' own are worked out again when asked for. */
+  update(modules: Modules, edited: readonly string[], analysed: ReadonlyMap<string, Links>): void {
+    this.modules = modules;
+    for (const [path, links] of analysed) this.analysed.set(path, links);
+    for (const from of modules.layout.located(edited)) {
+      for (const { to } of this.outgoing.get(from) ?? [])
+        this.incoming.set(to, this.incoming.get(to)?.filter((link) => link.from !== from) ?? []);
+      this.outgoing.delete(from);
+      if (!this.unread?.includes(from.path)) this.unread?.push(from.path);
+    }
+  }
 
   /** One link for each file depended on: the most telling, where there are several. */
   linksFrom(from: ModuleFile): readonly FileLink[] {
@@ -55,8 +70,8 @@ export class ImportGraph {
   }
 
   async linksTo(job: Job, to: ModuleFile): Promise<readonly FileLink[]> {
-    const { layout, index, project } = this.modules;
-    this.unread ??= [...index.files.keys()].reverse();
+    const { layout, project } = this.modules;
+    this.unread ??= layout.paths.toReversed();
     while (this.unread.length > 0 && !job.overdue) {
       for (const file of layout.located(this.unread.pop())) {
         for (const link of this.linksFrom(file)) this.incoming.getOrInsert(link.to, []).push(link);
@@ -154,23 +169,42 @@ export class ImportGraph {
 
   private indexOf({ project }: ModuleFile): ProjectIndex | undefined {
     if (project === this.modules.project) return this.modules.index;
-    const { dependenciesIn } = this.modules.around;
-    const dependencies = [...dependenciesIn("maven"), ...dependenciesIn("nuget")];
-    return dependencies.find(({ layout }) => layout.project === project)?.namespaces?.index;
+    return providersOf(this.modules.around).find(({ layout }) => layout.project === project)?.namespaces?.index;
   }
 }
 
-const known = new WeakMap<Modules, ImportGraph>();
+const known = new WeakMap<Resolution, { graph: ImportGraph; providers: ProjectIndex[] }>();
+
+const hasLinks = (content: Content | undefined): boolean =>
+  content !== undefined && !content.summary.skipped && languageById(content.summary.language)?.links !== undefined;
+
+/** Other files link to one by the names that it offers. */
+function offersTheSame({ before, after }: Change): boolean {
+  const [was, is] = [before, after].map((content) => {
+    const facts = languageById(content?.summary.language)?.links?.seesSiblings ? content?.facts : undefined;
+    return facts && offeredNames(facts);
+  });
+  return Bun.deepEquals(was, is);
+}
 
 export async function importGraphOf(job: Job, modules: Modules): Promise<ImportGraph> {
-  const before = known.get(modules);
-  if (before) return before;
-  const paths = [...modules.index.files]
-    .filter(([, { language, skipped }]) => !skipped && languageById(language)?.links)
-    .map(([path]) => path);
-  const analysed = await modules.index.analyse(job, LINKS, paths);
-  const graph = new ImportGraph(modules, analysed);
+  const { index, resolution, around } = modules;
+  const providers = providersOf(around).flatMap(({ namespaces }) => namespaces?.index ?? []);
+  const before = known.get(resolution);
+  const changes = before ? index.changesSince(before.graph.modules.index) : [];
+  const elsewhere = before?.providers.flatMap((older, at) => providers[at]?.changesSince(older) ?? []) ?? [];
+  const kept = [...changes, ...elsewhere].every(offersTheSame) ? before?.graph : undefined;
+  const paths = pathsOf(kept ? changes.filter(({ after }) => hasLinks(after)) : index.filesWhere(hasLinks));
+  const analysed = await index.analyse(job, LINKS, paths);
+  kept?.update(modules, pathsOf(changes), analysed);
+  const graph = kept ?? new ImportGraph(modules, analysed);
   // Files that time did not allow for are read by the next call.
-  if (analysed.size === paths.length) known.set(modules, graph);
+  if (analysed.size === paths.length) known.set(resolution, { graph, providers });
+  else known.delete(resolution);
   return graph;
+}
+
+/** The dependencies whose indexes say what their files offer. */
+function providersOf({ dependenciesIn }: Surroundings): Dependency[] {
+  return [...dependenciesIn("maven"), ...dependenciesIn("nuget")];
 }

@@ -39,7 +39,7 @@ const CANDIDATES_SHOWN = 10;
 /** What a change to a file, a symbol, a revision or the working tree reaches. */
 export async function impactOf(job: Job, workspace: Workspace, request: ImpactRequest): Promise<Impact> {
   const { project, depth } = request;
-  workspace.use(Indexer).insist(job);
+  workspace.use(Indexer).waitLonger(job);
   const graph = new FileGraph(job, workspace);
   const changes = await changesAskedFor(graph, request);
   const paths = changes.map(({ path }) => path);

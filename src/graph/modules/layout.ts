@@ -1,12 +1,11 @@
+import { Derived } from "../../base/derived.ts";
 import { foldersUpFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
-import { listFiles } from "../../files/listing.ts";
-import type { ProjectIndex } from "../../index/project-index.ts";
+import { pathsOf, type Snapshot, snapshotOf } from "../../files/snapshot.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { Derived } from "../derived.ts";
 import { type ManifestFile, manifestFileAt, type Package, PackageReader } from "../packages/package.ts";
 
 export interface ModuleFile {
@@ -68,30 +67,28 @@ export class Layout {
   }
 }
 
-interface Listing {
+interface Paths {
   paths: string[];
   manifests: ManifestFile[];
 }
 
 export class Layouts {
   private readonly reader = new PackageReader();
-  private readonly listings = new Derived<Listing>();
-  private readonly indexed = new WeakMap<ProjectIndex, Listing>();
+  private readonly paths = new WeakMap<Snapshot, Paths>();
   private readonly layouts = new Derived<Layout>();
 
   constructor(private readonly workspace: Workspace) {}
 
-  /** The same object until a file comes or goes, or a manifest changes. A complete index spares listing the files again. */
-  async of(job: Job, project: Project, index?: ProjectIndex): Promise<Layout> {
-    const listingOf = (paths: string[]): Listing =>
-      this.listings.get(project.path, paths, () => ({
-        paths,
-        manifests: paths.flatMap((path) => manifestFileAt(path) ?? []),
+  /** The same object until a file comes or goes, or a manifest changes. */
+  of(job: Job, project: Project): Promise<Layout> {
+    return job.once(this, project.path, async () => {
+      const snapshot = await snapshotOf(job, this.workspace, project);
+      const { paths, manifests } = this.paths.getOrInsertComputed(snapshot, ({ files }) => ({
+        paths: pathsOf(files),
+        manifests: files.flatMap(({ path }) => manifestFileAt(path) ?? []),
       }));
-    const { paths, manifests } = index?.complete
-      ? this.indexed.getOrInsertComputed(index, () => listingOf([...index.files.keys()]))
-      : listingOf((await listFiles(job, this.workspace, project)).files.map(({ path }) => path));
-    const packages = this.reader.read(job, this.workspace, project, manifests);
-    return this.layouts.get(project.path, [paths, packages], () => new Layout(project, paths, packages));
+      const packages = this.reader.read(job, this.workspace, project, manifests);
+      return this.layouts.get(project.path, [paths, packages], () => new Layout(project, paths, packages));
+    });
   }
 }

@@ -1,5 +1,6 @@
 import type { Job } from "../../base/job.ts";
-import type { ProjectIndex } from "../../index/project-index.ts";
+import type { Content } from "../../index/content.ts";
+import type { Change, ProjectIndex } from "../../index/project-index.ts";
 import type { Definition } from "../../languages/shared/facts.ts";
 
 /** Languages whose files declare a namespace, grouped by who can import whom. */
@@ -36,11 +37,13 @@ export class Namespaces {
   private readonly byName = new Map<string, string[]>();
   private readonly members = new Map<string, Map<string, string[]>>();
 
-  private constructor(readonly index: ProjectIndex) {}
+  /** `index` is replaced by later ones that declare the same. */
+  private constructor(public index: ProjectIndex) {}
 
   static async of(job: Job, index: ProjectIndex): Promise<Namespaces> {
     const namespaces = new Namespaces(index);
-    for (const [path, { language, header }] of index.files) {
+    for (const [path, { summary }] of index.entries()) {
+      const { language, header } = summary;
       const family = FAMILIES[language];
       if (!family) continue;
       const clause = header?.package;
@@ -78,8 +81,26 @@ export class Namespaces {
   }
 }
 
-const known = new WeakMap<ProjectIndex, Namespaces>();
+/** All that resolving an import may read of a file, but for its path. */
+function declarationsOf(content: Content | undefined): unknown {
+  if (!content) return undefined;
+  const { language, skipped, header } = content.summary;
+  const isRelevant = ({ kind, name }: Definition): boolean =>
+    kind === "module" || (FAMILIES[language] !== undefined && language !== "go" && !name.includes("."));
+  const definitions = content.facts?.definitions ?? [];
+  const names = definitions.filter(isRelevant).map(({ name }) => name);
+  return [language, skipped, header, names, FAMILIES[language] && namespaceBlocks(definitions)];
+}
 
+const known = new WeakMap<object, Namespaces>();
+
+/** The same object until an edit changes what some file declares. */
 export async function namespacesOf(job: Job, index: ProjectIndex): Promise<Namespaces> {
-  return known.get(index) ?? known.getOrInsert(index, await Namespaces.of(job, index));
+  const kept = known.get(index.owner);
+  const isHarmless = ({ before, after }: Change): boolean =>
+    Bun.deepEquals(declarationsOf(before), declarationsOf(after));
+  const namespaces = kept && index.changesSince(kept.index).every(isHarmless) ? kept : await Namespaces.of(job, index);
+  namespaces.index = index;
+  known.set(index.owner, namespaces);
+  return namespaces;
 }

@@ -1,7 +1,6 @@
 import { pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
-import type { Entry } from "../../files/file-tree.ts";
-import { listFiles } from "../../files/listing.ts";
+import { type Snapshot, Snapshots } from "../../files/snapshot.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type ManifestFile, manifestFileAt, type Package, PackageReader } from "./package.ts";
@@ -23,7 +22,7 @@ function depthNeededBy(packages: readonly Package[]): number {
 /** Finds each project's packages without walking all its folders, since every project is checked on every call. */
 export class PackageFinder {
   private readonly reader = new PackageReader();
-  private readonly manifests = new WeakMap<Entry, ManifestFile | undefined>();
+  private readonly manifests = new WeakMap<Snapshot, ManifestFile[]>();
   private readonly depths = new Map<string, number>();
 
   constructor(private readonly workspace: Workspace) {}
@@ -41,13 +40,11 @@ export class PackageFinder {
   }
 
   private async packagesDownTo(job: Job, project: Project, depth: number): Promise<Package[]> {
-    // What a listing skips in some other project is no concern of this call's reply.
-    const { files } = await listFiles(this.workspace.newJob(job.signal), this.workspace, project, {
-      maxDepth: depth + 1,
-      filesOnly: true,
-    });
-    const manifests = files.flatMap(
-      (entry) => this.manifests.getOrInsertComputed(entry, () => manifestFileAt(entry.path)) ?? [],
+    const snapshot = await this.workspace.use(Snapshots).of(job, project, { maxDepth: depth + 1, filesOnly: true });
+    // Files that another project skips are no concern of this reply, but manifests that went unseen are.
+    if (!snapshot.listing.complete) job.omitUnfinished(`${project.label}: time ran out while looking for manifests.`);
+    const manifests = this.manifests.getOrInsertComputed(snapshot, ({ files }) =>
+      files.flatMap(({ path }) => manifestFileAt(path) ?? []),
     );
     return this.reader.read(job, this.workspace, project, manifests);
   }

@@ -1,15 +1,15 @@
 import { posix, resolve } from "node:path";
+import { Derived } from "../../base/derived.ts";
 import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
+import { ParsedFiles } from "../../files/parsed-files.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { type ManifestFormat, manifestFormatOf } from "../../workspace/manifest-formats/index.ts";
 import { FOLDER_NAME_VARIABLE } from "../../workspace/manifest-formats/jvm.ts";
 import type { Ecosystem, Manifest, Requirement } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { Derived } from "../derived.ts";
-import { ParsedFiles } from "../parsed-files.ts";
 
 /** Where a manifest is, and what that says about it. */
 export interface ManifestFile {
@@ -53,7 +53,7 @@ export class PackageReader {
   read(job: Job, workspace: Workspace, project: Project, files: readonly ManifestFile[]): Package[] {
     const parsedFiles = workspace.use(ParsedFiles);
     const parsed = files.map(({ file, format, isAuxiliary }) => {
-      const result = parsedFiles.read(project, file, format.parse);
+      const result = parsedFiles.read(project, file, format.parse, job.disk);
       if (result.problem && !isAuxiliary) {
         job.omit(`${project.label}: ${file} could not be parsed, so its dependencies are unknown (${result.problem}).`);
       }

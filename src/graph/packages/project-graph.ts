@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
+import { Derived } from "../../base/derived.ts";
 import { nearestTo } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Requirement } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { Derived } from "../derived.ts";
 import { PackageFinder } from "./discovery.ts";
 import { type Package, packageKey } from "./package.ts";
 
@@ -109,23 +109,21 @@ export class ProjectGraph {
   }
 }
 
-class ProjectGraphs {
-  readonly graphs = new Derived<ProjectGraph>();
-  readonly byJob = new WeakMap<Job, { projects: Project[]; graph: ProjectGraph }>();
-}
+class ProjectGraphs extends Derived<ProjectGraph> {}
 
 /**
  * The graph of the workspace as it is on disk now; the same object until a manifest changes.
  * `also` adds a project that the registry may not list, such as a linked worktree.
  */
 export async function projectGraph(job: Job, workspace: Workspace, also?: Project): Promise<ProjectGraph> {
-  const { graphs, byJob } = workspace.use(ProjectGraphs);
-  const covers = (projects: Project[]): boolean => !also || projects.some(({ path }) => path === also.path);
-  const known = byJob.get(job);
-  if (known && covers(known.projects)) return known.graph;
-
   const listed = await workspace.registry.all(job);
-  const projects = also && !covers(listed) ? [...listed, also] : listed;
+  const extra = also && !listed.some(({ path }) => path === also.path) ? [also] : [];
+  return job.once(projectGraph, extra[0]?.path ?? "", () =>
+    graphOf(job, workspace, [...listed, ...extra], extra.length > 0 ? "extended" : "listed"),
+  );
+}
+
+async function graphOf(job: Job, workspace: Workspace, projects: Project[], key: string): Promise<ProjectGraph> {
   const packages: Package[][] = [];
   // A project on its own has nothing to be linked with.
   for (const project of projects.length > 1 ? projects : []) {
@@ -138,11 +136,5 @@ export async function projectGraph(job: Job, workspace: Workspace, also?: Projec
     packages.push(await workspace.use(PackageFinder).packagesOf(job, project));
     await job.yieldIfDue();
   }
-  const graph = graphs.get(
-    projects === listed ? "listed" : "extended",
-    packages,
-    () => new ProjectGraph(packages.flat()),
-  );
-  byJob.set(job, { projects, graph });
-  return graph;
+  return workspace.use(ProjectGraphs).get(key, packages, () => new ProjectGraph(packages.flat()));
 }

@@ -41,10 +41,10 @@ export async function findAssets(
   const projects = project ? [project] : ASSET_FILE.test(symbol) ? await workspace.registry.all(job) : [];
   const targets: Target[] = [];
   for (const home of projects.filter((found) => found === project || workspace.gate.find(found, "Assets"))) {
-    const { files } = (await modulesOf(job, workspace, home)).index;
+    const { layout } = await modulesOf(job, workspace, home);
     const isNamed = (file: string): boolean => `/${file}`.endsWith(`/${symbol}`) || stemOf(file) === symbol;
-    for (const file of files.keys()) {
-      if (!files.has(`${file}.meta`) || !isNamed(file) || (path !== undefined && !isInside(path, file))) continue;
+    for (const file of layout.paths) {
+      if (!layout.has(`${file}.meta`) || !isNamed(file) || (path !== undefined && !isInside(path, file))) continue;
       targets.push({ project: home, path: file, definitions: [wholeFile(file)] });
     }
   }

@@ -26,7 +26,7 @@ function linksFrom(file: SourceFile, id: number): Link[] {
   const { referents, isOpen } = verdictOn(file, id);
   const [, name, line] = file.expr(id) as Mention;
   if (referents.length === 0) {
-    const isOurs = isOpen && file.modules.index.definitionsNamed(name).length > 0;
+    const isOurs = isOpen && file.definitionsNamed(name).length > 0;
     return isOurs ? [{ project: file.project, path: file.path, line, confidence: "name" }] : [];
   }
   const isDefinition = ({ project, path, line, name }: Link): boolean =>

@@ -1,8 +1,11 @@
 // What some functions call inside their own project, for a caller that has just checked that project and is in a hurry.
+
 import type { Job } from "../../base/job.ts";
-import type { Located, ProjectIndex } from "../../index/project-index.ts";
+import { Indexer } from "../../index/indexer.ts";
+import { indexOf, type Located, type ProjectIndex } from "../../index/project-index.ts";
+import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { confinedTo } from "../modules/modules.ts";
+import { localModules, type Modules } from "../modules/modules.ts";
 import { calleesOf } from "./callees.ts";
 import type { Tracing } from "./link.ts";
 import { type Program, Programs } from "./resolve/program.ts";
@@ -11,16 +14,20 @@ import { definitionAt } from "./targets.ts";
 /** Kept apart from those of `trace`, which see other projects too. */
 class LocalPrograms extends Programs {
   readonly callees = new WeakMap<Program, Map<string, Located[]>>();
+
+  protected override readonly open = async (job: Job, project: Project): Promise<Modules> => {
+    const { workspace } = this;
+    return localModules(job, workspace, indexOf(workspace, await workspace.use(Indexer).viewOf(job, project)));
+  };
 }
 
-/** In the order of the calls, with no guesses. What it skips goes unreported. */
+/** In the order of the calls, with no guesses. */
 export async function localCallees(
-  caller: Job,
+  job: Job,
   workspace: Workspace,
   index: ProjectIndex,
   callers: readonly Located[],
 ): Promise<Located[]> {
-  const job = confinedTo(caller, workspace, index);
   const programs = workspace.use(LocalPrograms);
   const program = await programs.of(job, index.project);
   const known = programs.callees.getOrInsert(program, new Map());

@@ -3,7 +3,7 @@ import type { Job } from "../../base/job.ts";
 import { type ExprId, isMention, UNWRITTEN } from "../../languages/shared/usage-form.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { ModuleFile } from "../modules/layout.ts";
-import type { Modules } from "../modules/modules.ts";
+import { keepsImports, type Modules, ModulesCache } from "../modules/modules.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import type { Tracing } from "./link.ts";
 import { verdictOn } from "./resolve/referents.ts";
@@ -35,29 +35,30 @@ export async function filesMentioning(
 ): Promise<SourceFile[]> {
   const { job, program } = tracing;
   const located = await program.settle(job, projects, (project) => {
-    const { files } = program.modulesOf(project).index;
+    const { index } = program.modulesOf(project);
     const paths = program.pathsMentioning(project, word.replace(/^#|!$/, ""));
-    return paths.filter((path) => areAkin(files.get(path)?.language, like.language)).map((path) => ({ project, path }));
+    return paths
+      .filter((path) => areAkin(index.fileAt(path)?.language, like.language))
+      .map((path) => ({ project, path }));
   });
   return program.settle(job, located, ({ project, path }) => program.filesAt(project, [path]));
 }
 
-const knownImporters = new WeakMap<Modules, Map<string, string[]>>();
+const knownImporters = new ModulesCache<Map<string, string[]>>(keepsImports);
 
 /** A project's JavaScript and TypeScript files, by each file that they import. */
-async function importersIn(job: Job, modules: Modules): Promise<Map<string, string[]>> {
-  const before = knownImporters.get(modules);
-  if (before) return before;
-  const { index } = modules;
-  const importers = new Map<string, string[]>();
-  for (const [path, { language }] of index.files) {
-    for (const { source } of areAkin(language, "javascript") ? (index.factsOf(path)?.imports ?? []) : []) {
-      for (const imported of modules.resolve(path, source))
-        importers.getOrInsert(`${imported.project.path}/${imported.path}`, []).push(path);
+function importersIn(job: Job, modules: Modules): Promise<Map<string, string[]>> {
+  return knownImporters.of(modules, async () => {
+    const importers = new Map<string, string[]>();
+    for (const [path, content] of modules.index.entries()) {
+      for (const { source } of areAkin(content.summary.language, "javascript") ? (content.facts?.imports ?? []) : []) {
+        for (const imported of modules.resolve(path, source))
+          importers.getOrInsert(`${imported.project.path}/${imported.path}`, []).push(path);
+      }
+      await job.yieldIfDue();
     }
-    await job.yieldIfDue();
-  }
-  return knownImporters.getOrInsert(modules, importers);
+    return importers;
+  });
 }
 
 /** A default export has whatever name its importers give it. */

@@ -78,7 +78,7 @@ export class Rows {
     const texts = this.workspace.use(LineTexts);
     for (const row of rows) {
       const { project, file: path, line } = row;
-      const hash = (await modulesOf(this.job, this.workspace, project)).index.files.get(path)?.hash;
+      const hash = (await modulesOf(this.job, this.workspace, project)).index.fileAt(path)?.hash;
       row.text ||= texts.at(this.job, { project, path, line, hash });
       await this.job.yieldIfDue();
     }

@@ -33,7 +33,7 @@ export async function findTargets(job: Job, workspace: Workspace, request: Targe
     throw new LensError(`The symbol ${quoted(symbol)} is blank; give a name such as "Cart.add".`);
   const { name, file } = readSymbol(symbol);
   const query = new NameQuery(name);
-  workspace.use(Indexer).insist(job, /[\p{L}\p{N}_]+/u.exec(query.shortName)?.[0]);
+  workspace.use(Indexer).waitLonger(job, /[\p{L}\p{N}_]+/u.exec(query.shortName)?.[0]);
   const named = project
     ? namedIn(await modulesOf(job, workspace, project), query)
     : await namedAnywhere(job, workspace, query);
@@ -54,9 +54,9 @@ function within(place: string | undefined, all: Found[]): Found[] {
 }
 
 function namedIn({ index, around }: Modules, query: NameQuery): Found[] {
-  const { project, contents } = index;
+  const { project } = index;
   const isMeant = ({ path, definition }: Located): boolean => {
-    const content = contents.get(path);
+    const content = index.contentOf(path);
     // A Go package need not be named like its folder.
     const location = [project.name, path, ...around.namespaces.declaredBy(path)].join("/");
     return content !== undefined && query.isExact(placedIn(location, content, definition));

@@ -16,8 +16,8 @@ export async function wordMatches(
   isCall = false,
 ): Promise<Link[]> {
   const query = `(?:^|${EDGE})${literalPattern(word)}${isCall ? String.raw`\s*\(` : `(?:$|${EDGE})`}`;
-  const areas = projects.map((project) => ({ project }));
-  const { files, truncated } = await searchText(job, workspace, { query, areas, limit: job.limits.mention_lines });
+  const sets = projects.map((project) => ({ project }));
+  const { files, truncated } = await searchText(job, workspace, { query, sets, limit: job.limits.mention_lines });
   if (truncated)
     job.omit(
       `Only ${job.limits.mention_lines} of the lines that hold the word were looked at; search can narrow them by folder.`,

@@ -44,7 +44,7 @@ export async function referencesTo(tracing: Tracing, target: Target): Promise<Li
   const matches = await wordMatches(job, workspace, projects, shortName);
   const unjudged = await program.settle(job, matches, (match) => {
     const { project, path, line } = match;
-    const definitions = program.modulesOf(project).index.definitionsNamed(shortName);
+    const definitions = program.definitionsNamed(project, shortName);
     const isDefinition = definitions.some((found) => found.path === path && found.definition.line === line);
     return isDefinition || judged.has(keyOf(match)) ? [] : [match];
   });

@@ -3,11 +3,11 @@
 import { nearestTo } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
+import { ParsedFiles } from "../../files/parsed-files.ts";
 import { scanFiles } from "../../files/scan.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { FileLink } from "../files/link.ts";
 import type { Layout, ModuleFile } from "../modules/layout.ts";
-import { ParsedFiles } from "../parsed-files.ts";
 import {
   ANY_GUID,
   assemblyNameIn,
@@ -111,7 +111,7 @@ export class UnityAssets {
     const paths: string[] = [];
     if (patterns.length === 0) return paths;
     await scanFiles(this.job, this.workspace, {
-      areas: [{ project: this.layout.project }],
+      sets: [{ project: this.layout.project }],
       filter: ({ path }) => filter(path),
       patterns: patterns.length > MAX_PATTERNS ? [ANY_GUID] : patterns,
       ignoreCase: false,

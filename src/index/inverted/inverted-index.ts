@@ -1,13 +1,11 @@
 // Which of a worktree's files define a name or hold a term, as the index last had them. It only points at files: what
 // they hold is then taken from the index, so a call that spans many projects need load no more than its hits.
+
 import { rmSync } from "node:fs";
-import { forEachConcurrent } from "../../base/concurrent.ts";
 import type { Job } from "../../base/job.ts";
 import { isUnchanged } from "../../base/stamp.ts";
-import type { Entry } from "../../files/file-tree.ts";
-import type { FileSet } from "../../files/listing.ts";
-import { statsAt } from "../../files/stats/packed-stats.ts";
-import type { StatPool } from "../../files/stats/stat-pool.ts";
+import type { FileEntry } from "../../files/file-tree.ts";
+import { fileAt, type Snapshot } from "../../files/snapshot.ts";
 import { FORMAT } from "../cache/schema.ts";
 import { BlockFile, DamagedBlock } from "./block-file.ts";
 import { keyOf, Segment, type Stamped } from "./segment.ts";
@@ -58,96 +56,62 @@ export async function readStamps(job: Job, file: string): Promise<Stamps | undef
   return checksum === undefined ? undefined : { checksum, of: (path) => byKey.get(keyOf(path)) };
 }
 
-interface Subject {
-  /** The inverted index's own. */
-  file: string;
-  tree: string;
-  listing: FileSet;
-}
-
-const BATCH_FILES = 512;
-
-/** An inverted index as one call found it. A look-up gives undefined if it has since been replaced, or proves damaged. */
+/** An inverted index beside the files that it describes. A look-up gives undefined if it was replaced, or proves damaged. */
 export class InvertedIndex {
-  /** Files that it says nothing of, since they changed or were skipped. */
-  readonly unknown: Entry[] = [];
-  readonly partlyParsed: Entry[] = [];
-  private readonly pathsBySlot: (string | undefined)[] = [];
-  private changed = 0;
+  /** Files that changed since it was written. */
+  private readonly changed = new Set<FileEntry>();
+  private readonly skipped = new Set<FileEntry>();
+  private readonly partlyParsed = new Set<FileEntry>();
+  private readonly filesBySlot: (FileEntry | undefined)[] = [];
+  private version: number;
 
-  private constructor(
-    private readonly job: Job,
+  /** The snapshot must be checked. */
+  constructor(
     private readonly file: string,
-    private readonly checksum: number,
-    readonly listing: FileSet,
-  ) {}
-
-  /** Compares each listed file with its stamp. */
-  static async check(job: Job, { file, tree, listing }: Subject, pool: StatPool): Promise<InvertedIndex | undefined> {
-    const stamps = await readStamps(job, file);
-    if (!stamps) return undefined;
-    const invertedIndex = new InvertedIndex(job, file, stamps.checksum, listing);
-    const { files } = listing;
-    const batches = Array.from({ length: Math.ceil(files.length / BATCH_FILES) }, (_, index) =>
-      files.slice(index * BATCH_FILES, (index + 1) * BATCH_FILES),
-    );
-    let unchecked = batches.length;
-    await forEachConcurrent(job, batches, { width: pool.concurrency, waitMs: job.remainingMs }, async (batch) => {
-      invertedIndex.sort(
-        batch,
-        await pool.stat(
-          job,
-          tree,
-          batch.map(({ path }) => path),
-        ),
-        stamps,
-      );
-      unchecked--;
-    });
-    return unchecked === 0 ? invertedIndex : undefined;
-  }
-
-  get isOutdated(): boolean {
-    return isWorthRewriting(this.changed, this.listing.files.length);
-  }
-
-  /** For each term, how often each file has it. The counts stop at a handful. */
-  async filesWithTerms(terms: readonly number[]): Promise<Map<string, number>[] | undefined> {
-    const found = terms.map(() => new Map<string, number>());
-    const isSound = await this.read((segment) => {
-      for (const [index, term] of terms.entries()) this.find(segment, [term], found[index] as Map<string, number>);
-    });
-    return isSound ? found : undefined;
-  }
-
-  /** The files that define one of these short names, or of those picked from all names, given one to a line. */
-  async filesDefining(names: readonly string[] | ((lines: string) => string[])): Promise<string[] | undefined> {
-    const found = new Map<string, number>();
-    const isSound = await this.read((segment) =>
-      this.find(segment, (typeof names === "function" ? names(segment.names()) : names).map(keyOf), found),
-    );
-    return isSound ? [...found.keys()] : undefined;
-  }
-
-  private sort(files: readonly Entry[], stats: Float64Array, stamps: Stamps): void {
-    for (const [index, entry] of files.entries()) {
+    stamps: Stamps,
+    readonly snapshot: Snapshot,
+    private readonly checksum: number = stamps.checksum,
+  ) {
+    this.version = snapshot.version;
+    for (const entry of snapshot.files) {
       const stamp = stamps.of(entry.path);
-      const isCurrent = stamp && isUnchanged(stamp, statsAt(stats, index));
-      if (!isCurrent) this.changed++;
-      if (!isCurrent || stamp.extent === "skipped") this.unknown.push(entry);
-      else this.pathsBySlot[stamp.slot] = entry.path;
-      if (isCurrent && stamp.extent === "partly parsed") this.partlyParsed.push(entry);
+      if (!stamp || !isUnchanged(stamp, entry.stamp)) this.changed.add(entry);
+      else if (stamp.extent === "skipped") this.skipped.add(entry);
+      else {
+        this.filesBySlot[stamp.slot] = entry;
+        if (stamp.extent === "partly parsed") this.partlyParsed.add(entry);
+      }
     }
   }
 
-  private async read(visit: (segment: Segment) => void): Promise<boolean> {
-    return (await readSegments(this.job, this.file, visit)) === this.checksum;
+  /** Takes in the changes that checks of its snapshot have found. False when there were too many to tell. */
+  follow(): boolean {
+    const { snapshot } = this;
+    const changes = snapshot.changesSince(this.version);
+    this.version = snapshot.version;
+    for (const file of changes ?? []) if (fileAt(snapshot.files, file.path) === file) this.changed.add(file);
+    return changes !== undefined;
   }
 
-  private find(segment: Segment, keys: readonly number[], into: Map<string, number>): void {
-    segment.find(keys, (slot, count) => {
-      const path = this.pathsBySlot[slot];
-      if (path !== undefined) into.set(path, Math.max(count, into.get(path) ?? 0));
-    });
+  get isOutdated(): boolean {
+    return isWorthRewriting(this.changed.size, this.snapshot.files.length);
+  }
+
+  /** The files that it cannot answer for. */
+  unknownFiles(withPartlyParsed = false): FileEntry[] {
+    const unknown = this.changed.union(this.skipped);
+    return [...(withPartlyParsed ? unknown.union(this.partlyParsed) : unknown)];
+  }
+
+  /** How often each file has one of some keys, which may be picked from a segment's names. */
+  async find(job: Job, keysIn: (segment: Segment) => readonly number[]): Promise<Map<string, number> | undefined> {
+    const found = new Map<string, number>();
+    const checksum = await readSegments(job, this.file, (segment) =>
+      segment.find(keysIn(segment), (slot, count) => {
+        const file = this.filesBySlot[slot];
+        if (file && !this.changed.has(file)) found.set(file.path, Math.max(count, found.get(file.path) ?? 0));
+      }),
+    );
+    return checksum === this.checksum ? found : undefined;
   }
 }

@@ -1,9 +1,8 @@
 import { forEachConcurrent } from "../../base/concurrent.ts";
 import { errorCode } from "../../base/errors.ts";
-import { tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
-import { isUnchanged } from "../../base/stamp.ts";
-import { type FileSet, listFiles } from "../../files/listing.ts";
+import { isUnchanged, type Stamp, stampOf } from "../../base/stamp.ts";
+import { snapshotOf } from "../../files/snapshot.ts";
 import { StatPool } from "../../files/stats/stat-pool.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -11,7 +10,7 @@ import { invertedIndexIn } from "../cache/folder.ts";
 import { FORMAT } from "../cache/schema.ts";
 import type { FileRecord } from "../cache/store.ts";
 import type { Stores } from "../cache/stores.ts";
-import type { Survey } from "../survey.ts";
+import type { IndexView } from "../index-view.ts";
 import { writeBlocks } from "./block-file.ts";
 import { InvertedIndex, isWorthRewriting, readStamps } from "./inverted-index.ts";
 import { SegmentPacker } from "./segment.ts";
@@ -20,7 +19,7 @@ import { SegmentPacker } from "./segment.ts";
 export class InvertedIndexes {
   /** By worktree. Finding a file again would mean opening the repository, and its stamps vouch for it wherever it is. */
   private readonly files = new Map<string, string>();
-  private readonly checked = new WeakMap<Job, Map<string, InvertedIndex | undefined>>();
+  private readonly opened = new Map<string, { stamp: Stamp; index: InvertedIndex }>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -29,53 +28,56 @@ export class InvertedIndexes {
 
   /** 0 when the project has none. */
   bytesOf(job: Job, project: Project): number {
-    return tryLstat(this.fileOf(job, project))?.size ?? 0;
+    return job.disk.tryLstat(this.fileOf(job, project))?.size ?? 0;
   }
 
-  /** Those that the projects have, in their order, checked against the disk once for each call. */
-  async of(job: Job, wanted: readonly { project: Project; listing?: FileSet }[]): Promise<Map<Project, InvertedIndex>> {
-    const { workspace } = this;
-    const pool = workspace.use(StatPool);
-    const checked = this.checked.getOrInsertComputed(job, () => new Map());
-    await forEachConcurrent(
-      job,
-      wanted,
-      { width: pool.concurrency, waitMs: job.remainingMs },
-      async ({ project, listing }) => {
-        if (checked.has(project.path) || this.bytesOf(job, project) === 0) return;
-        listing ??= await listFiles(job, workspace, project);
-        const subject = { file: this.fileOf(job, project), tree: project.path, listing };
-        checked.set(project.path, await InvertedIndex.check(job, subject, pool));
-      },
-    );
-    return new Map(
-      wanted.flatMap(({ project }) => {
-        const invertedIndex = checked.get(project.path);
-        return invertedIndex ? [[project, invertedIndex]] : [];
-      }),
-    );
+  /** Those that the projects have, compared with the disk once for each call. */
+  async of(job: Job, projects: readonly Project[]): Promise<Map<Project, InvertedIndex>> {
+    const found = new Map<Project, InvertedIndex>();
+    const concurrency = { width: this.workspace.use(StatPool).concurrency, waitMs: job.remainingMs };
+    await forEachConcurrent(job, projects, concurrency, async (project) => {
+      const index = await job.once(this, project.path, () => this.open(job, project));
+      if (index) found.set(project, index);
+    });
+    return new Map(found);
   }
 
   /** Whether this call has checked it, and found few changes. */
   isCurrent(job: Job, project: Project): boolean {
-    return this.checked.get(job)?.get(project.path)?.isOutdated === false;
+    return job.hasDone(this, project.path) && this.opened.get(project.path)?.index.isOutdated === false;
   }
 
-  /** Writes the inverted index of a whole project's survey, unless the one that is there will do. */
-  async update(job: Job, { table, paths }: Survey): Promise<void> {
+  private async open(job: Job, project: Project): Promise<InvertedIndex | undefined> {
+    const [file, known] = [this.fileOf(job, project), this.opened.get(project.path)];
+    const stats = job.disk.tryLstat(file);
+    if (!stats) return void this.opened.delete(project.path);
+    const snapshot = await snapshotOf(job, this.workspace, project);
+    await snapshot.check(job);
+    if (known?.index.snapshot === snapshot && isUnchanged(known.stamp, stats) && known.index.follow())
+      return known.index;
+    this.opened.delete(project.path);
+    const stamps = await readStamps(job, file);
+    if (!stamps) return undefined;
+    const index = new InvertedIndex(file, stamps, snapshot);
+    this.opened.set(project.path, { stamp: stampOf(stats), index });
+    return index;
+  }
+
+  /** Writes the inverted index of a whole project's view, unless the one that is there will do. */
+  async update(job: Job, { table, files }: IndexView): Promise<void> {
     const { connection } = table.store;
     // The first write makes the folder, and shows whether the cache can be written at all.
     if (!connection.exists) table.store.flush();
     if (connection.bypassed !== undefined) return;
     const file = invertedIndexIn(connection.folder, table.tree);
     this.files.set(table.tree, file);
-    const records = paths.flatMap((path): [string, FileRecord][] => {
+    const records = files.flatMap(({ path }): [string, FileRecord][] => {
       const record = table.recordOf(path);
       return record?.stamp.settled ? [[path, record]] : [];
     });
     const stamps = await readStamps(job, file);
     const changed = records.filter(([path, { stamp }]) => !isUnchanged(stamps?.of(path), stamp));
-    if (!isWorthRewriting(changed.length, paths.length)) return;
+    if (!isWorthRewriting(changed.length, files.length)) return;
     try {
       await writeBlocks(file, FORMAT, segmentsOf(job, this.workspace, records));
     } catch (error) {

@@ -2,7 +2,7 @@
 // `conventions` is the entry point, and tooling.ts adds the configured formatters and linters.
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { clip, quoted } from "../../base/text.ts";
-import { openIndex } from "../../index/project-index.ts";
+import { openIndex } from "../../index/open-index.ts";
 import { languageOf } from "../../languages/index.ts";
 import { bareCode } from "../../languages/shared/bare-code.ts";
 import type { Definition, DefinitionKind } from "../../languages/shared/facts.ts";

@@ -3,10 +3,10 @@
 import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { compareCodePoints } from "../../base/text.ts";
+import { ParsedFiles } from "../../files/parsed-files.ts";
 import { scanFiles } from "../../files/scan.ts";
 import type { Layout } from "../../graph/modules/layout.ts";
 import type { Package } from "../../graph/packages/package.ts";
-import { ParsedFiles } from "../../graph/parsed-files.ts";
 import { LANGUAGES } from "../../languages/index.ts";
 import { packageEntry, sourceBehind } from "../../languages/javascript/npm-entries.ts";
 import { Tsconfigs } from "../../languages/javascript/tsconfig.ts";
@@ -60,7 +60,7 @@ async function filesWithMain(subject: Subject, candidates: ReadonlySet<string>):
   const { job, workspace, project, under } = subject;
   const found: string[] = [];
   await scanFiles(job, workspace, {
-    areas: [{ project, under: under || undefined }],
+    sets: [{ project, under: under || undefined }],
     filter: ({ path }) => candidates.has(path) && MAINS.some(({ paths }) => paths.test(path)),
     patterns: [...new Set(MAINS.map(({ line }) => line.source))],
     ignoreCase: false,

@@ -1,8 +1,8 @@
 import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
+import type { Parsed, ParsedFiles } from "../../files/parsed-files.ts";
 import type { Layout } from "../../graph/modules/layout.ts";
-import type { Parsed, ParsedFiles } from "../../graph/parsed-files.ts";
 import { itemsOf, tableAt, textOf, textsOf } from "../../workspace/manifest-formats/manifest.ts";
 import { firstFound } from "../resolution/resolver.ts";
 
@@ -34,9 +34,9 @@ export class Tsconfigs {
   ) {}
 
   /** Whether every file that was consulted, or looked for in vain, is as it was. */
-  get isCurrent(): boolean {
+  isCurrent({ disk }: Job): boolean {
     return [...this.consulted].every(
-      ([path, parsed]) => this.files.read(this.layout.project, path, parseConfig) === parsed,
+      ([path, parsed]) => this.files.read(this.layout.project, path, parseConfig, disk) === parsed,
     );
   }
 

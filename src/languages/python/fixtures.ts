@@ -18,7 +18,7 @@ export function fixtureFor(test: Entity, position: number): Maybe {
   const fixture = file.program
     .filesAt(
       file.project,
-      paths.filter((path) => file.modules.index.files.has(path)),
+      paths.filter((path) => file.modules.index.fileAt(path)),
     )
     .flatMap((near) => near.named(name))
     .find(

@@ -126,8 +126,8 @@ export class CSharpResolver extends NamespacedResolver {
     const { namespaces } = this.around;
     if (!this.globalUsings) {
       this.globalUsings = new Map();
-      for (const [file, { header }] of namespaces.index.files) {
-        const globalUsings = (header?.globalImports ?? []).map((name) => name.replace("global::", ""));
+      for (const [file, { summary }] of namespaces.index.entries()) {
+        const globalUsings = (summary.header?.globalImports ?? []).map((name) => name.replace("global::", ""));
         if (globalUsings.length > 0)
           this.globalUsings.getOrInsertComputed(this.assemblyOf(file), () => []).push(...globalUsings);
       }

@@ -1,7 +1,6 @@
 import type { Layout, ModuleFile } from "../../graph/modules/layout.ts";
 import type { Namespaces } from "../../graph/modules/namespaces.ts";
 import type { PackageLink } from "../../graph/packages/project-graph.ts";
-import type { ProjectIndex } from "../../index/project-index.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Tsconfigs } from "../javascript/tsconfig.ts";
 
@@ -15,7 +14,6 @@ export interface Dependency extends PackageLink {
 /** All that a resolver may consult. */
 export interface Surroundings {
   layout: Layout;
-  index: ProjectIndex;
   namespaces: Namespaces;
   tsconfigs: Tsconfigs;
   dependenciesIn(ecosystem: Ecosystem): readonly Dependency[];
@@ -29,6 +27,8 @@ export interface Resolver {
   /** The files that `path` sees without importing them, itself perhaps among them. */
   siblingsOf?(path: string): readonly string[];
 }
+
+export type MakeResolver = (around: Surroundings) => Resolver;
 
 /** The first result that is not undefined. */
 export function firstFound<Item, Found>(

@@ -72,7 +72,7 @@ export class RustResolver implements Resolver {
   }
 
   private declaresModule(path: string, name: string): boolean {
-    const definitions = this.around.index.factsOf(path)?.definitions ?? [];
+    const definitions = this.around.namespaces.index.factsOf(path)?.definitions ?? [];
     return definitions.some(({ kind, shortName }) => kind === "module" && shortName.replace("r#", "") === name);
   }
 

@@ -9,7 +9,7 @@ import { foundOf, overlap, type Passage } from "../passage.ts";
 import { checkWording } from "../query.ts";
 import { rankedPassages } from "../routes/ranked.ts";
 import { Search } from "../routes/search.ts";
-import { partsOf } from "../scope.ts";
+import { fileSetsOf } from "../scope.ts";
 import { recentCommits } from "./commits.ts";
 import { hintedPassages } from "./hints.ts";
 import { Neighbourhood, type Seed } from "./neighbours.ts";
@@ -38,7 +38,12 @@ export async function makeBrief(
   { task, project, hints, max_tokens }: BriefRequest,
 ): Promise<Section[]> {
   checkWording("task", task, job.limits.query_chars);
-  const search = new Search(job, workspace, await partsOf(job, workspace, [project], {}), [task, ...hints].join("\n"));
+  const search = new Search(
+    job,
+    workspace,
+    await fileSetsOf(job, workspace, [project], {}),
+    [task, ...hints].join("\n"),
+  );
   const hinted = await hintedPassages(search, hints);
   const wanted = Math.min(SNIPPETS.most, Math.max(SNIPPETS.least, Math.floor(max_tokens / TOKENS_PER_SNIPPET)));
   const passages = distinct(

@@ -59,8 +59,8 @@ export async function filesNamed(search: Search, text: string): Promise<Passage[
   const [, spelled = text, line] = /^(.*?):(\d+)(?:[-:]\d+)?$/.exec(text) ?? [];
   const tail = `/${spelled.replaceAll("\\", "/").replace(/^\.?\//, "")}`;
   if (!/[./]|^[A-Z]\w*file$/.test(spelled)) return [];
-  const files = search.parts.flatMap(({ project, paths }) =>
-    [...paths].filter((path) => `${project.path}/${path}`.endsWith(tail)).map((path) => ({ project, path })),
+  const files = search.sets.flatMap(({ project, files }) =>
+    files.filter(({ path }) => `${project.path}/${path}`.endsWith(tail)).map(({ path }) => ({ project, path })),
   );
   const documents = await documentsByKey(search);
   return files
@@ -74,13 +74,13 @@ export async function filesNamed(search: Search, text: string): Promise<Passage[
 
 export async function definitionsOf(search: Search, name: string): Promise<Passage[]> {
   if (!isIdentifier(name)) return [];
-  const { job, workspace, parts } = search;
+  const { job, workspace, sets } = search;
   const scores = new Map<string, number>();
   for (const { document, score } of (await search.ranking()).chunks) scores.getOrInsert(fileKey(document), score);
-  const found = await findSymbols(job, workspace, { projects: parts.map(({ project }) => project), name });
+  const found = await findSymbols(job, workspace, { projects: sets.map(({ project }) => project), name });
   const kept = found.filter(
     ({ match, project, path, definition }) =>
-      match === "exact" && definition.kind !== "heading" && isInScope(parts, project, path),
+      match === "exact" && definition.kind !== "heading" && isInScope(sets, project, path),
   );
   const keyed = [...Map.groupBy(kept, fileKey)].flatMap(([file, symbols]) =>
     symbols.map((symbol, place) => ({ symbol, key: [...importanceOf(symbol, place), -(scores.get(file) ?? 0)] })),
@@ -133,9 +133,9 @@ async function mentionsOf(search: Search, text: string): Promise<Passage[]> {
 
 /** Past `mention_lines`, mentions are taken from the best-ranked files alone. */
 async function linesWith(search: Search, text: string): Promise<FileHits[]> {
-  const { job, workspace, parts } = search;
+  const { job, workspace, sets } = search;
   const find = (limit: number, filter?: TextQuery["filter"]): ReturnType<typeof searchText> =>
-    searchText(job, workspace, { query: patternFor(text), areas: parts, filter, limit });
+    searchText(job, workspace, { query: patternFor(text), sets: sets, filter, limit });
   const all = await find(job.limits.mention_lines);
   if (!all.truncated) return all.files;
   job.omit(

@@ -12,10 +12,10 @@ const MAX_TARGETS = 8;
 const LINES_AROUND = 2;
 
 export async function relatedPassages(search: Search, { symbol, direction }: Relation): Promise<Passage[]> {
-  const { job, workspace, parts } = search;
-  const project = parts.length === 1 ? parts[0]?.project : undefined;
+  const { job, workspace, sets } = search;
+  const project = sets.length === 1 ? sets[0]?.project : undefined;
   const everywhere = await findTargets(job, workspace, { symbol, project, direction });
-  const own = everywhere.filter((target) => parts.some((part) => part.project.path === target.project.path));
+  const own = everywhere.filter((target) => sets.some((set) => set.project.path === target.project.path));
   const targets = own.length > 0 ? own : everywhere;
   if (targets.length === 0) return [];
   if (targets.length > 1) {
@@ -24,7 +24,7 @@ export async function relatedPassages(search: Search, { symbol, direction }: Rel
   }
   const { rows, unresolved } = await traceFrom(job, workspace, targets.slice(0, MAX_TARGETS), { direction });
   const inside = rows
-    .filter((row) => isInScope(parts, row.project, row.file))
+    .filter((row) => isInScope(sets, row.project, row.file))
     .sort((a, b) => roleOrder(a.file) - roleOrder(b.file));
   if (inside.length < rows.length)
     job.omit(`Outside the scope: ${counted(rows.length - inside.length, "more line")}; trace lists them.`);

@@ -1,10 +1,10 @@
 import type { Job } from "../../base/job.ts";
+import type { ListedFileSet } from "../../files/snapshot.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Corpus, openCorpus } from "../corpus.ts";
 import { parseQuestion, type Question } from "../ranking/question.ts";
 import { type Ranking, rank } from "../ranking/rank.ts";
 import type { Signal } from "../ranking/signals.ts";
-import type { Part } from "../scope.ts";
 import { Texts } from "../texts.ts";
 
 /** One query over one scope: what its routes share, each made when first needed. */
@@ -17,7 +17,7 @@ export class Search {
   constructor(
     readonly job: Job,
     readonly workspace: Workspace,
-    readonly parts: readonly Part[],
+    readonly sets: readonly ListedFileSet[],
     readonly query: string,
     /** Signals to leave out, to measure what each is worth. */
     private readonly without: readonly Signal[] = [],
@@ -27,7 +27,7 @@ export class Search {
   }
 
   corpus(): Promise<Corpus> {
-    this.opened ??= openCorpus(this.job, this.workspace, this.parts, this.question);
+    this.opened ??= openCorpus(this.job, this.workspace, this.sets, this.question);
     return this.opened;
   }
 

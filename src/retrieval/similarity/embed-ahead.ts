@@ -3,7 +3,7 @@ import { Indexer } from "../../index/indexer.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { documentsIn } from "../documents.ts";
-import { partsOf } from "../scope.ts";
+import { fileSetsOf, isInScope } from "../scope.ts";
 import { type Model, modelFor, Vectorizer } from "./vectorizer.ts";
 
 /** A person who runs a command can wait for a server that has to load its model. */
@@ -33,11 +33,11 @@ export async function embedProject(
 ): Promise<{ files: number; embedded: number; notes: string[] }> {
   const job = patientJob(workspace);
   const vectorizer = workspace.use(Vectorizer);
-  const { survey } = await workspace.use(Indexer).build(project);
-  const parts = await partsOf(job, workspace, [project], {});
+  const { view } = await workspace.use(Indexer).build(project);
+  const sets = await fileSetsOf(job, workspace, [project], {});
   const documents = vectorizer.embeddable(
-    parts,
-    documentsIn(survey).filter(({ path }) => parts[0]?.paths.has(path)),
+    job,
+    documentsIn(view).filter(({ path }) => isInScope(sets, project, path)),
   );
   const missing = await vectorizer.missing(job, model, documents);
   await vectorizer.fill(job, model, missing);

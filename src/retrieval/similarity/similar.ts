@@ -9,10 +9,10 @@ const NEIGHBOURS = 100;
 
 /** The chunks nearest in meaning to the query, best first. Throws a `LensError` when the model or the store fails. */
 export async function similarChunks(search: Search): Promise<Similar[]> {
-  const { job, workspace, parts, question } = search;
+  const { job, workspace, question } = search;
   const { vector, ...model } = await modelFor(job, workspace, search.query);
   const vectorizer = workspace.use(Vectorizer);
-  const documents = vectorizer.embeddable(parts, (await search.corpus()).documents);
+  const documents = vectorizer.embeddable(job, (await search.corpus()).documents);
   await catchUp(search, model, documents);
 
   const found: Similar[] = [];

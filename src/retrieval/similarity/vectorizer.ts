@@ -1,4 +1,5 @@
 // Keeps the vector store filled with the chunks of the documents that may be embedded.
+
 import { LensError, reasonOf } from "../../base/errors.ts";
 import { Job } from "../../base/job.ts";
 import { warn } from "../../base/log.ts";
@@ -13,8 +14,7 @@ import { wordsOf } from "../../syntax/terms.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Document } from "../documents.ts";
-import { anyPattern } from "../project-context.ts";
-import type { Part } from "../scope.ts";
+import { anyPattern, contextOf } from "../project-context.ts";
 import { Texts } from "../texts.ts";
 
 /** Files are embedded and stored together until they have this many chunks. */
@@ -58,9 +58,10 @@ export class Vectorizer {
   }
 
   /** The documents that neither the user nor their project keeps out of embeddings. */
-  embeddable(parts: readonly Part[], documents: readonly Document[]): Document[] {
-    const contexts = new Map(parts.map(({ project, context }) => [project.path, context]));
-    return documents.filter(({ project, path }) => contexts.get(project.path)?.mayEmbed(path) && !this.isKeptOut(path));
+  embeddable(job: Job, documents: readonly Document[]): Document[] {
+    return documents.filter(
+      ({ project, path }) => contextOf(job, this.workspace, project).mayEmbed(path) && !this.isKeptOut(path),
+    );
   }
 
   /** Those of the documents that have no vectors yet, in order. */

@@ -28,7 +28,7 @@ function findParts(type: Entity): Entity[] {
     return merges ? file.declaredIn(scope, name).filter((part) => part.kind === "type") : [type];
   }
   const near = new Set([file.path, ...file.modules.siblingsOf(file.path)]);
-  const paths = file.modules.index.definitionsNamed(name).flatMap(({ path }) => (near.has(path) ? [path] : []));
+  const paths = file.definitionsNamed(name).flatMap(({ path }) => (near.has(path) ? [path] : []));
   const isTwin = (part: Entity): boolean => part.isPartial === true && part.generics?.length === type.generics?.length;
   return file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(isTwin));
 }
@@ -95,7 +95,7 @@ export function inherits(type: Entity, ancestor: Entity): boolean {
 /** Whether an `impl` gives a type a trait: by its name, or as one of all the types that meet some bound. */
 export function implementsTrait(value: Value, trait: Entity, from: SourceFile): "named" | "blanket" | undefined {
   const near = value.kind === "instance" ? [value.type.file, trait.file, from] : [trait.file, from];
-  const targets = [...new Set(near.map(({ modules }) => modules))].flatMap(({ project }) =>
+  const targets = [...new Set(near.map(({ project }) => project))].flatMap((project) =>
     from.program
       .filesAt(
         project,

@@ -153,9 +153,12 @@ function ownMembers(holder: Value, lookup: Lookup, isStatic: boolean): Entity[] 
 
 /** The files of some projects that have a definition which passes `test`. */
 function filesDefining(name: string, near: SourceFile[], test: (definition: Definition) => boolean): SourceFile[] {
-  return [...new Set(near.map(({ modules }) => modules))].flatMap(({ project, index }) => {
-    const paths = index.definitionsNamed(name).flatMap(({ path, definition }) => (test(definition) ? [path] : []));
-    return (near[0] as SourceFile).program.filesAt(project, paths);
+  return [...new Set(near.map(({ project }) => project))].flatMap((project) => {
+    const { program } = near[0] as SourceFile;
+    const paths = program
+      .definitionsNamed(project, name)
+      .flatMap(({ path, definition }) => (test(definition) ? [path] : []));
+    return program.filesAt(project, paths);
   });
 }
 

@@ -19,7 +19,6 @@ import {
 } from "../../../languages/shared/usage-form.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { ModuleFile } from "../../modules/layout.ts";
-import type { Modules } from "../../modules/modules.ts";
 import { selfOf, valueAt } from "./evaluate.ts";
 import { fieldOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
@@ -90,15 +89,17 @@ function lookUp(lookup: Lookup, innermost: ScopeId, at: ExprId): Meaning[] {
 }
 
 /** Global imports are kept in files that define nothing, or are named for them. */
-function filesOfGlobalImports({ index }: Modules): string[] {
+function filesOfGlobalImports({ program, project, modules: { index }, language }: SourceFile): string[] {
   const holdsThem = (path: string): boolean =>
-    index.factsOf(path)?.definitions.length === 0 || /global|usings|program\.cs$/i.test(path);
-  return [...index.files].flatMap(([path, { language }]) => (language === "csharp" && holdsThem(path) ? [path] : []));
+    index.fileAt(path)?.definitionCount === 0 || /global|usings|program\.\w+$/i.test(path);
+  return program
+    .pathsMentioning(project, "global")
+    .filter((path) => index.fileAt(path)?.language === language && holdsThem(path));
 }
 
 function throughGlobalImports(lookup: Lookup): Meaning[] {
-  const { program, project, modules } = lookup.from;
-  for (const file of [lookup.from, ...program.filesAt(project, program.once(filesOfGlobalImports, modules))]) {
+  const { program, project } = lookup.from;
+  for (const file of [lookup.from, ...program.filesAt(project, program.once(filesOfGlobalImports, lookup.from))]) {
     const found = throughWildcards(file, file.usage.globals, lookup);
     if (found.length > 0) return found;
   }
@@ -144,7 +145,7 @@ function amongSiblings(lookup: Lookup): Meaning[] {
   const { project, modules, path } = lookup.from;
   const siblings = lookup.from.program.once(setOf, modules.siblingsOf(path));
   if (siblings.size === 0) return [];
-  const definers = modules.index
+  const definers = lookup.from
     .definitionsNamed(lookup.name)
     .filter((found) => siblings.has(found.path) && isTopLevel(found.definition));
   return inFiles(
@@ -170,7 +171,7 @@ function filesOffering(located: readonly ModuleFile[], { name, from }: Lookup): 
   const { program, rules } = from;
   return program.once(pathsByProject, located).flatMap(([project, paths]) => {
     if (rules.reexports || (rules.isLoose && paths.size === 1)) return program.filesAt(project, paths);
-    const definers = program.modulesOf(project).index.definitionsNamed(name);
+    const definers = program.definitionsNamed(project, name);
     return program.filesAt(
       project,
       definers.flatMap(({ path, definition }) => (paths.has(path) && isTopLevel(definition) ? [path] : [])),
@@ -264,7 +265,7 @@ function unbound({ name, space, from }: Lookup): Meaning[] {
   if (rules.hasCrates && space === "value" && /^[a-z_]/.test(name)) return [];
   const isMacro = name.endsWith("!");
   const mayBeGlobal = isMacro || (rules.hasGlobals && usage.exports === FILE_SCOPE);
-  const isDefined = from.modules.index.definitionsNamed(isMacro ? name.slice(0, -1) : name).length > 0;
+  const isDefined = from.definitionsNamed(isMacro ? name.slice(0, -1) : name).length > 0;
   return mayBeGlobal && isDefined ? [] : valueless({ ...external(name), isGuess: isDefined && space === "call" });
 }
 
@@ -275,11 +276,11 @@ function isPackageName(name: string, { usage }: SourceFile): boolean {
 /** Where modules are loaded by convention, the one type of a name is most likely the one meant. */
 function onlyTypeNamed(name: string, { modules, program, project, language }: SourceFile): Meaning[] {
   const { index } = modules;
-  const types = index
-    .definitionsNamed(name)
+  const types = program
+    .definitionsNamed(project, name)
     .filter(
       ({ path, definition }) =>
-        KINDS_WITH_MEMBERS.has(definition.kind) && areAkin(index.files.get(path)?.language, language),
+        KINDS_WITH_MEMBERS.has(definition.kind) && areAkin(index.fileAt(path)?.language, language),
     );
   const isOne =
     types.length === 1 ||

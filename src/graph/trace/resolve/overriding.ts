@@ -54,14 +54,11 @@ export function overrides(method: Entity, inherited: Entity): boolean {
 
 /** The members of a name in a file's project. */
 export function membersNamed({ file, name }: Entity, project = file.project): Entity[] {
-  const paths = file.program
-    .modulesOf(project)
-    .index.definitionsNamed(name)
-    .map(({ path }) => path);
+  const paths = file.program.definitionsNamed(project, name).map(({ path }) => path);
   return file.program
     .filesAt(
       project,
-      paths.filter((path) => areAkin(file.program.modulesOf(project).index.files.get(path)?.language, file.language)),
+      paths.filter((path) => areAkin(file.program.modulesOf(project).index.fileAt(path)?.language, file.language)),
     )
     .flatMap((other) => other.named(name).filter((entity) => isMember(entity) && !entity.isImplied));
 }

@@ -1,6 +1,11 @@
 import { LensError } from "../../../base/errors.ts";
 import type { Job } from "../../../base/job.ts";
+import { pathsOf } from "../../../files/snapshot.ts";
 import { USAGE } from "../../../index/analyses.ts";
+import type { Content } from "../../../index/content.ts";
+import type { Change, Located } from "../../../index/project-index.ts";
+import { wordHashes } from "../../../index/words.ts";
+import { languageById } from "../../../languages/index.ts";
 import type { Usage } from "../../../languages/shared/usage-form.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
@@ -15,6 +20,16 @@ const PROGRAMS_KEPT = 4;
 /** Thrown by a question that needs something not yet loaded. It is no `Error`, whose stack would cost too much. */
 const NOT_LOADED = Symbol("not loaded");
 
+/** What a program has read of one project. */
+export interface Loaded {
+  modules: Modules;
+  files: Map<string, SourceFile | undefined>;
+  words: Map<string, string[]>;
+  names: Map<string, Located[]>;
+}
+
+type Open = (job: Job, project: Project) => Promise<Modules>;
+
 /**
  * The files that questions have needed so far, and the answers found in them. Resolving is synchronous: a question that
  * needs another file is dropped, and `settle` asks it again once a batch of such files is loaded.
@@ -23,40 +38,39 @@ export class Program {
   readonly memo = new Memo();
   /** Something could not be loaded, so its answers must not outlive the call. */
   private isPartial = false;
-  /** The calls that tried to load such a thing, and so were told of it. */
-  private readonly told = new WeakSet<Job>();
-  private readonly projects = new Map<string, Modules>();
-  private readonly files = new Map<Modules, Map<string, SourceFile | undefined>>();
-  private readonly mentioning = new Map<Modules, Map<string, string[]>>();
+  private readonly projects = new Map<string, Loaded>();
   private readonly tables = new Map<unknown, Map<unknown, unknown>>();
   private wanted = newWants();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly open: Open) {}
 
   modulesOf(project: Project): Modules {
-    const modules = this.projects.get(project.path);
-    if (modules) return modules;
-    this.wanted.projects.set(project.path, project);
-    throw NOT_LOADED;
+    return this.loadedOf(project).modules;
   }
 
   /** Those of the files that can be analysed. */
   filesAt(project: Project, paths: Iterable<string>): SourceFile[] {
-    const modules = this.modulesOf(project);
-    const loaded = this.files.getOrInsertComputed(modules, () => new Map());
+    const loaded = this.loadedOf(project);
     const distinct = [...new Set(paths)];
-    const missing = distinct.filter((path) => !loaded.has(path));
-    if (missing.length === 0) return distinct.flatMap((path) => loaded.get(path) ?? []);
-    for (const path of missing) this.wanted.files.getOrInsertComputed(modules, () => new Set()).add(path);
+    const missing = distinct.filter((path) => !loaded.files.has(path));
+    if (missing.length === 0) return distinct.flatMap((path) => loaded.files.get(path) ?? []);
+    for (const path of missing) this.wanted.files.getOrInsertComputed(loaded, () => new Set()).add(path);
     throw NOT_LOADED;
   }
 
+  /** A superset of the code that holds a word. */
   pathsMentioning(project: Project, word: string): string[] {
-    const modules = this.modulesOf(project);
-    const paths = this.mentioning.get(modules)?.get(word);
-    if (paths) return paths;
-    this.wanted.words.getOrInsertComputed(modules, () => new Set()).add(word);
-    throw NOT_LOADED;
+    const { modules, words } = this.loadedOf(project);
+    const { index } = modules;
+    return words.getOrInsertComputed(word, () =>
+      pathsOf(index.filesMentioning(word)).filter((path) => isCode(index.contentOf(path))),
+    );
+  }
+
+  /** Answers must find definitions through this, so that `isCurrent` knows which edits bear on them. */
+  definitionsNamed(project: Project, name: string): Located[] {
+    const { modules, names } = this.loadedOf(project);
+    return names.getOrInsertComputed(name, () => modules.index.definitionsNamed(name));
   }
 
   /** What `work` gives for a key, worked out once. It must not depend on itself. */
@@ -100,63 +114,88 @@ export class Program {
 
   /** Says what its answers may lack. Calls that run at once share a program, and with it what one failed to load. */
   reportGaps(job: Job): void {
-    for (const { around } of this.projects.values()) around.tsconfigs.reportProblems(job);
-    if (this.isPartial && !this.told.has(job))
+    for (const { modules } of this.projects.values()) modules.around.tsconfigs.reportProblems(job);
+    if (this.isPartial && !job.hasDone(this, "load"))
       job.omitUnfinished("Some files were not analysed. Call again to see which.");
   }
 
-  /** Whether nothing that it has read has changed on disk. */
-  async isCurrent(job: Job): Promise<boolean> {
+  /** Takes in the edits since it was last used. False if one bears on an answer that it holds. */
+  async isCurrent(job: Job, workspace: Workspace): Promise<boolean> {
     if (this.isPartial) return false;
-    const others = this.projects.size > 1 ? await this.workspace.registry.all(job) : [];
+    const others = this.projects.size > 1 ? await workspace.registry.all(job) : [];
     const listed = new Set(others.map(({ path }) => path));
-    for (const [position, modules] of [...this.projects.values()].entries()) {
+    for (const [position, loaded] of [...this.projects.values()].entries()) {
       // The first is the one that the call named, which may be a worktree that is not listed.
-      if (position > 0 && !listed.has(modules.project.path)) return false;
-      if ((await modulesOf(job, this.workspace, modules.project)) !== modules) return false;
+      if (position > 0 && !listed.has(loaded.modules.project.path)) return false;
+      const modules = await this.open(job, loaded.modules.project);
+      if (modules.resolution !== loaded.modules.resolution) return false;
+      const changes = modules.index.changesSince(loaded.modules.index);
+      if (changes.some((change) => bearsOn(loaded, change))) return false;
+      loaded.modules = modules;
+      for (const name of changes.flatMap(namesIn))
+        if (loaded.names.has(name)) loaded.names.set(name, modules.index.definitionsNamed(name));
     }
     return true;
   }
 
+  private loadedOf(project: Project): Loaded {
+    const loaded = this.projects.get(project.path);
+    if (loaded) return loaded;
+    this.wanted.projects.set(project.path, project);
+    throw NOT_LOADED;
+  }
+
   private async loadWanted(job: Job): Promise<void> {
-    const { projects, files, words } = this.wanted;
+    const { projects, files } = this.wanted;
     this.wanted = newWants();
     for (const [path, project] of projects) {
-      this.projects.getOrInsert(path, await modulesOf(job, this.workspace, project));
+      const modules = await this.open(job, project);
+      this.projects.getOrInsert(path, { modules, files: new Map(), words: new Map(), names: new Map() });
     }
-    for (const [modules, wanted] of words) {
-      const known = this.mentioning.getOrInsertComputed(modules, () => new Map());
-      for (const word of wanted) known.set(word, await modules.index.filesMentioning(job, word));
-    }
-    for (const [modules, wanted] of files) {
+    for (const [loaded, wanted] of files) {
       const paths = [...wanted];
       while (paths.length > 0 && !job.overdue) {
-        await this.loadFiles(job, modules, paths.splice(0, FILES_A_BATCH));
+        await this.loadFiles(job, loaded, paths.splice(0, FILES_A_BATCH));
         await job.yieldIfDue();
       }
     }
   }
 
-  private async loadFiles(job: Job, modules: Modules, paths: string[]): Promise<void> {
-    const usages = await modules.index.analyse<Usage>(job, USAGE, paths);
-    const loaded = this.files.get(modules) as Map<string, SourceFile | undefined>;
+  private async loadFiles(job: Job, loaded: Loaded, paths: string[]): Promise<void> {
+    const { index } = loaded.modules;
+    const usages = await index.analyse<Usage>(job, USAGE, paths);
     for (const path of paths) {
       const usage = usages.get(path);
-      if (!usage && modules.index.files.has(path)) {
-        this.isPartial = true;
-        this.told.add(job);
-      }
-      loaded.getOrInsertComputed(path, () => usage && new SourceFile(this, modules, path, usage));
+      // A later call may have brought a newer index meanwhile.
+      if (loaded.modules.index.fileAt(path)?.hash !== index.fileAt(path)?.hash) this.isPartial = true;
+      if (!usage && index.fileAt(path)) this.isPartial = job.once(this, "load", () => true);
+      loaded.files.getOrInsertComputed(path, () => usage && new SourceFile(this, loaded, path, usage));
     }
   }
 }
 
-function newWants(): {
-  projects: Map<string, Project>;
-  files: Map<Modules, Set<string>>;
-  words: Map<Modules, Set<string>>;
-} {
-  return { projects: new Map(), files: new Map(), words: new Map() };
+function newWants(): { projects: Map<string, Project>; files: Map<Loaded, Set<string>> } {
+  return { projects: new Map(), files: new Map() };
+}
+
+function isCode(content: Content | undefined): boolean {
+  const language = languageById(content?.summary.language);
+  return language !== undefined && !language.isProse;
+}
+
+function namesIn({ before, after }: Change): string[] {
+  return `${before?.summary.names ?? ""}${after?.summary.names ?? ""}`.split("\n");
+}
+
+function bearsOn({ files, words, names }: Loaded, change: Change): boolean {
+  const { path, before, after } = change;
+  const shapeOf = (content: Content | undefined, name: string): unknown =>
+    content?.definitionsNamed(name).map((definition) => ({ ...definition, line: 0, start: 0, end: 0, parent: 0 }));
+  return (
+    files.has(path) ||
+    (isCode(after) && words.keys().some((word) => after?.mayMention(wordHashes(word)))) ||
+    namesIn(change).some((name) => names.has(name) && !Bun.deepEquals(shapeOf(before, name), shapeOf(after, name)))
+  );
 }
 
 /** The programs of the projects that were traced last, until the process has been idle for a while. */
@@ -164,11 +203,13 @@ export class Programs {
   private readonly kept = new Map<string, Program>();
   private release: Timer | undefined;
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(protected readonly workspace: Workspace) {}
+
+  protected readonly open: Open = (job, project) => modulesOf(job, this.workspace, project);
 
   async of(job: Job, project: Project): Promise<Program> {
     const known = this.kept.get(project.path);
-    const program = (await known?.isCurrent(job)) && known ? known : new Program(this.workspace);
+    const program = known && (await known.isCurrent(job, this.workspace)) ? known : new Program(this.open);
     await program.ask(job, () => program.modulesOf(project));
     this.kept.delete(project.path);
     this.kept.set(project.path, program);

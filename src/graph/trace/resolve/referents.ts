@@ -109,7 +109,7 @@ function withBodies(functions: Entity[], confidence: Confidence): Verdict["refer
 
 function bodiesNamedAs(declared: Entity): Entity[] {
   const { file, name, line } = declared;
-  const all = file.modules.index.definitionsNamed(name);
+  const all = file.definitionsNamed(name);
   const fullName = all.find(({ path, definition }) => path === file.path && definition.line === line)?.definition.name;
   const same = all.filter(
     ({ definition }) => definition.name === fullName && (definition.exported || isMember(declared)),
@@ -169,11 +169,11 @@ function onlyCandidate(
   if ((mayBeLibrary || !call) && !COMPOUND_NAME.test(name)) return [];
   const { index } = file.modules;
   const isTest = roleOf(file.path) === "test";
-  const paths = index
+  const paths = file
     .definitionsNamed(name.replace(/(?<=\w)!$/, file.rules.hasCrates ? "" : "!"))
     .filter(({ path, definition }) => op === "member" || path === file.path || isLinkable(path, definition))
     .map(({ path }) => path)
-    .filter((path) => areAkin(index.files.get(path)?.language, file.language) && (isTest || roleOf(path) !== "test"));
+    .filter((path) => areAkin(index.fileAt(path)?.language, file.language) && (isTest || roleOf(path) !== "test"));
   if (paths.length > MAX_CANDIDATES) return [];
   const mayBeMethod = call !== undefined && callsMethodsBare(file.language) && !isCommonMethod(name);
   const fits = (entity: Entity): boolean => {

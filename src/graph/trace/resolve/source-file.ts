@@ -1,3 +1,4 @@
+import type { Located } from "../../../index/project-index.ts";
 import type { Meaning, Value } from "../../../languages/resolution/values.ts";
 import {
   type Declaration,
@@ -15,7 +16,7 @@ import {
 import type { Project } from "../../../workspace/project.ts";
 import type { Modules } from "../../modules/modules.ts";
 import type { Entry } from "./memo.ts";
-import type { Program } from "./program.ts";
+import type { Loaded, Program } from "./program.ts";
 import type { Verdict } from "./referents.ts";
 import { RULES, type Rules } from "./rules.ts";
 
@@ -40,7 +41,7 @@ export class SourceFile {
 
   constructor(
     readonly program: Program,
-    readonly modules: Modules,
+    private readonly loaded: Loaded,
     readonly path: string,
     readonly usage: Usage,
   ) {
@@ -58,12 +59,21 @@ export class SourceFile {
     }
   }
 
+  get modules(): Modules {
+    return this.loaded.modules;
+  }
+
+  /** The definitions of a name in its project. */
+  definitionsNamed(name: string): Located[] {
+    return this.program.definitionsNamed(this.project, name);
+  }
+
   get project(): Project {
     return this.modules.project;
   }
 
   get language(): string | undefined {
-    return this.modules.index.files.get(this.path)?.language;
+    return this.modules.index.fileAt(this.path)?.language;
   }
 
   expr(id: ExprId | undefined): Expr | undefined {

@@ -1,6 +1,6 @@
 import { reasonOf } from "../base/errors.ts";
-import { tryStat } from "../base/files.ts";
 import { isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
+import { StatCache } from "../base/stat-cache.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -19,10 +19,10 @@ export class ParsedFiles {
 
   constructor(private readonly workspace: Workspace) {}
 
-  read<Value>(project: Project, path: string, parse: Parser<Value>): Parsed<Value> {
+  read<Value>(project: Project, path: string, parse: Parser<Value>, disk = new StatCache()): Parsed<Value> {
     const known = this.byParser.getOrInsertComputed(parse, () => new Map());
     const absolute = `${project.path}/${path}`;
-    const stats = tryStat(absolute);
+    const stats = disk.tryStat(absolute);
     const before = known.get(absolute);
     if (before && isUnchanged(before.stamp, stats)) return before as Parsed<Value>;
     const parsed = stats ? { stamp: stampOf(stats), ...this.parse(project, path, parse) } : {};
