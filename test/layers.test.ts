@@ -16,7 +16,8 @@ const files = [...new Bun.Glob("*/**/*.{ts,tsx}").scanSync({ cwd: source })].map
   text: readFileSync(join(source, path), "utf8"),
 }));
 
-const layerOf = (path) => path.split("/")[0];
+/** A language's `resolve` folder holds the graph's hooks for it. */
+const layerOf = (path) => (/^languages\/\w+\/resolve\//.test(path) ? "graph" : path.split("/")[0]);
 const rankOf = (layer) => (ADAPTERS.includes(layer) ? LAYERS.length : LAYERS.indexOf(layer));
 const pathsWhere = (matches) => files.filter(matches).map(({ path }) => path);
 

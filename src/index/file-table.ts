@@ -26,6 +26,7 @@ export class FileTable {
   private pruned: Snapshot | undefined;
   private readonly records = new Map<string, FileRecord>();
   private readonly parsing = new Map<string, Promise<Content>>();
+  private latest: { view: IndexView; version: number } | undefined;
   private generation: number;
   private bytes = 0;
   private replacedContents = 0;
@@ -54,7 +55,8 @@ export class FileTable {
   /** All of a checked snapshot's files. Only those that changed since the last view are looked at. */
   async viewOf(job: Job, project: Project, snapshot: Snapshot): Promise<IndexView> {
     this.forgetIfStoreWasLost();
-    const [{ latest }, { files, version }] = [this, snapshot];
+    const latest = this.latest;
+    const { files, version } = snapshot;
     const isSame = latest?.view.snapshot === snapshot && latest.view.project === project;
     const changed = isSame ? snapshot.changesSince(latest.version) : undefined;
     let contents: (Content | undefined)[];

@@ -2,7 +2,6 @@ import type { Job } from "../base/job.ts";
 import { counted } from "../base/text.ts";
 import { importerCounts } from "../graph/modules/importer-counts.ts";
 import { modulesOf } from "../graph/modules/modules.ts";
-import { openIndex } from "../index/open-index.ts";
 import { annotationsOf } from "../notes/recall.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
@@ -15,9 +14,10 @@ export async function unannotatedFiles(
   project: Project,
 ): Promise<{ path: string; why: string }[]> {
   const annotated = await annotationsOf(job, workspace, project);
-  const importers = await importerCounts(job, await modulesOf(job, workspace, project));
-  const { files } = await openIndex(job, workspace, project);
-  return [...files]
+  const modules = await modulesOf(job, workspace, project);
+  const importers = await importerCounts(job, modules);
+  return [...modules.index.entries()]
+    .map(([path, { summary }]) => [path, summary] as const)
     .filter(([path, file]) => !annotated.has(path) && roleOf(path) === "source" && !file.skipped && file.size > 0)
     .filter(([, { language }]) => language !== "text")
     .map(([path, { definitionCount }]) => {

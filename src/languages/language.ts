@@ -4,7 +4,6 @@ import type { DeclarationSites } from "./shared/declaration-sites.ts";
 import type { Definition, DefinitionKind } from "./shared/facts.ts";
 import type { LinkRules } from "./shared/links.ts";
 import type { Readers } from "./shared/usage-builder.ts";
-import type { DialectName } from "./shared/usage-form.ts";
 
 /** All that is known of one language. Every process loads the records, so what is large is imported on first use. */
 export interface Language {
@@ -59,7 +58,7 @@ export interface Grammar {
   /** The query for cyclomatic complexity; `undefined` where the language has no functions. */
   branches: string | undefined;
   /** How a tree's names are bound and used. Without it, syntax/usage/generic.ts guesses from the words. */
-  usage?: { dialect: DialectName; load(): Promise<Readers> };
+  usage?(): Promise<Readers>;
   /** Matches the tag that must open a text for the rest to be read as code. */
   openingTag?: RegExp;
   /** Matches what follows a function's name when it is only declared. The generic usage reader asks. */

@@ -3,8 +3,8 @@
 import { pathFrom } from "../../base/folders.ts";
 import { fileNameOf } from "../../base/paths.ts";
 import { LINKS } from "../../index/analyses.ts";
-import { packageEntry, sourceBehind, targetsIn } from "../../languages/javascript/npm-entries.ts";
-import { isCrateRoot } from "../../languages/rust/imports.ts";
+import { packageEntry, sourceBehind, targetsIn } from "../../languages/javascript/resolve/npm-entries.ts";
+import { rulesOf } from "../../languages/shared/resolve/all.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { FileGraph } from "../files/file-graph.ts";
@@ -68,10 +68,11 @@ async function knownEntries(graph: FileGraph, modules: Modules, files: ModuleFil
       ?.definitions.find(
         ({ shortName, kind }) => /^[mM]ain$/.test(shortName) && (kind === "function" || kind === "method"),
       );
+    const { runsNoMain, startsAt } = rulesOf(index.fileAt(file.path)?.language);
+    const reason = startsAt?.(layout, file.path);
     if (analysed.get(file.path)?.isScript) reasons.getOrInsert(file, "runs as a script");
-    else if (main && !/\.(?:py|[cm]?[jt]sx?)$/.test(file.path))
-      reasons.getOrInsert(file, `line ${main.line} defines ${main.shortName}`);
-    else if (file.path.endsWith(".rs") && isCrateRoot(layout, file.path)) reasons.getOrInsert(file, "a crate's root");
+    else if (main && !runsNoMain) reasons.getOrInsert(file, `line ${main.line} defines ${main.shortName}`);
+    else if (reason) reasons.getOrInsert(file, reason);
   }
   return reasons;
 }

@@ -6,9 +6,10 @@ import { LINKS } from "../../index/analyses.ts";
 import type { Content } from "../../index/content.ts";
 import type { Change, ProjectIndex } from "../../index/project-index.ts";
 import { languageById } from "../../languages/index.ts";
-import type { Dependency, Surroundings } from "../../languages/resolution/resolver.ts";
 import type { FileFacts, Import } from "../../languages/shared/facts.ts";
 import type { Links, PathUse } from "../../languages/shared/links.ts";
+import { rulesOf } from "../../languages/shared/resolve/all.ts";
+import type { Dependency, Surroundings } from "../../languages/shared/resolve/resolver.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules, Resolution } from "../modules/modules.ts";
@@ -88,15 +89,14 @@ export class ImportGraph {
     const linkedLines = new Set(this.linksFrom(from).map(({ line }) => line));
     const leadsNowhere = ({ source, line }: Import): boolean =>
       !linkedLines.has(line) &&
-      !(language === "rust" && /^(?:crate|self|super)\b/.test(source)) &&
-      (language === "rust" ? this.longestRustModule(from, source) : this.modules.resolve(from.path, source)).length ===
-        0;
+      !(rulesOf(language).isolatesModules && /^(?:crate|self|super)\b/.test(source)) &&
+      this.resolvePath(from, language, source).length === 0;
     return [...new Set(imports.filter(leadsNowhere).map(({ source }) => source))];
   }
 
   private imported(reading: Reading): FileLink[] {
     const { from, facts } = reading;
-    if (facts.language === "rust") return [];
+    if (rulesOf(facts.language).resolvePath) return [];
     return facts.imports.flatMap(({ source, line, members = [] }) => {
       // `from a import b` means the module `a.b` if there is one, and otherwise something in `a`.
       const named = members.map((path) => this.modules.resolve(from.path, path));
@@ -111,23 +111,23 @@ export class ImportGraph {
 
   /** Tells the files of an imported package that are used from those that only come with it. */
   private narrowed({ facts, mentions }: Reading, links: FileLink[]): FileLink[] {
-    const isGo = facts.language === "go";
-    const isMentioned = (name: string): boolean => mentions.has(isGo && !name.startsWith(".") ? `.${name}` : name);
+    const isWhole = rulesOf(facts.language).compilesPackagesWhole;
+    const isMentioned = (name: string): boolean => mentions.has(isWhole && !name.startsWith(".") ? `.${name}` : name);
     const judged = links.map((link): FileLink => {
       const offered = this.offeredBy(link.to);
       const name = offered?.find(({ mention }) => isMentioned(mention))?.mention;
       return name ? { ...link, name: name.replace(".", "") } : offered ? { ...link, kind: "package" } : link;
     });
-    if (judged.every(({ kind }) => kind === "package")) return isGo ? links : judged;
-    // Go compiles a package whole; elsewhere a namespace is only a way to shorten names.
-    return isGo ? judged : judged.filter(({ kind }) => kind !== "package");
+    if (judged.every(({ kind }) => kind === "package")) return isWhole ? links : judged;
+    // Unless a package is compiled whole, its namespace is only a way to shorten names.
+    return isWhole ? judged : judged.filter(({ kind }) => kind !== "package");
   }
 
-  /** Rust's `use` and `mod`, and full names in the middle of code. Uses come first, being the more telling. */
+  /** Declared submodules, and full names in the middle of code. Uses come first, being the more telling. */
   private spelledOut({ from, facts, paths }: Reading): FileLink[] {
     const targetsOf = ({ path, file }: PathUse): readonly ModuleFile[] => {
       if (file) return this.modules.layout.located(pathFrom(folderOf(from.path), file));
-      return facts.language === "rust" ? this.longestRustModule(from, path) : this.modules.resolve(from.path, path);
+      return this.resolvePath(from, facts.language, path);
     };
     return paths
       .toSorted((a, b) => Number(a.declares ?? false) - Number(b.declares ?? false))
@@ -138,12 +138,8 @@ export class ImportGraph {
       );
   }
 
-  private longestRustModule(from: ModuleFile, path: string): readonly ModuleFile[] {
-    for (const segments = path.split("::"); segments.length > 0; segments.pop()) {
-      const found = this.modules.resolve(from.path, segments.join("::"));
-      if (found.length > 0) return found;
-    }
-    return [];
+  private resolvePath({ path: from }: ModuleFile, language: string | undefined, path: string): readonly ModuleFile[] {
+    return rulesOf(language).resolvePath?.(this.modules, from, path) ?? this.modules.resolve(from, path);
   }
 
   private usedSiblings({ from, facts, mentions }: Reading): FileLink[] {

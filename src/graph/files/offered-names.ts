@@ -1,4 +1,5 @@
 import { type Definition, type FileFacts, isType } from "../../languages/shared/facts.ts";
+import { rulesOf } from "../../languages/shared/resolve/all.ts";
 
 /** A way in which another file could mean a definition. */
 export interface Offer {
@@ -9,26 +10,16 @@ export interface Offer {
 }
 
 function offersOf(language: string, definition: Definition): Offer[] {
-  const { name, shortName, kind, signature, exported } = definition;
+  const { name, shortName, kind } = definition;
   if (kind === "module") return [];
-  if (name !== shortName) {
-    // These may be declared apart from their type, so naming the type does not lead to their file.
-    if (language === "go" && signature.startsWith("func")) {
-      return [{ mention: `.${shortName}`, owner: exported ? name.slice(0, name.indexOf(".")) : undefined }];
-    }
-    return language === "csharp" && /\(\s*this\s/.test(signature) ? [{ mention: `.${shortName}` }] : [];
-  }
-  if (language === "go") return /^(?:init|main|_)$/.test(name) ? [] : [{ mention: name }];
-  if (language === "csharp") return [{ mention: name }, { mention: name.replace(/(?<=.)Attribute$/, "") }];
-  const mayBeExtension = (language === "kotlin" || language === "scala") && !isType(definition);
-  const mention = name.replace(/^`?-|`/g, "");
-  return mayBeExtension ? [{ mention }, { mention: `.${mention}` }] : [{ mention }];
+  const own = rulesOf(language).offers?.(definition);
+  return own ?? (name === shortName ? [{ mention: name.replace(/^`?-|`/g, "") }] : []);
 }
 
 /** What a file offers to the files that see it without naming it. */
 export function offeredNames({ language, definitions }: FileFacts): Offer[] {
   const isOffered = ({ signature }: Definition): boolean =>
-    language === "go" || !/^[^(=]*\bprivate\b(?! constructor)/.test(signature);
+    rulesOf(language).compilesPackagesWhole || !/^[^(=]*\bprivate\b(?! constructor)/.test(signature);
   return definitions.filter(isOffered).flatMap((definition) => offersOf(language, definition));
 }
 
@@ -39,6 +30,8 @@ export function ownNames({ language, definitions, imports }: FileFacts): Set<str
     .flatMap((definition) =>
       isType(definition) ? [definition.shortName] : offersOf(language, definition).map(({ mention }) => mention),
     );
-  const imported = language === "csharp" ? [] : imports.map(({ source }) => source.split(/[./\\]/).at(-1) ?? "");
+  const imported = rulesOf(language).importsOpenNamespaces
+    ? []
+    : imports.map(({ source }) => source.split(/[./\\]/).at(-1) ?? "");
   return new Set([...defined, ...imported]);
 }

@@ -5,9 +5,9 @@ import { ParsedFiles } from "../../files/parsed-files.ts";
 import { openIndex } from "../../index/open-index.ts";
 import type { Change, ProjectIndex } from "../../index/project-index.ts";
 import { languageById, languageOf } from "../../languages/index.ts";
-import { Tsconfigs } from "../../languages/javascript/tsconfig.ts";
-import type { Dependency, MakeResolver, Resolver, Surroundings } from "../../languages/resolution/resolver.ts";
-import { RESOLVERS } from "../../languages/resolution/resolvers.ts";
+import { Tsconfigs } from "../../languages/javascript/resolve/tsconfig.ts";
+import { rulesOf } from "../../languages/shared/resolve/all.ts";
+import type { Dependency, MakeResolver, Resolver, Surroundings } from "../../languages/shared/resolve/resolver.ts";
 import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -73,7 +73,7 @@ export class Modules {
 
   private resolverFor(path: string): Resolver | undefined {
     const language = languageById(this.index.fileAt(path)?.language) ?? languageOf(path);
-    const make = language && RESOLVERS[language.id];
+    const make = rulesOf(language?.id).imports;
     return make && this.resolution.resolvers.getOrInsertComputed(make, () => make(this.around));
   }
 }

@@ -2,19 +2,7 @@ import type { Job } from "../../base/job.ts";
 import type { Content } from "../../index/content.ts";
 import type { Change, ProjectIndex } from "../../index/project-index.ts";
 import type { Definition } from "../../languages/shared/facts.ts";
-
-/** Languages whose files declare a namespace, grouped by who can import whom. */
-export type Family = "jvm" | "dotnet" | "php" | "go" | "elixir";
-
-const FAMILIES: Record<string, Family | undefined> = {
-  java: "jvm",
-  kotlin: "jvm",
-  scala: "jvm",
-  csharp: "dotnet",
-  php: "php",
-  go: "go",
-  elixir: "elixir",
-};
+import { rulesOf } from "../../languages/shared/resolve/all.ts";
 
 /** The full names of the namespaces that a file defines things in. */
 function namespaceBlocks(definitions: readonly Definition[]): string[] {
@@ -44,8 +32,8 @@ export class Namespaces {
     const namespaces = new Namespaces(index);
     for (const [path, { summary }] of index.entries()) {
       const { language, header } = summary;
-      const family = FAMILIES[language];
-      if (!family) continue;
+      const { family, importsName } = rulesOf(language);
+      if (!importsName) continue;
       const clause = header?.package;
       const blocks = clause === undefined ? namespaceBlocks(index.factsOf(path)?.definitions ?? []) : [clause];
       const names = blocks.length > 0 ? blocks : [""];
@@ -60,12 +48,12 @@ export class Namespaces {
     return this.byFile.get(path) ?? [];
   }
 
-  filesOf(family: Family, namespace: string): readonly string[] {
+  filesOf(family: string, namespace: string): readonly string[] {
     return this.byName.get(`${family} ${namespace}`) ?? [];
   }
 
   /** The files that define a top-level name in a namespace. */
-  definersOf(family: Family, namespace: string, name: string): readonly string[] {
+  definersOf(family: string, namespace: string, name: string): readonly string[] {
     const members = this.members.getOrInsertComputed(`${family} ${namespace}`, () => {
       const definers = new Map<string, string[]>();
       for (const path of this.filesOf(family, namespace)) {
@@ -85,11 +73,12 @@ export class Namespaces {
 function declarationsOf(content: Content | undefined): unknown {
   if (!content) return undefined;
   const { language, skipped, header } = content.summary;
+  const { importsName } = rulesOf(language);
   const isRelevant = ({ kind, name }: Definition): boolean =>
-    kind === "module" || (FAMILIES[language] !== undefined && language !== "go" && !name.includes("."));
+    kind === "module" || (importsName === "definitions" && !name.includes("."));
   const definitions = content.facts?.definitions ?? [];
   const names = definitions.filter(isRelevant).map(({ name }) => name);
-  return [language, skipped, header, names, FAMILIES[language] && namespaceBlocks(definitions)];
+  return [language, skipped, header, names, importsName && namespaceBlocks(definitions)];
 }
 
 const known = new WeakMap<object, Namespaces>();

@@ -40,7 +40,8 @@ function dangles(file: SourceFile, id: ExprId, home: Project): boolean {
   const [op, name, , , place] = file.expr(id) as Mention;
   const meanings = meaningsOf(file, id);
   if (meanings.some(({ entities }) => entities.length > 0)) return false;
-  const isTelling = !isCommonMethod(name) && file.program.modulesOf(home).index.definitionsNamed(name).length === 0;
+  const isTelling =
+    !isCommonMethod(name, file) && file.program.modulesOf(home).index.definitionsNamed(name).length === 0;
   if (op === "name") {
     // An import of it that leads nowhere, or a sibling's name that was never imported.
     return file.named(name).length > 0 ? meanings.length === 0 : isTelling;

@@ -1,6 +1,6 @@
 // Bases, interfaces, subtypes and implementors: of a type, or of a method by way of its type.
 
-import { identityOf, type Value } from "../../languages/resolution/values.ts";
+import { identityOf, type Value } from "../../languages/shared/resolve/values.ts";
 import { type ExprId, isMention, type Scope } from "../../languages/shared/usage-form.ts";
 import type { Project } from "../../workspace/project.ts";
 import { type Confidence, entitiesOf, type Link, linkTo, type Step, type Tracing } from "./link.ts";
@@ -48,7 +48,7 @@ async function memberScopesNear(
 async function supertypes(tracing: Tracing, type: Entity, projects: Project[]): Promise<Relative[]> {
   const { job, program, isFirstStep } = tracing;
   const written = await program.ask(job, () => supertypesOf(type));
-  const impls = type.file.rules.hasCrates ? await memberScopesNear(tracing, type, projects) : [];
+  const impls = type.file.rules.hasTraits ? await memberScopesNear(tracing, type, projects) : [];
   const implemented = await program.settle(job, impls, ({ file, scope }) => {
     const target = valueAt(file, scope.extends);
     return target && identityOf(target) === type ? supertypesIn(file, scope) : [];

@@ -58,7 +58,7 @@ export function linkTo({ file, line, name }: Entity, confidence: Confidence): Li
 export function entitiesOf(program: Program, { project, path, definitions }: Target): Entity[] {
   return program.filesAt(project, [path]).flatMap((file) =>
     definitions.flatMap(({ shortName, kind, line }) => {
-      const name = kind === "macro" && file.rules.hasCrates ? `${shortName}!` : shortName;
+      const name = kind === "macro" ? shortName + file.rules.macroSuffix : shortName;
       const isParameter = ({ scope }: Entity, entity = file.entity(file.scope(scope)?.owner)): boolean =>
         entity?.kind === "function" && entity.line === line;
       const there = file.named(name).filter((entity) => entity.line === line && entity.kind !== "import");

@@ -1,5 +1,6 @@
 // Where a symbol can be mentioned: in which projects, in which files, under which names.
 import type { Job } from "../../base/job.ts";
+import { areAkin, rulesOf } from "../../languages/shared/resolve/all.ts";
 import { type ExprId, isMention, UNWRITTEN } from "../../languages/shared/usage-form.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { ModuleFile } from "../modules/layout.ts";
@@ -7,7 +8,6 @@ import { keepsImports, type Modules, ModulesCache } from "../modules/modules.ts"
 import { projectGraph } from "../packages/project-graph.ts";
 import type { Tracing } from "./link.ts";
 import { verdictOn } from "./resolve/referents.ts";
-import { areAkin } from "./resolve/rules.ts";
 import type { Entity, SourceFile } from "./resolve/source-file.ts";
 
 /** A name that the symbol goes by in a file. */
@@ -46,12 +46,14 @@ export async function filesMentioning(
 
 const knownImporters = new ModulesCache<Map<string, string[]>>(keepsImports);
 
-/** A project's JavaScript and TypeScript files, by each file that they import. */
+/** A project's files that may import a default export, by each file that they import. */
 function importersIn(job: Job, modules: Modules): Promise<Map<string, string[]>> {
   return knownImporters.of(modules, async () => {
     const importers = new Map<string, string[]>();
     for (const [path, content] of modules.index.entries()) {
-      for (const { source } of areAkin(content.summary.language, "javascript") ? (content.facts?.imports ?? []) : []) {
+      for (const { source } of rulesOf(content.summary.language).hasDefaultExports
+        ? (content.facts?.imports ?? [])
+        : []) {
         for (const imported of modules.resolve(path, source))
           importers.getOrInsert(`${imported.project.path}/${imported.path}`, []).push(path);
       }
@@ -94,7 +96,7 @@ export async function matchesOf(tracing: Tracing, projects: Project[], entities:
   const searched = new Set<string | SourceFile>();
   for (const entity of known) {
     const { name, file } = entity;
-    const isDefault = name === "default" && file.usage.dialect === "ecmascript";
+    const isDefault = name === "default" && file.rules.hasDefaultExports;
     const isShared = isVisibleOutside(entity) && !searched.has(isDefault ? file : name);
     if (isShared) searched.add(isDefault ? file : name);
     const others = !isShared
@@ -113,5 +115,5 @@ function isVisibleOutside({ file, scope, kind }: Entity): boolean {
   if (scope === usage.exports) return kind !== "import" || rules.reexports === true;
   const holder = file.scope(scope);
   if (holder?.kind === "members") return true;
-  return holder?.kind === "module" && (kind !== "import" || rules.hasCrates === true);
+  return holder?.kind === "module" && (kind !== "import" || rules.isolatesModules === true);
 }

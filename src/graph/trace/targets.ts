@@ -4,7 +4,9 @@ import { isInside } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
 import { Indexer } from "../../index/indexer.ts";
 import type { Located, ProjectIndex } from "../../index/project-index.ts";
+import { languageOf } from "../../languages/index.ts";
 import { type Definition, isCallable } from "../../languages/shared/facts.ts";
+import { rulesOf } from "../../languages/shared/resolve/all.ts";
 import { findSymbols } from "../../symbols/find.ts";
 import { NameQuery, placedIn } from "../../symbols/name-query.ts";
 import { roleOf } from "../../syntax/file-role.ts";
@@ -57,7 +59,7 @@ function namedIn({ index, around }: Modules, query: NameQuery): Found[] {
   const { project } = index;
   const isMeant = ({ path, definition }: Located): boolean => {
     const content = index.contentOf(path);
-    // A Go package need not be named like its folder.
+    // A package need not be named like its folder.
     const location = [project.name, path, ...around.namespaces.declaredBy(path)].join("/");
     return content !== undefined && query.isExact(placedIn(location, content, definition));
   };
@@ -75,7 +77,10 @@ function namedIn({ index, around }: Modules, query: NameQuery): Found[] {
 async function namedAnywhere(job: Job, workspace: Workspace, query: NameQuery): Promise<Found[]> {
   const hits = await findSymbols(job, workspace, { projects: await workspace.registry.all(job), name: query.text });
   const exact = hits.filter(({ match }) => match === "exact");
-  const near = exact.length > 0 ? exact : hits.filter(({ match, path }) => match === "member" && path.endsWith(".go"));
+  const near =
+    exact.length > 0
+      ? exact
+      : hits.filter(({ match, path }) => match === "member" && rulesOf(languageOf(path)?.id).compilesPackagesWhole);
   const projects = [...new Set(near.map(({ project }) => project))];
   if (projects.length > 1) return exact.map((found) => ({ ...found, isLocal: false }));
   return projects[0] ? namedIn(await modulesOf(job, workspace, projects[0]), query) : [];

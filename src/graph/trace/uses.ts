@@ -154,8 +154,8 @@ function couldBe({ file, id }: Site, entity: Entity): boolean {
   const { rules } = file;
   if (name !== entity.name || (op === "name" && isMember(entity) && !rules.impliesReceiver)) return false;
   const isInFunction = !["module", "members"].includes(entity.file.scope(entity.scope)?.kind ?? "");
-  if (isInFunction || (op === "member" && !isMember(entity) && rules.isTyped && !rules.hasCrates)) return false;
-  return !rules.isTyped || rules.hasCrates === true || call?.[0] !== "call" || takes(entity, call[2]);
+  if (isInFunction || (op === "member" && !isMember(entity) && rules.isTyped && !rules.hasTraits)) return false;
+  return !rules.isTyped || rules.hasTraits === true || call?.[0] !== "call" || takes(entity, call[2]);
 }
 
 function reportGaps({ job }: Tracing, matches: Match[], findings: Finding[]): void {

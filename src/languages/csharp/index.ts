@@ -22,7 +22,7 @@ export const csharp: Language = {
     query,
     branches,
     prepare: flattenConditionals,
-    usage: { dialect: "csharp", load: async () => (await import("./usage.ts")).csharpReaders },
+    usage: async () => (await import("./usage.ts")).csharpReaders,
     comments: C_COMMENTS,
     isExported: isDeclaredPublic,
   },

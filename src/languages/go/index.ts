@@ -22,7 +22,7 @@ export const go: Language = {
     wasm,
     query,
     branches,
-    usage: { dialect: "go", load: async () => (await import("./usage.ts")).goReaders },
+    usage: async () => (await import("./usage.ts")).goReaders,
     comments: C_COMMENTS,
     wrappers: ["type_declaration", "var_declaration", "const_declaration"],
     isExported: ({ shortName }) => /^\p{Lu}/u.test(shortName),

@@ -27,7 +27,7 @@ export const java: Language = {
     wasm,
     query,
     branches,
-    usage: { dialect: "java", load: async () => (await import("./usage.ts")).javaReaders },
+    usage: async () => (await import("./usage.ts")).javaReaders,
     comments: C_COMMENTS,
     splitImport: (written) => [written.replace(/^import\s+(?:static\s+)?|[\s;]/g, "")],
     isExported: isDeclaredPublic,

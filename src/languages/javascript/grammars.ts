@@ -49,7 +49,7 @@ function isExported({ head, shortName, owner }: Declared): boolean {
 
 const COMMON: Omit<Grammar, "wasm" | "query"> = {
   branches,
-  usage: { dialect: "ecmascript", load: async () => (await import("./usage.ts")).ecmascriptReaders },
+  usage: async () => (await import("./usage.ts")).ecmascriptReaders,
   comments: C_COMMENTS,
   wrappers: ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"],
   findName,

@@ -14,7 +14,7 @@ export const python: Language = {
     wasm,
     query,
     branches,
-    usage: { dialect: "python", load: async () => (await import("./usage.ts")).pythonReaders },
+    usage: async () => (await import("./usage.ts")).pythonReaders,
     comments: HASH_COMMENTS,
     isExported: ({ shortName }) => !shortName.startsWith("_") || /^__\w+__$/.test(shortName),
   },

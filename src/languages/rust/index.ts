@@ -16,7 +16,7 @@ export const rust: Language = {
     query,
     branches,
     prepare: openMacroBlocks,
-    usage: { dialect: "rust", load: async () => (await import("./usage.ts")).rustReaders },
+    usage: async () => (await import("./usage.ts")).rustReaders,
     comments: C_COMMENTS,
     splitImport: (written) => [written.replace(/\s+as\s+\w+$/, "").replace(/::\s*[{*][\s\S]*/, "")],
     isExported: ({ head, kind, owner }) =>

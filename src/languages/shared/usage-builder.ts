@@ -2,7 +2,6 @@ import type { Syntax } from "./syntax-tree.ts";
 import {
   type Declaration,
   type DeclarationId,
-  type DialectName,
   type Expr,
   type ExprId,
   FILE_SCOPE,
@@ -59,12 +58,9 @@ export class Builder {
   private readonly declared = new Map<string, Declaration>();
   private depth = 0;
 
-  constructor(
-    dialect: DialectName,
-    private readonly readers: Readers,
-  ) {
+  constructor(private readonly readers: Readers) {
     const scopes: Scope[] = [{ parent: NONE, kind: "module" }];
-    this.usage = { dialect, scopes, declarations: [], exprs: [], exports: FILE_SCOPE, isIncomplete: false };
+    this.usage = { scopes, declarations: [], exprs: [], exports: FILE_SCOPE, isIncomplete: false };
   }
 
   /** Reads a node, by `reader` if it needs another than that of its type. */

@@ -108,8 +108,6 @@ export interface Declaration {
 }
 
 export interface Usage {
-  /** Names the rules by which its names resolve. */
-  dialect: DialectName;
   scopes: Scope[];
   declarations: Declaration[];
   /** In the order of evaluation. */
@@ -121,8 +119,6 @@ export interface Usage {
   /** Part of the file did not parse, or was nested too deeply to follow. */
   isIncomplete: boolean;
 }
-
-export type DialectName = "ecmascript" | "python" | "go" | "java" | "csharp" | "rust" | "other";
 
 export function isMention(expr: Expr | undefined): expr is Mention {
   return expr?.[0] === "name" || expr?.[0] === "member";

@@ -9,7 +9,7 @@ import { GenericReader } from "./generic.ts";
 /** How a file uses names. `text` has LF line ends. Throws `ParseTimeoutError` past the deadline. */
 export async function extractUsage(path: string, text: string, options: ParseOptions): Promise<Usage> {
   const language = languageOf(path, text);
-  if (!language?.grammar) return new Builder("other", {}).usage;
+  if (!language?.grammar) return new Builder({}).usage;
   return withTree({ language, text }, options, async (parsed) => {
     const usage = await usageOfTree(parsed, text);
     usage.isIncomplete ||= parsed.hasErrors;
@@ -22,7 +22,7 @@ async function usageOfTree(parsed: Parsed, text: string): Promise<Usage> {
   const { grammar } = parsed;
   const root = Syntax.of(parsed);
   if (!grammar.usage) return new GenericReader(root, factsOfTree(parsed, text), grammar).read();
-  const builder = new Builder(grammar.usage.dialect, await grammar.usage.load());
+  const builder = new Builder(await grammar.usage());
   builder.visitAll(root.children);
   return builder.usage;
 }

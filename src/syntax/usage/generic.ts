@@ -20,7 +20,7 @@ const CONSTRUCTED = /^\s*=\s*(?:new\s+([A-Z]\w*)|([A-Z]\w*)(?:\.new\b|\())/;
 const RESTATED = /(?:@spec|\bdefp?) $/;
 
 export class GenericReader {
-  private readonly b = new Builder("other", {});
+  private readonly b = new Builder({});
   private readonly tokens: Token[];
   private readonly lines: Lines;
   private readonly children: Map<number, [number, Definition][]>;

@@ -7,7 +7,7 @@ import {
   optionsOf,
   substitute,
   type Value,
-} from "../../../languages/resolution/values.ts";
+} from "../../../languages/shared/resolve/values.ts";
 import type { ExprId, Scope } from "../../../languages/shared/usage-form.ts";
 import { valueAt } from "./evaluate.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
@@ -24,7 +24,7 @@ function findParts(type: Entity): Entity[] {
   const { file, name, scope, kind } = type;
   if (kind !== "type" || name === "") return [type];
   if (!type.isPartial) {
-    const merges = file.usage.dialect === "ecmascript";
+    const merges = file.rules.mergesTypes === "scope";
     return merges ? file.declaredIn(scope, name).filter((part) => part.kind === "type") : [type];
   }
   const near = new Set([file.path, ...file.modules.siblingsOf(file.path)]);
@@ -39,18 +39,12 @@ export function enumOf({ file, variantOf }: Entity): Instance | undefined {
   return value?.kind === "instance" ? { ...value, isSelf: false } : undefined;
 }
 
-/** A type's parameters. A variant has those of its enum, and a Python class may take them from its bases. */
+/** A type's parameters. A variant has those of its enum. */
 export function parametersOf(type: Entity): Entity[] {
   const { file, generics } = type;
   const enumeration = enumOf(type);
   if (enumeration) return parametersOf(enumeration.type);
-  if (generics || !file.rules.rebinds) return file.entitiesAt(generics);
-  const written = (file.scope(type.members)?.bases ?? []).flatMap((base) => {
-    const expr = file.expr(base);
-    return expr?.[0] === "instance" ? expr[2] : [];
-  });
-  const args = written.filter((arg) => file.expr(arg)?.[0] === "instance").map((arg) => valueAt(file, arg));
-  return [...new Set(args.flatMap((arg) => (arg?.kind === "generic" ? [arg.parameter] : [])))];
+  return generics ? file.entitiesAt(generics) : (file.rules.impliedParameters?.(type) ?? []);
 }
 
 export function argumentsOf({ type, args }: Instance): Generics {
@@ -61,13 +55,13 @@ export function boundOf({ file, type }: Entity): Value[] {
   return optionsOf(valueAt(file, type));
 }
 
-function written(file: SourceFile, list: ExprId[] = []): Value[] {
+export function typesAt(file: SourceFile, list: ExprId[] = []): Value[] {
   return list.flatMap((base) => optionsOf(valueAt(file, base)));
 }
 
 /** What a scope of members says that it extends and implements. */
 export function supertypesIn(file: SourceFile, scope: Scope | undefined): Value[] {
-  return [...written(file, scope?.bases), ...written(file, scope?.interfaces)];
+  return [...typesAt(file, scope?.bases), ...typesAt(file, scope?.interfaces)];
 }
 
 export function supertypesOf(type: Entity): Value[] {
@@ -90,23 +84,4 @@ export function ancestryOf(type: Entity): Value[] {
 
 export function inherits(type: Entity, ancestor: Entity): boolean {
   return ancestryOf(type).some((candidate) => candidate.kind === "instance" && candidate.type === ancestor);
-}
-
-/** Whether an `impl` gives a type a trait: by its name, or as one of all the types that meet some bound. */
-export function implementsTrait(value: Value, trait: Entity, from: SourceFile): "named" | "blanket" | undefined {
-  const near = value.kind === "instance" ? [value.type.file, trait.file, from] : [trait.file, from];
-  const targets = [...new Set(near.map(({ project }) => project))].flatMap((project) =>
-    from.program
-      .filesAt(
-        project,
-        from.program.pathsMentioning(project, trait.name).filter((path) => path.endsWith(".rs")),
-      )
-      .flatMap((file) =>
-        file.usage.scopes
-          .filter(({ interfaces }) => written(file, interfaces).some((named) => identityOf(named) === trait))
-          .flatMap((scope) => optionsOf(valueAt(file, scope.extends))),
-      ),
-  );
-  if (targets.some((target) => identityOf(target) === identityOf(value))) return "named";
-  return targets.some(({ kind }) => kind === "generic") ? "blanket" : undefined;
 }

@@ -1,6 +1,5 @@
 // What a call gives, and what it expects of its callbacks.
 
-import { fixtureFor, takesFixtures } from "../../../languages/python/fixtures.ts";
 import {
   type Callable,
   external,
@@ -13,15 +12,8 @@ import {
   unify,
   unionOf,
   type Value,
-} from "../../../languages/resolution/values.ts";
-import {
-  CALL_MEMBER,
-  type ExprId,
-  type Invocation,
-  isInvocation,
-  NEW_MEMBER,
-  NONE,
-} from "../../../languages/shared/usage-form.ts";
+} from "../../../languages/shared/resolve/values.ts";
+import { type ExprId, type Invocation, isInvocation, NEW_MEMBER, NONE } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, argumentsOf, boundOf, enumOf } from "./ancestry.ts";
 import { instantiate, substanceOf, valueAt, valueOfEntity, valueOfMeaning } from "./evaluate.ts";
 import { callbackOfLibrary, resultOfLibrary } from "./library.ts";
@@ -48,7 +40,7 @@ function callableOf(file: SourceFile, value: Maybe, op: Invocation[0] = "call"):
   return mapOptions(settled(value), (option) => {
     const substance = option.kind === "generic" ? unionOf(boundOf(option.parameter)) : substanceOf(option);
     if (substance?.kind !== "instance" && substance?.kind !== "package") return substance;
-    const callMember = file.rules.rebinds ? "__call__" : op === "new" ? NEW_MEMBER : CALL_MEMBER;
+    const callMember = op === "new" ? NEW_MEMBER : file.rules.callMethod;
     const name = substance.kind === "package" ? "default" : callMember;
     const found = membersOf(substance, { name, space: "call", from: file }).filter(
       ({ entities }) => entities.length > 0,
@@ -70,7 +62,7 @@ export function returnOf({ file, type = NONE, values, isAsync }: Entity): Maybe 
   const isInferred = type === NONE;
   const result = isInferred ? values && unionOf(values.map((value) => valueAt(file, value))) : valueAt(file, type);
   const isStream = result?.kind === "external" && /^Async(?:Iter|Gen)|^Generator$/.test(result.name);
-  return isAsync && (isInferred || file.rules.rebinds) && !isStream ? external("Promise", result) : result;
+  return isAsync && (isInferred || file.rules.declaresAwaitedType) && !isStream ? external("Promise", result) : result;
 }
 
 function resultOfFunction(called: Callable, args: Arguments, typeArgs: Maybe[]): Maybe {
@@ -177,8 +169,9 @@ export function expectedArgument(file: SourceFile, call: ExprId, position: numbe
 /** The type of a callback's untyped parameter, from the function type that the callback is expected to have. */
 export function callbackParameter(callback: Entity | undefined, position: number): Maybe {
   if (!callback) return undefined;
-  if (takesFixtures(callback)) return fixtureFor(callback, position);
   const { file } = callback;
+  const injected = file.rules.injected?.(callback, position);
+  if (injected) return injected.value;
   const expected = valueAt(file, callback.context);
   const known = optionsOf(expected).map((option) => {
     const signature = callableOf(file, option) ?? onlyMethodOf(option, file);
@@ -195,7 +188,7 @@ export function callbackParameter(callback: Entity | undefined, position: number
   return guessIf(expected?.isGuess, known.find(Boolean));
 }
 
-/** The method of a Java functional interface. */
+/** The method of a functional interface. */
 function onlyMethodOf(type: Value, from: SourceFile): Maybe {
   if (type.kind !== "instance") return undefined;
   const { file, members } = type.type;

@@ -11,7 +11,7 @@ import {
   substitute,
   unionOf,
   type Value,
-} from "../../../languages/resolution/values.ts";
+} from "../../../languages/shared/resolve/values.ts";
 import {
   type Expr,
   type ExprId,
@@ -79,7 +79,7 @@ function evaluate(file: SourceFile, id: ExprId, expr: Expr): Maybe {
   }
 }
 
-/** What a Go type such as `type Params []Param` is made of. */
+/** What a defined type such as `type Params []Param` is made of. */
 export function substanceOf(value: Value): Value {
   const isDefined = value.kind === "instance" && value.type.kind === "type";
   return (isDefined && valueAt(value.type.file, value.type.type)) || value;
@@ -91,7 +91,7 @@ function indexed(file: SourceFile, object: Value): Maybe {
   if (object.kind !== "instance") return indexInto(object);
   const indexers = declaredMembers(object, { name: INDEX_MEMBER, space: "value", from: file });
   if (indexers.length > 0) return unionOf(indexers.map(valueOfMeaning));
-  return resultOfMember(file, object, file.rules.hasCrates ? "index" : "__getitem__");
+  return file.rules.indexMethod ? resultOfMember(file, object, file.rules.indexMethod) : undefined;
 }
 
 function itemOf(tuple: Value, position: number): Maybe {
@@ -154,16 +154,8 @@ export function valueOfMeaning({ entities, value, receiver, generics, isGuess, i
   const typed = entities.find(({ type }) => type !== undefined);
   const sources = typed ? [typed] : entities[0]?.kind === "type" ? entities.slice(0, 1) : entities;
   const held = substitute(unionOf(sources.map(valueOfEntity)), generics, receiver);
-  const isOfClass = receiver && sources.every(({ file, isImplied }) => file.rules.rebinds && !isImplied);
-  return guessIf(isGuess, (isOfClass && throughDescriptor(held)) || held);
-}
-
-/** What a Python class attribute with a `__get__` gives to an instance. */
-function throughDescriptor(held: Maybe): Maybe {
-  if (held?.kind !== "instance") return undefined;
-  const [getter] = declaredMembers(held, { name: "__get__", space: "call", from: held.type.file });
-  const results = getter?.entities.map((overload) => substitute(returnOf(overload), getter.generics));
-  return results?.find((result) => result && identityOf(result) !== held.type);
+  const isOfClass = receiver && sources.every(({ isImplied }) => !isImplied);
+  return guessIf(isGuess, (isOfClass && held && sources[0]?.file.rules.readAttribute?.(held)) || held);
 }
 
 export function valueOfEntity(entity: Entity): Maybe {
@@ -193,7 +185,7 @@ function valueOfVariable(variable: Entity): Maybe {
   const { file, type = NONE, values = [] } = variable;
   if (type !== NONE) return valueAt(file, type);
   const given = values.length > 0 ? unionOf(values.map((value) => valueAt(file, value))) : undefined;
-  return file.rules.rebinds && !variable.isImplied ? amongRebindings(variable, given) : given;
+  return file.rules.assignmentDeclares && !variable.isImplied ? amongRebindings(variable, given) : given;
 }
 
 /** Which of several assignments reaches a place is not followed, so the last is sure only if the earlier ones agree. */

@@ -1,5 +1,6 @@
 // What `object.name` means: in a type, in what it inherits, and in what other files add to it.
 
+import type { Definition } from "../../../languages/shared/facts.ts";
 import {
   external,
   guessIf,
@@ -10,9 +11,8 @@ import {
   substitute,
   unify,
   type Value,
-} from "../../../languages/resolution/values.ts";
-import type { Definition } from "../../../languages/shared/facts.ts";
-import { ancestryOf, argumentsOf, boundOf, enumOf, implementsTrait, partsOf } from "./ancestry.ts";
+} from "../../../languages/shared/resolve/values.ts";
+import { ancestryOf, argumentsOf, boundOf, enumOf, partsOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
 import { isCommonMethod, pointee } from "./library.ts";
 import { externalMember, type Lookup, moduleMembers, visibleAt } from "./names.ts";
@@ -42,7 +42,7 @@ function membersOfKnown(object: Value, lookup: Lookup): Meaning[] {
   if (found.length > 0) return found;
   const holder = outsideHolder(object.kind === "class" ? object.of : object, lookup);
   if (!holder) return [];
-  const value = externalMember(object.kind === "class" ? { ...object, of: holder } : holder, lookup.name);
+  const value = externalMember(lookup.from, object.kind === "class" ? { ...object, of: holder } : holder, lookup.name);
   return [{ entities: [], value }];
 }
 
@@ -60,8 +60,10 @@ function outsideHolder(object: Value, lookup: Lookup): Maybe {
   const base = ancestryOf(object.type).find(
     (ancestor) => ancestor.kind === "external" && !IMPLICIT_BASE.test(ancestor.name),
   );
-  if (base && !lookup.from.rules.hasCrates) return guessIf(!isTyped, substitute(base, argumentsOf(object)));
-  const item = DERIVED_METHOD.test(lookup.name) ? undefined : associatedType(object, "Item", lookup.from);
+  if (base && !lookup.from.rules.hasTraits) return guessIf(!isTyped, substitute(base, argumentsOf(object)));
+  const item = DERIVED_METHOD.test(lookup.name)
+    ? undefined
+    : lookup.from.rules.associatedType?.(object, "Item", lookup.from);
   if (item) return guessIf(true, external("Iterator", item));
   return isTyped ? guessIf(!DERIVED_METHOD.test(lookup.name), object) : undefined;
 }
@@ -74,8 +76,8 @@ export function declaredMembers(object: Maybe, lookup: Lookup, derefs = 0): Mean
   const enumeration = holder.kind === "instance" && lookup.space === "call" ? enumOf(holder.type) : undefined;
   if (enumeration) return declaredMembers(enumeration, lookup, derefs);
   const isStatic = object?.kind === "class";
-  const own = holder.kind === "generic" ? ofBound(holder, lookup) : inherited(holder, lookup, isStatic);
-  const found = own ?? fromTraits(holder, lookup) ?? extensionMethods(holder, lookup);
+  const own = holder.kind === "generic" ? ofBound(holder, lookup) : inheritedMembers(holder, lookup, isStatic);
+  const found = own ?? lookup.from.rules.extension?.(holder, lookup);
   if (found) return [found];
   const spread = holder.kind === "instance" ? fromSpreadModules(holder.type, lookup) : [];
   if (spread.length > 0) return spread;
@@ -94,14 +96,14 @@ function bare({ of, parameters }: Extract<Value, { kind: "class" }>): Maybe {
 
 function ofBound(generic: Extract<Value, { kind: "generic" }>, lookup: Lookup): Meaning | undefined {
   for (const bound of boundOf(generic.parameter)) {
-    const found = inherited(bound, lookup, false);
+    const found = inheritedMembers(bound, lookup, false);
     if (found) return { ...found, receiver: generic };
   }
   return undefined;
 }
 
 /** The nearest declarations up the line of inheritance; where there are overloads, all of them. */
-function inherited(object: Value, lookup: Lookup, isStatic: boolean): Meaning | undefined {
+export function inheritedMembers(object: Value, lookup: Lookup, isStatic: boolean): Meaning | undefined {
   const receiver: Value = object.kind === "instance" ? { ...object, isSuper: false } : object;
   const line = object.kind === "instance" ? ancestryOf(object.type) : [];
   const generics = new Map<Entity, Maybe>();
@@ -117,8 +119,7 @@ function inherited(object: Value, lookup: Lookup, isStatic: boolean): Meaning | 
     if (implied.length === 0) implied.push(...named.filter(({ isImplied }) => isImplied));
     if (entities.length > 0 && declared.some(({ kind }) => kind !== "function")) continue;
     entities.push(...declared);
-    const collectsOverloads =
-      lookup.from.rules.overloads && lookup.from.rules.separator && entities[0]?.kind === "function";
+    const collectsOverloads = lookup.from.rules.overloads === "inherited" && entities[0]?.kind === "function";
     if (entities.length > 0 && !collectsOverloads) break;
   }
   // A bare `name = None` in a class says less than what its methods assign.
@@ -139,7 +140,7 @@ function ownMembers(holder: Value, lookup: Lookup, isStatic: boolean): Entity[] 
   const fitting = written.filter(fits);
   const found = fitting.length > 0 ? fitting : addedMembers(holder, lookup).filter(fits);
   const { rules } = found[0]?.file ?? lookup.from;
-  if (rules.rebinds)
+  if (rules.assignmentDeclares)
     return [
       ...visibleAt(
         found.filter(({ isImplied }) => !isImplied),
@@ -152,7 +153,11 @@ function ownMembers(holder: Value, lookup: Lookup, isStatic: boolean): Entity[] 
 }
 
 /** The files of some projects that have a definition which passes `test`. */
-function filesDefining(name: string, near: SourceFile[], test: (definition: Definition) => boolean): SourceFile[] {
+export function filesDefining(
+  name: string,
+  near: SourceFile[],
+  test: (definition: Definition) => boolean,
+): SourceFile[] {
   return [...new Set(near.map(({ project }) => project))].flatMap((project) => {
     const { program } = near[0] as SourceFile;
     const paths = program
@@ -168,8 +173,8 @@ function addedMembers(holder: Value, { name, from }: Lookup): Entity[] {
     holder.kind === "instance" ? holder.type : holder.kind === "function" ? holder.overloads[0] : undefined;
   const holderName =
     declaration?.name ??
-    (holder.kind === "external" && from.rules.hasCrates && !isCommonMethod(name) ? holder.name : undefined);
-  if (holderName === undefined || (declaration ?? { file: from }).file.rules.separator) return [];
+    (holder.kind === "external" && from.rules.hasTraits && !isCommonMethod(name, from) ? holder.name : undefined);
+  if (holderName === undefined || !(declaration?.file ?? from).rules.hasOutsideMembers) return [];
   const near = declaration ? [declaration.file, from] : [from];
   const qualified = `.${holderName}.${name}`;
   const files = new Set([
@@ -195,58 +200,12 @@ function fromSpreadModules(type: Entity, lookup: Lookup): Meaning[] {
     .slice(0, 1);
 }
 
-/** A method that a trait provides for the types that implement it. */
-function fromTraits(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
-  if (!from.rules.hasCrates || space === "type" || (receiver.kind === "external" && receiver.holder)) return undefined;
-  const near = receiver.kind === "instance" ? [receiver.type.file, from] : [from];
-  const inTraits = filesDefining(name, near, ({ kind }) => kind === "method").flatMap((file) =>
-    file
-      .named(name)
-      .filter(({ kind, scope }) => kind === "function" && file.entity(file.scope(scope)?.owner)?.isAbstract),
-  );
-  for (const entity of inTraits) {
-    const trait = entity.file.entity(entity.file.scope(entity.scope)?.owner) as Entity;
-    const evidence = implementsTrait(receiver, trait, from);
-    const isInScope = from === trait.file || from.mentionsOf(trait.name).length > 0;
-    if (evidence === "named" || (evidence && isInScope))
-      return { entities: [entity], receiver, isGuess: evidence === "blanket" };
-  }
-  return undefined;
-}
-
-/** C#'s static methods whose first parameter is `this`. */
-function extensionMethods(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
-  if (from.usage.dialect !== "csharp" || space !== "call") return undefined;
-  const line = receiver.kind === "instance" ? [receiver, ...ancestryOf(receiver.type)] : [receiver];
-  const near = receiver.kind === "instance" ? [receiver.type.file, from] : [from];
-  const all = filesDefining(name, near, ({ signature }) => /\(\s*(?:\[.*?\]\s*)?this\b/.test(signature)).flatMap(
-    (file) => file.named(name).filter((entity) => entity.receiver !== undefined),
-  );
-  const extended = (entity: Entity): Maybe => valueAt(entity.file, entity.receiver);
-  const sure = all.filter((entity) => line.some((type) => identityOf(type) === identityOf(extended(entity) ?? type)));
-  const isOpen = line.some(({ kind }) => kind === "external");
-  const possible = all.filter(
-    (entity) => extended(entity)?.kind === "generic" || (isOpen && extended(entity)?.kind === "external"),
-  );
-  const entities = sure.length > 0 ? sure : possible;
-  return entities.length > 0
-    ? { entities, receiver, isGuess: sure.length === 0 || isOpen, isExtension: true }
-    : undefined;
-}
-
-/** What an object stands in for: a smart pointer's content, a `Deref` target, the substance of a Go type. */
+/** What an object stands in for: a smart pointer's content, a `Deref` target, the substance of a defined type. */
 function dereferenced(object: Value, lookup: Lookup): Maybe {
   if (object.kind !== "instance") return pointee(object, lookup.from);
   const { type } = object;
   if (type.kind === "type" && type.type !== undefined) return valueAt(type.file, type.type);
-  return associatedType(object, "Target", lookup.from);
-}
-
-/** What a Rust type gives for a trait's `type`, such as the `Item` of an iterator. */
-export function associatedType(object: Value, name: string, from: SourceFile): Maybe {
-  const found = from.rules.hasCrates ? inherited(object, { name, space: "type", from }, false) : undefined;
-  const [alias] = found?.entities ?? [];
-  return alias && substitute(valueAt(alias.file, alias.type), found?.generics);
+  return lookup.from.rules.associatedType?.(object, "Target", lookup.from);
 }
 
 /** The constructors that run when an object is made: its type's own, or else the nearest inherited ones. */
@@ -256,7 +215,7 @@ export function constructorsOf(object: Maybe): Entity[] {
   for (const ancestor of object.isSuper ? line : [object, ...line]) {
     if (ancestor.kind !== "instance") continue;
     const found = partsOf(ancestor.type).flatMap(({ file, members }) =>
-      ["constructor", "__init__", ancestor.type.name].flatMap((name) => file.declaredIn(members, name)),
+      file.declaredIn(members, file.rules.constructorName ?? ancestor.type.name),
     );
     if (found.some(({ isConstructor }) => isConstructor)) return found.filter(({ isConstructor }) => isConstructor);
   }

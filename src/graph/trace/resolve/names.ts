@@ -1,5 +1,7 @@
 // What a name means: through scopes, imports and modules.
 
+import type { Definition } from "../../../languages/shared/facts.ts";
+import { areAkin } from "../../../languages/shared/resolve/all.ts";
 import {
   external,
   guessIf,
@@ -7,8 +9,7 @@ import {
   type Meaning,
   optionsOf,
   type Value,
-} from "../../../languages/resolution/values.ts";
-import type { Definition } from "../../../languages/shared/facts.ts";
+} from "../../../languages/shared/resolve/values.ts";
 import {
   type ExprId,
   FILE_SCOPE,
@@ -22,7 +23,6 @@ import type { ModuleFile } from "../../modules/layout.ts";
 import { selfOf, valueAt } from "./evaluate.ts";
 import { fieldOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
-import { areAkin, reopens } from "./rules.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 
 export interface Lookup {
@@ -39,10 +39,10 @@ const OWN_SOURCE = /^(?:[.#~$]|@\/|(?:crate|self|super)\b)/;
 
 const KINDS_WITH_MEMBERS = new Set(["class", "interface", "enum", "module"]);
 
-/** A Ruby module that serves as a namespace is opened in every file. */
+/** A module that serves as a namespace is opened in every file. */
 const MAX_PARTS = 8;
 
-const valueless = (value: Value): Meaning[] => [{ entities: [], value }];
+export const valueless = (value: Value): Meaning[] => [{ entities: [], value }];
 
 /** What a mention may stand for; nothing when that is not known. An import is asked for in the space of its user. */
 export function meaningsOf(file: SourceFile, id: ExprId, asked?: Space): Meaning[] {
@@ -71,17 +71,17 @@ function lookUp(lookup: Lookup, innermost: ScopeId, at: ExprId): Meaning[] {
     if (scope.kind === "members" && rules.impliesReceiver) {
       const found = declaredMembers(selfOf(file, id), lookup);
       if (found.length > 0) return found;
-    } else if (scope.kind !== "members" || (rules.rebinds && !isNested)) {
+    } else if (scope.kind !== "members" || (rules.assignmentDeclares && !isNested)) {
       const fitting = file.declaredIn(id, name).filter((entity) => rules.fits(entity, space, false));
-      const visible = visibleAt(fitting, rules.rebinds && isNested ? Infinity : at);
+      const visible = visibleAt(fitting, rules.assignmentDeclares && isNested ? Infinity : at);
       const found = throughImports(visible, space);
       // In `use a::a`, the first `a` is not the one being imported.
-      if (found.length > 0 || (visible.length > 0 && !(rules.hasCrates && space === "type"))) return found;
+      if (found.length > 0 || (visible.length > 0 && !(rules.isolatesModules && space === "type"))) return found;
     }
     const beyond = id === FILE_SCOPE ? amongSiblings(lookup) : [];
     const found = beyond.length > 0 ? beyond : throughWildcards(file, scope.wildcards, lookup);
     if (found.length > 0) return found;
-    if (scope.kind === "module" && rules.hasCrates) break;
+    if (scope.kind === "module" && rules.isolatesModules) break;
     isNested ||= scope.kind === "function";
   }
   const global = rules.hasGlobalImports ? throughGlobalImports(lookup) : [];
@@ -196,7 +196,7 @@ function offeredBy(file: SourceFile, scope: ScopeId, lookup: Lookup): Meaning[] 
     .declaredIn(scope, lookup.name)
     .filter((entity) => rules.fits(entity, lookup.space, false) && (rules.reexports || entity.kind !== "import"));
   const found = throughImports(visibleAt(own, Infinity), lookup.space);
-  const seesFurther = rules.reexports || (rules.isLoose && areAkin(file.language, "c"));
+  const seesFurther = rules.reexports || rules.includesNest;
   return found.length > 0 || !seesFurther
     ? found
     : throughWildcards(file, file.scope(scope)?.wildcards, { ...lookup, seen });
@@ -215,7 +215,7 @@ export function moduleMembers(module: Module, lookup: Lookup): Meaning[] {
   if (found.length > 0 || module.kind === "namespace") return found;
   const { from, source } = module;
   const [first] = from.modules.resolve(from.path, source);
-  if (first && lookup.name === "super" && from.rules.hasCrates) {
+  if (first && lookup.name === "super" && from.rules.isolatesModules) {
     const [file] = from.program.filesAt(first.project, [first.path]);
     return file ? valueless({ kind: "package", from: file, source: "super" }) : [];
   }
@@ -223,7 +223,7 @@ export function moduleMembers(module: Module, lookup: Lookup): Meaning[] {
   if (first && lookup.name === "default") return valueless(module);
   const { separator } = from.rules;
   if (!separator)
-    return first || OWN_SOURCE.test(source) ? [] : valueless(externalMember(external(source), lookup.name));
+    return first || OWN_SOURCE.test(source) ? [] : valueless(externalMember(from, external(source), lookup.name));
   const inner = source.endsWith(separator) ? source + lookup.name : source + separator + lookup.name;
   const isLost = (first && !from.rules.isTyped) || OWN_SOURCE.test(source);
   return isLost && from.modules.resolve(from.path, inner).length === 0
@@ -231,9 +231,9 @@ export function moduleMembers(module: Module, lookup: Lookup): Meaning[] {
     : valueless({ kind: "package", from, source: inner });
 }
 
-export function externalMember(holder: Value, name: string): Value {
+export function externalMember(from: SourceFile, holder: Value, name: string): Value {
   return (
-    guessIf(holder.isGuess, fieldOfLibrary(holder, name)) ?? {
+    guessIf(holder.isGuess, fieldOfLibrary(from, holder, name)) ?? {
       kind: "external",
       name,
       args: [],
@@ -248,22 +248,21 @@ export function settled(value: Maybe): Maybe {
   if (value?.kind !== "package" || value.from.modules.resolve(value.from.path, value.source).length > 0) return value;
   const [name = "", holder] = value.source.split(".").reverse();
   if (OWN_SOURCE.test(value.source)) return undefined;
-  return holder ? externalMember(external(holder), name) : external(name);
+  return holder ? externalMember(value.from, external(holder), name) : external(name);
 }
 
 /** A name that nothing in sight declares: a builtin, a global, or the start of a qualified name. */
-function unbound({ name, space, from }: Lookup): Meaning[] {
+function unbound(lookup: Lookup): Meaning[] {
+  const { name, space, from } = lookup;
   const { rules, usage } = from;
-  const isRoot = rules.hasCrates ? from.modules.resolve(from.path, name).length > 0 : rules.isTyped && rules.separator;
-  if (isRoot && space !== "call" && (rules.hasCrates || isPackageName(name, from))) {
+  const own = rules.unbound?.(lookup);
+  if (own) return own;
+  if (rules.isTyped && rules.separator && space !== "call" && isPackageName(name, from))
     return valueless({ kind: "package", from, source: name });
-  }
   // A build file can import a namespace too.
   const byConvention = rules.isLoose || rules.hasGlobalImports ? onlyTypeNamed(name, from) : [];
   if (rules.isLoose || byConvention.length > 0) return byConvention;
-  // A variable that a macro declares.
-  if (rules.hasCrates && space === "value" && /^[a-z_]/.test(name)) return [];
-  const isMacro = name.endsWith("!");
+  const isMacro = rules.macroSuffix !== "" && name.endsWith(rules.macroSuffix);
   const mayBeGlobal = isMacro || (rules.hasGlobals && usage.exports === FILE_SCOPE);
   const isDefined = from.definitionsNamed(isMacro ? name.slice(0, -1) : name).length > 0;
   return mayBeGlobal && isDefined ? [] : valueless({ ...external(name), isGuess: isDefined && space === "call" });
@@ -274,7 +273,7 @@ function isPackageName(name: string, { usage }: SourceFile): boolean {
 }
 
 /** Where modules are loaded by convention, the one type of a name is most likely the one meant. */
-function onlyTypeNamed(name: string, { modules, program, project, language }: SourceFile): Meaning[] {
+function onlyTypeNamed(name: string, { modules, program, project, language, rules }: SourceFile): Meaning[] {
   const { index } = modules;
   const types = program
     .definitionsNamed(project, name)
@@ -284,7 +283,7 @@ function onlyTypeNamed(name: string, { modules, program, project, language }: So
     );
   const isOne =
     types.length === 1 ||
-    (reopens(language) && types.every(({ definition }) => definition.name === types[0]?.definition.name));
+    (rules.mergesTypes === "project" && types.every(({ definition }) => definition.name === types[0]?.definition.name));
   const files = isOne
     ? program.filesAt(
         project,

@@ -7,7 +7,7 @@ import {
   isNull,
   type Maybe,
   type Value,
-} from "../../../languages/resolution/values.ts";
+} from "../../../languages/shared/resolve/values.ts";
 import { CALL_MEMBER, type ExprId, SPREAD } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, boundOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
@@ -84,7 +84,7 @@ function surelyBeats(fits: number[], rival: number[]): boolean {
 
 /** Overloads come nearest first, so one with the parameters of an earlier one in another type is overridden by it. */
 function withoutOverridden(overloads: Entity[]): Entity[] {
-  if (!overloads[0]?.file.rules.separator) return overloads;
+  if (overloads[0]?.file.rules.overloads !== "inherited") return overloads;
   return overloads.filter(
     (overload, position) =>
       !overloads.slice(0, position).some((nearer) => !isBeside(nearer, overload) && sameParameters(nearer, overload)),
@@ -172,10 +172,9 @@ function fitOfFunction(declared: Value): number {
     return isFinal(declared) ? FIT.none : FIT.unlikely;
   }
   if (declared.kind !== "instance") return FIT.possible;
-  const { file, members, isAbstract } = declared.type;
+  const { file, members } = declared.type;
   if (file.declaredIn(members, CALL_MEMBER).length > 0) return FIT.subtype;
-  // Only in Java can a lambda stand for an interface.
-  return (isAbstract && file.usage.dialect === "java") || !file.rules.separator ? FIT.possible : FIT.none;
+  return file.rules.takesFunction(declared.type) ? FIT.possible : FIT.none;
 }
 
 function fitOfExternals(actual: External, declared: External): number {

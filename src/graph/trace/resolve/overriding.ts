@@ -1,11 +1,11 @@
 // Which methods stand in for which: what a call through a base type or an interface may run.
 
-import type { Value } from "../../../languages/resolution/values.ts";
+import { areAkin } from "../../../languages/shared/resolve/all.ts";
+import type { Value } from "../../../languages/shared/resolve/values.ts";
 import { ancestryOf, inherits, supertypesIn } from "./ancestry.ts";
 import { selfOf } from "./evaluate.ts";
 import { declaredMembers } from "./members.ts";
 import { sameParameters } from "./overloads.ts";
-import { areAkin } from "./rules.ts";
 import { type Entity, isMember } from "./source-file.ts";
 
 /** The type that a member belongs to, wherever it is written. */
@@ -26,7 +26,7 @@ export function requiredMethodsOf(contract: Entity): Entity[] {
   return contract.file.program.once(methodsOf, contract);
 }
 
-/** Whether a Go type has every method of an interface, going by names and numbers of parameters. */
+/** Whether a type has every method of an interface, going by names and numbers of parameters. */
 export function satisfies(type: Entity, contract: Entity): boolean {
   const instance: Value = { kind: "instance", type, args: [] };
   const required = requiredMethodsOf(contract);
@@ -44,7 +44,7 @@ export function overrides(method: Entity, inherited: Entity): boolean {
   const [owner, base] = [ownerOf(method), ownerOf(inherited)];
   if (!base) return false;
   if (file.rules.isStructural) return owner !== undefined && base.isAbstract === true && satisfies(owner, base);
-  if (file.rules.hasCrates)
+  if (file.rules.hasTraits)
     return supertypesIn(file, file.scope(scope)).some((trait) => trait.kind === "instance" && trait.type === base);
   if (file.rules.overloads && (method.isStatic || !sameParameters(method, inherited))) return false;
   // An assignment to a member of a typed object implements that member.

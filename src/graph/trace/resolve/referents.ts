@@ -1,7 +1,7 @@
 // The verdict on one mention: which declarations it refers to, and how surely.
 
-import { type Meaning, optionsOf } from "../../../languages/resolution/values.ts";
-import type { Definition } from "../../../languages/shared/facts.ts";
+import { areAkin } from "../../../languages/shared/resolve/all.ts";
+import { type Meaning, optionsOf } from "../../../languages/shared/resolve/values.ts";
 import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from "../../../languages/shared/usage-form.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import type { Confidence } from "../link.ts";
@@ -10,7 +10,6 @@ import { isCommonMethod } from "./library.ts";
 import { constructorsOf, membersOf } from "./members.ts";
 import { meaningsOf } from "./names.ts";
 import { chooseOverload, sameParameters, takes } from "./overloads.ts";
-import { areAkin, callsMethodsBare } from "./rules.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 
 export interface Verdict {
@@ -64,7 +63,7 @@ function narrowed(
   if (overloads[0]?.file.rules.isLoose) return withBodies(overloads, confidence);
   // The overload that does take these arguments is inherited from outside the workspace.
   const isUnfit = (overload: Entity): boolean => call !== undefined && !takes(overload, call[2], { isExtension });
-  if (file.rules.overloads && file.rules.separator && overloads.length > 0 && overloads.every(isUnfit)) return [];
+  if (file.rules.overloads === "inherited" && overloads.length > 0 && overloads.every(isUnfit)) return [];
   if (!areOverloads(overloads)) return entities.map((entity) => ({ entity, confidence }));
   const { chosen, isSure } = chooseOverload(
     { kind: "function", overloads, isExtension },
@@ -77,11 +76,9 @@ function narrowed(
   }));
 }
 
-/** In Rust only the impls of a trait overload; other functions of one name are twins under `cfg`. */
 function areOverloads(functions: Entity[]): boolean {
-  const [first, second] = functions;
-  if (!first || !second || !first.file.rules.overloads) return false;
-  return !first.file.rules.hasCrates || functions.some(({ file, scope }) => file.scope(scope)?.interfaces?.length);
+  const rules = functions[0]?.file.rules;
+  return functions.length > 1 && rules?.overloads !== undefined && (rules.areOverloads?.(functions) ?? true);
 }
 
 /** The same method in two branches of an `#if`. */
@@ -100,8 +97,7 @@ function withBodies(functions: Entity[], confidence: Confidence): Verdict["refer
   const referents = bodies.map((entity) => ({
     entity,
     confidence: isSure ? confidence : "likely",
-    // C has no overloads, so two in a file are the branches of an `#if`.
-    rivals: bodies.filter(({ file }) => file === entity.file && file.language !== "c"),
+    rivals: bodies.filter(({ file }) => file === entity.file && (file.rules.areOverloads?.(bodies) ?? true)),
   }));
   const prototypes = functions.filter(({ isAbstract }) => isAbstract);
   return [...referents, ...prototypes.map((entity) => ({ entity, confidence, rivals: prototypes }))];
@@ -149,11 +145,6 @@ function constructed(file: SourceFile, id: ExprId, call: Invocation, confidence:
   });
 }
 
-/** Whether another file could call it by its bare name. A C macro outside a header is its file's own. */
-function isLinkable(path: string, { kind, exported }: Definition): boolean {
-  return kind === "macro" ? !/\.c(?:c|pp|xx)?$/.test(path) : exported || !/\.c(?:c|pp|xx)?$|\.lua$/.test(path);
-}
-
 /** The one definition in the project that fits a mention which could not be bound. */
 function onlyCandidate(
   file: SourceFile,
@@ -161,8 +152,8 @@ function onlyCandidate(
   call: Invocation | undefined,
   isOutside: boolean,
 ): Entity[] {
-  const { isLoose } = file.rules;
-  if (op === "member" && (name.length < SHORTEST_GUESS || isCommonMethod(name))) return [];
+  const { isLoose, isLinkable, macroSuffix, callsMethodsBare } = file.rules;
+  if (op === "member" && (name.length < SHORTEST_GUESS || isCommonMethod(name, file))) return [];
   if (isOutside && op === "name") return [];
   // What a library gave back is seldom ours, and a plain word may well be one of its members.
   const mayBeLibrary = isOutside || (file.rules.isTyped && op === "member");
@@ -170,12 +161,12 @@ function onlyCandidate(
   const { index } = file.modules;
   const isTest = roleOf(file.path) === "test";
   const paths = file
-    .definitionsNamed(name.replace(/(?<=\w)!$/, file.rules.hasCrates ? "" : "!"))
+    .definitionsNamed(macroSuffix && name.endsWith(macroSuffix) ? name.slice(0, -macroSuffix.length) : name)
     .filter(({ path, definition }) => op === "member" || path === file.path || isLinkable(path, definition))
     .map(({ path }) => path)
     .filter((path) => areAkin(index.fileAt(path)?.language, file.language) && (isTest || roleOf(path) !== "test"));
   if (paths.length > MAX_CANDIDATES) return [];
-  const mayBeMethod = call !== undefined && callsMethodsBare(file.language) && !isCommonMethod(name);
+  const mayBeMethod = call !== undefined && callsMethodsBare === true && !isCommonMethod(name, file);
   const fits = (entity: Entity): boolean => {
     if (entity.kind === "import" || entity.isImplied) return false;
     const isReachable =

@@ -1,5 +1,7 @@
 import type { Located } from "../../../index/project-index.ts";
-import type { Meaning, Value } from "../../../languages/resolution/values.ts";
+import { rulesOf } from "../../../languages/shared/resolve/all.ts";
+import type { Rules } from "../../../languages/shared/resolve/rules.ts";
+import type { Meaning, Value } from "../../../languages/shared/resolve/values.ts";
 import {
   type Declaration,
   type DeclarationId,
@@ -18,7 +20,6 @@ import type { Modules } from "../../modules/modules.ts";
 import type { Entry } from "./memo.ts";
 import type { Loaded, Program } from "./program.ts";
 import type { Verdict } from "./referents.ts";
-import { RULES, type Rules } from "./rules.ts";
 
 /** A declaration in its file. There is one object for each, so they compare by identity. */
 export interface Entity extends Declaration {
@@ -45,7 +46,7 @@ export class SourceFile {
     readonly path: string,
     readonly usage: Usage,
   ) {
-    this.rules = RULES[usage.dialect];
+    this.rules = rulesOf(this.language);
     this.entities = usage.declarations.map((declaration) => ({ ...declaration, file: this }));
     const givenOnce = this.entities.filter(
       ({ kind, values, isImplied }) => (kind === "import" || kind === "variable") && values?.length === 1 && !isImplied,

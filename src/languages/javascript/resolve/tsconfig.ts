@@ -1,10 +1,10 @@
-import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
-import type { Job } from "../../base/job.ts";
-import { folderOf } from "../../base/paths.ts";
-import type { Parsed, ParsedFiles } from "../../files/parsed-files.ts";
-import type { Layout } from "../../graph/modules/layout.ts";
-import { itemsOf, tableAt, textOf, textsOf } from "../../workspace/manifest-formats/manifest.ts";
-import { firstFound } from "../resolution/resolver.ts";
+import { foldersUpFrom, pathFrom } from "../../../base/folders.ts";
+import type { Job } from "../../../base/job.ts";
+import { folderOf } from "../../../base/paths.ts";
+import type { Parsed, ParsedFiles } from "../../../files/parsed-files.ts";
+import type { Layout } from "../../../graph/modules/layout.ts";
+import { itemsOf, tableAt, textOf, textsOf } from "../../../workspace/manifest-formats/manifest.ts";
+import { firstFound } from "../../shared/resolve/resolver.ts";
 
 /** The options that bear on resolution, after `extends`. Folders are relative to the project. */
 export interface Tsconfig {

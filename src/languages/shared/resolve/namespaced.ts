@@ -1,17 +1,19 @@
 // Java, Kotlin, Scala and C#, whose imports name declarations wherever their files may be.
 
 import { extname } from "node:path";
-import { nearestTo } from "../../base/folders.ts";
-import { folderOf, isInside } from "../../base/paths.ts";
-import type { Layout, ModuleFile } from "../../graph/modules/layout.ts";
-import type { Family, Namespaces } from "../../graph/modules/namespaces.ts";
-import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
+import { nearestTo } from "../../../base/folders.ts";
+import { folderOf, isInside } from "../../../base/paths.ts";
+import type { Layout, ModuleFile } from "../../../graph/modules/layout.ts";
+import type { Namespaces } from "../../../graph/modules/namespaces.ts";
+import type { Ecosystem } from "../../../workspace/manifest-formats/manifest.ts";
+import { isType } from "../facts.ts";
 import { distinctFiles, type Resolver, type Surroundings } from "./resolver.ts";
+import type { Rules } from "./rules.ts";
 
 const TEST_SOURCE_SET = /(?:^|\/)src\/(?:test\w*|\w+Test)\//;
 
 /** `a.b.c` gives `a.b.c`, `a.b`, `a` and the global namespace. */
-function outward(namespace: string): string[] {
+export function outward(namespace: string): string[] {
   const segments = namespace === "" ? [] : namespace.split(".");
   return [...segments.map((_, dropped) => segments.slice(0, segments.length - dropped).join(".")), ""];
 }
@@ -19,7 +21,7 @@ function outward(namespace: string): string[] {
 /** The files of a whole namespace, or those that define the type which a name is, or lies in. */
 export function declaringFiles(
   namespaces: Namespaces,
-  family: Family,
+  family: string,
   name: string,
 ): { paths: readonly string[]; isType: boolean } {
   const whole = namespaces.filesOf(family, name);
@@ -33,8 +35,8 @@ export function declaringFiles(
   return { paths: [], isType: false };
 }
 
-abstract class NamespacedResolver implements Resolver {
-  protected abstract readonly family: Family;
+export abstract class NamespacedResolver implements Resolver {
+  protected abstract readonly family: string;
   protected abstract readonly ecosystem: Ecosystem;
   private readonly testOnly = new Map<string, boolean>();
 
@@ -97,7 +99,7 @@ abstract class NamespacedResolver implements Resolver {
   }
 }
 
-export class JvmResolver extends NamespacedResolver {
+class JvmResolver extends NamespacedResolver {
   protected readonly family = "jvm";
   protected readonly ecosystem = "maven";
 
@@ -112,30 +114,15 @@ export class JvmResolver extends NamespacedResolver {
   }
 }
 
-export class CSharpResolver extends NamespacedResolver {
-  protected readonly family = "dotnet";
-  protected readonly ecosystem = "nuget";
-  private globalUsings?: Map<string, string[]>;
+export const JVM: Partial<Rules> = {
+  family: "jvm",
+  imports: (around) => new JvmResolver(around),
+  importsName: "definitions",
+};
 
-  protected spellings(from: string, name: string): string[] {
-    const enclosing = this.around.namespaces.declaredBy(from).flatMap(outward).filter(Boolean);
-    return [name, ...enclosing.map((namespace) => `${namespace}.${name}`)];
-  }
-
-  protected openNamespaces(path: string): string[] {
-    const { namespaces } = this.around;
-    if (!this.globalUsings) {
-      this.globalUsings = new Map();
-      for (const [file, { summary }] of namespaces.index.entries()) {
-        const globalUsings = (summary.header?.globalImports ?? []).map((name) => name.replace("global::", ""));
-        if (globalUsings.length > 0)
-          this.globalUsings.getOrInsertComputed(this.assemblyOf(file), () => []).push(...globalUsings);
-      }
-    }
-    return [...namespaces.declaredBy(path).flatMap(outward), ...(this.globalUsings.get(this.assemblyOf(path)) ?? [])];
-  }
-
-  private assemblyOf(path: string): string {
-    return this.around.layout.packagesAround(folderOf(path), "nuget").find(({ name }) => name)?.folder ?? "";
-  }
-}
+/** Where a top-level function or value may extend a type, it is written after a dot too. */
+export const offersWithExtensions: Rules["offers"] = (definition) => {
+  const { name, shortName } = definition;
+  const mention = name.replace(/^`?-|`/g, "");
+  return name === shortName && !isType(definition) ? [{ mention }, { mention: `.${mention}` }] : undefined;
+};

@@ -1,8 +1,8 @@
-import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
-import { fileNameOf, folderOf, isInside } from "../../base/paths.ts";
-import type { Layout, ModuleFile } from "../../graph/modules/layout.ts";
-import type { Package } from "../../graph/packages/package.ts";
-import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolution/resolver.ts";
+import { foldersUpFrom, pathFrom } from "../../../base/folders.ts";
+import { fileNameOf, folderOf, isInside } from "../../../base/paths.ts";
+import type { Layout, ModuleFile } from "../../../graph/modules/layout.ts";
+import type { Package } from "../../../graph/packages/package.ts";
+import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 
 /** The files, from a package's folder, that Cargo takes for crates without being told. */
 const DISCOVERED_TARGET =

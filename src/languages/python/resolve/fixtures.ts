@@ -1,14 +1,14 @@
 // pytest passes a test the fixture that has each parameter's name, from its own file or the nearest conftest.py.
 
-import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
-import { folderOf } from "../../base/paths.ts";
-import { returnOf } from "../../graph/trace/resolve/calls.ts";
-import type { Entity } from "../../graph/trace/resolve/source-file.ts";
-import { guessIf, type Maybe } from "../resolution/values.ts";
-import { FILE_SCOPE } from "../shared/usage-form.ts";
+import { foldersUpFrom, pathFrom } from "../../../base/folders.ts";
+import { folderOf } from "../../../base/paths.ts";
+import { returnOf } from "../../../graph/trace/resolve/calls.ts";
+import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
+import { guessIf, type Maybe } from "../../shared/resolve/values.ts";
+import { FILE_SCOPE } from "../../shared/usage-form.ts";
 
-export function takesFixtures({ name, isFixture, file }: Entity): boolean {
-  return file.usage.dialect === "python" && (isFixture === true || name.startsWith("test"));
+export function takesFixtures({ name, isFixture }: Entity): boolean {
+  return isFixture === true || name.startsWith("test");
 }
 
 export function fixtureFor(test: Entity, position: number): Maybe {

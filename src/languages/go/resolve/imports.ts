@@ -1,7 +1,7 @@
-import { nearestTo, pathFrom } from "../../base/folders.ts";
-import { folderOf, isInside } from "../../base/paths.ts";
-import type { Layout, ModuleFile } from "../../graph/modules/layout.ts";
-import { distinctFiles, type Resolver, type Surroundings } from "../resolution/resolver.ts";
+import { nearestTo, pathFrom } from "../../../base/folders.ts";
+import { folderOf, isInside } from "../../../base/paths.ts";
+import type { Layout, ModuleFile } from "../../../graph/modules/layout.ts";
+import { distinctFiles, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 
 /** A module, by the path that imports of it start with. */
 interface GoModule {

@@ -1,11 +1,11 @@
 // From what a `package.json` says that it offers to the source files behind it.
 
-import { pathFrom } from "../../base/folders.ts";
-import { isInside } from "../../base/paths.ts";
-import type { Layout } from "../../graph/modules/layout.ts";
-import type { Package } from "../../graph/packages/package.ts";
-import { tableAt } from "../../workspace/manifest-formats/manifest.ts";
-import { firstFound } from "../resolution/resolver.ts";
+import { pathFrom } from "../../../base/folders.ts";
+import { isInside } from "../../../base/paths.ts";
+import type { Layout } from "../../../graph/modules/layout.ts";
+import type { Package } from "../../../graph/packages/package.ts";
+import { tableAt } from "../../../workspace/manifest-formats/manifest.ts";
+import { firstFound } from "../../shared/resolve/resolver.ts";
 import type { Tsconfig } from "./tsconfig.ts";
 
 const TYPED = [".ts", ".tsx", ".d.ts"];

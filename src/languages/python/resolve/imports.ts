@@ -1,9 +1,9 @@
-import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
-import { folderOf } from "../../base/paths.ts";
-import type { Layout, ModuleFile } from "../../graph/modules/layout.ts";
-import type { Package } from "../../graph/packages/package.ts";
-import { roleOf } from "../../syntax/file-role.ts";
-import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolution/resolver.ts";
+import { foldersUpFrom, pathFrom } from "../../../base/folders.ts";
+import { folderOf } from "../../../base/paths.ts";
+import type { Layout, ModuleFile } from "../../../graph/modules/layout.ts";
+import type { Package } from "../../../graph/packages/package.ts";
+import { roleOf } from "../../../syntax/file-role.ts";
+import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 
 const SUFFIXES = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"];
 

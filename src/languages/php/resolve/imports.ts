@@ -1,9 +1,9 @@
-import { foldersUpFrom, nearestTo, pathFrom } from "../../base/folders.ts";
-import { folderOf } from "../../base/paths.ts";
-import type { Layout, ModuleFile } from "../../graph/modules/layout.ts";
-import type { Package } from "../../graph/packages/package.ts";
-import { declaringFiles } from "../resolution/namespaced.ts";
-import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolution/resolver.ts";
+import { foldersUpFrom, nearestTo, pathFrom } from "../../../base/folders.ts";
+import { folderOf } from "../../../base/paths.ts";
+import type { Layout, ModuleFile } from "../../../graph/modules/layout.ts";
+import type { Package } from "../../../graph/packages/package.ts";
+import { declaringFiles } from "../../shared/resolve/namespaced.ts";
+import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 
 /** The file that a package's PSR-4 or PSR-0 rules give for a class. */
 function autoloaded(layout: Layout, { folder, sourceRoots = [] }: Package, name: string): string | undefined {

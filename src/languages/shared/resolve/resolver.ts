@@ -1,8 +1,8 @@
-import type { Layout, ModuleFile } from "../../graph/modules/layout.ts";
-import type { Namespaces } from "../../graph/modules/namespaces.ts";
-import type { PackageLink } from "../../graph/packages/project-graph.ts";
-import type { Ecosystem } from "../../workspace/manifest-formats/manifest.ts";
-import type { Tsconfigs } from "../javascript/tsconfig.ts";
+import type { Layout, ModuleFile } from "../../../graph/modules/layout.ts";
+import type { Namespaces } from "../../../graph/modules/namespaces.ts";
+import type { PackageLink } from "../../../graph/packages/project-graph.ts";
+import type { Ecosystem } from "../../../workspace/manifest-formats/manifest.ts";
+import type { Tsconfigs } from "../../javascript/resolve/tsconfig.ts";
 
 /** A package of another project that this one requires. */
 export interface Dependency extends PackageLink {

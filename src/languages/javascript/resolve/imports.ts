@@ -1,10 +1,10 @@
 import { isBuiltin } from "node:module";
-import { nearestTo, pathFrom } from "../../base/folders.ts";
-import { folderOf, isInside } from "../../base/paths.ts";
-import type { ModuleFile } from "../../graph/modules/layout.ts";
-import type { Package } from "../../graph/packages/package.ts";
-import { tableAt, textsOf } from "../../workspace/manifest-formats/manifest.ts";
-import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../resolution/resolver.ts";
+import { nearestTo, pathFrom } from "../../../base/folders.ts";
+import { folderOf, isInside } from "../../../base/paths.ts";
+import type { ModuleFile } from "../../../graph/modules/layout.ts";
+import type { Package } from "../../../graph/packages/package.ts";
+import { tableAt, textsOf } from "../../../workspace/manifest-formats/manifest.ts";
+import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 import { mappedTargets, matchPattern, packageEntry, scriptAt, sourceBehind } from "./npm-entries.ts";
 import { Tsconfigs } from "./tsconfig.ts";
 

@@ -1,7 +1,7 @@
 // What an expression is known to be. `undefined` always means that nothing is known.
 
-import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
-import type { ScopeId } from "../shared/usage-form.ts";
+import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { ScopeId } from "../usage-form.ts";
 
 export type Maybe = Value | undefined;
 export type Generics = ReadonlyMap<Entity, Maybe>;

@@ -1,0 +1,30 @@
+import { folderOf } from "../../../base/paths.ts";
+import { names } from "../../shared/resolve/library.ts";
+import type { Rules } from "../../shared/resolve/rules.ts";
+import { external } from "../../shared/resolve/values.ts";
+import { GoResolver } from "./imports.ts";
+
+export const go: Partial<Rules> = {
+  imports: (around) => new GoResolver(around),
+  importsName: "namespaces",
+  compilesPackagesWhole: true,
+  offers({ name, shortName, signature, exported }) {
+    if (name === shortName) return /^(?:init|main|_)$/.test(name) ? [] : [{ mention: name }];
+    // A method may be declared apart from its type, so naming the type does not lead to its file.
+    const owner = exported ? name.slice(0, name.indexOf(".")) : undefined;
+    return signature.startsWith("func") ? [{ mention: `.${shortName}`, owner }] : [];
+  },
+  // One for each platform or build tag. Two commands in a folder may both have a `main`.
+  partKey: (path, { name }) =>
+    /^(?:main|init)$/.test(name) ? undefined : `${folderOf(path)} ${path.endsWith("_test.go")}`,
+  isTyped: true,
+  isStructural: true,
+  hasOutsideMembers: true,
+  library: {
+    loopsOverKeys: true,
+    keeping: names("Clone"),
+    passing: names("OnceValue OnceValues"),
+    // The first variable of a loop over a slice is the index.
+    elementOf: (items) => (items.kind === "external" && items.name === "slice" ? external("int") : undefined),
+  },
+};

@@ -1,0 +1,46 @@
+import { nearestTo, pathFrom } from "../../../base/folders.ts";
+import { folderOf } from "../../../base/paths.ts";
+import type { Layout } from "../../../graph/modules/layout.ts";
+import type { Package } from "../../../graph/packages/package.ts";
+import { upwardFrom } from "../../shared/resolve/by-path.ts";
+import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
+import type { Rules } from "../../shared/resolve/rules.ts";
+import { LOOSE } from "../../shared/resolve/rules.ts";
+
+const AUTOLOAD_ROOT = /(?:^|\/)app\/\w+\/(?:concerns\/)?$/;
+
+/** Rails loads `Admin::UserMailer` from `app/<any>/admin/user_mailer.rb`, with no `require`. */
+function autoloaded(layout: Layout, from: string, constant: string): string[] {
+  const words = constant.replace(/^::/, "").replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, "_");
+  for (const segments = words.toLowerCase().split("::"); segments.length > 0; segments.pop()) {
+    const tail = `${segments.join("/")}.rb`;
+    const found = layout.endingIn(tail).filter((path) => AUTOLOAD_ROOT.test(path.slice(0, -tail.length)));
+    if (found.length > 0) return nearestTo(from, found, folderOf);
+  }
+  return [];
+}
+
+const rubyResolver = ({ layout, dependenciesIn }: Surroundings): Resolver => ({
+  resolve(from, source) {
+    if (/^(?:::)?[A-Z][\w:]*$/.test(source)) return layout.located(autoloaded(layout, from, source));
+    const file = source.endsWith(".rb") ? source : `${source}.rb`;
+    const inGem = (holder: Layout, { folder, sourceRoots = [] }: Package): string | undefined =>
+      holder.first(sourceRoots.map((root) => pathFrom(folder, root.folder, file)));
+    const beside = layout.first([pathFrom(folderOf(from), file)].filter((path) => path !== from));
+    const onLoadPath = source.startsWith(".")
+      ? undefined
+      : (layout.first(upwardFrom(from, ["lib", "spec", "test"], file)) ??
+        firstFound(layout.packagesIn("gem"), (gem) => inGem(layout, gem)));
+    const own = beside ?? onLoadPath;
+    if (own) return layout.located(own);
+    return distinctFiles(dependenciesIn("gem").flatMap((link) => link.layout.located(inGem(link.layout, link.to))));
+  },
+});
+
+export const ruby: Partial<Rules> = {
+  ...LOOSE,
+  imports: rubyResolver,
+  callsMethodsBare: true,
+  mergesTypes: "project",
+  partKey: (_path, { kind }) => (kind === "class" || kind === "module" ? "" : undefined),
+};

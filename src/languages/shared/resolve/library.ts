@@ -1,0 +1,51 @@
+// The little that is assumed about a standard library: how its containers, wrappers and iterators hand on their contents.
+import type { Arguments } from "../../../graph/trace/resolve/overloads.ts";
+import type { External, Maybe, Value } from "./values.ts";
+
+export type Names = ReadonlySet<string>;
+
+export const names = (list: string): Names => new Set(list.trim().split(/\s+/));
+
+/** Each method of `table`'s lists, with the type that it gives. */
+export const results = (table: Record<string, string>): ReadonlyMap<string, string> =>
+  new Map(Object.entries(table).flatMap(([type, methods]) => [...names(methods)].map((method) => [method, type])));
+
+export interface Library {
+  /** Types that hold one value, such as a promise. */
+  wrappers?: Names;
+  /** Types that have the members of what they hold. */
+  pointers?: Names;
+  /** Methods whose result holds what their receiver holds. */
+  keeping?: Names;
+  /** Methods that give one of the things that a collection holds. */
+  yielding?: Names;
+  /** The type that those put around it. */
+  optional?: string;
+  /** Methods that give what a wrapper holds. */
+  unwrapping?: Names;
+  /** Methods that hand each thing to a callback. */
+  visiting?: Names;
+  /** Methods whose result holds what their callback returns, or the things in that. */
+  mapping?: Names;
+  flatMapping?: Names;
+  /** The methods and properties that list a map's keys, its values, and its pairs. */
+  keys?: Names;
+  values?: Names;
+  entries?: Names;
+  /** Looping over a map gives its keys, and not its pairs. */
+  loopsOverKeys?: boolean;
+  /** Functions whose result holds what their first argument holds. */
+  collecting?: Names;
+  /** Functions that give back their first argument. */
+  passing?: Names;
+  /** Methods whose names tell their result's type, which picks overloads. */
+  scalars?: ReadonlyMap<string, string>;
+  /** Each of these is asked before the tables. */
+  resultOf?(called: External, args: Arguments, typeArgs: Maybe[]): { value: Maybe } | undefined;
+  fieldOf?(holder: External, name: string): Maybe;
+  callbackOf?(holder: External, method: string): Maybe;
+  elementOf?(items: Value): Maybe;
+}
+
+export const MAP = /map|dict|^record$/i;
+export const NUMBER_OR_STRING = /^(?:Integer|int|long|short|byte|float|double|decimal|boolean|string)$/i;

@@ -1,0 +1,130 @@
+// All that the graph knows of a language. Each language's `resolve/index.ts` gives the part that differs from `DEFAULTS`.
+import type { Offer } from "../../../graph/files/offered-names.ts";
+import type { Layout, ModuleFile } from "../../../graph/modules/layout.ts";
+import type { Modules } from "../../../graph/modules/modules.ts";
+import type { Lookup } from "../../../graph/trace/resolve/names.ts";
+import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { Definition } from "../facts.ts";
+import { CALL_MEMBER, type Declaration, type Space } from "../usage-form.ts";
+import type { Library } from "./library.ts";
+import type { MakeResolver } from "./resolver.ts";
+import type { Maybe, Meaning, Value } from "./values.ts";
+
+/** How imports lead to files, and files to each other. */
+interface ModuleRules {
+  /** Languages of one family call each other directly. The default is the language's own id. */
+  family?: string;
+  imports?: MakeResolver;
+  /** Its files declare a namespace. With `definitions`, an import may also name what is defined in one. */
+  importsName?: "namespaces" | "definitions";
+  /** Resolves a path that may go on past its module. Such paths then stand in for the file's imports. */
+  resolvePath?(modules: Modules, from: string, path: string): readonly ModuleFile[];
+  /** How the files that see a definition without an import could mention it. */
+  offers?(definition: Definition): Offer[] | undefined;
+  /** Importing a package depends on all its files, and their names are then written after a dot. */
+  compilesPackagesWhole?: boolean;
+  /** An import opens a namespace, and so binds no name of its own. */
+  importsOpenNamespaces?: boolean;
+  /** Why a file is a start, though it defines no `main`. */
+  startsAt?(layout: Layout, path: string): string | undefined;
+  /** A function called `main` is like any other. */
+  runsNoMain?: boolean;
+}
+
+/** Which definition a question means. */
+interface ChoiceRules {
+  /** What the parts of one symbol have in common, when it may be written in several files. */
+  partKey?(path: string, definition: Definition): string | undefined;
+  /** Whether a definition is seldom meant when others have its name. */
+  isLesser?(
+    path: string,
+    definition: Definition,
+    namesakes: readonly { path: string; definition: Definition }[],
+  ): boolean;
+}
+
+/** How names are bound. */
+interface NameRules {
+  /** Whether a declaration can be what a name means where it stands. */
+  fits(declaration: Declaration, space: Space, isMember: boolean): boolean;
+  /** Every receiver has a declared type, so a member that is not found is not one that was added at run time. */
+  isTyped?: boolean;
+  /** Read from words and definitions alone, so what is not bound may still be anything in the project. */
+  isLoose?: boolean;
+  /** A bare name may mean a member of the enclosing type. */
+  impliesReceiver?: boolean;
+  /** A bare call may be to a method that is mixed in, or of a receiver that is not known. */
+  callsMethodsBare?: boolean;
+  /** An assignment declares its name for the whole function or class body, and a later one replaces it. */
+  assignmentDeclares?: boolean;
+  /** Importers of a file see what it imports: all of it, or only what comes from `includes` that name no member. */
+  reexports?: boolean;
+  includesNest?: boolean;
+  /** A module sees nothing of the one around it, and names that one's members and imports through `super`. */
+  isolatesModules?: boolean;
+  hasDefaultExports?: boolean;
+  /** The top-level names of one file may be visible in another that does not import it. */
+  hasGlobals?: boolean;
+  hasGlobalImports?: boolean;
+  /** Joins a module's name to that of one inside it. */
+  separator?: string;
+  /** Written after a macro's name where it is used. */
+  macroSuffix: string;
+  /** What a name means that nothing in sight declares, where the language can tell. */
+  unbound?(lookup: Lookup): Meaning[] | undefined;
+  /** Whether another file could call a definition by its bare name. */
+  isLinkable(path: string, definition: Definition): boolean;
+}
+
+/** What types have, and what calls give. */
+interface TypeRules {
+  /** Functions of one name are told apart by their arguments: `inherited` ones too, or only a type's `own`. */
+  overloads?: "inherited" | "own";
+  /** Whether these functions of one name are overloads, and not versions of one for different builds. */
+  areOverloads?(functions: Entity[]): boolean;
+  /** A type implements an interface by having its methods. */
+  isStructural?: boolean;
+  /** Members may be written outside their type, as in an `impl` block. */
+  hasOutsideMembers?: boolean;
+  /** Types gain their supertypes from such blocks, and may be foreign. A call may then be written as a path. */
+  hasTraits?: boolean;
+  /** Declarations of one name in one scope make one type; or, in `project`, wherever they are written. */
+  mergesTypes?: "scope" | "project";
+  /** The methods that calling, indexing and looping over an instance run. */
+  callMethod: string;
+  indexMethod?: string;
+  iterateMethod: string;
+  constructorName?: string;
+  /** An `async` function declares the type that awaiting it gives. */
+  declaresAwaitedType?: boolean;
+  /** Whether a function can be passed for one of the workspace's types. */
+  takesFunction(type: Entity): boolean;
+  /** A method that the receiver gains from elsewhere. */
+  extension?(receiver: Value, lookup: Lookup): Meaning | undefined;
+  /** What a type gives for one of a trait's own types, such as an iterator's `Item`. */
+  associatedType?(object: Value, name: string, from: SourceFile): Maybe;
+  /** The parameters of a type that lists none itself. */
+  impliedParameters?(type: Entity): Entity[];
+  /** What an instance reads from an attribute of its class that holds this value. */
+  readAttribute?(held: Value): Maybe;
+  /** What a framework passes for a function's untyped parameter; undefined if none calls it. */
+  injected?(callback: Entity, position: number): { value: Maybe } | undefined;
+  library: Library;
+}
+
+export type Rules = ModuleRules & ChoiceRules & NameRules & TypeRules;
+
+export const isValue = ({ kind }: Declaration): boolean => kind === "variable" || kind === "function";
+
+export const DEFAULTS: Rules = {
+  fits: (declaration, space) => !declaration.isConstructor && (space !== "type" || !isValue(declaration)),
+  macroSuffix: "",
+  isLinkable: () => true,
+  callMethod: CALL_MEMBER,
+  iterateMethod: "iterator",
+  takesFunction: () => true,
+  library: {},
+};
+
+/** For a language that has no usage reader of its own. */
+export const LOOSE: Partial<Rules> = { isLoose: true, impliesReceiver: true, hasOutsideMembers: true };
