@@ -97,5 +97,12 @@ use_chromium() {
   export CHROMIUM
 }
 
+# One test counts system calls, and is skipped without strace.
+use_strace() {
+  if ! command -v strace >/dev/null 2>&1 && [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null 2>&1; then
+    { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq strace; } >&2 </dev/null || true
+  fi
+}
+
 use_pinned_bun
 install_packages

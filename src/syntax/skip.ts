@@ -10,7 +10,7 @@ const LONG_LINE = 1000;
 const MIN_DATA_LENGTH = 8000;
 
 /** Numbers, long runs of base64 or hex, and bytes that are no text. */
-const NOT_WORDS = /(?<![a-z])[-.\d][-+.,\deE]*|[a-z\d+/=]{60,}|(?!\s)\p{Cc}.{0,8}/giu;
+const NOT_WORDS = /(?<![a-z])[-.\d][-+.,\deE]*|[a-z\d+/=]{60,}|(?!\s)[\p{Cc}\ufffd].{0,8}/giu;
 
 const COMMENT_START = /^(?:\/\/+!?|\/\*+!?|\*|#+|--|;+|<!--|\{-|"""|''')/;
 const BLOCK_ENDS: Record<string, string> = { "/*": "*/", "<!--": "-->", "{-": "-}" };

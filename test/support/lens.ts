@@ -45,10 +45,11 @@ export function clientOf(era) {
 }
 
 /** Starts `project-lens mcp` under a real SDK client. Hold it with `await using`, or `close` it. */
-export async function connect(roots, { era = "2025", args = [], cwd = scratchRoot, ...options } = {}) {
+export async function connect(roots, { era = "2025", args = [], cwd = scratchRoot, under = [], ...options } = {}) {
+  const [command, ...words] = [...under, executable(), "mcp", ...[roots].flat(), ...args];
   const launch = {
-    command: executable(),
-    args: ["mcp", ...[roots].flat(), ...args],
+    command,
+    args: words,
     env: environment(options),
     cwd,
     stderr: "ignore",
