@@ -58,6 +58,13 @@ export class Bench {
     return { PATH: "", HOME: this.newFolder() };
   }
 
+  /** The same, with waits so long that an answer never depends on how busy the machine is. */
+  patientEnvironment(config: object = {}): Record<string, string> {
+    const file = join(this.newFolder(), "config.json");
+    writeFileSync(file, JSON.stringify({ limits: { call_ms: 600_000, index_wait_ms: 600_000 }, ...config }));
+    return { ...this.freshEnvironment(), PROJECTS_MCP_CONFIG: file };
+  }
+
   startLens(root: string, env: Record<string, string> = this.freshEnvironment()): Promise<Server> {
     return startServer([LENS, "mcp", root], env);
   }

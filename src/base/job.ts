@@ -76,6 +76,11 @@ export class Job {
     return this.remainingMs === 0;
   }
 
+  /** Past `overdue`, a call may still read what it has found, but only until halfway to its limit. */
+  get isOutOfGrace(): boolean {
+    return performance.now() - this.started > (this.limits.call_ms * (1 + WORKING_SHARE)) / 2;
+  }
+
   /** Where one stage of a call stops, so that the next has time too. */
   get isHalfSpent(): boolean {
     return performance.now() - this.started > this.limits.call_ms / 2;

@@ -7,6 +7,7 @@ export const LIMITS = {
   request_ms: { value: 30_000, about: "Time allowed for the body of a request to `mcp --http` to arrive." },
   pattern_chars: { value: 8000, about: "Longest regex of a search." },
   query_chars: { value: 4000, about: "Longest question to `query`, or task of `brief`." },
+  stack_trace_chars: { value: 100_000, about: "The same, when it holds a stack trace." },
   call_ms: {
     value: 20_000,
     about: "A call answers within this time. At nine tenths of it, it stops with what it has and says so in `partial`.",
@@ -16,6 +17,11 @@ export const LIMITS = {
   shutdown_ms: { value: 5000, about: "How long calls under way may run on once a server is told to stop." },
   listing_tokens: { value: 10_000, about: "Where a workspace listing is cut and gains `next_cursor`." },
   search_tokens: { value: 22_000, about: "Where a search is cut, whatever its `limit`." },
+  search_lines: {
+    value: 5000,
+    about: "Most matching lines that a search in the `text` format counts and pages through.",
+  },
+  file_hits: { value: 1_000_000, about: "Most matching lines that a search counts in one file." },
   reply_tokens: { value: 2000, about: "Where any other list is cut, unless the call gives `limit` or `max_tokens`." },
   line_chars: { value: 300, about: "Where a line that `search` shows is cut, around its match." },
   read_bytes: { value: 256 * MIB, about: "Largest file that is read or shown." },
@@ -39,6 +45,7 @@ export const LIMITS = {
   },
   index_memory_bytes: { value: 64 * MIB, about: "Memory kept for the indexes of recently used projects." },
   trace_rows: { value: 5000, about: "Once a trace has this many lines, it follows no more of them." },
+  chain_depth: { value: 10, about: "Most calls in a chain that `trace` finds with `to`." },
   mention_lines: { value: 2000, about: "Most lines holding a word that `trace`, or an exact `query`, looks at." },
   impact_files: { value: 60, about: "Most changed files whose callers `impact` follows; past that, only importers." },
   query_files: { value: 20_000, about: "Most files that `query` ranks; among more, it ranks a shortlist." },

@@ -7,6 +7,8 @@ export interface LineWindow {
   offset?: number;
   limit?: number;
   maxTokens: number;
+  /** Each line is given after its number and a tab. */
+  isNumbered?: boolean;
 }
 
 /** The tokens reserved for the `[truncated` notice. */
@@ -15,12 +17,15 @@ const NOTICE_TOKENS = 40;
 const MAX_TOKEN_LENGTH = 64;
 
 /** Some lines of a text. Past the budget, it ends in a line that starts `[truncated` and says how to go on. */
-export function readLines(text: string, { offset = 1, limit = Infinity, maxTokens }: LineWindow): string {
+export function readLines(text: string, { offset = 1, limit = Infinity, maxTokens, isNumbered }: LineWindow): string {
   const lines = text.split("\n");
   const total = text.endsWith("\n") ? lines.length - 1 : lines.length;
   if (offset > total) throw new LensError(`Invalid "offset" ${offset}: the file has ${counted(total, "line")}.`);
-  const wanted = lines.slice(offset - 1, offset - 1 + limit);
-  if (linesThatFit(wanted, maxTokens) === wanted.length) return wanted.join("\n");
+  const chosen = lines.slice(offset - 1, offset - 1 + limit);
+  const wanted = isNumbered
+    ? chosen.map((line, at) => (offset + at > total ? line : `${offset + at}\t${line}`))
+    : chosen;
+  if (text.length * 8 < maxTokens || linesThatFit(wanted, maxTokens) === wanted.length) return wanted.join("\n");
 
   const budget = Math.max(maxTokens - NOTICE_TOKENS, maxTokens / 2);
   const count = linesThatFit(wanted, budget);

@@ -21,6 +21,8 @@ const SHORT_FLAGS: Record<string, string> = {
   fixed_strings: "F",
   context_lines: "C",
   limit: "n",
+  word: "w",
+  multiline: "U",
 };
 
 export interface View<Shape extends z.ZodRawShape> {
@@ -40,13 +42,15 @@ export interface ToolCommand<Shape extends z.ZodRawShape, Data> {
   positionals?: readonly (keyof Shape & string)[];
   /** The parameter that `-p` sets, if it is not called `project`. */
   projectParameter?: keyof Shape & string;
+  /** Parameters that the command needs, though the tool can do without them in other calls. */
+  requires?(flags: Flags, positionals: readonly string[]): string[];
   /** Flags of the command alone. */
   flags?: ArgsDef;
   examples: readonly string[];
   /** Changes the arguments before the call. */
   prepare?(args: Record<string, unknown>, flags: Flags): void;
   /** After `prepare`, changes the arguments whose meaning depends on what the workspace holds. */
-  settle?(args: Record<string, unknown>, flags: Flags, workspace: Workspace): Promise<void>;
+  settle?(args: Record<string, unknown>, flags: Flags, workspace: Workspace, out: Output): Promise<void>;
   /** Changes the data before it is printed, as JSON or otherwise. */
   refine?(data: Data, flags: Flags): Data;
   /** Merges a page with the next. If it is set, every page is printed, except with `--json` or `--limit`. */
@@ -106,7 +110,8 @@ function argumentsFrom<Shape extends z.ZodRawShape, Data>(
   spec: ToolCommand<Shape, Data>,
   { flags, positionals }: Invocation,
 ): Record<string, unknown> {
-  const { properties, required = [] } = spec.tool.inputSchema;
+  const { properties } = spec.tool.inputSchema;
+  const required = spec.requires?.(flags, positionals) ?? spec.tool.inputSchema.required ?? [];
   const projectParameter = spec.projectParameter ?? "project";
   const args: Record<string, unknown> = {};
   for (const [name, { type }] of Object.entries(properties)) {
@@ -147,14 +152,15 @@ async function takeLocalPath(
 ): Promise<void> {
   const [typed] = positionals;
   if (typed === undefined || positionals.length > 1 || flags.project || flags["relative-path"]) return;
-  const stats = tryStat(resolve(typed));
+  const [, file = typed, lines = ""] = (!tryStat(resolve(typed)) && /^(.+?)(:\d[-:\d]*)$/.exec(typed)) || [];
+  const stats = tryStat(resolve(file));
   const projectOf = (name: string) => workspace.registry.resolve(workspace.newJob(), name).catch(() => undefined);
   if (!stats || (stats.isDirectory() && basename(typed) === typed && (await projectOf(typed)))) return;
   // Only the parent folder is resolved: the name itself may be a link, which the gate must check.
-  const path = join(realpathSync(dirname(resolve(typed))), basename(resolve(typed)));
+  const path = join(realpathSync(dirname(resolve(file))), basename(resolve(file)));
   const project = await projectOf(stats.isDirectory() ? path : dirname(path));
   if (project)
-    Object.assign(given, { project: project.path, relative_path: relativeTo(project.path, path) || undefined });
+    Object.assign(given, { project: project.path, relative_path: relativeTo(project.path, path) + lines || undefined });
 }
 
 async function runTool<Shape extends z.ZodRawShape, Data>(
@@ -166,7 +172,7 @@ async function runTool<Shape extends z.ZodRawShape, Data>(
   spec.prepare?.(given, flags);
   const workspace = await invocation.openWorkspace();
   if (spec.positionals?.[1] === "relative_path") await takeLocalPath(given, invocation, workspace);
-  await spec.settle?.(given, flags, workspace);
+  await spec.settle?.(given, flags, workspace, out);
   const first = await invoke(spec.tool, workspace, given, { wording: COMMAND_LINE });
   const notes = new Set(first.partial);
   const { isUnfinished } = first;

@@ -10,6 +10,8 @@ import { type FileEntry, type FileTree, type Folder, GitScope } from "./file-tre
 export interface ListOptions {
   /** Adds dot-files and dot-folders. */
   hidden?: boolean;
+  /** Adds what ignore rules leave out. */
+  ignored?: boolean;
   /** Only this project-relative folder or file, already admitted by the gate. */
   under?: string;
   /** How many levels below the project to read. */
@@ -21,8 +23,10 @@ export interface ListOptions {
 export interface Listing {
   files: FileEntry[];
   folders: string[];
-  /** How many files were withheld for their secret names. */
-  secrets: number;
+  /** The files that were withheld for their secret names. */
+  secrets: FileEntry[];
+  /** The outermost files and folders that ignore rules left out. */
+  ignored: FileEntry[];
   /** False when time ran out. */
   complete: boolean;
   omissions: string[];
@@ -47,7 +51,14 @@ interface Frame extends Visit {
 }
 
 class Walk implements Reading {
-  private readonly set: Listing = { files: [], folders: [], secrets: 0, complete: true, omissions: [] };
+  private readonly listing: Listing = {
+    files: [],
+    folders: [],
+    secrets: [],
+    ignored: [],
+    complete: true,
+    omissions: [],
+  };
   private readonly specials: string[] = [];
   private readonly misnamed: string[] = [];
   private readonly stack: Frame[] = [];
@@ -61,22 +72,20 @@ class Walk implements Reading {
   ) {}
 
   readonly omit = (sentence: string): void => {
-    if (this.set.omissions.at(-1) !== sentence) this.set.omissions.push(sentence);
+    if (this.listing.omissions.at(-1) !== sentence) this.listing.omissions.push(sentence);
   };
 
   async run(): Promise<Listing> {
-    const { job, tree, project, set, specials, misnamed } = this;
+    const { job, tree, project, listing, specials, misnamed } = this;
     tree.refresh(this, tree.top);
     const scope = new GitScope(job, this.workspace, project, "", this.omit);
     this.enter(tree.top, { inherited: tree.baseChain(this), scope, inIgnoredFolder: false, depth: 1 });
-    for (let steps = 1; this.stack.length > 0 && set.complete; steps++) {
+    for (let steps = 1; this.stack.length > 0 && listing.complete; steps++) {
       this.advance(this.stack.at(-1) as Frame);
       if (steps % 64 !== 0) continue;
       await job.yieldIfDue();
-      set.complete = !job.overdue;
+      listing.complete = !job.overdue;
     }
-    if (!set.complete)
-      this.omit(`${project.label}: time ran out after listing ${set.files.length} files. Call again to go on.`);
     if (specials.length > 0) {
       const what = counted(specials.length, "pipe, socket or device", "pipes, sockets or devices");
       this.omit(`${project.label}: skipped ${what}: ${specials.slice(0, 3).join(", ")}.`);
@@ -85,7 +94,7 @@ class Walk implements Reading {
       const what = counted(misnamed.length, "name that is not UTF-8", "names that are not UTF-8");
       this.omit(`${project.label}: skipped ${what}: ${misnamed.slice(0, 3).join(", ")}.`);
     }
-    return set;
+    return listing;
   }
 
   private enter(folder: Folder, visit: Visit): void {
@@ -97,11 +106,11 @@ class Walk implements Reading {
   private advance(frame: Frame): void {
     while (frame.next < frame.entries.length) {
       const entry = frame.entries[frame.next++] as FileEntry;
-      if (!this.isWanted(entry.path) || entry.ignoredBy === "user") continue;
-      const shown = !entry.dotted || this.options.hidden;
-      if (!(shown || entry.kind === "secret") || (entry.ignoredBy === "git" && !frame.scope.tracks(entry))) continue;
-      if (entry.kind === "file") this.takeFile(entry);
-      else if (entry.kind === "secret") this.set.secrets++;
+      if (!this.isWanted(entry.path) || (entry.dotted && !this.options.hidden && entry.kind !== "secret")) continue;
+      const isIgnored = entry.ignoredBy === "user" || (entry.ignoredBy === "git" && !frame.scope.tracks(entry));
+      if (isIgnored && !this.options.ignored) this.listing.ignored.push(entry);
+      else if (entry.kind === "file") this.takeFile(entry);
+      else if (entry.kind === "secret") this.listing.secrets.push(entry);
       else if (entry.kind === "special") this.specials.push(entry.path);
       else if (entry.kind === "misnamed") this.misnamed.push(entry.path);
       else if (!this.options.filesOnly || frame.depth !== this.options.maxDepth) {
@@ -113,7 +122,7 @@ class Walk implements Reading {
   }
 
   private takeFile(entry: FileEntry): void {
-    if (!this.workspace.gate.refusesHardLink(this.project, entry.path)) this.set.files.push(entry);
+    if (!this.workspace.gate.refusesHardLink(this.project, entry.path)) this.listing.files.push(entry);
     else this.omit(`${this.project.label}: hard-linked files were left out, because this server is locked down.`);
   }
 
@@ -142,7 +151,7 @@ class Walk implements Reading {
         return;
       }
     }
-    this.set.folders.push(folder.path);
+    this.listing.folders.push(folder.path);
     if (visit.depth <= (this.options.maxDepth ?? Infinity)) this.enter(folder, visit);
   }
 }

@@ -1,12 +1,7 @@
 import { LensError } from "../base/errors.ts";
-import type { Job } from "../base/job.ts";
 import { fileNameOf, pathAndAncestors } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import { IgnoreRules } from "../workspace/ignore-rules.ts";
-import type { Project } from "../workspace/project.ts";
-import { spelledPath } from "../workspace/spelling.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import type { FileSet } from "./snapshot.ts";
 
 const MAX_ALTERNATIVES = 256;
 
@@ -61,29 +56,4 @@ export function pathFilter(glob?: string, exclude: readonly string[] = []): Path
   const included = glob === undefined ? () => true : globTest(glob);
   const excluded = anyOf(exclude.map(excludeTest));
   return (path) => included(path) && !excluded(path);
-}
-
-/** Applies a caller's `path_prefix` in each project that has it. */
-export function foldersOf(
-  job: Job,
-  workspace: Workspace,
-  projects: readonly Project[],
-  { path_prefix: prefix, hidden }: { path_prefix?: string; hidden?: boolean },
-): FileSet[] {
-  if (prefix === undefined) return projects.map((project) => ({ project }));
-  const sets = projects.flatMap((project) => {
-    spelledPath(project.path, prefix);
-    // Among many projects, one that refuses the path just lacks it; a single one says why.
-    const place = projects.length === 1 ? workspace.gate.admit(project, prefix) : workspace.gate.find(project, prefix);
-    return place && job.disk.tryLstat(place.absolute) ? [{ project, under: place.relative }] : [];
-  });
-  if (sets.length === 0) {
-    throw new LensError(
-      `No project in scope contains the subdirectory ${quoted(prefix)}; list_files shows the folders.`,
-    );
-  }
-  if (!hidden && sets.some(({ under }) => /(^|\/)\./.test(under))) {
-    job.omit(`${quoted(prefix)} is hidden, so nothing in it was read; search and list_files take hidden: true.`);
-  }
-  return sets;
 }

@@ -11,11 +11,11 @@ import { type FileSet, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {
   sets: readonly FileSet[];
-  hidden?: boolean;
   filter?: (file: FileEntry, project: Project) => boolean;
   /** A line matches if any pattern does. */
   patterns: readonly string[];
   ignoreCase: boolean;
+  multiline?: boolean;
   maxPerFile: number;
   /** How long it may take, if less than the call has left. */
   withinMs?: number;
@@ -35,7 +35,7 @@ export class PatternRejected extends Error {}
 
 /** Runs ripgrep over the visible files of some projects. It is handed the files, so it can see no others. */
 export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Promise<void> {
-  if (job.overdue && scan.sets.length > 0) return job.omit(TIME_RAN_OUT);
+  if (job.overdue && scan.sets.length > 0) return job.omitUnfinished(TIME_RAN_OUT);
   const ended = new AbortController();
   const signal = AbortSignal.any([job.signal, ended.signal, ...(scan.stop ? [scan.stop] : [])]);
   let timedOut = false;
@@ -56,14 +56,14 @@ export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Pro
     ended.abort();
   }
   job.throwIfCancelled();
-  if (timedOut) job.omit(TIME_RAN_OUT);
+  if (timedOut) job.omitUnfinished(TIME_RAN_OUT);
 }
 
 async function* batchesOf(job: Job, workspace: Workspace, scan: Scan, signal: AbortSignal): AsyncGenerator<Batch> {
   let batch = new Batch({ isFirst: true });
-  for (const { project, under, files: given } of scan.sets) {
+  for (const { project, files: given, ...options } of scan.sets) {
     if (signal.aborted) return;
-    const snapshot = await snapshotOf(job, workspace, project, given ? {} : { hidden: scan.hidden, under });
+    const snapshot = await snapshotOf(job, workspace, project, given ? {} : options);
     const files = (given ?? snapshot.files).filter((entry) => scan.filter?.(entry, project) ?? true);
     await snapshot.check(
       job,
@@ -91,13 +91,11 @@ function isLargeBinary(job: Job, project: Project, entry: FileEntry): boolean {
     return false; // ripgrep will meet the same error, and report it.
   }
   // Nobody expects an image to be searched, but a video called `clip.ts` looks like source.
-  if (/^text\/|json|xml/.test(Bun.file(file.absolute).type)) job.omit(skippedAsBinary(file));
+  if (/^text\/|json|xml/.test(Bun.file(file.absolute).type)) job.omitFile(file, SKIPPED_AS_BINARY);
   return true;
 }
 
-export function skippedAsBinary({ project, path }: ProjectFile): string {
-  return `${project.label}: ${path} is a binary file and was skipped.`;
-}
+export const SKIPPED_AS_BINARY = "is a binary file and was skipped";
 
 export function endedEarly(files: number): string {
   return `ripgrep ended early, so up to ${counted(files, "file")} went unsearched.`;
@@ -120,6 +118,7 @@ async function scanBatch(job: Job, workspace: Workspace, scan: Scan, batch: Batc
   const outcome = await locate(workspace.use(Ripgrep).engine, {
     patterns,
     ignoreCase,
+    multiline: scan.multiline,
     maxPerFile,
     input: batch.paths,
     signal,
@@ -127,8 +126,8 @@ async function scanBatch(job: Job, workspace: Workspace, scan: Scan, batch: Batc
   });
   finishFile();
   if (signal.aborted || outcome.exitCode === 0 || outcome.exitCode === 1) return;
-  if (outcome.exitCode !== 2) return job.omit(endedEarly(batch.paths.length));
+  if (outcome.exitCode !== 2) return job.omitUnfinished(endedEarly(batch.paths.length));
   const unreadable = batch.files.filter(({ absolute }) => outcome.stderr.includes(`rg: ${absolute}: `));
   if (unreadable.length === 0) throw new PatternRejected(clip(outcome.stderr, 300));
-  for (const { project, path } of unreadable) job.omit(`${project.label}: ${path} could not be read and was skipped.`);
+  for (const file of unreadable) job.omitFile(file, "could not be read and was skipped");
 }

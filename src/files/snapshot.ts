@@ -14,10 +14,9 @@ import { StatPool } from "./stats/stat-pool.ts";
 
 const BATCH_FILES = 512;
 
-/** Some files of a project: all that are visible, those below a folder, or those given, in the order of its snapshot. */
-export interface FileSet {
+/** Some files of a project: those that a listing with these options finds, or those given, in the listing's order. */
+export interface FileSet extends Pick<ListOptions, "under" | "hidden" | "ignored"> {
   project: Project;
-  under?: string;
   files?: readonly FileEntry[];
 }
 
@@ -89,7 +88,13 @@ export class Snapshots {
 
   /** `snapshotOf`, but leaves it to the caller to report `listing.omissions`. */
   of(job: Job, project: Project, options: ListOptions = {}): Promise<Snapshot> {
-    const key = [options.hidden || "", options.maxDepth, options.filesOnly, options.under].join();
+    const key = [
+      options.hidden || "",
+      options.ignored || "",
+      options.maxDepth,
+      options.filesOnly,
+      options.under,
+    ].join();
     return job.once(this, `${project.path}\0${key}`, async () => {
       const { workspace, known } = this;
       if (known.get(project.path)?.tree.project.label !== project.label) known.delete(project.path);
@@ -102,15 +107,15 @@ export class Snapshots {
       const before = latest.get(key);
       if (before && isSameListing(before.listing, listing)) return before;
       const snapshot = new Snapshot(tree, workspace.use(StatPool), listing);
-      if (!options.under) latest.set(key, snapshot);
+      if (!options.under && !options.ignored) latest.set(key, snapshot);
       return snapshot;
     });
   }
 }
 
 function isSameListing(a: Listing, b: Listing): boolean {
-  const lists = ["files", "folders", "omissions"] as const;
-  return a.secrets === b.secrets && lists.every((list) => sameItems(a[list], b[list]));
+  const lists = ["files", "folders", "secrets", "ignored", "omissions"] as const;
+  return a.complete === b.complete && lists.every((list) => sameItems(a[list], b[list]));
 }
 
 /** Looks at the disk at most once a call. Once warm, that costs one `lstat` a folder. */
@@ -121,6 +126,15 @@ export async function snapshotOf(
   options?: ListOptions,
 ): Promise<Snapshot> {
   const snapshot = await workspace.use(Snapshots).of(job, project, options);
-  for (const sentence of snapshot.listing.omissions) job.omit(sentence);
+  const { complete, omissions } = snapshot.listing;
+  if (!complete) {
+    const sentence = `${project.label}: time ran out after listing ${snapshot.files.length} files. Call again to go on.`;
+    job.omitUnfinished(sentence, { key: "unlisted", subject: project.label });
+  }
+  for (const sentence of omissions) job.omit(sentence);
   return snapshot;
+}
+
+export async function filesOf(job: Job, workspace: Workspace, set: FileSet): Promise<readonly FileEntry[]> {
+  return set.files ?? (await snapshotOf(job, workspace, set.project, set)).files;
 }

@@ -73,7 +73,7 @@ export class Postings {
     return this.has(index, TRAIT.inTest);
   }
 
-  /** Whether a chunk is mostly imports or a licence, which name everything and explain nothing. */
+  /** Whether a chunk is imports or a licence, which name everything and explain nothing. */
   isPreamble(index: number): boolean {
     return this.has(index, TRAIT.isPreamble);
   }

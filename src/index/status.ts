@@ -69,7 +69,7 @@ export function totalsOf(view: IndexView): Omit<IndexStatus, "state" | "bytes" |
     indexed: files - staleCount,
     skipped,
     definitions,
-    secrets: snapshot.listing.secrets,
+    secrets: snapshot.listing.secrets.length,
     bypassed,
     gaps,
   };

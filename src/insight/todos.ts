@@ -19,9 +19,8 @@ export async function todos(subject: Subject, { limit = DEFAULT_ROWS }: Request)
   const { job, workspace, project, under } = subject;
   const { files, truncated } = await searchText(job, workspace, {
     query: TAG,
-    sets: [{ project, under: under || undefined }],
+    sets: [{ project, under: under || undefined, hidden: true }],
     filter: (path) => roleOf(subject.local(path)) !== "vendored",
-    hidden: true,
     limit: job.limits.todo_lines,
   });
   if (truncated) job.omit(`Only ${job.limits.todo_lines} tagged lines were read; give relative_path.`);

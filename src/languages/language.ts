@@ -3,6 +3,7 @@ import type { LanguageId } from "./ids.ts";
 import type { DeclarationSites } from "./shared/declaration-sites.ts";
 import type { Definition, DefinitionKind } from "./shared/facts.ts";
 import type { LinkRules } from "./shared/links.ts";
+import type { StackReader } from "./shared/stack-frames.ts";
 import type { Readers } from "./shared/usage-builder.ts";
 
 /** All that is known of one language. Every process loads the records, so what is large is imported on first use. */
@@ -22,6 +23,8 @@ export interface Language {
   main?: { line: RegExp; paths: RegExp };
   /** Matches a file that is meant to be run, though it has no `#!` line. */
   scriptGuard?: RegExp;
+  /** Reads the stack traces that its runtime prints. */
+  stackFrames?: StackReader;
   /** Its files are documents, and do not count as a project's code. */
   isProse?: boolean;
   grammar?: Grammar;

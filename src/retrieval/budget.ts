@@ -11,6 +11,11 @@ export const ESTIMATE_MARGIN = 0.88;
 /** A row is left out sooner than cut below this. The first row alone may go down to the second figure. */
 const USEFUL_TOKENS = 80;
 const LEAST_TOKENS = 8;
+/** A row is strong with this share of the best one's strength, while each such row can have this many tokens. */
+const STRONG_SHARE = 0.7;
+const STRONG_ROW_TOKENS = 130;
+/** Where the one line of a weak row is cut. */
+const LINE_TOKENS = 40;
 /** How quickly the share of the spare budget falls with rank. */
 const SHARE_DECAY = 0.8;
 
@@ -35,6 +40,8 @@ export interface Ceilings {
   limit: number;
   /** Estimated tokens for the rows and their headings. */
   tokens: number;
+  /** What the strong rows' lines may take together. With it, weak rows get a heading, and their anchor's line. */
+  strongTokens?: number;
 }
 
 interface Draft {
@@ -43,21 +50,27 @@ interface Draft {
   excerpts: Excerpts;
   headingTokens: number;
   allowance: number;
+  isStrong: boolean;
 }
 
 export function pack(texts: Texts, found: Found, queryTerms: readonly WeighedQueryTerm[], ceilings: Ceilings): Packed {
   const { drafts, spare, unshowable, isFull } = admit(texts, found, queryTerms, ceilings);
-  shareOut(drafts, spare);
+  const strong = drafts.filter(({ isStrong }) => isStrong);
+  const wanted = (ceilings.strongTokens ?? Infinity) - strong.reduce((sum, { allowance }) => sum + allowance, 0);
+  shareOut(strong, Math.max(0, Math.min(spare, wanted)));
   let unspent = 0;
-  const snippets = drafts.map(({ passage, symbol, excerpts, headingTokens, allowance }): Snippet => {
-    const excerpt = excerpts.within(allowance + unspent);
-    unspent += allowance - excerpt.tokens;
+  const snippets = drafts.map(({ passage, symbol, excerpts, headingTokens, allowance, isStrong }): Snippet => {
+    const excerpt = isStrong ? excerpts.within(allowance + unspent) : excerpts.anchorWithin(allowance);
+    if (isStrong) unspent += allowance - excerpt.tokens;
     return { ...excerpt, passage, symbol, tokens: Math.ceil(excerpt.tokens + headingTokens) };
   });
   const withheld = found.total - snippets.length - unshowable;
   const hitLimit = withheld > 0 && snippets.length === ceilings.limit;
   const wasShort =
-    isFull || drafts.some(({ excerpts, allowance }, at) => snippets[at]?.isCut && allowance < excerpts.wholeTokens);
+    isFull ||
+    drafts.some(
+      ({ excerpts, allowance, isStrong }, at) => isStrong && snippets[at]?.isCut && allowance < excerpts.wholeTokens,
+    );
   return { snippets, withheld, limitedBy: hitLimit ? "limit" : wasShort ? "max_tokens" : null };
 }
 
@@ -86,13 +99,29 @@ function admit(
     const above = project === drafts.at(-1)?.passage.project ? "" : `# ${project.label}\n`;
     const headingTokens = tokenWeight(`${above}${headingOf(path, [start, end], symbol, [start, end])}\n`);
     const room = spare - headingTokens;
-    const least = Math.min(excerpts.wholeTokens, drafts.length === 0 ? LEAST_TOKENS : USEFUL_TOKENS);
+    const isStrong = isStrongAfter(drafts, passage, ceilings);
+    const useful = isStrong ? Math.min(excerpts.wholeTokens, USEFUL_TOKENS) : excerpts.anchorWithin(LINE_TOKENS).tokens;
+    const least = drafts.length === 0 ? Math.min(useful, LEAST_TOKENS) : useful;
     if (room < least) return { drafts, spare, unshowable, isFull: true };
-    const allowance = Math.min(excerpts.wholeTokens, USEFUL_TOKENS, room);
-    drafts.push({ passage: { ...passage, end: start + lines.length - 1 }, symbol, excerpts, headingTokens, allowance });
+    const allowance = Math.min(useful, room);
+    drafts.push({
+      passage: { ...passage, end: start + lines.length - 1 },
+      symbol,
+      excerpts,
+      headingTokens,
+      allowance,
+      isStrong,
+    });
     spare = room - allowance;
   }
   return { drafts, spare, unshowable, isFull: false };
+}
+
+function isStrongAfter(drafts: readonly Draft[], { strength }: Passage, { strongTokens }: Ceilings): boolean {
+  const [best] = drafts;
+  if (!best || strongTokens === undefined) return true;
+  const isNearBest = strength === undefined || strength >= (best.passage.strength ?? 1) * STRONG_SHARE;
+  return isNearBest && (drafts.filter(({ isStrong }) => isStrong).length + 1) * STRONG_ROW_TOKENS <= strongTokens;
 }
 
 /** Gives the spare tokens to the rows that are cut, more to the better ones. What one cannot use goes to the others. */

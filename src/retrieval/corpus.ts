@@ -3,6 +3,7 @@
 import type { Job } from "../base/job.ts";
 import type { FileEntry } from "../files/file-tree.ts";
 import { fileAt, type ListedFileSet, pathsOf, snapshotOf } from "../files/snapshot.ts";
+import { mainWorktreesFirst, WorktreeCopies } from "../git/worktree-copies.ts";
 import { importerCounts } from "../graph/modules/importer-counts.ts";
 import { localModules } from "../graph/modules/modules.ts";
 import type { IndexView } from "../index/index-view.ts";
@@ -82,6 +83,7 @@ class CorpusBuilder {
       }
       await this.job.yieldIfDue();
     }
+    if (this.views.size > 1) corpus.documents = withoutWorktreeCopies(this.job, this.workspace, corpus.documents);
     reportSkipped(this.job, this.views, this.question);
     return corpus;
   }
@@ -109,7 +111,10 @@ class CorpusBuilder {
     const { job, indexer, sets } = this;
     const projects = sets.map(({ project }) => project);
     const snapshots = await Promise.all(projects.map((project) => snapshotOf(job, this.workspace, project)));
-    const isAffordable = snapshots.reduce((sum, { files }) => sum + files.length, 0) <= job.limits.query_files;
+    // The index of a whole project has no dot-files.
+    const isAffordable =
+      !sets.some(({ hidden }) => hidden) &&
+      snapshots.reduce((sum, { files }) => sum + files.length, 0) <= job.limits.query_files;
     const wholes = isAffordable ? await indexer.viewsOf(job, projects) : [];
     for (const [index, set] of sets.entries())
       this.views.set(set, wholes[index] ?? (await indexer.viewOfFiles(job, set.project, set.files)));
@@ -151,7 +156,9 @@ class CorpusBuilder {
       );
     } else {
       const how = listed ? "ripgrep shortlisted the likeliest to go first" : "the rest were not ranked";
-      job.omit(`Still indexing, ${size - missing} of ${size} files so far; ${how}. Call again for a full ranking.`);
+      job.omitUnfinished(
+        `Still indexing, ${size - missing} of ${size} files so far; ${how}. Call again for a full ranking.`,
+      );
     }
     const projects =
       listed && sets.length > 1
@@ -166,6 +173,16 @@ class CorpusBuilder {
     const importers = withImports ? await importerCounts(job, await localModules(job, workspace, index)) : undefined;
     return documentsOfIndex(index, importers);
   }
+}
+
+function withoutWorktreeCopies(job: Job, workspace: Workspace, documents: Document[]): Document[] {
+  const copies = new WorktreeCopies(job, workspace);
+  const byProject = Map.groupBy(documents, ({ project }) => project);
+  const kept = mainWorktreesFirst(job, [...byProject.keys()]).flatMap(
+    (project) => byProject.get(project)?.filter((document) => !copies.isCopy(document, document.content.hash)) ?? [],
+  );
+  copies.report();
+  return kept;
 }
 
 function annotated(document: Document, noteTerms: ReadonlySet<number> | undefined): Document {

@@ -55,9 +55,9 @@ export function subjectOf(path: string): string {
 }
 
 /** What to show of a file that matches as a whole: its first definition, else its first lines. */
-export function openingChunkOf({ postings }: Document): number {
-  for (let index = 0; index < postings.chunkCount; index++) if (postings.chunk(index).declares) return index;
-  return 0;
+export function openingChunkOf({ postings }: Document): number | undefined {
+  const chunks = Array.from({ length: postings.chunkCount }, (_, at) => at).filter((at) => !postings.isPreamble(at));
+  return chunks.find((index) => postings.chunk(index).declares) ?? chunks[0];
 }
 
 /** The files that have chunks. */

@@ -64,6 +64,16 @@ export class Excerpts {
     };
   }
 
+  /** The anchor's line alone; with no anchor, only the passage's range. */
+  anchorWithin(tokens: number): Excerpt {
+    const { first, lines, focus } = this;
+    if (focus.anchor === undefined)
+      return { start: first, end: first + lines.length - 1, text: "", tokens: 0, isCut: false };
+    const line = lines.slice(focus.anchor - first, focus.anchor - first + 1);
+    const excerpt = new Excerpts(line, focus.anchor, focus).within(tokens);
+    return { ...excerpt, isCut: excerpt.isCut || lines.length > 1 };
+  }
+
   private bestWindow(tokens: number): [from: number, to: number] {
     const { costs } = this;
     const worths = this.worths();

@@ -15,6 +15,8 @@ export interface Passage {
   owner?: Definition | { content: Content; index: number };
   /** A line that must be shown, whatever else is cut. */
   anchor?: number;
+  /** Only passages near the best one's strength show their lines. Without any, a passage is as strong as can be. */
+  strength?: number;
   /** The score, and what each signal gave. */
   explain?(): Record<string, number>;
 }

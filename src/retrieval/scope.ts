@@ -1,7 +1,8 @@
 import type { Job } from "../base/job.ts";
 import { isInside, joinRelative } from "../base/paths.ts";
 import { counted, quoted } from "../base/text.ts";
-import { foldersOf, pathFilter } from "../files/path-filter.ts";
+import { fileSetsIn, reportIgnored } from "../files/narrowing.ts";
+import { pathFilter } from "../files/path-filter.ts";
 import { fileAt, type ListedFileSet, snapshotOf } from "../files/snapshot.ts";
 import { isProse, roleOf } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
@@ -24,7 +25,7 @@ export async function fileSetsOf(
   const matchesGlob = pathFilter(filters.glob);
   const sets: ListedFileSet[] = [];
   let isNarrowed = false;
-  const folders = foldersOf(job, workspace, projects, filters);
+  const folders = fileSetsIn(job, workspace, projects, filters);
   for (const [index, folder] of folders.entries()) {
     // Searching what was listed needs its share of the call.
     if (index > 0 && job.isHalfSpent) {
@@ -33,12 +34,13 @@ export async function fileSetsOf(
       return sets;
     }
     const context = contextOf(job, workspace, folder.project);
-    const snapshot = await snapshotOf(job, workspace, folder.project);
+    const snapshot = await snapshotOf(job, workspace, folder.project, { hidden: folder.hidden });
     const tests = [underTest(folder.under), matchesGlob, context.includes, sourceTest(filters, context)];
     const files = tests.reduce((kept, test) => (test ? kept.filter(({ path }) => test(path)) : kept), snapshot.files);
     if (files.length > 0) sets.push({ ...folder, files });
     isNarrowed ||= context.includes !== undefined;
   }
+  await reportIgnored(job, workspace, folders, { glob: filters.glob, isEmpty: sets.length === 0 });
   if (sets.length === 0) explainEmptiness(job, filters, isNarrowed);
   return sets;
 }

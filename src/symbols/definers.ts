@@ -1,7 +1,6 @@
 import type { Job } from "../base/job.ts";
 import { counted } from "../base/text.ts";
 import type { FileEntry } from "../files/file-tree.ts";
-import { snapshotOf } from "../files/snapshot.ts";
 import { candidates, filesAt, type Need } from "../index/candidates.ts";
 import { sourceFirst } from "../index/importance.ts";
 import type { IndexView } from "../index/index-view.ts";
@@ -150,14 +149,5 @@ export class Definers {
       const isCurrent = view?.staleCount === 0 || indexer.invertedIndexes.isCurrent(job, project);
       if (!isCurrent || unparsed.has(project)) indexer.buildLater(project);
     }
-  }
-
-  /** How many files were hidden for their secret names. */
-  async countSecrets(): Promise<number> {
-    const { job, workspace } = this;
-    let secrets = 0;
-    for (const project of job.overdue ? [] : this.projects)
-      secrets += (await snapshotOf(job, workspace, project)).listing.secrets;
-    return secrets;
   }
 }

@@ -1,5 +1,5 @@
 import type { Job } from "../base/job.ts";
-import { compareCodePoints, counted } from "../base/text.ts";
+import { compareCodePoints } from "../base/text.ts";
 import type { Content } from "../index/content.ts";
 import { compareKeys, KIND_ORDER, roleOrder } from "../index/importance.ts";
 import type { IndexView } from "../index/index-view.ts";
@@ -47,13 +47,20 @@ export async function findSymbols(job: Job, workspace: Workspace, request: Symbo
   const hitProjects = [...new Set(found.map(({ project }) => project))];
   definers.finish(projects.length === 1 ? projects : hitProjects.slice(0, PROJECTS_TO_INDEX));
   await reportGaps(job, workspace, hits.gaps, { query, isExact });
-  const secrets = found.length === 0 ? await definers.countSecrets() : 0;
-  if (secrets > 0) {
-    job.omit(
-      `${counted(secrets, "file")} with a secret name went unread; "reveal" in the config can admit source files.`,
-    );
-  }
   return found;
+}
+
+/** Only exact matches, with no advice and no indexing in the background. */
+export async function findExact(
+  job: Job,
+  workspace: Workspace,
+  projects: readonly Project[],
+  name: string,
+): Promise<FoundSymbol[]> {
+  const query = new NameQuery(name);
+  const hits = new Hits(job, query, undefined, () => query.exactNames);
+  await new Definers(job, workspace, projects).visit(defines(job, query), hits.addFrom);
+  return sortedByImportance(hits.best.filter(({ match }) => match === "exact"));
 }
 
 /** What the files that were visited so far have to say of a name. */

@@ -19,14 +19,21 @@ const CONTAINERS: ReadonlySet<DefinitionKind> = new Set(["class", "interface", "
 const FILLER = /^[\s)\]};,]*(?:end\s*)?$/;
 const MAX_DEPTH = 24;
 
-/** Splits a file along its definitions. The chunks are in order, never overlap, and hold every line that says anything. */
-export function chunksOf(lines: readonly string[], definitions: readonly Definition[]): Chunk[] {
+/**
+ * Splits a file along its definitions. The chunks are in order, never overlap, and hold every line that says anything.
+ * The lines marked in `isApart` share no chunk with the others.
+ */
+export function chunksOf(
+  lines: readonly string[],
+  definitions: readonly Definition[],
+  isApart: readonly boolean[] = [],
+): Chunk[] {
   const membersOf = Map.groupBy(definitions.keys(), (index) => (definitions[index] as Definition).parent);
   const chunks: Chunk[] = [];
 
   const addLines = (from: number, to: number, owner: number, maxLines: number): void => {
     const nameLine = definitions[owner]?.line ?? 0;
-    for (const [start, end] of windowsOf(lines, from, to, maxLines)) {
+    for (const [start, end] of runsOf(lines, from, to, isApart).flatMap((run) => windowsOf(lines, ...run, maxLines))) {
       chunks.push({ start, end, owner, declares: start <= nameLine && nameLine <= end });
     }
   };
@@ -56,6 +63,19 @@ function standsAlone(member: Definition, container: Definition | undefined): boo
   if (!container || member.kind === "heading") return true;
   if (member.start <= container.line) return false;
   return member.end - member.start >= (member.kind === "field" ? 4 : 1);
+}
+
+/** Cuts a range wherever a line that says anything differs in `isApart` from the last such line. */
+function runsOf(lines: readonly string[], from: number, to: number, isApart: readonly boolean[]): [number, number][] {
+  const runs: [number, number][] = [];
+  let start = from;
+  for (let line = from + 1; line <= to; line++) {
+    if (isApart[line - 1] === isApart[start - 1] || (!isApart[line - 1] && FILLER.test(lines[line - 1] ?? "")))
+      continue;
+    runs.push([start, line - 1]);
+    start = line;
+  }
+  return [...runs, [start, to]];
 }
 
 /** Even windows over a range, less filler at their edges, each ending at a blank line where one is near. */

@@ -43,3 +43,9 @@ export function roleOf(path: string): FileRole {
   if (isConfig(name)) return "config";
   return isUnder(DOCS_FOLDER) ? "docs" : "source";
 }
+
+/** Whether a file's name says that it is code, and not prose or data. */
+export function isCodeFile(path: string): boolean {
+  const language = languageOf(path);
+  return language !== undefined && !language.isProse;
+}

@@ -1,3 +1,4 @@
+import { clip } from "../base/text.ts";
 import type { Definition } from "../languages/shared/facts.ts";
 import { type Lines, oneLine } from "../languages/shared/source-text.ts";
 import type { Candidate, Span } from "./captures.ts";
@@ -5,10 +6,11 @@ import type { Parsed } from "./parser.ts";
 
 /** The most characters of a declaration that are read, which bounds the work on a huge literal. */
 const HEADER_LENGTH = 2000;
+const DECORATOR_LENGTH = 80;
 /** What leads into a body or ends a statement, and so is no part of a signature. */
 const SIGNATURE_TAIL = /(?:[\s{([:;,=\\]|=>|\b(?:do|where)$)+$/;
 
-export type Placement = Pick<Definition, "line" | "start" | "end" | "signature"> & { head: string };
+export type Placement = Pick<Definition, "line" | "start" | "end" | "signature" | "decorators"> & { head: string };
 
 /** Reads from a file's text where each definition begins and ends, and how it is declared. */
 export class Layout {
@@ -32,9 +34,14 @@ export class Layout {
   place(candidate: Candidate, shortName: string, floor: number): Placement {
     const { start, end } = this.withWrappers(candidate);
     const from = this.skipDecorators(start, candidate.name.start);
+    const firstLine = this.firstLeadingLine(this.lines.lineAt(start), floor);
     return {
       line: this.lines.lineAt(candidate.name.end - 1),
-      start: this.firstLeadingLine(this.lines.lineAt(start), floor),
+      start: firstLine,
+      decorators: this.decoratorsBetween(
+        firstLine < this.lines.lineAt(start) ? this.lines.startOf(firstLine) : start,
+        from,
+      ),
       end: this.lastLine(end),
       signature: this.signature(candidate, from),
       head: this.lines.text.slice(
@@ -42,6 +49,20 @@ export class Layout {
         candidate.name.end - shortName.length,
       ),
     };
+  }
+
+  private decoratorsBetween(start: number, end: number): string | undefined {
+    if (this.decoratorEnds.size === 0) return undefined;
+    const written: string[] = [];
+    for (let at = start; at < end; at++) {
+      const decoratorEnd = this.decoratorEnds.get(at);
+      if (decoratorEnd === undefined) continue;
+      written.push(
+        clip(oneLine(this.lines.text.slice(at, Math.min(decoratorEnd, at + HEADER_LENGTH))), DECORATOR_LENGTH),
+      );
+      at = Math.max(at, decoratorEnd - 1);
+    }
+    return written.length > 0 ? clip(written.join(" "), DECORATOR_LENGTH * 3) : undefined;
   }
 
   /** The line on which a node ends. It may end in a closer that `mend` added, where the file itself has a space. */

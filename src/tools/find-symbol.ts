@@ -46,6 +46,10 @@ code. With no selector, every project is searched. See [Symbols and the index](i
     const { findSymbols } = await import("../symbols/find.ts");
     const projects = await workspace.registry.select(job, args);
     const found = await findSymbols(job, workspace, { projects, name: args.name, kind: args.kind });
+    if (found[0]?.match !== "exact" && !args.cursor) {
+      const { explainNoDefinition } = await import("../graph/no-definition.ts");
+      await explainNoDefinition(job, workspace, { projects, name: args.name, isEmpty: found.length === 0 });
+    }
     const symbols = new Map(
       found.map((symbol): [Row, FoundSymbol] => [
         [symbol.project.label, ...symbolRow(symbol.path, symbol.definition)],

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { counted } from "../base/text.ts";
+import { estimateTokens } from "../base/tokens.ts";
 import type { Change } from "../graph/impact/change.ts";
 import type { Impact } from "../graph/impact/impact.ts";
 import { defineTool } from "./framework/define.ts";
@@ -12,12 +13,14 @@ type Row = [project: string, file: string, reason: string, depth: number, eviden
 interface ImpactData extends List<Row> {
   changed: string[];
   counts: { dependents: number; tests: number; projects: number };
+  /** When the call gives no depth, limit or cursor: what the text leaves to counts. */
+  folded?: [depth: number, dependents: number, tests: number][];
 }
 
 const FIELDS = ["project", "file", "reason", "depth", "evidence"];
 const CHANGES_SHOWN = 8;
-/** So that a first page has some of every kind, however many dependents there are. */
-const LEADING = { dependents: 16, tests: 10 };
+/** With more rows than surely fit a page, the direct ones go first. */
+const ROWS_A_PAGE = 30;
 
 export const impact = defineTool({
   name: "impact",
@@ -34,16 +37,24 @@ export const impact = defineTool({
   },
   lean: {},
   reference: `A list of \`project, file, reason, depth, evidence\`. Beside it, \`changed\` is what was taken to change and \`counts\` has the
-number of \`dependents\`, \`tests\` and \`projects\`. See [Dependencies and impact](dependencies.md#impact).`,
-  async run({ workspace, job }, args): Promise<ImpactData> {
+number of \`dependents\`, \`tests\` and \`projects\`. With no \`depth\`, \`limit\` or \`cursor\`, the text has only the direct rows, and
+\`folded\` counts the rest as \`[depth, dependents, tests]\`. See [Dependencies and impact](dependencies.md#impact).`,
+  async run({ workspace, job, given }, args): Promise<ImpactData> {
     const { impactOf } = await import("../graph/impact/impact.ts");
     const found = await impactOf(job, workspace, {
       ...args,
       project: await workspace.registry.resolve(job, args.project),
     });
     const { changes, dependents, tests, projects } = found;
+    const rows = rowsOf(found);
+    const shown = (row: Row): string => `${row[1]} | ${row[4]} # ${row[2]}`;
+    const isDefault = !["depth", "limit", "cursor"].some((name) => given.has(name));
+    // The first page holds every direct row, as far as a listing may grow.
+    const directTokens = rows.filter(isDirect).reduce((sum, row) => sum + estimateTokens(shown(row)) + 1, 0);
+    const leastTokens = isDefault ? Math.min(directTokens, job.limits.listing_tokens) : 0;
     return {
-      ...listOf(job, { fields: FIELDS, rows: rowsOf(found) }, args, (row) => `${row[1]} | ${row[4]} # ${row[2]}`),
+      ...listOf(job, { fields: FIELDS, rows }, args, shown, leastTokens),
+      folded: isDefault ? foldedOf(rows) : undefined,
       changed: describeChanges(changes),
       counts: { dependents: dependents.length, tests: tests.length, projects: projects.length },
     };
@@ -52,7 +63,8 @@ number of \`dependents\`, \`tests\` and \`projects\`. See [Dependencies and impa
     if (data.changed.length === 0 && !isUnfinished)
       return args.revision ? "That revision changes no file." : "No uncommitted changes.";
     const only = data.changed.length === 1 ? data.changed[0]?.replace(/ \(.*\)$/, "") : undefined;
-    const linkRows = data.rows.map(([project, file, reason, depth, detail]) => ({
+    const rows = data.folded ? data.rows.filter(isDirect) : data.rows;
+    const linkRows = rows.map(([project, file, reason, depth, detail]) => ({
       project,
       group: `: ${reason}${depth > 1 ? `, depth ${depth}` : ""}`,
       file,
@@ -60,22 +72,44 @@ number of \`dependents\`, \`tests\` and \`projects\`. See [Dependencies and impa
       // After a colon comes quoted source, which is left as it is.
       subject: depth === 1 && !detail.includes(": ") ? only : undefined,
     }));
-    return [summaryOf(data, isUnfinished), ...renderLinkRows(linkRows), ...renderRest(data)].join("\n");
+    const further = (data.folded ?? []).map(
+      ([depth, dependents, tests]) =>
+        `${counted(dependents, "dependent")} and ${counted(tests, "test")} at depth ${depth}`,
+    );
+    const isWhole = data.folded && data.total === rows.length + foldedCount(data);
+    return [
+      summaryOf(data, isUnfinished),
+      ...renderLinkRows(linkRows),
+      ...(isWhole ? [] : renderRest(data)),
+      ...(further.length > 0 ? [`[further: ${further.join("; ")}; depth: ${args.depth} lists them]`] : []),
+    ].join("\n");
   },
 });
 
+const isDirect = ([, , reason, depth]: Row): boolean => depth <= 1 || reason === "project" || reason === "co-change";
+
 function rowsOf({ projects, dependents, tests, coChanges }: Impact): Row[] {
-  // A few more are not worth a section of their own.
-  const leading = dependents.length <= LEADING.dependents * 1.5 ? Infinity : LEADING.dependents;
-  return [
-    ...projects,
-    ...dependents.slice(0, leading),
-    ...tests.slice(0, LEADING.tests),
-    ...coChanges,
-    ...dependents.slice(leading),
-    ...tests.slice(LEADING.tests),
-  ].map(({ project, file, reason, depth, evidence }) => [project.label, file, reason, depth, evidence]);
+  const rows = [...projects, ...dependents, ...tests, ...coChanges].map(
+    ({ project, file, reason, depth, evidence }): Row => [project.label, file, reason, depth, evidence],
+  );
+  if (rows.length <= ROWS_A_PAGE) return rows;
+  const further = rows.filter((row) => !isDirect(row)).sort((a, b) => a[3] - b[3]);
+  return [...rows.filter(isDirect), ...further];
 }
+
+function foldedOf(rows: Row[]): NonNullable<ImpactData["folded"]> {
+  const byDepth = Map.groupBy(
+    rows.filter((row) => !isDirect(row)),
+    ([, , , depth]) => depth,
+  );
+  return [...byDepth].map(([depth, own]) => {
+    const tests = own.filter(([, , reason]) => reason === "test").length;
+    return [depth, own.length - tests, tests];
+  });
+}
+
+const foldedCount = ({ folded = [] }: ImpactData): number =>
+  folded.reduce((sum, [, dependents, tests]) => sum + dependents + tests, 0);
 
 function describeChanges(changes: Change[]): string[] {
   const firstOf = (items: string[], most: number): string[] =>

@@ -7,10 +7,14 @@ const FULL_SIGNATURES_TOKENS = 900;
 const FUNCTION_KEYWORD = /(?<=^(?:[\w()]+ )*)(?:def|fn|func|function|fun) (?=\w|\()/;
 const OWN_INSTANCE = /(?<=\w\()(?:self|cls)(?:, (?:\/, )?|(?=\)))/;
 
-export function renderFileOutline(rows: readonly SymbolRow[]): string[] {
-  const full = indentedLines(rows, tersely);
+export function renderFileOutline(rows: readonly SymbolRow[], decorators: ReadonlyMap<number, string>): string[] {
+  const decorated =
+    (signatureOf: (row: SymbolRow) => string) =>
+    (row: SymbolRow): string =>
+      [decorators.get(row[1]), signatureOf(row)].filter(Boolean).join(" ");
+  const full = indentedLines(rows, decorated(tersely));
   if (estimateTokens(full.join("\n")) <= FULL_SIGNATURES_TOKENS) return full;
-  const brief = indentedLines(rows, briefly);
+  const brief = indentedLines(rows, decorated(briefly));
   return brief.join() === full.join() ? full : [...brief, "[find_symbol has full signatures]"];
 }
 

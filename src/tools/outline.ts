@@ -17,6 +17,8 @@ type FileRow = [file: string, language: string, tokens: number];
 export interface Outline extends List<SymbolRow> {
   /** For a file. */
   imports?: string[];
+  /** For a file that has any: the decorators or annotations of the definition on each line. */
+  decorators?: [line: number, text: string][];
   /** For a folder. */
   files?: Table<FileRow> & { total: number };
   /** Of the files shown, when any has one. */
@@ -43,7 +45,7 @@ export const outline = defineTool({
   },
   lean: { omits: ["kind"] },
   reference: `A list of \`file, line, end, kind, name, signature\`. For a file, the rows are all its definitions, nested ones too, and
-\`imports\` has the modules it imports. For a folder or the whole project, they are each file's main definitions (with \`kind\`, all
+\`imports\` has the modules it imports, and \`decorators\` any \`[line, text]\` of decorators and annotations. For a folder or the whole project, they are each file's main definitions (with \`kind\`, all
 of that kind), most important file first, and \`files\` is \`{fields, rows, total}\` with the \`file, language, tokens\` of the files
 on this page; with \`limit\`, the first page has every file of the folder there. When a file shown has an [annotation](notes.md),
 \`annotations\` is \`{fields, rows}\` with its \`file, summary, keywords, stale\`. See [Symbols and the index](index.md).`,
@@ -60,9 +62,11 @@ on this page; with \`limit\`, the first page has every file of the folder there.
     if (files) return renderFolder(data, files, limit !== undefined).join("\n") || "No files.";
     const head = (data.annotations?.rows ?? []).map(annotationLine);
     if (imports.length > 0) head.push(`imports: ${imports.join(" ")}`);
-    return [...head, ...(rows.length > 0 ? renderFileOutline(rows) : ["No definitions."]), ...renderRest(data)].join(
-      "\n",
-    );
+    return [
+      ...head,
+      ...(rows.length > 0 ? renderFileOutline(rows, new Map(data.decorators)) : ["No definitions."]),
+      ...renderRest(data),
+    ].join("\n");
   },
 });
 
@@ -82,14 +86,23 @@ async function outlineFile({ workspace, job }: Call, project: Project, args: Req
   });
   if (sources.truncated) job.omit(`${sources.items.length} of ${sources.total} imports are shown; give limit for all.`);
   const annotations = await annotationsFor(job, workspace, project);
+  const decorators = new Map(definitions.flatMap(({ line, decorators }) => (decorators ? [[line, decorators]] : [])));
   // Each row is charged a little for its indentation and for its share of the imports.
   const list = listOf(
     job,
     { fields: SYMBOL_FIELDS, rows },
     args,
-    (row) => `${row === rows[0] ? annotations.textOf(file.path) : ""}${row[4]} ${outlineLine(row)}`,
+    (row) =>
+      `${row === rows[0] ? annotations.textOf(file.path) : ""}${row[4]} ${outlineLine(row)} ${decorators.get(row[1]) ?? ""}`,
   );
-  return { ...list, imports: sources.items, annotations: annotations.tableOf(args.cursor ? [] : [file.path]) };
+  const onPage = new Set(list.rows.map(([, line]) => line));
+  const shown = [...decorators].filter(([line]) => onPage.has(line));
+  return {
+    ...list,
+    imports: sources.items,
+    decorators: shown.length > 0 ? shown : undefined,
+    annotations: annotations.tableOf(args.cursor ? [] : [file.path]),
+  };
 }
 
 async function outlineFolder(

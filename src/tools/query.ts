@@ -23,7 +23,7 @@ export interface QueryData extends List<Row> {
 }
 
 const input = {
-  query: z.string().describe("Question, name or error"),
+  query: z.string().describe("Question, name, error or stack trace"),
   ...selector,
   path_prefix: pathPrefix,
   glob,
@@ -40,7 +40,8 @@ const definition = {
   description: "Ask how something works; get the few definitions that answer it.",
   alwaysLoad: true,
   lean: { omits: ["scope", "glob", "mode", "limit"] },
-  reference: `A list of \`project, file, start, end, symbol, text\`, best first. Beside them: \`route\`; \`matched\` and \`withheld\`, in passages;
+  reference: `A list of \`project, file, start, end, symbol, text\`, best first. A weak hit has an empty \`text\`, or only the line
+that matched. Beside them: \`route\`; \`matched\` and \`withheld\`, in passages;
 \`limited_by\` (\`max_tokens\`, \`limit\` or null); \`tokens\` and \`max_tokens\`; for each row its \`row_tokens\`, and \`cut_from\`, the lines of
 its whole passage when only some fit; and \`calls\`, what the best rows call. With no selector, every project is searched. See
 [Retrieval](retrieval.md).`,
@@ -57,12 +58,16 @@ export const explainableQuery = defineTool({
 });
 
 async function run(
-  { workspace, job }: Call,
+  { workspace, job, given }: Call,
   args: Arguments<typeof input> & { explain?: boolean },
 ): Promise<QueryData> {
   const { answerQuery } = await import("../retrieval/query.ts");
   const projects = await workspace.registry.select(job, args);
-  const { snippets, reached, ...answer } = await answerQuery(job, workspace, { ...args, projects });
+  const { snippets, reached, ...answer } = await answerQuery(job, workspace, {
+    ...args,
+    projects,
+    isBudgetGiven: given.has("max_tokens"),
+  });
   const calls = reached.map(({ project, path, symbols }) => ({ project: project.label, file: path, symbols }));
   const data: QueryData = {
     fields: ["project", "file", "start", "end", "symbol", "text"],
@@ -95,7 +100,7 @@ function render(data: QueryData, args: { project?: string }): string {
   const rows = data.rows.flatMap(([project, file, start, end, symbol, text], index) => [
     ...(args.project || project === data.rows[index - 1]?.[0] ? [] : [`# ${project}`]),
     headingOf(file, [start, end], symbol, data.cut_from[index]),
-    text,
+    ...(text === "" ? [] : [text]),
   ]);
   const calls = (data.calls ?? []).map(
     ({ project, file, symbols }) => `calls ${args.project ? "" : `${project} `}${file}: ${symbols.join(", ")}`,

@@ -4,7 +4,7 @@ import { LensError } from "../base/errors.ts";
 import { counted, quoted } from "../base/text.ts";
 import { DIRECTIONS } from "../graph/trace/directions.ts";
 import { defineTool } from "./framework/define.ts";
-import { cursor, limit, project } from "./framework/parameters.ts";
+import { cursor, limit, project, tests } from "./framework/parameters.ts";
 import { type List, listOf, renderRest } from "./framework/replies.ts";
 
 type Row = [
@@ -38,24 +38,36 @@ export const trace = defineTool({
     line: z.int().min(1).optional().describe("Its line"),
     direction: z.enum(DIRECTIONS).default("callers").describe("What to find"),
     depth: z.int().min(1).max(5).default(1).describe("Steps"),
+    to: z.string().optional().describe("Give the call chains to this symbol"),
+    tests,
     guesses: z.boolean().default(false).describe("List name-only matches"),
     limit: limit.optional(),
     cursor,
   },
   alwaysLoad: true,
-  lean: {},
+  lean: { omits: ["line"] },
   reference: `A list of \`project, file, line, symbol, text, confidence, depth\`, and beside it \`unresolved\`, the number of lines that match
 by name only. \`symbol\` is the definition that holds the line. For an ambiguous symbol there are no rows, and \`candidates\` holds
 up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.md](trace.md).`,
   async run({ workspace, job }, args): Promise<TraceData> {
     const engine = await import("../graph/trace/trace.ts");
-    const { symbol, line, direction, depth, guesses } = args;
+    const { symbol, line, direction, depth, guesses, to, tests } = args;
     const home = args.project === undefined ? undefined : await workspace.registry.resolve(job, args.project);
     const given = args.relative_path;
     if (given && isAbsolute(given))
       throw new LensError(`The path ${quoted(given)} must be relative to its project; give that as "project".`);
     const path = home && given ? workspace.gate.admit(home, given).relative : given?.replace(/^\.\/|\/$/g, "");
-    const found = await engine.trace(job, workspace, { symbol, project: home, path, line, direction, depth, guesses });
+    const found = await engine.trace(job, workspace, {
+      symbol,
+      project: home,
+      path,
+      line,
+      direction,
+      depth,
+      guesses,
+      to,
+      tests,
+    });
     const rows = found.rows.map(
       (row): Row => [
         row.project.label,

@@ -23,6 +23,7 @@ const userConfig = z.object({
   exclude: list.default([]),
   allow_writes: z.boolean().default(false),
   allow_notes: z.boolean().default(false),
+  package_sources: z.boolean().default(false),
   nested: z.boolean().default(false),
   deny: list.default([]),
   reveal: list.default([]),

@@ -35,6 +35,7 @@ export interface Config {
   embeddingsKey: string | undefined;
   /** `user:password`, or an API key, for the `vector_store`. */
   milvusToken: string | undefined;
+  env: Environment;
   warnings: string[];
 }
 
@@ -82,6 +83,7 @@ export function loadConfig(request: ConfigRequest): Config {
     httpToken: env.PROJECT_LENS_HTTP_TOKEN?.trim() || undefined,
     embeddingsKey: env.PROJECT_LENS_EMBEDDINGS_KEY?.trim() || undefined,
     milvusToken: env.PROJECT_LENS_MILVUS_TOKEN?.trim() || undefined,
+    env,
     warnings,
   };
 }

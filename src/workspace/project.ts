@@ -21,6 +21,8 @@ export interface Project {
   /** The path from the root; empty when the project is the root. */
   readonly pathInRoot: string;
   readonly vcs: Vcs | null;
+  /** Set for the source of an installed dependency, which is read-only: the project that has it installed. */
+  readonly host?: Project;
 }
 
 export interface Location {

@@ -30,6 +30,7 @@ export class Registry {
     paths: new Set(),
   };
 
+  private readonly dependencies = new Map<string, Project>();
   private readonly exposed: ExposedProjects;
 
   constructor(private readonly config: Config) {
@@ -59,15 +60,35 @@ export class Registry {
 
   /** The project that a name, key, alias or absolute path means. */
   async resolve(job: Job, text: string): Promise<Project> {
-    const project = resolveProject(text, (await this.scan(job)).projects, this.config);
+    const { projects } = await this.scan(job);
+    const mark = projects.some(({ key }) => key === text) ? -1 : text.indexOf("::");
+    if (mark > 0)
+      return this.resolveDependency(job, await this.resolve(job, text.slice(0, mark)), text.slice(mark + 2));
+    const project = resolveProject(text, projects, this.config);
     if (this.mayRead(job, project)) return project;
     throw new LensError(
       `Project ${quoted(project.label)} is not selected, or its selection expired; call access with action "select".`,
     );
   }
 
+  private async resolveDependency(job: Job, host: Project, name: string): Promise<Project> {
+    const { resolveInstalled } = await import("./installed/installed.ts");
+    const found = resolveInstalled(job, this.config, host, name);
+    const known = this.dependencies.get(found.label);
+    // Caches go by a project's identity, so the same object stands for it while it is the same folder.
+    const project = known?.path === found.path && known.host === host ? known : found;
+    this.dependencies.set(project.label, project);
+    this.dependenciesNamed(job).add(project);
+    return project;
+  }
+
+  /** The installed dependencies that this call has named. No listing has them. */
+  dependenciesNamed(job: Job): Set<Project> {
+    return job.once(this, "dependencies", () => new Set());
+  }
+
   mayRead(job: Job, project: Project): boolean {
-    return this.config.access !== "select" || job.selected.has(project.label);
+    return this.config.access !== "select" || job.selected.has((project.host ?? project).label);
   }
 
   private readable(job: Job, projects: Project[]): Project[] {

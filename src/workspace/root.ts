@@ -18,9 +18,9 @@ export class Root {
   constructor(
     /** Absolute, with links resolved. */
     readonly path: string,
-    exclude: readonly string[],
+    exclude: readonly string[] | ((path: string) => boolean),
   ) {
-    this.excludesEntry = anyGlob(exclude, CASE_BLIND_PLATFORM);
+    this.excludesEntry = typeof exclude === "function" ? exclude : anyGlob(exclude, CASE_BLIND_PLATFORM);
     this.hasExcludes = exclude.length > 0;
   }
 

@@ -9,6 +9,7 @@ import type { Workspace } from "./workspace.ts";
 
 /** Writes a file in one step, keeping the mode, encoding and line ends of one it replaces. Returns its size. */
 export function writeProjectFile(workspace: Workspace, project: Project, given: string, content: string): number {
+  if (project.host) throw new LensError(`${project.label} is an installed dependency, and so is read-only.`);
   const { absolute } = workspace.gate.admit(project, given, "write");
   try {
     if (/[\\/]$/.test(given)) throw new LensError("it names a folder; add a file name");

@@ -209,5 +209,5 @@ test("outside every project, the error says so", () => {
 });
 
 test("a read that is cut ends its last line", () => {
-  expect(run("read cart big.txt").stdout).toMatch(/\n\[truncated .*\]\n$/);
+  expect(run("read cart big.txt --max-tokens 500").stdout).toMatch(/\n\[truncated .*\]\n$/);
 });

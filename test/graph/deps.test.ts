@@ -229,7 +229,7 @@ test("wherever time runs out, no imported file is called an orphan or an entry p
     const [view, whole] = looks % 2 ? ["orphans", ["dead.js"]] : ["entry_points", ["main.js"]];
     const found = await listed(job, view);
     // The search for files that name an orphan comes last, when the list is whole already.
-    const wasCut = job.partial.some((sentence) => sentence !== TIME_RAN_OUT);
+    const wasCut = job.partial.some((sentence) => !sentence.endsWith(TIME_RAN_OUT));
     if (wasCut) cutShort++;
     expect(found).toEqual(wasCut ? [] : whole);
     expect(await listed(own.workspace.newJob(), view)).toEqual(whole);

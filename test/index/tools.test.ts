@@ -68,7 +68,7 @@ describe("outline", () => {
     ]);
     expect(data.imports).toEqual(["os", ".tax"]);
     expect(await workspace.text(outline, at("src/cart.py"))).toStartWith(
-      "imports: os .tax\n4-17 class Cart(Base)\n 7-10 total(round_to: int = 2) -> float\n  8-9 step(x)\n 12 clear()\n",
+      "imports: os .tax\n4-17 class Cart(Base)\n 7-10 @cached total(round_to: int = 2) -> float\n  8-9 step(x)\n 12 clear()\n",
     );
     expect((await workspace.data(outline, at("src/cart.py", { kind: "class" }))).total).toBe(2);
   });

@@ -147,9 +147,7 @@ describe.each([
       ".github/ci.yml",
       "seen.txt",
     ]);
-    expect((await search("marker", { project: "odd", path_prefix: ".github" })).partial).toEqual([
-      expect.stringContaining("hidden: true"),
-    ]);
+    expect(await filesOf("marker", { project: "odd", path_prefix: ".github" })).toEqual([".github/ci.yml"]);
   });
 
   test("counts lines by LF, and $ matches before CR", async () => {
@@ -186,9 +184,7 @@ describe.each([
     ]);
     const { results, partial } = await search("payload");
     expect(results).toEqual([]);
-    expect(partial.toSorted()).toEqual(
-      ["clip.ts", "small.bin"].map((file) => `odd: ${file} is a binary file and was skipped.`),
-    );
+    expect(partial).toEqual(["odd: clip.ts is a binary file and was skipped. The same goes for odd: small.bin."]);
   });
 
   test("masks tokens in hits and context", async () => {

@@ -47,23 +47,46 @@ function spanOf(target: string): Span {
   return { file, start: Number(start), end: Number(end) };
 }
 
-/** Recent commits of five words or more that are no chores, and change one or two source files which still exist. */
-export function commitCases(checkout: string, count: number): Case[] {
+/** Recent commits of five words or more that are no chores, and change one or two source files. */
+function recentSubjects(checkout: string, count: number): Case[] {
   const log = output(
     ["git", "log", "--no-merges", "--no-renames", "--name-only", "--format=%x00%H %s", `-${count * 40}`],
     { cwd: checkout },
   );
   const isSource = (file: string): boolean => roleOf(file) === "source" && languageOf(file)?.grammar !== undefined;
-  const cases = log.split("\0").flatMap((entry): Case[] => {
+  return log.split("\0").flatMap((entry): Case[] => {
     const [header = "", ...changed] = entry.trim().split("\n");
     const [commit, ...words] = header.replace(/\s*\(#\d+\)$/, "").split(" ");
     const [query, files] = [words.join(" "), changed.filter(isSource)];
     if (words.length < 5 || CHORE.test(query) || files.length < 1 || files.length > 2) return [];
-    return files.every((file) => existsSync(join(checkout, file)))
-      ? [{ query, commit, targets: files.map(spanOf) }]
-      : [];
+    return [{ query, commit, targets: files.map(spanOf) }];
   });
-  return cases.slice(0, count);
+}
+
+/** Subjects to ask of the checkout as it is. The targets are the changed files, which must still exist. */
+export function commitCases(checkout: string, count: number): Case[] {
+  return recentSubjects(checkout, count)
+    .filter(({ targets }) => targets.every(({ file }) => existsSync(join(checkout, file))))
+    .slice(0, count);
+}
+
+/** Subjects to ask at each commit's parent. The targets are the lines there that the commit changed. */
+export function parentCases(checkout: string, count: number): Case[] {
+  return Iterator.from(recentSubjects(checkout, count))
+    .map((each) => ({ ...each, targets: each.targets.flatMap(({ file }) => changedLines(checkout, each, file)) }))
+    .filter(({ targets }) => targets.length > 0)
+    .take(count)
+    .toArray();
+}
+
+/** In the parent's numbering. An insertion marks the line above it, and a new file has no lines. */
+function changedLines(checkout: string, { commit }: Case, file: string): Span[] {
+  const patch = output(["git", "show", "--format=", "--no-renames", "-U0", `${commit}`, "--", file], { cwd: checkout });
+  if (patch.includes("\n--- /dev/null")) return [];
+  return [...patch.matchAll(/^@@ -(\d+)(?:,(\d+))?/gm)].map(([, line, count = 1]) => {
+    const start = Math.max(1, Number(line));
+    return { file, start, end: start + Math.max(1, Number(count)) - 1 };
+  });
 }
 
 export const overlaps = (a: Span, b: Span): boolean => a.file === b.file && a.start <= b.end && b.start <= a.end;

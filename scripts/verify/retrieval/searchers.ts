@@ -18,7 +18,8 @@ export type Searcher = (scope: Scope, queries: string[]) => Promise<Span[][]>;
 /** Ten rows, and a budget that does not bind. */
 export const UNBOUND = { limit: 10, max_tokens: 20_000 };
 
-const HEADING = /^(.+?):(\d+)-(\d+)(?: |$)/;
+const FOOTER = /^calls \S+: |^\[route /;
+const HEADING = /^(\S.*?):(\d+)-(\d+)(?: [^(].*| \(of .*)?$/;
 const SEMBLE = `
 import json, sys
 from semble import SembleIndex
@@ -38,16 +39,17 @@ export function executable(server: Server, args: object): Searcher {
   };
 }
 
-/** Each heading is followed by as many lines as it names. */
-function spansIn(text: string): Span[] {
-  const [lines, spans] = [text.split("\n"), [] as Span[]];
+/** A strong hit's heading is followed by as many lines as it names, and a weak one's by none. */
+export function spansIn(text: string): (Span & { hasLines: boolean })[] {
+  const [lines, spans] = [text.split("\n"), [] as (Span & { hasLines: boolean })[]];
   let at = 0;
   for (let heading = HEADING.exec(lines[0] ?? ""); heading; heading = HEADING.exec(lines[at] ?? "")) {
     const span = { file: heading[1] as string, start: Number(heading[2]), end: Number(heading[3]) };
-    spans.push(span);
-    at += span.end - span.start + 2;
+    const hasLines = !HEADING.test(lines[at + 1] ?? "") && !FOOTER.test(lines[at + 1] ?? "");
+    spans.push({ ...span, hasLines });
+    at += hasLines ? span.end - span.start + 2 : 1;
   }
-  if (!/^calls |^\[route /.test(lines[at] ?? "")) throw new Error(`A reply could not be read:\n${text}`);
+  if (!FOOTER.test(lines[at] ?? "")) throw new Error(`A reply could not be read:\n${text}`);
   return spans;
 }
 

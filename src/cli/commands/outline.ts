@@ -8,7 +8,11 @@ export const command = toolCommand({
   tool: outline,
   positionals: ["project", "relative_path"],
   examples: ["outline billing", "outline billing src/tax.go", "outline -p . src --kind class"],
-  join: (data, next) => ({ ...joinRows(data, next), annotations: data.annotations }),
+  join: (data, next) => ({
+    ...joinRows(data, next),
+    annotations: data.annotations,
+    decorators: [...(data.decorators ?? []), ...(next.decorators ?? [])],
+  }),
   // A folder's outline lists its main files first, so only its first page is printed.
   staysPaged: ({ files }) => files !== undefined,
   found: ({ rows, files }) => rows.length > 0 || Boolean(files?.total),
@@ -16,8 +20,14 @@ export const command = toolCommand({
     if (data.files)
       return view.out.table([...data.files.fields, "symbols", ...(data.annotations ? ["note"] : [])], folderRows(data));
     for (const row of data.annotations?.rows ?? []) view.out.note(annotationLine(row));
+    const decorators = new Map(data.decorators);
     const hits = data.rows.map(([file, line, , , name, signature]) => {
-      return { project: view.args.project, file, line, text: namedSignature(name, signature) };
+      return {
+        project: view.args.project,
+        file,
+        line,
+        text: `${decorators.get(line) ?? ""} ${namedSignature(name, signature)}`.trimStart(),
+      };
     });
     await printHits(view, hits);
   },

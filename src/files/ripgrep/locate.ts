@@ -14,6 +14,8 @@ export interface Spot {
 export interface Locating extends Pick<Invocation, "input" | "signal"> {
   patterns: readonly string[];
   ignoreCase: boolean;
+  /** A match may span lines, and each of them is a spot. */
+  multiline?: boolean;
   maxPerFile?: number;
   /** The spots of one file arrive together, in order. */
   onSpot(path: string, spot: Spot): void;
@@ -39,7 +41,7 @@ const FIXED_ARGS = [
 ];
 
 export async function locate(engine: Engine, request: Locating): Promise<Outcome> {
-  const { patterns, ignoreCase, maxPerFile, input, signal, onSpot } = request;
+  const { patterns, ignoreCase, multiline, maxPerFile, input, signal, onSpot } = request;
   let pending: Buffer = Buffer.alloc(0);
   const onOutput = (chunk: Buffer): void => {
     pending = pending.length === 0 ? chunk : Buffer.concat([pending, chunk]);
@@ -60,6 +62,7 @@ export async function locate(engine: Engine, request: Locating): Promise<Outcome
   const args = [
     ...FIXED_ARGS,
     ignoreCase ? "--ignore-case" : "--case-sensitive",
+    ...(multiline ? ["--multiline"] : []),
     ...(maxPerFile === undefined ? [] : [`--max-count=${maxPerFile}`]),
     ...patterns.map((pattern) => `--regexp=${pattern}`),
   ];
@@ -67,11 +70,13 @@ export async function locate(engine: Engine, request: Locating): Promise<Outcome
 }
 
 /** Throws ripgrep's objection to a pattern, if it has one. */
-export async function checkPattern(engine: Engine, pattern: string, shownAs: string): Promise<void> {
+export async function checkPattern(engine: Engine, pattern: string, shownAs: string, multiline = false): Promise<void> {
   const { signal } = new AbortController();
-  const run = { patterns: [pattern], ignoreCase: false, input: new Uint8Array(1), signal, onSpot: () => {} };
+  const run = { patterns: [pattern], ignoreCase: false, multiline, input: new Uint8Array(1), signal, onSpot: () => {} };
   const { exitCode, stderr } = await locate(engine, run);
   if (exitCode !== 2) return;
+  if (!multiline && stderr.includes("--multiline"))
+    throw new LensError(`The regex ${quoted(shownAs)} matches a line break; pass \`multiline: true\`.`);
   const reason = /^error: (.*)/m.exec(stderr)?.[1] ?? stderr.replace(/^rg: /, "").split("\n")[0] ?? "";
   throw new LensError(
     `Invalid regex ${quoted(shownAs)}: ${clip(reason, 200)}. Fix it, or use \`fixed_strings: true\` to match it literally.`,

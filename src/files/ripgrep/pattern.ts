@@ -8,11 +8,21 @@ export function literalPattern(text: string): string {
   return text.replace(/[\\.+*?()|[\]{}^$#&~-]/g, "\\$&");
 }
 
-export function patternOf(query: string, fixedStrings: boolean, maxLength: number = MAX_BUILT_LENGTH): string {
-  if (/[\0\r\n]/.test(query))
-    throw new LensError("The query holds a line break or NUL; search matches one line at a time.");
+export function patternOf(
+  query: string,
+  {
+    fixedStrings,
+    multiline,
+    maxLength = MAX_BUILT_LENGTH,
+  }: { fixedStrings: boolean; multiline: boolean; maxLength?: number },
+): string {
+  if (query.includes("\0")) throw new LensError("The query holds a NUL, and binary files are not searched.");
+  if (!multiline && /[\r\n]/.test(query))
+    throw new LensError(
+      "The query holds a line break, but a search matches one line at a time; pass `multiline: true`.",
+    );
   if (query.length > maxLength) throw new LensError(`The query is over ${maxLength} characters; shorten it.`);
-  return fixedStrings ? literalPattern(query) : query;
+  return (fixedStrings ? literalPattern(query) : query).replace(/\r\n?|\n/g, "\\n");
 }
 
 /** Whether a pattern turns Unicode off, which lets it match bytes that are no text. */
@@ -23,13 +33,18 @@ export function matchesRawBytes(pattern: string): boolean {
 const PIECE = /\\[pPxuU]\{[^}]*\}|\\[pP][A-Za-z]|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|\\.|\[\^|./gsu;
 const HIGH_BYTE = String.raw`[\x80-\xFF]`;
 
+/** A pattern's escapes and single characters, in order. */
+export function piecesOf(pattern: string): string[] {
+  return pattern.match(PIECE) ?? [];
+}
+
 /**
  * ripgrep reads every file as UTF-8, where `é`, `.` and `\w` cannot match a Latin-1 letter. This is the pattern
  * over bytes that finds those lines in the same pass; what it finds is checked again on the decoded text.
  * Undefined when the pattern cannot match such a letter.
  */
 export function latin1Twin(pattern: string, ignoreCase: boolean): string | undefined {
-  const pieces = pattern.match(PIECE) ?? [];
+  const pieces = piecesOf(pattern);
   const anyCase = ignoreCase || /\(\?[a-zA-Z]*i/.test(pattern);
   let needed = false;
   const twin = pieces.map((piece, index) => {

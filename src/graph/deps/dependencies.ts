@@ -1,11 +1,14 @@
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
-import { quoted } from "../../base/text.ts";
+import { counted } from "../../base/text.ts";
 import { Indexer } from "../../index/indexer.ts";
+import { onlyHolderOf } from "../../workspace/holder.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { FileGraph } from "../files/file-graph.ts";
+import { reportMentionsOfFile } from "../mentions.ts";
 import type { ModuleFile } from "../modules/layout.ts";
+import { directOnes, installedPackagesOf } from "../packages/installed.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { cycles } from "./cycles.ts";
 import { withNamings } from "./named-files.ts";
@@ -18,7 +21,7 @@ type FileView = "imports" | "importers" | "path" | "cluster";
 type ProjectView = "entry_points" | "orphans" | "cycles";
 
 export interface DependencyRequest {
-  view: FileView | ProjectView | "projects";
+  view: FileView | ProjectView | "projects" | "packages";
   project?: string;
   relative_path?: string;
   to?: string;
@@ -39,10 +42,10 @@ export async function dependencies(job: Job, workspace: Workspace, request: Depe
     if (path !== undefined) throw new LensError('View "projects" takes no "relative_path"; drop one of them.');
     return { rows: projectRows(job, await projectGraph(job, workspace, named), named, depth) };
   }
+  if (view === "packages") return { rows: await packageRows(job, workspace, named, depth) };
   workspace.use(Indexer).waitLonger(job);
   const graph = new FileGraph(job, workspace);
-  const project =
-    named ?? (path === undefined ? undefined : onlyHolderOf(workspace, path, await workspace.registry.all(job)));
+  const project = named ?? (path === undefined ? undefined : await onlyHolderOf(job, workspace, path));
   const found =
     view === "entry_points" || view === "orphans" || view === "cycles"
       ? { rows: await rowsOfProjects(graph, view, project ? [project] : await workspace.registry.all(job), path ?? "") }
@@ -51,15 +54,24 @@ export async function dependencies(job: Job, workspace: Workspace, request: Depe
   return found;
 }
 
-function onlyHolderOf(workspace: Workspace, path: string, projects: Project[]): Project {
-  const holders = projects.length === 1 ? projects : projects.filter((project) => workspace.gate.find(project, path));
-  if (holders.length === 1) return holders[0] as Project;
-  const labels = holders.slice(0, 10).map(({ label }) => label);
-  throw new LensError(
-    holders.length === 0
-      ? `File not found: no project has ${quoted(path)}; give a path relative to its project.`
-      : `The path ${quoted(path)} is ambiguous; it is in ${labels.join(", ")}. Name the project.`,
-  );
+/** At depth 1, the packages that are asked for by name; deeper, also those that came with them. */
+async function packageRows(
+  job: Job,
+  workspace: Workspace,
+  named: Project | undefined,
+  depth: number,
+): Promise<DependencyRow[]> {
+  const rows: DependencyRow[] = [];
+  let more = 0;
+  for (const host of named ? [named] : await workspace.registry.all(job)) {
+    const all = await installedPackagesOf(job, workspace, host);
+    const shown = depth > 1 ? all : directOnes(all);
+    more += all.length - shown.length;
+    for (const { project, installed, requiredBy } of shown)
+      rows.push({ file: { project, path: requiredBy ?? "" }, depth: requiredBy ? 1 : 2, via: installed.version() });
+  }
+  if (more > 0) job.omit(`${counted(more, "package")} came with those; \`depth: 2\` lists them too.`);
+  return rows;
 }
 
 async function rowsOfProjects(
@@ -106,6 +118,8 @@ async function followFiles(
   if (rows.length === 0 && !starts.some((file) => modules.understands(file.path))) {
     graph.job.omit(`Imports are not read in files like ${path}; search finds where it is mentioned.`);
   }
+  const [only] = starts.length === 1 && view === "importers" && rows.length === 0 ? starts : [];
+  if (only) await reportMentionsOfFile(graph.job, graph.workspace, only);
   const external = view === "imports" ? await externalImports(graph, starts) : [];
   return { rows, external: external.length > 0 ? external : undefined };
 }

@@ -7,6 +7,8 @@ import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { describeRequirement, mostNeeded } from "../deps/projects.ts";
 import { FileGraph } from "../files/file-graph.ts";
+import { reportMentions, reportMentionsOfFile } from "../mentions.ts";
+import type { ModuleFile } from "../modules/layout.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { areOneSymbol } from "../trace/choice.ts";
 import { findTargets } from "../trace/trace.ts";
@@ -34,6 +36,7 @@ export interface Impact {
   coChanges: ImpactRow[];
 }
 
+const CHANGES_SOUGHT = 3;
 const CANDIDATES_SHOWN = 10;
 
 /** What a change to a file, a symbol, a revision or the working tree reaches. */
@@ -51,11 +54,7 @@ export async function impactOf(job: Job, workspace: Workspace, request: ImpactRe
   const beside = await testsBeside(job, modules, paths);
   for (const row of [...test, ...beside]) tests.add({ ...row, reason: "test" });
   if (changes.length > 0 && reached.length + beside.length === 0 && !job.isUnfinished) {
-    job.omit(
-      paths.some((path) => modules.understands(path))
-        ? "Nothing was seen to use it. Reflection, computed names and code on other machines cannot be seen."
-        : "Nothing was seen to use it, and it is not source code; search finds where a file is named.",
-    );
+    await explainNoUse(graph, project, changes);
   }
   graph.reportGaps();
   return {
@@ -65,6 +64,21 @@ export async function impactOf(job: Job, workspace: Workspace, request: ImpactRe
     tests: tests.rows(project),
     coChanges: changes.length > 0 ? await coChanges(job, workspace, project, paths) : [],
   };
+}
+
+async function explainNoUse({ job, workspace }: FileGraph, project: Project, changes: Change[]): Promise<void> {
+  let isMentioned = false;
+  for (const { path, definitions } of changes.slice(0, CHANGES_SOUGHT)) {
+    const [first] = definitions;
+    const isKnown = (file: ModuleFile, line: number): boolean =>
+      file.project.path === project.path && file.path === path && definitions.some((own) => own.line === line);
+    const found = first
+      ? await reportMentions(job, workspace, { word: first.shortName, home: project, isKnown })
+      : await reportMentionsOfFile(job, workspace, { project, path });
+    isMentioned ||= found;
+  }
+  if (changes.length > CHANGES_SOUGHT) job.omit(`Only the first ${CHANGES_SOUGHT} changes were looked for by name.`);
+  else if (!isMentioned && !job.isUnfinished) job.omit("Nothing was seen to use it, and no other file has its name.");
 }
 
 async function changesAskedFor(graph: FileGraph, request: ImpactRequest): Promise<Change[]> {

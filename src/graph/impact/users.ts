@@ -18,7 +18,7 @@ function rowOf(reason: Reason, [first, ...rest]: TraceRow[]): ImpactRow[] {
   if (!first) return [];
   const { project, file, line, definition, text, confidence, depth } = first;
   const place = `line ${line}${definition ? ` in ${definition.name}` : ""}${confidence === "exact" ? "" : ` [${confidence}]`}`;
-  const more = rest.length > 0 ? ` (+${rest.length})` : "";
+  const more = rest.length > 0 ? `, and ${counted(rest.length, "more line")}` : "";
   return [{ project, file, reason, depth, evidence: `${place}${more}: ${clip(text, MAX_TEXT_LENGTH)}` }];
 }
 

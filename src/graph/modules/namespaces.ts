@@ -23,9 +23,9 @@ function namespaceBlocks(definitions: readonly Definition[]): string[] {
 export class Namespaces {
   private readonly byFile = new Map<string, string[]>();
   private readonly byName = new Map<string, string[]>();
+  private readonly asked = new Set<string>();
   private readonly members = new Map<string, Map<string, string[]>>();
 
-  /** `index` is replaced by later ones that declare the same. */
   private constructor(public index: ProjectIndex) {}
 
   static async of(job: Job, index: ProjectIndex): Promise<Namespaces> {
@@ -54,6 +54,7 @@ export class Namespaces {
 
   /** The files that define a top-level name in a namespace. */
   definersOf(family: string, namespace: string, name: string): readonly string[] {
+    this.asked.add(name);
     const members = this.members.getOrInsertComputed(`${family} ${namespace}`, () => {
       const definers = new Map<string, string[]>();
       for (const path of this.filesOf(family, namespace)) {
@@ -67,15 +68,28 @@ export class Namespaces {
     });
     return members.get(name) ?? [];
   }
+
+  /** Moves on to a later index, unless that would change an answer which it has given. */
+  follow(index: ProjectIndex): boolean {
+    const changes = index.changesSince(this.index);
+    const isSame = ({ before, after }: Change): boolean =>
+      Bun.deepEquals(declarationsOf(before, this.asked), declarationsOf(after, this.asked));
+    if (!changes.every(isSame)) return false;
+    for (const { path, after } of changes)
+      for (const name of this.declaredBy(path))
+        this.members.delete(`${rulesOf(after?.summary.language).family} ${name}`);
+    this.index = index;
+    return true;
+  }
 }
 
 /** All that resolving an import may read of a file, but for its path. */
-function declarationsOf(content: Content | undefined): unknown {
+function declarationsOf(content: Content | undefined, asked: ReadonlySet<string>): unknown {
   if (!content) return undefined;
   const { language, skipped, header } = content.summary;
   const { importsName } = rulesOf(language);
   const isRelevant = ({ kind, name }: Definition): boolean =>
-    kind === "module" || (importsName === "definitions" && !name.includes("."));
+    kind === "module" || (importsName === "definitions" && asked.has(name));
   const definitions = content.facts?.definitions ?? [];
   const names = definitions.filter(isRelevant).map(({ name }) => name);
   return [language, skipped, header, names, importsName && namespaceBlocks(definitions)];
@@ -86,10 +100,7 @@ const known = new WeakMap<object, Namespaces>();
 /** The same object until an edit changes what some file declares. */
 export async function namespacesOf(job: Job, index: ProjectIndex): Promise<Namespaces> {
   const kept = known.get(index.owner);
-  const isHarmless = ({ before, after }: Change): boolean =>
-    Bun.deepEquals(declarationsOf(before), declarationsOf(after));
-  const namespaces = kept && index.changesSince(kept.index).every(isHarmless) ? kept : await Namespaces.of(job, index);
-  namespaces.index = index;
+  const namespaces = kept?.follow(index) ? kept : await Namespaces.of(job, index);
   known.set(index.owner, namespaces);
   return namespaces;
 }

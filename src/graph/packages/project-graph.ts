@@ -79,7 +79,12 @@ export class ProjectGraph {
     }
     const namesakes = this.byName.get(packageKey(from.ecosystem, name)) ?? [];
     if (namesakes.some(isOwn)) return [];
-    const published = namesakes.filter((to) => !to.isAuxiliary && this.canMeet(from, requirement, to));
+    // What a project has installed is what its code runs, and no other project's.
+    const installed = namesakes.filter(({ project }) => project.host?.path === from.project.path);
+    if (installed.length > 0) return installed.slice(0, 1);
+    const published = namesakes.filter(
+      (to) => !to.isAuxiliary && !to.project.host && this.canMeet(from, requirement, to),
+    );
     return this.nearestClones(from, published);
   }
 
@@ -117,8 +122,9 @@ class ProjectGraphs extends Derived<ProjectGraph> {}
  */
 export async function projectGraph(job: Job, workspace: Workspace, also?: Project): Promise<ProjectGraph> {
   const listed = await workspace.registry.all(job);
-  const extra = also && !listed.some(({ path }) => path === also.path) ? [also] : [];
-  return job.once(projectGraph, extra[0]?.path ?? "", () =>
+  const named = new Set([...workspace.registry.dependenciesNamed(job), ...(also ? [also] : [])]);
+  const extra = [...named].filter((project) => !listed.some(({ path }) => path === project.path));
+  return job.once(projectGraph, extra.map(({ path }) => path).join("\0"), () =>
     graphOf(job, workspace, [...listed, ...extra], extra.length > 0 ? "extended" : "listed"),
   );
 }

@@ -44,6 +44,8 @@ export interface Tracing {
   /** By project, once asked for. */
   compilers: Map<string, Promise<CompilerIndex | undefined>>;
   dispatch?: boolean;
+  /** Whether lines that match by name only will be listed. */
+  guesses?: boolean;
   /** Whether this is the step that the caller asked about, and so worth advice. */
   isFirstStep: boolean;
 }

@@ -1,5 +1,6 @@
 import type { Job } from "../../base/job.ts";
-import { compareCodePoints } from "../../base/text.ts";
+import { compareCodePoints, counted } from "../../base/text.ts";
+import type { ProjectIndex } from "../../index/project-index.ts";
 import type { Definition } from "../../languages/shared/facts.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -44,27 +45,39 @@ export function byPlace(a: TraceRow, b: TraceRow): number {
   return compareCodePoints(a.project.label, b.project.label) || compareCodePoints(a.file, b.file) || a.line - b.line;
 }
 
+/** A test file, or a module of tests inside a source file. */
+function isInTest(index: ProjectIndex, path: string, line: number): boolean {
+  const postings = index.contentOf(path)?.postings;
+  const chunk = postings?.chunkAt(line) ?? -1;
+  return roleOf(path) === "test" || (chunk >= 0 && postings?.isInTest(chunk) === true);
+}
+
 /** One row for each line, at its least depth; a guess gives way to anything surer. */
 export class Rows {
   private readonly byLine = new Map<string, TraceRow>();
+
+  private readonly inTests = new Set<string>();
 
   constructor(
     private readonly job: Job,
     private readonly workspace: Workspace,
     private readonly home: Project | undefined,
+    private readonly keepsTests = true,
   ) {}
 
   get size(): number {
     return this.byLine.size;
   }
 
-  async add(link: Link, depth: number): Promise<TraceRow> {
+  async add(link: Link, depth: number): Promise<TraceRow | undefined> {
     const { project, path, line, name, confidence, shown } = link;
     await this.job.yieldIfDue();
     const known = this.byLine.get(keyOf(link));
     const isSurer = known && weaker(known.confidence, confidence) !== confidence;
     if (known && !(isSurer && (known.depth === depth || known.confidence === "name"))) return known;
     const { index } = await modulesOf(this.job, this.workspace, project);
+    if (!this.keepsTests && isInTest(index, path, line))
+      return void (confidence !== "name" && this.inTests.add(keyOf(link)));
     const definition = shown?.definition ?? definitionAt(index, path, line, name);
     const row = { project, file: path, line, definition, text: shown?.text ?? "", confidence, depth };
     this.byLine.set(keyOf(link), row);
@@ -72,6 +85,7 @@ export class Rows {
   }
 
   async finish(guesses = false): Promise<Trace> {
+    if (this.inTests.size > 0) this.job.omit(`Left out ${counted(this.inTests.size, "line")} in tests.`);
     const all = [...this.byLine.values()];
     const sure = all.filter(({ confidence }) => confidence !== "name");
     const rows = inOrder(guesses ? all : sure, this.home);

@@ -7,6 +7,7 @@ import type { Located, ProjectIndex } from "../../index/project-index.ts";
 import { languageOf } from "../../languages/index.ts";
 import { type Definition, isCallable } from "../../languages/shared/facts.ts";
 import { rulesOf } from "../../languages/shared/resolve/all.ts";
+import { definitionAround } from "../../symbols/enclosing.ts";
 import { findSymbols } from "../../symbols/find.ts";
 import { NameQuery, placedIn } from "../../symbols/name-query.ts";
 import { roleOf } from "../../syntax/file-role.ts";
@@ -93,12 +94,6 @@ function atLine(all: Found[], line: number): Found[] {
   return around.filter((found, at) => around[at + 1]?.path !== found.path);
 }
 
-/** The definition that a line belongs to: the one of that name on it, or else the innermost around it. */
 export function definitionAt(index: ProjectIndex, path: string, line: number, name?: string): Definition | undefined {
-  const around = index.factsOf(path)?.definitions.filter(({ start, end }) => start <= line && line <= end) ?? [];
-  const named =
-    name === undefined ? undefined : around.find((found) => found.line === line && found.shortName === name);
-  // A callback that starts on the line of a call does not hold that call.
-  const holds = (found: Definition, at: number): boolean => found.line !== line || !isCallable(around[at - 1]);
-  return named ?? around.findLast(holds);
+  return definitionAround(index.factsOf(path)?.definitions ?? [], line, name);
 }

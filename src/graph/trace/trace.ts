@@ -1,13 +1,15 @@
 import type { Job } from "../../base/job.ts";
 import { NameQuery } from "../../symbols/name-query.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { adviseOnEmpty, adviseOnGuesses, adviseOnMissing } from "./advice.ts";
+import { adviseOnEmpty, adviseOnGuesses, adviseOnMissing, adviseOnUnparsed } from "./advice.ts";
 import { assetLinks, findAssets, isAsset } from "./assets.ts";
 import { calleesOf } from "./callees.ts";
+import { traceChains } from "./chains.ts";
 import { areOneSymbol, readSymbol } from "./choice.ts";
 import type { Direction } from "./directions.ts";
 import { basesOf, implementorsOf, interfacesOf, subtypesOf } from "./hierarchy.ts";
 import { type Confidence, keyOf, type Link, type Step, type Target, type Tracing, weaker } from "./link.ts";
+import { outsideLinks } from "./outside.ts";
 import { Programs } from "./resolve/program.ts";
 import { byPlace, Rows, type Trace, type TraceRow } from "./rows.ts";
 import { findTargets, type TargetRequest } from "./targets.ts";
@@ -24,9 +26,11 @@ export interface TraceOptions {
   guesses?: boolean;
   /** Takes a use of a base method for a likely use of each override. */
   dispatch?: boolean;
+  /** False leaves out the lines in tests, and what only they lead to. */
+  tests?: boolean;
 }
 
-export type TraceRequest = TargetRequest & TraceOptions;
+export type TraceRequest = TargetRequest & TraceOptions & { to?: string };
 
 /** A symbol to go on from, and how surely the trace reached it. */
 interface Lead {
@@ -55,8 +59,11 @@ export async function trace(
   const targets = defined.length > 0 ? defined : await findAssets(job, workspace, request);
   const [target] = targets;
   if (target && !areOneSymbol(targets)) return { rows: [], unresolved: 0, candidates: targets };
+  if (request.to !== undefined) return traceChains(job, workspace, targets, { ...request, to: request.to });
   const found = target ? await traceFrom(job, workspace, targets, request) : await traceByName(job, workspace, request);
-  if (target && found.rows.length === 0 && !job.isUnfinished) adviseOnEmpty(job, target, direction);
+  if (found.rows.length === 0 && !job.isUnfinished)
+    await adviseOnEmpty(job, workspace, targets, { ...request, direction });
+  else if (target && direction === "callers") await adviseOnUnparsed(job, workspace, target);
   if (found.rows.length === 0 && found.unresolved > 0 && !guesses) adviseOnGuesses(job, found.unresolved);
   return found;
 }
@@ -69,10 +76,10 @@ export async function traceFrom(
   options: TraceOptions,
 ): Promise<Trace> {
   const { direction = "callers", depth: maxDepth = 1, guesses, dispatch } = options;
-  const rows = new Rows(job, workspace, targets[0]?.project);
+  const rows = new Rows(job, workspace, targets[0]?.project, options.tests);
   if (!targets[0]) return rows.finish();
   const program = await workspace.use(Programs).of(job, targets[0].project);
-  const tracing = { job, workspace, program, compilers: new Map(), dispatch };
+  const tracing = { job, workspace, program, compilers: new Map(), dispatch, guesses };
   const visited = new Set(
     targets.flatMap((target) => target.definitions.map(({ line }) => keyOf({ ...target, line }))),
   );
@@ -88,7 +95,8 @@ export async function traceFrom(
       }
       const isFirstStep = depth === 1 && isOne && target === targets[0];
       for (const link of await step({ ...tracing, isFirstStep }, target, direction)) {
-        reached.push(await rows.add({ ...link, confidence: weaker(confidence, link.confidence) }, depth));
+        const row = await rows.add({ ...link, confidence: weaker(confidence, link.confidence) }, depth);
+        if (row) reached.push(row);
       }
     }
     leads = depth < maxDepth ? leadsFrom(reached, visited) : [];
@@ -122,16 +130,20 @@ function leadsFrom(rows: TraceRow[], visited: Set<string>): Lead[] {
   return [...leads.values()];
 }
 
-/** With no definition to start from, text is all there is. */
+/** With no definition to start from, there are only the places that name something from outside, and text. */
 async function traceByName(job: Job, workspace: Workspace, request: TraceRequest): Promise<Trace> {
   const { direction = "callers", project, guesses } = request;
   const { name: symbol, file } = readSymbol(request.symbol);
   await adviseOnMissing(job, workspace, { ...request, symbol, path: request.path ?? file });
-  const rows = new Rows(job, workspace, project);
+  const rows = new Rows(job, workspace, project, request.tests);
+  for (const link of await outsideLinks(job, workspace, project, symbol, direction)) await rows.add(link, 1);
   if (direction === "callers" || direction === "references") {
     const projects = project ? [project] : await workspace.registry.all(job);
     const [word = ""] = (/^[\w$.:#]+$/.test(symbol) ? new NameQuery(symbol).shortName : symbol.trim()).split(/[\n\0]/);
-    for (const link of await wordMatches(job, workspace, projects, word, direction === "callers"))
+    for (const link of await wordMatches(job, workspace, projects, word, {
+      isCall: direction === "callers",
+      hidden: guesses,
+    }))
       await rows.add(link, 1);
   }
   return rows.finish(guesses);

@@ -32,7 +32,7 @@ export async function callersOf(tracing: Tracing, target: Target): Promise<Link[
   return linksOf(await findUses(tracing, target, await projectsSeeing(tracing, target.project), true));
 }
 
-/** Resolved mentions, and as guesses every other line that has the word: comments, strings, documents. */
+/** Resolved mentions, and as guesses every other line that has the word. Those of its namesakes are only listed, not counted. */
 export async function referencesTo(tracing: Tracing, target: Target): Promise<Link[]> {
   const projects = await projectsSeeing(tracing, target.project);
   const findings = await findUses(tracing, target, projects, false);
@@ -40,8 +40,12 @@ export async function referencesTo(tracing: Tracing, target: Target): Promise<Li
   if (!tracing.isFirstStep) return links;
   const { job, workspace, program } = tracing;
   const { shortName } = target.definitions[0];
+  const matches = await wordMatches(job, workspace, projects, shortName, { hidden: tracing.guesses });
+  if (tracing.guesses) {
+    const own = new Set(target.definitions.map(({ line }) => keyOf({ ...target, line })));
+    return [...links, ...matches.filter((match) => !own.has(keyOf(match)))];
+  }
   const judged = new Set(findings.map(linkAt).map(keyOf));
-  const matches = await wordMatches(job, workspace, projects, shortName);
   const unjudged = await program.settle(job, matches, (match) => {
     const { project, path, line } = match;
     const definitions = program.definitionsNamed(project, shortName);

@@ -2,6 +2,7 @@ import { splitLines } from "../../base/text.ts";
 import type { Definition, FileFacts } from "../../languages/shared/facts.ts";
 import { type Chunk, chunksOf } from "../../syntax/chunks.ts";
 import { isProse } from "../../syntax/file-role.ts";
+import { preambleLines } from "../../syntax/preamble.ts";
 import { structureOf } from "../../syntax/sections.ts";
 import { scanTerms } from "../../syntax/term-scanner.ts";
 import { wordsOf } from "../../syntax/terms.ts";
@@ -10,14 +11,14 @@ import { HEADER, HIT, TRAIT } from "../postings.ts";
 const MAX_CHUNKS = 2 ** (32 - HIT.chunkShift);
 const COMMENT_LINE = /^\s*(?:\/[/*]|\*(?:\s|\/|$)|#(?:[\s#:]|$)|--(?:[\s-]|$)|<!--)/;
 const DOCSTRING_QUOTES = /"""|'''/g;
-const LICENCE = /\bcopyright\b|\blicen[cs]e/i;
 const TEST_MODULE = /^(?:\w+\.)*tests?(?:\.|$)/;
 
 /** A file's chunks and terms, as `Postings` reads them. */
 export function packPostings(path: string, text: string, facts: FileFacts): Uint32Array {
   const lines = splitLines(text);
   const definitions = structureOf(path, lines, facts);
-  const structured = chunksOf(lines, definitions);
+  const isPreamble = isProse(path) ? [] : preambleLines(lines, facts);
+  const structured = chunksOf(lines, definitions, isPreamble);
   const chunks = structured.length <= MAX_CHUNKS ? structured : chunksOf(lines, []);
   const isComment = isProse(path) ? lines.map(() => true) : commentLines(lines);
   const namedAt = Map.groupBy(definitions, ({ line }) => line);
@@ -33,7 +34,9 @@ export function packPostings(path: string, text: string, facts: FileFacts): Uint
         counter.mark(named.shortName, named === owner ? HIT.name : HIT.member);
     }
     if (owner) counter.mark(contextOf(owner, chunk, definitions), HIT.context);
-    const traits = owner ? traitsOf(chunk, owner) : isPreamble(chunk, lines, isComment, facts) ? TRAIT.isPreamble : 0;
+    const traits =
+      (owner ? traitsOf(chunk, owner) : 0) |
+      (chunks === structured && isPreamble[chunk.start - 1] ? TRAIT.isPreamble : 0);
     table.push(
       chunk.start,
       chunk.end,
@@ -111,18 +114,6 @@ function traitsOf({ declares }: Chunk, { name, shortName, kind }: Definition): n
 }
 
 /** Whether a chunk is a licence or a list of imports. A document, or a file that defines nothing, has no preamble. */
-function isPreamble(
-  { start, end }: Chunk,
-  lines: readonly string[],
-  isComment: readonly boolean[],
-  facts: FileFacts,
-): boolean {
-  if (facts.definitions.every(({ kind }) => kind === "heading")) return false;
-  if (start === 1 && lines.slice(0, end).some((line) => LICENCE.test(line))) return true;
-  const comments = isComment.slice(start - 1, end).filter(Boolean).length;
-  return comments * 2 < end - start + 1 && facts.imports.some(({ line }) => start <= line && line <= end);
-}
-
 /** Which lines are comments, judged by how they start. That needs no grammar, and is exact enough for weighing words. */
 function commentLines(lines: readonly string[]): boolean[] {
   let inDocstring = false;

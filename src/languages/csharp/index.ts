@@ -6,6 +6,7 @@ import { CHARACTER, COMMENT, STRING, TRIPLE_QUOTED } from "../shared/bare-code.t
 import { blank } from "../shared/source-text.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
+import { stackFrames } from "./stack-frames.ts";
 
 const NOT_CODE = new RegExp(
   [COMMENT, TRIPLE_QUOTED, '@"(?:[^"]|"")*"', String.raw`\$?${STRING}`, CHARACTER].join("|"),
@@ -15,6 +16,7 @@ const NOT_CODE = new RegExp(
 export const csharp: Language = {
   id: "csharp",
   name: "C#",
+  stackFrames,
   extensions: [".cs", ".csx"],
   testFiles: /Tests?\.cs$/,
   grammar: {

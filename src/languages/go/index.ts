@@ -3,6 +3,7 @@ import { C_COMMENTS, type Language } from "../language.ts";
 import { blanking, CHARACTER, COMMENT, STRING } from "../shared/bare-code.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
+import { stackFrames } from "./stack-frames.ts";
 
 /** Lower-case names before `:=`, after `var`, or before a type in a list of parameters or fields. */
 const DECLARED =
@@ -16,6 +17,7 @@ function locals(code: string): Set<string> {
 export const go: Language = {
   id: "go",
   name: "Go",
+  stackFrames,
   extensions: [".go"],
   testFiles: /_test\.go$/,
   grammar: {

@@ -3,6 +3,7 @@ import { C_COMMENTS, type Declared, type Language } from "../language.ts";
 import { type LinkRules, pathsMatching } from "../shared/links.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
+import { stackFrames } from "./stack-frames.ts";
 
 /** The rule of Java and C#: nothing leaves its package unless it says so, or is part of an interface or enum. */
 export function isDeclaredPublic({ head, kind, owner }: Declared): boolean {
@@ -21,6 +22,7 @@ export const STATIC_MAIN =
 export const java: Language = {
   id: "java",
   name: "Java",
+  stackFrames,
   extensions: [".java"],
   testFiles: /(?:Tests?|TestCase|[a-z]IT)\.java$/,
   grammar: {

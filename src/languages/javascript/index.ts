@@ -1,6 +1,7 @@
 import type { Language } from "../language.ts";
 import type { DeclarationSites } from "../shared/declaration-sites.ts";
 import { javascriptGrammar, tsxGrammar } from "./grammars.ts";
+import { stackFrames } from "./stack-frames.ts";
 
 const declarationSites: DeclarationSites = {
   sites: [
@@ -32,6 +33,7 @@ export const javascript: Language = {
   ...ECMASCRIPT,
   id: "javascript",
   name: "JavaScript",
+  stackFrames,
   extensions: [".js", ".jsx", ".mjs", ".cjs"],
   shebangs: ["node", "nodejs"],
   grammar: javascriptGrammar,

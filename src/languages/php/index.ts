@@ -3,6 +3,7 @@ import { isNotPrivate, type Language } from "../language.ts";
 import { blanking, COMMENT, SINGLE_QUOTED, STRING } from "../shared/bare-code.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
+import { stackFrames } from "./stack-frames.ts";
 
 /** The last string literal of a `require`, which is the file in `__DIR__ . '/a.php'`; or the name after `use`. */
 function splitImport(written: string): string[] {
@@ -13,6 +14,7 @@ function splitImport(written: string): string[] {
 export const php: Language = {
   id: "php",
   name: "PHP",
+  stackFrames,
   extensions: [".php", ".phtml"],
   shebangs: ["php"],
   testFiles: /Test\.php$/,

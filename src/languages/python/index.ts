@@ -2,10 +2,12 @@ import wasm from "../../../assets/packed/grammars/python.wasm.gz" with { type: "
 import { HASH_COMMENTS, type Language } from "../language.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
+import { stackFrames } from "./stack-frames.ts";
 
 export const python: Language = {
   id: "python",
   name: "Python",
+  stackFrames,
   extensions: [".py", ".pyi", ".pyw"],
   fileNames: ["SConstruct", "SConscript"],
   shebangs: ["python", "pypy"],

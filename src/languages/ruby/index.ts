@@ -5,10 +5,12 @@ import { pathsMatching } from "../shared/links.ts";
 import { unquote } from "../shared/names.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
+import { stackFrames } from "./stack-frames.ts";
 
 export const ruby: Language = {
   id: "ruby",
   name: "Ruby",
+  stackFrames,
   extensions: [".rb", ".rake", ".gemspec", ".ru"],
   fileNames: ["Rakefile", "Gemfile", "Guardfile", "Podfile", "Fastfile", "Vagrantfile"],
   shebangs: ["ruby", "jruby"],

@@ -5,10 +5,12 @@ import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 import { rustPaths } from "./links.ts";
 import { openMacroBlocks } from "./macros.ts";
+import { stackFrames } from "./stack-frames.ts";
 
 export const rust: Language = {
   id: "rust",
   name: "Rust",
+  stackFrames,
   extensions: [".rs"],
   testFiles: /^tests?\.rs$|_tests?\.rs$/,
   grammar: {

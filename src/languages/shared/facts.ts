@@ -31,6 +31,8 @@ export interface Definition {
   end: number;
   /** The declaration on one bounded line, without its body. */
   signature: string;
+  /** Its decorators, attributes or annotations as written, on one bounded line. */
+  decorators?: string;
   /** The index of the definition whose text encloses this one, or -1. */
   parent: number;
   /** Whether the declaration offers it to other files or packages. */

@@ -1,4 +1,5 @@
 // What an agent needs to start a task, packed to a budget.
+
 import type { Job } from "../../base/job.ts";
 import { counted } from "../../base/text.ts";
 import { tokenWeight } from "../../base/tokens.ts";
@@ -8,6 +9,7 @@ import { ESTIMATE_MARGIN, pack } from "../budget.ts";
 import { foundOf, overlap, type Passage } from "../passage.ts";
 import { checkWording } from "../query.ts";
 import { rankedPassages } from "../routes/ranked.ts";
+import { stackPassages } from "../routes/route.ts";
 import { Search } from "../routes/search.ts";
 import { fileSetsOf } from "../scope.ts";
 import { recentCommits } from "./commits.ts";
@@ -37,14 +39,14 @@ export async function makeBrief(
   workspace: Workspace,
   { task, project, hints, max_tokens }: BriefRequest,
 ): Promise<Section[]> {
-  checkWording("task", task, job.limits.query_chars);
+  checkWording(job, "task", task);
   const search = new Search(
     job,
     workspace,
     await fileSetsOf(job, workspace, [project], {}),
     [task, ...hints].join("\n"),
   );
-  const hinted = await hintedPassages(search, hints);
+  const hinted = [...(await stackPassages(search)), ...(await hintedPassages(search, hints))];
   const wanted = Math.min(SNIPPETS.most, Math.max(SNIPPETS.least, Math.floor(max_tokens / TOKENS_PER_SNIPPET)));
   const passages = distinct(
     [hinted, (await rankedPassages(search, "auto")).passages],

@@ -147,7 +147,8 @@ function evidenceIn(
     for (let nth = postings.countFrom(start) - 1; nth >= 0; nth--) {
       const hit = postings.hitAt(start, nth);
       const index = chunkOfHit(hit);
-      const chunk = chunks.getOrInsertComputed(index, noEvidence);
+      // A preamble speaks for its file, but is never a hit.
+      const chunk = postings.isPreamble(index) ? noEvidence(index) : chunks.getOrInsertComputed(index, noEvidence);
       const inBody = countInComments(hit) * FIELD.comment + countInCode(hit) * FIELD.code;
       const inNames = (isInName(hit) ? FIELD.name : 0) + (isInMember(hit) ? FIELD.member : 0);
       const length = Math.max(CHUNK.shortest, postings.lengthOf(index) / average.chunk);
@@ -162,7 +163,9 @@ function evidenceIn(
   }
   if (chunks.size === 0) {
     if (!queryTerms.some(({ term }) => nameTerms.has(term) || noteTerms?.has(term))) return undefined;
-    chunks.getOrInsertComputed(openingChunkOf(document), noEvidence);
+    const opening = openingChunkOf(document);
+    if (opening === undefined) return undefined;
+    chunks.set(opening, noEvidence(opening));
   }
   return {
     document,

@@ -22,7 +22,6 @@ const WEIGHT = {
   annotation: 2,
   imported: 0.15,
   substance: 0.12,
-  preamble: 0.9,
   variety: 0.5,
 };
 const ROLE_FACTOR: Record<FileRole, number> = {
@@ -69,9 +68,8 @@ export const FILE_GAINS = {
 export const FACTORS = {
   /** Many files import its file. */
   imported: (_, { document }) => 1 + WEIGHT.imported * document.imported,
-  /** It is more than imports, an alias or a one-line getter. */
+  /** It is more than an alias or a one-line getter. */
   substance: ({ index }, { document }, { asksHow }) => {
-    if (document.postings.isPreamble(index)) return WEIGHT.preamble;
     const share = (document.postings.lengthOf(index) + 1) / SUBSTANTIAL_LENGTH[asksHow ? "how" : "what"];
     return share >= 1 ? 1 : share ** WEIGHT.substance;
   },

@@ -1,8 +1,10 @@
 // Exact search: the files that a path names, the definitions of a name, then every place that has the text.
 
+import { firstFew } from "../../base/text.ts";
 import { literalPattern } from "../../files/ripgrep/pattern.ts";
 import { compareKeys, KIND_ORDER, roleOrder } from "../../index/importance.ts";
-import { type FileHits, searchText, type TextQuery } from "../../search/text-search.ts";
+import type { FileHits } from "../../search/hits.ts";
+import { searchText, type TextQuery } from "../../search/text-search.ts";
 import { type FoundSymbol, findSymbols } from "../../symbols/find.ts";
 import type { Document } from "../documents.ts";
 import { chunkPassage, overlap, type Passage } from "../passage.ts";
@@ -26,7 +28,9 @@ export async function exactPassages(search: Search, text: string): Promise<Passa
   const shown = Map.groupBy(named, fileKey);
   const isShown = (mention: Passage): boolean =>
     shown.get(fileKey(mention))?.some((passage) => overlap(passage, mention)) ?? false;
-  return [...named, ...(await mentionsOf(search, text)).filter((mention) => !isShown(mention))];
+  const mentions = (await mentionsOf(search, text)).filter((mention) => !isShown(mention));
+  // Beside a definition, a mention needs only its own line.
+  return [...named, ...(named.length > 0 ? mentions.map((mention) => ({ ...mention, strength: 0 })) : mentions)];
 }
 
 /** Whether source code defines a plain word, as more than a member or a module. */
@@ -110,12 +114,22 @@ async function mentionsOf(search: Search, text: string): Promise<Passage[]> {
   const documents = await documentsByKey(search);
   const passages = new Map<string, Passage>();
   const keyOf = (passage: Passage): string => `${fileKey(passage)}\0${String(passage.start).padStart(9)}`;
+  const inPreambles = new Set<string>();
   for (const file of await linesWith(search, text)) {
     for (const [line] of file.lines) {
-      const passage = passageAt(file, documents.get(fileKey(file)), line);
-      passages.getOrInsert(keyOf(passage), passage);
+      const document = documents.get(fileKey(file));
+      const chunk = document?.postings.chunkAt(line) ?? -1;
+      if (chunk >= 0 && document?.postings.isPreamble(chunk)) inPreambles.add(file.path);
+      else {
+        const passage = passageAt(file, document, line);
+        passages.getOrInsert(keyOf(passage), passage);
+      }
     }
   }
+  if (passages.size === 0 && inPreambles.size > 0)
+    search.job.omit(
+      `Only imports or licence headers have the text, in ${firstFew([...inPreambles])}; \`search\` lists them.`,
+    );
   const files = new Set(passages.values().map(({ path }) => path));
   const mentioning = chunks.flatMap((chunk) => {
     const key = files.has(chunk.document.path) ? keyOf(chunkPassage(chunk.document, chunk.index)) : "";
@@ -135,7 +149,7 @@ async function mentionsOf(search: Search, text: string): Promise<Passage[]> {
 async function linesWith(search: Search, text: string): Promise<FileHits[]> {
   const { job, workspace, sets } = search;
   const find = (limit: number, filter?: TextQuery["filter"]): ReturnType<typeof searchText> =>
-    searchText(job, workspace, { query: patternFor(text), sets: sets, filter, limit });
+    searchText(job, workspace, { query: patternFor(text), sets, filter, limit });
   const all = await find(job.limits.mention_lines);
   if (!all.truncated) return all.files;
   job.omit(

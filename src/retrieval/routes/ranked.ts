@@ -33,7 +33,7 @@ function passagesOf(chunks: readonly Scored[]): Found {
   const passages = {
     *[Symbol.iterator]() {
       for (const { document, index, score, explain } of chunks) {
-        yield { ...chunkPassage(document, index), explain: () => ({ score, ...explain() }) };
+        yield { ...chunkPassage(document, index), strength: score, explain: () => ({ score, ...explain() }) };
       }
     },
   };

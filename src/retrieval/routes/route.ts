@@ -1,12 +1,12 @@
-import { type Found, foundOf } from "../passage.ts";
+import { type Found, foundOf, type Passage } from "../passage.ts";
 import { exactPassages, isDefined, isMessage } from "./exact.ts";
 import { rankedPassages } from "./ranked.ts";
 import { guessedRelation, type Relation, relationIn } from "./relations.ts";
 import type { Search } from "./search.ts";
 import { shapeOf } from "./shape.ts";
 
-export type Route = "exact" | "ranked" | "semantic" | "graph";
-export type Mode = Route | "auto";
+export type Route = "exact" | "ranked" | "semantic" | "graph" | "stack";
+export type Mode = Exclude<Route, "stack"> | "auto";
 
 export interface Routed extends Found {
   route: Route;
@@ -14,6 +14,8 @@ export interface Routed extends Found {
 
 /** Finds the passages for a query. In `auto`, the route follows from its shape, and an empty one falls back once. */
 export async function follow(search: Search, mode: Mode): Promise<Routed> {
+  const frames = mode === "auto" || mode === "exact" ? await stackPassages(search) : [];
+  if (frames.length > 0) return { route: "stack", ...foundOf(frames) };
   const shape = shapeOf(search.query);
   const text = shape.kind === "relation" ? search.query.trim() : shape.text;
   if (mode === "exact") return exact(search, text);
@@ -24,6 +26,10 @@ export async function follow(search: Search, mode: Mode): Promise<Routed> {
   const isExact = shape.kind === "literal" || (await (shape.kind === "word" ? isDefined : isMessage)(search, text));
   if (isExact) return orElse(await exact(search, text), () => rankedPassages(search, mode));
   return orElse(await rankedPassages(search, mode), () => exact(search, text));
+}
+
+export async function stackPassages(search: Search): Promise<Passage[]> {
+  return search.frames.length > 0 ? (await import("../stack/locate.ts")).framePassages(search) : [];
 }
 
 async function orElse(first: Routed, second: () => Promise<Routed>): Promise<Routed> {

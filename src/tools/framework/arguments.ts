@@ -15,7 +15,7 @@ export function parseArguments<Shape extends z.ZodRawShape>(
   tool: Tool<Shape>,
   raw: unknown,
   isLean = false,
-): Arguments<Shape> {
+): { args: Arguments<Shape>; names: Set<string> } {
   const given = raw ?? {};
   if (typeof given !== "object" || Array.isArray(given)) {
     throw new LensError(`The arguments of ${tool.name} must be a JSON object of parameters.`);
@@ -33,12 +33,13 @@ export function parseArguments<Shape extends z.ZodRawShape>(
       throw new LensError(`The parameter "${name}" is given twice, once under another name; keep one.`);
     coerced[name] = value;
   }
+  const names = new Set(Object.keys(coerced));
   if (isLean) {
     for (const [name, value] of Object.entries(tool.lean?.defaults ?? {})) coerced[name] ??= value;
     tool.lean?.prepare?.(coerced);
   }
   const result = tool.validator.safeParse(coerced);
-  if (result.success) return result.data;
+  if (result.success) return { args: result.data, names };
   const problems = result.error.issues.map((issue) => {
     const name = String(issue.path[0]);
     return problemWith(name, properties[name] as Parameter, coerced[name], issue);

@@ -11,6 +11,8 @@ export interface Call {
   workspace: Workspace;
   job: Job;
   selections: Selections;
+  /** The parameters that the caller gave, as opposed to those that took their defaults. */
+  given: ReadonlySet<string>;
 }
 
 export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
@@ -48,7 +50,7 @@ interface Definition<Shape extends z.ZodRawShape, Data> {
   /** Returns the tool's data. `partial`, and masking of every string, are added afterwards. */
   run(call: Call, args: Arguments<Shape>): Promise<Data>;
   /** The MCP text, when it is not the data as JSON. `partial` is added afterwards. Unfinished, it claims no absence. */
-  render?(data: Data, args: Arguments<Shape>, isUnfinished?: boolean): string;
+  render?(data: Data, args: Arguments<Shape>, isUnfinished?: boolean): string | undefined;
 }
 
 /** A parameter as MCP clients, the command line and the reference see it. */

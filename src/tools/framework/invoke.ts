@@ -52,16 +52,18 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
   try {
     const { selections, given } = takeGrant(config, rawArguments, connection);
     job.selected = new Set(selections.current.keys());
-    const args = parseArguments(tool, given, isLean);
-    const raw = await tool.run({ workspace, job, selections }, args);
+    const { args, names } = parseArguments(tool, given, isLean);
+    const raw = await tool.run({ workspace, job, selections, given: names }, args);
     // Paths are not hidden in a file's raw text, because a client that writes the text back would change the file.
     const result = typeof raw === "string" ? (maskTokens(raw).toWellFormed() as Data) : mapStrings(raw, clean);
     const notes = job.partial.map(clean);
     const partial = await spelledAll(notes);
     const data = partial.length > 0 && typeof result === "object" ? { ...result, partial } : result;
     const { isUnfinished } = job;
-    const text = (): string =>
-      tool.render ? withPartial(tool.render(result, args, isUnfinished), partial, isUnfinished) : JSON.stringify(data);
+    const text = (): string => {
+      const body = tool.render?.(result, args, isUnfinished);
+      return body === undefined ? JSON.stringify(data) : withPartial(body, partial, isUnfinished);
+    };
     return { args, data, partial: await spelledAll(notes, wording), isUnfinished, text: () => text().toWellFormed() };
   } catch (error) {
     const sentence = error instanceof NotFoundError && job.isUnfinished ? job.partial.join(" ") : messageOf(error);

@@ -26,3 +26,7 @@ export const MAX_LIMIT = 500;
 export const limit = z.int().min(1).max(MAX_LIMIT).describe("Most rows");
 
 export const maxTokens = z.int().min(1).describe("Token budget");
+
+export const ignored = z.boolean().default(false).describe("Add ignored files");
+
+export const tests = z.boolean().default(true).describe("Include tests");

@@ -40,9 +40,11 @@ export function listOf<Row extends Cell[]>(
   table: Table<Row>,
   { cursor, limit, ...boundTo }: { cursor?: string; limit?: number },
   shown?: (row: Row) => string,
+  leastTokens = 0,
 ): List<Row> {
   // The estimate may be 15% under the true count.
-  const maxTokens = limit === undefined ? job.limits.reply_tokens * 0.85 - ENVELOPE_TOKENS : undefined;
+  const maxTokens =
+    limit === undefined ? Math.max(job.limits.reply_tokens * 0.85 - ENVELOPE_TOKENS, leastTokens) : undefined;
   const { items, ...rest } = pageOf(table.rows, { cursor, boundTo, maxItems: limit ?? MAX_LIMIT, maxTokens, shown });
   return { fields: table.fields, rows: items, ...rest };
 }

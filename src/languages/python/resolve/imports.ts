@@ -36,7 +36,12 @@ export class PythonResolver implements Resolver {
       // `redis.py` that imports `redis` means the library.
       return found === from && !from.endsWith("__init__.py") ? undefined : found;
     });
-    return own === undefined ? this.inDependencies(dotted) : layout.located(own);
+    // An installed package is a project whose top is the package itself.
+    const [top, ...rest] = dotted.split(".");
+    const inItself =
+      top === layout.project.name && layout.has("__init__.py") ? moduleAt(layout, "", rest.join(".")) : undefined;
+    const found = own ?? inItself;
+    return found === undefined ? this.inDependencies(dotted) : layout.located(found);
   }
 
   /** Where a file's absolute imports may start: the folders above it that are not inside a package, then the project's packages. */
