@@ -1,7 +1,8 @@
 #!/bin/sh
 # Installs project-lens for the current user, with no root.
 #
-#   curl -fsSL <release address>/install.sh | sh    a released executable
+#   curl -fsSL <releases address>/latest/download/install.sh | sh
+#                                                   a released executable
 #   ./install.sh                                    in a checkout: builds it from source
 #   sh install.sh --git <url>                       clones, then builds it from source
 #

@@ -20,7 +20,7 @@ check() {
 }
 
 npm_install() {
-  npm install --global --silent --prefix "$scratch/$1" "$2"
+  npm install --global --allow-git=all --silent --prefix "$scratch/$1" "$2"
 }
 
 npm_install git "git+file://$scratch/source"

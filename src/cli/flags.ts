@@ -10,6 +10,12 @@ export const COMMON_ARGS = {
   help: { type: "boolean", alias: "h", description: "Show this help" },
 } satisfies ArgsDef;
 
+/** A tool's parameter may be spelled as the tool spells it, `--path_prefix`, and a limit as git and head spell it, `-5`. */
+function respelled(word: string, hasLimit: boolean): string {
+  if (hasLimit && /^-\d+$/.test(word)) return `--limit=${word.slice(1)}`;
+  return word.replace(/^--[a-z_]+/, (flag) => flag.replaceAll("_", "-"));
+}
+
 /**
  * Reads a command line by citty's definitions. citty's own parser keeps only the last of a repeated flag and
  * accepts unknown ones, so this calls the `parseArgs` that it wraps.
@@ -28,11 +34,8 @@ export function parseCommandLine(
         return [flag, { type: definition.type === "boolean" ? ("boolean" as const) : ("string" as const), ...short }];
       }),
   );
-  // A tool's parameter may be spelled as the tool spells it: `--path_prefix`.
   const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
-  const args = argv.map((word, i) =>
-    i < end ? word.replace(/^--[a-z_]+/, (flag) => flag.replaceAll("_", "-")) : word,
-  );
+  const args = argv.map((word, i) => (i < end ? respelled(word, "limit" in options) : word));
   const { tokens, positionals } = parseArgs({ args, options, allowPositionals: true, strict: false, tokens: true });
   const help = `See project-lens ${name} --help.`;
   const flags: Flags = {};

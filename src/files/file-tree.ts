@@ -133,6 +133,7 @@ export class FileTree {
   /** When the source of changes last could not tell what had changed, and when it named each path since. */
   private unknownAt = 0;
   private readonly namedAt = new Map<string, number>();
+  private readonly rootVersion: number;
   private readonly indexIgnoreFiles: RuleFile[];
   private base: { rules: IgnoreRules | undefined; chain: RuleChain } = { rules: undefined, chain: NO_RULES };
 
@@ -140,6 +141,7 @@ export class FileTree {
     private readonly workspace: Workspace,
     readonly project: Project,
   ) {
+    this.rootVersion = project.root.version;
     this.indexIgnoreFiles = [".indexignore", ".ai/.indexignore"].map((path) => this.ruleFile(path));
   }
 
@@ -150,6 +152,11 @@ export class FileTree {
       this.unknownAt = tick();
       this.namedAt.clear();
     }
+  }
+
+  /** Whether the tree was read for this project under the excludes that it has now. */
+  isOf({ label, root }: Project): boolean {
+    return label === this.project.label && root === this.project.root && root.version === this.rootVersion;
   }
 
   /** Whether a stamp was taken during this call, or after the last change that there could have been. */

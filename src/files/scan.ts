@@ -127,7 +127,9 @@ async function scanBatch(job: Job, workspace: Workspace, scan: Scan, batch: Batc
   finishFile();
   if (signal.aborted || outcome.exitCode === 0 || outcome.exitCode === 1) return;
   if (outcome.exitCode !== 2) return job.omitUnfinished(endedEarly(batch.paths.length));
-  const unreadable = batch.files.filter(({ absolute }) => outcome.stderr.includes(`rg: ${absolute}: `));
+  // Before version 14, ripgrep's messages have no prefix.
+  const complaints = `\n${outcome.stderr}`.replaceAll("\nrg: ", "\n");
+  const unreadable = batch.files.filter(({ absolute }) => complaints.includes(`\n${absolute}: `));
   if (unreadable.length === 0) throw new PatternRejected(clip(outcome.stderr, 300));
   for (const file of unreadable) job.omitFile(file, "could not be read and was skipped");
 }

@@ -97,7 +97,7 @@ export class Snapshots {
     ].join();
     return job.once(this, `${project.path}\0${key}`, async () => {
       const { workspace, known } = this;
-      if (known.get(project.path)?.tree.project.label !== project.label) known.delete(project.path);
+      if (!known.get(project.path)?.tree.isOf(project)) known.delete(project.path);
       const { tree, latest } = known.getOrInsertComputed(project.path, () => ({
         tree: new FileTree(workspace, project),
         latest: new Map(),

@@ -1,5 +1,5 @@
 // Where a repository's mailmap comes from. Its names end up in replies, so each source passes the gate.
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { type ByteString, toByteString } from "../base/byte-string.ts";
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
@@ -10,10 +10,9 @@ import { Mailmap } from "./history/mailmap.ts";
 import { PathLookup } from "./history/path-lookup.ts";
 import { resolveCommit } from "./history/revisions.ts";
 import type { History } from "./project-history.ts";
-import { expandHome } from "./storage/config.ts";
 import type { FileFormat } from "./storage/files.ts";
 import { isRegular } from "./storage/modes.ts";
-import { loadConfiguredFile, loadWorkTreeFile } from "./worktree/rule-files.ts";
+import { configuredPath, loadConfiguredFile, loadWorkTreeFile } from "./worktree/rule-files.ts";
 
 type Source = (history: History, format: FileFormat<string>) => string | undefined;
 
@@ -45,7 +44,7 @@ const fromConfiguredFile: Source = (history, format) => {
   const { repo } = history;
   const text = loadConfiguredFile(repo, "mailmap.file", undefined, format);
   if (!text) return undefined;
-  const path = resolveLinks(resolve(repo.workTree, expandHome(repo.config.text("mailmap.file") ?? "")));
+  const path = resolveLinks(configuredPath(repo, repo.config.text("mailmap.file") ?? "") ?? "");
   const isInProject = isWithin(repo.workTree, path) && !isWithin(repo.commonDir, path);
   throwUnlessShown(history, toByteString(isInProject ? relativeTo(repo.workTree, path) : basename(path)));
   return text;

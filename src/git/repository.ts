@@ -9,6 +9,7 @@ import { readConfigFile } from "./storage/config-file.ts";
 import type { FileCache, GitFiles } from "./storage/files.ts";
 import { type HashKind, isOid, type Oid, type RepositoryFormat, readFormat } from "./storage/format.ts";
 import { type Index, readIndex } from "./storage/index-file.ts";
+import { type Installation, installationOf } from "./storage/installation.ts";
 import { type Layout, locateRepository } from "./storage/layout.ts";
 import { ObjectStore } from "./storage/objects.ts";
 import type { ObjectCache } from "./storage/pack.ts";
@@ -49,7 +50,7 @@ export class Repository implements Layout {
     private readonly roots: GitFiles,
     path: string,
   ) {
-    const { layout, files } = locateRepository(roots, path, job.limits.metadata_bytes);
+    const { layout, files } = locateRepository(roots, path, job.limits);
     this.workTree = layout.workTree;
     this.gitDir = layout.gitDir;
     this.commonDir = layout.commonDir;
@@ -73,6 +74,10 @@ export class Repository implements Layout {
 
   get packedListings(): Caches["packedListings"] {
     return this.caches.packedListings;
+  }
+
+  get installation(): Installation {
+    return installationOf(this.job);
   }
 
   get config(): Config {

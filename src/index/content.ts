@@ -6,7 +6,15 @@ import { Postings } from "./postings.ts";
 import { hasWord } from "./words.ts";
 
 export type SkipReason =
-  "binary" | "generated" | "minified" | "data" | "too large" | "too slow" | "parser failed" | "unreadable";
+  | "binary"
+  | "saved with CR line ends"
+  | "generated"
+  | "minified"
+  | "data"
+  | "too large"
+  | "too slow"
+  | "parser failed"
+  | "unreadable";
 
 /** What is known of a file without unpacking its facts. */
 export interface Summary {

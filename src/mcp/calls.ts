@@ -1,7 +1,7 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
+import { type CallToolResult, INVALID_PARAMS, ProtocolError } from "@modelcontextprotocol/server";
 import { LensError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
-import { registeredTool } from "../tools/catalog.ts";
+import { registeredTool, TOOLS } from "../tools/catalog.ts";
 import { invoke, messageOf } from "../tools/framework/invoke.ts";
 import { maskTokens } from "../workspace/masking.ts";
 import type { Selections } from "../workspace/selections.ts";
@@ -36,6 +36,7 @@ export class Calls {
     const { text, ok } = await this.admit(name, args, async () =>
       (await invoke(registeredTool(this.workspace.config, name), this.workspace, args, caller)).text(),
     );
+    if (!TOOLS.some((tool) => tool.name === name)) throw new ProtocolError(INVALID_PARAMS, text);
     return { content: [{ type: "text", text }], ...(!ok && { isError: true }) };
   }
 

@@ -4,10 +4,12 @@ import { createMcpHandler, type McpHttpHandler } from "@modelcontextprotocol/ser
 import { LensError } from "../base/errors.ts";
 import { checkBearerToken, checkHost, checkOrigin, listen, Refusal, readBody } from "../base/http-guards.ts";
 import { surviveStrayErrors, terminationSignal } from "../base/lifecycle.ts";
+import { isLoopback } from "../base/network.ts";
 import { messageOf } from "../tools/framework/invoke.ts";
 import type { Config } from "../workspace/config.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Calls, type ServeOptions } from "./calls.ts";
+import { Cancellations, SESSION_HEADER } from "./cancellations.ts";
 import { dropNullArguments } from "./null-arguments.ts";
 import { createServer } from "./server.ts";
 
@@ -23,8 +25,6 @@ export interface HttpOptions extends ServeOptions {
 const MCP_PATHS = ["/mcp", "/"];
 const HEALTH_PATHS = ["/health", "/healthz"];
 const SERVER_ERROR = -32000;
-
-const isLoopback = (host: string): boolean => /^(127(\.\d+){3}|localhost|::1)$/i.test(host);
 
 /** Stateless Streamable HTTP for both protocol eras, until the process is told to stop. */
 export async function serveOnHttp(workspace: Workspace, options: HttpOptions): Promise<void> {
@@ -55,6 +55,7 @@ export async function serveOnHttp(workspace: Workspace, options: HttpOptions): P
 class Endpoint {
   /** Requests whose bodies are in memory. Calls have a limit of their own, but reach it only after that. */
   private receiving = 0;
+  private readonly cancellations = new Cancellations();
 
   constructor(
     private readonly config: Config,
@@ -93,8 +94,16 @@ class Endpoint {
     const headers = new Headers(request.headers);
     // The SDK wants both types named, though curl's `*/*` takes them too.
     if ((headers.get("accept") ?? "*/*").includes("*/*")) headers.set("accept", "application/json, text/event-stream");
-    const body = withoutNullArguments(await this.receive(request));
-    return this.handler.fetch(new Request(request.url, { method: "POST", headers, signal: request.signal, body }));
+    const { body, json } = withoutNullArguments(await this.receive(request));
+    const { signal, finish } = this.cancellations.track(request, json);
+    request.signal.addEventListener("abort", finish);
+    const response = await this.handler.fetch(new Request(request.url, { method: "POST", headers, signal, body }));
+    if ((json as { method?: unknown } | undefined)?.method === "initialize")
+      response.headers.set(SESSION_HEADER, crypto.randomUUID());
+    if (response.body && response.headers.get("content-type")?.startsWith("text/event-stream"))
+      return new Response(response.body.pipeThrough(new TransformStream({ flush: finish })), response);
+    finish();
+    return response;
   }
 
   private async receive(request: Request): Promise<string> {
@@ -118,13 +127,13 @@ class Endpoint {
   }
 }
 
-function withoutNullArguments(body: string): string {
-  if (!/"arguments"\s*:\s*null/.test(body)) return body;
+function withoutNullArguments(body: string): { body: string; json?: unknown } {
   try {
     const json: unknown = JSON.parse(body);
+    if (!/"arguments"\s*:\s*null/.test(body)) return { body, json };
     for (const message of [json].flat()) dropNullArguments(message);
-    return JSON.stringify(json);
+    return { body: JSON.stringify(json), json };
   } catch {
-    return body; // The SDK says what is wrong with it.
+    return { body }; // The SDK says what is wrong with it.
   }
 }

@@ -10,6 +10,14 @@ import { dropNullArguments } from "./null-arguments.ts";
 
 type RequestId = string | number;
 
+interface Batch {
+  /** Its unanswered requests, plus one while it is being read. */
+  open: number;
+  replies: object[];
+}
+
+/** The one revision of the protocol that has batches. */
+const BATCHING_VERSION = "2025-03-26";
 const LF = 0x0a;
 const LEADING_ID = /^\{[^{]*"id":\s*(0|[1-9]\d*|"[\w-]*")/;
 const TRAILING_ID = /"id":\s*(0|[1-9]\d*|"[\w-]*")[^{}]*\}$/;
@@ -26,6 +34,9 @@ export class LineTransport implements Transport {
   readonly ended = this.ending.promise;
   private readonly unanswered = new Set<RequestId>();
   private readonly stdout = Bun.stdout.writer();
+  /** The batch that each unanswered request came in. */
+  private readonly batches = new Map<RequestId, Batch>();
+  private takesBatches = true;
   private inputEnded = false;
   private line: Uint8Array[] = [];
   private lineBytes = 0;
@@ -37,8 +48,13 @@ export class LineTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    await this.write(message);
-    if ("id" in message && !("method" in message)) this.settle(message.id);
+    if (!("id" in message) || "method" in message) return this.write(message);
+    if ("result" in message && typeof message.result.protocolVersion === "string")
+      this.takesBatches = message.result.protocolVersion === BATCHING_VERSION;
+    const batch = this.batches.get(message.id as RequestId);
+    if (batch) batch.replies.push(message);
+    else await this.write(message);
+    await this.settle(message.id);
   }
 
   async close(): Promise<void> {
@@ -59,7 +75,7 @@ export class LineTransport implements Transport {
     await this.finishLine();
     this.inputEnded = true;
     setTimeout(this.ending.resolve, this.limits.shutdown_ms);
-    this.settle(undefined);
+    await this.settle(undefined);
   }
 
   private append(bytes: Uint8Array): void {
@@ -87,27 +103,55 @@ export class LineTransport implements Transport {
   }
 
   private async receive(text: string): Promise<void> {
-    let json: { id?: unknown } | null | undefined;
-    let message: JSONRPCMessage;
+    let json: unknown;
     try {
       json = JSON.parse(text);
-      message = parseJSONRPCMessage(json);
     } catch {
-      if (json === undefined) return this.refuse(null, PARSE_ERROR, "The line is not valid JSON.");
-      return this.refuse(json?.id, INVALID_REQUEST, "The line is not a JSON-RPC 2.0 message.");
+      return this.refuse(null, PARSE_ERROR, "The line is not valid JSON.");
     }
-    dropNullArguments(message);
-    if ("method" in message && "id" in message) this.unanswered.add(message.id);
-    this.onmessage?.(message);
-    if ("method" in message && message.method === "notifications/cancelled") this.settle(message.params?.requestId);
+    if (!Array.isArray(json) || json.length === 0 || !this.takesBatches) return this.dispatch(json);
+    const batch: Batch = { open: 1, replies: [] };
+    for (const member of json) await this.dispatch(member, batch);
+    await this.leave(batch);
   }
 
-  private refuse(id: unknown, code: number, message: string): Promise<void> {
-    return this.write({
+  private async dispatch(json: unknown, batch?: Batch): Promise<void> {
+    let message: JSONRPCMessage;
+    try {
+      message = parseJSONRPCMessage(json);
+    } catch {
+      return this.refuse(
+        (json as { id?: unknown } | null)?.id,
+        INVALID_REQUEST,
+        "The line is not a JSON-RPC 2.0 message.",
+        batch,
+      );
+    }
+    dropNullArguments(message);
+    if ("method" in message && "id" in message) {
+      this.unanswered.add(message.id);
+      if (batch && !this.batches.has(message.id)) {
+        this.batches.set(message.id, batch);
+        batch.open++;
+      }
+    }
+    this.onmessage?.(message);
+    if ("method" in message && message.method === "notifications/cancelled")
+      await this.settle(message.params?.requestId);
+  }
+
+  private async leave(batch: Batch): Promise<void> {
+    if (--batch.open === 0 && batch.replies.length > 0) await this.write(batch.replies);
+  }
+
+  private async refuse(id: unknown, code: number, message: string, batch?: Batch): Promise<void> {
+    const reply = {
       jsonrpc: "2.0",
       id: typeof id === "string" || typeof id === "number" ? id : null,
       error: { code, message },
-    });
+    };
+    if (batch) batch.replies.push(reply);
+    else await this.write(reply);
   }
 
   private async write(message: object): Promise<void> {
@@ -118,7 +162,10 @@ export class LineTransport implements Transport {
     }
   }
 
-  private settle(id: unknown): void {
+  private async settle(id: unknown): Promise<void> {
+    const batch = this.batches.get(id as RequestId);
+    this.batches.delete(id as RequestId);
+    if (batch) await this.leave(batch);
     this.unanswered.delete(id as RequestId);
     if (this.inputEnded && this.unanswered.size === 0) this.ending.resolve();
   }

@@ -20,9 +20,20 @@ export function createServer(calls: Calls, connection?: Selections): Server {
   );
   const takesGrant = config.access === "select" && !connection;
   server.setRequestHandler("tools/list", () => ({ tools: tools.map((tool) => listed(tool, { isLean, takesGrant })) }));
-  server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
-    calls.run(params.name, params.arguments, mcpReq.signal, connection),
-  );
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
+    const progressToken = mcpReq._meta?.progressToken;
+    let progress = 0;
+    const report = (): void => {
+      const params = { progressToken, progress: ++progress, message: `Working for ${progress} s` };
+      mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
+    };
+    const timer = progressToken === undefined ? undefined : setInterval(report, 1000);
+    try {
+      return await calls.run(params.name, params.arguments, mcpReq.signal, connection);
+    } finally {
+      clearInterval(timer);
+    }
+  });
   serveResources(server, calls, connection);
   return server;
 }

@@ -6,7 +6,7 @@ import { isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
 import { quoted } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Embedder } from "./embedder.ts";
-import { installedModel, MODEL_FILES, modelFolder } from "./model-folder.ts";
+import { installedModel, layoutIn, modelFolder } from "./model-folder.ts";
 
 const OLLAMA_URL = "http://127.0.0.1:11434";
 
@@ -14,6 +14,9 @@ const OLLAMA_URL = "http://127.0.0.1:11434";
 export class Embedders {
   private loaded: { model: Embedder; stamp: Stamp | undefined } | undefined;
   private idleTimer: Timer | undefined;
+  private endpoint: Embedder | undefined;
+  private hasOpenRequest = false;
+  private readonly ending = new AbortController();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -37,10 +40,38 @@ export class Embedders {
     const base = url ?? (provider === "ollama" ? OLLAMA_URL : undefined);
     if (!base || !model) throw new LensError(`"embeddings.${base ? "model" : "url"}" is missing from the config`);
     const { Endpoint } = await import("./endpoint.ts");
-    return new Endpoint(provider, base, model, embeddingsKey);
+    this.endpoint ??= new Endpoint(provider, base, model, embeddingsKey);
+    return this.endpoint;
+  }
+
+  /**
+   * A query's vector. A server stops loading its model when the client hangs up, so one request at a time is left open
+   * after `until`, and a later call finds the model loaded.
+   */
+  async embedQuery(embedder: Embedder, text: string, until: AbortSignal): Promise<Float32Array> {
+    const staysOpen = !this.hasOpenRequest;
+    const reply = embedder.embed([text], staysOpen ? this.ending.signal : until, { kind: "query" });
+    if (staysOpen) {
+      this.hasOpenRequest = true;
+      reply
+        .catch(() => {})
+        .finally(() => {
+          this.hasOpenRequest = false;
+        });
+    }
+    const late = Promise.withResolvers<never>();
+    const giveUp = (): void => late.reject(new LensError(`${embedder.name} failed (no answer in time)`));
+    if (until.aborted) giveUp();
+    until.addEventListener("abort", giveUp);
+    try {
+      return (await Promise.race([reply, late.promise]))[0] as Float32Array;
+    } finally {
+      until.removeEventListener("abort", giveUp);
+    }
   }
 
   close(): void {
+    this.ending.abort();
     clearTimeout(this.idleTimer);
   }
 
@@ -51,7 +82,7 @@ export class Embedders {
     if (isInstalled && !installed)
       throw new LensError("no model is installed; `project-lens model install` fetches one");
     const folder = isInstalled ? modelFolder(dataDir) : resolve(dirname(file), expandUserPath(configured));
-    const stats = tryStat(join(folder, MODEL_FILES.tensors));
+    const stats = tryStat(join(folder, layoutIn(folder).tensors));
     if (!this.loaded || !isUnchanged(this.loaded.stamp, stats)) {
       const { StaticModel } = await import("./static-model.ts");
       const model = StaticModel.load(folder, (isInstalled && installed) || basename(folder));

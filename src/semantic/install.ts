@@ -2,9 +2,10 @@ import { copyFileSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "no
 import { basename, join, resolve } from "node:path";
 import { LensError, reasonOf } from "../base/errors.ts";
 import { makePrivateDirectory, tryStat } from "../base/files.ts";
+import { request } from "../base/network.ts";
 import { expandUserPath } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
-import { MODEL_FILES, modelFolder, NAME_FILE } from "./model-folder.ts";
+import { LAYOUTS, layoutIn, MODEL_FILES, modelFolder, NAME_FILE } from "./model-folder.ts";
 import { StaticModel } from "./static-model.ts";
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
@@ -16,6 +17,8 @@ export interface Installation {
   dataDir: string;
   /** A mirror of the hub. */
   hub?: string;
+  /** For a private or gated model. */
+  token?: string;
   onFile?(name: string): void;
 }
 
@@ -24,6 +27,7 @@ export async function installModel({
   source,
   dataDir,
   hub = "https://huggingface.co",
+  token,
   onFile,
 }: Installation): Promise<StaticModel> {
   const folder = resolve(expandUserPath(source));
@@ -35,10 +39,14 @@ export async function installModel({
   makePrivateDirectory(dataDir);
   const draft = mkdtempSync(join(dataDir, ".model-"));
   try {
-    for (const file of Object.values(MODEL_FILES)) {
-      onFile?.(file);
-      if (isFolder) copyFileSync(join(folder, file), join(draft, file));
-      else await download(`${hub.replace(/\/$/, "")}/${source}/resolve/main/${file}`, join(draft, file));
+    for (const part of ["config", "tokenizer", "tensors"] as const) {
+      const copy = join(draft, MODEL_FILES[part]);
+      onFile?.(MODEL_FILES[part]);
+      if (isFolder) copyFileSync(join(folder, layoutIn(folder)[part]), copy);
+      else {
+        const urls = LAYOUTS.map((layout) => `${hub.replace(/\/$/, "")}/${source}/resolve/main/${layout[part]}`);
+        writeFileSync(copy, await downloadFirst([...new Set(urls)], token));
+      }
     }
     const model = StaticModel.load(draft, name);
     writeFileSync(join(draft, NAME_FILE), `${name}\n`);
@@ -59,8 +67,14 @@ export function removeModel(dataDir: string): void {
   rmSync(modelFolder(dataDir), { recursive: true, force: true });
 }
 
-async function download(url: string, path: string): Promise<void> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) });
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  writeFileSync(path, await response.bytes());
+async function downloadFirst(urls: readonly string[], token: string | undefined): Promise<Uint8Array> {
+  // `fetch` drops this header when the hub redirects to its storage on another host.
+  const headers = token ? { authorization: `Bearer ${token}` } : undefined;
+  for (const url of urls) {
+    const response = await request(url, { headers, signal: AbortSignal.timeout(DOWNLOAD_MS) });
+    if (response.ok) return response.bytes();
+    const hint = [401, 403].includes(response.status) ? " (a private or gated model needs HF_TOKEN)" : "";
+    if (response.status !== 404) throw new Error(`${url} answered ${response.status}${hint}`);
+  }
+  throw new Error(`${urls[0]} answered 404`);
 }

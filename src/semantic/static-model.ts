@@ -4,7 +4,7 @@ import { Tokenizer } from "@huggingface/tokenizers";
 import { LensError, reasonOf } from "../base/errors.ts";
 import { readRegularFile } from "../base/files.ts";
 import { type Embedder, toUnitLength } from "./embedder.ts";
-import { MODEL_FILES } from "./model-folder.ts";
+import { layoutIn } from "./model-folder.ts";
 import { openTensors, type Tensor } from "./safetensors.ts";
 
 const MAX_FILE_BYTES = 2 ** 30;
@@ -38,7 +38,8 @@ export class StaticModel implements Embedder {
       }
     };
     try {
-      return new StaticModel(name, read(MODEL_FILES.tensors), read(MODEL_FILES.tokenizer), read(MODEL_FILES.config));
+      const { tensors, tokenizer, config } = layoutIn(folder);
+      return new StaticModel(name, read(tensors), read(tokenizer), read(config));
     } catch (error) {
       throw new LensError(`${name} cannot be loaded as a Model2Vec model (${reasonOf(error)})`);
     }

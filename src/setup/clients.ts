@@ -13,12 +13,19 @@ export interface Launch {
   env: Record<string, string>;
 }
 
-export interface Client {
+export interface ConfigFile {
+  file: string;
+  format: EntryFormat;
+}
+
+export interface Client extends ConfigFile {
   id: string;
   name: string;
-  file: string;
   isInstalled: boolean;
-  format: EntryFormat;
+  /** Files that the client reads besides `file`. An entry that is in one is kept up to date there. */
+  otherFiles: ConfigFile[];
+  /** The user's own instructions, which the client gives its model in every project. */
+  instructionsFile?: string;
   /** The fields of our entry. `old` is the entry so far, whose environment is kept. */
   fieldsFor(launch: Launch, old?: Fields): Fields;
   launchOf(entry: Fields): Launch;
@@ -69,14 +76,18 @@ function applicationFolder(env: Environment): string {
   return env.XDG_CONFIG_HOME || join(homedir(), ".config");
 }
 
-/** The Microsoft Store build reads a private copy of AppData. */
-function claudeDesktopFolder(env: Environment): string {
+/**
+ * The Microsoft Store build reads its private copy of a file if there is one, and else the file in AppData. Making a
+ * private copy would hide that file, with the user's other servers.
+ */
+function claudeDesktopFile(env: Environment): string {
+  const usual = join(applicationFolder(env), "Claude", "claude_desktop_config.json");
   const packages = join(env.LOCALAPPDATA ?? "", "Packages");
-  const store =
-    env.LOCALAPPDATA && tryStat(packages)
-      ? readdirSync(packages).find((name) => name.startsWith("Claude_"))
-      : undefined;
-  return store ? join(packages, store, "LocalCache", "Roaming", "Claude") : join(applicationFolder(env), "Claude");
+  const names = env.LOCALAPPDATA && tryStat(packages) ? readdirSync(packages) : [];
+  const store = names.find((name) => name.startsWith("Claude_"));
+  if (!store) return usual;
+  const own = join(packages, store, "LocalCache", "Roaming", "Claude", "claude_desktop_config.json");
+  return !tryStat(own) && tryStat(usual) ? usual : own;
 }
 
 export function knownClients(env: Environment): Client[] {
@@ -86,45 +97,62 @@ export function knownClients(env: Environment): Client[] {
     id: string,
     name: string,
     file: string,
-    rest: Partial<Client> & { program?: string; folder?: string },
+    rest: Partial<Client> & { program?: string; folders?: string[] },
   ): Client => {
-    const { program, folder = dirname(file), ...overrides } = rest;
+    const { program, folders = [dirname(file)], ...overrides } = rest;
     const isOnPath = program !== undefined && Bun.which(program, { PATH: env.PATH ?? "" }) !== null;
     return {
       id,
       name,
       file,
-      isInstalled: isOnPath || [file, folder].some(tryStat),
+      isInstalled: isOnPath || [file, ...folders].some(tryStat),
       format: mcpServers,
+      otherFiles: [],
       ...commandAndArgs(),
       ...overrides,
     };
   };
   const stdio = commandAndArgs({ type: "stdio" });
+  const claude = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
+  const codex = env.CODEX_HOME || join(home, ".codex");
+  const gemini = join(env.GEMINI_CLI_HOME || home, ".gemini");
+  const copilot = env.COPILOT_HOME || join(home, ".copilot");
+  const vsCode = join(applicationFolder(env), "Code", "User");
   const openCode = join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode", "opencode.json");
+  const openCodeFiles = tryStat(`${openCode}c`) ? [`${openCode}c`, openCode] : [openCode];
+  const openCodeFormat = jsonFormat(openCodeServers);
   return [
     client("claude-code", "Claude Code", join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"), {
       program: "claude",
-      folder: env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
+      folders: [claude],
+      instructionsFile: join(claude, "CLAUDE.md"),
       ...stdio,
     }),
-    client("claude-desktop", "Claude Desktop", join(claudeDesktopFolder(env), "claude_desktop_config.json"), {}),
+    client("claude-desktop", "Claude Desktop", claudeDesktopFile(env), {}),
     client("cursor", "Cursor", join(home, ".cursor", "mcp.json"), { program: "cursor" }),
-    client("codex", "Codex", join(env.CODEX_HOME || join(home, ".codex"), "config.toml"), {
+    client("codex", "Codex", join(codex, "config.toml"), {
       program: "codex",
       format: tomlFormat,
+      // Codex reads the first of these that is not empty.
+      instructionsFile: join(
+        codex,
+        tryStat(join(codex, "AGENTS.override.md"))?.size ? "AGENTS.override.md" : "AGENTS.md",
+      ),
     }),
-    client("gemini", "Gemini CLI", join(env.GEMINI_CLI_HOME || home, ".gemini", "settings.json"), {
+    client("gemini", "Gemini CLI", join(gemini, "settings.json"), {
       program: "gemini",
+      instructionsFile: join(gemini, "GEMINI.md"),
     }),
-    client("vscode", "VS Code", join(applicationFolder(env), "Code", "User", "mcp.json"), {
+    client("vscode", "VS Code", join(copilot, "mcp-config.json"), {
       program: "code",
-      format: jsonFormat(() => ["servers"]),
+      folders: [vsCode, copilot],
+      otherFiles: [{ file: join(vsCode, "mcp.json"), format: jsonFormat(() => ["servers"]) }],
       ...stdio,
     }),
-    client("opencode", "OpenCode", tryStat(`${openCode}c`) ? `${openCode}c` : openCode, {
+    client("opencode", "OpenCode", openCodeFiles[0] as string, {
       program: "opencode",
-      format: jsonFormat(openCodeServers),
+      format: openCodeFormat,
+      otherFiles: openCodeFiles.slice(1).map((file) => ({ file, format: openCodeFormat })),
       ...OPENCODE_SHAPE,
     }),
   ];

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { LensError, reasonOf } from "../base/errors.ts";
 import { makePrivateDirectory, tryStat, writeAtomically } from "../base/files.ts";
 import { resolveLinks } from "../base/paths.ts";
-import { counted } from "../base/text.ts";
+import { counted, quoted } from "../base/text.ts";
 import type { Engine } from "../files/ripgrep/engine.ts";
 import { locate } from "../files/ripgrep/locate.ts";
 import { Ripgrep } from "../files/ripgrep/ripgrep.ts";
@@ -17,9 +17,10 @@ import { Embedders } from "../semantic/embedders.ts";
 import { type Config, loadConfig } from "../workspace/config.ts";
 import type { Environment } from "../workspace/locations.ts";
 import { Workspace } from "../workspace/workspace.ts";
-import { type Client, knownClients } from "./clients.ts";
+import { type Client, knownClients, type Launch } from "./clients.ts";
 import { handshake } from "./handshake.ts";
-import { entryOf, launchFor } from "./registration.ts";
+import { entryIn, fileInUse, keysMissingFrom, launchFor } from "./registration.ts";
+import { unusedExcludes } from "./unused-excludes.ts";
 
 export interface Finding {
   check: string;
@@ -54,6 +55,7 @@ export async function* diagnose(roots: readonly string[], env: Environment): Asy
   const checks: Check[] = [
     ["config", "", () => checkConfig(config)],
     ["roots", "Run project-lens init.", () => checkRoots(roots, env)],
+    ["exclude", "", () => checkExcludes(workspace)],
     ["native ripgrep", REINSTALL, () => checkNativeRipgrep(config)],
     ["wasm ripgrep", REINSTALL, () => checkEngine(new WasmEngine(config.limits.idle_ms))],
     ["grammars", REINSTALL, () => checkGrammars(workspace)],
@@ -69,7 +71,7 @@ export async function* diagnose(roots: readonly string[], env: Environment): Asy
       () => checkEmbeddings(workspace),
     ],
     ...installed.map(
-      (client): Check => [client.name, `Run project-lens setup ${client.id}.`, () => checkClient(client)],
+      (client): Check => [client.name, `Run project-lens setup ${client.id}.`, () => checkClient(client, env)],
     ),
     ["handshake", "Mend the failures above.", () => handshake(launchFor(roots, env))],
   ];
@@ -102,6 +104,15 @@ async function checkRoots(roots: readonly string[], env: Environment): Promise<R
   const projects = await workspace.registry.all(job);
   if (job.partial.length > 0) return { warning: job.partial.join(" "), fix: 'Add such folders to "exclude".' };
   return `${counted(projects.length, "project")} in ${workspace.config.roots.map(({ path }) => path).join(", ")}`;
+}
+
+function checkExcludes(workspace: Workspace): Result {
+  const unused = unusedExcludes(workspace.newJob(), workspace.config.roots);
+  if (unused.length === 0) return "no pattern was found to match nothing";
+  return {
+    warning: `these match nothing: ${unused.map(quoted).join(", ")}`,
+    fix: "Write each from its root's folder, as in **/build, or as an absolute path.",
+  };
 }
 
 async function checkNativeRipgrep(config: Config): Promise<Result> {
@@ -177,8 +188,9 @@ async function checkEmbeddings(workspace: Workspace): Promise<Result> {
   };
 }
 
-async function checkClient(client: Client): Promise<Result> {
-  const entry = entryOf(client);
+async function checkClient(client: Client, shell: Environment): Promise<Result> {
+  const used = fileInUse(client);
+  const entry = entryIn(used);
   const fix = `Run project-lens setup ${client.id}.`;
   if (!entry) return { warning: `no entry in ${client.file}`, fix };
   const launch = client.launchOf(entry);
@@ -189,5 +201,23 @@ async function checkClient(client: Client): Promise<Result> {
   }
   if (resolveLinks(launch.command) !== resolveLinks(process.execPath))
     return { warning: `its entry starts another program, ${launch.command}`, fix };
-  return `${client.file}: ${await handshake(launch)}`;
+  const greeting = await handshake(launch);
+  const [key] = keysMissingFrom(launch.env, shell);
+  if (key)
+    return { warning: `its entry lacks ${key}, which this shell has`, fix: `Add it to the entry in ${used.file}.` };
+  const differing = Object.entries(launchFor([], shell).env).filter(([name, value]) => launch.env[name] !== value);
+  if (differing.length > 0)
+    return { warning: `its entry differs from this shell in ${differing.map(([name]) => name).join(", ")}`, fix };
+  await checkEntryEmbeddings(launch);
+  return `${used.file}: ${greeting}`;
+}
+
+/** With the entry's environment, which is all that the client will give the server. */
+async function checkEntryEmbeddings({ env }: Launch): Promise<void> {
+  const workspace = new Workspace(loadConfig({ roots: [], env, fallBackOnCwd: true }));
+  try {
+    if (workspace.use(Embedders).isOn) await provenModel(workspace);
+  } finally {
+    await workspace.close();
+  }
 }

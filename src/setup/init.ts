@@ -6,7 +6,7 @@ import { Job } from "../base/job.ts";
 import { DEFAULT_LIMITS } from "../base/limits.ts";
 import { isWithin, relativeTo, resolveLinks } from "../base/paths.ts";
 import { RootWalker } from "../workspace/discovery.ts";
-import { Root } from "../workspace/root.ts";
+import { excludePattern, Root } from "../workspace/root.ts";
 import { replaceKeepingBackup } from "./backup.ts";
 
 const SEARCH_MS = 3000;
@@ -27,7 +27,13 @@ export interface LikelyRoot {
 export async function likelyRoots(): Promise<LikelyRoot[]> {
   const home = resolveLinks(homedir());
   const job = new Job({ ...DEFAULT_LIMITS, call_ms: SEARCH_MS });
-  const { locations } = await new RootWalker(new Root(home, NOT_FOR_CODE), false).discover(job);
+  const { locations } = await new RootWalker(
+    new Root(
+      home,
+      NOT_FOR_CODE.map((glob) => excludePattern(glob, home)),
+    ),
+    false,
+  ).discover(job);
   const repositories = locations.filter(({ path }) => path !== home);
   const byTopFolder = Map.groupBy(repositories, ({ path }) => relativeTo(home, path).split("/")[0] as string);
   return [...byTopFolder]

@@ -4,6 +4,7 @@ import { unzipSync } from "fflate";
 import { version as runningVersion } from "../../package.json";
 import { LensError, reasonOf } from "../base/errors.ts";
 import { writeAtomically } from "../base/files.ts";
+import { request } from "../base/network.ts";
 import type { Environment } from "../workspace/locations.ts";
 
 /** Set by scripts/release; a build from source has none. */
@@ -30,16 +31,23 @@ function runningTarget(): string {
   return `${ON_WINDOWS ? "windows" : process.platform}-${process.arch}${isMusl ? "-musl" : ""}`;
 }
 
+/** Undefined when the server says that there is no such file. */
 async function download(url: string, timeoutMs: number): Promise<Uint8Array | undefined> {
+  let response: Response;
   try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(timeoutMs) });
-    return response.ok ? await response.bytes() : undefined;
+    response = await request(url, { signal: AbortSignal.timeout(timeoutMs) });
+    if (response.ok) return await response.bytes();
   } catch (error) {
     throw new LensError(
       `Could not download ${url} (${reasonOf(error)}); check the network and PROJECT_LENS_RELEASE_URL.`,
     );
   }
+  if (response.status === 404 || response.status === 410) return undefined;
+  const advice = response.status === 429 || response.status >= 500 ? "try again later" : "check your access to it";
+  throw new Refused(`Could not download ${url}: the server answered ${response.status}; ${advice}.`);
 }
+
+class Refused extends LensError {}
 
 /** Looks where the installers do: a folder of release files, or GitHub's layout of them. */
 export async function findRelease(env: Environment): Promise<Release> {
@@ -49,10 +57,18 @@ export async function findRelease(env: Environment): Promise<Release> {
       "This build knows no release; set PROJECT_LENS_RELEASE_URL, or build it again from newer source.",
     );
   const asked = env.PROJECT_LENS_VERSION?.replace(/^(v|latest$)/, "");
+  // Object stores answer 403 for a file that is not there, so a refusal counts only if no place has the release.
+  let refusal: Refused | undefined;
+  const keepRefusal = (error: unknown): undefined => {
+    if (!(error instanceof Refused)) throw error;
+    refusal = error;
+  };
   for (const folder of asked
     ? [`${url}/download/v${asked}`, `${url}/v${asked}`, url]
     : [url, `${url}/latest/download`]) {
-    const sums = Buffer.from((await download(`${folder}/SHA256SUMS`, LOOKUP_TIMEOUT_MS)) ?? []).toString();
+    const sums = Buffer.from(
+      (await download(`${folder}/SHA256SUMS`, LOOKUP_TIMEOUT_MS).catch(keepRefusal)) ?? [],
+    ).toString();
     const listed = [...sums.matchAll(SUM_LINE)].filter(([, , , version]) => !asked || version === asked);
     if (listed.length === 0) continue;
     const [, sha256, archive, version] = listed.find(([, , , , target]) => target === runningTarget()) ?? [];
@@ -61,8 +77,11 @@ export async function findRelease(env: Environment): Promise<Release> {
     const isWanted = asked ? version !== runningVersion : Bun.semver.order(version, runningVersion) > 0;
     return { version, archiveUrl: `${folder}/${archive}`, sha256, isWanted };
   }
-  throw new LensError(
-    `No release${asked ? ` ${asked}` : ""} was found at ${url}; check PROJECT_LENS_RELEASE_URL and PROJECT_LENS_VERSION.`,
+  throw (
+    refusal ??
+    new LensError(
+      `No release${asked ? ` ${asked}` : ""} was found at ${url}; check PROJECT_LENS_RELEASE_URL and PROJECT_LENS_VERSION.`,
+    )
   );
 }
 

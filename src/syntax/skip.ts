@@ -30,7 +30,13 @@ const SAYS_GENERATED =
 const SAYS_DO_NOT_EDIT = /\b(?:do not|don't|never|should not be|must not be) (?:\w+ )?(?:edit|modif|change)/i;
 
 /** Why a file is not worth indexing, judged by its text. Such a file stays readable and searchable. */
-export function skipReason(path: string, text: string): "minified" | "generated" | "data" | undefined {
+export function skipReason(
+  path: string,
+  text: string,
+): "minified" | "generated" | "data" | "saved with CR line ends" | undefined {
+  // Lines end at LF, as they do for git and ripgrep, so all of such a file is its first line.
+  if (/^[^\n\r]*(?:\r[^\n\r]*){2}/.test(text) && !/\n./.test(text) && languageOf(path, text))
+    return "saved with CR line ends";
   // Prose has a paragraph to a line, and generated reference pages are still worth reading.
   if (isProse(path)) return undefined;
   if (LOCK_FILE.test(path) || isGenerated(text)) return "generated";

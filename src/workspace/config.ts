@@ -1,14 +1,15 @@
 import { realpathSync, statSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { delimiter, dirname, resolve } from "node:path";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
 import { tryStat } from "../base/files.ts";
 import { type Limits, limitsWith } from "../base/limits.ts";
 import { expandUserPath, isWithin, resolveLinks } from "../base/paths.ts";
+import { StatCache } from "../base/stat-cache.ts";
 import { quoted } from "../base/text.ts";
-import { readRootExcludes, readUserConfig, type Toolset, type UserConfig } from "./config-file.ts";
+import { readUserConfig, type Toolset, type UserConfig } from "./config-file.ts";
 import { vcsAt } from "./discovery.ts";
 import { cacheDirectory, configFilePath, dataDirectory, type Environment } from "./locations.ts";
-import { Root } from "./root.ts";
+import { excludePattern, Root } from "./root.ts";
 
 /** Everything that the user's arguments, environment and config file decide. Fixed for the life of the process. */
 export interface Config {
@@ -63,13 +64,19 @@ export function loadConfig(request: ConfigRequest): Config {
     if (!tryStat(path)?.isDirectory())
       warnings.push(`The alias ${quoted(name)} is not served: ${path} is not a directory.`);
   }
+  const roots = [...new Set(rootPaths)].map(
+    (path) =>
+      new Root(
+        path,
+        settings.exclude.map((written) => excludePattern(written, path, dirname(file))),
+      ),
+  );
+  for (const root of roots) root.refresh(new StatCache());
   const allowWrites = switchedOn(env.PROJECT_LENS_ALLOW_WRITES, settings.allow_writes);
   return {
     file,
     settings,
-    roots: [...new Set(rootPaths)].map(
-      (path) => new Root(path, [...settings.exclude, ...readRootExcludes(join(path, ".project-lens.json"))]),
-    ),
+    roots,
     aliases,
     access: settings.access === "select" && !request.servesModel ? "aliases" : settings.access,
     servesModel: request.servesModel ?? false,

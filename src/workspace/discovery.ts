@@ -7,6 +7,7 @@ import { joinRelative } from "../base/paths.ts";
 import { isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
 import type { Location, Vcs } from "./project.ts";
 import type { Root } from "./root.ts";
+import { holdsBareClone, worktreesIn } from "./worktrees.ts";
 
 export function vcsAt(directory: string): Vcs | null {
   if (tryLstat(`${directory}${sep}.git`)) return "git";
@@ -23,6 +24,7 @@ interface Folder {
   readonly excluded: boolean;
   stamp?: Stamp;
   vcs: Vcs | null;
+  isBareClone?: boolean;
   children: Folder[];
   problem?: string;
 }
@@ -44,12 +46,13 @@ export class RootWalker {
     private readonly root: Root,
     private readonly nested: boolean,
   ) {
-    this.top = { path: root.path, pathInRoot: "", excluded: false, vcs: null, children: [] };
+    this.top = { path: root.path, pathInRoot: "", excluded: root.excludes(""), vcs: null, children: [] };
   }
 
   async discover(job: Job): Promise<Discovery> {
     const discovery = await this.walk(job, false);
-    if (discovery.locations.length > 0 || !discovery.complete || this.top.problem) return discovery;
+    if (discovery.locations.length > 0 || !discovery.complete || this.top.problem || this.top.excluded)
+      return discovery;
     // A root whose repositories are all excluded is still a folder of repositories, not a project.
     const everything = this.root.hasExcludes ? await this.walk(job, true) : discovery;
     if (everything.locations.length === 0)
@@ -60,17 +63,21 @@ export class RootWalker {
   private async walk(job: Job, enterExcluded: boolean): Promise<Discovery> {
     const discovery: Discovery = { locations: [], unreadable: [], complete: true, foldersWalked: 0 };
     const queue = [this.top];
+    const bareClones: string[] = [];
     for (const folder of queue) {
       if (folder.excluded && !enterExcluded) continue;
       this.refresh(job, folder);
       if (folder.problem) discovery.unreadable.push(`${folder.path} (${folder.problem})`);
       if (folder.vcs) discovery.locations.push({ root: this.root, path: folder.path, vcs: folder.vcs });
+      if (folder.isBareClone) bareClones.push(folder.path);
       for (const child of folder.children) queue.push(child);
       if (++discovery.foldersWalked % 64 !== 0) continue;
       await job.yieldIfDue();
       if (job.overdue) return { ...discovery, complete: false };
     }
-    return discovery;
+    // A bare clone has no files of its own, so the worktrees inside it take its place.
+    const replaced = new Set(bareClones.filter((path) => worktreesIn(path, discovery.locations).length > 0));
+    return { ...discovery, locations: discovery.locations.filter(({ path }) => !replaced.has(path)) };
   }
 
   private refresh(job: Job, folder: Folder): void {
@@ -78,9 +85,11 @@ export class RootWalker {
     if (stats && isUnchanged(folder.stamp, stats)) return;
     folder.stamp = stats && stampOf(stats);
     folder.vcs = vcsAt(folder.path);
+    folder.isBareClone = folder.vcs === "git" && holdsBareClone(folder.path);
     folder.problem = undefined;
+    const endsWalk = folder.vcs && !folder.isBareClone && folder !== this.top && !this.nested;
     try {
-      folder.children = folder.vcs && folder !== this.top && !this.nested ? [] : this.readChildren(folder);
+      folder.children = endsWalk ? [] : this.readChildren(folder);
     } catch (error) {
       folder.children = [];
       folder.stamp = undefined;

@@ -7,7 +7,7 @@ import type { Config } from "./config.ts";
 import { maskTokens } from "./masking.ts";
 import type { Project } from "./project.ts";
 import { isVcsInternal, secretFileTest } from "./secret-names.ts";
-import { spelledPath } from "./spelling.ts";
+import { asOnDisk, spelledPath } from "./spelling.ts";
 
 /** A path that passed the gate, with links resolved. Nothing need exist there. */
 export interface Admitted {
@@ -48,7 +48,7 @@ export class Gate {
 
   /** Checks a caller's path to a file or folder, both as spelled and where its links lead. */
   admit(project: Project, given: string, intent: "read" | "write" = "read"): Admitted {
-    const spelled = spelledPath(project.path, given);
+    const spelled = asOnDisk(project.path, spelledPath(project.path, given));
     const absolute = resolveLinks(resolve(project.path, spelled));
     if (!isWithin(project.path, absolute)) {
       throw new LensError(

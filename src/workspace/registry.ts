@@ -115,7 +115,18 @@ export class Registry {
   }
 
   private scan(job: Job): Promise<{ projects: Project[]; unreadable: string[] }> {
+    job.once(this, "roots", () => this.refreshRoots(job));
     return job.once(this.walkers, "", () => this.walk(job));
+  }
+
+  private refreshRoots({ disk }: Job): void {
+    for (const root of this.config.roots) {
+      const { version } = root;
+      root.refresh(disk);
+      if (root.version === version) continue;
+      this.forget();
+      this.dependencies.clear();
+    }
   }
 
   private async walk(job: Job): Promise<{ projects: Project[]; unreadable: string[] }> {

@@ -1,12 +1,12 @@
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { LensError, NotFoundError } from "../base/errors.ts";
-import { readHead, tryLstat } from "../base/files.ts";
-import { expandUserPath, isWithin, relativeTo, resolveLinks } from "../base/paths.ts";
+import { expandUserPath, isWithin, pathAndAncestors, relativeTo, resolveLinks } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import type { Config } from "./config.ts";
 import { closestProjects } from "./name-match.ts";
 import { foldName, type Project, projectAt } from "./project.ts";
 import type { Root } from "./root.ts";
+import { defaultWorktrees, isLinkedWorktree } from "./worktrees.ts";
 
 /** Exact key; then name, key or alias in any case; or an absolute path inside a project. */
 export function resolveProject(text: string, projects: readonly Project[], config: Config): Project {
@@ -43,7 +43,16 @@ function projectsCalled(text: string, projects: readonly Project[], config: Conf
       `Project not found: the alias ${quoted(text)} leads to no project under the roots; fix it in ${config.file}.`,
     );
   }
+  if (named.length + targets.length === 0) return inBareCloneCalled(wanted, projects);
   return [...new Map([...named, ...targets].map((project) => [project.path, project])).values()];
+}
+
+/** A bare clone with worktrees inside is not listed, but its name and key still lead to them. */
+function inBareCloneCalled(wanted: string, projects: readonly Project[]): Project[] {
+  const folders = projects
+    .flatMap(({ root, pathInRoot }) => ["", ...pathAndAncestors(pathInRoot)].map((step) => join(root.path, step)))
+    .filter((folder) => foldName(folder.replaceAll(sep, "/")).endsWith(`/${wanted}`));
+  return [...new Set(folders)].flatMap((folder) => defaultWorktrees(folder, projects));
 }
 
 /** The projects that aliases of this name, in any case, lead to. */
@@ -63,15 +72,9 @@ function projectsHolding(given: string, projects: readonly Project[], roots: rea
     if (project) return [project];
     // Discovery does not list it, so its path is the only text that resolves to it.
     if (isLinkedWorktree(directory)) return [projectAt({ root, path: directory, vcs: "git" }, directory)];
+    const worktrees = defaultWorktrees(directory, projects);
+    if (worktrees.length > 0) return worktrees;
     if (dirname(directory) === directory) break;
   }
   return [];
-}
-
-/** A submodule has a `.git` file too, but only a worktree's git directory has a `commondir`. */
-function isLinkedWorktree(directory: string): boolean {
-  const marker = join(directory, ".git");
-  if (!tryLstat(marker)?.isFile()) return false;
-  const gitDir = /^gitdir: ([^\r\n\0]+)/.exec(readHead(marker, 4096).toString())?.[1];
-  return gitDir !== undefined && tryLstat(resolve(directory, gitDir, "commondir")) !== undefined;
 }

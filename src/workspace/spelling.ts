@@ -1,5 +1,7 @@
 import nodePath from "node:path";
 import { LensError } from "../base/errors.ts";
+import { tryLstat } from "../base/files.ts";
+import { joinRelative } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 
 const WINDOWS_ABSOLUTE = /^([A-Za-z]:[\\/]|\\\\)/;
@@ -25,4 +27,13 @@ export function spelledPath(projectPath: string, given: string, platform: typeof
   const trap = onWindows && WINDOWS_TRAPS.find(([pattern]) => segments.some((segment) => pattern.test(segment)));
   if (trap) throw refuse(`${trap[1]}; name a plain file.`);
   return segments.join("/");
+}
+
+/** A path with each name composed or decomposed as the disk has it. macOS writes `é` as two code points, and people type one. */
+export function asOnDisk(projectPath: string, spelled: string): string {
+  if (/^\p{ASCII}*$/u.test(spelled) || tryLstat(nodePath.join(projectPath, spelled))) return spelled;
+  return spelled.split("/").reduce((folder, name) => {
+    const forms = [name, name.normalize("NFC"), name.normalize("NFD")].map((form) => joinRelative(folder, form));
+    return forms.find((form) => tryLstat(nodePath.join(projectPath, form))) ?? joinRelative(folder, name);
+  }, "");
 }

@@ -5,7 +5,8 @@ import { call } from "../support/lens.ts";
 import { scratchDir, writeFiles } from "../support/scratch.ts";
 
 const [major, minor] = git(scratchDir(), ["version"]).match(/\d+/g).map(Number);
-export const hasReftable = major > 2 || minor >= 45;
+export const gitIsAtLeast = (wantedMinor) => major > 2 || minor >= wantedMinor;
+export const hasReftable = gitIsAtLeast(45);
 
 export const numbered = (count, label = "line") =>
   Array.from({ length: count }, (_, n) => `${label} ${n + 1}\n`).join("");

@@ -26,7 +26,13 @@ const ACTIONS: Record<string, Action> = {
   async install({ config }, { positionals: [, source = DEFAULT_MODEL], out }) {
     const onFile = (file: string): void => void (out.isTerminal && out.note(`taking ${file} from ${source}`));
     const hub = process.env.HF_ENDPOINT || undefined;
-    const { name, dimensions } = await installModel({ source, dataDir: config.dataDir, hub, onFile });
+    const { name, dimensions } = await installModel({
+      source,
+      dataDir: config.dataDir,
+      hub,
+      token: process.env.HF_TOKEN?.trim(),
+      onFile,
+    });
     if (config.settings.embeddings) out.note(`"embeddings" in ${config.file} decides whether it is used`);
     return [{ installed: name, dimensions }, `Installed ${name}, ${dimensions} dimensions.`];
   },

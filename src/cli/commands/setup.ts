@@ -5,7 +5,10 @@ import { tryStat } from "../../base/files.ts";
 import { didYouMean } from "../../base/similarity.ts";
 import { quoted } from "../../base/text.ts";
 import { type Client, knownClients, type Launch } from "../../setup/clients.ts";
-import { applyChange, type Change, launchFor, planChange } from "../../setup/registration.ts";
+import { applyChange, type Change, type Edit, planChange } from "../../setup/edits.ts";
+import { instructionsEdit, withInstructions } from "../../setup/instructions.ts";
+import { entryEdit, entryIn, fileInUse, keysMissingFrom, launchFor } from "../../setup/registration.ts";
+import { explicitRoots } from "../../workspace/config.ts";
 import { configFilePath } from "../../workspace/locations.ts";
 import { maskTokens } from "../../workspace/masking.ts";
 import { type Command, EXIT, type Flags, valuesOf } from "../command.ts";
@@ -20,15 +23,26 @@ export const command: Command = {
     },
     "dry-run": { type: "boolean", description: "Show the changes and make none" },
     print: { type: "boolean", description: "Print the entry, to add by hand" },
-    remove: { type: "boolean", description: "Take our entry out" },
+    instructions: { type: "boolean", description: "Also add four lines to the client's own instructions file" },
+    remove: { type: "boolean", description: "Take our entry and those lines out; with --instructions, only the lines" },
     yes: { type: "boolean", alias: "y", description: "Do not ask" },
   },
   variadic: true,
-  examples: ["setup", "setup codex cursor --root ~/code --yes", "setup vscode --print", "setup --remove --dry-run"],
+  examples: [
+    "setup",
+    "setup codex cursor --root ~/code --yes",
+    "setup --instructions",
+    "setup vscode --print",
+    "setup --remove --dry-run",
+  ],
   async run({ flags, positionals, out }) {
     const launch = launchFor(valuesOf(flags, "root"), process.env);
     const known = knownClients(process.env);
     const named = positionals.map((id) => clientNamed(id, known));
+    if (flags.print && flags.instructions) {
+      out.text(withInstructions(""));
+      return EXIT.found;
+    }
     if (flags.print)
       return printEntries(out, named.length > 0 ? named : known.filter(({ id }) => id === "claude-desktop"), launch);
     const clients = named.length > 0 ? named : known.filter(({ isInstalled }) => isInstalled);
@@ -39,13 +53,18 @@ export const command: Command = {
     let failed = false;
     for (const client of clients) {
       try {
-        configure(out, flags, client, flags.remove ? undefined : launch);
+        for (const edit of editsFor(client, flags, launch)) offer(out, flags, client, edit);
+        if (!flags.remove) noteMissingKeys(out, client);
       } catch (error) {
         out.note(`${client.name}: ${reasonOf(error)}`);
         failed = true;
       }
     }
-    if (!flags.remove && launch.args.length === 1 && !tryStat(configFilePath(process.env))) {
+    if (
+      !flags.remove &&
+      explicitRoots(valuesOf(flags, "root"), process.env).length === 0 &&
+      !tryStat(configFilePath(process.env))
+    ) {
       out.note("the server has no roots yet; run project-lens init");
     }
     return failed ? EXIT.error : EXIT.found;
@@ -65,16 +84,33 @@ function printEntries(out: Output, clients: Client[], launch: Launch): number {
   return EXIT.found;
 }
 
-function configure(out: Output, flags: Flags, client: Client, launch: Launch | undefined): void {
-  const change = planChange(client, launch);
-  out.line([client.name, "bold"], `  ${client.file}${change ? "" : launch ? "  already set up" : "  has no entry"}`);
+function editsFor(client: Client, flags: Flags, launch: Launch): Edit[] {
+  const lines = client.instructionsFile ? [instructionsEdit(client.instructionsFile, !flags.remove)] : [];
+  if (!flags.remove) return [entryEdit(client, fileInUse(client), launch), ...(flags.instructions ? lines : [])];
+  if (flags.instructions) return lines;
+  const others = client.otherFiles.map((other) => entryEdit(client, other, undefined));
+  return [entryEdit(client, client, undefined), ...[...others, ...lines].filter(planChange)];
+}
+
+function noteMissingKeys(out: Output, client: Client): void {
+  const used = fileInUse(client);
+  for (const key of keysMissingFrom(client.launchOf(entryIn(used) ?? {}).env, process.env))
+    out.note(`${key} is a secret, so it is not copied; add it to the entry's environment in ${used.file}`);
+}
+
+function offer(out: Output, flags: Flags, client: Client, edit: Edit): void {
+  const change = planChange(edit);
+  out.line(
+    [client.name, "bold"],
+    `  ${edit.file}${change ? "" : flags.remove ? "  has no entry" : "  already set up"}`,
+  );
   if (!change) return;
   printChange(out, change);
   if (flags["dry-run"]) return;
   if (!flags.yes && !isatty(0)) throw new LensError("there is no terminal to ask on; pass --yes to make this change.");
   out.flush();
   if (!flags.yes && !confirm("Make this change?")) return;
-  const backup = applyChange(client, launch);
+  const backup = applyChange(edit);
   out.line(`Done${backup ? `; the old file is ${backup}` : ""}. Restart ${client.name} to see it.`);
 }
 

@@ -41,7 +41,7 @@ export class Ripgrep {
     for (const locate of candidates) {
       try {
         const path = locate();
-        if (NativeEngine.canRun(path)) return new NativeEngine(path);
+        if (NativeEngine.canRun(path)) return new NativeEngine(path, new WasmEngine(limits.idle_ms));
         if (ripgrep || tryStat(path)) this.problems.push(`${path} does not run here as ripgrep.`);
       } catch (error) {
         this.problems.push(`ripgrep could not be unpacked into ${cacheDir} (${reasonOf(error)}).`);

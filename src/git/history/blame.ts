@@ -16,8 +16,10 @@ import { stagedChanges } from "../worktree/staged.ts";
 import { WorkTreeStats } from "../worktree/stats.ts";
 import { type Commit, readCommit } from "./commit.ts";
 import { CommitQueue } from "./commit-queue.ts";
+import { ignoredRevisions } from "./ignored-revisions.ts";
 import { fileAt, PathLookup } from "./path-lookup.ts";
 import { resolveSingle } from "./revisions.ts";
+import { similarOrigins } from "./similar-lines.ts";
 import { collectChanges, diffTrees, type Version } from "./tree.ts";
 
 /** Consecutive lines, counted from 1, that one commit wrote. Lines that are not committed have no `oid`. */
@@ -64,12 +66,14 @@ class Blame {
   private readonly queue = new CommitQueue();
   private readonly waiting = new Map<Oid, { source: Source; traced: Traced[] }[]>();
   private readonly lookups = new Map<ByteString, PathLookup>();
+  private readonly ignored: Set<Oid>;
 
   constructor(
     private readonly job: Job,
     private readonly repo: Repository,
   ) {
     this.contents = new Contents(job, repo);
+    this.ignored = ignoredRevisions(job, repo);
   }
 
   linesOf(source: Source): Lines {
@@ -108,14 +112,20 @@ class Blame {
     const identical = earlier.find(isIdentical);
     if (identical) return this.hand({ ...identical, lines: source.lines }, traced);
     let left = traced;
-    for (const parent of earlier) if (parent && left.length > 0) left = this.passUnchanged(source, parent, left);
+    for (const orSimilar of this.ignored.has(source.commit.oid) ? [false, true] : [false]) {
+      for (const parent of earlier)
+        if (parent && left.length > 0) left = this.passKept(source, parent, left, orSimilar);
+    }
     for (const { final } of left) this.culprits.set(final, source.commit.oid);
   }
 
-  /** Hands the parent the lines that it has too, and returns the others. */
-  private passUnchanged(source: Source, parent: Source, traced: Traced[]): Traced[] {
-    const lines = this.linesOf(source);
-    const origins = lineOrigins(diffLines(this.job, ...withoutCommonTail(this.linesOf(parent), lines)), lines.count);
+  /** Hands the parent the lines that it has too, or has something like, and returns the others. */
+  private passKept(source: Source, parent: Source, traced: Traced[], orSimilar: boolean): Traced[] {
+    const [before, after] = [this.linesOf(parent), this.linesOf(source)];
+    const edits = diffLines(this.job, ...withoutCommonTail(before, after));
+    const origins = orSimilar
+      ? similarOrigins(this.job, [before, after], edits, new Set(traced.map(({ at }) => at)))
+      : lineOrigins(edits, after.count);
     const [inherited, written]: [Traced[], Traced[]] = [[], []];
     for (const line of traced) {
       const origin = origins[line.at] as number;

@@ -3,10 +3,12 @@ import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { foldCase, toByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
+import { resolveLinks } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
 import { compileWildmatch } from "../../workspace/wildmatch.ts";
 import { type ConfigEntry, readConfigFile } from "./config-file.ts";
 import { type GitFiles, OutsideRootsError } from "./files.ts";
+import { type Installation, installationOf } from "./installation.ts";
 import type { Layout } from "./layout.ts";
 
 const MAX_INCLUDE_DEPTH = 10;
@@ -50,8 +52,9 @@ function home(): string {
   return process.env.HOME || homedir();
 }
 
-export function expandHome(path: string): string {
-  return path === "~" || path.startsWith("~/") ? home() + path.slice(1) : path;
+/** Expands the `~/` or `%(prefix)/` that a path in a config may start with. */
+export function expandPath(path: string, { prefix }: Installation): string {
+  return path.replace(/^~(?=\/|$)|^%\(prefix\)(?=\/)/, (start) => (start === "~" ? home() : prefix));
 }
 
 /** One of the user's files in `$XDG_CONFIG_HOME/git`. */
@@ -59,27 +62,49 @@ export function userFile(name: string): string {
   return join(process.env.XDG_CONFIG_HOME || join(home(), ".config"), "git", name);
 }
 
-/** Git's build decides where the system file is; these are the places that the usual installers choose. */
-function systemConfigPaths(): string[] {
-  const { GIT_CONFIG_NOSYSTEM, GIT_CONFIG_SYSTEM, ProgramFiles = "C:\\Program Files" } = process.env;
-  if (parseBoolean(GIT_CONFIG_NOSYSTEM ?? "")) return [];
-  if (GIT_CONFIG_SYSTEM !== undefined) return [GIT_CONFIG_SYSTEM];
-  if (process.platform === "win32") return [join(ProgramFiles, "Git", "etc", "gitconfig")];
-  return [
-    "/etc/gitconfig",
-    ...(process.platform === "darwin" ? ["/usr/local/etc/gitconfig", "/opt/homebrew/etc/gitconfig"] : []),
-  ];
+function isTurnedOn(variable: string): boolean {
+  return parseBoolean(process.env[variable] ?? "") === true;
 }
 
-function userConfigPaths({ disk }: Job): string[] {
-  const global = process.env.GIT_CONFIG_GLOBAL;
-  const paths = global === undefined ? [userFile("config"), join(home(), ".gitconfig")] : [global];
-  return [...systemConfigPaths(), ...paths].filter((path) => disk.tryStat(path)?.isFile());
+export function systemAttributesPath({ etc }: Installation): string | undefined {
+  return isTurnedOn("GIT_ATTR_NOSYSTEM") ? undefined : join(etc, "gitattributes");
 }
+
+function userConfigPaths(job: Job): string[] {
+  const { etc } = installationOf(job);
+  const { GIT_CONFIG_SYSTEM = join(etc, "gitconfig"), GIT_CONFIG_GLOBAL } = process.env;
+  return [
+    ...(isTurnedOn("GIT_CONFIG_NOSYSTEM") ? [] : [GIT_CONFIG_SYSTEM]),
+    ...(GIT_CONFIG_GLOBAL === undefined ? [userFile("config"), join(home(), ".gitconfig")] : [GIT_CONFIG_GLOBAL]),
+  ].filter((path) => job.disk.tryStat(path)?.isFile());
+}
+
+/** The settings in `GIT_CONFIG_KEY_<n>` and `GIT_CONFIG_VALUE_<n>`, which override every file. */
+function environmentEntries(): ConfigEntry[] {
+  const count = process.env.GIT_CONFIG_COUNT ?? "";
+  if (!/^\s*\d*$/.test(count)) throw new LensError("GIT_CONFIG_COUNT is not a number; correct or unset it.");
+  const entries: ConfigEntry[] = [];
+  for (let nth = 0; nth < Number(count); nth++) {
+    const [key, value] = [process.env[`GIT_CONFIG_KEY_${nth}`], process.env[`GIT_CONFIG_VALUE_${nth}`]];
+    if (!key || value === undefined) {
+      throw new LensError(`GIT_CONFIG_COUNT calls for GIT_CONFIG_KEY_${nth} and GIT_CONFIG_VALUE_${nth}; set both.`);
+    }
+    entries.push({ key: key.replace(/^[^.]*|[^.]*$/g, (part) => part.toLowerCase()), value });
+  }
+  return entries;
+}
+
+const withSlashes = (path: string): string => path.replaceAll(sep, "/");
+
+/** A glob that matches this path alone. */
+const literalGlob = (path: string): string => withSlashes(path).replace(/[*?[\\]/g, "\\$&");
+
+/** In a condition on a path or a branch, a final slash takes in everything below. */
+const withEverythingBelow = (glob: string): string => (glob.endsWith("/") ? `${glob}**` : glob);
 
 function globMatches(glob: string, text: string, ignoreCase = false): boolean {
   const bytes = toByteString(text);
-  const matches = compileWildmatch(toByteString(glob.endsWith("/") ? `${glob}**` : glob), ignoreCase);
+  const matches = compileWildmatch(toByteString(glob), ignoreCase);
   return matches(ignoreCase ? foldCase(bytes) : bytes);
 }
 
@@ -106,6 +131,8 @@ class ConfigLoader {
   load(): Config {
     for (const path of userConfigPaths(this.job)) this.addFile(path, true, 0);
     for (const path of this.source.paths) this.addFile(path, false, 0);
+    // The environment has no folder, so git takes only absolute includes from it.
+    this.addEntries(environmentEntries(), sep, true, 0);
     return new Config(this.settings);
   }
 
@@ -114,10 +141,14 @@ class ConfigLoader {
   }
 
   private addFile(path: string, trusted: boolean, depth: number): void {
-    for (const entry of this.read(path, trusted)) {
+    this.addEntries(this.read(path, trusted), path, trusted, depth);
+  }
+
+  private addEntries(entries: ConfigEntry[], path: string, trusted: boolean, depth: number): void {
+    for (const entry of entries) {
       this.settings.push(trusted ? { ...entry, trusted } : entry);
       if (!entry.value || !entry.key.startsWith("include") || !this.isActiveInclude(entry.key, path)) continue;
-      this.include(resolve(dirname(path), expandHome(entry.value)), trusted, depth + 1);
+      this.include(resolve(dirname(path), expandPath(entry.value, installationOf(this.job))), trusted, depth + 1);
     }
   }
 
@@ -137,29 +168,39 @@ class ConfigLoader {
 
   private isActiveInclude(key: string, from: string): boolean {
     const [, condition, glob = ""] =
-      /^includeif\.(gitdir|gitdir\/i|onbranch|hasconfig:remote\.\*\.url):(.*)\.path$/.exec(key) ?? [];
+      /^includeif\.((?:gitdir|worktree)(?:\/i)?|onbranch|hasconfig:remote\.\*\.url):(.*)\.path$/.exec(key) ?? [];
     if (!condition) return key === "include.path";
-    if (condition.startsWith("gitdir")) return this.gitDirMatches(glob, from, condition === "gitdir/i");
+    if (/^(?:gitdir|worktree)/.test(condition)) return this.locationMatches(condition, glob, from);
     if (condition === "onbranch") {
       const branch = this.source.branch();
-      return branch !== undefined && globMatches(glob, branch);
+      return branch !== undefined && globMatches(withEverythingBelow(glob), branch);
     }
     return [...this.settings, ...this.source.paths.flatMap((path) => this.read(path, false))].some(
       (entry) => /^remote\..+\.url$/.test(entry.key) && globMatches(glob, entry.value ?? ""),
     );
   }
 
-  private gitDirMatches(pattern: string, from: string, ignoreCase: boolean): boolean {
-    const real = (path: string): string => this.anywhere.locate(path)?.realPath ?? path;
-    let glob = pattern;
-    if (pattern.startsWith("~/")) glob = real(home()) + pattern.slice(1);
-    else if (pattern.startsWith("./")) glob = dirname(real(from)) + pattern.slice(1);
-    else if (!isAbsolute(pattern)) glob = `**/${pattern}`;
-    return globMatches(glob.replaceAll(sep, "/"), this.source.layout.gitDir.replaceAll(sep, "/"), ignoreCase);
+  private locationMatches(condition: string, pattern: string, from: string): boolean {
+    const { gitDir, workTree } = this.source.layout;
+    const matches = (glob: string, path: string): boolean =>
+      globMatches(withEverythingBelow(glob), withSlashes(path), condition.endsWith("/i"));
+    const glob = this.absoluteGlob(pattern, from);
+    if (condition.startsWith("worktree")) return matches(glob, workTree);
+    // Git also tries the path by which the user came. Only real paths are known here, so the pattern's links are resolved.
+    const [, literal, rest = ""] = /^([^*?[\\]+)((?:\/.*)?)$/s.exec(withEverythingBelow(glob)) ?? [];
+    const real = literal && isAbsolute(literal) && literalGlob(resolveLinks(literal));
+    return matches(glob, gitDir) || (!!real && matches(real + rest, gitDir));
+  }
+
+  private absoluteGlob(pattern: string, from: string): string {
+    if (pattern.startsWith("./")) return literalGlob(dirname(resolveLinks(from))) + pattern.slice(1);
+    if (pattern.startsWith("~/")) return withSlashes(resolveLinks(home()) + pattern.slice(1));
+    const expanded = withSlashes(expandPath(pattern, installationOf(this.job)));
+    return isAbsolute(expanded) ? expanded : `**/${expanded}`;
   }
 }
 
-/** The system's, the user's and the repository's settings, with their includes. */
+/** The system's, the user's, the repository's and the environment's settings, with their includes. */
 export function loadConfig(job: Job, source: ConfigSource): Config {
   return new ConfigLoader(job, source).load();
 }

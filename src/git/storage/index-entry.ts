@@ -75,6 +75,17 @@ export class IndexEntry {
     );
   }
 
+  /** Whether this is the very file that was staged, even if it has since been edited in place. */
+  wasStagedFrom(stats: Stats): boolean {
+    // Git for Windows records no inode, and the time of creation as the ctime.
+    if (process.platform === "win32") return this.timeEquals(FIELD.ctime, stats.birthtimeMs);
+    // Inodes are reused, so the file must also be as old as the entry.
+    const existedThen = stats.birthtimeMs > 0 && Math.floor(stats.birthtimeMs / 1000) <= this.field(FIELD.ctime);
+    return (
+      this.field(FIELD.inode) === stats.ino % 2 ** 32 && (existedThen || this.timeEquals(FIELD.ctime, stats.ctimeMs))
+    );
+  }
+
   private timeEquals(field: number, timeMs: number): boolean {
     const [seconds, nanoseconds] = [this.field(field), this.field(field + 4)];
     if (nanoseconds === 0) return Math.floor(timeMs / 1000) === seconds;

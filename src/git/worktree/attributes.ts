@@ -8,9 +8,10 @@ import { ignoresCase } from "../excludes.ts";
 import { isSafePath } from "../paths.ts";
 import { unquotePath } from "../quoting.ts";
 import type { Repository } from "../repository.ts";
+import { systemAttributesPath } from "../storage/config.ts";
 import type { FileFormat } from "../storage/files.ts";
 import { findEntry } from "../storage/index-file.ts";
-import { loadConfiguredFile, loadWorkTreeFile, stagedContent } from "./rule-files.ts";
+import { loadConfiguredFile, loadTrustedFile, loadWorkTreeFile, stagedContent } from "./rule-files.ts";
 import { WorkTreeStats } from "./stats.ts";
 
 /** True for `name`, false for `-name`, undefined for `!name`, else the text after `=`. */
@@ -75,7 +76,9 @@ export class Attributes {
     this.format = { name: `attributes ${ignoreCase}`, maxBytes: job.limits.metadata_bytes, expansion: 20, parse };
     this.overrides = atTop(repo.files.load(join(repo.commonDir, "info", "attributes"), this.format));
     const global = loadConfiguredFile(repo, "core.attributesfile", "attributes", this.format);
-    const top = [...atTop(this.fileIn("")), ...atTop(global), ...atTop(BUILT_IN)];
+    const systemPath = systemAttributesPath(repo.installation);
+    const system = systemPath ? loadTrustedFile(repo, systemPath, this.format) : undefined;
+    const top = [this.fileIn(""), global, system, BUILT_IN].flatMap(atTop);
     this.stacks.set("", top);
     this.macros = new Map([...this.overrides, ...top].reverse().flatMap(({ file }) => [...file.macros]));
   }

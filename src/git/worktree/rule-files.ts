@@ -1,36 +1,57 @@
 import { resolve } from "node:path";
 import type { ByteString } from "../../base/byte-string.ts";
+import { tryStat } from "../../base/files.ts";
 import { isWithin } from "../../base/paths.ts";
 import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
-import { expandHome, userFile } from "../storage/config.ts";
+import { expandPath, userFile } from "../storage/config.ts";
 import type { FileFormat } from "../storage/files.ts";
 import type { IndexEntry } from "../storage/index-entry.ts";
 import { isRegular } from "../storage/modes.ts";
 
-/**
- * The file that `key` names, else the user's default one, if the key has a default. A repository may name no file
- * outside the roots but the user's own.
- */
+const OPTIONAL = ":(optional)";
+
+/** The file that a config value names. Undefined when it is marked optional and is missing. */
+export function configuredPath(repo: Repository, value: string): string | undefined {
+  const isOptional = value.startsWith(OPTIONAL);
+  const path = resolve(repo.workTree, expandPath(value.slice(isOptional ? OPTIONAL.length : 0), repo.installation));
+  return isOptional && !tryStat(path) ? undefined : path;
+}
+
+/** A file that the user or the system chose, which may therefore lie outside the roots. */
+export function loadTrustedFile<Value>(repo: Repository, path: string, format: FileFormat<Value>): Value | undefined {
+  return repo.files.allowing().load(path, format);
+}
+
+/** The file at `path`, which `key` names. It may lie outside the roots only if the user's own config names it too. */
+export function loadNamedFile<Value>(
+  repo: Repository,
+  key: string,
+  path: string,
+  format: FileFormat<Value>,
+): Value | undefined {
+  const isUsersOwn =
+    !isWithin(repo.workTree, path) &&
+    repo.config.settings.some(
+      (setting) => setting.trusted && setting.key === key && configuredPath(repo, setting.value ?? "") === path,
+    );
+  return isUsersOwn ? loadTrustedFile(repo, path, format) : repo.files.load(path, format);
+}
+
+/** The file that `key` names, else the user's default one, if the key has a default. */
 export function loadConfiguredFile<Value>(
   repo: Repository,
   key: string,
   defaultName: string | undefined,
   format: FileFormat<Value>,
 ): Value | undefined {
-  const pathOf = (value: string | null): string => resolve(repo.workTree, expandHome(value ?? ""));
   const setting = repo.config.last(key);
-  const defaultPath = defaultName && userFile(defaultName);
-  const path = setting ? pathOf(setting.value) : defaultPath;
-  if (!path) return undefined;
   // Naming nothing, or the null device, is how people turn the user's file off.
   if (setting && (!setting.value || setting.value === "/dev/null")) return undefined;
-  const isUsersOwn =
-    path === defaultPath ||
-    repo.config.settings.some(
-      (other) => other.trusted && other.key === key && pathOf(other.value) === path && !isWithin(repo.workTree, path),
-    );
-  return (isUsersOwn ? repo.files.allowing() : repo.files).load(path, format);
+  const defaultPath = defaultName && userFile(defaultName);
+  const path = (setting?.value && configuredPath(repo, setting.value)) || defaultPath;
+  if (!path) return undefined;
+  return path === defaultPath ? loadTrustedFile(repo, path, format) : loadNamedFile(repo, key, path, format);
 }
 
 /** A `.gitignore` or the like from the work tree. As in git, a link is not followed. */

@@ -14,7 +14,7 @@ import type { Project } from "../../workspace/project.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules, Resolution } from "../modules/modules.ts";
 import type { FileLink } from "./link.ts";
-import { type Offer, offeredNames, ownNames } from "./offered-names.ts";
+import { type Offer, offeredNames, ownNames, withinReach } from "./offered-names.ts";
 
 const NO_LINKS: Links = { paths: [], mentions: [], isScript: false };
 
@@ -113,9 +113,13 @@ export class ImportGraph {
   private narrowed({ facts, mentions }: Reading, links: FileLink[]): FileLink[] {
     const isWhole = rulesOf(facts.language).compilesPackagesWhole;
     const isMentioned = (name: string): boolean => mentions.has(isWhole && !name.startsWith(".") ? `.${name}` : name);
+    const mentioned = links.flatMap(
+      ({ to }) => this.offeredBy(to)?.filter(({ mention }) => isMentioned(mention)) ?? [],
+    );
+    const used = isWhole ? withinReach(mentioned) : new Set(mentioned);
     const judged = links.map((link): FileLink => {
       const offered = this.offeredBy(link.to);
-      const name = offered?.find(({ mention }) => isMentioned(mention))?.mention;
+      const name = offered?.find((offer) => used.has(offer))?.mention;
       return name ? { ...link, name: name.replace(".", "") } : offered ? { ...link, kind: "package" } : link;
     });
     if (judged.every(({ kind }) => kind === "package")) return isWhole ? links : judged;

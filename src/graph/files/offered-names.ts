@@ -7,6 +7,8 @@ export interface Offer {
   mention: string;
   /** For a method that any library might have too, its type: a file that never names the type likely means another. */
   owner?: string;
+  /** The names in its signature: types whose values a user of it can hold without naming them. */
+  leadsTo?: string[];
 }
 
 function offersOf(language: string, definition: Definition): Offer[] {
@@ -34,4 +36,21 @@ export function ownNames({ language, definitions, imports }: FileFacts): Set<str
     ? []
     : imports.map(({ source }) => source.split(/[./\\]/).at(-1) ?? "");
   return new Set([...defined, ...imported]);
+}
+
+/**
+ * Of a package's offers that an importer mentions, those that it can mean. A method needs a value of its type, which the
+ * importer names or gets from something else that it uses.
+ */
+export function withinReach(mentioned: readonly Offer[]): Set<Offer> {
+  const reached = new Set(mentioned.filter(({ mention }) => !mention.startsWith(".")));
+  const named = new Set([...reached].map(({ mention }) => mention));
+  const methods = Map.groupBy(mentioned, ({ owner }) => owner);
+  for (const { mention, leadsTo = [] } of reached) {
+    for (const method of methods.get(mention) ?? []) reached.add(method);
+    // Where the package has a function of the method's name, that explains the mention.
+    for (const method of leadsTo.flatMap((type) => methods.get(type) ?? []))
+      if (!named.has(method.mention.slice(1))) reached.add(method);
+  }
+  return reached;
 }

@@ -12,7 +12,9 @@ const DEPTH_WITHOUT_ONE = 4;
 function depthNeededBy(packages: readonly Package[]): number {
   const depths = packages
     .filter(({ isAuxiliary }) => !isAuxiliary)
-    .flatMap(({ folder, members = [] }) => members.map((member) => pathFrom(folder, member)))
+    .flatMap(({ folder, members = [], pluginFolders = [] }) =>
+      [...members, ...pluginFolders].map((member) => pathFrom(folder, member)),
+    )
     .filter((member) => !/^!|\/!|^\.\./.test(member))
     .map((member) => (member.includes("**") ? Infinity : member.split("/").length));
   const hasTop = packages.some(({ folder }) => folder === "");

@@ -1,15 +1,14 @@
-import { posix, resolve } from "node:path";
 import { Derived } from "../../base/derived.ts";
-import { foldersUpFrom, pathFrom } from "../../base/folders.ts";
+import { pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { fileNameOf, folderOf } from "../../base/paths.ts";
 import { ParsedFiles } from "../../files/parsed-files.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { type ManifestFormat, manifestFormatOf } from "../../workspace/manifest-formats/index.ts";
-import { FOLDER_NAME_VARIABLE } from "../../workspace/manifest-formats/jvm.ts";
-import type { Ecosystem, Manifest, Requirement } from "../../workspace/manifest-formats/manifest.ts";
+import type { Ecosystem, Manifest } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { completeAll } from "./inheritance.ts";
 
 /** Where a manifest is, and what that says about it. */
 export interface ManifestFile {
@@ -25,10 +24,11 @@ export interface ManifestFile {
 export interface Package extends Manifest, Omit<ManifestFile, "format"> {
   project: Project;
   ecosystem: Ecosystem;
+  /** The manifest before it was completed, if it inherits from one that may be in another project. */
+  written?: Package;
+  /** Go: the folders of the modules that it shares a `go.work` with, absolute. */
+  workspaceFolders?: string[];
 }
-
-const MAX_VARIABLE_NESTING = 4;
-const MAX_EXPANDED_LENGTH = 500;
 
 /** Undefined for any other file, and for the manifests of vendored code. */
 export function manifestFileAt(file: string): ManifestFile | undefined {
@@ -64,47 +64,7 @@ export class PackageReader {
         const manifest = parsed[index]?.value;
         return manifest ? [{ ...manifest, ...place, project, ecosystem: format.ecosystem }] : [];
       });
-      const byFolder = Map.groupBy(written, ({ ecosystem, folder }) => `${ecosystem} ${folder}`);
-      const around = ({ ecosystem, folder }: Package): Package[] =>
-        foldersUpFrom(folder).flatMap((above) => byFolder.get(`${ecosystem} ${above}`) ?? []);
-      return written.map((own) => completed(own, [own, ...around(own)]));
+      return completeAll(written);
     });
   }
-}
-
-/** `enclosing` starts with the manifest itself, and goes outward. */
-function completed(own: Package, enclosing: Package[]): Package {
-  const variable = (name: string): string | undefined => {
-    const isFolderName = name === FOLDER_NAME_VARIABLE;
-    const definer = enclosing.find(
-      (outer) => outer.variables?.has(name) && (!isFolderName || outer.folder === own.folder),
-    );
-    const folderName = posix.basename(own.folder) || own.project.name;
-    return definer?.variables?.get(name) ?? (isFolderName ? folderName : undefined);
-  };
-  const expand = (text: string): string => {
-    let expanded = text;
-    for (let round = 0; round < MAX_VARIABLE_NESTING && expanded.length < MAX_EXPANDED_LENGTH; round++) {
-      expanded = expanded.replace(/\$\{([\w.-]+)\}/g, (whole, name) => variable(name) ?? whole);
-    }
-    return expanded;
-  };
-  const complete = (written: Requirement): Requirement => {
-    const { catalogKey = "" } = written;
-    const holder = enclosing.find(({ catalog }) => catalog?.has(catalogKey));
-    const { name, version, path, ...rest } = holder?.catalog?.get(catalogKey) ?? written;
-    return {
-      ...rest,
-      name: expand(name),
-      version: expand(version),
-      kind: own.isAuxiliary ? "dev" : written.kind,
-      path: path && resolve(own.project.path, (holder ?? own).folder, expand(path)),
-    };
-  };
-  return {
-    ...own,
-    name: own.name && expand(own.name),
-    version: own.version && expand(own.version),
-    requires: own.requires.map(complete),
-  };
 }

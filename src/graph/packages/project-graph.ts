@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { Derived } from "../../base/derived.ts";
 import { nearestTo } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
@@ -7,6 +6,7 @@ import type { Requirement } from "../../workspace/manifest-formats/manifest.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { PackageFinder } from "./discovery.ts";
+import { absoluteFolder, completeAcrossProjects } from "./inheritance.ts";
 import { type Package, packageKey } from "./package.ts";
 
 /** A requirement of one project that a package of another meets. */
@@ -21,8 +21,6 @@ export interface Doubt {
   projects: Project[];
   sentence: string;
 }
-
-const absoluteFolder = ({ project, folder }: Package): string => resolve(project.path, folder);
 
 function distinct(projects: Project[]): Project[] {
   return [...new Map(projects.map((project) => [project.path, project])).values()];
@@ -42,7 +40,7 @@ export class ProjectGraph {
     this.byName = Map.groupBy(named, ({ ecosystem, name = "" }) => packageKey(ecosystem, name));
     this.byFolder = Map.groupBy(packages, (found) => `${found.ecosystem} ${absoluteFolder(found)}`);
     this.links = packages.flatMap((from) =>
-      from.requires.flatMap((requirement) =>
+      this.requirementsOf(from).flatMap((requirement) =>
         this.providersOf(from, requirement).map((to) => ({ from, requirement, to })),
       ),
     );
@@ -65,6 +63,25 @@ export class ProjectGraph {
 
   dependentsOf(project: Project): Project[] {
     return distinct(this.linksTo(project).map(({ from }) => from.project));
+  }
+
+  /** A module of the same `go.work` is the one that is built, whatever is required, and can be imported without that. */
+  private requirementsOf({ requires, workspaceFolders = [] }: Package): Requirement[] {
+    const used = workspaceFolders.flatMap((path) =>
+      (this.byFolder.get(`go ${path}`) ?? []).flatMap(({ name }) => (name ? [{ name, path }] : [])),
+    );
+    const isUsed = ({ name, alias = name }: Requirement): boolean => used.some((module) => module.name === alias);
+    return [
+      ...requires.filter((required) => !isUsed(required)),
+      ...used.map(
+        (module): Requirement => ({
+          version: "",
+          kind: "runtime",
+          ...requires.find(({ name, alias = name }) => alias === module.name),
+          ...module,
+        }),
+      ),
+    ];
   }
 
   /** The packages of other projects that meet a requirement: by its path, else by its name. */
@@ -142,5 +159,7 @@ async function graphOf(job: Job, workspace: Workspace, projects: Project[], key:
     packages.push(await workspace.use(PackageFinder).packagesOf(job, project));
     await job.yieldIfDue();
   }
-  return workspace.use(ProjectGraphs).get(key, packages, () => new ProjectGraph(packages.flat()));
+  return workspace
+    .use(ProjectGraphs)
+    .get(key, packages, () => new ProjectGraph(completeAcrossProjects(packages.flat())));
 }

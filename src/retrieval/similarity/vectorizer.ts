@@ -37,8 +37,11 @@ export async function modelFor(
 ): Promise<Model & { vector: Float32Array }> {
   const embedder = await workspace.use(Embedders).current();
   const store = await workspace.use(VectorStores).current();
-  const timeUp = AbortSignal.timeout(Math.ceil(Math.min(job.limits.service_ms, job.remainingMs)));
-  const [vector] = (await embedder.embed([text], AbortSignal.any([job.signal, timeUp]))) as [Float32Array];
+  const { servesModel, settings } = workspace.config;
+  // A command's request ends with its process, so a command gives a loading model most of the call's time.
+  const patience = servesModel || settings.limits.service_ms ? 0 : workspace.config.limits.call_ms * 0.75;
+  const timeUp = AbortSignal.timeout(Math.ceil(Math.min(Math.max(job.limits.service_ms, patience), job.remainingMs)));
+  const vector = await workspace.use(Embedders).embedQuery(embedder, text, AbortSignal.any([job.signal, timeUp]));
   return { embedder, dimensions: vector.length, store, vector };
 }
 
@@ -120,6 +123,7 @@ export class Vectorizer {
       }
     }
     this.timer = undefined;
+    for (const sentence of job.partial) await warn(sentence);
   }
 
   private async embed(job: Job, model: Model, batch: readonly Document[], signal: AbortSignal): Promise<void> {
@@ -128,9 +132,17 @@ export class Vectorizer {
       key: document.content.hash,
       chunks: chunkTexts(document, files.linesOf({ ...document, hash: document.content.hash })),
     }));
+    const onRefused = (index: number, reason: string): void => {
+      const owners = batch.flatMap((document, at) => texts[at]?.chunks.map(() => document) ?? []);
+      job.omitFile(
+        owners[index] as Document,
+        `has a passage that the model refused (${reason}), which is ranked by words alone`,
+      );
+    };
     const vectors = await model.embedder.embed(
       texts.flatMap(({ chunks }) => chunks),
       signal,
+      { kind: "document", dimensions: model.dimensions, onRefused },
     );
     if (vectors.some(({ length }) => length !== model.dimensions))
       throw new LensError(`${model.embedder.name} gave vectors of different lengths`);

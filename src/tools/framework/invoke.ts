@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { LensError, NotFoundError, reasonOf } from "../../base/errors.ts";
+import { isMissing, LensError, NotFoundError, reasonOf } from "../../base/errors.ts";
 import { storedSecret } from "../../base/stored-secret.ts";
 import type { Config } from "../../workspace/config.ts";
 import { pathHider } from "../../workspace/lockdown.ts";
@@ -99,6 +99,7 @@ function takeGrant(config: Config, raw: unknown, connection?: Selections): { sel
 /** One sentence for any failure, with no stack trace. */
 export function messageOf(error: unknown): string {
   if (error instanceof LensError) return error.message;
+  if (isMissing(error)) return "A file or folder was removed while the call was reading it; call again.";
   return `Unexpected failure: ${reasonOf(error)}. Try again, and report it if it persists.`;
 }
 

@@ -68,10 +68,9 @@ export function projectOf(
   const path = resolveLinks(installed.path);
   const outer = config.roots.find((root) => isWithin(root.path, path));
   const isOwn = (inner: string): boolean => installed.only?.includes(inner.split("/")[0] as string) ?? true;
-  const root = new Root(
-    path,
-    (inner) => !isOwn(inner) || (outer?.excludes(joinRelative(relativeTo(outer.path, path), inner)) ?? false),
-  );
+  const matches = (inner: string): boolean =>
+    inner !== "" && (!isOwn(inner) || (outer?.excludes(joinRelative(relativeTo(outer.path, path), inner)) ?? false));
+  const root = new Root(path, [{ written: "", matches }]);
   const label = `${host.label}::${name}`;
   return { name: basename(path), group: host.group, key: label, label, path, root, pathInRoot: "", vcs: null, host };
 }

@@ -41,6 +41,10 @@ export const parseMsBuild: ManifestParser = (text, path) => {
     isPrivate: variables.get("IsPackable")?.toLowerCase() === "false",
     requires: [
       ...itemsNamed(project, "PackageReference").map(packageRequirement),
+      // NuGet gives these to every project for the build only, with no assemblies to compile against.
+      ...itemsNamed(project, "GlobalPackageReference").map(
+        (item): Requirement => ({ ...packageRequirement(item), kind: "dev" }),
+      ),
       ...itemsNamed(project, "ProjectReference").map(projectRequirement),
     ],
     catalog: new Map(central.map((requirement) => [requirement.name.toLowerCase(), requirement])),

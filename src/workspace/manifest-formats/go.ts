@@ -1,4 +1,4 @@
-import type { ManifestParser, Requirement } from "./manifest.ts";
+import { type ManifestParser, type Override, overrideFor, type Requirement } from "./manifest.ts";
 
 interface Directive {
   verb: string;
@@ -23,22 +23,26 @@ function directivesOf(text: string): Directive[] {
   return directives;
 }
 
+/** `name [version] => folder` or `name [version] => name version`. */
+function overrideOf({ words }: Directive): Override {
+  const arrow = words.indexOf("=>");
+  const [[name = "", only], [target, version]] = [words.slice(0, arrow), words.slice(arrow + 1)];
+  const by = version ? { name: target, alias: name, version, path: undefined } : { name, path: target };
+  return { name, version: only, by };
+}
+
 /** `go.mod` and `go.work`. */
-export const parseGoMod: ManifestParser = (text) => {
+export const parseGoMod: ManifestParser = (text, path) => {
   const directives = Map.groupBy(directivesOf(text), ({ verb }) => verb);
-  const replacements = new Map(
-    directives.get("replace")?.map(({ words }) => [words[0], words.slice(words.indexOf("=>") + 1)]),
-  );
+  const overrides = directives.get("replace")?.map(overrideOf) ?? [];
   const requirementOf = ({ words: [name = "", version = ""], isIndirect }: Directive): Requirement => {
-    const kind = isIndirect ? "indirect" : "runtime";
-    const [target, targetVersion] = replacements.get(name) ?? [];
-    // Only a replacement by a folder has no version.
-    if (target === undefined || targetVersion === undefined) return { name, version, kind, path: target };
-    return { name: target, alias: name, version: targetVersion, kind };
+    const written: Requirement = { name, version, kind: isIndirect ? "indirect" : "runtime" };
+    return { ...written, ...overrideFor(written, overrides)?.by };
   };
   return {
     name: directives.get("module")?.[0]?.words[0],
     requires: directives.get("require")?.map(requirementOf) ?? [],
     members: directives.get("use")?.flatMap(({ words }) => words),
+    overrides: path.endsWith(".work") ? overrides : undefined,
   };
 };

@@ -2,7 +2,14 @@ import { parseCargoToml } from "./cargo.ts";
 import { parseComposerJson } from "./composer.ts";
 import { parseMsBuild, parsePackagesConfig, parseSolution } from "./dotnet.ts";
 import { parseGoMod } from "./go.ts";
-import { parseGradleBuild, parseGradleProperties, parseGradleSettings, parsePom, parseVersionCatalog } from "./jvm.ts";
+import {
+  parseConventionPlugin,
+  parseGradleBuild,
+  parseGradleProperties,
+  parseGradleSettings,
+  parsePom,
+  parseVersionCatalog,
+} from "./jvm.ts";
 import { type Ecosystem, type ManifestParser, withLineFeeds } from "./manifest.ts";
 import { parsePackageJson, parsePnpmWorkspace } from "./npm.ts";
 import { parsePubspec } from "./pub.ts";
@@ -37,6 +44,7 @@ const FILES: readonly [RegExp, Ecosystem, ManifestParser][] = [
   [/Cargo\.toml/, "cargo", parseCargoToml],
   [/pom\.xml/, "maven", parsePom],
   [/build\.gradle(?:\.kts)?/, "maven", parseGradleBuild],
+  [/src\/main\/(?:kotlin|groovy)\/[^/]+\.gradle(?:\.kts)?/, "maven", parseConventionPlugin],
   [/settings\.gradle(?:\.kts)?/, "maven", parseGradleSettings],
   [/gradle\.properties/, "maven", parseGradleProperties],
   [/gradle\/libs\.versions\.toml/, "maven", parseVersionCatalog],

@@ -31,14 +31,23 @@ export const parsePom: ManifestParser = (text) => {
   const artifact = xmlText(pom.artifactId);
   const sections = [pom, ...itemsOf(tableAt(pom.profiles).profile)];
   const dependenciesIn = (section: unknown): unknown[] => itemsOf(tableAt(section, "dependencies").dependency);
-  const managed = dependenciesIn(pom.dependencyManagement).map(mavenRequirement);
+  const { boms = [], managed = [] } = Object.groupBy(dependenciesIn(pom.dependencyManagement), (dependency) =>
+    xmlText(tableAt(dependency).scope) === "import" ? "boms" : "managed",
+  );
   return {
     name: artifact && `${group}:${artifact}`,
     version,
     description: xmlText(pom.description),
-    requires: [...itemsOf(pom.parent), ...sections.flatMap(dependenciesIn)].map(mavenRequirement),
+    requires: [...itemsOf(pom.parent), ...boms, ...sections.flatMap(dependenciesIn)].map(mavenRequirement),
     members: sections.flatMap((section) => textsOf(tableAt(section, "modules").module)),
-    catalog: new Map(managed.map((requirement) => [requirement.name, requirement])),
+    catalog: new Map(managed.map(mavenRequirement).map((requirement) => [requirement.name, requirement])),
+    parent: pom.parent
+      ? {
+          name: mavenRequirement(parent).name,
+          folder: (xmlText(parent.relativePath) ?? "..").replace(/\/?[^/]*\.xml$/, ""),
+        }
+      : undefined,
+    boms: boms.map((bom) => mavenRequirement(bom).name),
     variables: new Map([
       ...xmlVariables(pom.properties),
       ...xmlVariables(parent).map(([name, value]): [string, string] => [`project.parent.${name}`, value]),
@@ -56,12 +65,14 @@ const DEPENDENCY =
   /\b(\w*(?:[iI]mplementation|[aA]pi|[cC]ompile(?:Only)?|[rR]untime(?:Only)?|Processor)|kapt|ksp)(?: *\(\s*| +)((?:\$\{[\w.]*\}|[^\n;}])*)/g;
 const ASSIGNMENT = /^[ \t]*(?:(?:val|var|def) +|ext\.|project\.)?(\w+)[ \t]*(?:=[ \t]*)?["']([^"'\n]*)["']/gm;
 
+const APPLIED_PLUGIN = /\b(?:id|plugin)\s*[(:=]?\s*["']([\w.-]+)["']|^\s*`([\w.-]+)`/gm;
+
 /** Gradle reads `-`, `_` and `.` in a catalog's alias alike. */
 const catalogKeyOf = (alias: string): string => `libs.${alias.replace(/[-_]/g, ".")}`;
 
 function gradleRequirements(configuration: string, notation: string): Requirement[] {
   const kind = /test/i.test(configuration) ? "dev" : "runtime";
-  const alias = /\blibs\.([\w.]+)/.exec(notation)?.[1];
+  const alias = /\blibs((?:\.\w+\b(?!\s*\())+)/.exec(notation)?.[1]?.slice(1); // Up to a call, as in `libs.okio.get()`.
   if (alias && !alias.startsWith("versions."))
     return [{ name: "", version: "", kind, catalogKey: catalogKeyOf(alias) }];
   const literals = literalsIn(notation.replace(/\$(\w+)/g, (_, variable) => reference(variable)));
@@ -84,7 +95,15 @@ export const parseGradleBuild: ManifestParser = (text) => {
       gradleRequirements(configuration, notation),
     ),
     variables,
+    plugins: [...script.matchAll(APPLIED_PLUGIN)].map(([, id, accessor]) => id ?? accessor ?? ""),
+    pluginFolders: /\b(?:kotlin-dsl|groovy-gradle-plugin)\b/.test(script) ? ["src/main/kotlin"] : undefined,
   };
+};
+
+/** A precompiled script plugin, whose id is its file's name. It publishes nothing, but sets values for those that apply it. */
+export const parseConventionPlugin: ManifestParser = (text, path) => {
+  const { requires, variables, plugins } = parseGradleBuild(text, path);
+  return { requires, variables, plugins, pluginId: /([^/]+)\.gradle(?:\.kts)?$/.exec(path)?.[1] };
 };
 
 export const parseGradleSettings: ManifestParser = (text) => {
@@ -114,5 +133,9 @@ export const parseVersionCatalog: ManifestParser = (text) => {
     const version = textsOf([inline, library.version, shared])[0] ?? "";
     return [catalogKeyOf(alias), { name: `${group}:${artifact}`, version, kind: "runtime" }];
   });
-  return { requires: [], catalog: new Map(entries) };
+  const bundles = Object.entries(tableAt(toml.bundles)).map(([name, aliases]): [string, string[]] => [
+    catalogKeyOf(`bundles.${name}`),
+    textsOf(aliases).map(catalogKeyOf),
+  ]);
+  return { requires: [], catalog: new Map(entries), bundles: new Map(bundles) };
 };

@@ -18,6 +18,28 @@ export interface Requirement {
   catalogKey?: string;
 }
 
+/** Takes the place of a requirement, in the manifests of a workspace. */
+export interface Override {
+  name: string;
+  /** The only version, or repository, for which it does. */
+  version?: string;
+  by: Partial<Requirement>;
+}
+
+/** One for the very version comes before one for any. */
+export function overrideFor(
+  { name, version }: Pick<Requirement, "name" | "version">,
+  overrides: readonly Override[],
+): Override | undefined {
+  const bare = (text: string): string => text.replace(/(?:\.git)?\/?$/, "");
+  const named = overrides.filter((override) => override.name === name);
+  return (
+    named.find((each) => each.version && bare(each.version) === bare(version)) ?? named.find((each) => !each.version)
+  );
+}
+
+type Inheritable = "version" | "description" | "isPrivate";
+
 /** What one manifest says. Paths are relative to its folder. */
 export interface Manifest {
   name?: string;
@@ -30,6 +52,20 @@ export interface Manifest {
   members?: string[];
   /** Requirements declared once for the manifests in and below its folder. */
   catalog?: Map<string, Requirement>;
+  /** Keys of `catalog` that are asked for together, under one key. */
+  bundles?: Map<string, string[]>;
+  overrides?: Override[];
+  /** Cargo: the fields that it takes from its workspace, and those that a workspace offers. */
+  inherits?: Inheritable[];
+  defaults?: Pick<Manifest, Inheritable>;
+  /** Maven: its parent's name and likely folder, and the names of the BOMs that it imports. */
+  parent?: { name: string; folder: string };
+  boms?: string[];
+  /** Gradle: the ids of the plugins that it applies, and its own if it is a convention plugin. */
+  plugins?: string[];
+  pluginId?: string;
+  /** Gradle: the folders of the convention plugins that it builds. */
+  pluginFolders?: string[];
   /** Values for `${name}`, here and in the manifests below. */
   variables?: Map<string, string>;
   /** Folders that module names start from, each for the names with its prefix. */

@@ -17,19 +17,34 @@ import {
 const DEV_GROUP = /(?:^|[^a-z])(?:dev|develop|development|tests?|testing|docs?|lint|typing|ci)(?:[^a-z]|$)/i;
 const PRIVATE_CLASSIFIER = "Private ::";
 
+/** The form in which package names are compared, by PEP 503. */
+const normalized = (name: string): string => name.replace(/[-_.]+/g, "-").toLowerCase();
+
+/** The folder in a path or a file URL. PDM and Hatch have a placeholder for the project's folder. */
+function folderIn(location: string): string | undefined {
+  const local = location.replace(/^(?:file:\/\/\/?\$\{PROJECT_ROOT\}|(?:file:\/*)?\{root:uri\})/, ".");
+  return /^(?:file:)?(\.[^\s[#]*)|^file:\/\/(\/[^\s[#]*)/.exec(local)?.slice(1).find(Boolean);
+}
+
 /** A PEP 508 specifier, or the path or URL that pip also accepts. */
 function requirementsIn(specifier: string, kind: RequirementKind): Requirement[] {
   const text = specifier.replace(/^(?:-e|--editable)[\s=]+/, "").replace(/;.*|\s--\w.*/s, "");
-  const path = /^(?:file:)?(\.[^\s[#]*)/.exec(text)?.[1];
-  if (path) return [{ name: "", version: path, kind, path }];
+  const egg = /[#&]egg=([\w.-]+)/.exec(text)?.[1];
+  const path = folderIn(text);
+  if (path) return [{ name: egg ?? "", version: path, kind, path }];
   if (/^[\w+]+:\/\//.test(text)) {
-    const name = /[#&]egg=([\w.-]+)/.exec(text)?.[1] ?? /\/([\w.-]+)\.git\b/.exec(text)?.[1];
+    // A revision follows the `@` after the path, and may hold slashes of its own.
+    const repository =
+      /^(?:git|hg|svn|bzr)\b[\w+]*:\/\/[^/]*\/(?:[^@#]*\/)?([\w.-]+?)(?:\.git)?\/?(?:[@#]|\s*$)|\/([\w.-]+)\.git\b/.exec(
+        text,
+      );
+    const name = egg ?? repository?.[1] ?? repository?.[2];
     return name ? [{ name, version: text, kind, fromSource: true }] : [];
   }
   const [, name, rest = ""] = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\]\s*)?([@(<>=!~].*)?$/is.exec(text.trim()) ?? [];
   if (!name) return [];
   const version = rest.replace(/^[@(]\s*|\)$/g, "");
-  return [{ name, version, kind, fromSource: rest.startsWith("@"), path: /^file:(\..*)/.exec(version)?.[1] }];
+  return [{ name, version, kind, fromSource: rest.startsWith("@"), path: folderIn(version) }];
 }
 
 function listed(specifiers: unknown, kind: RequirementKind): Requirement[] {
@@ -52,7 +67,7 @@ const kindOfExtra = (extra: string): RequirementKind => (DEV_GROUP.test(extra) ?
 function standardRequirements(toml: Fields): Requirement[] {
   const project = tableAt(toml, "project");
   const uv = tableAt(toml, "tool", "uv");
-  const sources = new Map(tabled(uv.sources, "runtime").map((source) => [source.name.toLowerCase(), source]));
+  const sources = new Map(tabled(uv.sources, "runtime").map((source) => [normalized(source.name), source]));
   const groups = { ...tableAt(toml, "dependency-groups"), ...tableAt(toml, "tool", "pdm", "dev-dependencies") };
   return [
     ...listed(project.dependencies, "runtime"),
@@ -61,16 +76,18 @@ function standardRequirements(toml: Fields): Requirement[] {
     ),
     ...listed([...Object.values(groups), uv["dev-dependencies"]].flat(), "dev"),
   ].map((requirement) => {
-    const source = sources.get(requirement.name.toLowerCase());
+    const source = sources.get(normalized(requirement.name));
     return source ? { ...requirement, path: source.path, fromSource: source.fromSource } : requirement;
   });
 }
 
 function poetryRequirements(poetry: Fields): Requirement[] {
-  const groups = Object.values(tableAt(poetry.group)).map((group) => tableAt(group).dependencies);
   return [
     ...tabled(poetry.dependencies, "runtime"),
-    ...[poetry["dev-dependencies"], ...groups].flatMap((table) => tabled(table, "dev")),
+    ...tabled(poetry["dev-dependencies"], "dev"),
+    ...Object.entries(tableAt(poetry.group)).flatMap(([name, group]) =>
+      tabled(tableAt(group).dependencies, name === "main" ? "runtime" : "dev"),
+    ),
   ];
 }
 

@@ -9,10 +9,15 @@ export const go: Partial<Rules> = {
   importsName: "namespaces",
   compilesPackagesWhole: true,
   offers({ name, shortName, signature, exported }) {
-    if (name === shortName) return /^(?:init|main|_)$/.test(name) ? [] : [{ mention: name }];
+    const leadsTo =
+      signature
+        .replace(/^func\s*\(.*?\)/, "")
+        .replace(shortName, "")
+        .match(/[\p{L}_][\p{L}\d_]*/gu) ?? [];
+    if (name === shortName) return /^(?:init|main|_)$/.test(name) ? [] : [{ mention: name, leadsTo }];
     // A method may be declared apart from its type, so naming the type does not lead to its file.
     const owner = exported ? name.slice(0, name.indexOf(".")) : undefined;
-    return signature.startsWith("func") ? [{ mention: `.${shortName}`, owner }] : [];
+    return signature.startsWith("func") ? [{ mention: `.${shortName}`, owner, leadsTo }] : [];
   },
   // One for each platform or build tag. Two commands in a folder may both have a `main`.
   partKey: (path, { name }) =>

@@ -1,4 +1,5 @@
 import { isBuiltin } from "node:module";
+import { extname } from "node:path";
 import { nearestTo, pathFrom } from "../../../base/folders.ts";
 import { folderOf, isInside } from "../../../base/paths.ts";
 import type { ModuleFile } from "../../../graph/modules/layout.ts";
@@ -31,6 +32,11 @@ export class JavaScriptResolver implements Resolver {
     return aliased === undefined ? this.inPackage(from, source) : layout.located(aliased);
   }
 
+  scopeOf(path: string): string {
+    const config = this.around.tsconfigs.governing(folderOf(path), path);
+    return `${folderOf(path)}\0${config.path}\0${extname(path)}`;
+  }
+
   private fileAt(from: string, path: string): string | undefined {
     const { layout, tsconfigs } = this.around;
     const script = scriptAt(layout, path, /\.[cm]?tsx?$/.test(from));
@@ -45,7 +51,7 @@ export class JavaScriptResolver implements Resolver {
     const path = pathFrom(folderOf(from), source);
     const found = this.fileAt(from, /(?:^|\/)\.{0,2}$/.test(source) ? `${path}/` : path);
     if (found !== undefined) return found;
-    const { rootDirs = [] } = this.around.tsconfigs.governing(folderOf(from));
+    const { rootDirs = [] } = this.around.tsconfigs.governing(folderOf(from), from);
     const root = rootDirs.find((folder) => isInside(folder, path));
     if (root === undefined) return undefined;
     return firstFound(rootDirs, (other) => this.fileAt(from, pathFrom(other, path.slice(root.length))));
@@ -54,7 +60,7 @@ export class JavaScriptResolver implements Resolver {
   /** By `paths`, `baseUrl`, the package's `imports`, or convention. */
   private aliased(from: string, source: string): string | undefined {
     const { layout, tsconfigs } = this.around;
-    const config = tsconfigs.governing(folderOf(from));
+    const config = tsconfigs.governing(folderOf(from), from);
     const [own] = layout.packagesAround(folderOf(from), "npm");
     const match = matchPattern(config.paths?.patterns ?? {}, source);
     const candidates = [

@@ -85,11 +85,15 @@ export function mappedTargets(map: Record<string, unknown>, subpath: string): st
   return match ? targetsIn(match.value).map((target) => target.split("*").join(match.star)) : [];
 }
 
+export function exportedTargets(exports: unknown, subpath: string): string[] {
+  const hasSubpaths = Object.keys(tableAt(exports)).some((key) => key.startsWith("."));
+  return mappedTargets(hasSubpaths ? tableAt(exports) : { ".": exports }, subpath);
+}
+
 /** The file behind `name` (subpath `.`) or `name/sub` (subpath `./sub`). */
 export function packageEntry(layout: Layout, found: Package, subpath: string, config?: Tsconfig): string | undefined {
   const { exports, mains = [], folder } = found;
-  const hasSubpaths = Object.keys(tableAt(exports)).some((key) => key.startsWith("."));
-  const exported = mappedTargets(hasSubpaths ? tableAt(exports) : { ".": exports }, subpath);
+  const exported = exportedTargets(exports, subpath);
   // Aliases and bundlers reach past `exports`, so a file that is there is taken to be meant.
   const targets = subpath === "." ? [...exported, ...mains, "index"] : [...exported, subpath];
   return firstFound(targets, (target) => sourceBehind(layout, folder, target, config));
