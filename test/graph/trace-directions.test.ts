@@ -36,8 +36,8 @@ console.log(«most»);
 // ¿LIMIT? is small
 function f(LIMITS: number) {}
 === c.ts
-const LIMIT = 6;
-console.log(LIMIT);
+const ¿LIMIT? = 6;
+console.log(¿LIMIT?);
 === notes.txt
 Raise ¿LIMIT? later.
 `,

@@ -1,10 +1,11 @@
 import { describe, expect, test } from "bun:test";
 import { basename } from "node:path";
-import { connect, environment, executable } from "../support/lens.ts";
+import { connect } from "../support/lens.ts";
 import { makeWorkspace, TOKENS } from "../support/projects.ts";
 import { scratchDir } from "../support/scratch.ts";
-import { headingsOf, PATIENT, routeOf, SHOP } from "./shop.ts";
-import { meaningOf, tinyModel, tinyModelFiles } from "./tiny-model.ts";
+import { endpoint, runIn, serve, withConfig } from "./services.ts";
+import { headingsOf, routeOf, SHOP } from "./shop.ts";
+import { tinyModel, tinyModelFiles } from "./tiny-model.ts";
 
 const root = makeWorkspace({
   shop: SHOP,
@@ -17,34 +18,7 @@ const root = makeWorkspace({
   },
 });
 const ask = (server, query, args) => server.text("query", { query, project: "shop", ...args });
-const withConfig = (config, env) => ({
-  config: { ...config, limits: { ...PATIENT, ...config.limits } },
-  env: { PROJECT_LENS_CACHE_DIR: scratchDir(), ...env },
-});
-
-/** Without blocking, since a server in this process has to answer it. */
-async function run(args, options) {
-  const child = Bun.spawn([executable(), ...args, "--root", root], { env: environment(options), stderr: "pipe" });
-  return { code: await child.exited, stdout: await child.stdout.text(), stderr: await child.stderr.text() };
-}
-
-const serve = (fetch) => Bun.serve({ hostname: "127.0.0.1", port: 0, fetch });
-
-/** An embeddings server of either kind, which records what it is sent. `fault` may answer in its place. */
-function endpoint() {
-  const seen = { texts: [], paths: new Set(), keys: new Set(), fault: undefined };
-  const server = serve(async (request) => {
-    const { input } = await request.json();
-    const faulty = await seen.fault?.(input);
-    if (faulty) return faulty;
-    seen.texts.push(...input);
-    seen.paths.add(new URL(request.url).pathname);
-    seen.keys.add(request.headers.get("authorization"));
-    const embeddings = input.map(meaningOf);
-    return Response.json({ embeddings, data: embeddings.map((embedding, index) => ({ embedding, index })).reverse() });
-  });
-  return Object.assign(seen, { url: server.url.origin, [Symbol.dispose]: () => server.stop(true) });
-}
+const run = (args, options) => runIn(root, args, options);
 
 describe("a static model", () => {
   test("is installed from a folder, finds what shares no word with the query, and is removed", async () => {

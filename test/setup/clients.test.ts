@@ -7,7 +7,7 @@ import { makeWorkspace } from "../support/projects.ts";
 import { scratchDir, writeFiles } from "../support/scratch.ts";
 
 const root = makeWorkspace({ app: {} });
-const E = { command: executable(), args: ["mcp", root] };
+const E = { command: executable(), args: ["mcp", "--lean", root] };
 const at =
   (HOME, env) =>
   (...args) =>
@@ -43,7 +43,7 @@ describe("setup", () => {
     ".cursor/mcp.json": { mcpServers: { "project-lens": E } },
     ".codex/config.toml": { mcp_servers: { "project-lens": E } },
     ".gemini/settings.json": { mcpServers: { "project-lens": E } },
-    ".config/Code/User/mcp.json": { servers: { "project-lens": { type: "stdio", ...E } } },
+    ".copilot/mcp-config.json": { mcpServers: { "project-lens": { type: "stdio", ...E } } },
     ".config/opencode/opencode.json": { mcp: { "project-lens": { type: "local", command: [E.command, ...E.args] } } },
   };
   const setup = (home, ...args) => at(home, { PROJECT_LENS_CACHE_DIR: "" })("setup", "--root", root, ...args);
@@ -71,8 +71,8 @@ describe("setup", () => {
   test.each([
     [
       "vscode",
-      ".config/Code/User/mcp.json",
-      '\ufeff{\r\n\t// mine\r\n\t"servers": {\r\n\t\t// first\r\n\t\t"other": {"command": "x"}, // keep\r\n\t},\r\n}\r\n',
+      ".copilot/mcp-config.json",
+      '\ufeff{\r\n\t// mine\r\n\t"mcpServers": {\r\n\t\t// first\r\n\t\t"other": {"command": "x"}, // keep\r\n\t},\r\n}\r\n',
     ],
     ["cursor", ".cursor/mcp.json", '{"mcpServers":{"other":{"command":"x","args":["a","b"]}},"n":1.0}'],
     [
