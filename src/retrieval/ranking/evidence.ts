@@ -26,7 +26,6 @@ export interface FileEvidence {
   chunks: ChunkEvidence[];
   /** The `text` of the best chunk in the tests that are named after it. */
   inTests: number;
-  bestCoverage: number;
 }
 
 export interface ChunkEvidence {
@@ -173,7 +172,6 @@ function evidenceIn(
     text,
     chunks: [...chunks.values()].sort((a, b) => b.text - a.text || a.index - b.index),
     inTests: 0,
-    bestCoverage: chunks.values().reduce((best, { coverage }) => Math.max(best, coverage), 0),
   };
 }
 

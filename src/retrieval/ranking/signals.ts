@@ -22,7 +22,7 @@ const WEIGHT = {
   annotation: 2,
   imported: 0.15,
   substance: 0.12,
-  coverage: 1,
+  coverage: 0.6,
   variety: 0.5,
 };
 const ROLE_FACTOR: Record<FileRole, number> = {
@@ -74,8 +74,8 @@ export const FACTORS = {
     const share = (document.postings.lengthOf(index) + 1) / SUBSTANTIAL_LENGTH[asksHow ? "how" : "what"];
     return share >= 1 ? 1 : share ** WEIGHT.substance;
   },
-  /** Within its file, it has the most of the question's words together. That tells the function from its neighbours. */
-  coverage: ({ coverage }, { bestCoverage }) => Math.exp(WEIGHT.coverage * (coverage - bestCoverage)),
+  /** It has many of the words together. A question about how something works is answered in several places instead. */
+  coverage: ({ coverage }, _, { asksHow }) => (asksHow ? 1 : Math.exp(WEIGHT.coverage * (coverage - 1))),
   /** Source goes before tests, examples, vendored code, configuration and docs, unless the question asks for those. */
   role: ({ index }, { document }, { wants }) =>
     roleFactor(document.postings.isInTest(index) ? "test" : document.role, wants),
