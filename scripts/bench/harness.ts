@@ -1,5 +1,5 @@
 // What every suite shares. A suite exports `run(bench: Bench)`.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -156,4 +156,9 @@ export function tokensOf(text: string): number {
 export function residentMb(pid: number, when: "now" | "peak" = "now"): number {
   const field = when === "now" ? /VmRSS:\s*(\d+)/ : /VmHWM:\s*(\d+)/;
   return Number(field.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+}
+
+export function megabytesIn(folder: string): number {
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  return paths.reduce((sum, path) => sum + lstatSync(join(folder, path)).size, 0) / 2 ** 20;
 }

@@ -1,19 +1,13 @@
+import { tick } from "./clock.ts";
 import { LensError } from "./errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { collectIfGrown } from "./memory.ts";
 import { type Cause, Omissions } from "./omissions.ts";
-import { StatCache } from "./stat-cache.ts";
+import { type Observer, StatCache } from "./stat-cache.ts";
 
 const SLICE_MS = 8;
 /** The rest of `call_ms` is for making a reply out of what was found. */
 const WORKING_SHARE = 0.9;
-
-let clock = 0;
-
-/** A logical time: it orders the starts of calls and the reports of changes, and never repeats. */
-export function tick(): number {
-  return ++clock;
-}
 
 /** One call's limits, cancellation, view of the disk and record of what it left out. Engines take it as their first argument. */
 export class Job {
@@ -34,6 +28,11 @@ export class Job {
     readonly signal: AbortSignal = new AbortController().signal,
   ) {}
 
+  /** The same call, but `observer` learns what its results depend on. */
+  observedBy(observer: Observer): Job {
+    return Object.assign(Object.create(this), { disk: this.disk.observedBy(observer) });
+  }
+
   /** What `make` gives, worked out once in this call for each owner and key. */
   once<Value>(owner: object, key: string, make: () => Value): Value {
     return this.memos.getOrInsertComputed(owner, () => new Map()).getOrInsertComputed(key, make) as Value;
@@ -45,6 +44,7 @@ export class Job {
 
   /** Records, as a sentence for the reply's `partial`, something that was skipped or could not be decided. */
   omit(sentence: string, cause?: Cause): void {
+    this.disk.observer?.distrust();
     this.omissions.add(sentence, false, cause);
   }
 
@@ -56,6 +56,7 @@ export class Job {
 
   /** `omit` for work that stopped part-way. The reply then opens with it, and must not claim that nothing was found. */
   omitUnfinished(sentence: string, cause?: Cause): void {
+    this.disk.observer?.distrust();
     this.omissions.add(sentence, true, cause);
   }
 

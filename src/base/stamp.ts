@@ -8,7 +8,7 @@ export interface Stamp {
   readonly settled: boolean;
 }
 
-export type FileStats = Omit<Stamp, "settled">;
+export type FileStats = Omit<Stamp, "settled"> & { nlink?: number };
 
 // Kernels stamp files from a clock that ticks every few milliseconds; FAT and HFS+ keep whole seconds, or every other.
 const FINE_TICK_MS = 50;

@@ -1,17 +1,19 @@
 import { readdirSync } from "node:fs";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
 import { tryLstat } from "../base/files.ts";
-import { type Job, tick } from "../base/job.ts";
+import type { Job } from "../base/job.ts";
 import { joinRelative } from "../base/paths.ts";
-import { type FileStats, isUnchanged, type Stamp, stampOf } from "../base/stamp.ts";
+import { type FileStats, isUnchanged, stampOf } from "../base/stamp.ts";
 import { compareCodePoints } from "../base/text.ts";
 import { ignoresCase, repositoryExcludes, rulesNotApplied, trackedPaths } from "../git/excludes.ts";
 import { Repositories, type Repository } from "../git/repositories.ts";
+import type { ChangeSource } from "../workspace/changes/change-source.ts";
 import type { IgnoreRules } from "../workspace/ignore-rules.ts";
 import type { Project } from "../workspace/project.ts";
 import { isVcsInternal } from "../workspace/secret-names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Reading, type RuleChain, RuleFile, type ScopedRules, verdictOf } from "./file-rules.ts";
+import { type Checked, Freshness } from "./freshness.ts";
 
 /** In order of precedence. The last is git's; the others are the user's. */
 const RULE_FILES = [".rgignore", ".ignore", ".gitignore"];
@@ -19,13 +21,6 @@ const NONE: readonly never[] = [];
 const NO_RULES: RuleChain = { user: [[], [], []], git: [] };
 /** Whoever is further behind than this compares all its files again. */
 const CHANGES_KEPT = 1024;
-
-interface Checked {
-  /** Undefined when nothing was there, or before the first check. */
-  stamp: Stamp | undefined;
-  /** When the call that took the stamp began. */
-  checkedAt: number;
-}
 
 /** A name in a folder. The same object stands for it for as long as it is there. */
 export interface FileEntry extends Checked {
@@ -108,7 +103,17 @@ function unlessUnreadable<Value>(read: () => Value): Value | undefined {
 
 function newEntry(path: string, kind: FileEntry["kind"], dotted: boolean): FileEntry {
   const folder = kind === "folder" ? newFolder(path) : undefined;
-  return { path, kind, dotted, folder, ignoredBy: undefined, stamp: undefined, checkedAt: 0, parsable: undefined };
+  return {
+    path,
+    kind,
+    dotted,
+    folder,
+    ignoredBy: undefined,
+    stamp: undefined,
+    checkedAt: 0,
+    isLinked: false,
+    parsable: undefined,
+  };
 }
 
 function newFolder(path: string): Folder {
@@ -130,9 +135,7 @@ export class FileTree {
   /** How many changed stamps have been found. */
   version = 0;
   private readonly changes: FileEntry[] = [];
-  /** When the source of changes last could not tell what had changed, and when it named each path since. */
-  private unknownAt = 0;
-  private readonly namedAt = new Map<string, number>();
+  readonly freshness: Freshness;
   private readonly rootVersion: number;
   private readonly indexIgnoreFiles: RuleFile[];
   private base: { rules: IgnoreRules | undefined; chain: RuleChain } = { rules: undefined, chain: NO_RULES };
@@ -140,18 +143,11 @@ export class FileTree {
   constructor(
     private readonly workspace: Workspace,
     readonly project: Project,
+    source: ChangeSource,
   ) {
+    this.freshness = new Freshness(source, project.path, this.top);
     this.rootVersion = project.root.version;
     this.indexIgnoreFiles = [".indexignore", ".ai/.indexignore"].map((path) => this.ruleFile(path));
-  }
-
-  /** Takes in what a `ChangeSource` says. */
-  suspect(paths: ReadonlySet<string> | "unknown"): void {
-    if (paths !== "unknown") for (const path of paths) this.namedAt.set(path, tick());
-    else {
-      this.unknownAt = tick();
-      this.namedAt.clear();
-    }
   }
 
   /** Whether the tree was read for this project under the excludes that it has now. */
@@ -159,17 +155,12 @@ export class FileTree {
     return label === this.project.label && root === this.project.root && root.version === this.rootVersion;
   }
 
-  /** Whether a stamp was taken during this call, or after the last change that there could have been. */
-  isChecked(job: Job, { path, stamp, checkedAt }: FileEntry | Folder): boolean {
-    if (checkedAt >= job.began) return true;
-    return checkedAt > this.unknownAt && stamp?.settled === true && checkedAt > (this.namedAt.get(path) ?? 0);
-  }
-
   restamp(job: Job, file: FileEntry, stats: FileStats | undefined): void {
     // A later call may have checked it meanwhile.
     if (file.checkedAt >= job.began) return;
     const isFirst = file.checkedAt === 0;
     file.checkedAt = job.began;
+    file.isLinked = (stats?.nlink ?? 1) > 1;
     if (isUnchanged(file.stamp, stats)) return;
     file.stamp = stats && stampOf(stats);
     if (isFirst) return;
@@ -195,9 +186,10 @@ export class FileTree {
 
   /** Rereads a folder's entries if it changed. */
   refresh({ job, omit }: Reading, folder: Folder): void {
-    if (folder.stamp && this.isChecked(job, folder)) return;
+    if (folder.stamp && this.freshness.isChecked(job, folder)) return;
     folder.checkedAt = job.began;
     const absolute = `${this.project.path}/${folder.path}`.replace(/\/$/, "");
+    job.disk.enter(absolute);
     const stats = job.disk.tryLstat(absolute);
     if (stats && isUnchanged(folder.stamp, stats)) return;
     folder.stamp = stats && stampOf(stats);

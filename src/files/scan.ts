@@ -26,7 +26,7 @@ export interface Scan {
 }
 
 const BATCHES_AT_ONCE = 2;
-const LARGE_FILE_BYTES = 256 * 1024;
+export const LARGE_FILE_BYTES = 256 * 1024;
 
 export const TIME_RAN_OUT = "Time ran out before every file was searched; narrow the scope, path_prefix or glob.";
 
@@ -63,12 +63,10 @@ async function* batchesOf(job: Job, workspace: Workspace, scan: Scan, signal: Ab
   let batch = new Batch({ isFirst: true });
   for (const { project, files: given, ...options } of scan.sets) {
     if (signal.aborted) return;
-    const snapshot = await snapshotOf(job, workspace, project, given ? {} : options);
-    const files = (given ?? snapshot.files).filter((entry) => scan.filter?.(entry, project) ?? true);
-    await snapshot.check(
-      job,
-      files.filter(({ checkedAt }) => checkedAt === 0),
-    );
+    const snapshot = () => snapshotOf(job, workspace, project, given ? {} : options);
+    const files = (given ?? (await snapshot()).files).filter((entry) => scan.filter?.(entry, project) ?? true);
+    const unsized = files.filter(({ checkedAt }) => checkedAt === 0);
+    if (unsized.length > 0) await (await snapshot()).check(job, unsized);
     await job.yieldIfDue();
     const isWanted = (entry: FileEntry): boolean => !isLargeBinary(job, project, entry);
     for (let next = 0; next < files.length; ) {
@@ -90,10 +88,12 @@ function isLargeBinary(job: Job, project: Project, entry: FileEntry): boolean {
   } catch {
     return false; // ripgrep will meet the same error, and report it.
   }
-  // Nobody expects an image to be searched, but a video called `clip.ts` looks like source.
-  if (/^text\/|json|xml/.test(Bun.file(file.absolute).type)) job.omitFile(file, SKIPPED_AS_BINARY);
+  if (looksLikeSource(file.path)) job.omitFile(file, SKIPPED_AS_BINARY);
   return true;
 }
+
+/** Nobody expects an image to be searched, but a video called `clip.ts` looks like source. */
+export const looksLikeSource = (path: string): boolean => /^text\/|json|xml/.test(Bun.file(path).type);
 
 export const SKIPPED_AS_BINARY = "is a binary file and was skipped";
 

@@ -37,7 +37,7 @@ export class Analyser {
     const failed = new Set<string>();
     const { store } = this.indexer.tableOf(job, project);
     const width = this.indexer.pool.concurrencyFor(missing.map(({ path }) => path));
-    const concurrency = { width, waitMs: Math.min(job.remainingMs, job.limits.index_wait_ms) };
+    const concurrency = { width, waitMs: Math.min(job.remainingMs, this.indexer.waitOf(job).allowedMs) };
     await forEachConcurrent(job, missing, concurrency, async (file) => {
       const packed = store.analysis(file.hash, analysis) ?? (await this.compute(job, project, store, analysis, file));
       if (typeof packed === "string") {
@@ -49,7 +49,10 @@ export class Analyser {
       found.set(file.path, result);
     });
     const late = missing.filter(({ path }) => !found.get(path) && !failed.has(path)).length;
-    if (late > 0) job.omit(`${project.label}: ${counted(late, "file")} not analysed yet. Call again for the rest.`);
+    if (late > 0) {
+      job.omitUnfinished(`${project.label}: ${counted(late, "file")} not analysed yet. Call again for the rest.`);
+      this.indexer.buildLater(project);
+    }
     return new Map([...found].flatMap(([path, result]) => (result ? [[path, result.value as Result] as const] : [])));
   }
 

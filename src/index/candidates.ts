@@ -4,8 +4,10 @@
 //   1. its index in memory;
 //   2. else its inverted index on disk;
 //   3. and ripgrep, for the files that the first source has no current record of, which may be all of them.
+// Before 2 and 3, the text index rules out the files and projects that lack what ripgrep would look for.
 // To find `Cart` in a project that is indexed but for one edited file, the index names `cart.ts`, and ripgrep reads the
 // edited file alone.
+
 import type { Job } from "../base/job.ts";
 import type { FileEntry } from "../files/file-tree.ts";
 import { literalPattern } from "../files/ripgrep/pattern.ts";
@@ -13,6 +15,7 @@ import type { Scan } from "../files/scan.ts";
 import { type FileSet, fileAt, snapshotOf } from "../files/snapshot.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { filesThatMayMatch } from "./grams/narrow.ts";
 import { Indexer } from "./indexer.ts";
 import type { InvertedIndex } from "./inverted/inverted-index.ts";
 import { indexOf, type ProjectIndex } from "./project-index.ts";
@@ -64,10 +67,13 @@ export async function candidates(
   const projects = sets.map(({ project }) => project);
   const inMemory = need.inMemory ? projects.filter((project) => indexer.isAtHand(job, project)) : [];
   const views = new Map((await indexer.viewsOf(job, inMemory)).map((view) => [view.project, view]));
-  const others = need.onDisk ? projects.filter((project) => !views.has(project)) : [];
-  const invertedIndexes = await indexer.invertedIndexes.of(job, others);
+  const rest = sets.filter(({ project }) => !views.has(project));
+  const mayMatch = rest.length > 0 ? await filesThatMayMatch(job, workspace, rest, need.search().patterns) : [];
+  const narrowed = new Map(mayMatch.map(({ project, files }) => [project, files]));
+  const invertedIndexes = await indexer.invertedIndexes.of(job, need.onDisk ? [...narrowed.keys()] : []);
   const found: Candidates[] = [];
-  for (const { project, files } of sets) {
+  for (const { project, files: given } of sets) {
+    const files = views.has(project) ? given : narrowed.has(project) ? narrowed.get(project) : [];
     const [view, inverted] = [views.get(project), job.overdue ? undefined : invertedIndexes.get(project)];
     const counts = view
       ? eachOnce(need.inMemory?.(indexOf(workspace, view)) ?? [])

@@ -160,8 +160,10 @@ export class FileTable {
     const known = previous?.hash === hash ? previous : this.store.content(hash);
     if (known && this.fitsLimits(known)) return known;
     return this.parsing.getOrInsertComputed(hash, async () => {
-      const outcome = await this.pool.run({ path, bytes }, priority);
+      const outcome = await this.pool.run({ path, bytes, withAnalyses: priority === "background" }, priority);
       this.parsing.delete(hash);
+      for (const [name, packed] of outcome.failure ? [] : (outcome.analyses ?? []))
+        this.store.saveAnalysis(hash, { name }, packed);
       const content = contentFrom(outcome, { hash, path, size: bytes.length }, this.limits);
       // A crash may be the machine's fault rather than the file's, so the next process tries again.
       return outcome.failure === "parser failed" ? content : this.saved(content);

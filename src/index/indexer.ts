@@ -1,17 +1,21 @@
 // The index: what each file defines, imports and mentions, kept by content. `Indexer` compares it with a snapshot and
 // parses what changed. Start at `openIndex` for one whole project, or at `candidates` to pick files from many.
+
 import { forEachConcurrent } from "../base/concurrent.ts";
 import { Job } from "../base/job.ts";
 import { Lru } from "../base/lru.ts";
 import type { FileEntry } from "../files/file-tree.ts";
-import { snapshotOf } from "../files/snapshot.ts";
+import { pathsOf, snapshotOf } from "../files/snapshot.ts";
 import { StatPool } from "../files/stats/stat-pool.ts";
-import { languageOf } from "../languages/index.ts";
+import { languageById, languageOf } from "../languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { LINKS, USAGE } from "./analyses.ts";
 import { Backlog } from "./backlog.ts";
 import { Stores } from "./cache/stores.ts";
 import { FileTable } from "./file-table.ts";
+import { GramIndexes } from "./grams/gram-indexes.ts";
+import { bytesIfUnchanged, type HashedFile } from "./hashed-file.ts";
 import { IndexView } from "./index-view.ts";
 import { isWorthRewriting } from "./inverted/inverted-index.ts";
 import { InvertedIndexes } from "./inverted/inverted-indexes.ts";
@@ -48,6 +52,8 @@ export class Indexer {
   readonly invertedIndexes: InvertedIndexes;
   private readonly stores: Stores;
   private readonly tables: Lru<string, FileTable>;
+  /** The views for which a build has left nothing to do. */
+  private readonly completed = new WeakSet<IndexView>();
   private readonly ending = new AbortController();
   private readonly builds = new Backlog(this.ending.signal);
   private readonly invertedIndexUpdates = new Backlog(this.ending.signal);
@@ -167,9 +173,33 @@ export class Indexer {
       onProgress: () => onProgress?.(view),
     });
     this.keep(view.table).store.flush();
-    await this.invertedIndexes.update(job, view);
+    if (!this.completed.has(view)) {
+      await this.addMissingAnalyses(job, view);
+      await this.invertedIndexes.update(job, view);
+      await this.workspace.use(GramIndexes).update(job, project);
+      this.completed.add(view);
+    }
     await this.stores.pruneIfDue();
     return { view, updated, partial: job.partial };
+  }
+
+  /** A file that a call was waiting for was parsed for its definitions alone. */
+  private async addMissingAnalyses(job: Job, view: IndexView): Promise<void> {
+    const { store } = view.table;
+    const done = store.hashesWith(USAGE).intersection(store.hashesWith(LINKS));
+    const missing: HashedFile[] = [];
+    view.forEach((path, { hash, summary }) => {
+      if (!summary.skipped && !done.has(hash) && languageById(summary.language)?.grammar) missing.push({ path, hash });
+    });
+    const concurrency = { width: this.pool.concurrencyFor(pathsOf(missing)), waitMs: Infinity };
+    await forEachConcurrent(job, missing, concurrency, async (file) => {
+      await this.workspace.callPriority.yieldToCalls();
+      const bytes = bytesIfUnchanged(job, view.project, file);
+      const outcome = bytes && (await this.pool.run({ path: file.path, bytes, withAnalyses: true }, "background"));
+      for (const [name, packed] of (outcome && !outcome.failure && outcome.analyses) || [])
+        store.saveAnalysis(file.hash, { name }, packed);
+    });
+    store.flush();
   }
 
   /** Has a project built in the background, after those that are already waiting. */
@@ -204,6 +234,7 @@ export class Indexer {
   }
 
   private backgroundJob(): Job {
+    this.workspace.changes.drain();
     return new Job({ ...this.workspace.config.limits, call_ms: Infinity }, this.ending.signal);
   }
 

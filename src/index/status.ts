@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Job } from "../base/job.ts";
-import { pathsOf } from "../files/snapshot.ts";
+import { pathsOf, Snapshots } from "../files/snapshot.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { bytesIn, cachedIndexes } from "./cache/folder.ts";
@@ -22,6 +22,8 @@ export interface IndexStatus {
   bytes: number;
   /** Why the index is kept in memory and not on disk. */
   bypassed: string | undefined;
+  /** Why its changes are found by polling, and not by inotify. */
+  whyPolled: string | undefined;
   /** What happened since the files were indexed. */
   changes: { path: string; change: "new" | "modified" | "deleted" }[];
   /** Files that are skipped, or only partly parsed. */
@@ -49,10 +51,11 @@ export async function indexStatus(job: Job, workspace: Workspace, project: Proje
     state: changes.length === 0 ? "current" : lagging,
     bytes: bytesIn(store.connection.folder),
     changes: stored.size === 0 ? [] : changes,
+    whyPolled: workspace.use(Snapshots).whyPolled(project),
   };
 }
 
-export function totalsOf(view: IndexView): Omit<IndexStatus, "state" | "bytes" | "changes"> {
+export function totalsOf(view: IndexView): Omit<IndexStatus, "state" | "bytes" | "changes" | "whyPolled"> {
   const gaps: IndexStatus["gaps"] = [];
   let [definitions, skipped] = [0, 0];
   view.forEach((path, { summary }) => {
@@ -77,12 +80,12 @@ export function totalsOf(view: IndexView): Omit<IndexStatus, "state" | "bytes" |
 
 /** What changed, and then the state once that is indexed: only by reading a file is it known whether to skip it. */
 export async function statusAfterCatchUp(job: Job, workspace: Workspace, project: Project): Promise<IndexStatus> {
-  const { changes } = await indexStatus(job, workspace, project);
+  const { changes, whyPolled } = await indexStatus(job, workspace, project);
   const view = await updatedView(job, workspace, project);
   const { store } = view.table;
   store.flush();
   const state = view.staleCount === 0 ? "current" : "indexing";
-  return { ...totalsOf(view), state, bytes: bytesIn(store.connection.folder), changes };
+  return { ...totalsOf(view), state, bytes: bytesIn(store.connection.folder), changes, whyPolled };
 }
 
 /** Where not every project can be listed, those that have an index say the most. */

@@ -8,6 +8,7 @@ import { checkPattern } from "../files/ripgrep/locate.ts";
 import { Ripgrep } from "../files/ripgrep/ripgrep.ts";
 import { PatternRejected, scanFiles } from "../files/scan.ts";
 import type { FileSet } from "../files/snapshot.ts";
+import { filesThatMayMatch } from "../index/grams/narrow.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { collectHits, type FileHits } from "./hits.ts";
@@ -94,11 +95,12 @@ export async function* matchesIn(job: Job, workspace: Workspace, query: TextQuer
     return tooMany.signal.aborted ? undefined : bestFirst(job, [...found.values()]);
   };
 
-  const all = await scan(query, Math.min(Math.max(ONE_SCAN_LINES.least, limit * 2), ONE_SCAN_LINES.most));
-  if (!sawFiles && !query.isChecked) await check();
+  const sets = await filesThatMayMatch(job, workspace, query.sets, [patterns.plain]);
+  const all = await scan({ ...query, sets }, Math.min(Math.max(ONE_SCAN_LINES.least, limit * 2), ONE_SCAN_LINES.most));
+  if (!sawFiles && !query.isChecked && !query.fixedStrings && /[^\w ]/.test(query.query)) await check();
   if (all) return yield* reader.read(all);
-  for await (const sets of batchesBestFirst(job, workspace, query)) {
-    yield* reader.read((await scan({ sets }, Infinity)) ?? []);
+  for await (const batch of batchesBestFirst(job, workspace, { ...query, sets })) {
+    yield* reader.read((await scan({ sets: batch }, Infinity)) ?? []);
     if (job.isUnfinished && job.overdue) return;
   }
 }

@@ -7,6 +7,7 @@ import { inGroup } from "../workspace/registry.ts";
 import { type Call, defineTool } from "./framework/define.ts";
 import { cursor, group } from "./framework/parameters.ts";
 import { type Cell, cutOf } from "./framework/replies.ts";
+import type { VcsFacts } from "./framework/vcs-facts.ts";
 
 const EXTRAS = ["branch", "is_clean", "stack", "remote", "ahead_behind", "last_commit"] as const;
 type Extra = (typeof EXTRAS)[number];
@@ -36,12 +37,13 @@ export const listProjects = defineTool({
     // Rows are read only as far as the page goes, so the cursor is bound to the projects and not to their live state.
     const binding = JSON.stringify([fields, projects.map(({ path }) => path)]);
     const start = readCursor(cursor, binding);
+    const { VcsFacts } = await import("./framework/vcs-facts.ts");
     const rows: Cell[][] = [];
     let tokens = 0;
     for (const project of projects.slice(start)) {
       // A row that was begun with little time left would come out unknown; the next page has time for it.
       if (job.isHalfSpent && rows.length > 0) break;
-      const row = await rowOf(call, project, fields);
+      const row = await rowOf(call, project, fields, new VcsFacts(call, project));
       tokens += estimateTokens(JSON.stringify(row));
       if (tokens > job.limits.listing_tokens && rows.length > 0) break;
       rows.push(row);
@@ -58,9 +60,7 @@ function fieldsFor(include: Extra[] | undefined): Field[] {
   return ["name", "group", ...vcsType, ...EXTRAS.filter((extra) => include.includes(extra))];
 }
 
-async function rowOf(call: Call, project: Project, fields: Field[]): Promise<Cell[]> {
-  const { VcsFacts } = await import("./framework/vcs-facts.ts");
-  const vcs = new VcsFacts(call, project);
+async function rowOf(call: Call, project: Project, fields: Field[], vcs: VcsFacts): Promise<Cell[]> {
   const row: Cell[] = [];
   for (const field of fields) {
     if (field === "name" || field === "group") row.push(project[field]);

@@ -15,7 +15,7 @@ export const status = defineTool({
   description: "Engines, limits and indexes: progress, and what was skipped and why.",
   input: { project: project.optional(), limit: limit.optional() },
   reference: `A report: \`engines\`, \`limits\`, \`projects\` (state, files, how many are indexed, changed, skipped and hidden for a secret name,
-definitions, bytes on disk), and the files that are \`changed\` since they were indexed or were \`skipped\`, with the reason. With a
+definitions, bytes on disk, and whether changes come from \`inotify\` or a \`poll\`), and the files that are \`changed\` since they were indexed or were \`skipped\`, with the reason. With a
 \`project\`, its index is then brought up to date. See [Symbols and the index](index.md).`,
   async run(call, args): Promise<Report> {
     const statuses = await statusesOf(call, args);
@@ -45,7 +45,9 @@ definitions, bytes on disk), and the files that are \`changed\` since they were 
   render: renderReport,
 });
 
-const PROJECT_FIELDS = "project state files indexed changed skipped secret_files definitions index_bytes".split(" ");
+const PROJECT_FIELDS = "project state files indexed changed skipped secret_files definitions index_bytes changes".split(
+  " ",
+);
 
 function projectRow({
   project,
@@ -57,8 +59,20 @@ function projectRow({
   secrets,
   definitions,
   bytes,
+  whyPolled,
 }: IndexStatus): Cell[] {
-  return [project.label, state, files, indexed, changes.length, skipped, secrets, definitions, bytes];
+  return [
+    project.label,
+    state,
+    files,
+    indexed,
+    changes.length,
+    skipped,
+    secrets,
+    definitions,
+    bytes,
+    whyPolled ? "poll" : "inotify",
+  ];
 }
 
 /** Nobody is surprised that an image was skipped. */
@@ -102,5 +116,9 @@ async function engineRows({ workspace }: Call, statuses: IndexStatus[]): Promise
       "cache",
       bypassed === undefined ? workspace.config.cacheDir : `in memory, as the cache cannot be used (${bypassed})`,
     ],
+    ...[...new Set(statuses.flatMap(({ whyPolled }) => whyPolled ?? []))].map((why) => [
+      "changes",
+      `polled, as ${why}`,
+    ]),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Job } from "../base/job.ts";
 
-/** Calls without a gap slow background work, but never stop it. Each step that is let through fills the parsers. */
-const LONGEST_WAIT_MS = 1000;
+/** Under calls without a gap, background work waits this long and then has as long to itself: half of the time. */
+const TURN_MS = 200;
 /** Calls come in bursts, and files handed to the parsers between two of them would be parsed during the second. */
 const LULL_MS = 10;
 
@@ -11,6 +11,7 @@ export class CallPriority {
   /** Undefined while the way is free. */
   private closure: PromiseWithResolvers<void> | undefined;
   private lull: Timer | undefined;
+  private turnEnds = 0;
 
   take(job: Job): void {
     clearTimeout(this.lull);
@@ -30,9 +31,12 @@ export class CallPriority {
 
   /** Awaited before each small step of background work. */
   async yieldToCalls(): Promise<void> {
-    if (!this.closure) return;
+    if (!this.closure || performance.now() < this.turnEnds) return;
     const patience = Promise.withResolvers<void>();
-    const timer = setTimeout(patience.resolve, LONGEST_WAIT_MS);
+    const timer = setTimeout(() => {
+      this.turnEnds = performance.now() + TURN_MS;
+      patience.resolve();
+    }, TURN_MS);
     await Promise.race([this.closure.promise, patience.promise]);
     clearTimeout(timer);
   }

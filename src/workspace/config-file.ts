@@ -24,6 +24,7 @@ const userConfig = z.object({
   allow_writes: z.boolean().default(false),
   allow_notes: z.boolean().default(false),
   package_sources: z.boolean().default(false),
+  changes: z.enum(["auto", "poll"]).default("auto"),
   nested: z.boolean().default(false),
   deny: list.default([]),
   reveal: list.default([]),

@@ -22,6 +22,7 @@ export interface Config {
   /** Other than `all`, only the aliases are seen; with `select`, each only once a client has selected it. */
   access: UserConfig["access"];
   servesModel: boolean;
+  isServer: boolean;
   allowWrites: boolean;
   allowNotes: boolean;
   toolsets: readonly Toolset[];
@@ -47,6 +48,8 @@ export interface ConfigRequest {
   fallBackOnCwd: boolean;
   /** A model calls the tools. Otherwise a person does, who need not select a project before reading it. */
   servesModel?: boolean;
+  /** The process stays to answer many calls, so watching for changes and indexing ahead pay. */
+  isServer?: boolean;
   env?: Environment;
 }
 
@@ -80,6 +83,7 @@ export function loadConfig(request: ConfigRequest): Config {
     aliases,
     access: settings.access === "select" && !request.servesModel ? "aliases" : settings.access,
     servesModel: request.servesModel ?? false,
+    isServer: request.isServer ?? false,
     allowWrites,
     allowNotes: allowWrites || switchedOn(env.PROJECT_LENS_ALLOW_NOTES, settings.allow_notes),
     toolsets: settings.toolsets.filter((toolset) => request.toolsets?.includes(toolset) ?? true),

@@ -81,6 +81,7 @@ export class RootWalker {
   }
 
   private refresh(job: Job, folder: Folder): void {
+    job.disk.enter(folder.path);
     const stats = job.disk.tryLstat(folder.path);
     if (stats && isUnchanged(folder.stamp, stats)) return;
     folder.stamp = stats && stampOf(stats);

@@ -2,6 +2,8 @@ import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { didYouMean } from "../base/similarity.ts";
 import { compareCodePoints, counted, quoted } from "../base/text.ts";
+import type { ChangeSource } from "./changes/change-source.ts";
+import { Remembered } from "./changes/remembered.ts";
 import type { Config } from "./config.ts";
 import { RootWalker } from "./discovery.ts";
 import { ExposedProjects } from "./lockdown.ts";
@@ -12,6 +14,11 @@ export interface Selector {
   project?: string;
   group?: string;
   scope?: "all";
+}
+
+interface Scan {
+  projects: Project[];
+  unreadable: string[];
 }
 
 /** The direct parents of projects, sorted. */
@@ -33,12 +40,18 @@ export class Registry {
   private readonly dependencies = new Map<string, Project>();
   private readonly exposed: ExposedProjects;
 
-  constructor(private readonly config: Config) {
+  private latestScan: Remembered<Scan> | undefined;
+
+  constructor(
+    private readonly config: Config,
+    private readonly changes: ChangeSource,
+  ) {
     this.exposed = new ExposedProjects(config);
     this.forget();
   }
 
   forget(): void {
+    this.latestScan?.onChange();
     this.walkers = this.config.roots.map((root) => new RootWalker(root, this.config.settings.nested));
   }
 
@@ -114,9 +127,11 @@ export class Registry {
     return this.known.paths.has(path);
   }
 
-  private scan(job: Job): Promise<{ projects: Project[]; unreadable: string[] }> {
+  private scan(job: Job): Promise<Scan> {
     job.once(this, "roots", () => this.refreshRoots(job));
-    return job.once(this.walkers, "", () => this.walk(job));
+    this.latestScan ??= new Remembered(this.changes, (job) => this.walk(job));
+    const { latestScan } = this;
+    return job.once(this.walkers, "", async () => latestScan.get(job));
   }
 
   private refreshRoots({ disk }: Job): void {
@@ -129,7 +144,7 @@ export class Registry {
     }
   }
 
-  private async walk(job: Job): Promise<{ projects: Project[]; unreadable: string[] }> {
+  private async walk(job: Job): Promise<Scan> {
     if (this.config.access !== "all") return { projects: this.exposed.current(), unreadable: [] };
     const found = new Map<string, Location>();
     const unreadable: string[] = [];

@@ -1,6 +1,8 @@
 import { Job } from "../base/job.ts";
 import { isWithin, resolveLinks } from "../base/paths.ts";
 import { CallPriority } from "./call-priority.ts";
+import { type ChangeSource, polling } from "./changes/change-source.ts";
+import { Feed } from "./changes/feed.ts";
 import type { Config } from "./config.ts";
 import { Gate } from "./gate.ts";
 import { Registry } from "./registry.ts";
@@ -9,19 +11,31 @@ import { Registry } from "./registry.ts";
 type Service = object & { close?(): void | Promise<void> };
 type ServiceClass<Instance extends Service> = new (workspace: Workspace) => Instance;
 
+function whyPolling({ settings, isServer, access }: Config): string | undefined {
+  if (settings.changes === "poll") return "the config says so";
+  if (!isServer) return "this is no server";
+  // A file is refused there once it has a second name, of which inotify says nothing.
+  if (access !== "all") return "the server is locked down";
+  return process.platform === "linux" ? undefined : "only Linux has a dependable feed";
+}
+
 /** What one process knows about the machine. It is passed to whatever needs it; nothing is global. */
 export class Workspace {
   readonly registry: Registry;
   readonly gate: Gate;
   readonly callPriority = new CallPriority();
+  readonly changes: ChangeSource;
   private readonly services = new Map<ServiceClass<Service>, Service>();
 
   constructor(readonly config: Config) {
-    this.registry = new Registry(config);
+    const problem = whyPolling(config);
+    this.changes = problem ? polling(problem) : new Feed(config.limits, this.callPriority);
+    this.registry = new Registry(config, this.changes);
     this.gate = new Gate(config);
   }
 
   newJob(signal?: AbortSignal): Job {
+    this.changes.drain();
     return new Job(this.config.limits, signal);
   }
 
@@ -47,6 +61,7 @@ export class Workspace {
   async close(): Promise<void> {
     const services = [...this.services.values()].reverse();
     this.services.clear();
+    this.changes.close();
     for (const service of services) await service.close?.();
   }
 }

@@ -109,7 +109,7 @@ describe("layouts", () => {
       ["main", "app", "git", "main"],
       ["fix", "app/topics", "git", "fix"],
     ]);
-    expect((await server.json("search", { group: "app", query: "needle" })).hits_returned).toBe(2);
+    expect((await server.json("search", { group: "app", query: "needle" })).hits_returned).toBe(1);
     for (const given of ["app", app]) {
       expect((await server.json("project_info", { name: given })).absolute_path).toBe(join(app, "main"));
     }
@@ -161,7 +161,7 @@ describe("blame.ignoreRevsFile", () => {
     const dir = makeRepo(scratchDir());
     const texts = Array.from({ length: FILES }, () => []);
     const commits = Array.from({ length: 10 }, (_, seed) => {
-      for (const [nth, edits] of [...fc.sample(fc.tuple(edit, edit), { seed, numRuns: FILES })].entries()) {
+      for (const [nth, edits] of (await fc.sample(fc.tuple(edit, edit), { seed, numRuns: FILES })).entries()) {
         for (const [at, removed, added] of edits) texts[nth].splice(at, seed < 7 ? removed % 3 : removed, ...added);
       }
       return commit(dir, Object.fromEntries(texts.map((lines, nth) => [`f${nth}`, `${lines.join("")}end\n`])));

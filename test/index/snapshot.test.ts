@@ -2,7 +2,6 @@ import { expect, test } from "bun:test";
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { Snapshots, snapshotOf } from "../../src/files/snapshot.ts";
 import { importerCounts } from "../../src/graph/modules/importer-counts.ts";
 import { modulesOf } from "../../src/graph/modules/modules.ts";
 import { Programs } from "../../src/graph/trace/resolve/program.ts";
@@ -31,7 +30,7 @@ const SHOP = {
 
 test.skipIf(!Bun.which("strace"))("a warm call stats each path of the workspace at most once", async () => {
   const root = makeWorkspace({ shop: SHOP, app: { "package.json": '{"dependencies": {"shop": "1"}}', ...filler() } });
-  const options = isolated({ cache: await builtCache(root) });
+  const options = isolated({ cache: await builtCache(root), changes: "poll" });
   const log = join(scratchDir(), "calls");
   const under = [Bun.which("strace"), "-f", "-e", "trace=%%stat", "-s", "999", "-o", log];
   await using server = await connect(root, { ...options, under });
@@ -58,29 +57,6 @@ test.skipIf(!Bun.which("strace"))("a warm call stats each path of the workspace 
     repeated.push(...own.filter((path, at) => own.indexOf(path) !== at).map((path) => `${tool} ${path}`));
   }
   expect(repeated).toEqual([]);
-});
-
-test("a source of changes says which paths to stat, and their stamps decide", async () => {
-  const root = writeProjects({ shop: SHOP });
-  await using workspace = openWorkspace(root);
-  await Bun.sleep(70);
-  const project = await workspace.project("shop");
-  let named = "unknown";
-  workspace.use(Snapshots).source = { sync: () => named };
-  const checked = async () => {
-    const job = workspace.newJob();
-    const snapshot = await snapshotOf(job, workspace, project);
-    await snapshot.check(job);
-    return snapshot;
-  };
-  await checked();
-  named = new Set();
-  const first = await checked();
-  const { version } = first;
-  for (const path of ["src/tax.ts", "src/log.ts"]) appendFileSync(join(project.path, path), "\n");
-  named = new Set(["src/tax.ts", "src/cart.ts"]);
-  expect(await checked()).toBe(first);
-  expect(first.changesSince(version).map(({ path }) => path)).toEqual(["src/tax.ts"]);
 });
 
 test("an edit keeps what it cannot have changed", async () => {

@@ -15,10 +15,10 @@ export function isolated({ cache = scratchDir(), limits, ...config } = {}) {
 }
 
 /** A workspace in this process. Hold it with `await using`. */
-export function openWorkspace(root, options) {
+export function openWorkspace(root, { isServer, ...options } = {}) {
   const { cache, env, config } = isolated(options);
   const file = join(scratchDir({ "config.json": JSON.stringify(config) }), "config.json");
-  const workspace = new Workspace(loadConfig({ roots: [root], env: { ...env, PROJECTS_MCP_CONFIG: file } }));
+  const workspace = new Workspace(loadConfig({ roots: [root], isServer, env: { ...env, PROJECTS_MCP_CONFIG: file } }));
   return Object.assign(workspace, {
     cache,
     data: async (tool, args) => (await invoke(tool, workspace, args)).data,

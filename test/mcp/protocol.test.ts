@@ -80,7 +80,7 @@ describe.each(ERAS)("with a %s client", async (era) => {
   });
 
   test("an unknown tool is an error, and resources can be listed", async () => {
-    expect(await server.error("serach", {})).toContain('Did you mean "search"?');
+    expect((await server.text("serach", {}).catch((error) => error)).message).toContain('Did you mean "search"?');
     expect((await server.client.listResources()).resources).toBeArray();
   });
 });

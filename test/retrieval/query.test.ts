@@ -110,7 +110,7 @@ describe("the budget", () => {
       return [rows.length + withheld, matched, limited_by];
     };
     expect(counts({ limit: 2, max_tokens: 20_000 })).toEqual([12, 12, "limit"]);
-    expect(counts({ max_tokens: 300 })).toEqual([12, 12, "max_tokens"]);
+    expect(counts({ max_tokens: 200, limit: 50 })).toEqual([12, 12, "max_tokens"]);
     expect(counts({ limit: 50, max_tokens: 20_000 })).toEqual([12, 12, null]);
   });
 

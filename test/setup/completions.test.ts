@@ -13,7 +13,7 @@ const candidates = (line) =>
 
 test.each([
   ["proj", ["projects"]],
-  ["search x --ig", ["--ignore-case"]],
+  ["search x --ig", ["--ignore-case", "--ignored"]],
   ["search x -p ca", ["cart", "catalog"]],
   ["search x -g ", ["shop"]],
   ["read cat", ["catalog"]],

@@ -1,7 +1,9 @@
 // An agent edits between calls, so a call after an edit to an unrelated file must cost little more than a warm one.
+
 import { appendFileSync, existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
-import { type Bench, LENS, median, output, type Server } from "../harness.ts";
+import { type Bench, LENS, output, type Server } from "../harness.ts";
+import { timeAroundEdits } from "../timing.ts";
 
 /** A symbol with a caller in `caller`, a question, and a source file that no answer involves, with code to add to it. */
 const CASES = {
@@ -34,10 +36,7 @@ const CASES = {
     code: (name: string) => `class ${name} {}`,
   },
 };
-const ROUNDS = 11;
 const MAX_RATIO = 1.5;
-/** A file that changed within the clock's last tick is read again on every call, and no agent calls that soon. */
-const PAUSE_MS = 70;
 
 type Case = (typeof CASES)[keyof typeof CASES];
 
@@ -91,27 +90,4 @@ async function measure(bench: Bench, lens: Server, project: string, root: string
       });
     }
   }
-}
-
-/** The median times of a call with and without an edit before it, taking turns, and its last reply after an edit. */
-async function timeAroundEdits(
-  edit: () => void,
-  call: () => Promise<string>,
-): Promise<{ warmMs: number; editedMs: number; text: string }> {
-  let text = "";
-  const timed = async (): Promise<number> => {
-    await Bun.sleep(PAUSE_MS);
-    const started = performance.now();
-    text = await call();
-    return performance.now() - started;
-  };
-  const [warm, edited]: [number[], number[]] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    // Untimed, so that work left over from the last edit does not count as warm time.
-    await call();
-    warm.push(await timed());
-    edit();
-    edited.push(await timed());
-  }
-  return { warmMs: median(warm), editedMs: median(edited), text };
 }

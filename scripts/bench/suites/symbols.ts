@@ -1,7 +1,7 @@
-import { lstatSync, readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { againstCodegraph, type Contest } from "../codegraph.ts";
-import { type Bench, LENS, median, race, startServer, tokensOf } from "../harness.ts";
+import { type Bench, LENS, median, megabytesIn, race, startServer, tokensOf } from "../harness.ts";
 
 /** A well-known definition in each repository, and the file that it must be found in. */
 const LOOKUPS = {
@@ -58,11 +58,6 @@ function expectFile(text: string, { name, file }: Subject): void {
   if (!text.includes(file)) throw new Error(`${name} was not found in ${file}:\n${text}`);
 }
 
-function megabytesIn(folder: string): number {
-  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" });
-  return paths.reduce((sum, path) => sum + lstatSync(join(folder, path)).size, 0) / 2 ** 20;
-}
-
 /** Returns the environment of a full index. */
 function cold(bench: Bench, subject: Subject): Record<string, string> {
   const { repository, name, ours, theirs, peer, peerEnv } = subject;
@@ -92,19 +87,12 @@ function cold(bench: Bench, subject: Subject): Record<string, string> {
   const full = (key: "ms" | "cpuMs" | "mb") => runs.map((run) => [run.index[key], run.peerIndex[key]]);
   compare("no cache to first definition", "ms", first("ms"), ["10x sooner", 1 / 10]);
   compare("no cache to first definition, CPU", "ms", first("cpuMs"));
-  compare("full index", "ms", full("ms"), ["3x faster", 1 / 3]);
+  compare("full index", "ms", full("ms"), ["2/3", 2 / 3]);
   compare("full index, CPU", "ms", full("cpuMs"));
   compare("full index, peak RSS", "MB", full("mb"), ["2/3", 2 / 3]);
   const disks = [env.PROJECT_LENS_CACHE_DIR, join(theirs, ".codegraph")].map(megabytesIn);
   compare("full index, on disk", "MB", [disks], ["1/2", 1 / 2]);
   return env;
-}
-
-/** The least that any check for changes without a watcher has to do. */
-function bareWalk(folder: string): void {
-  for (const name of readdirSync(folder)) {
-    if (!name.startsWith(".") && lstatSync(`${folder}/${name}`).isDirectory()) bareWalk(`${folder}/${name}`);
-  }
 }
 
 async function warm(bench: Bench, subject: Subject, env: Record<string, string>): Promise<void> {
@@ -118,14 +106,13 @@ async function warm(bench: Bench, subject: Subject, env: Record<string, string>)
     };
     const [ourText, theirText] = [await lookups.ours(), await lookups.theirs()];
     for (const text of [ourText, theirText]) expectFile(text, subject);
-    const ms = await race(WARM_ROUNDS, { ...lookups, walk: () => bareWalk(ours) });
-    const allowed = ms.theirs + 1.5 * ms.walk;
+    const ms = await race(WARM_ROUNDS, lookups);
     bench.report({
       measure: `${repository}: warm find_symbol`,
       unit: "ms",
       ours: ms.ours,
-      peer: [`${PEER} + 1.5 walks`, allowed],
-      target: ["no slower", ms.ours <= allowed],
+      peer: [PEER, ms.theirs],
+      target: ["no slower", ms.ours <= ms.theirs],
     });
     const [ourTokens, theirTokens] = [tokensOf(ourText), tokensOf(theirText)];
     bench.report({

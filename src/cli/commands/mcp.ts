@@ -41,7 +41,13 @@ export const command: Command = {
     const toolsets = flags.toolsets
       ? valuesOf(flags, "toolsets").flatMap((list) => list.split(",").map(toolsetNamed))
       : undefined;
-    const workspace = await openWorkspace({ roots: positionals, toolsets, fallBackOnCwd: false, servesModel: true });
+    const workspace = await openWorkspace({
+      roots: positionals,
+      toolsets,
+      fallBackOnCwd: false,
+      servesModel: true,
+      isServer: true,
+    });
     const options = { audit: flags.audit === true, isLean: flags.lean === true };
     const onListening = (url: string): void => {
       out.line(url);

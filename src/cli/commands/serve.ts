@@ -11,7 +11,7 @@ export const command: Command = {
   examples: ["serve", "serve ~/code --port 8000"],
   async run({ flags, positionals, out, servers, openWorkspace }) {
     const port = portOf(flags, DEFAULT_PORT);
-    await servers.explorer(await openWorkspace({ roots: positionals }), port, (address) => {
+    await servers.explorer(await openWorkspace({ roots: positionals, isServer: true }), port, (address) => {
       if (out.isTerminal) out.line("The explorer is at ", [address, "cyan"], ["  (Ctrl+C stops it)", "dim"]);
       else out.line(address);
       out.flush();

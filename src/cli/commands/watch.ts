@@ -22,7 +22,7 @@ export const command: Command = {
   examples: ["watch", "watch billing --interval 10"],
   async run(invocation) {
     const intervalMs = secondsFrom(valuesOf(invocation.flags, "interval").at(-1)) * 1000;
-    const workspace = await invocation.openWorkspace();
+    const workspace = await invocation.openWorkspace({ isServer: true });
     await Promise.race([terminationSignal(), keepIndexing(workspace, invocation, intervalMs)]);
     return EXIT.found;
   },
@@ -34,10 +34,7 @@ function secondsFrom(given: string | undefined): number {
   throw new LensError(`Invalid --interval ${quoted(given ?? "")}; give a number of seconds, up to ${MAX_SECONDS}.`);
 }
 
-/**
- * Polls for changes with the check that every call makes. File watchers run out on large workspaces, and miss network
- * disks.
- */
+/** Repeats the check that every call makes. */
 async function keepIndexing(workspace: Workspace, invocation: Invocation, intervalMs: number): Promise<never> {
   const { out } = invocation;
   const indexer = workspace.use(Indexer);

@@ -8,13 +8,13 @@ export interface Batch {
   paths: string;
 }
 
-const NUMBERS = 4;
+const NUMBERS = 5;
 
 export function statFiles(tree: string, paths: readonly string[], lstat = tryLstat): Float64Array<ArrayBuffer> {
   const packed = new Float64Array(paths.length * NUMBERS).fill(Number.NaN);
   for (let index = 0; index < paths.length; index++) {
     const stats = lstat(`${tree}/${paths[index]}`);
-    if (stats) packed.set([stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino], index * NUMBERS);
+    if (stats) packed.set([stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino, stats.nlink], index * NUMBERS);
   }
   return packed;
 }
@@ -27,5 +27,6 @@ export function statsAt(packed: Float64Array, index: number): FileStats | undefi
     mtimeMs: packed[at + 1] as number,
     ctimeMs: packed[at + 2] as number,
     ino: packed[at + 3] as number,
+    nlink: packed[at + 4] as number,
   };
 }

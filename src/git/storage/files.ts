@@ -104,6 +104,7 @@ export class GitFiles {
 
   /** Empty when no folder is there. */
   list(path: string): Dirent[] {
+    this.disk.enter(path);
     const found = this.locate(path);
     return found?.stats.isDirectory() ? attempt(path, () => readdirSync(found.realPath, { withFileTypes: true })) : [];
   }

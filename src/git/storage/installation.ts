@@ -75,6 +75,6 @@ export function findInstallation(host: Host): Installation {
 
 export function installationOf(job: Job): Installation {
   return job.once(THIS_HOST, "", () =>
-    findInstallation({ ...THIS_HOST, exists: (path) => Boolean(job.disk.tryStat(path)) }),
+    findInstallation({ ...THIS_HOST, exists: (path) => Boolean(job.disk.observedBy(undefined).tryStat(path)) }),
   );
 }

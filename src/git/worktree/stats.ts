@@ -17,17 +17,18 @@ export class WorkTreeStats {
   constructor(private readonly repo: Repository) {
     this.trustsModes = repo.config.flag("core.filemode") ?? true;
     this.hasLinks = repo.config.flag("core.symlinks") ?? true;
+    repo.files.disk.enter(repo.workTree);
   }
 
   of(path: ByteString): Stats | undefined {
     const fetched = this.fetched.get(path);
     if (fetched) {
       this.fetched.delete(path);
-      return fetched;
+      return this.noted(fetched);
     }
     if (!this.isDirectory(folderOf(path))) return undefined;
     try {
-      return this.repo.files.disk.lstat(diskPath(this.repo.workTree, path) as string);
+      return this.noted(this.repo.files.disk.lstat(diskPath(this.repo.workTree, path) as string));
     } catch (error) {
       if (errorCode(error) === "ENAMETOOLONG") return undefined;
       throw error;
@@ -57,6 +58,15 @@ export class WorkTreeStats {
 
   /** Looks once, however often it is asked. */
   ofDirectory(path: ByteString): Stats | undefined {
-    return this.directories.getOrInsertComputed(path, () => this.of(path));
+    return this.directories.getOrInsertComputed(path, () => {
+      if (this.isDirectory(folderOf(path))) this.repo.files.disk.enter(diskPath(this.repo.workTree, path) as string);
+      return this.of(path);
+    });
+  }
+
+  /** A write through a file's other name is reported to that name's folder alone. */
+  private noted(stats: Stats | undefined): Stats | undefined {
+    if (stats?.isFile() && stats.nlink > 1) this.repo.files.disk.observer?.distrust();
+    return stats;
   }
 }

@@ -1,6 +1,5 @@
 import type { ByteString } from "../../base/byte-string.ts";
 import { LensError } from "../../base/errors.ts";
-import { tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { diskPath, displayPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
@@ -10,8 +9,9 @@ import { loadWorkTreeFile } from "./rule-files.ts";
 
 /** The repository checked out at `path`; undefined when the folder has no `.git`, or one that git would pass over. */
 export function repositoryAt(repo: Repository, path: ByteString): Repository | undefined {
-  const dotGit = tryLstat(diskPath(repo.workTree, `${path}/.git`) as string);
-  const has = (name: string): boolean => !!tryLstat(diskPath(repo.workTree, `${path}/.git/${name}`) as string);
+  const { disk } = repo.files;
+  const dotGit = disk.tryLstat(diskPath(repo.workTree, `${path}/.git`) as string);
+  const has = (name: string): boolean => !!disk.tryLstat(diskPath(repo.workTree, `${path}/.git/${name}`) as string);
   if (!dotGit || (dotGit.isDirectory() && !["HEAD", "objects", "refs"].every(has))) return undefined;
   const workTree = diskPath(repo.workTree, path);
   if (typeof workTree !== "string")

@@ -1,5 +1,4 @@
 import { type ByteString, foldCase, isAscii, toByteString } from "../../base/byte-string.ts";
-import { tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
 import { corrupt } from "../errors.ts";
@@ -76,7 +75,7 @@ export function trackedSetOf(job: Job, repo: Repository): TrackedSet {
   };
   const present = sparseDirectories
     .getOrInsertComputed(index, () => index.entries.filter(({ mode }) => mode === Mode.tree))
-    .filter(({ path }) => tryLstat(diskPath(repo.workTree, path) as string));
+    .filter(({ path }) => repo.files.disk.tryLstat(diskPath(repo.workTree, path) as string));
   const version = [index.digest, spelling.ignoreCase, spelling.precompose, ...present.map(({ path }) => path)].join(
     "\0",
   );

@@ -16,7 +16,7 @@ export function completeAll(written: readonly Package[]): Package[] {
   const plugins = new Map(written.map((found) => [found.pluginId, found]));
   const poms = new Poms(written);
   return written.map((own) => {
-    if (isPom(own)) return poms.complete(own);
+    if (own.parent || own.boms?.length) return poms.complete(own);
     const applied = new Set([own]);
     for (const { plugins: ids = [] } of applied) for (const id of ids) applied.add(plugins.get(id) ?? own);
     const around = foldersUpFrom(own.folder).flatMap((above) => byFolder.get(`${own.ecosystem} ${above}`) ?? []);

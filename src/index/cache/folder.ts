@@ -1,9 +1,14 @@
-// The layout of the cache: a folder for each repository and format, which holds a database, a label and a
-// inverted index for each worktree.
+// The layout of the cache: a folder for each repository and format, which holds a database, a label, and an
+// inverted index and a gram file for each worktree.
+
 import { readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isMissing } from "../../base/errors.ts";
+import { isMissing, LensError } from "../../base/errors.ts";
 import { makePrivateDirectory, tryLstat } from "../../base/files.ts";
+import type { Job } from "../../base/job.ts";
+import { Repositories } from "../../git/repositories.ts";
+import type { Project } from "../../workspace/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { FORMAT } from "./schema.ts";
 
 /** Says whose index this is. Its mtime is when the index was last opened. */
@@ -30,6 +35,21 @@ export function folderFor(cacheDir: string, repository: string): string {
 
 export function invertedIndexIn(folder: string, tree: string): string {
   return join(folder, `${shortHash(tree)}.inverted`);
+}
+
+export function gramFileIn(folder: string, tree: string): string {
+  return join(folder, `${shortHash(tree)}.grams`);
+}
+
+/** What a project's index is kept under. Worktrees of one repository share it. */
+export function repositoryOf(job: Job, workspace: Workspace, project: Project): string {
+  if (project.vcs !== "git") return project.path;
+  try {
+    return workspace.use(Repositories).open(job, project.path).commonDir;
+  } catch (error) {
+    if (error instanceof LensError) return project.path; // Its files are still worth indexing.
+    throw error;
+  }
 }
 
 function shortHash(text: string): string {

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 const ROOTS = [
   "src/index/parsing/parse.worker.ts",
   "src/index/inverted/segment.ts",
+  "src/index/grams/gram-file.ts",
   "src/index/cache/schema.ts",
   "package.json",
 ];

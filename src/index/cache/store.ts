@@ -5,7 +5,7 @@ import type { Stamp } from "../../base/stamp.ts";
 import type { Analysis } from "../analyses.ts";
 import { Content } from "../content.ts";
 import { BUSY, Connection, DamagedIndex } from "./connection.ts";
-import { invertedIndexIn } from "./folder.ts";
+import { gramFileIn, invertedIndexIn } from "./folder.ts";
 
 /** What a file held when it had this stamp. */
 export interface FileRecord {
@@ -84,6 +84,12 @@ export class Store {
     });
   }
 
+  hashesWith({ name }: Pick<Analysis, "name">): Set<string> {
+    return new Set(
+      this.read((db) => db.query("SELECT hash FROM analyses WHERE name = ?").values(name).flat() as string[]),
+    );
+  }
+
   saveContent(content: Content): void {
     const { hash, packed } = content;
     const sql = `INSERT INTO contents (hash, checksum, packed) VALUES (?, ?, ?)
@@ -119,7 +125,8 @@ export class Store {
         if (!isGone(path)) continue;
         db.query("DELETE FROM files WHERE tree = ?").run(id);
         db.query("DELETE FROM trees WHERE id = ?").run(id);
-        rmSync(invertedIndexIn(this.connection.folder, path), { force: true });
+        for (const fileIn of [invertedIndexIn, gramFileIn])
+          rmSync(fileIn(this.connection.folder, path), { force: true });
       }
       db.run(`DELETE FROM contents WHERE id IN (
         SELECT id FROM contents WHERE hash NOT IN (SELECT hash FROM files)

@@ -1,10 +1,9 @@
-import { LensError, reasonOf } from "../../base/errors.ts";
+import { reasonOf } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { warn } from "../../base/log.ts";
-import { Repositories } from "../../git/repositories.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { folderFor } from "./folder.ts";
+import { folderFor, repositoryOf } from "./folder.ts";
 import { Store, type StoreOwner } from "./store.ts";
 import { pruneCache, wasPrunedToday } from "./upkeep.ts";
 
@@ -28,7 +27,7 @@ export class Stores implements StoreOwner {
 
   /** Worktrees of one repository get the same store. */
   of(job: Job, project: Project): Store {
-    const repository = this.repositoryOf(job, project);
+    const repository = repositoryOf(job, this.workspace, project);
     const folder = (): string => folderFor(this.workspace.config.cacheDir, repository);
     return this.byRepository.getOrInsertComputed(repository, () => new Store(folder(), repository, this));
   }
@@ -81,15 +80,5 @@ export class Stores implements StoreOwner {
     store.connection.close();
     this.open.delete(store);
     if (store === this.latest) this.latest = undefined;
-  }
-
-  private repositoryOf(job: Job, project: Project): string {
-    if (project.vcs !== "git") return project.path;
-    try {
-      return this.workspace.use(Repositories).open(job, project.path).commonDir;
-    } catch (error) {
-      if (error instanceof LensError) return project.path; // Its files are still worth indexing.
-      throw error;
-    }
   }
 }

@@ -12,7 +12,11 @@ export class DamagedBlock extends Error {}
  * The old file serves until the new one is whole. The draft has a fixed name, so killed processes leave at most one. Of
  * two writers one may then put the other's unfinished draft in place, which has no table and so counts as absent.
  */
-export async function writeBlocks(path: string, version: number, blocks: AsyncIterable<Uint8Array[]>): Promise<void> {
+export async function writeBlocks(
+  path: string,
+  version: number,
+  blocks: AsyncIterable<Uint8Array[]> | Uint8Array[][],
+): Promise<void> {
   const draft = `${path}.draft`;
   rmSync(draft, { force: true, recursive: true });
   const fd = openSync(draft, "wx", 0o600);

@@ -1,13 +1,15 @@
 // The work of a parser thread: turning one file into its row of the index, or into the result of an analysis.
+
 import { packJson } from "../../base/packed-json.ts";
 import { sampleOf } from "../../base/text.ts";
 import { tokenWeight } from "../../base/tokens.ts";
 import { languageOf } from "../../languages/index.ts";
-import { extractFacts } from "../../syntax/extract.ts";
-import { ParseTimeoutError } from "../../syntax/parser.ts";
+import type { FileFacts } from "../../languages/shared/facts.ts";
+import { extractFacts, factsOfTree } from "../../syntax/extract.ts";
+import { ParseTimeoutError, withTree } from "../../syntax/parser.ts";
 import { skipReason } from "../../syntax/skip.ts";
 import { shownText } from "../../workspace/gate.ts";
-import { ANALYSES } from "../analyses.ts";
+import { ANALYSES, LINKS, USAGE } from "../analyses.ts";
 import { packContent, type SkipReason, skippedSummary } from "../content.ts";
 import { wordHashes } from "../words.ts";
 import { packPostings } from "./pack-postings.ts";
@@ -16,7 +18,7 @@ import type { Outcome, Request } from "./pool.ts";
 export async function perform(request: Request): Promise<Outcome> {
   const text = shownText(request.bytes);
   try {
-    return { packed: await (request.analysis ? analyse(request, text) : digest(request, text)) };
+    return request.analysis ? { packed: await analyse(request, text) } : await digest(request, text);
   } catch (error) {
     if (error instanceof ParseTimeoutError) return { failure: "too slow" };
     throw error;
@@ -29,15 +31,42 @@ async function analyse({ analysis, path, deadlineMs }: Request, text: string): P
   return packJson((await run(path, text, { deadlineMs })) ?? null);
 }
 
-async function digest({ path, bytes, deadlineMs, evenGenerated }: Request, text: string): Promise<Uint8Array> {
+async function factsAndAnalyses(
+  { path, deadlineMs, withAnalyses }: Request,
+  text: string,
+): Promise<[FileFacts, [string, Uint8Array][]]> {
+  const language = languageOf(path, text);
+  if (!withAnalyses || !language?.grammar) return [await extractFacts(path, text, { deadlineMs }), []];
+  const { usageOfTree } = await import("../../syntax/usage/extract.ts");
+  const links = packJson(await (await LINKS.load())(path, text, { deadlineMs }));
+  return withTree({ language, text }, { deadlineMs }, async (parsed) => {
+    const facts = factsOfTree(parsed, text);
+    // A reader that fails must not cost the file its definitions. The call that needs its usage will say why.
+    const usage = await usageOfTree(parsed, text, facts).catch(() => undefined);
+    return [
+      facts,
+      usage
+        ? [
+            [LINKS.name, links],
+            [USAGE.name, packJson(usage)],
+          ]
+        : [],
+    ];
+  });
+}
+
+async function digest(request: Request, text: string): Promise<Outcome> {
+  const { path, bytes, evenGenerated } = request;
   const words = wordHashes(text);
   const tokens = sampledTokens(text);
   const skipped: SkipReason | undefined = skipReason(path, text);
   if (skipped && !(evenGenerated && skipped === "generated")) {
     const language = languageOf(path, text)?.id ?? "text";
-    return packContent({ summary: { ...skippedSummary(path, bytes.length, skipped), language, tokens }, words });
+    return {
+      packed: packContent({ summary: { ...skippedSummary(path, bytes.length, skipped), language, tokens }, words }),
+    };
   }
-  const facts = await extractFacts(path, text, { deadlineMs });
+  const [facts, analyses] = await factsAndAnalyses(request, text);
   const { language, hasErrors, definitions, header } = facts;
   const names = `\n${[...new Set(definitions.map(({ shortName }) => shortName))].join("\n")}\n`;
   const summary = {
@@ -49,7 +78,7 @@ async function digest({ path, bytes, deadlineMs, evenGenerated }: Request, text:
     names,
     header,
   };
-  return packContent({ summary, words, postings: packPostings(path, text, facts), facts });
+  return { packed: packContent({ summary, words, postings: packPostings(path, text, facts), facts }), analyses };
 }
 
 /** Estimating a whole text costs a fifth as much as parsing it, so a long one is judged by evenly spread pieces. */

@@ -11,10 +11,12 @@ export interface Request {
   /** The name of an analysis to run. Without one, the file is digested into a packed `Content`. */
   analysis?: string;
   evenGenerated?: boolean;
+  /** Also makes the analyses that graphs need, from the same tree. */
+  withAnalyses?: boolean;
 }
 
 export type Outcome =
-  | { packed: Uint8Array; failure?: undefined }
+  | { packed: Uint8Array; analyses?: [name: string, packed: Uint8Array][]; failure?: undefined }
   | {
       failure: "too slow" | "parser failed";
       reason?: string;

@@ -1,4 +1,5 @@
 import { languageOf } from "../../languages/index.ts";
+import type { FileFacts } from "../../languages/shared/facts.ts";
 import { Syntax } from "../../languages/shared/syntax-tree.ts";
 import { Builder } from "../../languages/shared/usage-builder.ts";
 import type { Usage } from "../../languages/shared/usage-form.ts";
@@ -10,18 +11,21 @@ import { GenericReader } from "./generic.ts";
 export async function extractUsage(path: string, text: string, options: ParseOptions): Promise<Usage> {
   const language = languageOf(path, text);
   if (!language?.grammar) return new Builder({}).usage;
-  return withTree({ language, text }, options, async (parsed) => {
-    const usage = await usageOfTree(parsed, text);
-    usage.isIncomplete ||= parsed.hasErrors;
-    return usage;
-  });
+  return withTree({ language, text }, options, (parsed) => usageOfTree(parsed, text));
+}
+
+/** For a caller of `withTree` that has more to read from the tree, and may have its facts already. */
+export async function usageOfTree(parsed: Parsed, text: string, facts?: FileFacts): Promise<Usage> {
+  const usage = await read(parsed, text, facts);
+  usage.isIncomplete ||= parsed.hasErrors;
+  return usage;
 }
 
 /** The readers are the grammar's, so a script inside a page is read as the language that it is written in. */
-async function usageOfTree(parsed: Parsed, text: string): Promise<Usage> {
+async function read(parsed: Parsed, text: string, facts?: FileFacts): Promise<Usage> {
   const { grammar } = parsed;
   const root = Syntax.of(parsed);
-  if (!grammar.usage) return new GenericReader(root, factsOfTree(parsed, text), grammar).read();
+  if (!grammar.usage) return new GenericReader(root, facts ?? factsOfTree(parsed, text), grammar).read();
   const builder = new Builder(await grammar.usage());
   builder.visitAll(root.children);
   return builder.usage;

@@ -1,0 +1,16 @@
+import type { Job } from "../../base/job.ts";
+import type { FileSet } from "../../files/snapshot.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { GramIndexes } from "./gram-indexes.ts";
+import { requiredBy } from "./required.ts";
+
+/** The candidates for a regex: of some sets, the files in which one of the patterns could match, in any case. */
+export async function filesThatMayMatch(
+  job: Job,
+  workspace: Workspace,
+  sets: readonly FileSet[],
+  patterns: readonly string[],
+): Promise<readonly FileSet[]> {
+  const required = sets.length > 0 ? requiredBy(patterns) : undefined;
+  return required ? workspace.use(GramIndexes).narrow(job, sets, required) : sets;
+}
