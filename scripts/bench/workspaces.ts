@@ -66,19 +66,34 @@ function sourceFiles(corpus: string): string[] {
     .split("\n");
 }
 
-/** Every file differs from every other, by a comment and by a function in the first of each repository. */
+/** The `index`th run of the corpus's files. A comment makes each differ from its other copies. */
+function copyFiles(path: string, corpus: string, files: readonly string[], index: number): void {
+  for (let n = 1; n < FILES_EACH; n++) {
+    const source = files[(index * FILES_EACH + n) % files.length] as string;
+    const target = join(path, ...source.slice(corpus.length).split("/").slice(-3));
+    mkdirSync(dirname(target), { recursive: true });
+    const copy = `${readFileSync(source, "utf8")}\n${/py|rb/.test(extname(source)) ? "#" : "//"} copy ${index}\n`;
+    writeFileSync(Bun.file(target).size > 0 ? join(dirname(target), `n${n}${extname(source)}`) : target, copy);
+  }
+}
+
+/** Each repository has one function that no other has. */
 export function replicatedWorkspace(root: string, corpus: string, size: number): void {
   const files = sourceFiles(corpus);
   for (let index = 0; index < size; index++) {
     const path = join(root, `team${index % 20}`, `service-${index}`);
-    for (let n = 1; n < FILES_EACH; n++) {
-      const source = files[(index * FILES_EACH + n) % files.length] as string;
-      const target = join(path, ...source.slice(corpus.length).split("/").slice(-3));
-      mkdirSync(dirname(target), { recursive: true });
-      const copy = `${readFileSync(source, "utf8")}\n${/py|rb/.test(extname(source)) ? "#" : "//"} copy ${index}\n`;
-      writeFileSync(Bun.file(target).size > 0 ? join(dirname(target), `n${n}${extname(source)}`) : target, copy);
-    }
+    copyFiles(path, corpus, files, index);
     writeFileSync(join(path, "entry.py"), `def start_service_${index}():\n    return ${index}\n`);
     commitEverything(path);
   }
+}
+
+/** The same files as one project. */
+export function replicatedProject(root: string, corpus: string, fileCount: number): void {
+  const files = sourceFiles(corpus);
+  for (let index = 0; index < fileCount / FILES_EACH; index++)
+    copyFiles(join(root, `part${index}`), corpus, files, index);
+  mkdirSync(join(root, "entry"));
+  writeFileSync(join(root, "entry/start.py"), "def start_everything():\n    return 1\n");
+  writeFileSync(join(root, "entry/main.py"), "from .start import start_everything\n\nstart_everything()\n");
 }

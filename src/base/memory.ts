@@ -8,10 +8,6 @@ const WATCHED_FROM_BYTES = 320 * MIB;
 const ALLOWED_GROWTH = 1.02;
 /** The share of elapsed time that forced collections may take. */
 const TIME_SHARE = 0.15;
-/**
- * Just under the memory budget, collections may take more time, to stay within it. Past the budget that gains nothing.
- */
-const NEAR_BUDGET = { from: 400 * MIB, to: 500 * MIB, timeShare: 0.6 };
 
 let leastSinceCollection = 0;
 let last = { began: 0, tookMs: 0 };
@@ -24,8 +20,7 @@ export function collectIfGrown(): void {
   const [began, resident] = [performance.now(), process.memoryUsage.rss()];
   leastSinceCollection = Math.min(leastSinceCollection, resident);
   if (resident < Math.max(WATCHED_FROM_BYTES, leastSinceCollection * ALLOWED_GROWTH)) return;
-  const share = resident >= NEAR_BUDGET.from && resident < NEAR_BUDGET.to ? NEAR_BUDGET.timeShare : TIME_SHARE;
-  if (last.tookMs > (began - last.began) * share) return;
+  if (last.tookMs > (began - last.began) * TIME_SHARE) return;
   Bun.gc(true);
   leastSinceCollection = process.memoryUsage.rss();
   last = { began, tookMs: performance.now() - began };

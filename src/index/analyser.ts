@@ -14,6 +14,11 @@ import { Indexer } from "./indexer.ts";
 const UNPACKED_GROWTH = 12;
 const MIN_RESULT_BYTES = 256;
 
+export interface AnalyserOptions {
+  /** False for a caller that keeps what it needs of the results itself. */
+  isKept?: boolean;
+}
+
 /** Runs analyses in the parser threads, and remembers their results by content, in the store and in bounded memory. */
 export class Analyser {
   private readonly indexer: Indexer;
@@ -30,6 +35,7 @@ export class Analyser {
     project: Project,
     analysis: Analysis<Result>,
     files: readonly HashedFile[],
+    { isKept = true }: AnalyserOptions = {},
   ): Promise<Map<string, Result>> {
     const keyOf = ({ path }: HashedFile): string => `${analysis.name} ${project.path}/${path}`;
     const found = new Map(files.map((file) => [file.path, this.results.get(keyOf(file), file.hash)]));
@@ -45,7 +51,7 @@ export class Analyser {
         return job.omit(`${project.label}: ${file.path} was not analysed (${packed}).`);
       }
       const result = { value: unpackJson(packed) };
-      this.results.set(keyOf(file), file.hash, result, packed.length * UNPACKED_GROWTH + MIN_RESULT_BYTES);
+      if (isKept) this.results.set(keyOf(file), file.hash, result, packed.length * UNPACKED_GROWTH + MIN_RESULT_BYTES);
       found.set(file.path, result);
     });
     const late = missing.filter(({ path }) => !found.get(path) && !failed.has(path)).length;

@@ -51,7 +51,7 @@ export interface Parts {
 const HEADER_BYTES = 12;
 const NO_WORDS = -1;
 /** How many definitions stay unpacked. */
-const UNPACKED_DEFINITIONS = 100_000;
+const UNPACKED_DEFINITIONS = 40_000;
 const BYTES_PER_TOKEN = 4;
 
 const unpacked = new Lru<string, FileFacts>(UNPACKED_DEFINITIONS);
@@ -120,7 +120,8 @@ export class Content {
     let facts = unpacked.get(this.hash);
     if (!facts) {
       facts = unpackJson<FileFacts>(this.packedFacts);
-      unpacked.set(this.hash, facts, facts.definitions.length + facts.imports.length + 1);
+      const weight = facts.definitions.length + facts.imports.length + 1;
+      unpacked.set(this.hash, facts, Math.min(weight, UNPACKED_DEFINITIONS / 2));
     }
     return facts;
   }

@@ -4,7 +4,7 @@ import type { Snapshot } from "../files/snapshot.ts";
 import type { Definition, FileFacts } from "../languages/shared/facts.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { Analyser } from "./analyser.ts";
+import { Analyser, type AnalyserOptions } from "./analyser.ts";
 import type { Analysis } from "./analyses.ts";
 import type { Content, IndexedFile } from "./content.ts";
 import type { FileTable } from "./file-table.ts";
@@ -137,7 +137,12 @@ export class ProjectIndex {
   }
 
   /** An analysis of each of these files. Those that are missing from the map are reported to the job. */
-  analyse<Result>(job: Job, analysis: Analysis<Result>, paths: Iterable<string>): Promise<Map<string, Result>> {
+  analyse<Result>(
+    job: Job,
+    analysis: Analysis<Result>,
+    paths: Iterable<string>,
+    options?: AnalyserOptions,
+  ): Promise<Map<string, Result>> {
     const { project } = this;
     const files = [...new Set(paths)].flatMap((path) => {
       const file = this.fileAt(path);
@@ -145,7 +150,7 @@ export class ProjectIndex {
         job.omitFile({ project, path }, `was skipped (${file.skipped})`);
       return file && !file.skipped ? [{ path, hash: file.hash }] : [];
     });
-    return this.workspace.use(Analyser).run(job, project, analysis, files);
+    return this.workspace.use(Analyser).run(job, project, analysis, files, options);
   }
 
   /** Whether a later view found just what this holds. */

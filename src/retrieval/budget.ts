@@ -28,6 +28,8 @@ export interface Snippet {
   /** With its heading. */
   tokens: number;
   isCut: boolean;
+  /** A weak hit with no matching line, of which the text of a reply shows only the place. */
+  isPointer: boolean;
 }
 
 export interface Packed {
@@ -60,9 +62,16 @@ export function pack(texts: Texts, found: Found, queryTerms: readonly WeighedQue
   shareOut(strong, Math.max(0, Math.min(spare, wanted)));
   let unspent = 0;
   const snippets = drafts.map(({ passage, symbol, excerpts, headingTokens, allowance, isStrong }): Snippet => {
-    const excerpt = isStrong ? excerpts.within(allowance + unspent) : excerpts.anchorWithin(allowance);
+    const excerpt = isStrong ? excerpts.within(allowance + unspent) : excerpts.lineWithin(allowance);
     if (isStrong) unspent += allowance - excerpt.tokens;
-    return { ...excerpt, passage, symbol, tokens: Math.ceil(excerpt.tokens + headingTokens) };
+    const isPointer = !isStrong && passage.anchor === undefined;
+    return {
+      ...excerpt,
+      passage,
+      symbol,
+      isPointer,
+      tokens: Math.ceil((isPointer ? 0 : excerpt.tokens) + headingTokens),
+    };
   });
   const withheld = found.total - snippets.length - unshowable;
   const hitLimit = withheld > 0 && snippets.length === ceilings.limit;
@@ -100,7 +109,7 @@ function admit(
     const headingTokens = tokenWeight(`${above}${headingOf(path, [start, end], symbol, [start, end])}\n`);
     const room = spare - headingTokens;
     const isStrong = isStrongAfter(drafts, passage, ceilings);
-    const useful = isStrong ? Math.min(excerpts.wholeTokens, USEFUL_TOKENS) : excerpts.anchorWithin(LINE_TOKENS).tokens;
+    const useful = isStrong ? Math.min(excerpts.wholeTokens, USEFUL_TOKENS) : excerpts.lineWithin(LINE_TOKENS).tokens;
     const least = drafts.length === 0 ? Math.min(useful, LEAST_TOKENS) : useful;
     if (room < least) return { drafts, spare, unshowable, isFull: true };
     const allowance = Math.min(useful, room);

@@ -64,13 +64,11 @@ export class Excerpts {
     };
   }
 
-  /** The anchor's line alone; with no anchor, only the passage's range. */
-  anchorWithin(tokens: number): Excerpt {
+  /** One line: the anchor, or else the declaration. */
+  lineWithin(tokens: number): Excerpt {
     const { first, lines, focus } = this;
-    if (focus.anchor === undefined)
-      return { start: first, end: first + lines.length - 1, text: "", tokens: 0, isCut: false };
-    const line = lines.slice(focus.anchor - first, focus.anchor - first + 1);
-    const excerpt = new Excerpts(line, focus.anchor, focus).within(tokens);
+    const at = Math.min(focus.anchor ?? focus.declaration ?? first, first + lines.length - 1);
+    const excerpt = new Excerpts(lines.slice(at - first, at - first + 1), at, focus).within(tokens);
     return { ...excerpt, isCut: excerpt.isCut || lines.length > 1 };
   }
 

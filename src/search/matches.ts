@@ -1,19 +1,21 @@
 // Turns what ripgrep found in raw bytes into the hits of the text that a reply would show. A file whose hits touch a
 // token or another encoding is decoded, masked and searched again. Only that second search counts, so no pattern can
 // learn anything about a token from whether it hits.
+
 import { isAscii, isUtf8 } from "node:buffer";
 import { LensError, reasonOf } from "../base/errors.ts";
 import { readHead, readRegularFile } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
-import { decodeText, isBinary, normalizeLineEnds } from "../base/text.ts";
+import { isBinary, SNIFF_BYTES } from "../base/text.ts";
 import type { ProjectFile } from "../files/ripgrep/batch.ts";
 import type { Engine } from "../files/ripgrep/engine.ts";
 import { locate, type Spot } from "../files/ripgrep/locate.ts";
 import { matchesRawBytes } from "../files/ripgrep/pattern.ts";
 import { endedEarly, SKIPPED_AS_BINARY, TIME_RAN_OUT } from "../files/scan.ts";
-import { KEY_BLOCK_HINT, maskTokens, tokensIn } from "../workspace/masking.ts";
+import { KEY_BLOCK_HINT, tokensIn } from "../workspace/masking.ts";
 import { linesAround, MASK_BYTE } from "./excerpt.ts";
 import type { Patterns } from "./patterns.ts";
+import { countLines, searchableAround, searchableText } from "./searchable-text.ts";
 
 /** A file and the lines that ripgrep matched in its raw bytes. */
 export interface RawMatch {
@@ -74,13 +76,21 @@ export class MatchReader {
     try {
       if (needed > read_bytes) throw new LensError(`line ${last.line} lies past the read_bytes limit`);
       const { multiline } = options.patterns;
-      const bytes = multiline ? readRegularFile(file.absolute, read_bytes) : readHead(file.absolute, needed);
+      const isFar = needed > RECHECK_BATCH.bytes;
+      const bytes = multiline
+        ? readRegularFile(file.absolute, read_bytes)
+        : readHead(file.absolute, isFar ? SNIFF_BYTES : needed);
       if (isBinary(bytes)) {
         if (options.reportsBinary) job.omitFile(file, SKIPPED_AS_BINARY);
         return undefined;
       }
-      if (this.canTrust(bytes, spots, bytes.length === needed)) return { file, bytes, spots };
-      return { file, bytes: searchableText(readRegularFile(file.absolute, read_bytes)), spots: [] };
+      if ((multiline || !isFar) && this.canTrust(bytes, spots, bytes.length === needed)) return { file, bytes, spots };
+      const wanted = { lines: spots.map(({ line }) => line), isOpenEnded: spots.length >= options.maxPerFile };
+      return {
+        file,
+        bytes: multiline ? searchableText(bytes) : searchableAround(file.absolute, wanted, read_bytes),
+        spots: [],
+      };
     } catch (error) {
       job.omitFile(file, `may match, but could not be read (${reasonOf(error)})`);
       return undefined;
@@ -144,18 +154,4 @@ export class MatchReader {
     job.throwIfCancelled();
     if (!enough.signal.aborted && exitCode !== 0 && exitCode !== 1) job.omitUnfinished(endedEarly(batch.length));
   }
-}
-
-/** A file as UTF-8 that ends in LF, with `MASK_BYTE` for each token. */
-function searchableText(raw: Buffer): Buffer {
-  // A lone surrogate marks the tokens, since decoded text is well-formed and never holds one.
-  const text = maskTokens(normalizeLineEnds(decodeText(raw)), "\udfff");
-  const parts = (text.endsWith("\n") ? text : `${text}\n`).split(/\udfff/u);
-  return Buffer.concat(parts.flatMap((part) => [Buffer.of(MASK_BYTE), Buffer.from(part)]).slice(1));
-}
-
-function countLines(bytes: Buffer): number {
-  let count = 0;
-  for (let at = bytes.indexOf(0x0a); at >= 0; at = bytes.indexOf(0x0a, at + 1)) count++;
-  return count;
 }

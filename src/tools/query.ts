@@ -18,6 +18,8 @@ export interface QueryData extends List<Row> {
   /** For each row. */
   row_tokens: number[];
   cut_from: (LineRange | null)[];
+  /** The positions of the rows that the text only points at. */
+  pointers?: number[];
   calls?: { project: string; file: string; symbols: string[] }[];
   signals?: (Record<string, number> | null)[];
 }
@@ -40,8 +42,8 @@ const definition = {
   description: "Ask how something works; get the few definitions that answer it.",
   alwaysLoad: true,
   lean: { omits: ["scope", "glob", "mode", "limit"] },
-  reference: `A list of \`project, file, start, end, symbol, text\`, best first. A weak hit has an empty \`text\`, or only the line
-that matched. Beside them: \`route\`; \`matched\` and \`withheld\`, in passages;
+  reference: `A list of \`project, file, start, end, symbol, text\`, best first. A weak hit has one line, and is in
+\`pointers\` if the MCP text gives only its place. Beside them: \`route\`; \`matched\` and \`withheld\`, in passages;
 \`limited_by\` (\`max_tokens\`, \`limit\` or null); \`tokens\` and \`max_tokens\`; for each row its \`row_tokens\`, and \`cut_from\`, the lines of
 its whole passage when only some fit; and \`calls\`, what the best rows call. With no selector, every project is searched. See
 [Retrieval](retrieval.md).`,
@@ -69,6 +71,7 @@ async function run(
     isBudgetGiven: given.has("max_tokens"),
   });
   const calls = reached.map(({ project, path, symbols }) => ({ project: project.label, file: path, symbols }));
+  const pointers = snippets.flatMap(({ isPointer }, index) => (isPointer ? [index] : []));
   const data: QueryData = {
     fields: ["project", "file", "start", "end", "symbol", "text"],
     rows: snippets.map(({ passage, start, end, symbol, text }) => [
@@ -90,6 +93,7 @@ async function run(
     max_tokens: args.max_tokens,
     row_tokens: snippets.map(({ tokens }) => tokens),
     cut_from: snippets.map(({ passage, isCut }) => (isCut ? [passage.start, passage.end] : null)),
+    pointers: pointers.length > 0 ? pointers : undefined,
     calls: calls.length > 0 ? calls : undefined,
     signals: args.explain ? snippets.map(({ passage }) => passage.explain?.() ?? null) : undefined,
   };
@@ -99,8 +103,9 @@ async function run(
 function render(data: QueryData, args: { project?: string }): string {
   const rows = data.rows.flatMap(([project, file, start, end, symbol, text], index) => [
     ...(args.project || project === data.rows[index - 1]?.[0] ? [] : [`# ${project}`]),
-    headingOf(file, [start, end], symbol, data.cut_from[index]),
-    ...(text === "" ? [] : [text]),
+    ...(data.pointers?.includes(index)
+      ? [headingOf(file, data.cut_from[index] ?? [start, end], symbol)]
+      : [headingOf(file, [start, end], symbol, data.cut_from[index]), text]),
   ]);
   const calls = (data.calls ?? []).map(
     ({ project, file, symbols }) => `calls ${args.project ? "" : `${project} `}${file}: ${symbols.join(", ")}`,

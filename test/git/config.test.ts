@@ -160,8 +160,11 @@ describe("blame.ignoreRevsFile", () => {
     const FILES = 12;
     const dir = makeRepo(scratchDir());
     const texts = Array.from({ length: FILES }, () => []);
-    const commits = Array.from({ length: 10 }, (_, seed) => {
-      for (const [nth, edits] of (await fc.sample(fc.tuple(edit, edit), { seed, numRuns: FILES })).entries()) {
+    const rounds = await Promise.all(
+      Array.from({ length: 10 }, (_, seed) => fc.sample(fc.tuple(edit, edit), { seed, numRuns: FILES })),
+    );
+    const commits = rounds.map((round, seed) => {
+      for (const [nth, edits] of round.entries()) {
         for (const [at, removed, added] of edits) texts[nth].splice(at, seed < 7 ? removed % 3 : removed, ...added);
       }
       return commit(dir, Object.fromEntries(texts.map((lines, nth) => [`f${nth}`, `${lines.join("")}end\n`])));

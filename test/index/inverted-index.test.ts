@@ -34,11 +34,14 @@ test("wide calls on an indexed workspace search no file", async () => {
   await Bun.sleep(70);
   const options = isolated({ limits: { query_files: 100, call_ms: 10_000 } });
   expect(lens(["index", "--root", root], options).code).toBe(0);
-  Object.assign(options.env, hangingRipgrep().env);
-  for (const name of ["Apple99x", "apple_99x", "Appel99x"]) {
+  const find = (name) => {
     const reply = call(root, "find_symbol", { name }, options);
     expect([places(reply)[0], reply.partial]).toEqual(["a/p99.md:1 Apple99x", undefined]);
-  }
+  };
+  // After a guess, the few files that may hold the word as it was typed are searched.
+  for (const name of ["apple_99x", "Appel99x"]) find(name);
+  Object.assign(options.env, hangingRipgrep().env);
+  find("Apple99x");
   const { rows, partial } = call(root, "query", { query: "how are regional taxes added" }, options);
   expect(rows[0].slice(0, 2)).toEqual(["a", "z.md"]);
   expect(partial).toEqual([expect.stringContaining("shortlist")]);

@@ -18,8 +18,7 @@ export const command = toolCommand({
         out.line([project, "cyan"], " ", [`${file}:${start}-${end}`, "magenta"], " ", [symbol ?? "", "bold"]);
       if (signals.length > 0)
         out.line(out.isTerminal ? [signals.join(", "), "yellow"] : `${path}:${start}:# ${signals.join(", ")}`);
-      if (text === "" && !out.isTerminal) out.line(`${path}:${start}:# ${symbol ?? ""} (to line ${end})`);
-      for (const [offset, line] of (text === "" ? [] : text.split("\n")).entries()) {
+      for (const [offset, line] of text.split("\n").entries()) {
         if (out.isTerminal) out.line([String(start + offset).padStart(5), "green"], `  ${line}`);
         else out.line(`${path}:${start + offset}:${line}`);
       }

@@ -17,9 +17,9 @@ export async function externalImports(graph: FileGraph, files: readonly ModuleFi
       break;
     }
     await graph.job.yieldIfDue();
-    const sources = (await graph.importsOf(file.project))
-      .unresolvedIn(file)
-      .map((source) => clip(source, MAX_SOURCE_LENGTH));
+    const imports = await graph.importsOf(file.project);
+    await imports.read(graph.job, [file]);
+    const sources = imports.unresolvedIn(file).map((source) => clip(source, MAX_SOURCE_LENGTH));
     const lost = sources.filter((source) => source.startsWith("."));
     if (lost.length > 0) graph.job.omit(`${nodeOf(file)} imports ${lost.join(", ")}, which is no visible file.`);
     for (const source of sources) if (!lost.includes(source)) external.add(source);

@@ -8,7 +8,7 @@ import type { ModuleFile } from "../modules/layout.ts";
 import { type Modules, modulesOf } from "../modules/modules.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { UnityAssets } from "../unity/assets.ts";
-import { type ImportGraph, importGraphOf, importsUnread } from "./import-graph.ts";
+import { type Given, type ImportGraph, importGraphOf } from "./import-graph.ts";
 import type { FileLink } from "./link.ts";
 
 export type Direction = "imports" | "importers" | "both";
@@ -51,7 +51,7 @@ export class FileGraph {
 
   async importsOf(project: Project): Promise<ImportGraph> {
     const modules = await this.modulesOf(project);
-    return this.graphs.get(modules) ?? this.graphs.getOrInsert(modules, await importGraphOf(this.job, modules));
+    return this.graphs.getOrInsertComputed(modules, importGraphOf);
   }
 
   private async assetsOf(project: Project): Promise<UnityAssets> {
@@ -71,16 +71,13 @@ export class FileGraph {
     );
   }
 
-  async linksFrom(files: readonly ModuleFile[]): Promise<FileLink[]> {
+  async linksFrom(files: readonly ModuleFile[], given?: Given): Promise<FileLink[]> {
     const links: (readonly FileLink[])[] = [];
     for (const [project, own] of Map.groupBy(files, (file) => file.project)) {
       const graph = await this.importsOf(project);
+      await graph.read(this.job, own);
       for (const file of own) {
-        if (file !== own[0] && this.job.overdue) {
-          this.job.omitUnfinished(importsUnread(project));
-          break;
-        }
-        links.push(graph.linksFrom(file));
+        links.push(graph.linksFrom(file, given));
         await this.job.yieldIfDue();
       }
       links.push(await (await this.assetsOf(project)).linksFrom(own));
@@ -89,14 +86,14 @@ export class FileGraph {
   }
 
   /** From the files' own projects, and from those that require them. */
-  async linksTo(files: readonly ModuleFile[]): Promise<FileLink[]> {
+  async linksTo(files: readonly ModuleFile[], given?: Given): Promise<FileLink[]> {
     const links: (readonly FileLink[])[] = [];
     for (const [project, own] of Map.groupBy(files, (file) => file.project)) {
       const dependents = (await projectGraph(this.job, this.workspace, project)).dependentsOf(project);
       for (const importer of [project, ...dependents]) {
         const graph = await this.importsOf(importer);
         for (const file of own) {
-          links.push(await graph.linksTo(this.job, file));
+          links.push(await graph.linksTo(this.job, file, given));
           await this.job.yieldIfDue();
         }
       }
@@ -111,14 +108,15 @@ export class FileGraph {
     { direction, depth: maxDepth, follows, passesOn, until }: Walk,
   ): Promise<Step[]> {
     const reached = new Map<ModuleFile, Step | undefined>(starts.map((file) => [file, undefined]));
+    const given: Given = new Set();
     let frontier = starts;
     for (let depth = 1; depth <= maxDepth && frontier.length > 0 && !(until && frontier.some(until)); depth++) {
       if (depth > 1 && this.job.overdue) {
         this.job.omitUnfinished(`Time ran out at depth ${depth - 1}. Call again to go further.`);
         break;
       }
-      const forward = direction === "importers" ? [] : await this.linksFrom(frontier);
-      const backward = direction === "imports" ? [] : await this.linksTo(frontier);
+      const forward = direction === "importers" ? [] : await this.linksFrom(frontier, given);
+      const backward = direction === "imports" ? [] : await this.linksTo(frontier, given);
       const steps = [
         ...forward.map((link) => ({ file: link.to, depth, link })),
         ...backward.map((link) => ({ file: link.from, depth, link })),

@@ -1,5 +1,6 @@
 import { pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
+import { Lru } from "../../base/lru.ts";
 import { folderOf } from "../../base/paths.ts";
 import { pathsOf } from "../../files/snapshot.ts";
 import { LINKS } from "../../index/analyses.ts";
@@ -14,9 +15,11 @@ import type { Project } from "../../workspace/project.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules, Resolution } from "../modules/modules.ts";
 import type { FileLink } from "./link.ts";
-import { type Offer, offeredNames, ownNames, withinReach } from "./offered-names.ts";
+import { firstInEachFile, Offers, offeredNames, ownNames, withinReach } from "./offered-names.ts";
 
 const NO_LINKS: Links = { paths: [], mentions: [], isScript: false };
+const FILES_A_BATCH = 256;
+const OFFERS_KEPT = 30_000;
 
 export const importsUnread = ({ label }: Project): string =>
   `${label}: time ran out before every file's imports were read. Call again to go on.`;
@@ -27,60 +30,117 @@ interface Reading {
   facts: FileFacts;
   paths: PathUse[];
   mentions: Map<string, number>;
+  packages: PackageImport[];
 }
+
+/** An import of all of a package's files. It is kept as one, or N importers of N files would make N² links. */
+interface PackageImport extends Omit<FileLink, "to"> {
+  files: readonly ModuleFile[];
+}
+
+interface Outgoing {
+  links: Map<ModuleFile, FileLink>;
+  packages: PackageImport[];
+}
+
+/** What a walk has been given already. It needs only one way to each file, so a package is spelled out once. */
+export type Given = Set<object>;
 
 /** The links from each file of one project, to its own files and to those of the projects it requires. */
 export class ImportGraph {
-  private readonly outgoing = new Map<ModuleFile, FileLink[]>();
-  private readonly offered = new Map<ModuleFile, Offer[] | undefined>();
+  private readonly outgoing = new Map<ModuleFile, Outgoing>();
+  private readonly offers = new Lru<object, Offers>(OFFERS_KEPT);
   /** The links of the files read so far, by target. A call that runs out of time leaves the rest to the next. */
   private readonly incoming = new Map<ModuleFile, FileLink[]>();
-  private unread?: string[];
+  private readonly packageImports = new Map<readonly ModuleFile[], PackageImport[]>();
+  private readonly packagesWith = new Map<ModuleFile, (readonly ModuleFile[])[]>();
+  private unread?: Set<string>;
 
-  constructor(
-    public modules: Modules,
-    private readonly analysed: Map<string, Links>,
-  ) {}
+  constructor(public modules: Modules) {}
 
   /** Takes in edits that change no other file's links. The edited files' own are worked out again when asked for. */
-  update(modules: Modules, edited: readonly string[], analysed: ReadonlyMap<string, Links>): void {
+  update(modules: Modules, edited: readonly string[]): void {
     this.modules = modules;
-    for (const [path, links] of analysed) this.analysed.set(path, links);
     for (const from of modules.layout.located(edited)) {
-      for (const { to } of this.outgoing.get(from) ?? [])
-        this.incoming.set(to, this.incoming.get(to)?.filter((link) => link.from !== from) ?? []);
+      const drop = <Key, Link extends { from: ModuleFile }>(table: Map<Key, Link[]>, key: Key): unknown =>
+        table.has(key) && table.set(key, table.get(key)?.filter((link) => link.from !== from) ?? []);
+      for (const to of this.outgoing.get(from)?.links.keys() ?? []) drop(this.incoming, to);
+      for (const { files } of this.outgoing.get(from)?.packages ?? []) drop(this.packageImports, files);
       this.outgoing.delete(from);
-      if (!this.unread?.includes(from.path)) this.unread?.push(from.path);
+      this.unread?.add(from.path);
     }
   }
 
-  /** One link for each file depended on: the most telling, where there are several. */
-  linksFrom(from: ModuleFile): readonly FileLink[] {
-    return this.outgoing.getOrInsertComputed(from, () => {
-      const facts = this.modules.index.factsOf(from.path);
-      if (!facts) return [];
-      const { paths, mentions } = this.analysed.get(from.path) ?? NO_LINKS;
-      const reading = { from, facts, paths, mentions: new Map(mentions) };
-      const found = [...this.imported(reading), ...this.spelledOut(reading), ...this.usedSiblings(reading)];
-      const best = new Map<ModuleFile, FileLink>();
-      for (const link of found) {
-        if (link.to !== from && (best.get(link.to)?.kind ?? "package") === "package") best.set(link.to, link);
+  /** Works out the links of some files, a batch at a time, so that only links stay in memory. */
+  async read(job: Job, files: readonly ModuleFile[]): Promise<void> {
+    const due = files.filter((file) => !this.outgoing.has(file));
+    for (let at = 0; at < due.length; at += FILES_A_BATCH) {
+      if (at > 0 && job.overdue) return job.omitUnfinished(importsUnread(this.modules.project));
+      const [batch, { index }] = [due.slice(at, at + FILES_A_BATCH), this.modules];
+      const needsLinks = ({ path }: ModuleFile): boolean => hasLinks(index.contentOf(path));
+      const analysed = await index.analyse(job, LINKS, pathsOf(batch.filter(needsLinks)), { isKept: false });
+      for (const file of batch) {
+        const links = needsLinks(file) ? analysed.get(file.path) : NO_LINKS;
+        // A later call may have brought an edit meanwhile.
+        const isCurrent = this.modules.index.contentOf(file.path)?.hash === index.contentOf(file.path)?.hash;
+        if (links && isCurrent) this.outgoing.getOrInsertComputed(file, () => this.outgoingOf(file, links));
+        await job.yieldIfDue();
       }
-      return [...best.values()];
-    });
+    }
   }
 
-  async linksTo(job: Job, to: ModuleFile): Promise<readonly FileLink[]> {
-    const { layout, project } = this.modules;
-    this.unread ??= layout.paths.toReversed();
-    while (this.unread.length > 0 && !job.overdue) {
-      for (const file of layout.located(this.unread.pop())) {
-        for (const link of this.linksFrom(file)) this.incoming.getOrInsert(link.to, []).push(link);
-      }
-      await job.yieldIfDue();
+  /** For a file that was `read`: one link for each file depended on, the most telling where there are several. */
+  linksFrom(from: ModuleFile, given?: Given): readonly FileLink[] {
+    const { links, packages = [] } = this.outgoing.get(from) ?? {};
+    const best = new Map(links);
+    for (const { files, ...link } of packages) {
+      if (given?.has(files) && link.kind === "package") continue;
+      given?.add(files);
+      for (const to of files) if (to !== from) best.getOrInsert(to, { ...link, to });
     }
-    if (this.unread.length > 0) job.omitUnfinished(importsUnread(project));
-    return this.incoming.get(to) ?? [];
+    return [...best.values()];
+  }
+
+  async linksTo(job: Job, to: ModuleFile, given?: Given): Promise<readonly FileLink[]> {
+    await job.once(this, "", () => this.readAll(job));
+    const best = new Map(this.incoming.get(to)?.map((link) => [link.from, link]));
+    for (const files of this.packagesWith.get(to) ?? []) {
+      const imports = this.packageImports.get(files) ?? [];
+      if (given?.has(imports)) continue;
+      given?.add(imports);
+      for (const { from, kind, line } of imports) if (from !== to) best.getOrInsert(from, { from, to, kind, line });
+    }
+    return [...best.values()];
+  }
+
+  private async readAll(job: Job): Promise<void> {
+    const { layout } = this.modules;
+    this.unread ??= new Set(layout.paths);
+    const files = layout.located([...this.unread]);
+    await this.read(job, files);
+    for (const file of files) {
+      const outgoing = this.outgoing.get(file);
+      if (outgoing && this.unread.delete(file.path)) this.addIncoming(outgoing);
+    }
+  }
+
+  private addIncoming({ links, packages }: Outgoing): void {
+    for (const [to, link] of links) this.incoming.getOrInsert(to, []).push(link);
+    for (const whole of packages) {
+      if (!this.packageImports.has(whole.files))
+        for (const file of whole.files) this.packagesWith.getOrInsert(file, []).push(whole.files);
+      this.packageImports.getOrInsert(whole.files, []).push(whole);
+    }
+  }
+
+  private outgoingOf(from: ModuleFile, { paths, mentions }: Links): Outgoing {
+    const links = new Map<ModuleFile, FileLink>();
+    const facts = this.modules.index.factsOf(from.path);
+    if (!facts) return { links, packages: [] };
+    const reading: Reading = { from, facts, paths, mentions: new Map(mentions), packages: [] };
+    for (const link of [...this.imported(reading), ...this.spelledOut(reading), ...this.usedSiblings(reading)])
+      if (link.to !== from) links.getOrInsert(link.to, link);
+    return { links, packages: reading.packages };
   }
 
   /** The imports of a file that lead to no file on this machine. */
@@ -102,29 +162,36 @@ export class ImportGraph {
       const named = members.map((path) => this.modules.resolve(from.path, path));
       const needsWhole = named.length === 0 || named.some((files) => files.length === 0);
       const whole = needsWhole ? this.modules.resolve(from.path, source) : [];
-      const links = [...named.flat(), ...whole].map((to): FileLink => ({ from, to, kind: "import", line }));
-      return languageById(facts.language)?.links?.seesSiblings && whole.length > 1
-        ? this.narrowed(reading, links)
-        : links;
+      const files = named.length > 0 ? [...named.flat(), ...whole] : whole;
+      if (languageById(facts.language)?.links?.seesSiblings && whole.length > 1)
+        return this.narrowed(reading, files, line);
+      return files.map((to): FileLink => ({ from, to, kind: "import", line }));
     });
   }
 
   /** Tells the files of an imported package that are used from those that only come with it. */
-  private narrowed({ facts, mentions }: Reading, links: FileLink[]): FileLink[] {
+  private narrowed(
+    { from, facts, mentions, packages }: Reading,
+    files: readonly ModuleFile[],
+    line: number,
+  ): FileLink[] {
     const isWhole = rulesOf(facts.language).compilesPackagesWhole;
-    const isMentioned = (name: string): boolean => mentions.has(isWhole && !name.startsWith(".") ? `.${name}` : name);
-    const mentioned = links.flatMap(
-      ({ to }) => this.offeredBy(to)?.filter(({ mention }) => isMentioned(mention)) ?? [],
+    const offers = this.offersOf(files, () => files);
+    const names = [...mentions.keys()];
+    const mentioned = offers.matching(
+      isWhole ? names.flatMap((name) => (name.startsWith(".") ? [name, name.slice(1)] : [])) : names,
     );
-    const used = isWhole ? withinReach(mentioned) : new Set(mentioned);
-    const judged = links.map((link): FileLink => {
-      const offered = this.offeredBy(link.to);
-      const name = offered?.find((offer) => used.has(offer))?.mention;
-      return name ? { ...link, name: name.replace(".", "") } : offered ? { ...link, kind: "package" } : link;
-    });
-    if (judged.every(({ kind }) => kind === "package")) return isWhole ? links : judged;
+    const used = firstInEachFile(isWhole ? [...withinReach(mentioned)] : mentioned);
+    const links = [
+      ...used.map(
+        ({ file: to, mention }): FileLink => ({ from, to, kind: "import", line, name: mention.replace(".", "") }),
+      ),
+      ...offers.unknown.map((to): FileLink => ({ from, to, kind: "import", line })),
+    ];
     // Unless a package is compiled whole, its namespace is only a way to shorten names.
-    return isWhole ? judged : judged.filter(({ kind }) => kind !== "package");
+    if (isWhole || links.length === 0)
+      packages.push({ from, files, line, kind: isWhole && links.length === 0 ? "import" : "package" });
+    return links;
   }
 
   /** Declared submodules, and full names in the middle of code. Uses come first, being the more telling. */
@@ -149,22 +216,23 @@ export class ImportGraph {
   private usedSiblings({ from, facts, mentions }: Reading): FileLink[] {
     if (mentions.size === 0) return [];
     const own = ownNames(facts);
-    const isUsed = ({ mention, owner }: Offer): boolean =>
-      mentions.has(mention) && !own.has(mention) && (owner === undefined || mentions.has(owner));
-    const links: FileLink[] = [];
-    for (const to of this.modules.layout.located(this.modules.siblingsOf(from.path))) {
-      const name = this.offeredBy(to)?.find(isUsed)?.mention;
-      if (name) links.push({ from, to, kind: "sibling", line: mentions.get(name) ?? 1, name: name.replace(".", "") });
-    }
-    return links;
+    const siblings = this.modules.siblingsOf(from.path);
+    const used = this.offersOf(siblings, () => this.modules.layout.located([...siblings]))
+      .matching([...mentions.keys()].filter((name) => !own.has(name)))
+      .filter(({ owner }) => owner === undefined || mentions.has(owner));
+    return firstInEachFile(used).map(({ file: to, mention }) => ({
+      from,
+      to,
+      kind: "sibling",
+      line: mentions.get(mention) ?? 1,
+      name: mention.replace(".", ""),
+    }));
   }
 
-  /** Undefined for a file of a project whose index was not needed to resolve imports. */
-  private offeredBy(file: ModuleFile): Offer[] | undefined {
-    return this.offered.getOrInsertComputed(file, () => {
-      const facts = this.indexOf(file)?.factsOf(file.path);
-      return facts && offeredNames(facts);
-    });
+  private offersOf(key: object, files: () => readonly ModuleFile[]): Offers {
+    const offers = this.offers.get(key) ?? new Offers(files(), (file) => this.indexOf(file)?.factsOf(file.path));
+    this.offers.set(key, offers, Math.min(offers.count + 1, OFFERS_KEPT / 2));
+    return offers;
   }
 
   private indexOf({ project }: ModuleFile): ProjectIndex | undefined {
@@ -187,20 +255,16 @@ function offersTheSame({ before, after }: Change): boolean {
   return Bun.deepEquals(was, is);
 }
 
-export async function importGraphOf(job: Job, modules: Modules): Promise<ImportGraph> {
+export function importGraphOf(modules: Modules): ImportGraph {
   const { index, resolution, around } = modules;
   const providers = providersOf(around).flatMap(({ namespaces }) => namespaces?.index ?? []);
   const before = known.get(resolution);
   const changes = before ? index.changesSince(before.graph.modules.index) : [];
   const elsewhere = before?.providers.flatMap((older, at) => providers[at]?.changesSince(older) ?? []) ?? [];
   const kept = [...changes, ...elsewhere].every(offersTheSame) ? before?.graph : undefined;
-  const paths = pathsOf(kept ? changes.filter(({ after }) => hasLinks(after)) : index.filesWhere(hasLinks));
-  const analysed = await index.analyse(job, LINKS, paths);
-  kept?.update(modules, pathsOf(changes), analysed);
-  const graph = kept ?? new ImportGraph(modules, analysed);
-  // Files that time did not allow for are read by the next call.
-  if (analysed.size === paths.length) known.set(resolution, { graph, providers });
-  else known.delete(resolution);
+  kept?.update(modules, pathsOf(changes));
+  const graph = kept ?? new ImportGraph(modules);
+  known.set(resolution, { graph, providers });
   return graph;
 }
 

@@ -1,5 +1,6 @@
 import { type Definition, type FileFacts, isType } from "../../languages/shared/facts.ts";
 import { rulesOf } from "../../languages/shared/resolve/all.ts";
+import type { ModuleFile } from "../modules/layout.ts";
 
 /** A way in which another file could mean a definition. */
 export interface Offer {
@@ -7,8 +8,8 @@ export interface Offer {
   mention: string;
   /** For a method that any library might have too, its type: a file that never names the type likely means another. */
   owner?: string;
-  /** The names in its signature: types whose values a user of it can hold without naming them. */
-  leadsTo?: string[];
+  /** Its signature, whose names are types that a user of it can hold values of without naming them. */
+  leadsTo?: string;
 }
 
 function offersOf(language: string, definition: Definition): Offer[] {
@@ -42,15 +43,49 @@ export function ownNames({ language, definitions, imports }: FileFacts): Set<str
  * Of a package's offers that an importer mentions, those that it can mean. A method needs a value of its type, which the
  * importer names or gets from something else that it uses.
  */
-export function withinReach(mentioned: readonly Offer[]): Set<Offer> {
+export function withinReach(mentioned: readonly PlacedOffer[]): Set<PlacedOffer> {
   const reached = new Set(mentioned.filter(({ mention }) => !mention.startsWith(".")));
   const named = new Set([...reached].map(({ mention }) => mention));
   const methods = Map.groupBy(mentioned, ({ owner }) => owner);
-  for (const { mention, leadsTo = [] } of reached) {
+  for (const { mention, leadsTo } of reached) {
     for (const method of methods.get(mention) ?? []) reached.add(method);
     // Where the package has a function of the method's name, that explains the mention.
-    for (const method of leadsTo.flatMap((type) => methods.get(type) ?? []))
+    for (const method of (leadsTo?.match(/[\p{L}_][\p{L}\d_]*/gu) ?? []).flatMap((type) => methods.get(type) ?? []))
       if (!named.has(method.mention.slice(1))) reached.add(method);
   }
   return reached;
+}
+
+export interface PlacedOffer extends Offer {
+  file: ModuleFile;
+  position: number;
+}
+
+/** What the files of one package offer, by name. */
+export class Offers {
+  /** The files of a project whose index was not needed to resolve imports. */
+  readonly unknown: ModuleFile[] = [];
+  count = 0;
+  private readonly byMention = new Map<string, PlacedOffer[]>();
+
+  constructor(files: readonly ModuleFile[], factsOf: (file: ModuleFile) => FileFacts | undefined) {
+    for (const file of files) {
+      const facts = factsOf(file);
+      if (!facts) this.unknown.push(file);
+      for (const offer of facts ? offeredNames(facts) : [])
+        this.byMention
+          .getOrInsert(offer.mention, [])
+          .push({ mention: offer.mention, owner: offer.owner, leadsTo: offer.leadsTo, file, position: this.count++ });
+    }
+  }
+
+  matching(mentions: readonly string[]): PlacedOffer[] {
+    return mentions.flatMap((mention) => this.byMention.get(mention) ?? []);
+  }
+}
+
+export function firstInEachFile(offers: readonly PlacedOffer[]): PlacedOffer[] {
+  const first = new Map<ModuleFile, PlacedOffer>();
+  for (const offer of offers.toSorted((a, b) => a.position - b.position)) first.getOrInsert(offer.file, offer);
+  return [...first.values()];
 }

@@ -26,7 +26,7 @@ async function linksToGone(graph: FileGraph, project: Project, gone: string[]): 
   const links: FileLink[] = [];
   for (const importer of [project, ...(await projectGraph(job, workspace, project)).dependentsOf(project)]) {
     const modules = await graph.modulesOf(importer);
-    const imports = await importGraphOf(job, modules.imagining(restored));
+    const imports = importGraphOf(modules.imagining(restored));
     for (const file of restored.located(gone)) {
       for (const link of await imports.linksTo(job, file)) {
         const [from] = modules.layout.located(link.from.path);

@@ -16,11 +16,13 @@ import { type Layout, Layouts, type ModuleFile } from "./layout.ts";
 import { namespacesOf } from "./namespaces.ts";
 
 const IMPORTS_NAME_DECLARATIONS: readonly Ecosystem[] = ["maven", "nuget"];
+const NO_SIBLINGS: ReadonlySet<string> = new Set();
 
 /** The resolvers of one project, and their answers so far. */
 export class Resolution {
   readonly resolvers = new Map<MakeResolver, Resolver>();
   readonly resolved = new Map<string, Map<string, readonly ModuleFile[]>>();
+  readonly siblings = new Map<string, ReadonlySet<string>>();
 
   constructor(readonly around: Surroundings) {}
 }
@@ -52,9 +54,12 @@ export class Modules {
       .getOrInsertComputed(source, () => resolver.resolve(fromPath, source));
   }
 
-  /** The other files that `path` sees without an import. */
-  siblingsOf(path: string): readonly string[] {
-    return (this.resolverFor(path)?.siblingsOf?.(path) ?? []).filter((other) => other !== path);
+  /** The files that `path` sees without an import, itself perhaps among them. Those of one package share the set. */
+  siblingsOf(path: string): ReadonlySet<string> {
+    const resolver = this.resolverFor(path);
+    if (!resolver?.siblingsOf) return NO_SIBLINGS;
+    const key = resolver.siblingScopeOf?.(path) ?? resolver.scopeOf?.(path) ?? path;
+    return this.resolution.siblings.getOrInsertComputed(key, () => new Set(resolver.siblingsOf?.(path)));
   }
 
   /** Whether the file is in a language whose imports are followed. */

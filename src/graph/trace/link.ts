@@ -19,6 +19,8 @@ export interface Target {
   project: Project;
   path: string;
   definitions: [Definition, ...Definition[]];
+  /** Methods of the same name whose uses are sought with its own, in one pass over the mentions. */
+  namesakes?: Target[];
 }
 
 /** A line that one step of a trace leads to. */

@@ -41,6 +41,10 @@ export async function filesMentioning(
       .filter((path) => areAkin(index.fileAt(path)?.language, like.language))
       .map((path) => ({ project, path }));
   });
+  for (const file of located) {
+    const reason = program.modulesOf(file.project).index.fileAt(file.path)?.skipped;
+    if (reason) job.omitFile(file, `was skipped (${reason})`);
+  }
   return program.settle(job, located, ({ project, path }) => program.filesAt(project, [path]));
 }
 
@@ -93,6 +97,7 @@ export async function matchesOf(tracing: Tracing, projects: Project[], entities:
   const { job, program } = tracing;
   const known = new Set(entities);
   const matches: Match[] = [];
+  const seen = new Map<SourceFile, Set<string>>();
   const searched = new Set<string | SourceFile>();
   for (const entity of known) {
     const { name, file } = entity;
@@ -102,7 +107,10 @@ export async function matchesOf(tracing: Tracing, projects: Project[], entities:
     const others = !isShared
       ? []
       : await (isDefault ? importersOf(tracing, projects, file) : filesMentioning(tracing, projects, name, file));
-    const fresh = [file, ...others].map((where) => ({ file: where, name }));
+    const fresh = [file, ...others]
+      .filter((where) => entity.kind !== "function" || !seen.get(where)?.has(name))
+      .map((where) => ({ file: where, name }));
+    for (const match of fresh) seen.getOrInsertComputed(match.file, () => new Set()).add(name);
     for (const match of fresh) matches.push(match);
 
     for (const alias of await program.settle(job, fresh, (match) => aliasesIn(match, known))) known.add(alias);

@@ -95,5 +95,8 @@ function atLine(all: Found[], line: number): Found[] {
 }
 
 export function definitionAt(index: ProjectIndex, path: string, line: number, name?: string): Definition | undefined {
-  return definitionAround(index.factsOf(path)?.definitions ?? [], line, name);
+  const named = name === undefined ? [] : (index.contentOf(path)?.definitionsNamed(name) ?? []);
+  return (
+    named.find((found) => found.line === line) ?? definitionAround(index.factsOf(path)?.definitions ?? [], line, name)
+  );
 }

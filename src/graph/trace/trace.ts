@@ -6,6 +6,7 @@ import { assetLinks, findAssets, isAsset } from "./assets.ts";
 import { calleesOf } from "./callees.ts";
 import { traceChains } from "./chains.ts";
 import { areOneSymbol, readSymbol } from "./choice.ts";
+import { compilerOf } from "./compiled.ts";
 import type { Direction } from "./directions.ts";
 import { basesOf, implementorsOf, interfacesOf, subtypesOf } from "./hierarchy.ts";
 import { type Confidence, keyOf, type Link, type Step, type Target, type Tracing, weaker } from "./link.ts";
@@ -87,7 +88,8 @@ export async function traceFrom(
   let leads = targets.map((target): Lead => ({ target, confidence: "exact" }));
   walk: for (let depth = 1; depth <= maxDepth; depth++) {
     const reached: TraceRow[] = [];
-    for (const { target, confidence } of leads) {
+    const isJoint = dispatch && (direction === "callers" || direction === "references");
+    for (const { target, confidence } of isJoint ? await withNamesakesJoined(tracing, leads) : leads) {
       if (rows.size >= job.limits.trace_rows || job.overdue) {
         const reason = job.overdue ? "out of time" : `at ${rows.size} lines`;
         job.omitUnfinished(`The trace stopped inside depth ${depth}, ${reason}. Go on from one of its rows.`);
@@ -106,9 +108,32 @@ export async function traceFrom(
 }
 
 async function step(tracing: Tracing, target: Target, direction: Direction): Promise<Link[]> {
-  const inCode = isAsset(target) ? [] : await STEPS[direction](tracing, target);
+  const links = isAsset(target) ? [] : await STEPS[direction](tracing, target);
   const way = direction === "references" ? "callers" : direction;
-  return way === "callers" || way === "callees" ? [...inCode, ...(await assetLinks(tracing, target, way))] : inCode;
+  if (way !== "callers" && way !== "callees") return links;
+  const inAssets: Link[][] = [];
+  for (const each of [target, ...(target.namesakes ?? [])]) inAssets.push(await assetLinks(tracing, each, way));
+  return [...links, ...inAssets.flat()];
+}
+
+/** N overrides of a method with N calls would take N² steps one by one. A compiler's index answers for one symbol only. */
+async function withNamesakesJoined(tracing: Omit<Tracing, "isFirstStep">, leads: Lead[]): Promise<Lead[]> {
+  const groups = Map.groupBy(leads, (lead) => {
+    const {
+      project,
+      definitions: [{ kind, shortName }],
+    } = lead.target;
+    return kind === "method" ? `${project.path} ${shortName} ${lead.confidence}` : lead;
+  });
+  const joined: Lead[][] = [];
+  for (const group of groups.values()) {
+    const [first, ...rest] = group as [Lead, ...Lead[]];
+    const isApart = rest.length === 0 || (await compilerOf({ ...tracing, isFirstStep: false }, first.target.project));
+    joined.push(
+      isApart ? group : [{ ...first, target: { ...first.target, namesakes: rest.map(({ target }) => target) } }],
+    );
+  }
+  return joined.flat();
 }
 
 /** The definitions that hold some rows, each once. A guess leads nowhere. */

@@ -65,7 +65,9 @@ function linksOf(findings: Finding[]): Link[] {
 
 async function findUses(tracing: Tracing, target: Target, projects: Project[], callsOnly: boolean): Promise<Finding[]> {
   const { job, program } = tracing;
-  const entities = await program.ask(job, () => entitiesOf(program, target));
+  const entities = await program.settle(job, [target, ...(target.namesakes ?? [])], (each) =>
+    entitiesOf(program, each),
+  );
   const compiled = await CompiledUses.of(tracing, target);
   const matches = distinct([
     ...(await matchesOf(tracing, projects, entities)),
@@ -78,8 +80,9 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
       .mentionsOf(name)
       .flatMap((id) => (!callsOnly || isRead || file.callOf(id) !== undefined ? [{ file, id }] : [])),
   );
+  const sought = new Sought(entities);
   const findings = await program.settle(job, sites, (site) => {
-    const finding = examine(site, entities);
+    const finding = examine(site, sought);
     if (tracing.dispatch && finding.through) finding.confidence = "likely";
     return [compiled?.correct(finding) ?? finding];
   });
@@ -96,10 +99,12 @@ function distinct(matches: Match[]): Match[] {
 /** A constructor is called by the name of its class, or of a class that inherits it. */
 async function constructions(tracing: Tracing, projects: Project[], entities: Entity[]): Promise<Match[]> {
   const { job, program } = tracing;
-  const first = entities.find(({ isConstructor }) => isConstructor);
-  const type = first && (await program.ask(job, () => ownerOf(first)));
+  const types = await program.settle(job, entities, (entity) =>
+    [(entity.isConstructor && ownerOf(entity)) || []].flat(),
+  );
+  const [type] = types;
   if (!type) return [];
-  const named = await matchesOf(tracing, projects, [type]);
+  const named = await matchesOf(tracing, projects, types);
   const unnamed = named.flatMap(({ file }) => CONSTRUCTOR_WORDS.map((name) => ({ file, name })));
   if (type.file.rules.isTyped) return [...named, ...unnamed];
   const heirs = await program.settle(job, named, ({ file }) =>
@@ -119,19 +124,36 @@ function inheritsConstructor(type: Entity, constructors: Entity[]): boolean {
   return constructorsOf({ kind: "instance", type, args: [] }).some((found) => constructors.includes(found));
 }
 
-function examine(site: Site, entities: Entity[]): Finding {
+/** The declarations whose uses are sought. */
+class Sought {
+  readonly entities: ReadonlySet<Entity>;
+  private readonly overridden = new Map<Entity, boolean>();
+
+  constructor(entities: Entity[]) {
+    this.entities = new Set(entities);
+  }
+
+  override(method: Entity): boolean {
+    return this.overridden.getOrInsertComputed(method, () =>
+      this.entities.values().some((own) => overrides(own, method)),
+    );
+  }
+}
+
+function examine(site: Site, sought: Sought): Finding {
+  const { entities } = sought;
   const { file, id } = site;
   const { referents, isOpen } = verdictOn(file, id);
-  const direct = referents.find(({ entity }) => entities.includes(entity));
+  const direct = referents.find(({ entity }) => entities.has(entity));
   if (direct) {
-    const isSettled = direct.rivals?.every((rival) => entities.includes(rival)) ?? true;
+    const isSettled = direct.rivals?.every((rival) => entities.has(rival)) ?? true;
     return { ...site, confidence: isSettled ? direct.confidence : "name" };
   }
-  const through = referents.find(({ entity }) => entities.some((own) => overrides(own, entity)))?.entity;
+  const through = referents.find(({ entity }) => sought.override(entity))?.entity;
   if (through && !isThroughSuper(site)) {
     return { ...site, through, confidence: isOnlyImplementation(through, entities) ? "likely" : "name" };
   }
-  return isOpen && entities.some((entity) => couldBe(site, entity)) ? { ...site, confidence: "name" } : site;
+  return isOpen && entities.values().some((entity) => couldBe(site, entity)) ? { ...site, confidence: "name" } : site;
 }
 
 function isThroughSuper({ file, id }: Site): boolean {
@@ -143,12 +165,12 @@ function implementationsOf(method: Entity): Entity[] {
   return membersNamed(method).filter((other) => !other.isAbstract && overrides(other, method));
 }
 
-function isOnlyImplementation(method: Entity, entities: Entity[]): boolean {
+function isOnlyImplementation(method: Entity, entities: ReadonlySet<Entity>): boolean {
   // An overload's signature has no body either, but one follows it.
   const isWritten = ({ isAbstract }: Entity): boolean => !isAbstract;
   const { file, scope, name } = method;
   if (!method.isAbstract || (!file.rules.overloads && file.declaredIn(scope, name).some(isWritten))) return false;
-  return method.file.program.once(implementationsOf, method).every((other) => entities.includes(other));
+  return method.file.program.once(implementationsOf, method).every((other) => entities.has(other));
 }
 
 /** Whether a mention that could not be bound has the name and the shape of a use of this declaration. */

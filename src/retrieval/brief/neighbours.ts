@@ -149,6 +149,7 @@ async function linksOf(
   const links = new Map<string, Link>();
   for (const seed of seeds) {
     for (const file of layout.located([seed.document.path])) {
+      await imports.read(job, [file]);
       for (const { to } of imports.linksFrom(file)) {
         if (to.project.path === project.path) links.getOrInsert(to.path, { seed, relation: "imported by" });
       }

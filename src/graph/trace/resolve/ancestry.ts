@@ -27,8 +27,8 @@ function findParts(type: Entity): Entity[] {
     const merges = file.rules.mergesTypes === "scope";
     return merges ? file.declaredIn(scope, name).filter((part) => part.kind === "type") : [type];
   }
-  const near = new Set([file.path, ...file.modules.siblingsOf(file.path)]);
-  const paths = file.definitionsNamed(name).flatMap(({ path }) => (near.has(path) ? [path] : []));
+  const near = file.modules.siblingsOf(file.path);
+  const paths = file.definitionsNamed(name).flatMap(({ path }) => (path === file.path || near.has(path) ? [path] : []));
   const isTwin = (part: Entity): boolean => part.isPartial === true && part.generics?.length === type.generics?.length;
   return file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(isTwin));
 }

@@ -143,11 +143,11 @@ function throughWildcards(file: SourceFile, wildcards: ExprId[] | undefined, loo
 
 function amongSiblings(lookup: Lookup): Meaning[] {
   const { project, modules, path } = lookup.from;
-  const siblings = lookup.from.program.once(setOf, modules.siblingsOf(path));
+  const siblings = modules.siblingsOf(path);
   if (siblings.size === 0) return [];
   const definers = lookup.from
     .definitionsNamed(lookup.name)
-    .filter((found) => siblings.has(found.path) && isTopLevel(found.definition));
+    .filter((found) => found.path !== path && siblings.has(found.path) && isTopLevel(found.definition));
   return inFiles(
     lookup.from.program.filesAt(
       project,
@@ -156,8 +156,6 @@ function amongSiblings(lookup: Lookup): Meaning[] {
     lookup,
   );
 }
-
-const setOf = (paths: readonly string[]): Set<string> => new Set(paths);
 
 const isTopLevel = ({ name, shortName }: Definition): boolean => name === shortName;
 

@@ -46,10 +46,10 @@ export function overrides(method: Entity, inherited: Entity): boolean {
   if (file.rules.isStructural) return owner !== undefined && base.isAbstract === true && satisfies(owner, base);
   if (file.rules.hasTraits)
     return supertypesIn(file, file.scope(scope)).some((trait) => trait.kind === "instance" && trait.type === base);
+  if (owner !== base && !(owner && inherits(owner, base))) return false;
   if (file.rules.overloads && (method.isStatic || !sameParameters(method, inherited))) return false;
   // An assignment to a member of a typed object implements that member.
-  if (owner === base) return file.scope(scope)?.extends !== undefined && inherited.isAbstract === true;
-  return owner !== undefined && inherits(owner, base);
+  return owner !== base || (file.scope(scope)?.extends !== undefined && inherited.isAbstract === true);
 }
 
 /** The members of a name in a file's project. */

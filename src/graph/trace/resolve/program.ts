@@ -163,12 +163,17 @@ export class Program {
 
   private async loadFiles(job: Job, loaded: Loaded, paths: string[]): Promise<void> {
     const { index } = loaded.modules;
-    const usages = await index.analyse<Usage>(job, USAGE, paths);
+    const usages = await index.analyse<Usage>(
+      job,
+      USAGE,
+      paths.filter((path) => !index.fileAt(path)?.skipped),
+    );
     for (const path of paths) {
       const usage = usages.get(path);
       // A later call may have brought a newer index meanwhile.
       if (loaded.modules.index.fileAt(path)?.hash !== index.fileAt(path)?.hash) this.isPartial = true;
-      if (!usage && index.fileAt(path)) this.isPartial = job.once(this, "load", () => true);
+      if (!usage && index.fileAt(path) && !index.fileAt(path)?.skipped)
+        this.isPartial = job.once(this, "load", () => true);
       loaded.files.getOrInsertComputed(path, () => usage && new SourceFile(this, loaded, path, usage));
     }
   }

@@ -47,7 +47,7 @@ export class SourceFile {
     readonly usage: Usage,
   ) {
     this.rules = rulesOf(this.language);
-    this.entities = usage.declarations.map((declaration) => ({ ...declaration, file: this }));
+    this.entities = usage.declarations.map((declaration) => Object.assign({ file: this }, declaration));
     const givenOnce = this.entities.filter(
       ({ kind, values, isImplied }) => (kind === "import" || kind === "variable") && values?.length === 1 && !isImplied,
     );

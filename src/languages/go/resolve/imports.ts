@@ -10,6 +10,9 @@ interface GoModule {
   folder: string;
 }
 
+/** The module whose packages are imported with no prefix. */
+const STANDARD_LIBRARY = "std";
+
 const isTest = (path: string): boolean => path.endsWith("_test.go");
 
 /** The go command ignores files whose names start with `_`. */
@@ -19,11 +22,15 @@ function goFilesIn(layout: Layout, folder: string): string[] {
 
 export class GoResolver implements Resolver {
   private readonly modules: GoModule[];
+  /** One list for all of a package's importers. */
+  private readonly packages = new Map<string, ModuleFile[]>();
 
   constructor(private readonly around: Surroundings) {
     const { layout, dependenciesIn } = around;
     this.modules = [
-      ...layout.packagesIn("go").flatMap(({ name, folder }) => (name ? [{ name, layout, folder }] : [])),
+      ...layout
+        .packagesIn("go")
+        .flatMap(({ name, folder }) => (name ? [{ name: name === STANDARD_LIBRARY ? "" : name, layout, folder }] : [])),
       ...dependenciesIn("go").map(({ requirement, layout, to }) => ({
         name: requirement.alias ?? requirement.name,
         layout,
@@ -40,13 +47,16 @@ export class GoResolver implements Resolver {
     const best = providing.filter(({ name }) => name.length === longest);
     const own = best.filter((module) => module.layout === layout);
     const chosen = own.length > 0 ? nearestTo(from, own, ({ folder }) => folder).slice(0, 1) : best;
-    return distinctFiles(
-      chosen.flatMap((module) => this.packageIn(module.layout, pathFrom(module.folder, source.slice(longest)))),
-    );
+    const found = chosen.map((module) => this.packageIn(module.layout, pathFrom(module.folder, source.slice(longest))));
+    return found.length === 1 ? (found[0] as ModuleFile[]) : distinctFiles(found.flat());
   }
 
   scopeOf(path: string): string {
     return `${folderOf(path)}\0go`;
+  }
+
+  siblingScopeOf(path: string): string {
+    return `${this.scopeOf(path)} ${this.around.namespaces.declaredBy(path)[0]} ${isTest(path)}`;
   }
 
   siblingsOf(path: string): string[] {
@@ -61,6 +71,8 @@ export class GoResolver implements Resolver {
     // A generator is `package main` under a build tag, beside the package that it writes for.
     const isProgram = (path: string): boolean =>
       layout === this.around.layout && this.around.namespaces.declaredBy(path)[0] === "main";
-    return layout.located(goFilesIn(layout, folder).filter((path) => !isTest(path) && !isProgram(path)));
+    return this.packages.getOrInsertComputed(`${layout.project.path}/${folder}`, () =>
+      layout.located(goFilesIn(layout, folder).filter((path) => !isTest(path) && !isProgram(path))),
+    );
   }
 }

@@ -9,11 +9,9 @@ export const go: Partial<Rules> = {
   importsName: "namespaces",
   compilesPackagesWhole: true,
   offers({ name, shortName, signature, exported }) {
-    const leadsTo =
-      signature
-        .replace(/^func\s*\(.*?\)/, "")
-        .replace(shortName, "")
-        .match(/[\p{L}_][\p{L}\d_]*/gu) ?? [];
+    const leadsTo = signature.slice(
+      signature.indexOf(shortName, signature.startsWith("func (") ? signature.indexOf(")") : 0) + shortName.length,
+    );
     if (name === shortName) return /^(?:init|main|_)$/.test(name) ? [] : [{ mention: name, leadsTo }];
     // A method may be declared apart from its type, so naming the type does not lead to its file.
     const owner = exported ? name.slice(0, name.indexOf(".")) : undefined;

@@ -26,6 +26,8 @@ export interface Resolver {
   scopeOf?(path: string): string;
   /** The files that `path` sees without importing them, itself perhaps among them. */
   siblingsOf?(path: string): readonly string[];
+  /** A key shared by files that have the same siblings, where `scopeOf` is none. */
+  siblingScopeOf?(path: string): string;
 }
 
 export type MakeResolver = (around: Surroundings) => Resolver;

@@ -17,6 +17,7 @@ const swiftResolver = ({ layout }: Surroundings): Resolver => {
       const named = [...targets].filter(([folder]) => fileNameOf(folder) === source && !isInside(folder, from));
       return layout.located(named.flatMap(([, paths]) => paths).filter((path) => roleOf(path) !== "vendored"));
     },
+    siblingScopeOf: (path) => `${targetOf(path)}\0swift`,
     siblingsOf: (path) => targets.get(targetOf(path)) ?? [],
   };
 };
