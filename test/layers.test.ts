@@ -6,7 +6,7 @@ const source = join(import.meta.dir, "../src");
 
 /** From the bottom up. A layer may import itself and the layers before it. */
 const LAYERS =
-  "base workspace git files languages syntax index search symbols notes graph semantic retrieval insight tools setup".split(
+  "base workspace git files languages syntax index search symbols notes graph endpoints history semantic retrieval insight tools setup".split(
     " ",
   );
 const ADAPTERS = ["cli", "mcp", "web"];

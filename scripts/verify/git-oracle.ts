@@ -37,7 +37,13 @@ export async function statusPair({ ask, git }: Subject, path?: string): Promise<
 
 export async function refsPair({ ask, git }: Subject): Promise<Pair<string[]>> {
   const { rows } = await ask({ action: "refs", ...EVERYTHING });
-  const theirs = git(["for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes", "refs/tags"]);
+  const theirs = git([
+    "for-each-ref",
+    "--format=%(refname) %(objectname) %(creatordate:iso-strict)",
+    "refs/heads",
+    "refs/remotes",
+    "refs/tags",
+  ]);
   return [rows.map((row) => row.join(" ")), linesOf(theirs)];
 }
 

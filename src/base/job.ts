@@ -18,7 +18,7 @@ export class Job {
   readonly disk = new StatCache();
   private readonly memos = new Map<object, Map<string, unknown>>();
   private readonly omissions = new Omissions();
-  private readonly started = performance.now();
+  private started = performance.now();
   private sliceStarted = this.started;
   /** Shared by the job's concurrent tasks. With a pause each, they would take a slice each before any other call had its turn. */
   private pause: Promise<void> | undefined;
@@ -85,6 +85,17 @@ export class Job {
   /** Where one stage of a call stops, so that the next has time too. */
   get isHalfSpent(): boolean {
     return performance.now() - this.started > this.limits.call_ms / 2;
+  }
+
+  /** Stops the clock while a call repeats work that an earlier one did, to find its cursor's place. */
+  async untimed(work: () => Promise<void>): Promise<void> {
+    const spent = performance.now() - this.started;
+    this.started = Infinity;
+    try {
+      await work();
+    } finally {
+      this.started = performance.now() - spent;
+    }
   }
 
   throwIfCancelled(): void {

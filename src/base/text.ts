@@ -25,6 +25,10 @@ export function isDamagedUtf8(bytes: Uint8Array): boolean {
   return !isUtf8(bytes) && detectEncoding(bytes).startsWith("utf8");
 }
 
+export function isUtf16(bytes: Uint8Array): boolean {
+  return utf16Encoding(bytes) !== undefined;
+}
+
 export function detectEncoding(bytes: Uint8Array): Encoding {
   if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return "utf8-bom";
   return utf16Encoding(bytes) ?? (isUtf8(bytes) || hasUtf8Character(bytes) ? "utf8" : "latin1");

@@ -23,6 +23,7 @@ const SHORT_FLAGS: Record<string, string> = {
   limit: "n",
   word: "w",
   multiline: "U",
+  changed: "S",
 };
 
 export interface View<Shape extends z.ZodRawShape> {

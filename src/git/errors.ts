@@ -8,6 +8,8 @@ export function corrupt(what: string, how: string): LensError {
 
 export class MissingObjectError extends LensError {}
 
+export class OutOfTimeError extends LensError {}
+
 export class TooLargeError extends LensError {}
 
 /** The answer depends on a filter program, which is never run. */
@@ -23,5 +25,6 @@ export function throwIfTooLarge(size: number, maxBytes: number): void {
 /** For work that has no useful partial answer. */
 export function throwIfOverdue(job: Job): void {
   job.throwIfCancelled();
-  if (job.overdue) throw new LensError("Reading git's data ran out of time; narrow the call or raise limits.call_ms.");
+  if (job.overdue)
+    throw new OutOfTimeError("Reading git's data ran out of time; narrow the call or raise limits.call_ms.");
 }

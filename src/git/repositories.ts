@@ -22,9 +22,8 @@ export class Repositories {
     this.caches ??= {
       files: new FileCache(),
       pages: new PagePool(budget / 8),
-      walks: new Lru(budget / 8),
       packedListings: new LatestVersions(PACKED_LISTINGS_BYTES),
-      objects: new Lru((budget * 3) / 4),
+      objects: new Lru((budget * 7) / 8),
     };
     const roots = new GitFiles(this.caches.files, (realPath) => this.workspace.isInsideRoots(realPath), job.disk);
     return new Repository(job, this.caches, roots, workTree);

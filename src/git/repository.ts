@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import type { LatestVersions } from "../base/latest-versions.ts";
-import type { Lru } from "../base/lru.ts";
 import { splitLines } from "../base/text.ts";
+import type { CommitGraph } from "./storage/commit-graph.ts";
 import { Config, loadConfig } from "./storage/config.ts";
 import { readConfigFile } from "./storage/config-file.ts";
 import type { FileCache, GitFiles } from "./storage/files.ts";
@@ -22,7 +22,6 @@ export interface Caches {
   files: FileCache;
   pages: PagePool;
   objects: ObjectCache;
-  walks: Lru<string, unknown>;
   packedListings: LatestVersions<Uint8Array>;
 }
 
@@ -34,6 +33,8 @@ export class Repository implements Layout {
   readonly files: GitFiles;
   readonly hash: HashKind;
   readonly refs: Refs;
+  /** How many commits the job has asked for. */
+  commitsRead = 0;
   private readonly format: RepositoryFormat;
   private readonly loaded: {
     config?: Config;
@@ -41,6 +42,7 @@ export class Repository implements Layout {
     index?: Index;
     grafts?: Map<Oid, Oid[]>;
     replacements?: Map<Oid, Oid>;
+    commitGraph?: { value: CommitGraph | undefined };
   } = {};
 
   constructor(
@@ -140,9 +142,14 @@ export class Repository implements Layout {
     return this.loaded.replacements;
   }
 
-  /** What a costly walk from fixed commits found, kept for later jobs. A key must cover all that it depends on. */
-  get walks(): Lru<string, unknown> {
-    return this.caches.walks;
+  /** As in git, it is not used once grafts or replacements have changed the shape of the history. */
+  get commitGraph(): CommitGraph | undefined {
+    if (!this.loaded.commitGraph) {
+      const isOff =
+        this.grafts.size > 0 || this.replacements.size > 0 || this.config.flag("core.commitgraph") === false;
+      this.loaded.commitGraph = { value: isOff ? undefined : this.objects.readCommitGraph() };
+    }
+    return this.loaded.commitGraph.value;
   }
 
   /** Another repository, such as a submodule, for the same job. */

@@ -4,14 +4,17 @@ import { makeCursor, readCursor } from "../base/paging.ts";
 import { counted, sliceWhole } from "../base/text.ts";
 import { tokenWeight } from "../base/tokens.ts";
 import { MASK } from "../workspace/masking.ts";
+import type { Change } from "./history/tree.ts";
 
 /** A piece of a long text, made only when a page needs it. Its tokens are already masked. */
-export type TextPart = () => { text: string; hasMasks?: boolean };
+export type TextPart = () => { text: string; hasMasks?: boolean; change?: Change };
 
 export interface LongText {
   parts: TextPart[];
   /** Changes whenever the text would. */
   digest: string;
+  /** What a reader may have wanted instead. */
+  advice?: string;
 }
 
 export interface TextPage {
@@ -55,6 +58,8 @@ export interface PageRequest {
   offset?: number;
   maxTokens?: number;
   maxLines?: number;
+  /** Hears of each piece of a file's patch that is on the page. */
+  onPatch?(change: Change, piece: string): void;
 }
 
 async function positionOfLine(job: Job, parts: TextPart[], line: number): Promise<number> {
@@ -89,6 +94,7 @@ export async function pageOfText(job: Job, { parts, digest }: LongText, request:
     if (end < part.text.length) next = index * PART_SPAN + end;
     else if (index + 1 < parts.length && job.isHalfSpent) next = (index + 1) * PART_SPAN;
     text += piece;
+    if (part.change) request.onPatch?.(part.change, piece);
     await job.yieldIfDue();
   }
   noteMaskedLines(job, maskedLines);

@@ -1,4 +1,5 @@
 // The long texts of history: a diff, a commit, and a file as it was.
+
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { decodeText, isBinary, normalizeLineEnds, quoted } from "../base/text.ts";
@@ -13,6 +14,7 @@ import { resolveSingle } from "./history/revisions.ts";
 import type { Change } from "./history/tree.ts";
 import { displayPath } from "./paths.ts";
 import type { History } from "./project-history.ts";
+import { SHORT_SHA_LENGTH } from "./storage/format.ts";
 import { Mode } from "./storage/modes.ts";
 import type { LongText, TextPart } from "./text-pages.ts";
 
@@ -61,6 +63,13 @@ function fileText({ repo, scope, shows }: History, commit: Commit): LongText {
   return { parts: [() => part], digest: oid };
 }
 
+export function textAtRevision(history: History, revision: string): string {
+  const { repo } = history;
+  return fileText(history, readCommit(repo, resolveSingle(repo, revision)))
+    .parts.map((part) => part().text)
+    .join("");
+}
+
 /** The file that the history is narrowed to, as a commit had it; else the commit with its changes. */
 export async function showText(
   job: Job,
@@ -70,7 +79,12 @@ export async function showText(
   const { repo, scope } = history;
   const commit = readCommit(repo, resolveSingle(repo, revision));
   const mode = new PathLookup(repo, scope).in(commit.tree)?.mode;
-  if (mode !== Mode.tree && mode !== Mode.submodule) return fileText(history, commit);
+  if (mode !== Mode.tree && mode !== Mode.submodule) {
+    const [parent, short] = [commit.parents[0], commit.oid.slice(0, SHORT_SHA_LENGTH)];
+    const isChanged = parent && !new PathLookup(repo, scope).isSameIn(commit, readCommit(repo, parent));
+    const advice = `This is the whole file; diff with revision "${short}^..${short}" gives this commit's change to it.`;
+    return { ...fileText(history, commit), advice: isChanged ? advice : undefined };
+  }
   if (repo.grafts.get(commit.oid)?.length === 0)
     job.omit("This shallow clone ends at this commit, so every file shows as added.");
   const { parts, digest } = await patchText(job, history, commitChanges(job, history, commit), contextLines);

@@ -1,10 +1,21 @@
 import type { Node } from "web-tree-sitter";
 import type { LanguageId } from "./ids.ts";
 import type { DeclarationSites } from "./shared/declaration-sites.ts";
-import type { Definition, DefinitionKind } from "./shared/facts.ts";
+import type { Definition, DefinitionKind, Header } from "./shared/facts.ts";
 import type { LinkRules } from "./shared/links.ts";
 import type { StackReader } from "./shared/stack-frames.ts";
 import type { Readers } from "./shared/usage-builder.ts";
+
+/** How `git api` tells what a file offers to other packages, where a definition's `exported` does not say it all. */
+export interface ApiRules {
+  moduleOf?(path: string): string;
+  isPrivate?(path: string, header: Header | undefined): boolean;
+  isPublic?(definition: Definition): boolean;
+  /** Overloads and accessors only describe one thing, so another of them changes it and adds nothing. */
+  hasOneValuePerName?: boolean;
+  /** A signature without what its users cannot notice. */
+  essenceOf?(signature: string): string;
+}
 
 /** All that is known of one language. Every process loads the records, so what is large is imported on first use. */
 export interface Language {
@@ -38,6 +49,7 @@ export interface Language {
   bareCode?(text: string): string;
   /** How its files depend on each other, where imports do not tell all. */
   links?: LinkRules;
+  api?: ApiRules;
   /** Lets a look-up skip files that only use a name. Without it, every file that mentions the name is parsed. */
   declarationSites?: DeclarationSites;
   /** Names that a file defines without writing them, each with the text that it writes instead. */

@@ -32,7 +32,7 @@ export class Calls {
     signal: AbortSignal,
     connection?: Selections,
   ): Promise<CallToolResult> {
-    const caller = { signal, connection, isLean: this.options.isLean };
+    const caller = { signal, connection, isLean: this.options.isLean, isText: true };
     const { text, ok } = await this.admit(name, args, async () =>
       (await invoke(registeredTool(this.workspace.config, name), this.workspace, args, caller)).text(),
     );

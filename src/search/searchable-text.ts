@@ -1,7 +1,7 @@
 // A file's text as ripgrep searches it a second time: decoded and masked.
 import { closeSync } from "node:fs";
 import { openRegularFile, readAt, readRegularFile } from "../base/files.ts";
-import { decodeText, detectEncoding, normalizeLineEnds, SNIFF_BYTES } from "../base/text.ts";
+import { decodeText, isUtf16, normalizeLineEnds } from "../base/text.ts";
 import { maskTokens } from "../workspace/masking.ts";
 import { MASK_BYTE } from "./excerpt.ts";
 
@@ -37,7 +37,7 @@ export function searchableAround(
   const { fd, stats } = openRegularFile(path);
   try {
     const isSmall = stats.size < 4 * PIECE_BYTES;
-    if (isSmall || stats.size > maxBytes || detectEncoding(readAt(fd, 0, SNIFF_BYTES)).startsWith("utf16"))
+    if (isSmall || stats.size > maxBytes || isUtf16(readAt(fd, 0, 2)))
       return searchableText(readRegularFile(path, maxBytes));
     const pieces = piecesOf(fd, stats.size, wanted.lines);
     const openFrom = wanted.isOpenEnded ? pieces.findLastIndex(({ hasHit }) => hasHit) : Infinity;

@@ -1,7 +1,9 @@
 // One file's symbols, with no need for the rest of its project to be indexed.
+
 import { LensError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { quoted } from "../base/text.ts";
+import { readText } from "../files/read-text.ts";
 import { Content, contentHash } from "../index/content.ts";
 import { contentFrom } from "../index/file-table.ts";
 import { KIND_ORDER } from "../index/importance.ts";
@@ -22,15 +24,32 @@ export interface ParsedFile {
 const CHOICES_NAMED = 8;
 
 /** Reads any file that the gate admits. Nothing is stored, since it may be hidden or ignored. */
-export async function parseFile(job: Job, workspace: Workspace, project: Project, given: string): Promise<ParsedFile> {
+export async function parseFile(
+  job: Job,
+  workspace: Workspace,
+  project: Project,
+  given: string,
+  revision?: string,
+): Promise<ParsedFile> {
   const path = workspace.gate.admit(project, given).relative;
-  const text = workspace.gate.readText(project, given);
+  const text = await readText(job, workspace, project, given, revision);
+  const indexer = workspace.use(Indexer);
+  if (revision === undefined && !indexer.isInMemory(project)) indexer.buildLater(project);
+  return parseText(job, workspace, project, path, text);
+}
+
+export async function parseText(
+  job: Job,
+  workspace: Workspace,
+  project: Project,
+  path: string,
+  text: string,
+): Promise<ParsedFile> {
   const bytes = Buffer.from(text);
   if (bytes.length > job.limits.parse_bytes) {
     return { path, text, content: Content.skipped(path, bytes.length, "too large") };
   }
   const indexer = workspace.use(Indexer);
-  if (!indexer.isInMemory(project)) indexer.buildLater(project);
   // Most files are shown just as they are on disk, and so are found under the hash that the index gave them.
   const hash = contentHash(path, bytes);
   const known = indexer.tableOf(job, project).store.content(hash);
@@ -46,8 +65,8 @@ export function gapIn({ path, content: { summary } }: ParsedFile): string | unde
   return summary.hasErrors ? `${path} was only partly parsed, so definitions may be missing.` : undefined;
 }
 
-/** The first and last line of one symbol, with its doc comment, decorators and any overloads that stand beside it. */
-export function linesOfSymbol(project: Project, file: ParsedFile, name: string): { start: number; end: number } {
+/** The overloads of the one symbol that a name means in a file. */
+export function definitionsMeant(project: Project, file: ParsedFile, name: string): Definition[] {
   const query = new NameQuery(name);
   const all = file.content.facts?.definitions ?? [];
   const fits = all.flatMap((definition) => {
@@ -65,10 +84,16 @@ export function linesOfSymbol(project: Project, file: ParsedFile, name: string):
   if (new Set(meant.map((definition) => definition.name)).size > 1) {
     throw new LensError(`The symbol ${quoted(name)} is ambiguous; use one of: ${choices(meant)}.`);
   }
+  return meant;
+}
+
+/** The first and last line of one symbol, with its doc comment, decorators and any overloads that stand beside it. */
+export function linesOfSymbol(project: Project, file: ParsedFile, name: string): { start: number; end: number } {
+  const meant = definitionsMeant(project, file, name);
   const [start, end] = [Math.min(...meant.map(({ start }) => start)), Math.max(...meant.map(({ end }) => end))];
   const isBetween = (other: Definition): boolean =>
     other.line > start && other.line <= end && !meant.some((own) => own.start <= other.line && other.line <= own.end);
-  if (!all.some(isBetween)) return { start, end };
+  if (!file.content.facts?.definitions.some(isBetween)) return { start, end };
   const ranges = meant.slice(0, CHOICES_NAMED).map(({ start, end }) => `${start}-${end}`);
   throw new LensError(
     `The symbol ${quoted(name)} is ambiguous: it is defined at lines ${ranges.join(", ")}. Pick one with offset and limit.`,

@@ -1,9 +1,11 @@
 // What `read_file` reads: a file, some of its lines, or definitions wherever they are.
+
 import { LensError, NotFoundError } from "../base/errors.ts";
 import type { Job } from "../base/job.ts";
 import { readLines } from "../base/line-window.ts";
 import { firstFew, quoted } from "../base/text.ts";
 import { estimateTokens } from "../base/tokens.ts";
+import { readText } from "../files/read-text.ts";
 import { placeOf } from "../workspace/holder.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -13,6 +15,7 @@ export interface ReadRequest {
   relative_path?: string;
   offset?: number;
   limit?: number;
+  revision?: string;
   symbol?: string;
   symbols?: string[];
   line_numbers: boolean;
@@ -22,6 +25,7 @@ export interface ReadRequest {
 interface Place {
   project?: Project;
   path?: string;
+  revision?: string;
 }
 
 /** As compilers, editors and GitHub write them: `a.go:40`, `a.go:40:7`, `a.go:40-50` and `a.go#L40-L50`. */
@@ -39,7 +43,11 @@ export async function read(job: Job, workspace: Workspace, request: ReadRequest)
   const [, file, first, last] =
     (!(project && given && workspace.gate.find(project, given)) && WITH_LINES.exec(given ?? "")) || [];
   const path = file ?? given;
-  const place: Place = project || path === undefined ? { project, path } : await placeOf(job, workspace, path);
+  const { revision } = request;
+  const place: Place = {
+    revision,
+    ...(project || path === undefined ? { project, path } : await placeOf(job, workspace, path)),
+  };
   if (first && (Number(first) < 1 || Number(last ?? first) < Number(first)))
     throw new LensError(
       `Invalid lines in ${quoted(given ?? "")}: they count from 1, and the last is not before the first.`,
@@ -48,7 +56,7 @@ export async function read(job: Job, workspace: Workspace, request: ReadRequest)
   const limit = request.limit ?? (last ? Math.max(1, Number(last) - (offset ?? 1) + 1) : undefined);
   const window = { offset, limit, maxTokens: request.max_tokens, isNumbered: request.line_numbers };
   if (names.length === 0)
-    return readLines(workspace.gate.readText(place.project as Project, place.path as string), window);
+    return readLines(await readText(job, workspace, place.project as Project, place.path as string, revision), window);
   if (names.length === 1) return readSymbol(job, workspace, place, names[0] as string, window, !symbol || !place.path);
 
   const parts: string[] = [];
@@ -78,7 +86,7 @@ async function readSymbol(
 ): Promise<string> {
   const { linesOfSymbol, parseFile } = await import("./in-file.ts");
   const { project, path } = place.path === undefined ? await fileDefining(job, workspace, place.project, name) : place;
-  const file = await parseFile(job, workspace, project as Project, path as string);
+  const file = await parseFile(job, workspace, project as Project, path as string, place.revision);
   const { start, end } = linesOfSymbol(project as Project, file, name);
   const offset = Math.max(start, window.offset ?? start);
   if (offset > end) throw new LensError(`Invalid "offset" ${offset}: the symbol is at lines ${start}-${end}.`);
@@ -87,7 +95,7 @@ async function readSymbol(
 }
 
 /** Source is taken before tests and examples, and a full name before a member of that name. */
-async function fileDefining(
+export async function fileDefining(
   job: Job,
   workspace: Workspace,
   project: Project | undefined,

@@ -1,3 +1,4 @@
+import { LensError } from "../base/errors.ts";
 import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { pageOf } from "../base/paging.ts";
@@ -6,7 +7,7 @@ import type { DefinitionKind } from "../languages/shared/facts.ts";
 import type { MappedFile } from "../symbols/folder-map.ts";
 import type { Project } from "../workspace/project.ts";
 import { type Call, defineTool } from "./framework/define.ts";
-import { cursor, limit, project, relativePath } from "./framework/parameters.ts";
+import { cursor, limit, project, relativePath, revision } from "./framework/parameters.ts";
 import { type List, listOf, renderRest, type Table } from "./framework/replies.ts";
 import { type AnnotationRow, annotationLine, annotationsFor } from "./outline-annotations.ts";
 import { outlineLine, renderFileOutline } from "./outline-text.ts";
@@ -27,6 +28,7 @@ export interface Outline extends List<SymbolRow> {
 
 interface Request {
   relative_path?: string;
+  revision?: string;
   kind?: DefinitionKind;
   limit?: number;
   cursor?: string;
@@ -39,6 +41,7 @@ export const outline = defineTool({
   input: {
     project,
     relative_path: relativePath.optional().describe("File or folder"),
+    revision,
     kind,
     limit: limit.optional(),
     cursor,
@@ -53,7 +56,11 @@ on this page; with \`limit\`, the first page has every file of the folder there.
     const { workspace, job } = call;
     const found = await workspace.registry.resolve(job, args.project);
     const { absolute, relative } = workspace.gate.admit(found, args.relative_path ?? ".");
-    return tryLstat(absolute)?.isDirectory()
+    if (args.revision !== undefined && relative === "")
+      throw new LensError(
+        '`revision` needs a file as `relative_path`; `git` with `action: "api"` compares whole revisions.',
+      );
+    return args.revision === undefined && tryLstat(absolute)?.isDirectory()
       ? outlineFolder(call, found, relative, args)
       : outlineFile(call, found, args);
   },
@@ -72,7 +79,7 @@ on this page; with \`limit\`, the first page has every file of the folder there.
 
 async function outlineFile({ workspace, job }: Call, project: Project, args: Request): Promise<Outline> {
   const { gapIn, parseFile } = await import("../symbols/in-file.ts");
-  const file = await parseFile(job, workspace, project, args.relative_path as string);
+  const file = await parseFile(job, workspace, project, args.relative_path as string, args.revision);
   const gap = gapIn(file);
   if (gap) job.omit(gap);
   const { definitions = [], imports = [] } = file.content.facts ?? {};
@@ -101,7 +108,7 @@ async function outlineFile({ workspace, job }: Call, project: Project, args: Req
     ...list,
     imports: sources.items,
     decorators: shown.length > 0 ? shown : undefined,
-    annotations: annotations.tableOf(args.cursor ? [] : [file.path]),
+    annotations: annotations.tableOf(args.cursor || args.revision ? [] : [file.path]),
   };
 }
 

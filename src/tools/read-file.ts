@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineTool } from "./framework/define.ts";
-import { maxTokens, project } from "./framework/parameters.ts";
+import { maxTokens, project, revision } from "./framework/parameters.ts";
 
 const MAX_SYMBOLS = 20;
 
@@ -19,6 +19,7 @@ export const readFile = defineTool({
       .max(MAX_SYMBOLS, `it may list ${MAX_SYMBOLS}`)
       .optional()
       .describe("Definitions; need no path"),
+    revision,
     line_numbers: z.boolean().default(false).describe("Number lines"),
     max_tokens: maxTokens.default(10_000),
   },
@@ -28,7 +29,8 @@ export const readFile = defineTool({
 \`[truncated\` and says how to go on. Hidden and ignored files can be read; secret, excluded and binary ones cannot. The path may
 end in \`:40-50\`, or in \`:40\` to start there. Without \`project\` it is absolute, starts with its project, or is in only one.
 \`symbol\` picks one definition, with its doc comment and decorators; \`offset\` is then still a line of the file, from which to go
-on inside it. With no path, and for each of \`symbols\`, a line \`# project file:40-50 name\` comes first.`,
+on inside it. With no path, and for each of \`symbols\`, a line \`# project file:40-50 name\` comes first. With \`revision\`, the
+text is that of a commit.`,
   run: async ({ workspace, job }, args) => (await import("../symbols/read.ts")).read(job, workspace, args),
   render: (text) => text,
 });

@@ -62,14 +62,8 @@ test("on random histories with merges and tied dates, log, diff and blame are gi
     expect(barePatch(await ask({ action: "diff", revision: `${other}..${tip}` }))).toBe(
       barePatch(git(project, ["diff", other, tip])),
     );
-    const authors = [];
-    for (const [, sha, ranges] of (await ask({ action: "blame", revision: tip, relative_path: "a" })).matchAll(
-      /^(\w{10}) .*: (.*)$/gm,
-    )) {
-      for (const [start, end = start] of ranges.split(",").map((range) => range.split("-").map(Number))) {
-        for (let line = start; line <= end; line++) authors[line - 1] = sha;
-      }
-    }
+    const blame = await ask({ action: "blame", revision: tip, relative_path: "a" });
+    const authors = blame.split(/^# /m).flatMap((run) => (run.match(/\n\d+ /g) ?? []).map(() => run.slice(0, 10)));
     expect(authors).toEqual(run(project, `blame --root -l -s ${tip} -- a`).match(/^\w{10}/gm) ?? []);
   };
   await fc.assert(fc.asyncProperty(fc.array(randomCommit, { minLength: 4, maxLength: 16 }), agrees), {

@@ -64,7 +64,7 @@ test("log, show and blame name the author as git does, from each source in turn"
     expect(run(project, "blame --porcelain a")).toContain(`\nauthor ${inBlame}\n`);
     expect(await ask({ action: "show" })).toContain(`\n${authorLine}\n`);
     expect(await ask({ action: "log" })).toEndWith(` ${inLog}: First commit`);
-    expect(await ask({ action: "blame", relative_path: "a" })).toEndWith(` ${inBlame}: 1`);
+    expect(await ask({ action: "blame", relative_path: "a" })).toContain(` ${inBlame}: First commit\n`);
   }
 });
 

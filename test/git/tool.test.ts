@@ -209,7 +209,7 @@ describe("blame", () => {
       [6, 7, first],
     ]);
     expect(await text({ action: "blame", relative_path: "a.txt", limit: 7 })).toMatch(
-      /^\w{10} [\d-]{10} Ada: 1-4,6-7\n.*: 5$/,
+      /^# (\w{10}) [\d-]{10} Ada: First commit\n1 line 1\n.*\n5 five\n# \1\n6 line 6\n7 line 7$/s,
     );
     expect(await error({ action: "blame", relative_path: "a.txt", offset: 43 })).toContain("has 42 lines");
     expect(await error({ action: "blame" })).toContain("relative_path");

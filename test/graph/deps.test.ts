@@ -222,7 +222,8 @@ test("wherever time runs out, no imported file is called an orphan or an entry p
   let cutShort = 0;
   for (let looks = 0; looks < 40; looks++) {
     // An edit makes each round read the imports anew.
-    writeFiles(own.root, { "app/dead.js": `// ${looks}` });
+    for (const [path, text] of Object.entries({ ...files, "dead.js": "" }))
+      writeFiles(own.root, { [`app/${path}`]: `${text}\n// ${looks}` });
     await own.modules("app");
     let left = looks;
     const job = Object.defineProperty(own.workspace.newJob(), "overdue", { get: () => left-- <= 0 });

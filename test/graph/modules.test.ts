@@ -178,11 +178,11 @@ test("Go: the longest module path wins, and tests are no part of an imported pac
     db: "",
   });
   const modules = await lens.modules("app");
-  expect(["db/a.go", "db/a_test.go", "db/x_test.go"].map((path) => modules.siblingsOf(path))).toEqual([
-    ["db/b.go"],
-    ["db/a.go", "db/b.go"],
-    [],
-  ]);
+  expect(
+    ["db/a.go", "db/a_test.go", "db/x_test.go"].map((path) =>
+      [...modules.siblingsOf(path)].filter((other) => other !== path),
+    ),
+  ).toEqual([["db/b.go"], ["db/a.go", "db/b.go"], []]);
 });
 
 test("Rust: crate, super, self, workspace members and renamed crates", async () => {
@@ -240,7 +240,10 @@ test("Java and Kotlin: by declared package, wherever the file lies", async () =>
     "io.acme.Tax.*": "money:src/main/java/io/acme/Tax.java",
     "java.util.List": "",
   });
-  expect((await lens.modules("app")).siblingsOf("src/main/java/shop/Cart.java")).toEqual(["src/main/kotlin/misc.kt"]);
+  expect([...(await lens.modules("app")).siblingsOf("src/main/java/shop/Cart.java")]).toEqual([
+    "src/main/java/shop/Cart.java",
+    "src/main/kotlin/misc.kt",
+  ]);
 });
 
 test("C#: namespaces, enclosing namespaces and global usings", async () => {
@@ -262,7 +265,9 @@ test("C#: namespaces, enclosing namespaces and global usings", async () => {
     Money: "money:Tax.cs",
     System: "",
   });
-  expect((await lens.modules("app")).siblingsOf("Cart.cs")).toEqual(expect.arrayContaining(["Root.cs", "Text.cs"]));
+  expect([...(await lens.modules("app")).siblingsOf("Cart.cs")]).toEqual(
+    expect.arrayContaining(["Root.cs", "Text.cs"]),
+  );
 });
 
 test("C, PHP, Ruby, Dart, Lua and shell", async () => {

@@ -12,7 +12,7 @@ const tree = scratchDir({ "a.txt": "1", "deep/é\nb.txt": "22" });
 const NAMES = ["a.txt", "gone.txt", "deep/é\nb.txt"];
 const expected = NAMES.map((name) => {
   const stats = lstatSync(join(tree, name), { throwIfNoEntry: false });
-  return stats && Object.fromEntries(["size", "mtimeMs", "ctimeMs", "ino"].map((key) => [key, stats[key]]));
+  return stats && Object.fromEntries(["size", "mtimeMs", "ctimeMs", "ino", "nlink"].map((key) => [key, stats[key]]));
 });
 
 function poolOf({ spawn, cores = 3, limits } = {}) {

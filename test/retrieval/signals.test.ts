@@ -12,7 +12,7 @@ const CASES = {
   text: [
     "kiln glaze",
     { "a.py": fn("f", "kiln") + fn("g", "glaze"), "z.py": fn("f", "kiln + glaze") + fn("g") },
-    ["agreement", "substance"],
+    ["agreement", "substance", "coverage"],
   ],
   definition: [
     "kiln glaze",

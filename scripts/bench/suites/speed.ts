@@ -123,7 +123,7 @@ async function withoutFeed(bench: Bench, { root }: Site, cache: string, compare:
   const [lens, query] = [await bench.startLens(root, env), `${NAME}\\b`];
   const ms = await race(7, {
     polling: searcher(lens, query),
-    command: () => output([LENS, "search", query, "--all", "--root", root], { env }),
+    command: () => output([LENS, "search", query, "--scope=all", "--root", root], { env }),
     rg: grep(root, query),
   });
   await lens.close();

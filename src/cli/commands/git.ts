@@ -1,11 +1,13 @@
 import { splitLines } from "../../base/text.ts";
 import { briefRows, type StatusData, statusHeading, statusLines } from "../../tools/git/render.ts";
 import { git } from "../../tools/git.ts";
+import { valuesOf } from "../command.ts";
 import type { Output, Style } from "../output.ts";
-import { toolCommand } from "../tool-command.ts";
+import { projectArgument, toolCommand } from "../tool-command.ts";
 import { placePositionals, settleWords } from "./git/words.ts";
 
 const EVERYTHING = 1e9;
+const GIT_SPELLINGS = { grep: "query", after: "since", before: "until" };
 const PATCH_STYLES: [RegExp, Style][] = [
   [/^(diff --git |--- |\+\+\+ )/, "bold"],
   [/^commit /, "yellow"],
@@ -28,15 +30,28 @@ function printStatus(out: Output, status: StatusData): void {
 export const command = toolCommand({
   tool: git,
   positionals: ["project", "action", "revision", "relative_path"],
+  requires: () => ["project", "action"],
+  flags: Object.fromEntries(
+    Object.entries(GIT_SPELLINGS).map(([flag, name]) => [
+      flag,
+      { type: "string", description: `The same as --${name}` },
+    ]),
+  ),
   examples: [
     "git billing status",
     "git log src/tax.go --since 7d",
+    "git log -S retry_budget -5",
+    "git log --scope all --author me --since 7d",
+    "git billing api v1.2..HEAD",
     "git billing diff main...HEAD",
     "git billing show v1.2 src/tax.go",
     "git blame src/tax.go --offset 40 --limit 20",
   ],
   prepare(args, flags) {
+    for (const [flag, name] of Object.entries(GIT_SPELLINGS))
+      if (flags[flag]) args[name] = valuesOf(flags, flag).join("|");
     placePositionals(args, flags);
+    if (args.project === projectArgument(".") && !flags.project && (args.group || args.scope)) delete args.project;
     // Text output has no token limit, except for a log without `--since`, which would print the whole history.
     if (!flags.json && (args.action !== "log" || args.since)) args.max_tokens ??= EVERYTHING;
   },
@@ -46,6 +61,8 @@ export const command = toolCommand({
     if (!("text" in data)) {
       if (out.isTerminal && "branch" in data) printStatus(out, data);
       else out.table(data.fields, out.isTerminal ? briefRows(data) : data.rows);
+      for (const [name, project, file, line] of ("used_by" in data && data.used_by?.rows) || [])
+        out.note(`${name} is used by ${project} ${file}:${line}`);
     } else if (out.isTerminal && data.text.includes("\ndiff --git ")) printPatch(out, data.text);
     else out.text(data.text);
   },

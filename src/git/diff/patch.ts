@@ -116,6 +116,6 @@ export class Patch {
       job.omit(`${shownPath} is not UTF-8 and is shown as Latin-1; encode its patch so before applying it.`);
     const label = (name: string): string => (name.includes(" ") ? `${name}\t` : name);
     const names = text === "" ? "" : `--- ${label(oldName)}\n+++ ${label(newName)}\n`;
-    return { text: header(SHORT_HASH_LENGTH) + names + text, hasMasks };
+    return { text: header(SHORT_HASH_LENGTH) + names + text, hasMasks, change };
   }
 }

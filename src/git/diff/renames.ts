@@ -1,15 +1,15 @@
+import type { ByteString } from "../../base/byte-string.ts";
 import { fileNameOf } from "../../base/paths.ts";
 import { FilterError, MissingObjectError, TooLargeError, throwIfOverdue } from "../errors.ts";
 import type { Change, Version } from "../history/tree.ts";
 import { byPath } from "../paths.ts";
 import { isRegular } from "../storage/modes.ts";
 import type { Contents } from "./contents.ts";
-import { type Fingerprint, fingerprintOf, similarityOf } from "./similarity.ts";
+import { type Fingerprint, fingerprintOf, LEAST_SIMILARITY, similarityOf } from "./similarity.ts";
 
 // Git's defaults.
-const LEAST_SIMILARITY = 0.5;
 const LEAST_FOR_SAME_NAME = 0.75;
-const CANDIDATES_PER_FILE = 4;
+export const CANDIDATES_PER_FILE = 4;
 const MAX_PAIRS = 1000 * 1000;
 
 interface Candidate {
@@ -21,6 +21,23 @@ interface Candidate {
 const versionOf = (change: Change): Version => (change.before ?? change.after) as Version;
 const keepsName = ({ from, to }: Candidate): number => Number(fileNameOf(from.path) === fileNameOf(to.path));
 const bestFirst = (a: Candidate, b: Candidate): number => b.similarity - a.similarity || keepsName(b) - keepsName(a);
+
+/** A deletion and an addition as one change. */
+export function renameOf(from: Change, to: Change, similarity: number): Change {
+  return { ...to, before: from.before, renamed: { from: from.path, similarity: Math.floor(similarity * 100 + 1e-9) } };
+}
+
+/** Undefined for what is not a regular file, and for a file that cannot be read, which the job is told. */
+export function readFingerprint(contents: Contents, path: ByteString, version: Version): Fingerprint | undefined {
+  throwIfOverdue(contents.job);
+  try {
+    return isRegular(version.mode) ? fingerprintOf(contents.read(path, version)) : undefined;
+  } catch (error) {
+    if (![TooLargeError, MissingObjectError, FilterError].some((kind) => error instanceof kind)) throw error;
+    contents.job.omit(`A rename with edits may have been missed. ${(error as Error).message}`);
+    return undefined;
+  }
+}
 
 /** Pairs deleted files with added ones in git's three rounds: same content, same name, then most alike. */
 class RenameSearch {
@@ -90,33 +107,18 @@ class RenameSearch {
   private pair({ from, to, similarity }: Candidate): void {
     this.deleted.delete(from);
     this.added.delete(to);
-    this.renames.push({
-      ...to,
-      before: from.before,
-      renamed: { from: from.path, similarity: Math.floor(similarity * 100 + 1e-9) },
-    });
+    this.renames.push(renameOf(from, to, similarity));
   }
 
   private measure(from: Change, to: Change): Candidate {
     const [a, b] = [this.fingerprint(from), this.fingerprint(to)];
-    return { from, to, similarity: a && b ? similarityOf(a, b, LEAST_SIMILARITY) : 0 };
+    return { from, to, similarity: a && b ? similarityOf(a, b) : 0 };
   }
 
   private fingerprint(change: Change): Fingerprint | undefined {
-    if (!this.fingerprints.has(change)) this.fingerprints.set(change, this.readFingerprint(change));
-    return this.fingerprints.get(change);
-  }
-
-  private readFingerprint(change: Change): Fingerprint | undefined {
-    const version = versionOf(change);
-    throwIfOverdue(this.contents.job);
-    try {
-      return isRegular(version.mode) ? fingerprintOf(this.contents.read(change.path, version)) : undefined;
-    } catch (error) {
-      if (![TooLargeError, MissingObjectError, FilterError].some((kind) => error instanceof kind)) throw error;
-      this.contents.job.omit(`A rename with edits may have been missed. ${(error as Error).message}`);
-      return undefined;
-    }
+    return this.fingerprints.getOrInsertComputed(change, () =>
+      readFingerprint(this.contents, change.path, versionOf(change)),
+    );
   }
 }
 

@@ -1,5 +1,7 @@
 import { hasNul } from "./contents.ts";
 
+/** Git's default for a rename or a copy. */
+export const LEAST_SIMILARITY = 0.5;
 const MAX_CHUNK_BYTES = 64;
 const LENGTH_BITS = 7;
 
@@ -24,10 +26,14 @@ export function fingerprintOf(content: Buffer): Fingerprint {
   return { size: content.length, chunks: Uint32Array.from(chunks).sort() };
 }
 
-/** The share of the larger file that both have, as git measures it; 0 when their sizes alone put it below `least`. */
-export function similarityOf(a: Fingerprint, b: Fingerprint, least: number): number {
-  const larger = Math.max(a.size, b.size);
-  if (larger === 0 || Math.min(a.size, b.size) < larger * least) return 0;
+/** Whether two files of these sizes can be similar enough for a rename. */
+export function areSizesAlike(a: number, b: number): boolean {
+  return a > 0 && b > 0 && Math.min(a, b) >= Math.max(a, b) * LEAST_SIMILARITY;
+}
+
+/** The share of the larger file that both have, as git measures it; 0 when their sizes alone rule out a rename. */
+export function similarityOf(a: Fingerprint, b: Fingerprint): number {
+  if (!areSizesAlike(a.size, b.size)) return 0;
   let shared = 0;
   for (let i = 0, j = 0; i < a.chunks.length && j < b.chunks.length; ) {
     const x = a.chunks[i] as number;
@@ -36,5 +42,5 @@ export function similarityOf(a: Fingerprint, b: Fingerprint, least: number): num
     if (x <= y) i++;
     if (y <= x) j++;
   }
-  return shared / larger;
+  return shared / Math.max(a.size, b.size);
 }

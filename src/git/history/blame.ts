@@ -17,7 +17,7 @@ import { WorkTreeStats } from "../worktree/stats.ts";
 import { type Commit, readCommit } from "./commit.ts";
 import { CommitQueue } from "./commit-queue.ts";
 import { ignoredRevisions } from "./ignored-revisions.ts";
-import { fileAt, PathLookup } from "./path-lookup.ts";
+import { fileAt, PathLookups } from "./path-lookup.ts";
 import { resolveSingle } from "./revisions.ts";
 import { similarOrigins } from "./similar-lines.ts";
 import { collectChanges, diffTrees, type Version } from "./tree.ts";
@@ -61,11 +61,11 @@ function lineOrigins(edits: Edit[], count: number): Int32Array {
 class Blame {
   /** The commit that wrote each line. */
   readonly culprits = new Map<number, Oid>();
-  private readonly contents: Contents;
+  readonly contents: Contents;
   private readonly table = new LineTable();
   private readonly queue = new CommitQueue();
   private readonly waiting = new Map<Oid, { source: Source; traced: Traced[] }[]>();
-  private readonly lookups = new Map<ByteString, PathLookup>();
+  private readonly lookups: PathLookups;
   private readonly ignored: Set<Oid>;
 
   constructor(
@@ -74,6 +74,7 @@ class Blame {
   ) {
     this.contents = new Contents(job, repo);
     this.ignored = ignoredRevisions(job, repo);
+    this.lookups = new PathLookups(repo);
   }
 
   linesOf(source: Source): Lines {
@@ -103,6 +104,9 @@ class Blame {
 
   private async passOn(source: Source, traced: Traced[]): Promise<void> {
     const parents = source.commit.parents.map((oid) => readCommit(this.repo, oid));
+    const [first] = parents;
+    if (first && source.commit.oid !== UNCOMMITTED && this.lookups.of(source.path).isSameIn(source.commit, first))
+      return this.hand({ ...source, commit: first }, traced);
     const earlier = parents.map((parent) => this.underSameName(source, parent));
     const isIdentical = (other: Source | undefined): boolean =>
       other !== undefined && other.version.oid === source.version.oid;
@@ -137,7 +141,7 @@ class Blame {
   }
 
   private underSameName({ path, version: own }: Source, commit: Commit): Source | undefined {
-    const version = this.lookups.getOrInsertComputed(path, () => new PathLookup(this.repo, path)).in(commit.tree);
+    const version = this.lookups.of(path).in(commit.tree);
     return version && isSameType(version.mode, own.mode) ? { commit, path, version } : undefined;
   }
 
@@ -178,7 +182,7 @@ export async function blameFile(
     offset = 1,
     limit = Infinity,
   }: { path: ByteString; revision?: string; offset?: number; limit?: number },
-): Promise<BlameRange[]> {
+): Promise<{ ranges: BlameRange[]; content: Buffer }> {
   const blame = new Blame(job, repo);
   const source = revision === undefined ? currentSource(repo, path) : sourceAt(repo, revision, path);
   const { count } = blame.linesOf(source);
@@ -196,5 +200,5 @@ export async function blameFile(
     if (last && last.oid === oid) last.end++;
     else ranges.push({ start: index + 1, end: index + 1, oid });
   }
-  return ranges;
+  return { ranges, content: blame.contents.read(path, source.version) };
 }

@@ -26,6 +26,10 @@ export class CommitQueue {
     this.heap[at] = slot;
   }
 
+  peek(): Commit | undefined {
+    return this.heap[0]?.commit;
+  }
+
   pop(): Commit | undefined {
     const [first, last] = [this.heap[0], this.heap.pop()];
     if (!last || last === first) return first?.commit;

@@ -3,9 +3,11 @@ import { maskTokens } from "../../workspace/masking.ts";
 import { corrupt } from "../errors.ts";
 import type { Repository } from "../repository.ts";
 import { isOid, type Oid } from "../storage/format.ts";
-import type { Mailmap } from "./mailmap.ts";
+import type { Mailmap, Person } from "./mailmap.ts";
 
 const MAX_SUBJECT_LENGTH = 2000;
+/** Loading and checking a large commit-graph would cost a short walk more than it saves. */
+const COMMITS_BEFORE_GRAPH = 500;
 
 /** What a walk needs of a commit. */
 export interface Commit {
@@ -14,6 +16,8 @@ export interface Commit {
   parents: Oid[];
   /** When it was committed, in seconds since 1970. */
   time: number;
+  /** Set when it was read from the commit-graph. */
+  graphPosition?: number;
 }
 
 export interface CommitSummary {
@@ -56,10 +60,21 @@ function parseCommit(repo: Repository, oid: Oid, content: Buffer): Commit {
   const parents: Oid[] = [];
   for (let parent = takeOid("parent "); parent; parent = takeOid("parent ")) parents.push(parent);
   const committer = headerField(content.toString("latin1", at - 1, headerEnd(content)), "committer") ?? "";
-  return { oid, tree, parents, time: Number.parseInt(committer.slice(committer.lastIndexOf(">") + 1), 10) || 0 };
+  return { oid, tree, parents, time: secondsOf(whenOf(committer)), graphPosition: undefined };
+}
+
+/** The `<seconds> <+hhmm>` that ends an author, committer or tagger line. */
+function whenOf(signature: string): string {
+  return signature.slice(signature.lastIndexOf(">") + 1);
+}
+
+function secondsOf(when: string): number {
+  return Number.parseInt(when, 10) || 0;
 }
 
 export function readCommit(repo: Repository, oid: Oid): Commit {
+  const listed = ++repo.commitsRead > COMMITS_BEFORE_GRAPH ? repo.commitGraph?.commit(oid) : undefined;
+  if (listed) return listed;
   const object = repo.objects.read(oid, "commit");
   object.parsed ??= parseCommit(repo, oid, object.content);
   const commit = object.parsed as Commit;
@@ -99,17 +114,38 @@ function subjectOf(message: string): string {
   return lines.join(" ");
 }
 
+/** A commit's `Name <address>`, its author's time and its message, as they are stored. */
+export function readCommitText(repo: Repository, oid: Oid): { author: string; when: string; message: string } {
+  const text = decodeCommit(repo.objects.read(oid, "commit").content);
+  const gap = text.indexOf("\n\n");
+  const end = gap < 0 ? text.length : gap;
+  const signature = headerField(text.slice(0, end), "author") ?? "";
+  const when = whenOf(signature);
+  return { author: signature.slice(0, signature.length - when.length), when, message: text.slice(end + 2) };
+}
+
+export function parsePerson(text: string): Person {
+  const [name = "", email = ""] = text.split(/[<>]/, 2);
+  return { name: name.trim(), email };
+}
+
 /** The commit's author and message, with no token masked. */
 export function describeCommit(repo: Repository, oid: Oid, mailmap?: Mailmap): CommitDetails {
-  const text = decodeCommit(repo.objects.read(oid, "commit").content);
-  const end = text.includes("\n\n") ? text.indexOf("\n\n") : text.length;
-  const person = headerField(text.slice(0, end), "author") ?? "";
-  const [name = "", email = ""] = person.split(/[<>]/, 2);
-  const message = text.slice(end + 2);
-  const date = isoDate(person.slice(person.lastIndexOf(">") + 1));
-  const stored = { name: name.trim(), email };
-  const author = mailmap?.properOf(stored) ?? stored;
-  return { sha: oid, date, author: author.name, email: author.email, message };
+  const { author, when, message } = readCommitText(repo, oid);
+  const stored = parsePerson(author);
+  const { name, email } = mailmap?.properOf(stored) ?? stored;
+  return { sha: oid, date: isoDate(when), author: name, email, message };
+}
+
+/** When a commit was committed, or an annotated tag made: git's `creatordate`. */
+export function creationOf(repo: Repository, oid: Oid): { time: number; date: string } | undefined {
+  const { type, content } = repo.objects.read(oid);
+  if (type !== "commit" && type !== "tag") return undefined;
+  const signature = headerField(
+    content.toString("latin1", 0, headerEnd(content)),
+    type === "tag" ? "tagger" : "committer",
+  );
+  return signature ? { time: secondsOf(whenOf(signature)), date: isoDate(whenOf(signature)) } : undefined;
 }
 
 export function summarizeCommit(repo: Repository, oid: Oid, mailmap?: Mailmap): CommitSummary {

@@ -1,112 +1,155 @@
-import type { ByteString } from "../../base/byte-string.ts";
+// One page of a log, from one repository or several. A page's place is a count of the commits walked before it, so any
+// process can go on from there: it repeats the walk, but not the search.
 import { LensError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
-import { throwIfOverdue } from "../errors.ts";
+import { counted } from "../../base/text.ts";
+import { OutOfTimeError, throwIfOverdue } from "../errors.ts";
 import type { Repository } from "../repository.ts";
 import type { Oid } from "../storage/format.ts";
-import { type Commit, readCommit } from "./commit.ts";
-import { CommitQueue } from "./commit-queue.ts";
-import { divergenceOf } from "./divergence.ts";
-import { PathLookup } from "./path-lookup.ts";
-import type { Range } from "./revisions.ts";
-import { isSameVersion } from "./tree.ts";
+import type { Commit } from "./commit.ts";
+import { COMMITS_PER_PAUSE, type Step, type Walk } from "./walk.ts";
 
-const COMMITS_PER_BREATH = 64;
-/** How far a walk goes on after the commits that were asked for, only to count the rest. */
-const COUNTING_COMMITS = 20_000;
-const BYTES_PER_OID = 80;
-
-export interface LogQuery {
-  range: Range;
-  /** Only commits that changed this file or folder; empty for all. */
-  path: ByteString;
-  /** Nothing committed before this time, in seconds since 1970. */
-  since?: number;
+export interface LogSource {
+  repo: Repository;
+  walk: Walk;
+  /** Whether a commit that the walk shows belongs in the log. */
+  matches(step: Step): boolean | Promise<boolean>;
+  /** Hears of damage that ended the walk, or that kept a commit from being searched. */
+  onError(error: LensError, what: "walk" | "commit"): void;
 }
 
-/** Which commits a range holds, and which of those outside it bound it. */
-async function boundsOf(
-  job: Job,
-  repo: Repository,
-  range: Range,
-): Promise<{ tips: Oid[]; holds(oid: Oid): boolean; bottoms: Oid[] }> {
-  if (range.from === undefined) return { tips: [range.to], holds: () => true, bottoms: [] };
-  const { onlyLeft, onlyRight, mergeBases } = await divergenceOf(job, repo, range.from, range.to);
-  if (!range.symmetric) return { tips: [range.to], holds: (oid) => onlyRight.has(oid), bottoms: [range.from] };
-  return { tips: [range.from, range.to], holds: (oid) => onlyLeft.has(oid) || onlyRight.has(oid), bottoms: mergeBases };
+export interface LogPosition {
+  walked: number;
+  /** How many of the walked commits were in the log. */
+  found: number;
 }
 
-/** Git's history simplification: a commit that has the path as one parent had it is hidden, and only that parent followed. */
-function simplify(
-  commit: Commit,
-  parents: Commit[],
-  lookup: PathLookup,
-  isRelevant: (oid: Oid) => boolean,
-): { shown: boolean; follow: Commit[] } {
-  const own = lookup.in(commit.tree);
-  const isSame = ({ tree }: Commit): boolean => isSameVersion(own, lookup.in(tree));
-  if (parents.length === 0) return { shown: own !== undefined, follow: [] };
-  const relevant = parents.filter(({ oid }) => isRelevant(oid));
-  const unchanged = relevant.find(isSame);
-  if (unchanged) return { shown: false, follow: [unchanged] };
-  return { shown: relevant.length > 0 || !parents.every(isSame), follow: parents };
+export interface LogPage<Source> {
+  /** Takes a commit of the log, or returns false when there is no room for it. */
+  add(step: Step, source: Source): boolean;
+  readonly isFull: boolean;
 }
 
-/** Visits commits in `git log`'s order, telling for each whether the log shows it, until `visit` returns false. */
-export async function walkLog(
-  job: Job,
-  repo: Repository,
-  { range, path, since = -Infinity }: LogQuery,
-  visit: (commit: Commit, shown: boolean) => boolean,
-): Promise<void> {
-  const { tips, holds, bottoms } = await boundsOf(job, repo, range);
-  const lookup = path === "" ? undefined : new PathLookup(repo, path);
-  const isRelevant = (oid: Oid): boolean => holds(oid) || bottoms.includes(oid);
-  const queue = new CommitQueue();
-  const seen = new Set<Oid>();
-  const enqueue = (commit: Commit): void => {
-    if (!seen.has(commit.oid) && holds(commit.oid) && commit.time >= since) queue.push(commit);
-    seen.add(commit.oid);
-  };
-  for (const tip of tips) enqueue(readCommit(repo, tip));
-  for (let commit = queue.pop(), visited = 1; commit; commit = queue.pop(), visited++) {
-    const parents = commit.parents.map((oid) => readCommit(repo, oid));
-    const { shown, follow } = lookup ? simplify(commit, parents, lookup, isRelevant) : { shown: true, follow: parents };
-    if (!visit(commit, shown)) return;
-    follow.forEach(enqueue);
-    if (visited % COMMITS_PER_BREATH === 0) {
-      await job.yieldIfDue();
-      throwIfOverdue(job);
+export interface LogOutcome {
+  /** The commits found so far, on this page and others. */
+  total: number;
+  isCounted: boolean;
+  /** Where the next page starts, if there may be one. */
+  next?: LogPosition;
+  /** When time ran out before the page was full: the first commit that was not searched. */
+  stoppedAt?: Commit;
+}
+
+/** Several walks as one, newest commit first. Where worktrees share a commit, the one that is listed first gives it. */
+class MergedWalk<Source extends LogSource> {
+  private readonly given = new Map<string, Set<Oid>>();
+
+  constructor(private sources: Source[]) {
+    for (const [commonDir, sharing] of Map.groupBy(sources, ({ repo }) => repo.commonDir))
+      if (sharing.length > 1) this.given.set(commonDir, new Set());
+  }
+
+  /** The source whose commit comes next. */
+  newest(): Source | undefined {
+    let [newest, time]: [Source | undefined, number] = [undefined, -Infinity];
+    for (const source of this.sources) {
+      const upcoming = this.upcomingIn(source);
+      if (upcoming && upcoming.time > time) [newest, time] = [source, upcoming.time];
+    }
+    return newest;
+  }
+
+  /** Undefined when the source is damaged here. Its walk then ends, and the others go on. */
+  async step(source: Source): Promise<Step | undefined> {
+    try {
+      const step = await source.walk.step();
+      this.given.get(source.repo.commonDir)?.add(step.commit.oid);
+      return step;
+    } catch (error) {
+      if (!(error instanceof LensError) || error instanceof OutOfTimeError) throw error;
+      this.sources = this.sources.filter((other) => other !== source);
+      source.onError(error, "walk");
+      return undefined;
     }
   }
-}
 
-export interface Log {
-  oids: Oid[];
-  /** Why there may be more commits than these, as a sentence. */
-  unfinished?: string;
-}
-
-/** The log's first `wanted` commits, and as many more as can be counted quickly. */
-export async function readLog(job: Job, repo: Repository, query: LogQuery, wanted: number): Promise<Log> {
-  const key = JSON.stringify([repo.commonDir, query, [...repo.grafts], [...repo.replacements]]);
-  const known = repo.walks.get(key) as Log | undefined;
-  if (known && (!known.unfinished || known.oids.length > wanted)) return known;
-  const log: Log = { oids: [] };
-  let counted = 0;
-  try {
-    await walkLog(job, repo, query, ({ oid }, shown) => {
-      if (shown) log.oids.push(oid);
-      if (log.oids.length > wanted && ++counted > COUNTING_COMMITS)
-        log.unfinished = "The history is too long to count.";
-      return !log.unfinished;
-    });
-  } catch (error) {
-    // Damage or a deadline further down does not take away the commits that were read.
-    job.throwIfCancelled();
-    if (!(error instanceof LensError) || log.oids.length === 0) throw error;
-    return { oids: log.oids, unfinished: error.message };
+  private upcomingIn({ repo, walk }: Source): Commit | undefined {
+    const given = this.given.size > 0 ? this.given.get(repo.commonDir) : undefined;
+    while (given && walk.upcoming && given.has(walk.upcoming.oid)) walk.prune();
+    return walk.upcoming;
   }
-  repo.walks.set(key, log, key.length + log.oids.length * BYTES_PER_OID);
-  return log;
+}
+
+async function isInLog(source: LogSource, step: Step): Promise<boolean> {
+  try {
+    return await source.matches(step);
+  } catch (error) {
+    if (!(error instanceof LensError) || error instanceof OutOfTimeError) throw error;
+    source.onError(error, "commit");
+    return false;
+  }
+}
+
+async function replay<Source extends LogSource>(job: Job, merged: MergedWalk<Source>, count: number): Promise<void> {
+  for (let walked = 0, source = merged.newest(); source && walked < count; source = merged.newest()) {
+    await merged.step(source);
+    if (++walked % COMMITS_PER_PAUSE === 0) await job.yieldIfDue();
+  }
+}
+
+export interface LogRequest {
+  /** A cursor's position. */
+  start?: LogPosition;
+  /** How many of the log's first commits to leave out. */
+  skip: number;
+  /** Whether searching a commit costs much more than walking it. A full page then does not wait for one more match. */
+  isCostly: boolean;
+}
+
+/** Fills `page`, and counts a little further. Running out of time keeps what was found. */
+export async function readLog<Source extends LogSource>(
+  job: Job,
+  sources: Source[],
+  page: LogPage<Source>,
+  { start, skip, isCostly }: LogRequest,
+): Promise<LogOutcome> {
+  const merged = new MergedWalk(sources);
+  // If it were timed, a search could never get further back than one call can walk.
+  if (start) await job.untimed(() => replay(job, merged, start.walked));
+  let { walked, found } = start ?? { walked: 0, found: 0 };
+  let next: LogPosition | undefined;
+  let filledAt: number | undefined;
+  const hasCountedEnough = (): boolean =>
+    filledAt !== undefined &&
+    walked - filledAt >= job.limits.log_count_commits &&
+    (next !== undefined || (isCostly && walked - filledAt >= filledAt - (start?.walked ?? 0)));
+  let source = merged.newest();
+  for (; source && !hasCountedEnough(); source = merged.newest()) {
+    const commit = source.walk.upcoming as Commit;
+    try {
+      if (isCostly || walked % COMMITS_PER_PAUSE === COMMITS_PER_PAUSE - 1) {
+        await job.yieldIfDue();
+        throwIfOverdue(job);
+      }
+      const step = await merged.step(source);
+      if (step?.shown && (await isInLog(source, step))) {
+        if (found >= skip && !next && !page.add(step, source)) next = { walked, found };
+        if (next || page.isFull) filledAt ??= walked;
+        found++;
+      }
+      walked++;
+    } catch (error) {
+      if (!(error instanceof OutOfTimeError)) throw error;
+      if (walked === start?.walked) {
+        throw new LensError(
+          `Commit ${commit.oid.slice(0, 12)} could not be searched in time, after ${counted(walked, "other")}; ` +
+            "narrow the call with relative_path, or raise limits.call_ms.",
+        );
+      }
+      const stoppedAt = filledAt === undefined ? commit : undefined;
+      return { total: found, isCounted: false, next: next ?? { walked, found }, stoppedAt };
+    }
+  }
+  job.throwIfCancelled();
+  return { total: found, isCounted: !source, next: next ?? (source && { walked, found }) };
 }

@@ -3,20 +3,22 @@ import { LensError } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
 import { displayPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
+import { PathKey } from "../storage/commit-graph.ts";
 import type { Oid } from "../storage/format.ts";
 import { Mode } from "../storage/modes.ts";
 import type { Commit } from "./commit.ts";
-import { entryIn, type StoredVersion } from "./tree.ts";
+import { entryIn, isSameVersion, type StoredVersion } from "./tree.ts";
 
 const MAX_REMEMBERED = 4096;
 
 /** Finds one path in many trees. Neighbouring commits share most folders, so each is read once. */
 export class PathLookup {
   private readonly levels: { name: ByteString; found: Map<Oid, StoredVersion | undefined> }[];
+  private key: PathKey | undefined;
 
   constructor(
     private readonly repo: Repository,
-    path: ByteString,
+    private readonly path: ByteString,
   ) {
     this.levels = path === "" ? [] : path.split("/").map((name) => ({ name, found: new Map() }));
   }
@@ -29,6 +31,25 @@ export class PathLookup {
       version = found.getOrInsertComputed(version.oid, (folder) => entryIn(this.repo, folder, name));
     }
     return version;
+  }
+
+  /** Whether a commit has the path as this parent had it. A changed-path filter often tells without reading a tree. */
+  isSameIn(commit: Commit, parent: Commit): boolean {
+    this.key ??= new PathKey(this.path);
+    if (parent.oid === commit.parents[0] && this.repo.commitGraph?.mayHaveChanged(commit, this.key) === false)
+      return true;
+    return isSameVersion(this.in(commit.tree), this.in(parent.tree));
+  }
+}
+
+/** The lookups of a walk whose file changes its name. */
+export class PathLookups {
+  private readonly lookups = new Map<ByteString, PathLookup>();
+
+  constructor(private readonly repo: Repository) {}
+
+  of(path: ByteString): PathLookup {
+    return this.lookups.getOrInsertComputed(path, () => new PathLookup(this.repo, path));
   }
 }
 

@@ -19,17 +19,29 @@ function parseDate(text: string): number {
   return isRealDay ? Date.parse(`${day}T${time}${zone.toUpperCase()}`) / 1000 : Number.NaN;
 }
 
-/** The time, in seconds since 1970, that an ISO date or an age such as `7d` means. Without a zone it is local. */
-export function parseSince(text: string, now: number = Date.now()): number {
+function parseTime(parameter: string, text: string, now: number): number {
   const spelled = text
     .trim()
     .toLowerCase()
-    .replace(/^yesterday$/, "1d");
+    .replace(/^yesterday$/, "1d")
+    .replace(/^now$/, "0d")
+    .replace(/^(?:last|an?)[ .]/, "1 ");
   const [, amount, unit = ""] = /^(\d+)[ .]?([a-z]+)(?:[ .]ago)?$/.exec(spelled) ?? [];
   const seconds = UNIT_SECONDS.find(([name]) => name.test(unit))?.[1];
   const time = seconds ? Math.floor(now / 1000) - Number(amount) * seconds : parseDate(spelled);
   if (!Number.isNaN(time)) return time;
   throw new LensError(
-    `Invalid "since" ${quoted(text)}: give a date such as 2025-03-01, or an age such as 12h, 7d, 2w, 6mo or 1y.`,
+    `Invalid "${parameter}" ${quoted(text)}: give a date such as 2025-03-01, or an age such as 12h, 7d, 2w, 6mo or 1y.`,
   );
+}
+
+/** The time, in seconds since 1970, that an ISO date or an age such as `7d` means. Without a zone it is local. */
+export function parseSince(text: string, now: number = Date.now()): number {
+  return parseTime("since", text, now);
+}
+
+/** As `parseSince`, but a date with no time means the end of that day. */
+export function parseUntil(text: string, now: number = Date.now()): number {
+  const time = parseTime("until", text, now);
+  return /^\d{4}-\d\d-\d\d$/.test(text.trim()) ? parseDate(`${text.trim()}T23:59:59`) : time;
 }

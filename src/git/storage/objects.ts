@@ -2,9 +2,10 @@ import { join, resolve } from "node:path";
 import type { Job } from "../../base/job.ts";
 import { splitLines } from "../../base/text.ts";
 import { corrupt, MissingObjectError, throwIfTooLarge } from "../errors.ts";
+import { type CommitGraph, readCommitGraph } from "./commit-graph.ts";
 import { type GitFiles, OutsideRootsError } from "./files.ts";
 import { type HashKind, hashObject, isOid, type Oid } from "./format.ts";
-import { readLooseObject } from "./loose-object.ts";
+import { readLooseHeader, readLooseObject } from "./loose-object.ts";
 import { cacheObject, type GitObject, type ObjectCache, type ObjectType, Pack } from "./pack.ts";
 import { PackIndex } from "./pack-index.ts";
 import { PagedFile, type PagePool } from "./paged-file.ts";
@@ -31,6 +32,7 @@ export class ObjectStore {
   private packs: Pack[] = [];
   /** Why an object may be out of reach: a damaged pack, or an alternate that is not followed. */
   private obstacle: unknown;
+  private hasRescanned = false;
 
   constructor(
     private readonly job: Job,
@@ -52,6 +54,21 @@ export class ObjectStore {
     return object;
   }
 
+  /** The size of an object's content, which a pack can tell without rebuilding it. */
+  sizeOf(name: Oid): number {
+    const oid = this.source.replacements.get(name) ?? name;
+    for (const pack of this.packs) {
+      const offset = pack.index.offsetOf(oid);
+      if (offset !== undefined) return pack.sizeAt(this.job, offset);
+    }
+    const loose = this.locateLoose(oid);
+    return loose ? readLooseHeader(loose.realPath, oid).size : this.read(name).content.length;
+  }
+
+  readCommitGraph(): CommitGraph | undefined {
+    return readCommitGraph(this.files, this.directories, this.source.hash, this.job.limits.commit_graph_bytes);
+  }
+
   /** The names that start with `prefix`, which has two or more hexadecimal digits. */
   namesStartingWith(prefix: string): Oid[] {
     const folder = prefix.slice(0, 2);
@@ -66,21 +83,27 @@ export class ObjectStore {
       const offset = pack.index.offsetOf(oid);
       if (offset !== undefined) return pack.read(this.job, offset, maxBytes);
     }
+    const found = this.locateLoose(oid);
+    if (!found) return undefined;
+    const key = `${found.realPath}:${found.stats.ctimeMs}:${found.stats.size}`;
+    return (
+      this.source.cache.get(key) ?? cacheObject(this.source.cache, key, readLooseObject(found.realPath, oid, maxBytes))
+    );
+  }
+
+  private locateLoose(oid: Oid): ReturnType<GitFiles["locate"]> {
     for (const directory of this.directories) {
       const found = this.files.locate(`${directory}/${oid.slice(0, 2)}/${oid.slice(2)}`);
-      if (!found) continue;
-      const key = `${found.realPath}:${found.stats.ctimeMs}:${found.stats.size}`;
-      return (
-        this.source.cache.get(key) ??
-        cacheObject(this.source.cache, key, readLooseObject(found.realPath, oid, maxBytes))
-      );
+      if (found) return found;
     }
     return undefined;
   }
 
   /** Git may have packed a loose object since the packs were listed. */
   private findAfterRepack(oid: Oid, maxBytes: number): GitObject {
-    this.scanPacks();
+    // A partial clone lacks objects by the thousand, and listing the packs for each would take the whole call.
+    if (!this.hasRescanned || !this.source.isPartialClone()) this.scanPacks();
+    this.hasRescanned = true;
     const object = this.find(oid, maxBytes);
     if (object) return object;
     if (this.obstacle) throw this.obstacle;

@@ -77,6 +77,15 @@ export class Pack {
     return object;
   }
 
+  /** A delta starts with the size of its base, and then that of its result. */
+  sizeAt(job: Job, offset: number): number {
+    const entry = this.entryAt(offset);
+    if (entry.baseOffset === undefined) return entry.size;
+    const delta = new ByteReader(this.dataOf(entry, job.limits.git_object_bytes), WHAT);
+    delta.sizeVarint();
+    return delta.sizeVarint();
+  }
+
   private keep(entry: PackEntry, type: ObjectType, content: Buffer): GitObject {
     return cacheObject(this.cache, this.file.address + entry.offset, {
       type,

@@ -75,11 +75,11 @@ export class ImportGraph {
   async read(job: Job, files: readonly ModuleFile[]): Promise<void> {
     const due = files.filter((file) => !this.outgoing.has(file));
     for (let at = 0; at < due.length; at += FILES_A_BATCH) {
-      if (at > 0 && job.overdue) return job.omitUnfinished(importsUnread(this.modules.project));
       const [batch, { index }] = [due.slice(at, at + FILES_A_BATCH), this.modules];
       const needsLinks = ({ path }: ModuleFile): boolean => hasLinks(index.contentOf(path));
       const analysed = await index.analyse(job, LINKS, pathsOf(batch.filter(needsLinks)), { isKept: false });
       for (const file of batch) {
+        if (file !== due[0] && job.overdue) return job.omitUnfinished(importsUnread(this.modules.project));
         const links = needsLinks(file) ? analysed.get(file.path) : NO_LINKS;
         // A later call may have brought an edit meanwhile.
         const isCurrent = this.modules.index.contentOf(file.path)?.hash === index.contentOf(file.path)?.hash;

@@ -1,6 +1,7 @@
 import wasm from "../../../assets/packed/grammars/go.wasm.gz" with { type: "file" };
 import { C_COMMENTS, type Language } from "../language.ts";
 import { blanking, CHARACTER, COMMENT, STRING } from "../shared/bare-code.ts";
+import { api } from "./api.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 import { stackFrames } from "./stack-frames.ts";
@@ -18,6 +19,7 @@ export const go: Language = {
   id: "go",
   name: "Go",
   stackFrames,
+  api,
   extensions: [".go"],
   testFiles: /_test\.go$/,
   grammar: {

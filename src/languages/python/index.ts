@@ -8,6 +8,12 @@ export const python: Language = {
   id: "python",
   name: "Python",
   stackFrames,
+  api: {
+    // What a private module defines is offered by its package, if at all. `src` is no part of an import.
+    moduleOf: (path) => path.replace(/^src\/|(?:\/_[^/]*)?\.py[iw]?$/g, ""),
+    hasOneValuePerName: true,
+    isPublic: ({ name }) => !/^__(?:all|slots)__$/.test(name),
+  },
   extensions: [".py", ".pyi", ".pyw"],
   fileNames: ["SConstruct", "SConscript"],
   shebangs: ["python", "pypy"],

@@ -13,6 +13,8 @@ export interface Call {
   selections: Selections;
   /** The parameters that the caller gave, as opposed to those that took their defaults. */
   given: ReadonlySet<string>;
+  /** Whether the reply's text will be shown, and not only its data. */
+  isText?: boolean;
 }
 
 export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;

@@ -16,6 +16,7 @@ export interface Caller {
   connection?: Selections;
   /** Applies each tool's lean defaults. */
   isLean?: boolean;
+  isText?: boolean;
   /** The surface's names for the tools and parameters that an error or `partial` advises. */
   wording?: Wording;
 }
@@ -41,7 +42,7 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
   tool: Tool<Shape, Data>,
   workspace: Workspace,
   rawArguments: unknown,
-  { signal, connection, isLean, wording }: Caller = {},
+  { signal, connection, isLean, isText, wording }: Caller = {},
 ): Promise<Reply<Shape, Data>> {
   const { config } = workspace;
   const job = workspace.newJob(signal);
@@ -53,7 +54,7 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
     const { selections, given } = takeGrant(config, rawArguments, connection);
     job.selected = new Set(selections.current.keys());
     const { args, names } = parseArguments(tool, given, isLean);
-    const raw = await tool.run({ workspace, job, selections, given: names }, args);
+    const raw = await tool.run({ workspace, job, selections, given: names, isText }, args);
     // Paths are not hidden in a file's raw text, because a client that writes the text back would change the file.
     const result = typeof raw === "string" ? (maskTokens(raw).toWellFormed() as Data) : mapStrings(raw, clean);
     const notes = job.partial.map(clean);

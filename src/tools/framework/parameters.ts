@@ -30,3 +30,5 @@ export const maxTokens = z.int().min(1).describe("Token budget");
 export const ignored = z.boolean().default(false).describe("Add ignored files");
 
 export const tests = z.boolean().default(true).describe("Include tests");
+
+export const revision = z.string().optional().describe("As of this commit");

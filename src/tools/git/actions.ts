@@ -1,164 +1,105 @@
 import { LensError } from "../../base/errors.ts";
-import type { Job } from "../../base/job.ts";
-import { makeCursor, pageOf, readCursor } from "../../base/paging.ts";
-import { logMailmapOf, mailmapOf } from "../../git/authors.ts";
+import { compileLinePattern } from "../../base/line-pattern.ts";
+import { clip, splitLines } from "../../base/text.ts";
+import { estimateTokens } from "../../base/tokens.ts";
+import { mailmapOf } from "../../git/authors.ts";
 import { blameFile } from "../../git/history/blame.ts";
 import { type CommitSummary, summarizeCommit } from "../../git/history/commit.ts";
-import { readLog } from "../../git/history/log.ts";
-import { resolveRange } from "../../git/history/revisions.ts";
-import { parseSince } from "../../git/history/since.ts";
-import { upstreamOf } from "../../git/history/upstream.ts";
-import { type History, openHistory } from "../../git/project-history.ts";
-import { operationOf, statusEntries } from "../../git/status-report.ts";
-import { shortRefName } from "../../git/storage/refs.ts";
-import { aheadBehind, branchOf } from "../../git/summary.ts";
-import { noteMaskedLines, pageOfText } from "../../git/text-pages.ts";
+import type { Change } from "../../git/history/tree.ts";
+import { openHistory } from "../../git/project-history.ts";
+import { listRefs, newestFirst, refCreation } from "../../git/ref-list.ts";
+import { pageOfText } from "../../git/text-pages.ts";
 import { diffText, showText } from "../../git/texts.ts";
-import { MASK } from "../../workspace/masking.ts";
+import { shownText } from "../../workspace/gate.ts";
+import { maskTokens } from "../../workspace/masking.ts";
+import type { Project } from "../../workspace/project.ts";
 import type { Call } from "../framework/define.ts";
 import type { Cell, List } from "../framework/replies.ts";
 import type { GitArguments } from "../git.ts";
-import type { GitData, StatusData } from "./render.ts";
+import { log } from "./log.ts";
+import { noteShallow, pageOfRows, positionOf, type Subject, tokenBudget, versionsOf } from "./pages.ts";
+import type { BlameData, GitData } from "./render.ts";
+import { status, statusOfMany } from "./status.ts";
 
-/** Of the reply budget, what is left after the estimate's error, the cursor and a `partial`. */
-const USABLE_SHARE = 0.78;
-/** No commit's row costs less. */
-const LEAST_COMMIT_TOKENS = 30;
+type Action = (subject: Subject, args: GitArguments) => Promise<GitData>;
 
-type Optional = "revision" | "relative_path" | "staged" | "since";
-type Action = (job: Job, history: History, args: GitArguments) => Promise<GitData>;
-
-function tokenBudget(job: Job, { limit, max_tokens }: GitArguments): number {
-  return (max_tokens ?? (limit === undefined ? job.limits.reply_tokens : Infinity)) * USABLE_SHARE;
-}
-
-/** One page of a list whose rows are made only as far as the page reaches. */
-function pageOfRows<Item>(
-  job: Job,
-  args: GitArguments,
-  list: { fields: string[]; items: Item[]; start: number; binding: string; rowOf(item: Item): Cell[] },
-): List {
-  const { fields, items, start, binding } = list;
-  const made = new Map<Item, Cell[]>();
-  const rowOf = (item: Item): Cell[] => made.getOrInsertComputed(item, list.rowOf);
-  const shown = (item: Item): string => JSON.stringify(rowOf(item));
-  const budget = { maxItems: args.limit, maxTokens: tokenBudget(job, args), shown };
-  const rows = pageOf(items.slice(start), { ...budget, cursor: undefined, boundTo: null, source: "" }).items.map(rowOf);
-  const truncated = start + rows.length < items.length;
-  return {
-    fields,
-    rows,
-    total: items.length,
-    truncated,
-    next_cursor: truncated ? makeCursor(start + rows.length, binding) : undefined,
-  };
-}
-
-/** Where a page starts, and what its cursors are bound to: the question, and the `source` of the answer. */
-function positionOf(
-  { repo, scope }: History,
-  args: GitArguments,
-  source: unknown,
-  firstRow = args.offset ?? 1,
-): { start: number; binding: string } {
-  const binding = JSON.stringify([repo.workTree, scope, args.action, args.since, args.offset, source]);
-  return { start: args.cursor === undefined ? firstRow - 1 : readCursor(args.cursor, binding), binding };
-}
-
-async function status(job: Job, history: History, args: GitArguments): Promise<StatusData> {
-  const { repo } = history;
-  const items = await statusEntries(job, history);
-  const position = positionOf(history, args, items);
-  const rowOf = ({ status, path, renamedFrom }: (typeof items)[number]): Cell[] => [status, path, renamedFrom ?? ""];
-  const page = pageOfRows(job, args, { fields: ["status", "path"], items, ...position, rowOf });
-  const renames = page.rows.filter(([, , from]) => from).map(([, path, from]) => [path, from]);
-  const { branch } = repo.refs.head();
-  const upstream = branch && upstreamOf(repo, branch);
-  return {
-    ...page,
-    rows: page.rows.map((row) => row.slice(0, 2)),
-    branch: branchOf(repo),
-    upstream: upstream ? shortRefName(upstream) : null,
-    ahead_behind: await aheadBehind(job, repo),
-    operation: operationOf(repo) ?? null,
-    renamed_from: renames.length > 0 ? Object.fromEntries(renames) : undefined,
-  };
-}
-
-async function log(job: Job, history: History, args: GitArguments): Promise<List> {
-  const { repo, scope } = history;
-  const fields = ["sha", "date", "author", "subject"];
-  const since = args.since === undefined ? undefined : parseSince(args.since);
-  if (args.revision === undefined && !repo.refs.head().oid) return { fields, rows: [], total: 0, truncated: false };
-  const range = resolveRange(repo, args.revision ?? "HEAD");
-  const position = positionOf(history, args, range);
-  const wanted =
-    position.start + Math.min(args.limit ?? Infinity, Math.ceil(tokenBudget(job, args) / LEAST_COMMIT_TOKENS));
-  const { oids, unfinished } = await readLog(job, repo, { range, path: scope, since }, wanted);
-  if (unfinished) job.omit(`There may be more commits than "total". ${unfinished}`);
-  const mailmap = logMailmapOf(job, history);
-  const rowOf = (oid: string): Cell[] => {
-    const { sha, date, author, subject } = summarizeCommit(repo, oid, mailmap);
-    return [sha, date, author, subject];
-  };
-  const page = pageOfRows(job, args, { fields, items: oids, ...position, rowOf });
-  noteMaskedLines(job, page.rows.map((row) => row.join(" ")).filter((line) => line.includes(MASK)).length);
-  if (!page.truncated && range.from === undefined) noteShallow(job, history);
-  return page;
-}
-
-function noteShallow(job: Job, { repo }: History): void {
-  if (repo.isShallow) job.omit("This is a shallow clone: history before its oldest commit is not here.");
-}
-
-async function blame(job: Job, history: History, args: GitArguments): Promise<List> {
+async function blame({ job, history, isText }: Subject, args: GitArguments): Promise<BlameData> {
   const { repo, scope } = history;
   if (scope === "") throw new LensError('"blame" needs "relative_path": the file to blame.');
-  const items = await blameFile(job, repo, {
-    path: scope,
-    revision: args.revision,
-    offset: args.offset,
-    limit: args.limit,
-  });
+  const { ranges: items, content } = await blameFile(job, repo, { ...args, path: scope });
   if (items.some(({ oid }) => oid && repo.grafts.has(oid))) noteShallow(job, history);
   const mailmap = mailmapOf(job, history);
   const commits = new Map<string, CommitSummary>();
   const rowOf = ({ start, end, oid }: (typeof items)[number]): Cell[] => {
-    if (!oid) return [start, end, "0".repeat(repo.hash.bytes * 2), null, "Not Committed Yet"];
-    const { date, author } = commits.getOrInsertComputed(oid, () => summarizeCommit(repo, oid, mailmap));
-    return [start, end, oid, date, author];
+    if (!oid) return [start, end, "0".repeat(repo.hash.bytes * 2), null, "Not Committed Yet", null];
+    const { date, author, subject } = commits.getOrInsertComputed(oid, () => summarizeCommit(repo, oid, mailmap));
+    return [start, end, oid, date, author, subject];
   };
-  const fields = ["start", "end", "sha", "date", "author"];
-  return pageOfRows(job, args, { fields, items, ...positionOf(history, args, items, 1), rowOf });
+  const fields = ["start", "end", "sha", "date", "author", "subject"];
+  const page = pageOfRows(job, args, { fields, items, ...positionOf(args, items, 1), rowOf });
+  if (!isText || page.rows.length === 0) return page;
+  const lines = splitLines(shownText(content))
+    .slice(Number(page.rows[0]?.[0]) - 1, Number(page.rows.at(-1)?.[1]))
+    .map((line) => clip(line, job.limits.line_chars));
+  if (estimateTokens(lines.join("\n")) + estimateTokens(JSON.stringify(page.rows)) / 2 <= tokenBudget(job, args))
+    return { ...page, lines };
+  job.omit("The lines are too many to show; pick some with `offset` and `limit`.");
+  return page;
 }
 
-async function refs(job: Job, history: History, args: GitArguments): Promise<List> {
-  const items = ["refs/heads/", "refs/remotes/", "refs/tags/"].flatMap((prefix) =>
-    history.repo.refs.list(prefix, (reason) => job.omit(reason)),
-  );
+async function refs({ job, history: { repo } }: Subject, args: GitArguments): Promise<List> {
+  const matches = args.query === undefined ? undefined : await compileLinePattern(job, "query", args.query);
+  const spellings = (name: string): string =>
+    [name, name.replace(/^refs\//, ""), name.replace(/^refs\/\w+\//, "")].join("\n");
+  const named = listRefs(job, repo).filter(({ name }) => matches?.(maskTokens(spellings(name))) ?? true);
+  const items = args.sort === "date" ? await newestFirst(job, repo, named) : named;
   return pageOfRows(job, args, {
-    fields: ["name", "sha"],
+    fields: ["name", "sha", "date"],
     items,
-    ...positionOf(history, args, items),
-    rowOf: ({ name, oid }) => [name, oid],
+    ...positionOf(args, items),
+    rowOf: (ref) => [ref.name, ref.oid, refCreation(job, repo, ref)?.date ?? null],
   });
 }
 
 function paged(textOf: typeof diffText): Action {
-  return async (job, history, args) => {
+  return async (subject, args) => {
+    const { job, history, isText } = subject;
     const text = await textOf(job, history, { ...args, contextLines: args.context_lines });
-    return pageOfText(job, text, { ...args, maxTokens: tokenBudget(job, args), maxLines: args.limit });
+    const patches: [Change, string][] = [];
+    const onPatch = (change: Change, piece: string): unknown => patches.push([change, piece]);
+    const page = await pageOfText(job, text, {
+      ...args,
+      maxTokens: tokenBudget(job, args),
+      maxLines: args.limit,
+      onPatch,
+    });
+    if (!isText) return page;
+    if (text.advice && !args.cursor) job.omit(text.advice);
+    if (patches.length === 0) return page;
+    return {
+      ...page,
+      hunks: await (await import("../../history/hunk-names.ts")).hunkNames(await versionsOf(subject), patches),
+    };
   };
 }
 
-/** Each action, and which of the parameters that narrow an answer it takes. */
-const ACTIONS: Record<GitArguments["action"], [Action, Optional[]]> = {
-  status: [status, ["relative_path"]],
-  log: [log, ["revision", "relative_path", "since"]],
-  diff: [paged(diffText), ["revision", "relative_path", "staged"]],
-  show: [paged(showText), ["revision", "relative_path"]],
-  blame: [blame, ["revision", "relative_path"]],
-  refs: [refs, []],
+const ACTIONS: Record<Exclude<GitArguments["action"], "log">, Action> = {
+  status,
+  diff: paged(diffText),
+  show: paged(showText),
+  blame,
+  refs,
+  api: async (subject, args) => (await import("./api.ts")).api(subject, args),
+};
+
+/** The parameters that narrow an answer, and the actions that take each. */
+const TAKEN_BY: Partial<Record<keyof GitArguments, GitArguments["action"][]>> = {
+  revision: ["log", "diff", "show", "blame", "api"],
+  relative_path: ["status", "log", "diff", "show", "blame", "api"],
+  staged: ["diff", "api"],
+  query: ["log", "refs"],
+  sort: ["refs"],
+  ...Object.fromEntries(["since", "until", "author", "changed", "follow", "symbol"].map((name) => [name, ["log"]])),
 };
 
 /** Git's own way to name a file at a revision is `revision:path`. */
@@ -167,13 +108,29 @@ function splitRevisionAndPath(args: GitArguments): GitArguments {
   return revision && args.relative_path === undefined ? { ...args, revision, relative_path } : args;
 }
 
-export async function answer({ job, workspace }: Call, given: GitArguments): Promise<GitData> {
-  const args = splitRevisionAndPath(given);
-  const [action, takes] = ACTIONS[args.action];
-  for (const name of ["revision", "relative_path", "staged", "since"] as const) {
-    if (args[name] && !takes.includes(name)) job.omit(`"${name}" does not apply to ${args.action}, and was ignored.`);
+export async function answer(call: Call, given: GitArguments): Promise<GitData> {
+  const { job, workspace } = call;
+  const args = { ...splitRevisionAndPath(given) };
+  const { action } = args;
+  for (const [name, actions] of Object.entries(TAKEN_BY) as [keyof GitArguments, string[]][]) {
+    if (!args[name] || actions.includes(action)) continue;
+    job.omit(`"${name}" does not apply to ${action}, and was ignored.`);
+    delete args[name];
   }
-  const project = await workspace.registry.resolve(job, args.project);
-  const path = takes.includes("relative_path") ? args.relative_path : undefined;
-  return action(job, openHistory(job, workspace, project, path), args);
+  if (args.project === undefined) {
+    const takesMany = (action === "log" && args.symbol === undefined) || action === "status";
+    if (!takesMany || !(args.group ?? args.scope))
+      throw new LensError(
+        `The parameter \`"project"\` is required${takesMany ? ", unless `group` or `scope` is given" : ""}.`,
+      );
+    const projects = (await workspace.registry.select(job, args)).filter(({ vcs }) => vcs === "git");
+    return action === "log" ? log(call, projects, args) : statusOfMany(call, projects, args);
+  }
+  const [project] = (await workspace.registry.select(job, args)) as [Project];
+  if (args.symbol !== undefined && args.relative_path === undefined)
+    args.relative_path = (
+      await (await import("../../symbols/read.ts")).fileDefining(job, workspace, project, args.symbol)
+    ).path;
+  if (action === "log") return log(call, [project], args);
+  return ACTIONS[action]({ ...call, project, history: openHistory(job, workspace, project, args.relative_path) }, args);
 }

@@ -1,7 +1,9 @@
-import { printable } from "../../base/text.ts";
+import { firstFew, printable } from "../../base/text.ts";
 import { SHORT_SHA_LENGTH } from "../../git/storage/format.ts";
 import type { TextPage } from "../../git/text-pages.ts";
-import { type List, renderRest } from "../framework/replies.ts";
+import { type Cell, type List, renderRest, type Table } from "../framework/replies.ts";
+import { namedSignature } from "../symbol-rows.ts";
+import { wordDiff } from "./word-diff.ts";
 
 const DAY_LENGTH = "2025-01-31".length;
 
@@ -14,7 +16,24 @@ export interface StatusData extends List {
   renamed_from?: Record<string, string>;
 }
 
-export type GitData = StatusData | List | TextPage;
+export interface LogData extends List {
+  /** False when `total` is only how many commits were seen. */
+  is_counted?: false;
+  /** From a commit to the file or definition that it renamed, moved or copied. */
+  came_from?: Record<string, string>;
+}
+
+export interface BlameData extends List {
+  /** The lines of all the rows. Only for the text. */
+  lines?: string[];
+}
+
+export interface ApiData extends List {
+  used_by?: Table;
+}
+
+/** `hunks` has the definition around each hunk's first change. Only for the text. */
+export type GitData = StatusData | LogData | BlameData | ApiData | (TextPage & { hunks?: (string | null)[] });
 
 export function statusHeading({ branch, upstream, ahead_behind, operation }: StatusData): string {
   const [ahead, behind] = ahead_behind ?? [];
@@ -39,29 +58,87 @@ export function briefRows({ fields, rows }: List): string[][] {
   return rows.map((row) => row.map((cell, column) => String(cell ?? "").slice(0, lengths[column])));
 }
 
-/** Each commit once, with all of its lines. */
-function blameLines(list: List): string[] {
-  const byCommit = Map.groupBy(briefRows(list), ([, , ...commit]) => commit.filter(Boolean).join(" "));
-  return Array.from(
-    byCommit,
-    ([commit, rows]) =>
-      `${commit}: ${rows.map(([start, end]) => (start === end ? start : `${start}-${end}`)).join(",")}`,
-  );
+/** Without the lines, each commit stands once, with their numbers. */
+function blameLines(list: BlameData): string[] {
+  const rows = briefRows(list);
+  const titleOf = ([, , sha, date, author, subject]: string[]): string =>
+    `${[sha, date, author].filter(Boolean).join(" ")}${subject ? `: ${subject}` : ""}`;
+  if (!list.lines) {
+    const spans = (own: string[][]): string =>
+      own.map(([start, end]) => (start === end ? start : `${start}-${end}`)).join(",");
+    return Array.from(Map.groupBy(rows, titleOf), ([title, own]) => `${spans(own)} ${title}`);
+  }
+  const [named, first] = [new Set<unknown>(), Number(rows[0]?.[0])];
+  return rows.flatMap((row) => {
+    const [start, end, sha] = [Number(row[0]), Number(row[1]), row[2]];
+    const title = named.has(sha) ? sha : titleOf(row);
+    named.add(sha);
+    return [
+      `# ${title}`,
+      ...(list.lines?.slice(start - first, end - first + 1) ?? []).map((line, at) => `${start + at} ${line}`),
+    ];
+  });
+}
+
+export function apiLine(row: Cell[]): string {
+  const [change, , , name = "", before = "", after = ""] = row.map((cell) => String(cell ?? ""));
+  if (change === "changed") return `~ ${name}: ${wordDiff(before, after)}`;
+  return change === "removed" ? `- ${name}` : `+ ${namedSignature(name, after)}`;
+}
+
+function apiLines({ rows, used_by }: ApiData): string[] {
+  const users = Map.groupBy(used_by?.rows ?? [], ([name]) => name);
+  return rows.flatMap((row, at) => {
+    const places = (row[0] === "added" ? [] : (users.get(row[3]) ?? [])).map(
+      ([, project, file, line]) => `${project} ${file}:${line}`,
+    );
+    return [
+      ...(row[1] === rows[at - 1]?.[1] ? [] : [String(row[1])]),
+      apiLine(row),
+      ...(places.length > 0 ? [`  used by ${firstFew(places)}`] : []),
+    ];
+  });
+}
+
+function logLines(list: LogData): string[] {
+  return briefRows(list).map((row, at) => {
+    const origin = list.came_from?.[String(list.rows[at]?.at(-4))];
+    return `${row.slice(0, -1).join(" ")}: ${row.at(-1)}${origin ? ` (from ${origin})` : ""}`;
+  });
 }
 
 function listLines(list: List, action: string): string[] {
   if ("branch" in list) return [statusHeading(list as StatusData), ...statusLines(list as StatusData)];
+  if (action === "status")
+    return list.rows.flatMap(([project, status, path], at) => [
+      ...(project === list.rows[at - 1]?.[0] ? [] : [`# ${project}`]),
+      `${status} ${path}`,
+    ]);
   if (action === "blame") return blameLines(list);
-  if (action === "refs") return briefRows(list).map(([name = "", sha]) => `${name.replace(/^refs\//, "")} ${sha}`);
-  return briefRows(list).map(([sha, date, author, subject]) => `${sha} ${date} ${author}: ${subject}`);
+  if (action === "api") return apiLines(list);
+  if (action === "refs")
+    return briefRows(list).map((row) =>
+      row
+        .join(" ")
+        .replace(/^refs\//, "")
+        .trimEnd(),
+    );
+  return logLines(list);
 }
 
-export function renderGit(data: GitData, action: string): string {
+export function renderGit(data: GitData, action: string, isUnfinished = false): string {
   if ("text" in data) {
-    if (!data.truncated) return data.text === "" && action === "diff" ? "No changes." : data.text;
-    return `${data.text}${data.text.endsWith("\n") ? "" : "\n"}[truncated; more with cursor "${data.next_cursor}"]`;
+    let nth = 0;
+    const named = (heading: string, ranges: string): string => {
+      const name = data.hunks?.[nth++];
+      return name ? `${ranges} ${printable(name)}` : heading;
+    };
+    const text = data.hunks ? data.text.replace(/(?<=^|\n)(@@ -\d\S* \+\d\S* @@)[^\n]*/g, named) : data.text;
+    if (!data.truncated) return text === "" && action === "diff" ? "No changes." : text;
+    return `${text}${text.endsWith("\n") ? "" : "\n"}[truncated; more with cursor "${data.next_cursor}"]`;
   }
-  const none = data.rows.length === 0 ? [action === "status" ? "No changes to show." : "None."] : [];
+  const none = data.rows.length === 0 && !isUnfinished ? [action === "status" ? "No changes to show." : "None."] : [];
+  const rest = "is_counted" in data ? [`[more with cursor "${data.next_cursor}"]`] : renderRest(data);
   // A name with a line break in it must not pass for another row.
-  return [...listLines(data, action).map(printable), ...none, ...renderRest(data)].join("\n");
+  return [...listLines(data, action).map(printable), ...none, ...rest].join("\n");
 }

@@ -5,8 +5,8 @@ import { tryLstat } from "../../../base/files.ts";
 import type { Job } from "../../../base/job.ts";
 import { isWithin, relativeTo } from "../../../base/paths.ts";
 import { quoted } from "../../../base/text.ts";
-import { walkLog } from "../../../git/history/log.ts";
 import { resolveRange } from "../../../git/history/revisions.ts";
+import { walkLog } from "../../../git/history/walk.ts";
 import { type History, openHistory } from "../../../git/project-history.ts";
 import { GIT_ACTIONS } from "../../../tools/git.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
@@ -72,7 +72,7 @@ async function wasCommitted(job: Job, { repo, scope }: History): Promise<boolean
  */
 export async function settleWords(args: Record<string, unknown>, flags: Flags, workspace: Workspace): Promise<void> {
   const word = args.relative_path ?? (flags.revision ? undefined : args.revision);
-  if (typeof word !== "string" || flags["relative-path"]) return;
+  if (typeof word !== "string" || args.project === undefined || flags["relative-path"]) return;
   const job = workspace.newJob();
   const project = await workspace.registry.resolve(job, String(args.project));
   const paths = [...(args.project === projectArgument(".") ? [resolve(word)] : []), join(project.path, word)]
