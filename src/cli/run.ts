@@ -1,11 +1,13 @@
 // The command line. `runCli` is the entry point: it picks a command from catalog.ts, parses its flags and runs it. Most
 // commands are a tool wrapped by tool-command.ts, and they print through output.ts.
+
 import { isatty } from "node:tty";
 import { LensError } from "../base/errors.ts";
 import { tryStat } from "../base/files.ts";
 import { expandUserPath } from "../base/paths.ts";
 import { didYouMean } from "../base/similarity.ts";
 import { quoted } from "../base/text.ts";
+import { assignLanguages } from "../languages/index.ts";
 import { messageOf } from "../tools/framework/invoke.ts";
 import { type ConfigRequest, loadConfig } from "../workspace/config.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -68,6 +70,7 @@ async function runCommand(name: string | undefined, rest: string[], out: Output,
   const openWorkspace = async (request: Partial<ConfigRequest> = {}): Promise<Workspace> => {
     const roots = [...(request.roots ?? []), ...valuesOf(flags, "root")];
     workspace = new Workspace(loadConfig({ fallBackOnCwd: true, ...request, roots }));
+    assignLanguages(workspace.config.settings.languages);
     for (const warning of workspace.config.warnings) out.note(`warning: ${warning}`);
     return workspace;
   };

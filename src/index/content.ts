@@ -1,6 +1,6 @@
 import { Lru } from "../base/lru.ts";
 import { packJson, unpackJson } from "../base/packed-json.ts";
-import { languageOf } from "../languages/index.ts";
+import { languageOf, mayHaveLanguage } from "../languages/index.ts";
 import type { Definition, FileFacts, Header } from "../languages/shared/facts.ts";
 import { Postings } from "./postings.ts";
 import { hasWord } from "./words.ts";
@@ -27,6 +27,8 @@ export interface Summary {
   skipped?: SkipReason;
   /** For `too slow`: the time it was given. With more, it is tried again. */
   allowedMs?: number;
+  /** A generator wrote it. It has facts, but no postings, and so is kept out of `query`. */
+  isGenerated?: boolean;
   /** Part of it did not parse. */
   hasErrors: boolean;
   definitionCount: number;
@@ -80,9 +82,10 @@ export function skippedSummary(path: string, size: number, skipped: SkipReason):
   };
 }
 
-/** Names a file's bytes, along with all else that its facts depend on: its language and its extension. */
+/** Names a file's bytes, along with all else that its facts depend on: its language, and its extension or name. */
 export function contentHash(path: string, bytes: Uint8Array): string {
-  const kind = `${languageOf(path)?.id}${/\.[^./]*$/.exec(path)?.[0]}\0`;
+  const language = languageOf(path);
+  const kind = `${language?.id}${(language?.isNamedByFile || (!language && mayHaveLanguage(path)) ? /[^/]*$/ : /\.[^./]*$/).exec(path)?.[0]}\0`;
   return new Bun.CryptoHasher("sha256").update(kind).update(bytes).digest("base64url").slice(0, 22);
 }
 

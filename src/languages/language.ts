@@ -24,6 +24,10 @@ export interface Language {
   /** In lower case, with the dot. */
   extensions: string[];
   fileNames?: string[];
+  /** Extensions that it shares with other kinds of file, and what marks a text or a name as its own. */
+  claims?: { extensions: string[]; text: RegExp; name?: RegExp };
+  /** A file defines something that has the file's name. */
+  isNamedByFile?: boolean;
   /** Interpreters, without a version. */
   shebangs?: string[];
   /** Matches the names of test files. */
@@ -42,7 +46,7 @@ export interface Language {
   /** The language that a text is really in, where two share an extension. */
   dialect?(text: string): Language;
   /** Picks the grammar and the code for a text, where the language shares its grammars with others. */
-  read?(text: string): Reading;
+  read?(text: string, path: string): Reading;
   /** Finds the definitions of a language that needs no grammar. */
   scan?(text: string): Definition[];
   /** The text with its comments and literals blanked. The default knows those of C, and triple-quoted strings. */
@@ -63,6 +67,10 @@ export interface Reading {
   grammar: Grammar;
   /** May differ from the file's text, but all code that it keeps is at the same offset and on the same line. */
   text: string;
+  /** The text is a translation, in which code keeps only its line. */
+  isTranslated?: boolean;
+  /** The definition on its first line that stands for the whole file. */
+  component?: string;
 }
 
 /** A tree-sitter grammar, and how to read definitions from its trees. docs/languages.md lists the captures. */
@@ -76,8 +84,6 @@ export interface Grammar {
   usage?(): Promise<Readers>;
   /** Matches the tag that must open a text for the rest to be read as code. */
   openingTag?: RegExp;
-  /** Matches what follows a function's name when it is only declared. The generic usage reader asks. */
-  prototype?: RegExp;
   /** Rewrites what the grammar would misread. All code that it keeps stays at its offset and on its line. */
   prepare?(text: string): string;
   /** Valid code that the grammar cannot parse and no definition needs. It is blanked before parsing. */
@@ -92,6 +98,8 @@ export interface Grammar {
   /** The modules that the text of an `@import` capture names, where that is not simply the text without quotes. */
   splitImport?(written: string): string[];
   isExported(declared: Declared): boolean;
+  /** What a preprocessor adds to the written definitions. */
+  impliedDefinitions?(written: readonly Definition[], text: string): Definition[];
 }
 
 export interface Comments {

@@ -8,7 +8,7 @@ import { Indexer } from "../index/indexer.ts";
 import { keyOf } from "../index/inverted/segment.ts";
 import type { ProjectIndex } from "../index/project-index.ts";
 import { wordHashes } from "../index/words.ts";
-import { languageOf } from "../languages/index.ts";
+import { mayHaveLanguage } from "../languages/index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fileCouldDefine } from "./mentions.ts";
@@ -26,7 +26,7 @@ const PROJECTS_KEPT = 32;
 
 /** A file with no extension may be a script. */
 function mayHaveSymbols(file: FileEntry): boolean {
-  file.parsable ??= languageOf(file.path) !== undefined || !/\.[^/]*$/.test(file.path);
+  file.parsable ??= mayHaveLanguage(file.path);
   return file.parsable;
 }
 

@@ -22,6 +22,7 @@ export interface FoundSymbol extends Fit {
   /** Of the file that the lines refer to. */
   hash: string;
   definition: Definition;
+  isGenerated?: boolean;
 }
 
 /** A wide call has only the projects of its best hits indexed. */
@@ -84,7 +85,14 @@ class Hits {
         const fit = query.fitOf(placedIn(`${project.name}/${path}`, content, definition));
         if (!fit || fit.rank > (this.best[0]?.rank ?? Infinity)) continue;
         if (fit.rank !== this.best[0]?.rank) this.best = [];
-        this.best.push({ ...fit, project, path, hash: content.hash, definition });
+        this.best.push({
+          ...fit,
+          project,
+          path,
+          hash: content.hash,
+          definition,
+          isGenerated: content.summary.isGenerated,
+        });
       }
     });
     for (const gap of gapsMentioning(view, query)) this.gaps.push(gap);
@@ -96,7 +104,17 @@ function sortedByImportance(symbols: FoundSymbol[]): FoundSymbol[] {
   const keyed = symbols.map((symbol) => {
     const { kind, exported, name } = symbol.definition;
     const role = roleOrder(symbol.path);
-    return { symbol, key: [role, symbol.distance, KIND_ORDER[kind], Number(!exported), name.split(".").length] };
+    return {
+      symbol,
+      key: [
+        Number(symbol.isGenerated ?? false),
+        role,
+        symbol.distance,
+        KIND_ORDER[kind],
+        Number(!exported),
+        name.split(".").length,
+      ],
+    };
   });
   keyed.sort(
     (a, b) =>

@@ -53,8 +53,8 @@ export async function parseText(
   // Most files are shown just as they are on disk, and so are found under the hash that the index gave them.
   const hash = contentHash(path, bytes);
   const known = indexer.tableOf(job, project).store.content(hash);
-  if (known && !known.summary.skipped) return { path, text, content: known };
-  const outcome = await indexer.pool.run({ path, bytes, evenGenerated: true });
+  if (known && !known.summary.skipped && known.summary.language !== "text") return { path, text, content: known };
+  const outcome = await indexer.pool.run({ path, bytes, withOutline: true });
   return { path, text, content: contentFrom(outcome, { hash, path, size: bytes.length }, job.limits) };
 }
 

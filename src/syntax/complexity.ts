@@ -28,7 +28,7 @@ export async function measureComplexity(
   options: ParseOptions,
 ): Promise<FunctionComplexity[]> {
   const language = languageOf(path, text);
-  return language?.grammar ? withTree({ language, text }, options, (parsed) => measureTree(parsed, text)) : [];
+  return language?.grammar ? withTree({ language, path, text }, options, (parsed) => measureTree(parsed, text)) : [];
 }
 
 function measureTree(parsed: Parsed, text: string): FunctionComplexity[] {

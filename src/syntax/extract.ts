@@ -18,16 +18,19 @@ export async function extractFacts(path: string, text: string, options: ParseOpt
       hasErrors: false,
     };
   }
-  return withTree({ language, text }, options, (parsed) => factsOfTree(parsed, text));
+  return withTree({ language, path, text }, options, (parsed) => factsOfTree(parsed, text));
 }
 
 /** The same facts, for a caller of `withTree` that has more to read from the tree. `text` is the file's own. */
 export function factsOfTree(parsed: Parsed, text: string): FileFacts {
   const captures = collectCaptures(parsed);
-  const lines = new Lines(text);
+  const lines = new Lines(parsed.isTranslated ? parsed.text : text);
+  const definitions = buildDefinitions(captures, lines, parsed);
+  const [first] = definitions;
+  if (first && first.shortName === parsed.component) first.signature = `<${first.shortName}>`;
   return {
     language: parsed.language.id,
-    definitions: buildDefinitions(captures, lines, parsed),
+    definitions: [...definitions, ...(parsed.grammar.impliedDefinitions?.(definitions, text) ?? [])],
     imports: captures.imports.flatMap((span) => importsIn(span, captures, parsed, lines)),
     header: headerOf(captures, parsed),
     hasErrors: parsed.hasErrors,

@@ -2,7 +2,7 @@
 import { type Node, Parser, type ParseState, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
 import { unpackAsset } from "../base/embedded.ts";
 import { sliceWhole } from "../base/text.ts";
-import type { Grammar, Language } from "../languages/language.ts";
+import type { Grammar, Language, Reading } from "../languages/language.ts";
 import { blank } from "../languages/shared/source-text.ts";
 import { mend } from "./mend.ts";
 import { runtimeModule } from "./runtime-module.ts";
@@ -20,6 +20,7 @@ export class ParseTimeoutError extends Error {
 
 export interface Source {
   language: Language;
+  path: string;
   text: string;
 }
 
@@ -29,12 +30,10 @@ export interface ParseOptions {
 }
 
 /** A parsed file. The tree is freed when the callback of `withTree` is done. */
-export interface Parsed {
+export interface Parsed extends Reading {
   tree: Tree;
   /** The file's own, or the `dialect` that its text turned out to be in. */
   language: Language;
-  /** The grammar that made the tree, which `Language.read` may have chosen. */
-  grammar: Grammar;
   /** What was parsed. Slice it by a node's offsets, which is far cheaper than `node.text`. */
   text: string;
   hasErrors: boolean;
@@ -90,18 +89,18 @@ class FileParser {
   constructor(
     private readonly loaded: Loaded,
     private readonly language: Language,
-    private readonly grammar: Grammar,
+    private readonly reading: Reading,
     private readonly budget: TimeBudget,
   ) {}
 
   parse(text: string): Parsed {
-    const { loaded, language, grammar, budget } = this;
+    const { loaded, language, reading, budget } = this;
     const tree = budget.spend((cancelled) => this.run(text, cancelled)) as Tree;
     const matches: Parsed["matches"] = (source) => {
       const query = loaded.queries.getOrInsertComputed(source, () => new Query(loaded.wasm, source));
       return budget.spend((progressCallback) => query.matches(tree.rootNode, { progressCallback }));
     };
-    return { tree, language, grammar, text, hasErrors: hasFault(tree, () => true), matches };
+    return { ...reading, tree, language, text, hasErrors: hasFault(tree, () => true), matches };
   }
 
   parsesCleanly(text: string): boolean {
@@ -150,11 +149,11 @@ function definedLines({ matches, grammar }: Parsed): Set<number> {
 /** Parses a text, and again after `mend` if an error spreads. Every tree goes into `made`, for the caller to free. */
 async function bestTree(source: Source, budget: TimeBudget, made: Parsed[]): Promise<Parsed> {
   const language = source.language.dialect?.(source.text) ?? source.language;
-  const reading =
-    language.read?.(source.text) ?? (language.grammar && { grammar: language.grammar, text: source.text });
+  const reading: Reading | undefined =
+    language.read?.(source.text, source.path) ?? (language.grammar && { grammar: language.grammar, text: source.text });
   if (!reading) throw new TypeError(`${language.name} has no grammar`);
   const { grammar } = reading;
-  const parser = new FileParser(await load(grammar), language, grammar, budget);
+  const parser = new FileParser(await load(grammar), language, reading, budget);
   const prepared = grammar.prepare?.(reading.text) ?? reading.text;
   const text = grammar.unsupported ? prepared.replace(grammar.unsupported, blank) : prepared;
   // Several grammars want a line break after the last statement or directive.
@@ -165,7 +164,7 @@ async function bestTree(source: Source, budget: TimeBudget, made: Parsed[]): Pro
   const defined = definedLines(first);
   const mendedText = mend({
     text: first.text,
-    written: source.text,
+    written: reading.isTranslated ? reading.text : source.text,
     openingTag: grammar.openingTag?.exec(first.text)?.[0] ?? "",
     defined,
     parsesCleanly: (trial) => parser.parsesCleanly(trial),

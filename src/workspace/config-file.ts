@@ -29,6 +29,7 @@ const userConfig = z.object({
   deny: list.default([]),
   reveal: list.default([]),
   aliases: z.record(text, text).default({}),
+  languages: z.record(text, text).default({}),
   toolsets: z.array(z.enum(TOOLSETS)).default([...TOOLSETS]),
   limits: z.record(z.string(), z.int().positive()).default({}),
   embeddings: embeddings.optional(),

@@ -1,5 +1,6 @@
 // Samples functions from what a compiler resolved, and prints their labels for callers.ts.
-// Usage, in a checkout: <one of the programs beside this> | bun label.ts [--each=50] [--seed=1] > <name>.jsonl
+// Usage, in a checkout: <one of the programs beside this> | bun label.ts [--each=50] [--seed=1] [--bare] > <name>.jsonl
+// `--bare` is for a language in which a call needs no parentheses.
 // It reads tab-separated lines: `def name file line`, and `call name file line callee-file callee-line`.
 import { parseArgs } from "node:util";
 import { roleOf } from "../../../src/syntax/file-role.ts";
@@ -7,7 +8,11 @@ import { output } from "../../bench/harness.ts";
 import type { Label } from "../callers.ts";
 
 const { values: flags } = parseArgs({
-  options: { each: { type: "string", default: "50" }, seed: { type: "string", default: "1" } },
+  options: {
+    each: { type: "string", default: "50" },
+    seed: { type: "string", default: "1" },
+    bare: { type: "boolean" },
+  },
 });
 const records = [...new Set((await Bun.stdin.text()).split("\n"))].map((line) => line.split("\t"));
 const definitions = records.filter(([kind]) => kind === "def");
@@ -23,8 +28,8 @@ const sitesOf = (name: string, file: string, line: unknown, isNamed = true): Lab
 
 /** Lines that look like a use, where the compiler resolved no call: code that it did not build, a decorator, a macro. */
 function unsureOf(name: string): Label["unsure"] {
-  const word = name.replaceAll("$", "\\$");
-  const pattern = String.raw`(?<![\w$])${word}\s*(?:::)?[(<]|^\s*@(?:\w+\.)*${word}\b|::${word}\b`;
+  const word = RegExp.escape(name);
+  const pattern = String.raw`(?<![\w$])${word}${flags.bare ? "(?!\\w)" : "\\s*(?:::)?[(<{]"}|^\s*@(?:\w+\.)*${word}\b|::${word}\b`;
   const lines = output(["git", "grep", "-InzP", "-e", pattern]).split("\n").filter(Boolean);
   return lines
     .map((line) => line.split("\0"))

@@ -13,6 +13,7 @@ export interface Found extends Located {
   project: Project;
   /** It is defined inside a function. */
   isLocal: boolean;
+  isGenerated?: boolean;
 }
 
 const rulesAt = (path: string): Rules => rulesOf(languageOf(path)?.id);
@@ -38,6 +39,7 @@ export function mostLikelyMeant(all: Found[], direction: Direction | undefined):
   const isOfTypes = direction !== undefined && !isOfCalls && direction !== "references";
   const lesser: ((found: Found) => boolean)[] = [
     ({ definition }) => definition.kind === "heading",
+    ({ isGenerated }) => isGenerated === true,
     isConstructor,
     ({ project, path, definition }) =>
       rulesAt(path).isLesser?.(path, definition, byProject.get(project) ?? []) ?? false,

@@ -69,7 +69,13 @@ function namedIn({ index, around }: Modules, query: NameQuery): Found[] {
   return found
     .map(({ path, definition }) => {
       const holder = index.factsOf(path)?.definitions[definition.parent];
-      return { project, path, definition, isLocal: !definition.exported && isCallable(holder) };
+      return {
+        project,
+        path,
+        definition,
+        isLocal: !definition.exported && isCallable(holder),
+        isGenerated: index.fileAt(path)?.isGenerated,
+      };
     })
     .sort((a, b) => isSource(b) - isSource(a));
 }

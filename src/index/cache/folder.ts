@@ -7,6 +7,7 @@ import { isMissing, LensError } from "../../base/errors.ts";
 import { makePrivateDirectory, tryLstat } from "../../base/files.ts";
 import type { Job } from "../../base/job.ts";
 import { Repositories } from "../../git/repositories.ts";
+import { assignment } from "../../languages/index.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { FORMAT } from "./schema.ts";
@@ -27,10 +28,10 @@ export function indexesDirectory(cacheDir: string): string {
   return join(cacheDir, "indexes");
 }
 
-/** The format is part of the name, so that an old server and a new command line do not undo each other's work. */
+/** The format and the config's `languages` are part of the name, so that an old server and a new command line do not undo each other's work. */
 export function folderFor(cacheDir: string, repository: string): string {
   const name = basename(repository.replace(/[\\/]\.git$/, "")).replace(/[^\w-]/g, "_");
-  return join(indexesDirectory(cacheDir), `${name.slice(0, 40)}-${shortHash(`${FORMAT} ${repository}`)}`);
+  return join(indexesDirectory(cacheDir), `${name.slice(0, 40)}-${shortHash(`${FORMAT}${assignment} ${repository}`)}`);
 }
 
 export function invertedIndexIn(folder: string, tree: string): string {

@@ -3,7 +3,8 @@
 import { packJson } from "../../base/packed-json.ts";
 import { sampleOf } from "../../base/text.ts";
 import { tokenWeight } from "../../base/tokens.ts";
-import { languageOf } from "../../languages/index.ts";
+import { assignLanguages, languageOf } from "../../languages/index.ts";
+import { outlineOf } from "../../languages/outlines/index.ts";
 import type { FileFacts } from "../../languages/shared/facts.ts";
 import { extractFacts, factsOfTree } from "../../syntax/extract.ts";
 import { ParseTimeoutError, withTree } from "../../syntax/parser.ts";
@@ -16,6 +17,7 @@ import { packPostings } from "./pack-postings.ts";
 import type { Outcome, Request } from "./pool.ts";
 
 export async function perform(request: Request): Promise<Outcome> {
+  assignLanguages(request.languages);
   const text = shownText(request.bytes);
   try {
     return request.analysis ? { packed: await analyse(request, text) } : await digest(request, text);
@@ -39,7 +41,7 @@ async function factsAndAnalyses(
   if (!withAnalyses || !language?.grammar) return [await extractFacts(path, text, { deadlineMs }), []];
   const { usageOfTree } = await import("../../syntax/usage/extract.ts");
   const links = packJson(await (await LINKS.load())(path, text, { deadlineMs }));
-  return withTree({ language, text }, { deadlineMs }, async (parsed) => {
+  return withTree({ language, path, text }, { deadlineMs }, async (parsed) => {
     const facts = factsOfTree(parsed, text);
     // A reader that fails must not cost the file its definitions. The call that needs its usage will say why.
     const usage = await usageOfTree(parsed, text, facts).catch(() => undefined);
@@ -56,17 +58,21 @@ async function factsAndAnalyses(
 }
 
 async function digest(request: Request, text: string): Promise<Outcome> {
-  const { path, bytes, evenGenerated } = request;
+  const { path, bytes } = request;
+  const outline = request.withOutline && !languageOf(path, text) ? outlineOf(path, text) : undefined;
   const words = wordHashes(text);
   const tokens = sampledTokens(text);
   const skipped: SkipReason | undefined = skipReason(path, text);
-  if (skipped && !(evenGenerated && skipped === "generated")) {
+  const isGenerated = (skipped === "generated" && languageOf(path, text) !== undefined) || undefined;
+  if (skipped && !isGenerated && !outline) {
     const language = languageOf(path, text)?.id ?? "text";
     return {
       packed: packContent({ summary: { ...skippedSummary(path, bytes.length, skipped), language, tokens }, words }),
     };
   }
-  const [facts, analyses] = await factsAndAnalyses(request, text);
+  const [facts, analyses] = outline
+    ? [{ ...outline, imports: [], hasErrors: false } as FileFacts, []]
+    : await factsAndAnalyses(request, text);
   const { language, hasErrors, definitions, header } = facts;
   const names = `\n${[...new Set(definitions.map(({ shortName }) => shortName))].join("\n")}\n`;
   const summary = {
@@ -77,8 +83,10 @@ async function digest(request: Request, text: string): Promise<Outcome> {
     definitionCount: definitions.length,
     names,
     header,
+    isGenerated,
   };
-  return { packed: packContent({ summary, words, postings: packPostings(path, text, facts), facts }), analyses };
+  const postings = isGenerated || outline ? undefined : packPostings(path, text, facts);
+  return { packed: packContent({ summary, words, postings, facts }), analyses };
 }
 
 /** Estimating a whole text costs a fifth as much as parsing it, so a long one is judged by evenly spread pieces. */

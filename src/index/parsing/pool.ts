@@ -10,7 +10,10 @@ export interface Request {
   deadlineMs: number;
   /** The name of an analysis to run. Without one, the file is digested into a packed `Content`. */
   analysis?: string;
-  evenGenerated?: boolean;
+  /** The config's, which a thread cannot read for itself. */
+  languages: Record<string, string>;
+  /** Gives a file in no language the outline of its format. The result is not for the index. */
+  withOutline?: boolean;
   /** Also makes the analyses that graphs need, from the same tree. */
   withAnalyses?: boolean;
 }
@@ -65,6 +68,7 @@ const CLOSED: Outcome = { failure: "parser failed", reason: "the process is endi
 export class ParserPool {
   readonly maxThreads: number;
   private readonly limits: Limits;
+  private readonly languages: Record<string, string>;
   private readonly threads = new Set<Thread>();
   private readonly waiting = { urgent: [] as Task[], background: [] as Task[] };
   /** Threads that were given up and have not ended, with the path that each was on. */
@@ -72,10 +76,11 @@ export class ParserPool {
   private closed = false;
 
   constructor(
-    { config }: { config: { limits: Limits } },
+    { config }: { config: { limits: Limits; settings?: { languages: Record<string, string> } } },
     private readonly spawn: () => Worker = () => startWorker("index/parsing/parse"),
   ) {
     this.limits = config.limits;
+    this.languages = config.settings?.languages ?? {};
     this.maxThreads = Math.max(1, Math.min(this.limits.index_workers, availableParallelism()));
   }
 
@@ -96,13 +101,16 @@ export class ParserPool {
   }
 
   /** Never rejects: a file that cannot be parsed is an outcome. */
-  run(request: Omit<Request, "deadlineMs">, priority: "urgent" | "background" = "urgent"): Promise<Outcome> {
+  run(
+    request: Omit<Request, "deadlineMs" | "languages">,
+    priority: "urgent" | "background" = "urgent",
+  ): Promise<Outcome> {
     if (this.closed) return Promise.resolve(CLOSED);
     const stuckOnIt = [...this.stuck.values()].filter((path) => path === request.path).length;
     if (stuckOnIt >= MAX_STUCK_PER_PATH) return Promise.resolve({ failure: "too slow", cpuMs: 0 });
     return new Promise((settle) => {
       this.waiting[priority].push({
-        request: { ...request, deadlineMs: this.limits.parse_ms },
+        request: { ...request, deadlineMs: this.limits.parse_ms, languages: this.languages },
         settle,
         retried: false,
       });

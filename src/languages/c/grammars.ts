@@ -43,14 +43,16 @@ function splitName(written: string): string[] {
 
 const prepare = (text: string): string => hideMacros(flattenConditionals(withoutComments(text)));
 
-function grammarOf(wasm: string, query: string, branches: string): Grammar {
+function grammarOf(wasm: string, query: string, branches: string, readers: "cReaders" | "cppReaders"): Grammar {
   const isExported: Grammar["isExported"] = ({ head, owner }) => owner?.kind === "class" || !/\bstatic\b/.test(head);
   return {
     wasm,
     query,
     branches,
     prepare,
-    prototype: /^[^{]*;/,
+    usage: async () => (await import("./usage.ts"))[readers],
+    // The launch configuration of a CUDA kernel.
+    unsupported: /<<<[^;]*?>>>/g,
     comments: C_COMMENTS,
     findName,
     splitName,
@@ -58,5 +60,5 @@ function grammarOf(wasm: string, query: string, branches: string): Grammar {
   };
 }
 
-export const cGrammar = grammarOf(cWasm, cQuery, cBranches);
-export const cppGrammar = grammarOf(cppWasm, cppQuery + cQuery, cBranches + cppBranches);
+export const cGrammar = grammarOf(cWasm, cQuery, cBranches, "cReaders");
+export const cppGrammar = grammarOf(cppWasm, cppQuery + cQuery, cBranches + cppBranches, "cppReaders");

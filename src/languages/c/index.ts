@@ -1,5 +1,6 @@
 import { cpp } from "../cpp/index.ts";
 import type { Language } from "../language.ts";
+import { OBJECTIVE_C, objc } from "../objc/index.ts";
 import { cGrammar, MAIN_FUNCTION, TEST_FILES } from "./grammars.ts";
 import { codeOnly } from "./preprocessor.ts";
 
@@ -12,7 +13,6 @@ export const c: Language = {
   extensions: [".c", ".h"],
   testFiles: TEST_FILES,
   grammar: cGrammar,
-  dialect: (text) => (ONLY_IN_CPP.test(codeOnly(text)) ? cpp : c),
-  // Objective-C has no record, and starts a program in the same way.
-  main: { line: MAIN_FUNCTION, paths: /\.[cm]$/ },
+  dialect: (text) => (OBJECTIVE_C.test(text) ? objc : ONLY_IN_CPP.test(codeOnly(text)) ? cpp : c),
+  main: { line: MAIN_FUNCTION, paths: /\.c$/ },
 };

@@ -22,6 +22,7 @@ export const dart: Language = {
   grammar: {
     wasm,
     query,
+    usage: async () => (await import("./usage.ts")).dartReaders,
     branches,
     // A library without a name, and abstract fields.
     unsupported: /^library;|\babstract (?=final (?!class))/gm,

@@ -24,6 +24,7 @@ export const elixir: Language = {
   grammar: {
     wasm,
     query,
+    usage: async () => (await import("./usage.ts")).elixirReaders,
     branches,
     comments: HASH_COMMENTS,
     findName(captured, kind) {

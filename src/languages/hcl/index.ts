@@ -18,6 +18,7 @@ export const hcl: Language = {
   grammar: {
     wasm,
     query,
+    usage: async () => (await import("./usage.ts")).hclReaders,
     branches: undefined,
     comments: { line: ["#", "//"], block: ["/*", "*/"] },
     splitName,

@@ -3,6 +3,7 @@ import { C_COMMENTS, type Declared, type Language } from "../language.ts";
 import { type LinkRules, pathsMatching } from "../shared/links.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
+import { impliedDefinitions } from "./lombok.ts";
 import { stackFrames } from "./stack-frames.ts";
 
 /** The rule of Java and C#: nothing leaves its package unless it says so, or is part of an interface or enum. */
@@ -33,6 +34,7 @@ export const java: Language = {
     comments: C_COMMENTS,
     splitImport: (written) => [written.replace(/^import\s+(?:static\s+)?|[\s;]/g, "")],
     isExported: isDeclaredPublic,
+    impliedDefinitions,
   },
   main: { line: STATIC_MAIN, paths: /\.java$/ },
   links: JVM_LINKS,

@@ -6,10 +6,14 @@ import {
   each,
   literal,
   nameOf,
+  type Reader,
   type Readers,
   transparent,
+  unwritten,
+  type Word,
 } from "../shared/usage-builder.ts";
 import { type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
+import { accessorsOf } from "./lombok.ts";
 
 const isStatic = (node: Syntax): boolean => node.child("modifiers")?.has("static") === true;
 
@@ -58,7 +62,54 @@ function readType(node: Syntax, b: Builder): void {
         b.local(component.field("name"), { type: typeOf(component, b) });
       }
       b.visitAll(node.list("body"));
+      readLombok(node, b);
     });
+  });
+}
+
+function readLombok(node: Syntax, b: Builder): void {
+  const annotations = node.child("modifiers")?.text ?? "";
+  const members = node.list("body");
+  const written = new Set(members.map((member) => member.field("name")?.text));
+  const fields = members
+    .filter(({ type }) => type === "field_declaration")
+    .flatMap((field) => field.fields("declarator").map((each) => ({ field, name: nameOf(each) })));
+  const method = (word: Word, type: ExprId, arity: number, isStatic = false): unknown =>
+    b.function(word, { type, isStatic }, () => void (arity > 0 && b.parameter(unwritten(""))));
+  for (const { field, name } of fields) {
+    const own = field.child("modifiers")?.text ?? "";
+    for (const { name: text, isGetter } of (annotations + own).includes("@")
+      ? accessorsOf(name.text, `${own} ${field.field("type")?.text}`, annotations + own)
+      : [])
+      if (!written.has(text))
+        method(
+          { text, line: name.line },
+          isGetter ? b.member(b.receiver, unwritten(name.text)) : b.receiver,
+          Number(!isGetter),
+        );
+  }
+  if (!/@(?:Super)?Builder\b/.test(annotations)) return;
+  const builder = b.type(anonymous(node), "type", {}, (owner) =>
+    b.members({ owner }, () => {
+      for (const { name } of fields) method(unwritten(name.text), b.receiver, 1);
+      method(unwritten("build"), b.instance(b.name(unwritten(nameOf(node).text))), 0);
+    }),
+  );
+  for (const name of ["builder", "toBuilder"]) method(unwritten(name), b.instance(builder), 0, name === "builder");
+}
+
+/** A `case` names a constant of the enum that is switched on. */
+function readSwitch(node: Syntax, b: Builder): void {
+  const subject = b.visit(node.field("condition"));
+  const readLabel: Reader = (label) =>
+    label.children.map((value) =>
+      value.type === "identifier"
+        ? b.within({ kind: "block", receiver: subject }, () => b.name(value))
+        : b.visit(value),
+    );
+  b.within({ kind: "block" }, () => {
+    for (const group of node.list("body"))
+      for (const part of group.children) b.visit(part, part.type === "switch_label" ? readLabel : undefined);
   });
 }
 
@@ -144,8 +195,9 @@ function readOperation(node: Syntax, b: Builder): ExprId {
 }
 
 export const javaReaders: Readers = {
-  ...each("block constructor_body for_statement switch_block switch_rule", block),
+  ...each("block constructor_body for_statement", block),
   ...each("catch_clause try_with_resources_statement", block),
+  switch_expression: readSwitch,
   package_declaration: () => NONE,
   import_declaration: readImport,
   ...each("class_declaration interface_declaration enum_declaration", readType),

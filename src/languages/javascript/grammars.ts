@@ -70,3 +70,6 @@ export const typescriptGrammar: Grammar = {
   unsupported: new RegExp(`${NEWER_TYPESCRIPT.source}|${STACKED_MODIFIER.source}`, "g"),
 };
 export const tsxGrammar = { ...typescriptGrammar, wasm: tsxWasm };
+
+/** Stands for `window` among the names of modules. */
+export const GLOBAL_OBJECT = "globalThis";

@@ -39,3 +39,7 @@
 (import_statement source: (_) @import)
 (export_statement source: (_) @import)
 ((call_expression function: [(import) (identifier)] @_callee arguments: (_ . (string) @import)) (#any-of? @_callee "import" "require"))
+((new_expression constructor: (_) @_class arguments: (_ . (string) @import))
+  (#any-of? @_class "URL" "Worker" "SharedWorker") (#match? @import "^.\\.\\.?/.*\\.[cm]?[jt]sx?.$"))
+((call_expression function: (_ object: (meta_property)) @_glob arguments: (_ . [(string) @import (array (string) @import)]))
+  (#match? @_glob "\\.glob$"))

@@ -11,7 +11,9 @@ import {
   unwritten,
 } from "../shared/usage-builder.ts";
 import { type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
+import { GLOBAL_OBJECT } from "./grammars.ts";
 import { bindPattern, readFunction, readFunctionValue, readGenerics, readMemberValue } from "./usage-functions.ts";
+import { idiomOf } from "./usage-idioms.ts";
 import { isExportsObject, moduleOf, moduleReaders, offerAssigned, ownExports, wordOf } from "./usage-modules.ts";
 import { typeReaders } from "./usage-types.ts";
 
@@ -164,7 +166,9 @@ function readCall(node: Syntax, b: Builder, callee = node.field("function")): Ex
   }
   const method = callee?.field("property")?.text;
   if (method === "call" || method === "apply") return readIndirectCall(node, callee as Syntax, b);
-  return b.invoke("call", b.visit(callee), readArguments(node, b), b.visitAll(node.list("type_arguments")));
+  const [called, args] = [b.visit(callee), readArguments(node, b)];
+  const result = b.invoke("call", called, args, b.visitAll(node.list("type_arguments")));
+  return idiomOf(node, args, b) ?? result;
 }
 
 /** `f.call(self)` calls `f` if that is a function, and its method `call` if not. */
@@ -218,7 +222,11 @@ export const ecmascriptReaders: Readers = {
   ...each("function_expression generator_function", (node, b) => readFunctionValue(node, NONE, b)),
   arrow_function: (node, b) => readFunction(node, anonymous(node), b.receiver, b),
   ...each("identifier shorthand_property_identifier", (node, b) =>
-    isExportsObject(node) ? ownExports(b) : b.name(node),
+    isExportsObject(node)
+      ? ownExports(b)
+      : /^(?:window|globalThis)$/.test(node.text) && !b.visible(node.text)
+        ? b.add(["module", GLOBAL_OBJECT])
+        : b.name(node),
   ),
   ...each("member_expression nested_identifier", (node, b) =>
     isExportsObject(node) ? ownExports(b) : b.member(b.visit(node.field("object")), node.field("property")),
@@ -259,6 +267,8 @@ export const ecmascriptReaders: Readers = {
   return_statement: (node, b) => node.first && b.returns(b.visit(node.first)),
   for_in_statement: readLoop,
   if_statement: readIf,
+  with_statement: (node, b) =>
+    b.within({ kind: "block", receiver: b.derive("unwrap", b.visit(node.first)) }, () => b.visit(node.last)),
   catch_clause: (node, b) =>
     b.within({ kind: "block" }, () => {
       bindPattern(node.field("parameter"), NONE, b);

@@ -12,8 +12,12 @@ const CONSTRUCTOR_BELOW =
 /** The arguments of a top-level annotation, which can make the grammar read the declaration as an expression. */
 const ANNOTATION_ARGUMENTS = /\((?<=^@(?:.{0,200} @)?[\w.]+\()(?:[^()\n]|\([^()\n]*\))*\)/gm;
 
+/** A body on one line, whose last member the grammar wants ended. */
+const ONE_LINE_BODY = /^([ \t]*(?:\w+ )*(?:class|object|interface)\b[^\n{]*\{ .*[^\s;{]) \}$/gm;
+
 function prepare(text: string): string {
   return text
+    .replace(ONE_LINE_BODY, "$1;}")
     .replace(CONSTRUCTOR_BELOW, (_, name, modifiers) => `${name}(${blank(modifiers)}`)
     .replace(ANNOTATION_ARGUMENTS, (written) => "_".repeat(written.length));
 }
@@ -28,6 +32,7 @@ export const kotlin: Language = {
     query,
     branches,
     prepare,
+    usage: async () => (await import("./usage.ts")).kotlinReaders,
     // Multi-dollar strings, context parameters and receivers, and a modifier that it takes for an annotated variable.
     unsupported:
       /(?<=\s)\$\$+(?=")|(?<=^[ \t]*)context\((?:\w+: .*\)$|[A-Z][\w.<>, ]*\)(?=\s+(?:\w+ )*(?:fun|va[lr]|class) ))|\bannotation (?=class )(?<=@[\w.]+\s+(?:\w+ )?annotation )/gm,

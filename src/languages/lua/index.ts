@@ -13,6 +13,7 @@ export const lua: Language = {
   grammar: {
     wasm,
     query,
+    usage: async () => (await import("./usage.ts")).luaReaders,
     branches,
     comments: { line: ["--"], block: ["--[[", "]]"] },
     wrappers: ["variable_declaration"],

@@ -19,6 +19,7 @@ export const ruby: Language = {
     wasm,
     query,
     branches,
+    usage: async () => (await import("./usage.ts")).rubyReaders,
     comments: HASH_COMMENTS,
     splitName: (written) => unquote(written.replace(/^:+/, "")).split("::"),
     isExported: isNotPrivate,

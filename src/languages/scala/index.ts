@@ -12,6 +12,7 @@ export const scala: Language = {
   grammar: {
     wasm,
     query,
+    usage: async () => (await import("./usage.ts")).scalaReaders,
     branches,
     comments: C_COMMENTS,
     splitName: (written) => [written.replaceAll("`", "")],

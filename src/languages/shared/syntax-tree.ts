@@ -55,6 +55,11 @@ export class Syntax {
     return this.lines.lineAt(this.start);
   }
 
+  /** The line on which a keyword first stands in it. */
+  lineOf(keyword: string): number {
+    return this.lines.lineAt(this.lines.text.indexOf(keyword, this.start));
+  }
+
   get first(): Syntax | undefined {
     return this.children[0];
   }

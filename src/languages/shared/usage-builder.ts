@@ -10,6 +10,7 @@ import {
   NONE,
   type Scope,
   type ScopeId,
+  SPREAD,
   type Space,
   UNWRITTEN,
   type Usage,
@@ -20,7 +21,7 @@ const MAX_DEPTH = 600;
 
 /** Records what a node declares and mentions, and returns its expression if it has one. */
 export type Reader = (node: Syntax, b: Builder) => unknown;
-/** Readers by type of node. A node without one has its children read in order. */
+/** Readers by type of node. A node without one goes to the reader `_`, or has its children read in order. */
 export type Readers = Record<string, Reader>;
 
 export interface Word {
@@ -29,7 +30,7 @@ export interface Word {
 }
 
 export type Details = Omit<Partial<Declaration>, "name" | "kind" | "line">;
-type Heritage = Pick<Scope, "owner" | "extends" | "bases" | "interfaces">;
+type Heritage = Pick<Scope, "owner" | "extends" | "bases" | "interfaces" | "companion">;
 
 export const unwritten = (text: string): Word => ({ text, line: UNWRITTEN });
 
@@ -39,9 +40,11 @@ export function each(types: string, reader: Reader): Readers {
 }
 
 export const ignored: Reader = () => NONE;
-export const block: Reader = (node, b) => b.within({ kind: "block" }, () => b.visitAll(node.children));
+export const block: Reader = (node, b) => void b.within({ kind: "block" }, () => b.visitAll(node.children));
 /** A node that has the value of its first child. */
 export const transparent: Reader = (node, b) => b.visitAll(node.children)[0];
+/** A block that has the value of its last statement. */
+export const valued: Reader = (node, b) => b.within({ kind: "block" }, () => b.visitAll(node.children).at(-1));
 export const literal =
   (type: string): Reader =>
   (node, b) => {
@@ -66,7 +69,7 @@ export class Builder {
   /** Reads a node, by `reader` if it needs another than that of its type. */
   visit(node: Syntax | undefined, reader?: Reader): ExprId {
     if (!node) return NONE;
-    const read = reader ?? (Object.hasOwn(this.readers, node.type) ? this.readers[node.type] : undefined);
+    const read = reader ?? (Object.hasOwn(this.readers, node.type) ? this.readers[node.type] : this.readers._);
     const result = this.nested(() => (read ? read(node, this) : this.visitAll(node.children)));
     return typeof result === "number" ? result : NONE;
   }
@@ -121,6 +124,10 @@ export class Builder {
     return call;
   }
 
+  labelled(value: ExprId, label: string | undefined): ExprId {
+    return label === undefined || value === SPREAD ? value : this.add(["labelled", value, label]);
+  }
+
   /** `new` of a written type. */
   construct(type: ExprId, args: ExprId[]): ExprId {
     const written = this.usage.exprs[type];
@@ -140,7 +147,8 @@ export class Builder {
   }
 
   private callbackOf(value: ExprId): Declaration | undefined {
-    const expr = this.usage.exprs[value];
+    const given = this.usage.exprs[value];
+    const expr = given?.[0] === "labelled" ? this.usage.exprs[given[1]] : given;
     const declaration = expr?.[0] === "declared" ? this.usage.declarations[expr[1]] : undefined;
     return declaration?.kind === "function" ? declaration : undefined;
   }
@@ -200,12 +208,21 @@ export class Builder {
     if (word) this.declare(word, "variable", { from: this.now, ...details });
   }
 
+  /** An assignment in a language where that declares the variable, for the whole of its function. */
+  assign(word: Word | undefined, value: ExprId, type: ExprId = NONE): void {
+    this.local(word, { values: [value], type, scope: this.enclosing("function", "members", "module") });
+  }
+
   declarationAt(id: DeclarationId): Declaration {
     return this.usage.declarations[id] as Declaration;
   }
 
   scopeAt(id: ScopeId = this.scope): Scope {
     return this.usage.scopes[id] as Scope;
+  }
+
+  declaredHere(name: string): Declaration | undefined {
+    return this.declared.get(`${this.scope} ${name}`);
   }
 
   /** The innermost declaration of a name among those read so far. */
@@ -230,11 +247,19 @@ export class Builder {
     holder.wildcards.push(source);
   }
 
-  within(details: Omit<Scope, "parent">, read: () => void): void {
+  within<T>(details: Omit<Scope, "parent">, read: () => T): T {
     const outer = this.scope;
     this.scope = this.usage.scopes.push({ parent: outer, ...details }) - 1;
-    read();
+    const result = read();
     this.scope = outer;
+    return result;
+  }
+
+  /** Makes `receiver` what `this` is, and what a bare name may be a member of. */
+  implying<T>(receiver: ExprId, read: () => T): T {
+    return receiver === NONE
+      ? read()
+      : this.within({ kind: "block", receiver }, () => this.withReceiver(receiver, read));
   }
 
   withReceiver<T>(receiver: ExprId, read: () => T): T {
@@ -308,3 +333,28 @@ export class Builder {
 export const anonymous = (node: Syntax): Word => ({ text: "", line: node.line });
 
 export const nameOf = (node: Syntax): Word => node.field("name") ?? anonymous(node);
+
+/** The type of a function, for the callbacks that are given for it. */
+export function functionType(node: Syntax, parameters: ExprId[], details: Details, b: Builder): ExprId {
+  return b.function(anonymous(node), details, () => {
+    for (const type of parameters) b.parameter(unwritten(""), { type });
+  });
+}
+
+/** `a.b.C<T>`, as a value of that type. */
+export function dottedType(words: readonly Word[], typeArgs: ExprId[], b: Builder): ExprId {
+  return b.instance(
+    words.slice(1).reduce((path, word) => b.member(path, word), b.name(words[0])),
+    typeArgs,
+  );
+}
+
+const COMPARISONS = ["==", "!=", "===", "!==", "<", ">", "<=", ">=", "&&", "||"];
+
+/** A comparison gives `truth`. Any other operator is taken to give what is on its left. */
+export const operation =
+  (truth: string): Reader =>
+  (node, b) => {
+    const [left] = b.visitAll(node.children);
+    return COMPARISONS.some((token) => node.has(token)) ? b.builtin(truth) : left;
+  };

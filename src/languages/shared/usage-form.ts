@@ -18,6 +18,9 @@ export const CALL_MEMBER = "()";
 export const NEW_MEMBER = "new()";
 export const INDEX_MEMBER = "[]";
 
+/** The label of a lambda that follows the arguments. */
+export const TRAILING = "{}";
+
 /** Where a name stands. Most languages let a type, a value and a method share one. */
 export type Space = "value" | "type" | "call";
 
@@ -49,7 +52,11 @@ export type Expr =
   /** The type that a call wants for one of its arguments. */
   | [op: "expected", call: ExprId, position: number]
   /** An untyped parameter of a callback, which takes its type from the callback's context. */
-  | [op: "parameter", callback: DeclarationId, position: number];
+  | [op: "parameter", callback: DeclarationId, position: number]
+  /** The same for what `this` is inside it, where its function type has a receiver. */
+  | [op: "receiver", callback: DeclarationId]
+  /** An argument that names its parameter. */
+  | [op: "labelled", value: ExprId, label: string];
 
 export interface Scope {
   parent: ScopeId;
@@ -62,6 +69,12 @@ export interface Scope {
   interfaces?: ExprId[];
   /** Modules and types whose members are all visible here. */
   wildcards?: ExprId[];
+  /** A value whose members may be named here without it. */
+  receiver?: ExprId;
+  /** The object that holds a type's static members. */
+  companion?: ExprId;
+  /** A namespace's full name, joined by dots. */
+  name?: string;
 }
 
 export interface Declaration {
@@ -85,6 +98,10 @@ export interface Declaration {
   parameters?: DeclarationId[];
   /** For a callback: the function type that it is expected to have. */
   context?: ExprId;
+  /** What a call writes before this parameter, where that is not its name. */
+  label?: string;
+  /** A variable that holds a function. */
+  isCallable?: boolean;
   isOptional?: boolean;
   isRest?: boolean;
   isStatic?: boolean;

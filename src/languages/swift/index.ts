@@ -12,6 +12,7 @@ export const swift: Language = {
   grammar: {
     wasm,
     query,
+    usage: async () => (await import("./usage.ts")).swiftReaders,
     branches,
     // Directives, which it rejects among members; `sending`; typed throws; an attribute's empty arguments.
     unsupported:

@@ -1,23 +1,30 @@
-import { tsxGrammar, typescriptGrammar } from "../javascript/grammars.ts";
-import type { Language, Reading } from "../language.ts";
-import { blankRanges, type Range } from "../shared/source-text.ts";
+import { OPTIONS, readComponent, tagsIn } from "../javascript/components.ts";
+import { typescriptGrammar } from "../javascript/grammars.ts";
+import type { Language } from "../language.ts";
 
-/** A comment, or a script element. An attribute such as `generic="T extends Map<K, V>"` may hold a `>`. */
-const SCRIPT =
-  /<!--[\s\S]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^"'<>])*(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/g;
+const BINDING = /\{\{([\s\S]*?)\}\}|(?<=\s)((?:v-|[:@#])[\w:.[\]-]*)=(?:"([^"]*)"|'([^']*)')/g;
 
-/** Blanks all but the scripts, which are read as TypeScript since that covers JavaScript too. */
-function read(text: string): Reading {
-  const markup: Range[] = [];
-  let grammar = typescriptGrammar;
-  let scriptEnd = 0;
-  for (const { 1: tag, 2: script = "", index } of text.matchAll(SCRIPT)) {
-    if (!tag || /\stype=["'][^"']*(?:json|template|importmap)/.test(tag)) continue;
-    if (/\slang=["']?[jt]sx/.test(tag)) grammar = tsxGrammar;
-    markup.push([scriptEnd, index + tag.length]);
-    scriptEnd = index + tag.length + script.length;
-  }
-  return { grammar, text: blankRanges(text, [...markup, [scriptEnd, text.length]]) };
+function statementFor(directive: string, value: string): string {
+  const [, names, items] = (directive === "v-for" && /^\s*\(?([\s\S]*?)\)?\s+(?:in|of)\s([\s\S]*)$/.exec(value)) || [];
+  if (items) return `var[${names}]=${items};`;
+  if (/^(?:#|v-slot)/.test(directive)) return `var[${value}]=[];`;
+  if (!/^(?:@|v-on:)/.test(directive)) return `(${value});`;
+  return /^\s*[\w$.]+\s*$/.test(value) ? `${value}();` : `${value};`;
 }
 
-export const vue: Language = { id: "vue", name: "Vue", extensions: [".vue"], grammar: typescriptGrammar, read };
+function* readMarkup(markup: string): Iterable<[number, string]> {
+  yield* tagsIn(markup);
+  for (const { 1: text, 2: directive = "", 3: double, 4: single, index } of markup.matchAll(BINDING)) {
+    const value = text ?? double ?? single ?? "";
+    if (value.trim()) yield [index, statementFor(directive, value)];
+  }
+}
+
+export const vue: Language = {
+  id: "vue",
+  name: "Vue",
+  extensions: [".vue"],
+  isNamedByFile: true,
+  grammar: typescriptGrammar,
+  read: (text, path) => readComponent(text, path, readMarkup, `with(${OPTIONS}.methods)with(${OPTIONS}.computed)`),
+};

@@ -1,13 +1,11 @@
 // Usage for a grammar without readers of its own. Scopes come from the file's definitions, and mentions from its words.
-import type { Grammar } from "../../languages/language.ts";
 import { type Definition, type FileFacts, isCallable, isType } from "../../languages/shared/facts.ts";
-import { Lines } from "../../languages/shared/source-text.ts";
 import type { Syntax } from "../../languages/shared/syntax-tree.ts";
 import { Builder, unwritten } from "../../languages/shared/usage-builder.ts";
 import { type ExprId, NONE, SPREAD, type Usage } from "../../languages/shared/usage-form.ts";
 import { type Token, tokensOf } from "./tokens.ts";
 
-const SELF = new Set(["self", "this", "static", "Self", "__MODULE__"]);
+const SELF = new Set(["self", "this", "static", "Self"]);
 const SUPER = new Set(["super", "parent"]);
 /** The operator between an object and its member, and the keyword before it if the grammar gives that no node. */
 const ACCESSOR = /(?:\b(this|self|static|super|parent)\s*)?(?:(?<!\.)\.|->|::|(?<=\w):(?!\s))\s*\$?$/;
@@ -16,13 +14,10 @@ const LOOKAROUND = 100;
 const TYPE_AFTER = /^\s*:\s*\*?([A-Z]\w*)/;
 const TYPE_BEFORE = /\b([A-Z]\w*)(?:<[^;]*>)?(?:[\s*&?>]|const\b)+\$?$/;
 const CONSTRUCTED = /^\s*=\s*(?:new\s+([A-Z]\w*)|([A-Z]\w*)(?:\.new\b|\())/;
-/** What comes before a name that is declared again, by a type annotation or a further clause, and so is no mention. */
-const RESTATED = /(?:@spec|\bdefp?) $/;
 
 export class GenericReader {
   private readonly b = new Builder({});
   private readonly tokens: Token[];
-  private readonly lines: Lines;
   private readonly children: Map<number, [number, Definition][]>;
   /** Words that name a definition, and so do not mention it. */
   private readonly defining = new Set<Token | undefined>();
@@ -32,10 +27,8 @@ export class GenericReader {
   constructor(
     root: Syntax,
     private readonly facts: FileFacts,
-    private readonly grammar: Grammar,
   ) {
     this.tokens = tokensOf(root);
-    this.lines = new Lines(root.text);
     this.children = Map.groupBy(facts.definitions.entries(), ([, { parent }]) => parent);
   }
 
@@ -74,9 +67,7 @@ export class GenericReader {
     else if (isType({ kind }) || kind === "module") {
       b.type(word, "type", { isAbstract: kind === "interface" }, (owner) => b.members({ owner, bases: [] }, readBody));
     } else if (isCallable({ kind })) {
-      const rest = kind === "macro" ? "" : (written?.slice(written.end, this.lines.startOf(end + 1)) ?? "");
-      const details = { parameters: undefined, isAbstract: this.grammar.prototype?.test(rest) ?? false };
-      const readFunction = (): unknown => b.function(word, details, readBody);
+      const readFunction = (): unknown => b.function(word, { parameters: undefined }, readBody);
       const container = name.split(".").at(-2);
       if (!container || container === this.facts.definitions[parent]?.shortName) readFunction();
       else b.members({ extends: b.instance(b.name(unwritten(container))) }, readFunction);
@@ -105,7 +96,6 @@ export class GenericReader {
   private readWord({ node, isCalled, part }: Token): ExprId {
     const { b, previous } = this;
     if (SELF.has(node.text)) return b.receiver;
-    if (RESTATED.test(node.slice(node.start - 12, node.start))) return NONE;
     const before = node.slice(Math.max(previous.end - 1, node.start - LOOKAROUND), node.start);
     const accessor = ACCESSOR.exec(before);
     const declares =

@@ -1,9 +1,11 @@
 // The words of a file in any grammar, and the part that each plays, going by the names that grammars give their nodes.
 import type { Syntax } from "../../languages/shared/syntax-tree.ts";
 
-const WORD_TYPE = /identifier$|^(?:name|constant|word|variable|variable_name|alias|self|this|constructor)$/;
+const WORD_TYPE =
+  /identifier$|^(?:name|constant|word|variable|variable_name|alias|self|this|constructor|(?:value|method|constructor)_name|type_constructor)$/;
 const WORD_TEXT = /^[\p{L}_$][\p{L}\p{N}_$-]*[?!']?$/u;
-const CALL_TYPE = /call(?:_expression)?$|invocation|^command$|^apply$|^(?:new|object_creation|instance)_expression$/;
+const CALL_TYPE =
+  /call(?:_expression)?$|invocation|^command$|^apply$|^(?:application|message|new|object_creation|instance)_expression$/;
 const ARGUMENTS_TYPE = /argument|^call_suffix$|block$|lambda/;
 const BASES_TYPE =
   /^superclass$|^base_(?:class_)?clause$|^(?:delegation|inheritance)_specifier$|^extends_clause$|interface_clause$|^interfaces$/;

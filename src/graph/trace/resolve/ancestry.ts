@@ -23,12 +23,14 @@ export function partsOf(type: Entity): Entity[] {
 function findParts(type: Entity): Entity[] {
   const { file, name, scope, kind } = type;
   if (kind !== "type" || name === "") return [type];
+  if (file.rules.partsOf) return file.rules.partsOf(type);
   if (!type.isPartial) {
-    const merges = file.rules.mergesTypes === "scope";
-    return merges ? file.declaredIn(scope, name).filter((part) => part.kind === "type") : [type];
+    return file.rules.mergesTypes ? file.declaredIn(scope, name).filter((part) => part.kind === "type") : [type];
   }
   const near = file.modules.siblingsOf(file.path);
-  const paths = file.definitionsNamed(name).flatMap(({ path }) => (path === file.path || near.has(path) ? [path] : []));
+  // Markup and the code behind it, whose namespace the markup does not state.
+  const isBeside = (path: string): boolean => path.startsWith(file.path) || file.path.startsWith(path);
+  const paths = file.definitionsNamed(name).flatMap(({ path }) => (isBeside(path) || near.has(path) ? [path] : []));
   const isTwin = (part: Entity): boolean => part.isPartial === true && part.generics?.length === type.generics?.length;
   return file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(isTwin));
 }
@@ -65,7 +67,8 @@ export function supertypesIn(file: SourceFile, scope: Scope | undefined): Value[
 }
 
 export function supertypesOf(type: Entity): Value[] {
-  return partsOf(type).flatMap(({ file, members }) => supertypesIn(file, file.scope(members)));
+  const written = partsOf(type).flatMap(({ file, members }) => supertypesIn(file, file.scope(members)));
+  return [...written, ...(type.file.rules.addedBases?.(type) ?? [])];
 }
 
 /** Every supertype in terms of the type's own parameters, each before those that it inherits from. */

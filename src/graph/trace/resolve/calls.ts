@@ -19,7 +19,7 @@ import { instantiate, substanceOf, valueAt, valueOfEntity, valueOfMeaning } from
 import { callbackOfLibrary, resultOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
 import { settled } from "./names.ts";
-import { type Arguments, chooseOverload, parametersFor } from "./overloads.ts";
+import { type Arguments, chooseOverload, parametersFor, parametersGiven } from "./overloads.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 
 export function resultOfCall(file: SourceFile, [op, callee, ids, written]: Invocation): Maybe {
@@ -95,13 +95,14 @@ function infer(
   const learnt = new Map(called.generics);
   const own = overload.file.entitiesAt(overload.generics);
   for (const [position, parameter] of own.entries()) learnt.set(parameter, typeArgs[position]);
-  if (called.isExtension) unify(valueAt(overload.file, overload.receiver), called.receiver, learnt);
-  for (const [position, parameter] of parametersFor(overload, called).entries()) {
-    const declared = parameter.type === undefined ? undefined : valueOfEntity(parameter);
+  const extended = valueAt(overload.file, overload.receiver);
+  if (extended && called.receiver) learnFrom(extended, called.receiver, learnt);
+  for (const [position, parameter] of parametersGiven(parametersFor(overload, called), args).entries()) {
+    const declared = parameter?.type === undefined ? undefined : valueOfEntity(parameter);
     const isWrittenInPlace = declared?.kind === "instance" && declared.type.name === "";
     if (position === except || !(isWrittenInPlace || mentionsGeneric(declared))) continue;
     const actual = valueAt(args.file, args.ids[position]);
-    if (actual) learnFrom(declared as Value, parameter.isRest ? external("Array", actual) : actual, learnt);
+    if (actual) learnFrom(declared as Value, parameter?.isRest ? external("Array", actual) : actual, learnt);
   }
   for (const parameter of own) {
     const [bound] = boundOf(parameter);
@@ -144,13 +145,14 @@ export function expectedArgument(file: SourceFile, call: ExprId, position: numbe
   if (!isInvocation(expr)) return undefined;
   const [op, callee, ids, written] = expr;
   return mapOptions(callableOf(file, valueAt(file, callee), op), (target) => {
-    if (target.kind === "external") return callbackOfLibrary(file, target);
+    if (target.kind === "external")
+      return file.rules.library.scopeOf?.(target, { file, ids }) ?? callbackOfLibrary(file, target);
     const called: Value = target.kind === "class" ? { kind: "function", overloads: constructorsOf(target.of) } : target;
     if (called.kind !== "function") return undefined;
     const { chosen, isSure } = chooseOverload(called, { file, ids });
     const [overload] = chosen;
     const parameters = overload ? parametersFor(overload, called) : [];
-    const parameter = parameters[position] ?? parameters.at(-1);
+    const parameter = parametersGiven(parameters, { file, ids })[position] ?? parameters.at(-1);
     if (!overload || !parameter) return undefined;
     const generics = infer(
       overload,
@@ -186,6 +188,17 @@ export function callbackParameter(callback: Entity | undefined, position: number
     });
   });
   return guessIf(expected?.isGuess, known.find(Boolean));
+}
+
+export function callbackReceiver({ file, context }: Entity): Maybe {
+  return mapOptions(valueAt(file, context), (type) => {
+    if (type.kind === "external") return type.name === "Func" ? type.holder : undefined;
+    const [overload] = type.kind === "function" ? type.overloads : [];
+    return (
+      overload &&
+      substitute(valueAt(overload.file, overload.receiver), (type as Callable).generics, (type as Callable).receiver)
+    );
+  });
 }
 
 /** The method of a functional interface. */

@@ -20,8 +20,15 @@ import {
   NONE,
   type ScopeId,
 } from "../../../languages/shared/usage-form.ts";
-import { enumOf, parametersOf, supertypesOf } from "./ancestry.ts";
-import { callbackParameter, expectedArgument, resultOfCall, resultOfMember, returnOf } from "./calls.ts";
+import { enumOf, parametersOf, partsOf, supertypesOf } from "./ancestry.ts";
+import {
+  callbackParameter,
+  callbackReceiver,
+  expectedArgument,
+  resultOfCall,
+  resultOfMember,
+  returnOf,
+} from "./calls.ts";
 import { elementOf, indexInto, unwrapped } from "./library.ts";
 import { declaredMembers } from "./members.ts";
 import { meaningsOf, settled } from "./names.ts";
@@ -76,6 +83,10 @@ function evaluate(file: SourceFile, id: ExprId, expr: Expr): Maybe {
       return expectedArgument(file, expr[1], expr[2]);
     case "parameter":
       return callbackParameter(file.entity(expr[1]), expr[2]);
+    case "receiver":
+      return callbackReceiver(file.entity(expr[1]) as Entity);
+    case "labelled":
+      return of(expr[1]);
   }
 }
 
@@ -101,7 +112,9 @@ function itemOf(tuple: Value, position: number): Maybe {
     return field && valueOfEntity(field);
   }
   if (tuple.kind !== "external") return undefined;
-  return /^(?:tuple|result|keyvaluepair)$/i.test(tuple.name) ? tuple.args[position] : indexInto(tuple);
+  return /^(?:tuple|result|keyvaluepair|pair|triple|entry)$/i.test(tuple.name)
+    ? tuple.args[position]
+    : indexInto(tuple);
 }
 
 /** A matched value as the variant or struct of its pattern, keeping its type arguments. */
@@ -120,7 +133,13 @@ export function instantiate(file: SourceFile, type: Maybe, args: Maybe[]): Maybe
         return substitute(option.of, new Map(given));
       }
       case "external":
-        return { kind: "external", name: option.name, args: args.length > 0 ? args : option.args };
+        // A type inside a library's generic one, such as its iterator, depends on what that holds.
+        return {
+          kind: "external",
+          name: option.name,
+          args: args.length > 0 ? args : option.args,
+          ...(option.holder?.kind === "class" && file.rules.library.unwrap && { holder: option.holder }),
+        };
       case "function":
         return { kind: "instance", type: option.overloads[0] as Entity, args: [] };
       case "instance":
@@ -143,7 +162,8 @@ export function selfOf(file: SourceFile, members: ScopeId): Maybe {
   return self?.kind === "instance" ? { ...self, isSelf: true } : self;
 }
 
-function ownInstance(type: Entity): Value {
+function ownInstance(part: Entity): Value {
+  const [type = part] = part.file.rules.partsOf ? partsOf(part) : [];
   return { kind: "instance", type, args: parametersOf(type).map((parameter) => ({ kind: "generic", parameter })) };
 }
 

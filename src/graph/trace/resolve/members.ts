@@ -8,6 +8,7 @@ import {
   isNull,
   type Maybe,
   type Meaning,
+  optionsOf,
   substitute,
   unify,
   type Value,
@@ -54,7 +55,8 @@ function outsideHolder(object: Value, lookup: Lookup): Maybe {
       ? object
       : guessIf(inner?.kind !== "external", inner ?? object);
   }
-  const { isTyped } = lookup.from.rules;
+  const { isTyped, library } = lookup.from.rules;
+  if (library.universal?.has(lookup.name)) return object;
   if (object.kind === "generic") return isTyped ? guessIf(true, object) : undefined;
   if (object.kind !== "instance") return undefined;
   const base = ancestryOf(object.type).find(
@@ -76,8 +78,14 @@ export function declaredMembers(object: Maybe, lookup: Lookup, derefs = 0): Mean
   const enumeration = holder.kind === "instance" && lookup.space === "call" ? enumOf(holder.type) : undefined;
   if (enumeration) return declaredMembers(enumeration, lookup, derefs);
   const isStatic = object?.kind === "class";
-  const own = holder.kind === "generic" ? ofBound(holder, lookup) : inheritedMembers(holder, lookup, isStatic);
-  const found = own ?? lookup.from.rules.extension?.(holder, lookup);
+  const { extension, joinsExtensions } = lookup.from.rules;
+  const own =
+    (isStatic ? ofCompanion(holder, lookup) : undefined) ??
+    (holder.kind === "generic" ? ofBound(holder, lookup) : inheritedMembers(holder, lookup, isStatic));
+  const added =
+    !own || (joinsExtensions && own.entities[0]?.kind === "function") ? extension?.(holder, lookup) : undefined;
+  const found =
+    own && added ? { ...own, entities: [...new Set([...own.entities, ...added.entities])] } : (own ?? added);
   if (found) return [found];
   const spread = holder.kind === "instance" ? fromSpreadModules(holder.type, lookup) : [];
   if (spread.length > 0) return spread;
@@ -92,6 +100,18 @@ export function declaredMembers(object: Maybe, lookup: Lookup, derefs = 0): Mean
 /** A class's instance, without the placeholders for its own type parameters. */
 function bare({ of, parameters }: Extract<Value, { kind: "class" }>): Maybe {
   return substitute(of, new Map(parameters.map((parameter) => [parameter, undefined])));
+}
+
+/** A static member, where an object beside the type or beside one of its bases holds those. */
+export function ofCompanion(object: Maybe, lookup: Lookup): Meaning | undefined {
+  if (object?.kind !== "instance") return undefined;
+  for (const { type } of [object, ...ancestryOf(object.type)].filter((each) => each.kind === "instance")) {
+    for (const companion of optionsOf(valueAt(type.file, type.file.scope(type.members)?.companion))) {
+      const found = inheritedMembers(companion, lookup, false);
+      if (found) return found;
+    }
+  }
+  return undefined;
 }
 
 function ofBound(generic: Extract<Value, { kind: "generic" }>, lookup: Lookup): Meaning | undefined {
@@ -130,15 +150,19 @@ export function inheritedMembers(object: Value, lookup: Lookup, isStatic: boolea
 function ownMembers(holder: Value, lookup: Lookup, isStatic: boolean): Entity[] {
   const { name, space } = lookup;
   const fits = (entity: Entity): boolean =>
-    entity.file.rules.fits(entity, space, true) && (!entity.isPrivate || entity.file === lookup.from);
+    entity.file.rules.fits(entity, space, true) &&
+    (!entity.isPrivate || entity.file === lookup.from) &&
+    !(entity.file.rules.separatesStatics && entity.kind === "function" && (entity.isStatic ?? false) !== isStatic);
   const written =
     holder.kind === "instance"
-      ? partsOf(holder.type).flatMap(({ file, members }) =>
+      ? (holder.type.file.rules.membersNamed?.(holder.type, name) ??
+        partsOf(holder.type).flatMap(({ file, members }) =>
           members === undefined ? [] : file.declaredIn(members, name),
-        )
+        ))
       : [];
   const fitting = written.filter(fits);
-  const found = fitting.length > 0 ? fitting : addedMembers(holder, lookup).filter(fits);
+  const isWhole = fitting.length > 0 && !(lookup.from.rules.joinsExtensions && fitting[0]?.kind === "function");
+  const found = isWhole ? fitting : [...fitting, ...addedMembers(holder, lookup).filter(fits)];
   const { rules } = found[0]?.file ?? lookup.from;
   if (rules.assignmentDeclares)
     return [
@@ -173,7 +197,9 @@ function addedMembers(holder: Value, { name, from }: Lookup): Entity[] {
     holder.kind === "instance" ? holder.type : holder.kind === "function" ? holder.overloads[0] : undefined;
   const holderName =
     declaration?.name ??
-    (holder.kind === "external" && from.rules.hasTraits && !isCommonMethod(name, from) ? holder.name : undefined);
+    (holder.kind === "external" && (from.rules.joinsExtensions || (from.rules.hasTraits && !isCommonMethod(name, from)))
+      ? holder.name
+      : undefined);
   if (holderName === undefined || !(declaration?.file ?? from).rules.hasOutsideMembers) return [];
   const near = declaration ? [declaration.file, from] : [from];
   const qualified = `.${holderName}.${name}`;
@@ -188,7 +214,7 @@ function addedMembers(holder: Value, { name, from }: Lookup): Entity[] {
     }),
   );
   const inherent = added.filter(({ file, scope }) => !file.scope(scope)?.interfaces?.length);
-  return inherent.length > 0 ? inherent : added;
+  return inherent.length > 0 && from.rules.hasTraits ? inherent : added;
 }
 
 /** What `{ ...module }` took from the module. */
@@ -214,9 +240,10 @@ export function constructorsOf(object: Maybe): Entity[] {
   const line = ancestryOf(object.type);
   for (const ancestor of object.isSuper ? line : [object, ...line]) {
     if (ancestor.kind !== "instance") continue;
-    const found = partsOf(ancestor.type).flatMap(({ file, members }) =>
-      file.declaredIn(members, file.rules.constructorName ?? ancestor.type.name),
-    );
+    const { file: from, name: typeName } = ancestor.type;
+    const name = from.rules.constructorName ?? typeName;
+    const found = partsOf(ancestor.type).flatMap(({ file, members }) => file.declaredIn(members, name));
+    if (from.rules.joinsExtensions) found.push(...addedMembers(ancestor, { name, space: "call", from }));
     if (found.some(({ isConstructor }) => isConstructor)) return found.filter(({ isConstructor }) => isConstructor);
   }
   return [];

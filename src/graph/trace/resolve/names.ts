@@ -13,6 +13,7 @@ import {
 import {
   type ExprId,
   FILE_SCOPE,
+  isInvocation,
   isMention,
   NONE,
   type ScopeId,
@@ -22,7 +23,8 @@ import type { Project } from "../../../workspace/project.ts";
 import type { ModuleFile } from "../../modules/layout.ts";
 import { selfOf, valueAt } from "./evaluate.ts";
 import { fieldOfLibrary } from "./library.ts";
-import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
+import { constructorsOf, declaredMembers, membersOf, ofCompanion } from "./members.ts";
+import { accepts } from "./overloads.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 
 export interface Lookup {
@@ -38,9 +40,6 @@ export interface Lookup {
 const OWN_SOURCE = /^(?:[.#~$]|@\/|(?:crate|self|super)\b)/;
 
 const KINDS_WITH_MEMBERS = new Set(["class", "interface", "enum", "module"]);
-
-/** A module that serves as a namespace is opened in every file. */
-const MAX_PARTS = 8;
 
 export const valueless = (value: Value): Meaning[] => [{ entities: [], value }];
 
@@ -66,26 +65,79 @@ export function meaningsOf(file: SourceFile, id: ExprId, asked?: Space): Meaning
 function lookUp(lookup: Lookup, innermost: ScopeId, at: ExprId): Meaning[] {
   const { from: file, name, space } = lookup;
   const { rules } = file;
+  const call = file.expr(file.callOf(at));
+  // A function that cannot take the arguments hides none further out.
+  const isFound = (meanings: Meaning[]): boolean =>
+    meanings.some(
+      ({ entities, isExtension }) =>
+        !rules.joinsExtensions ||
+        !isInvocation(call) ||
+        entities.length === 0 ||
+        entities.some(
+          (entity) => entity.kind !== "function" || accepts(entity, { file, ids: call[2] }, { isExtension }),
+        ),
+    );
+  const nested = rules.nested?.(lookup, innermost) ?? [];
+  if (nested.length > 0) return nested;
   let isNested = false;
   for (let id = innermost, scope = file.scope(id); scope; id = scope.parent, scope = file.scope(id)) {
+    const global = scope.kind === "module" ? rules.global?.(lookup, scope) : undefined;
+    if (global) return global;
     if (scope.kind === "members" && rules.impliesReceiver) {
-      const found = declaredMembers(selfOf(file, id), lookup);
-      if (found.length > 0) return found;
+      const self = selfOf(file, id);
+      const found = declaredMembers(self, lookup);
+      if (isFound(found)) return found;
+      const shared = ofCompanion(self, lookup);
+      if (shared && isFound([shared])) return [shared];
     } else if (scope.kind !== "members" || (rules.assignmentDeclares && !isNested)) {
       const fitting = file.declaredIn(id, name).filter((entity) => rules.fits(entity, space, false));
       const visible = visibleAt(fitting, rules.assignmentDeclares && isNested ? Infinity : at);
-      const found = throughImports(visible, space);
+      const found = withoutExtensions(throughImports(visible, space), lookup);
+      if (isFound(found)) return id === FILE_SCOPE && rules.joinsExtensions ? withSiblings(found, lookup) : found;
       // In `use a::a`, the first `a` is not the one being imported.
-      if (found.length > 0 || (visible.length > 0 && !(rules.isolatesModules && space === "type"))) return found;
+      if (visible.length > 0 && !rules.joinsExtensions && !(rules.isolatesModules && space === "type")) return found;
     }
-    const beyond = id === FILE_SCOPE ? amongSiblings(lookup) : [];
-    const found = beyond.length > 0 ? beyond : throughWildcards(file, scope.wildcards, lookup);
+    const implied = onReceiver(valueAt(file, scope.receiver), lookup);
+    if (isFound(implied)) return implied;
+    const beyond = id === FILE_SCOPE ? withoutExtensions(amongSiblings(lookup), lookup) : [];
+    const found = isFound(beyond) ? beyond : withoutExtensions(throughWildcards(file, scope.wildcards, lookup), lookup);
     if (found.length > 0) return found;
     if (scope.kind === "module" && rules.isolatesModules) break;
     isNested ||= scope.kind === "function";
   }
   const global = rules.hasGlobalImports ? throughGlobalImports(lookup) : [];
   return global.length > 0 ? global : unbound(lookup);
+}
+
+/** For a module, the receivers are the classes that it defines, as for a template beside its component. */
+function onReceiver(receiver: Maybe, lookup: Lookup): Meaning[] {
+  const instancesIn = ({ from, source }: Extract<Value, { kind: "package" }>): Maybe[] =>
+    from.modules
+      .resolve(from.path, source)
+      .flatMap(({ project, path }) => from.program.filesAt(project, [path]))
+      .flatMap((file) =>
+        file.entities.flatMap(({ name, members }) => (name && members !== undefined ? [selfOf(file, members)] : [])),
+      );
+  return optionsOf(receiver)
+    .flatMap((option) => (option.kind === "package" ? instancesIn(option) : [option]))
+    .flatMap((option) => declaredMembers(option, lookup).map((meaning) => guessIf(receiver?.isGuess, meaning)));
+}
+
+/** An extension is reached through a receiver, and never by its bare name. */
+function withoutExtensions(meanings: Meaning[], { from }: Lookup): Meaning[] {
+  if (!from.rules.joinsExtensions) return meanings;
+  return meanings.flatMap((meaning) => {
+    const entities = meaning.entities.filter(({ receiver }) => receiver === undefined);
+    return entities.length > 0 || meaning.entities.length === 0 ? [{ ...meaning, entities }] : [];
+  });
+}
+
+/** The overloads of a top-level function may be in any file of its package. */
+function withSiblings(own: Meaning[], lookup: Lookup): Meaning[] {
+  const [first] = own;
+  if (first?.entities[0]?.kind !== "function" || first.entities[0].file !== lookup.from) return own;
+  const others = withoutExtensions(amongSiblings(lookup), lookup).flatMap(({ entities }) => entities);
+  return [{ ...first, entities: [...first.entities, ...others] }];
 }
 
 /** Global imports are kept in files that define nothing, or are named for them. */
@@ -192,7 +244,8 @@ function offeredBy(file: SourceFile, scope: ScopeId, lookup: Lookup): Meaning[] 
   seen.add(file.scope(scope));
   const own = file
     .declaredIn(scope, lookup.name)
-    .filter((entity) => rules.fits(entity, lookup.space, false) && (rules.reexports || entity.kind !== "import"));
+    .filter((entity) => rules.fits(entity, lookup.space, false) && (rules.reexports || entity.kind !== "import"))
+    .filter((entity) => !entity.isPrivate || file === lookup.from);
   const found = throughImports(visibleAt(own, Infinity), lookup.space);
   const seesFurther = rules.reexports || rules.includesNest;
   return found.length > 0 || !seesFurther
@@ -209,6 +262,8 @@ function exportedBy(module: Module, lookup: Lookup): Meaning[] {
 
 /** `module.name`: what it exports, or else a module inside it. */
 export function moduleMembers(module: Module, lookup: Lookup): Meaning[] {
+  const own = module.kind === "package" ? module.from.rules.qualified?.(module.source, lookup) : undefined;
+  if (own) return own;
   const found = exportedBy(module, lookup);
   if (found.length > 0 || module.kind === "namespace") return found;
   const { from, source } = module;
@@ -271,7 +326,7 @@ function isPackageName(name: string, { usage }: SourceFile): boolean {
 }
 
 /** Where modules are loaded by convention, the one type of a name is most likely the one meant. */
-function onlyTypeNamed(name: string, { modules, program, project, language, rules }: SourceFile): Meaning[] {
+function onlyTypeNamed(name: string, { modules, program, project, language }: SourceFile): Meaning[] {
   const { index } = modules;
   const types = program
     .definitionsNamed(project, name)
@@ -279,15 +334,13 @@ function onlyTypeNamed(name: string, { modules, program, project, language, rule
       ({ path, definition }) =>
         KINDS_WITH_MEMBERS.has(definition.kind) && areAkin(index.fileAt(path)?.language, language),
     );
-  const isOne =
-    types.length === 1 ||
-    (rules.mergesTypes === "project" && types.every(({ definition }) => definition.name === types[0]?.definition.name));
-  const files = isOne
-    ? program.filesAt(
-        project,
-        types.slice(0, MAX_PARTS).map(({ path }) => path),
-      )
-    : [];
+  const files =
+    types.length === 1
+      ? program.filesAt(
+          project,
+          types.map(({ path }) => path),
+        )
+      : [];
   const entities = files.flatMap((file) => file.named(name).filter(({ kind }) => kind === "type"));
   return entities.length > 0 ? [{ entities, isGuess: true }] : [];
 }

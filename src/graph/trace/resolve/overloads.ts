@@ -8,7 +8,7 @@ import {
   type Maybe,
   type Value,
 } from "../../../languages/shared/resolve/values.ts";
-import { CALL_MEMBER, type ExprId, SPREAD } from "../../../languages/shared/usage-form.ts";
+import { CALL_MEMBER, type ExprId, SPREAD, TRAILING } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, boundOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
@@ -35,6 +35,7 @@ const UNBOXED: Record<string, string> = {
   character: "char",
   bool: "boolean",
   str: "string",
+  any: "object",
 };
 /** Types that have no subtypes, with what they can be passed as. */
 const FINAL_TYPES: Record<string, string[]> = {
@@ -49,6 +50,42 @@ export function parametersFor({ file, parameters }: Entity, { isExtension }: Pic
   return file.entitiesAt(parameters).slice(isExtension ? 1 : 0);
 }
 
+function labelOf(file: SourceFile, id: ExprId): string | undefined {
+  const expr = file.expr(id);
+  return expr?.[0] === "labelled" ? expr[2] : undefined;
+}
+
+/** The parameter that each argument is for; undefined for one that fits none. */
+export function parametersGiven(parameters: Entity[], { file, ids }: Arguments): (Entity | undefined)[] {
+  const rest = parameters.findIndex(({ isRest }) => isRest);
+  let previous: Entity | undefined;
+  return ids.map((id, position) => {
+    const label = labelOf(file, id);
+    if (label === TRAILING) return parameters.at(-1);
+    if (file.rules.needsLabels && (label !== undefined || !previous?.isRest)) {
+      const after = previous ? parameters.indexOf(previous) + 1 : 0;
+      previous = parameters.slice(after).find((parameter) => (parameter.label ?? parameter.name) === (label ?? "_"));
+    } else if (label !== undefined) previous = parameters.find(({ name }) => name === label);
+    else if (!file.rules.needsLabels) previous = parameters[rest >= 0 ? Math.min(position, rest) : position];
+    return previous;
+  });
+}
+
+/** Whether the number and the labels of some arguments suit a function. */
+export function accepts(overload: Entity, args: Arguments, called: Pick<Callable, "isExtension"> = {}): boolean {
+  if (!overload.parameters || args.ids.includes(SPREAD)) return true;
+  // Other languages of its family pass an extension's receiver as the first argument.
+  if (overload.receiver !== undefined && overload.file.rules !== args.file.rules && !args.file.rules.joinsExtensions)
+    return true;
+  if (!takes(overload, args.ids, called)) return false;
+  if (!args.file.rules.needsLabels && args.ids.every((id) => labelOf(args.file, id) === undefined)) return true;
+  const parameters = parametersFor(overload, called);
+  const given = parametersGiven(parameters, args);
+  return (
+    !given.includes(undefined) && parameters.every((each) => each.isOptional || each.isRest || given.includes(each))
+  );
+}
+
 /** Whether a function can take this many arguments. */
 export function takes(overload: Entity, ids: ExprId[], called: Pick<Callable, "isExtension"> = {}): boolean {
   if (!overload.parameters || ids.includes(SPREAD)) return true;
@@ -61,7 +98,7 @@ export function takes(overload: Entity, ids: ExprId[], called: Pick<Callable, "i
 export function chooseOverload(called: Callable, args: Arguments): { chosen: Entity[]; isSure: boolean } {
   const { overloads } = called;
   if (overloads.length <= 1) return { chosen: overloads, isSure: true };
-  const counted = withoutOverridden(overloads).filter((overload) => takes(overload, args.ids, called));
+  const counted = withoutOverridden(overloads).filter((overload) => accepts(overload, args, called));
   if (counted.length <= 1) return { chosen: counted.length === 1 ? counted : overloads, isSure: counted.length === 1 };
   const scored = counted.map((overload) => ({ overload, fits: fitsOf(parametersFor(overload, called), args) }));
   const viable = scored.filter(({ fits }) => !fits.includes(FIT.none));
@@ -70,8 +107,16 @@ export function chooseOverload(called: Callable, args: Arguments): { chosen: Ent
   const winners = viable.filter(({ fits }) => total(fits) === best);
   const [winner] = winners;
   if (!winner) return { chosen: counted, isSure: false };
-  const isSure = viable.every((rival) => rival === winner || surelyBeats(winner.fits, rival.fits));
-  return { chosen: winners.map(({ overload }) => overload), isSure };
+  // A member comes before an extension, and an extension before one of a wider type.
+  const isAsNear = ({ overload }: typeof winner): boolean =>
+    !args.file.rules.joinsExtensions || extendedBy(overload) === extendedBy(winner.overload);
+  const isSure = viable.filter(isAsNear).every((rival) => rival === winner || surelyBeats(winner.fits, rival.fits));
+  return { chosen: winners.filter(isAsNear).map(({ overload }) => overload), isSure };
+}
+
+function extendedBy({ file, receiver }: Entity): unknown {
+  const type = valueAt(file, receiver);
+  return type && (type.kind === "generic" ? type.kind : identityOf(type));
 }
 
 /** Whether the win rests on arguments whose types are known. The last score is for the shape of the list. */
@@ -87,7 +132,14 @@ function withoutOverridden(overloads: Entity[]): Entity[] {
   if (overloads[0]?.file.rules.overloads !== "inherited") return overloads;
   return overloads.filter(
     (overload, position) =>
-      !overloads.slice(0, position).some((nearer) => !isBeside(nearer, overload) && sameParameters(nearer, overload)),
+      !overloads
+        .slice(0, position)
+        .some(
+          (nearer) =>
+            !isBeside(nearer, overload) &&
+            extendedBy(nearer) === extendedBy(overload) &&
+            sameParameters(nearer, overload),
+        ),
   );
 }
 
@@ -98,7 +150,9 @@ export function sameParameters(method: Entity, inherited: Entity): boolean {
   const [own, theirs] = [parametersFor(method, {}), parametersFor(inherited, {})];
   const matches = ({ file, type }: Entity, at: number): boolean => {
     const [a, b] = [valueAt(file, type), valueAt(inherited.file, theirs[at]?.type)];
-    if (!a || !b) return true;
+    if (method.file.rules.needsLabels && (own[at]?.label ?? own[at]?.name) !== (theirs[at]?.label ?? theirs[at]?.name))
+      return false;
+    if (!a || !b || (a.kind === "function" && b.kind === "function")) return true;
     if (b.kind !== "generic") return identityOf(a) === identityOf(b);
     return a.kind === "generic" || !inherited.file.entitiesAt(inherited.generics).includes(b.parameter);
   };
@@ -107,10 +161,12 @@ export function sameParameters(method: Entity, inherited: Entity): boolean {
 
 /** One score for each argument, and a last that prefers a fixed list of parameters to a variable or longer one. */
 function fitsOf(parameters: Entity[], { file, ids }: Arguments): number[] {
+  const given = parametersGiven(parameters, { file, ids });
   const fits = ids.map((id, position) => {
-    const parameter = parameters[position] ?? parameters.at(-1);
+    const parameter = given[position] ?? parameters.at(-1);
     const [declared, actual] = [parameter && valueAt(parameter.file, parameter.type), valueAt(file, id)];
-    if (!parameter?.isRest || declared?.kind !== "external") return fitOf(actual, declared);
+    const least = file.rules.convertsImplicitly ? fitByConversion(actual, declared) : FIT.none;
+    if (!parameter?.isRest || declared?.kind !== "external") return Math.max(least, fitOf(actual, declared));
     return Math.max(
       fitOf(actual, declared.args[0]),
       ids.length === parameters.length ? fitOf(actual, declared) : FIT.none,
@@ -118,6 +174,15 @@ function fitsOf(parameters: Entity[], { file, ids }: Arguments): number[] {
   });
   const isExact = parameters.length === ids.length && !parameters.some(({ isRest }) => isRest);
   return [...fits, isExact || ids.includes(SPREAD) ? FIT.same : FIT.subtype];
+}
+
+function fitByConversion(actual: Maybe, declared: Maybe): number {
+  const isScalar = (value: Maybe): boolean =>
+    value?.kind === "external" && /^(?:bool|char|int|long|float|double)$/.test(value.name);
+  if (isScalar(actual) && isScalar(declared)) return FIT.unboxed;
+  if (actual?.kind === "external" && declared?.kind === "external")
+    return actual.name === "char*" && /^string/.test(declared.name) ? FIT.generic : FIT.none;
+  return FIT.unlikely / 2;
 }
 
 function plainName({ name }: External): string {
@@ -171,7 +236,7 @@ function fitOfFunction(declared: Value): number {
     if (FUNCTION_TYPE.test(declared.name)) return FIT.subtype;
     return isFinal(declared) ? FIT.none : FIT.unlikely;
   }
-  if (declared.kind !== "instance") return FIT.possible;
+  if (declared.kind !== "instance") return declared.kind === "function" ? FIT.subtype : FIT.possible;
   const { file, members } = declared.type;
   if (file.declaredIn(members, CALL_MEMBER).length > 0) return FIT.subtype;
   return file.rules.takesFunction(declared.type) ? FIT.possible : FIT.none;

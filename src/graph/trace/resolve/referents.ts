@@ -9,7 +9,7 @@ import { valueAt } from "./evaluate.ts";
 import { isCommonMethod } from "./library.ts";
 import { constructorsOf, membersOf } from "./members.ts";
 import { meaningsOf } from "./names.ts";
-import { chooseOverload, sameParameters, takes } from "./overloads.ts";
+import { accepts, chooseOverload, sameParameters, takes } from "./overloads.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 
 export interface Verdict {
@@ -60,20 +60,31 @@ function narrowed(
 ): Verdict["referents"] {
   const { entities, isExtension } = meaning;
   const overloads = entities.filter(({ kind }) => kind === "function");
-  if (overloads[0]?.file.rules.isLoose) return withBodies(overloads, confidence);
+  const { isLoose, redeclarations } = overloads[0]?.file.rules ?? {};
+  if (isLoose) return overloads.map((entity) => ({ entity, confidence: overloads.length > 1 ? "likely" : confidence }));
+  const args = { file, ids: call?.[2] ?? [SPREAD] };
   // The overload that does take these arguments is inherited from outside the workspace.
-  const isUnfit = (overload: Entity): boolean => call !== undefined && !takes(overload, call[2], { isExtension });
-  if (file.rules.overloads === "inherited" && overloads.length > 0 && overloads.every(isUnfit)) return [];
-  if (!areOverloads(overloads)) return entities.map((entity) => ({ entity, confidence }));
-  const { chosen, isSure } = chooseOverload(
-    { kind: "function", overloads, isExtension },
-    { file, ids: call?.[2] ?? [SPREAD] },
-  );
-  return chosen.map((entity) => ({
-    entity,
-    confidence: isSure ? confidence : "likely",
-    rivals: chosen.filter((other) => other === entity || !areTwins(entity, other)),
-  }));
+  if (
+    file.rules.overloads === "inherited" &&
+    overloads.length > 0 &&
+    !overloads.some((each) => accepts(each, args, { isExtension }))
+  )
+    return [];
+  const choice = areOverloads(overloads)
+    ? chooseOverload({ kind: "function", overloads, isExtension }, args)
+    : undefined;
+  const withOthers = (entity: Entity): Entity[] => [entity, ...(redeclarations?.(entity, file) ?? [])];
+  return (choice?.chosen ?? entities).flatMap((declared) => {
+    const all = withOthers(declared);
+    const isSure =
+      (choice?.isSure ?? true) && new Set(all.flatMap(({ file, isAbstract }) => (isAbstract ? [] : [file]))).size <= 1;
+    const rivals = choice?.chosen.filter((other) => other !== declared && !areTwins(declared, other));
+    return all.map((entity) => ({
+      entity,
+      confidence: isSure ? confidence : "likely",
+      rivals: rivals && [entity, ...rivals],
+    }));
+  });
 }
 
 function areOverloads(functions: Entity[]): boolean {
@@ -84,37 +95,6 @@ function areOverloads(functions: Entity[]): boolean {
 /** The same method in two branches of an `#if`. */
 function areTwins(a: Entity, b: Entity): boolean {
   return a.file === b.file && a.scope === b.scope && sameParameters(a, b) && sameParameters(b, a);
-}
-
-/** Functions whose parameters are not known. A prototype stands for the definitions of its full name as well. */
-function withBodies(functions: Entity[], confidence: Confidence): Verdict["referents"] {
-  const written = functions.filter(({ isAbstract }) => !isAbstract);
-  const [first] = functions as [Entity];
-  // Overloads of a method may be anywhere that its type is extended.
-  const namesakes = written.length === 0 || isMember(first) ? bodiesNamedAs(first) : written;
-  const bodies = written.length > 0 ? written : namesakes;
-  const isSure = bodies.length === 1 && namesakes.length <= 1 && functions.length - written.length <= 1;
-  const referents = bodies.map((entity) => ({
-    entity,
-    confidence: isSure ? confidence : "likely",
-    rivals: bodies.filter(({ file }) => file === entity.file && (file.rules.areOverloads?.(bodies) ?? true)),
-  }));
-  const prototypes = functions.filter(({ isAbstract }) => isAbstract);
-  return [...referents, ...prototypes.map((entity) => ({ entity, confidence, rivals: prototypes }))];
-}
-
-function bodiesNamedAs(declared: Entity): Entity[] {
-  const { file, name, line } = declared;
-  const all = file.definitionsNamed(name);
-  const fullName = all.find(({ path, definition }) => path === file.path && definition.line === line)?.definition.name;
-  const same = all.filter(
-    ({ definition }) => definition.name === fullName && (definition.exported || isMember(declared)),
-  );
-  return same.flatMap(({ path, definition }) =>
-    file.program
-      .filesAt(file.project, [path])
-      .flatMap((other) => other.named(name).filter((entity) => entity.line === definition.line && !entity.isAbstract)),
-  );
 }
 
 /** What calling a variable calls, when it was only ever given one named function. */
@@ -176,7 +156,7 @@ function onlyCandidate(
     return isReachable && (!call || (entity.kind === "function" ? takes(entity, call[2]) : !entity.file.rules.isTyped));
   };
   const fitting = file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(fits));
-  const bodies = isLoose ? fitting.filter(({ isAbstract }) => !isAbstract) : fitting;
+  const bodies = isLoose || file.rules.redeclarations ? fitting.filter(({ isAbstract }) => !isAbstract) : fitting;
   const [first] = bodies;
   const isOne = bodies.every((entity) => entity.file === first?.file && entity.scope === first.scope);
   return isOne && (bodies.length === 1 || !first?.file.rules.overloads) ? fitting : [];

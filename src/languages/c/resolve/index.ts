@@ -3,13 +3,13 @@ import { folderOf } from "../../../base/paths.ts";
 import { nearestEndingIn, upwardFrom } from "../../shared/resolve/by-path.ts";
 import type { Resolver, Surroundings } from "../../shared/resolve/resolver.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
-import { LOOSE } from "../../shared/resolve/rules.ts";
+import { library } from "./library.ts";
+import { atNamespaceLevel, inNamespace, redeclarations, SOURCE_FILE } from "./linkage.ts";
 
 /** Shims and test doubles borrow these names, but are not what the name usually means. */
 const SYSTEM_HEADER =
   /^(?:sys\/.*|(?:assert|ctype|dirent|errno|fcntl|float|inttypes|limits|locale|math|poll|pthread|signal|std\w+|strings?|time|unistd|wchar|windows)\.h|\w+)$/;
 const HEADER_FILE = /\.h(?:h|pp|xx)?$/;
-const SOURCE_FILE = /\.c(?:c|pp|xx)?$/;
 
 /** The include path is set by a build script, which is not run; so the usual folders are tried, then any. */
 const cResolver = ({ layout }: Surroundings): Resolver => ({
@@ -22,16 +22,19 @@ const cResolver = ({ layout }: Surroundings): Resolver => ({
 });
 
 export const c: Partial<Rules> = {
-  ...LOOSE,
   family: "c",
   imports: cResolver,
-  includesNest: true,
-  // Two functions of one name in a file are the branches of an `#if`.
-  areOverloads: () => false,
+  isTyped: true,
+  hasOutsideMembers: true,
+  global: atNamespaceLevel,
+  qualified: inNamespace,
+  redeclarations,
+  library,
   // A macro outside a header is its file's own.
   isLinkable: (path, { kind, exported }) => !SOURCE_FILE.test(path) || (exported && kind !== "macro"),
   isLesser: (path, { name }, namesakes) =>
-    HEADER_FILE.test(path) && namesakes.some((other) => SOURCE_FILE.test(other.path) && other.definition.name === name),
+    HEADER_FILE.test(path) &&
+    namesakes.some((other) => SOURCE_FILE.test(other.path) && `.${other.definition.name}`.endsWith(`.${name}`)),
   // One for each platform.
   partKey: (path, { exported, kind, name, signature }) =>
     exported && kind === "function" && name !== "main"

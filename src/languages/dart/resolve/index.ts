@@ -1,8 +1,9 @@
 import { pathFrom } from "../../../base/folders.ts";
 import { folderOf } from "../../../base/paths.ts";
+import { extensionsOf } from "../../shared/resolve/extensions.ts";
+import { names } from "../../shared/resolve/library.ts";
 import { distinctFiles, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
-import { LOOSE } from "../../shared/resolve/rules.ts";
 
 const dartResolver = ({ layout, dependenciesIn }: Surroundings): Resolver => ({
   resolve(from, source) {
@@ -19,4 +20,20 @@ const dartResolver = ({ layout, dependenciesIn }: Surroundings): Resolver => ({
   },
 });
 
-export const dart: Partial<Rules> = { ...LOOSE, imports: dartResolver, callsMethodsBare: true };
+export const dart: Partial<Rules> = {
+  imports: dartResolver,
+  isTyped: true,
+  impliesReceiver: true,
+  includesNest: true,
+  callMethod: "call",
+  extension: extensionsOf,
+  library: {
+    wrappers: names("Future FutureOr"),
+    keeping: names("where toList toSet reversed skip take"),
+    yielding: names("first last single firstWhere removeLast elementAt"),
+    visiting: names("forEach map where firstWhere any every expand then listen"),
+    mapping: names("map"),
+    keys: names("keys"),
+    values: names("values"),
+  },
+};

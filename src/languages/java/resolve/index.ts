@@ -1,7 +1,10 @@
+import { valueOfMeaning } from "../../../graph/trace/resolve/evaluate.ts";
+import { inheritedMembers } from "../../../graph/trace/resolve/members.ts";
+import { type Lookup, valueless } from "../../../graph/trace/resolve/names.ts";
 import { type Library, NUMBER_OR_STRING, names, results } from "../../shared/resolve/library.ts";
 import { JVM } from "../../shared/resolve/namespaced.ts";
 import { isValue, type Rules } from "../../shared/resolve/rules.ts";
-import { external } from "../../shared/resolve/values.ts";
+import { external, type Meaning, type Value } from "../../shared/resolve/values.ts";
 
 const library: Library = {
   wrappers: names("Optional Future ThreadLocal AtomicReference"),
@@ -44,6 +47,15 @@ const library: Library = {
 
 const STRING_TO_STRING = names("trim strip replace replaceAll substring toLowerCase toUpperCase format join concat");
 
+/** Kotlin's property `name` is called as `getName()`, and an object is reached through `INSTANCE`. */
+function kotlinGetter(receiver: Value, lookup: Lookup): Meaning | undefined {
+  if (receiver.kind !== "instance" || receiver.type.file.rules === lookup.from.rules) return undefined;
+  if (lookup.name === "INSTANCE") return { entities: [], value: receiver };
+  const name = /^get([A-Z]\w*)$/.exec(lookup.name)?.[1]?.replace(/^./, (initial) => initial.toLowerCase());
+  const property = name && inheritedMembers(receiver, { ...lookup, name, space: "value" }, false);
+  return property ? { entities: [], value: external("Supplier", valueOfMeaning(property)) } : undefined;
+}
+
 export const java: Partial<Rules> = {
   ...JVM,
   fits(declaration, space) {
@@ -57,5 +69,10 @@ export const java: Partial<Rules> = {
   separator: ".",
   // A lambda can stand for an interface.
   takesFunction: ({ isAbstract }) => isAbstract === true,
+  extension: kotlinGetter,
+  unbound({ name, from }) {
+    const source = [...from.modules.around.namespaces.declaredBy(from.path).filter(Boolean), name].join(".");
+    return name.endsWith("Kt") ? valueless({ kind: "package", from, source }) : undefined;
+  },
   library,
 };

@@ -27,6 +27,11 @@ export class JavaScriptResolver implements Resolver {
   resolve(from: string, written: string): ModuleFile[] {
     const { layout } = this.around;
     const source = written.replace(/\?.*/s, "");
+    if (/^[./].*\*/.test(source)) {
+      const root = source.startsWith("/") ? layout.packagesAround(folderOf(from), "npm")[0]?.folder : folderOf(from);
+      const glob = new Bun.Glob(pathFrom(root ?? "", source.replace(/^\//, "")));
+      return layout.located(layout.paths.filter((path) => path !== from && glob.match(path)));
+    }
     if (/^\.\.?(?:\/|$)/.test(source)) return layout.located(this.relative(from, source));
     const aliased = this.aliased(from, source);
     return aliased === undefined ? this.inPackage(from, source) : layout.located(aliased);

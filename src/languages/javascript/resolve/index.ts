@@ -1,6 +1,20 @@
+import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import { names } from "../../shared/resolve/library.ts";
+import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import { isValue, type Rules } from "../../shared/resolve/rules.ts";
+import type { Meaning } from "../../shared/resolve/values.ts";
+import { GLOBAL_OBJECT } from "../grammars.ts";
 import { JavaScriptResolver } from "./imports.ts";
+
+/** What a script assigns to the global object. */
+function published({ name, from }: Lookup): Meaning[] | undefined {
+  const entities = declarationsOf(
+    from,
+    name,
+    (definition) => definition.name === name && /^(?:window|globalThis)\./.test(definition.signature),
+  );
+  return entities.length > 0 ? [{ entities, isGuess: entities.length > 1 }] : undefined;
+}
 
 export const javascript: Partial<Rules> = {
   family: "javascript",
@@ -14,8 +28,10 @@ export const javascript: Partial<Rules> = {
   reexports: true,
   hasDefaultExports: true,
   hasGlobals: true,
+  unbound: published,
+  qualified: (source, lookup) => (source === GLOBAL_OBJECT ? published(lookup) : undefined),
   hasOutsideMembers: true,
-  mergesTypes: "scope",
+  mergesTypes: true,
   constructorName: "constructor",
   library: {
     wrappers: names("Promise PromiseLike Awaitable"),

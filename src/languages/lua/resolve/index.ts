@@ -1,7 +1,8 @@
+import { isMember } from "../../../graph/trace/resolve/source-file.ts";
 import { upwardFrom } from "../../shared/resolve/by-path.ts";
+import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import { firstFound, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
-import { LOOSE } from "../../shared/resolve/rules.ts";
 
 const luaResolver = ({ layout }: Surroundings): Resolver => ({
   resolve(from, source) {
@@ -11,4 +12,15 @@ const luaResolver = ({ layout }: Surroundings): Resolver => ({
   },
 });
 
-export const lua: Partial<Rules> = { ...LOOSE, imports: luaResolver, isLinkable: (_path, { exported }) => exported };
+export const lua: Partial<Rules> = {
+  imports: luaResolver,
+  reexports: true,
+  hasOutsideMembers: true,
+  isLinkable: (_path, { exported }) => exported,
+  unbound({ name, from }) {
+    const entities = declarationsOf(from, name, (definition) => definition.name === name && definition.exported).filter(
+      (entity) => !isMember(entity),
+    );
+    return entities.length > 0 ? [{ entities, isGuess: entities.length > 1 }] : undefined;
+  },
+};

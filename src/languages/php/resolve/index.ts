@@ -1,9 +1,32 @@
-import type { Rules } from "../../shared/resolve/rules.ts";
-import { LOOSE } from "../../shared/resolve/rules.ts";
+import { names } from "../../shared/resolve/library.ts";
+import { declarationsOf } from "../../shared/resolve/project-wide.ts";
+import { isValue, type Rules } from "../../shared/resolve/rules.ts";
 import { PhpResolver } from "./imports.ts";
 
 export const php: Partial<Rules> = {
-  ...LOOSE,
   imports: (around) => new PhpResolver(around),
   importsName: "definitions",
+  fits(declaration, space, isMember) {
+    if (space === "type") return !isValue(declaration);
+    return !isMember || (declaration.kind === "function") === (space === "call");
+  },
+  assignmentDeclares: true,
+  constructorName: "__construct",
+  callMethod: "__invoke",
+  indexMethod: "offsetGet",
+  iterateMethod: "getIterator",
+  // A function or a constant that its namespace lacks is sought in the global one.
+  unbound({ name, from }) {
+    if (name.startsWith("$")) return [];
+    const { namespaces } = from.modules.around;
+    const entities = declarationsOf(
+      from,
+      name,
+      (definition, path) => definition.name === name && namespaces.declaredBy(path).includes(""),
+    );
+    return entities.length > 0 ? [{ entities, isGuess: entities.length > 1 }] : undefined;
+  },
+  library: {
+    collecting: names("array_values array_reverse array_filter array_merge array_slice array_unique iterator_to_array"),
+  },
 };

@@ -3,9 +3,10 @@ import { folderOf } from "../../../base/paths.ts";
 import type { Layout } from "../../../graph/modules/layout.ts";
 import type { Package } from "../../../graph/packages/package.ts";
 import { upwardFrom } from "../../shared/resolve/by-path.ts";
+import { names } from "../../shared/resolve/library.ts";
 import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
-import { LOOSE } from "../../shared/resolve/rules.ts";
+import { atTopLevel, inOpenModules, inUnopened, membersNamed, partsOf } from "./constants.ts";
 
 const AUTOLOAD_ROOT = /(?:^|\/)app\/\w+\/(?:concerns\/)?$/;
 
@@ -38,9 +39,28 @@ const rubyResolver = ({ layout, dependenciesIn }: Surroundings): Resolver => ({
 });
 
 export const ruby: Partial<Rules> = {
-  ...LOOSE,
   imports: rubyResolver,
+  fits: ({ kind, name }, space) => (kind === "function" ? space === "call" : space !== "call" || /^[A-Z]/.test(name)),
+  assignmentDeclares: true,
   callsMethodsBare: true,
-  mergesTypes: "project",
+  separatesStatics: true,
+  includesNest: true,
+  constructorName: "initialize",
+  callMethod: "call",
+  indexMethod: "[]",
+  partsOf,
+  membersNamed,
+  nested: (lookup, scope) => (/^[A-Z]/.test(lookup.name) ? inOpenModules(lookup, scope) : []),
+  unbound: atTopLevel,
+  qualified: (source, lookup) => (/^[A-Z]/.test(source) ? inUnopened(source, lookup) : undefined),
   partKey: (_path, { kind }) => (kind === "class" || kind === "module" ? "" : undefined),
+  library: {
+    universal: names("dup clone freeze tap"),
+    keeping: names("dup clone freeze select reject filter compact sort sort_by reverse uniq to_a"),
+    yielding: names("first last find detect pop shift fetch sample min_by max_by"),
+    visiting: names(
+      "each each_with_index map flat_map select reject filter find detect any? all? none? sort_by group_by",
+    ),
+    resultOf: ({ name, holder }) => (/^(?:dup|clone|freeze|tap)$/.test(name) ? { value: holder } : undefined),
+  },
 };

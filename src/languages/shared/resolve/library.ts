@@ -1,5 +1,7 @@
 // The little that is assumed about a standard library: how its containers, wrappers and iterators hand on their contents.
+
 import type { Arguments } from "../../../graph/trace/resolve/overloads.ts";
+import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import type { External, Maybe, Value } from "./values.ts";
 
 export type Names = ReadonlySet<string>;
@@ -38,13 +40,18 @@ export interface Library {
   collecting?: Names;
   /** Functions that give back their first argument. */
   passing?: Names;
+  /** Methods that every value has. */
+  universal?: Names;
   /** Methods whose names tell their result's type, which picks overloads. */
   scalars?: ReadonlyMap<string, string>;
   /** Each of these is asked before the tables. */
   resultOf?(called: External, args: Arguments, typeArgs: Maybe[]): { value: Maybe } | undefined;
   fieldOf?(holder: External, name: string): Maybe;
   callbackOf?(holder: External, method: string): Maybe;
+  /** The type of the callback of a function that is no collection's. Its `holder` is what `this` is inside. */
+  scopeOf?(called: External, args: Arguments): Maybe;
   elementOf?(items: Value): Maybe;
+  unwrap?(value: Value, from: SourceFile): Maybe;
 }
 
 export const MAP = /map|dict|^record$/i;

@@ -2,7 +2,7 @@
 
 import { extname } from "node:path";
 import { nearestTo } from "../../../base/folders.ts";
-import { folderOf, isInside } from "../../../base/paths.ts";
+import { fileNameOf, folderOf, isInside } from "../../../base/paths.ts";
 import type { Layout, ModuleFile } from "../../../graph/modules/layout.ts";
 import type { Namespaces } from "../../../graph/modules/namespaces.ts";
 import type { Ecosystem } from "../../../workspace/manifest-formats/manifest.ts";
@@ -48,6 +48,11 @@ export abstract class NamespacedResolver implements Resolver {
   /** The namespaces that a file sees without importing them. */
   protected abstract openNamespaces(path: string): readonly string[];
 
+  /** The files behind a name that the compiler makes up. */
+  protected implied(_name: string): readonly string[] {
+    return [];
+  }
+
   resolve(from: string, source: string): ModuleFile[] {
     const name = source.replace(/^(?:global::|_root_\.)|\.[*_]$|<.*|`/gs, "");
     for (const spelling of this.spellings(from, name)) {
@@ -73,7 +78,7 @@ export abstract class NamespacedResolver implements Resolver {
     // A generated class is not indexed, but javac wants it at the path that its name spells.
     const byPath =
       paths.length === 0 && this.family === "jvm" ? layout.endingIn(`${name.replaceAll(".", "/")}.java`) : [];
-    const visible = this.visibleFrom(from, [...paths, ...byPath]);
+    const visible = this.visibleFrom(from, [...paths, ...byPath, ...(paths.length === 0 ? this.implied(name) : [])]);
     return layout.located(isType ? nearestTo(from, visible, folderOf) : visible);
   }
 
@@ -102,6 +107,13 @@ export abstract class NamespacedResolver implements Resolver {
 class JvmResolver extends NamespacedResolver {
   protected readonly family = "jvm";
   protected readonly ecosystem = "maven";
+
+  /** The top-level functions of `text.kt` are members of the class `TextKt`. */
+  protected override implied(name: string): readonly string[] {
+    const [, namespace = "", stem] = /^(?:(.*)\.)?(\w+)Kt$/.exec(name) ?? [];
+    const files = stem ? this.around.namespaces.filesOf(this.family, namespace) : [];
+    return files.filter((path) => fileNameOf(path).toLowerCase() === `${stem?.toLowerCase()}.kt`);
+  }
 
   /** Only Scala's imports may be relative to the file's package. */
   protected spellings(from: string, name: string): string[] {

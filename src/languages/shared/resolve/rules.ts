@@ -5,7 +5,7 @@ import type { Modules } from "../../../graph/modules/modules.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import type { Definition } from "../facts.ts";
-import { CALL_MEMBER, type Declaration, type Space } from "../usage-form.ts";
+import { CALL_MEMBER, type Declaration, type Scope, type ScopeId, type Space } from "../usage-form.ts";
 import type { Library } from "./library.ts";
 import type { MakeResolver } from "./resolver.ts";
 import type { Maybe, Meaning, Value } from "./values.ts";
@@ -72,6 +72,12 @@ interface NameRules {
   macroSuffix: string;
   /** What a name means that nothing in sight declares, where the language can tell. */
   unbound?(lookup: Lookup): Meaning[] | undefined;
+  /** Looks a name up beyond the functions and types around it, where imports do not decide that. Asked before them. */
+  global?(lookup: Lookup, scope: Scope): Meaning[] | undefined;
+  /** Looks a name up in the types around it, before anything else. */
+  nested?(lookup: Lookup, scope: ScopeId): Meaning[];
+  /** What a name means in a module that is named by no path, such as a namespace. */
+  qualified?(source: string, lookup: Lookup): Meaning[] | undefined;
   /** Whether another file could call a definition by its bare name. */
   isLinkable(path: string, definition: Definition): boolean;
 }
@@ -82,14 +88,30 @@ interface TypeRules {
   overloads?: "inherited" | "own";
   /** Whether these functions of one name are overloads, and not versions of one for different builds. */
   areOverloads?(functions: Entity[]): boolean;
+  /** The other declarations of one function, such as the bodies of a prototype, as a caller's file sees them. */
+  redeclarations?(declared: Entity, from: SourceFile): Entity[];
+  /** A value may be passed for any number, or for a class that has a constructor for it. */
+  convertsImplicitly?: boolean;
+  /** An argument must have its parameter's label. */
+  needsLabels?: boolean;
+  /** A class and its instances have different methods. */
+  separatesStatics?: boolean;
+  /** Extensions and members written outside a type are overloads of its own. Library types may have them too. */
+  joinsExtensions?: boolean;
+  /** The declarations that make up a type which may be written in many places. The first stands for them all. */
+  partsOf?(type: Entity): Entity[];
+  /** What such a type declares under a name, in any of its parts. */
+  membersNamed?(type: Entity, name: string): Entity[];
+  /** The supertypes that a type gains outside its declaration. */
+  addedBases?(type: Entity): Value[];
   /** A type implements an interface by having its methods. */
   isStructural?: boolean;
   /** Members may be written outside their type, as in an `impl` block. */
   hasOutsideMembers?: boolean;
   /** Types gain their supertypes from such blocks, and may be foreign. A call may then be written as a path. */
   hasTraits?: boolean;
-  /** Declarations of one name in one scope make one type; or, in `project`, wherever they are written. */
-  mergesTypes?: "scope" | "project";
+  /** Declarations of one name in one scope make one type. */
+  mergesTypes?: boolean;
   /** The methods that calling, indexing and looping over an instance run. */
   callMethod: string;
   indexMethod?: string;
@@ -115,6 +137,14 @@ interface TypeRules {
 export type Rules = ModuleRules & ChoiceRules & NameRules & TypeRules;
 
 export const isValue = ({ kind }: Declaration): boolean => kind === "variable" || kind === "function";
+
+/** Where a property and a function may share a name, and a variable is called only if it holds a function. */
+export const fitsWithCallables: Rules["fits"] = (declaration, space) => {
+  const { kind, isConstructor, isCallable } = declaration;
+  if (space === "type") return !isValue(declaration);
+  if (kind === "function") return space === "call" && !isConstructor;
+  return kind !== "variable" || space === "value" || isCallable === true;
+};
 
 export const DEFAULTS: Rules = {
   fits: (declaration, space) => !declaration.isConstructor && (space !== "type" || !isValue(declaration)),

@@ -1,8 +1,13 @@
 import { fileNameOf, isInside } from "../../../base/paths.ts";
+import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
+import type { Lookup } from "../../../graph/trace/resolve/names.ts";
+import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
+import { names } from "../../shared/resolve/library.ts";
+import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import type { Resolver, Surroundings } from "../../shared/resolve/resolver.ts";
-import type { Rules } from "../../shared/resolve/rules.ts";
-import { LOOSE } from "../../shared/resolve/rules.ts";
+import { fitsWithCallables, type Rules } from "../../shared/resolve/rules.ts";
+import { identityOf, type Meaning, type Value } from "../../shared/resolve/values.ts";
 
 /** A Swift module is a target's folder: `Sources/Name` or `Tests/Name` by the package manager's convention. */
 const swiftResolver = ({ layout }: Surroundings): Resolver => {
@@ -22,4 +27,48 @@ const swiftResolver = ({ layout }: Surroundings): Resolver => {
   };
 };
 
-export const swift: Partial<Rules> = { ...LOOSE, imports: swiftResolver, callsMethodsBare: true };
+/** The protocols that extensions make a type adopt. */
+function addedBases(type: Entity): Value[] {
+  const { program, project } = type.file;
+  const paths = program.pathsMentioning(project, type.name).filter((path) => path.endsWith(".swift"));
+  return program.filesAt(project, paths).flatMap((file) =>
+    file.usage.scopes.flatMap(({ extends: extended, interfaces = [] }) => {
+      const target = interfaces.length > 0 ? valueAt(file, extended) : undefined;
+      return target && identityOf(target) === type ? interfaces.flatMap((id) => valueAt(file, id) ?? []) : [];
+    }),
+  );
+}
+
+/** An import opens a whole module, and targets are not always where convention puts them. */
+function inProject({ name, space, from }: Lookup): Meaning[] | undefined {
+  const entities = declarationsOf(from, name, (definition) => definition.name === name && definition.exported).filter(
+    (entity) => fitsWithCallables(entity, space, false),
+  );
+  return entities.length > 0 ? [{ entities, isGuess: new Set(entities.map(({ file }) => file)).size > 1 }] : undefined;
+}
+
+export const swift: Partial<Rules> = {
+  imports: swiftResolver,
+  fits: (declaration, space, isMember) =>
+    declaration.isConstructor ? isMember && space === "call" : fitsWithCallables(declaration, space, isMember),
+  isTyped: true,
+  overloads: "inherited",
+  impliesReceiver: true,
+  callsMethodsBare: true,
+  hasOutsideMembers: true,
+  joinsExtensions: true,
+  needsLabels: true,
+  constructorName: "init",
+  callMethod: "callAsFunction",
+  indexMethod: "subscript",
+  addedBases,
+  unbound: inProject,
+  library: {
+    keeping: names("filter sorted reversed dropFirst dropLast prefix suffix"),
+    yielding: names("first last removeFirst removeLast popLast"),
+    visiting: names("forEach map compactMap flatMap filter first contains allSatisfy sorted"),
+    mapping: names("map compactMap"),
+    keys: names("keys"),
+    values: names("values"),
+  },
+};

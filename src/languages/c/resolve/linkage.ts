@@ -1,0 +1,152 @@
+// What a name at file or namespace level means. The preprocessor is not run, so it may be declared anywhere in the
+// project: in the nearest namespace, and by preference in what the file includes.
+import { nearestTo } from "../../../base/folders.ts";
+import { folderOf } from "../../../base/paths.ts";
+import type { Lookup } from "../../../graph/trace/resolve/names.ts";
+import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
+import { ownerOf } from "../../../graph/trace/resolve/overriding.ts";
+import { type Entity, isMember, type SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import { outward } from "../../shared/resolve/namespaced.ts";
+import { declarationsOf } from "../../shared/resolve/project-wide.ts";
+import { external, type Meaning } from "../../shared/resolve/values.ts";
+import type { Scope } from "../../shared/usage-form.ts";
+
+export const SOURCE_FILE = /\.(?:c|cc|cpp|cxx|cu|m|mm)$/;
+
+function includedBy({ modules, path }: SourceFile): Set<string> {
+  const paths = new Set([path]);
+  for (const from of paths) {
+    for (const { source } of modules.index.factsOf(from)?.imports ?? [])
+      for (const file of modules.resolve(from, source)) paths.add(file.path);
+  }
+  return paths;
+}
+
+function namespaceOf({ file, scope }: Entity): string {
+  let holder = file.scope(scope);
+  while (holder && holder.kind !== "module") holder = file.scope(holder.parent);
+  return holder?.name ?? "";
+}
+
+/** `void a::f() {}` defines a function of a namespace, if `a` is no class. */
+const isFree = (entity: Entity): boolean =>
+  !isMember(entity) || (entity.file.scope(entity.scope)?.extends !== undefined && !ownerOf(entity));
+const isSameFunction = (a: Entity, b: Entity): boolean =>
+  !a.file.rules.overloads || !b.file.rules.overloads || sameParameters(a, b);
+
+function candidatesFor({ name, space, from }: Lookup): Entity[] {
+  const included = from.program.once(includedBy, from);
+  const elsewhere = declarationsOf(
+    from,
+    name,
+    ({ kind, exported }, path) =>
+      kind !== "field" && (included.has(path) || !SOURCE_FILE.test(path) || (exported && kind === "function")),
+  );
+  return [...new Set([...from.named(name), ...elsewhere])].filter(
+    (entity) =>
+      entity.file.scope(entity.scope)?.kind === "module" &&
+      !entity.isImplied &&
+      entity.kind !== "import" &&
+      from.rules.fits(entity, space, false),
+  );
+}
+
+function meaningOf(found: Entity[], from: SourceFile): Meaning[] {
+  const included = from.program.once(includedBy, from);
+  const seen = found.filter(({ file }) => included.has(file.path));
+  const entities = seen.length > 0 ? seen : nearestTo(from.path, found, ({ file }) => folderOf(file.path));
+  // A prototype has the default arguments, and stands for its body.
+  const isRestated = (entity: Entity, at: number): boolean =>
+    entity.kind === "function" &&
+    entity.parameters !== undefined &&
+    entities.some(
+      (other, before) =>
+        other !== entity && other.isAbstract && (!entity.isAbstract || before < at) && isSameFunction(entity, other),
+    );
+  return [{ entities: entities.filter((entity, at) => !isRestated(entity, at)), isGuess: seen.length === 0 }];
+}
+
+/** The namespaces of the project that have a name, or have it as a part of theirs. */
+const isNamespace = (name: string, from: SourceFile): boolean =>
+  from.definitionsNamed(name).some(({ definition }) => definition.kind === "module");
+
+export function atNamespaceLevel(lookup: Lookup, scope: Scope): Meaning[] | undefined {
+  const { name, space, from } = lookup;
+  if (from.named(name).some(({ kind }) => kind === "import")) return undefined;
+  const all = candidatesFor(lookup);
+  const used = from.usage.scopes.flatMap(({ wildcards = [] }) => wildcards.map((id) => String(from.expr(id)?.[1])));
+  for (const namespace of outward(scope.name ?? "")) {
+    const found = all.filter((entity) => namespaceOf(entity) === namespace);
+    if (found.length > 0) return meaningOf(found, from);
+  }
+  if (space === "type" && isNamespace(name, from))
+    return [{ entities: [], value: { kind: "package", from, source: name } }];
+  const opened = all.filter((entity) => used.some((each) => `.${namespaceOf(entity)}`.endsWith(`.${each}`)));
+  if (opened.length > 0) return meaningOf(opened, from);
+  // A function is also found in the namespaces of its arguments, and a macro may open a namespace unseen.
+  const included = from.program.once(includedBy, from);
+  const reachable = all.filter(({ file }) => included.has(file.path));
+  if (reachable.length > 0) return meaningOf(reachable, from).map((meaning) => ({ ...meaning, isGuess: true }));
+  return [
+    { entities: [], value: { ...external(name), isGuess: space === "call" && from.definitionsNamed(name).length > 0 } },
+  ];
+}
+
+/** `a::b::name`, where `source` is `a.b`. `::` is the global namespace. */
+export function inNamespace(source: string, lookup: Lookup): Meaning[] {
+  const { name, from } = lookup;
+  const wanted = source.replace(/^::\.?/, "");
+  const all = candidatesFor(lookup);
+  const exact = all.filter((entity) =>
+    wanted === "" ? namespaceOf(entity) === "" : `.${namespaceOf(entity)}`.endsWith(`.${wanted}`),
+  );
+  // An inline namespace, a `using`, or one that a macro opens.
+  const found =
+    exact.length > 0 || wanted === ""
+      ? exact
+      : all.filter((entity) => namespaceOf(entity) === "" || `.${namespaceOf(entity)}.`.includes(`.${wanted}.`));
+  if (found.length > 0) return meaningOf(found, from);
+  return [
+    {
+      entities: [],
+      value: isNamespace(name, from) ? { kind: "package", from, source: `${source}.${name}` } : external(name),
+    },
+  ];
+}
+
+function namesakesOf(declared: Entity): Entity[] {
+  const owner = isFree(declared) ? undefined : ownerOf(declared);
+  const isSameOwner = (other: Entity): boolean =>
+    owner
+      ? !isFree(other) && ownerOf(other) === owner
+      : isFree(other) && (isMember(other) || namespaceOf(other) === namespaceOf(declared));
+  const isNear = (name: string): boolean => !owner || `.${name}`.endsWith(`.${owner.name}.${declared.name}`);
+  return [
+    ...new Set([
+      ...declared.file.named(declared.name),
+      ...declarationsOf(declared.file, declared.name, ({ name }) => isNear(name)),
+    ]),
+  ].filter(
+    (other) =>
+      other !== declared &&
+      other.kind === "function" &&
+      other.parameters !== undefined &&
+      isSameOwner(other) &&
+      (other.file === declared.file || !(other.isPrivate || declared.isPrivate)),
+  );
+}
+
+/** The bodies of a prototype, and the prototypes of a body. Of the bodies for several platforms, those nearest to the caller. */
+export function redeclarations(declared: Entity, from: SourceFile): Entity[] {
+  if (declared.kind !== "function" || !declared.parameters) return [];
+  const all = declared.file.program
+    .once(namesakesOf, declared)
+    .filter((other) => other.isAbstract !== declared.isAbstract);
+  const alike = all.filter((other) => isSameFunction(other, declared));
+  // Two spellings of one type may not be known for the same.
+  const sameCount = all.filter(({ parameters }) => parameters?.length === declared.parameters?.length);
+  const same = alike.length > 0 || sameCount.length > 1 ? alike : sameCount;
+  if (!declared.isAbstract) return same;
+  const own = same.filter(({ file }) => file === from);
+  return own.length > 0 ? own : nearestTo(from.path, same, ({ file }) => folderOf(file.path));
+}

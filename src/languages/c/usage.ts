@@ -1,0 +1,135 @@
+import type { Syntax } from "../shared/syntax-tree.ts";
+import {
+  anonymous,
+  type Builder,
+  block,
+  each,
+  ignored,
+  literal,
+  operation,
+  type Readers,
+  transparent,
+} from "../shared/usage-builder.ts";
+import { type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
+import {
+  declarationReaders,
+  readArguments,
+  readParameters,
+  readPath,
+  typeArgumentsOf,
+  typeOf,
+} from "./usage-declarations.ts";
+
+const CAST = /^(?:static|dynamic|const|reinterpret)_cast$/;
+/** A word in a macro's body: what stands before it, the word, and the bracket of a call. */
+const MACRO_WORD = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(\.|->|##?\s*)?\b([A-Za-z_]\w*)\b(\s*##)?(\s*\()?/g;
+const KEYWORD = /^(?:if|else|while|for|do|switch|return|sizeof|defined|void|int|char|const|static|struct|unsigned)$/;
+
+/** A macro's body is no tree, so its names are read from the text. */
+function readMacro(node: Syntax, b: Builder): void {
+  const [name, body] = [node.field("name"), node.field("value")];
+  const scope = b.enclosing("module");
+  const readWords = (): void => {
+    const own = new Set(node.list("parameters").map(({ text }) => text));
+    let [line, counted] = [body?.line ?? 0, 0];
+    for (const { 1: before, 2: text, 3: pasted, 4: bracket, index } of body?.text.matchAll(MACRO_WORD) ?? []) {
+      line += (body as Syntax).text.slice(counted, index).split("\n").length - 1;
+      counted = index;
+      if (!text || own.has(text) || KEYWORD.test(text) || pasted || before?.startsWith("#")) continue;
+      const mention = before ? b.member(NONE, { text, line }) : b.name({ text, line });
+      if (bracket) b.invoke("call", mention, [SPREAD]);
+    }
+  };
+  if (name && node.field("parameters")) b.function(name, { parameters: undefined, scope }, readWords);
+  else if (name) {
+    b.declare(name, "variable", { scope });
+    readWords();
+  }
+}
+
+function readCall(node: Syntax, b: Builder): ExprId {
+  const callee = node.field("function");
+  if (callee?.type === "template_function" && CAST.test(callee.field("name")?.text ?? "")) {
+    b.visit(node.field("arguments"));
+    return typeArgumentsOf(callee, b)[0] ?? NONE;
+  }
+  const [called, typeArgs] = [b.visit(callee), typeArgumentsOf(callee, b)];
+  const args = readArguments(node.field("arguments"), b);
+  // These pass their arguments on to a constructor.
+  if (/\bmake_(?:unique|shared)$/.test(callee?.text.replace(/<.*/s, "") ?? ""))
+    return b.builtin("unique_ptr", [b.construct(typeArgs[0] ?? NONE, args)]);
+  return b.invoke("call", called, args, typeArgs);
+}
+
+/** `->` on an iterator or a smart pointer reaches what it holds. */
+function readField(node: Syntax, b: Builder): ExprId {
+  const [object, field] = [b.visit(node.field("argument")), node.field("field")];
+  const name =
+    field?.type === "qualified_identifier" || field?.type === "template_method"
+      ? field.field("name")
+      : field?.type === "dependent_name"
+        ? field.first?.field("name")
+        : field;
+  const holder = field?.type === "qualified_identifier" ? b.instance(b.name(field.field("scope"))) : object;
+  return b.member(node.has("->") ? b.derive("unwrap", holder) : holder, name);
+}
+
+function readInitializer(node: Syntax, b: Builder): void {
+  const [target, list] = node.children;
+  const name = target?.field("name") ?? target;
+  // It names a base or a field. Only a type's name is a call.
+  const isType = /^[A-Z]/.test(name?.text ?? "");
+  const mention = isType ? b.name(name) : b.member(b.receiver, name);
+  const args = readArguments(list, b);
+  if (isType) b.invoke("new", mention, args);
+}
+
+const readers = (hasConstructors: boolean): Readers => ({
+  ...declarationReaders(hasConstructors),
+  ...each("compound_statement for_statement if_statement while_statement switch_statement", block),
+  ...each("preproc_def preproc_function_def", readMacro),
+  ...each("preproc_include preproc_call attribute_specifier attribute_declaration namespace_alias_definition", ignored),
+  ...each("identifier namespace_identifier", (node, b) => b.name(node)),
+  ...each("qualified_identifier template_function", readPath),
+  this: (_, b) => b.receiver,
+  call_expression: readCall,
+  field_expression: readField,
+  field_initializer: readInitializer,
+  field_designator: (node, b) => b.member(NONE, node.first),
+  new_expression: (node, b) => b.construct(typeOf(node.field("type"), b), readArguments(node.field("arguments"), b)),
+  compound_literal_expression(node, b) {
+    const [type, args] = [typeOf(node.field("type"), b), readArguments(node.field("value"), b)];
+    return hasConstructors ? b.construct(type, args) : type;
+  },
+  cast_expression: (node, b) => b.visitAll(node.children)[0],
+  pointer_expression: (node, b) => (node.has("*") ? b.derive("unwrap", b.visit(node.first)) : b.visit(node.first)),
+  ...each("parenthesized_expression update_expression unary_expression assignment_expression", transparent),
+  subscript_expression(node, b) {
+    const [items = NONE] = b.visitAll(node.children);
+    return b.add(["agreed", [b.derive("index", items), items]]);
+  },
+  conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(1)),
+  binary_expression: operation("bool"),
+  lambda_expression: (node, b) =>
+    b.function(anonymous(node), {}, () => {
+      b.visit(node.field("captures"));
+      readParameters(node.field("declarator")?.field("parameters"), b);
+      b.visit(node.field("body"));
+    }),
+  catch_clause: (node, b) =>
+    void b.function(anonymous(node), {}, () => {
+      readParameters(node.field("parameters"), b);
+      b.visit(node.field("body"));
+    }),
+  return_statement: (node, b) => node.first && b.returns(b.visit(node.first)),
+  ...each("string_literal concatenated_string raw_string_literal", literal("char*")),
+  char_literal: literal("char"),
+  number_literal: ({ text }, b) =>
+    b.builtin(/^(?!0x).*[.e]/i.test(text) ? (/f$/i.test(text) ? "float" : "double") : "int"),
+  sizeof_expression: literal("int"),
+  ...each("true false", literal("bool")),
+  null: literal("null"),
+});
+
+export const cReaders = readers(false);
+export const cppReaders = readers(true);

@@ -1,0 +1,1 @@
+[(if_expression) (match_case) (for_expression) (while_expression)] @branch

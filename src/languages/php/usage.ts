@@ -1,0 +1,214 @@
+import type { Syntax } from "../shared/syntax-tree.ts";
+import {
+  type Builder,
+  each,
+  ignored,
+  literal,
+  nameOf,
+  type Readers,
+  transparent,
+  unwritten,
+} from "../shared/usage-builder.ts";
+import { type ExprId, FILE_SCOPE, NONE, SPREAD } from "../shared/usage-form.ts";
+import { aliases, classNamed, declaredAs, documented, typeNamed, typeOf } from "./usage-types.ts";
+
+const isName = ({ type }: Syntax): boolean => /^(?:name|qualified_name|relative_name|relative_scope)$/.test(type);
+const isStatic = (node: Syntax): boolean => node.child("static_modifier") !== undefined;
+const typesIn = (clause: Syntax | undefined, b: Builder): ExprId[] =>
+  (clause?.children ?? []).filter(isName).map((name) => typeNamed(name, b));
+
+function readUse(node: Syntax, b: Builder): void {
+  const prefix = node.child("namespace_name")?.text;
+  for (const clause of (node.field("body") ?? node).all("namespace_use_clause")) {
+    const written = clause.first as Syntax;
+    const fullName = prefix ? `${prefix}\\${written.text}` : written.text;
+    const alias = clause.field("alias") ?? written.last ?? written;
+    aliases.getOrInsertComputed(b, () => new Map()).set(alias.text, fullName);
+    b.declare(alias, "import", { values: [b.asType(declaredAs(fullName, written.line, b))] });
+  }
+}
+
+function readClass(node: Syntax, b: Builder): ExprId {
+  b.visit(node.field("attributes"));
+  const body = node.field("body");
+  return b.type(nameOf(node), "type", { isAbstract: node.type === "interface_declaration" }, (owner) => {
+    // A trait's methods come before inherited ones.
+    const bases = [...(body?.all("use_declaration") ?? []), node.child("base_clause")].flatMap((clause) =>
+      typesIn(clause, b),
+    );
+    b.members({ owner, bases, interfaces: typesIn(node.child("class_interface_clause"), b) }, () =>
+      b.visitAll(body?.children ?? []),
+    );
+  });
+}
+
+function readFunction(node: Syntax, b: Builder): ExprId {
+  b.visit(node.field("attributes"));
+  const [word, body] = [nameOf(node), node.field("body")];
+  const isPrivate =
+    node.child("visibility_modifier")?.text === "private" && !/\btrait \w/.test(node.slice(0, node.start));
+  const details = {
+    isStatic: isStatic(node),
+    isAbstract: !body,
+    isConstructor: word.text === "__construct",
+    isPrivate,
+  };
+  return b.function(word, details, (declaration) => {
+    for (const parameter of node.list("parameters")) {
+      const name = nameOf(parameter);
+      const [fallback, isRest] = [parameter.field("default_value"), parameter.type === "variadic_parameter"];
+      const type = typeOf(parameter.field("type"), () => documented(node, "param", b, name.text), b);
+      b.visitAll([...parameter.fields("attributes"), ...parameter.fields("default_value")]);
+      b.parameter(name, {
+        type: isRest ? b.builtin("array", [type]) : type,
+        isOptional: fallback !== undefined,
+        isRest,
+      });
+      if (parameter.type === "property_promotion_parameter")
+        b.impliedField({ text: name.text.slice(1), line: name.line }, { type, isImplied: false });
+    }
+    declaration.type = typeOf(node.field("return_type"), () => documented(node, "return", b), b);
+    const value = b.visit(body);
+    if (node.type === "arrow_function") b.returns(value);
+  });
+}
+
+function bind(target: Syntax | undefined, value: ExprId, b: Builder, type: ExprId = NONE): void {
+  if (target?.type === "variable_name") b.assign(target, value, type);
+  else if (target?.type === "list_literal" || target?.type === "by_ref")
+    for (const part of target.children) bind(part, target.type === "by_ref" ? value : b.derive("index", value), b);
+  else b.visit(target);
+}
+
+function readAssignment(node: Syntax, b: Builder): ExprId {
+  const [left, value] = [node.field("left"), b.visit(node.field("right"))];
+  const property = left?.field("name");
+  if (left?.field("object")?.text === "$this" && property?.type === "name")
+    b.impliedField(property, { values: [value] });
+  bind(left, value, b, documented(node, "var", b, left?.text));
+  return value;
+}
+
+function readArguments(node: Syntax, b: Builder): ExprId[] {
+  return (node.child("arguments")?.children ?? []).map((argument) => {
+    const value = b.visit(argument.last);
+    return (argument.last ?? argument).type.startsWith("variadic_") ? SPREAD : value;
+  });
+}
+
+function readMember(node: Syntax, b: Builder): ExprId {
+  const [holder, name] = [node.field("object") ?? node.field("scope") ?? node.first, node.field("name") ?? node.last];
+  const object =
+    holder?.text === "parent"
+      ? b.derive("super", b.receiver)
+      : holder && isName(holder)
+        ? classNamed(holder, b)
+        : b.visit(holder);
+  if (name?.text === "class") return object;
+  if (name?.text === "__construct" && holder?.text === "parent")
+    return b.member(object, { text: "super", line: name.line });
+  if (name?.type === "name") return b.member(object, name);
+  if (node.type === "scoped_property_access_expression") return b.member(object, name?.first);
+  b.visit(name);
+  return NONE;
+}
+
+function readCreation(node: Syntax, b: Builder): ExprId {
+  const written = node.children.find(({ type }) => type !== "attribute_list");
+  if (written?.type === "anonymous_class") {
+    readArguments(written, b);
+    return b.instance(readClass(written, b));
+  }
+  if (written && /^(?:self|static)$/.test(written.text)) {
+    b.invoke("new", b.member(b.receiver, { text: "this", line: written.line }), readArguments(node, b));
+    return b.receiver;
+  }
+  return b.invoke(
+    "new",
+    written && isName(written) ? b.asValue(classNamed(written, b)) : b.visit(written),
+    readArguments(node, b),
+  );
+}
+
+/** After `$x instanceof T`, `$x` is taken for a `T` until it is given another value. */
+function readBinary(node: Syntax, b: Builder): ExprId {
+  const [left, right] = [node.field("left"), node.field("right")];
+  if (!node.has("instanceof") || !right || !isName(right)) {
+    const sides = b.visitAll(node.children);
+    return node.has("??") ? b.either(sides) : b.builtin("scalar");
+  }
+  const [before, type] = [b.visit(left), typeNamed(right, b)];
+  if (left?.type === "variable_name" && left.text !== "$this")
+    b.assign(unwritten(left.text), NONE, b.either([type, before]));
+  return b.builtin("bool");
+}
+
+/** `[$object, 'method']` is a call that happens later. */
+function readArray(node: Syntax, b: Builder): ExprId {
+  const values = node.children.map((element) => b.visitAll(element.children).at(-1) ?? NONE);
+  const [holder, method] = node.children.map(({ last }) => last);
+  const isCallable =
+    values.length === 2 && method?.type === "string" && (holder?.text === "$this" || holder?.text.endsWith("::class"));
+  if (isCallable && method.first) b.invoke("call", b.member(values[0] as ExprId, method.first), [SPREAD]);
+  return b.builtin("array", [b.either(values.slice(0, 4))]);
+}
+
+const readCall = (node: Syntax, b: Builder): ExprId =>
+  b.invoke(
+    node.field("name")?.text === "__construct" && node.first?.text === "parent" ? "new" : "call",
+    readMember(node, b),
+    readArguments(node, b),
+  );
+
+export const phpReaders: Readers = {
+  namespace_definition(node, b) {
+    b.scopeAt(FILE_SCOPE).name = node.field("name")?.text ?? "";
+    aliases.delete(b);
+    b.visitAll(node.list("body"));
+  },
+  namespace_use_declaration: readUse,
+  ...each("use_declaration anonymous_function_use_clause named_label_statement goto_statement", ignored),
+  ...each("class_declaration interface_declaration trait_declaration enum_declaration", readClass),
+  ...each("function_definition method_declaration anonymous_function arrow_function", readFunction),
+  property_declaration(node, b) {
+    const type = typeOf(node.field("type"), () => documented(node, "var", b), b);
+    b.visit(node.field("attributes"));
+    for (const element of node.all("property_element")) {
+      b.visit(element.field("default_value"));
+      b.declare(element.field("name")?.first ?? element, "variable", { type, isStatic: isStatic(node), values: [] });
+    }
+  },
+  const_element: (node, b) =>
+    void b.declare(node.first ?? node, "variable", { values: [b.visit(node.last)], isStatic: true }),
+  enum_case: (node, b) => void b.declare(nameOf(node), "variable", { type: b.receiver, isStatic: true }),
+  variable_name: (node, b) => (node.text === "$this" ? b.receiver : b.name(node)),
+  name: (node, b) => b.name(node),
+  ...each("qualified_name relative_name", (node, b) => b.asValue(classNamed(node, b))),
+  ...each("named_type primitive_type", (node, b) => typeNamed(node, b)),
+  ...each("union_type intersection_type type_list", (node, b) => b.either(b.visitAll(node.children))),
+  ...each("optional_type parenthesized_expression clone_expression error_suppression_expression", transparent),
+  ...each("assignment_expression reference_assignment_expression", readAssignment),
+  augmented_assignment_expression: (node, b) => (node.has("??=") ? readAssignment(node, b) : b.visitAll(node.children)),
+  ...each("member_access_expression nullsafe_member_access_expression", readMember),
+  ...each("scoped_property_access_expression class_constant_access_expression", readMember),
+  ...each("member_call_expression nullsafe_member_call_expression scoped_call_expression", readCall),
+  function_call_expression: (node, b) => b.invoke("call", b.visit(node.first), readArguments(node, b)),
+  ...each("object_creation_expression attribute", readCreation),
+  binary_expression: readBinary,
+  conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(-2)),
+  subscript_expression: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
+  array_creation_expression: readArray,
+  return_statement: (node, b) => node.first && b.returns(b.visit(node.first)),
+  foreach_statement(node, b) {
+    const [items, target, ...body] = node.children;
+    const variable = target?.type === "pair" ? target.last : target;
+    bind(variable, b.derive("element", b.visit(items)), b, documented(node, "var", b, variable?.text));
+    b.visitAll(body);
+  },
+  catch_clause(node, b) {
+    b.assign(node.field("name"), NONE, b.visit(node.field("type")));
+    b.visit(node.field("body"));
+  },
+  ...each("string encapsed_string heredoc", literal("string")),
+  null: literal("null"),
+};
