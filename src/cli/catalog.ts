@@ -27,6 +27,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
     load: () => import("./commands/deps.ts"),
   },
   impact: { summary: "Show what a change affects, and the tests to run", load: () => import("./commands/impact.ts") },
+  endpoints: {
+    summary: "Show who serves and who calls routes, RPCs and topics",
+    load: () => import("./commands/endpoints.ts"),
+  },
   notes: { summary: "Read, save, import and export notes", load: () => import("./commands/notes.ts") },
   insight: { summary: "Show a project at a glance, or one topic", load: () => import("./commands/insight.ts") },
   status: { summary: "Show engines, limits and indexes", load: () => import("./commands/status.ts") },

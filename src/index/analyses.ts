@@ -1,6 +1,7 @@
 import type { Links } from "../languages/shared/links.ts";
 import type { Usage } from "../languages/shared/usage-form.ts";
 import type { FunctionComplexity } from "../syntax/complexity.ts";
+import type { Sketch } from "../syntax/sketch/form.ts";
 
 /** Further facts that depend on one file alone. They are computed in the workers when first asked for, and cached. */
 export interface Analysis<Result = unknown> {
@@ -24,5 +25,10 @@ export const COMPLEXITY: Analysis<FunctionComplexity[]> = {
   load: async () => (await import("../syntax/complexity.ts")).measureComplexity,
 };
 
+export const SKETCH: Analysis<Sketch> = {
+  name: "sketch",
+  load: async () => (await import("../syntax/sketch/sketch.ts")).sketchOf,
+};
+
 /** Every analysis, so that a worker can find one by its name. */
-export const ANALYSES: readonly Analysis[] = [LINKS, USAGE, COMPLEXITY];
+export const ANALYSES: readonly Analysis[] = [LINKS, USAGE, COMPLEXITY, SKETCH];

@@ -5,6 +5,7 @@ import type { Config } from "../workspace/config.ts";
 import { access } from "./access.ts";
 import { brief } from "./brief.ts";
 import { deps } from "./deps.ts";
+import { endpoints } from "./endpoints.ts";
 import { findProject } from "./find-project.ts";
 import { findSymbol } from "./find-symbol.ts";
 import type { Tool } from "./framework/define.ts";
@@ -49,6 +50,7 @@ export const TOOLS: readonly Tool[] = [
   trace,
   deps,
   impact,
+  endpoints,
   status,
   notes,
   saveNote,

@@ -41,9 +41,12 @@ number of \`dependents\`, \`tests\` and \`projects\`. With no \`depth\`, \`limit
 \`folded\` counts the rest as \`[depth, dependents, tests]\`. See [Dependencies and impact](dependencies.md#impact).`,
   async run({ workspace, job, given }, args): Promise<ImpactData> {
     const { impactOf } = await import("../graph/impact/impact.ts");
+    const { remoteDependents } = await import("../endpoints/crossing.ts");
+    const home = await workspace.registry.resolve(job, args.project);
     const found = await impactOf(job, workspace, {
       ...args,
-      project: await workspace.registry.resolve(job, args.project),
+      project: home,
+      remoteDependents: (changes) => remoteDependents(job, workspace, home, changes),
     });
     const { changes, dependents, tests, projects } = found;
     const rows = rowsOf(found);

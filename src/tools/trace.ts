@@ -67,6 +67,7 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
       guesses,
       to,
       tests,
+      remoteCallers: async (target) => (await import("../endpoints/crossing.ts")).remoteCallers(job, workspace, target),
     });
     const rows = found.rows.map(
       (row): Row => [

@@ -6,7 +6,7 @@ $root = getcwd() . '/';
 $seen = [];
 while (($record = fgets(STDIN)) !== false) {
     $fields = explode("\t", rtrim($record));
-    if (count($fields) < 10 || $fields[6] !== '1' || !str_starts_with($fields[8], $root)) continue;
+    if (count($fields) < 10 || $fields[6] !== '1' || !str_starts_with($fields[8], $root) || !is_file($fields[8])) continue;
     $seen["$fields[5]\t$fields[8]\t$fields[9]"] = true;
 }
 foreach (array_keys($seen) as $key) {

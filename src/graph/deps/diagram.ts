@@ -35,9 +35,14 @@ const NOTATIONS: Record<(typeof DIAGRAM_FORMATS)[number], Notation> = {
 };
 
 /** The lines of a diagram with one arrow for each row that is a link, and a lone node for each that is not. */
-export function drawDiagram(rows: readonly DependencyRow[], format: keyof typeof NOTATIONS): string[] {
+export function drawDiagram(
+  rows: readonly (DependencyRow | { arrow: Arrow })[],
+  format: keyof typeof NOTATIONS,
+): string[] {
   const notation = NOTATIONS[format];
-  const names = new Set(rows.flatMap(({ file, arrow }) => (arrow ? [arrow.from, arrow.to] : [nodeOf(file)])));
+  const names = new Set(
+    rows.flatMap((row) => (row.arrow ? [row.arrow.from, row.arrow.to] : [nodeOf((row as DependencyRow).file)])),
+  );
   const ids = new Map([...names].map((name, index) => [name, `n${index}`]));
   const body = [
     ...[...ids].map(([name, id]) => notation.node(id, name)),

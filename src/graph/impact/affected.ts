@@ -1,7 +1,8 @@
 import { compareCodePoints } from "../../base/text.ts";
 import type { Project } from "../../workspace/project.ts";
 
-export type Reason = "project" | "caller" | "implementor" | "reference" | "importer" | "test" | "co-change";
+export type Reason =
+  "project" | "caller" | "implementor" | "reference" | "endpoint" | "importer" | "test" | "co-change";
 
 export interface ImpactRow {
   project: Project;
@@ -14,7 +15,7 @@ export interface ImpactRow {
 }
 
 /** From the most telling. */
-const STRENGTH: Reason[] = ["caller", "implementor", "reference", "importer"];
+const STRENGTH: Reason[] = ["caller", "implementor", "reference", "endpoint", "importer"];
 
 /** The files that a change reaches, each once: at its least depth, and there for the most telling reason. */
 export class Affected {

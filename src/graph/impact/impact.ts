@@ -26,6 +26,8 @@ export interface ImpactRequest {
   symbol?: string;
   revision?: string;
   depth: number;
+  /** The files that reach what changed from other services. */
+  remoteDependents?(changes: Change[]): Promise<ImpactRow[]>;
 }
 
 export interface Impact {
@@ -46,7 +48,7 @@ export async function impactOf(job: Job, workspace: Workspace, request: ImpactRe
   const graph = new FileGraph(job, workspace);
   const changes = await changesAskedFor(graph, request);
   const paths = changes.map(({ path }) => path);
-  const reached = await reachOf(graph, project, changes, depth);
+  const reached = await reachOf(graph, project, changes, depth, (await request.remoteDependents?.(changes)) ?? []);
   const modules = await graph.modulesOf(project);
 
   const { test = [], other = [] } = Object.groupBy(reached, ({ file }) => (roleOf(file) === "test" ? "test" : "other"));
@@ -105,7 +107,13 @@ async function symbolChanges({ job, workspace }: FileGraph, project: Project, gi
   throw new LensError(`The symbol ${quoted(given)} is ambiguous; use one of: ${shown.join(", ")}${rest}`);
 }
 
-async function reachOf(graph: FileGraph, project: Project, changes: Change[], depth: number): Promise<ImpactRow[]> {
+async function reachOf(
+  graph: FileGraph,
+  project: Project,
+  changes: Change[],
+  depth: number,
+  remote: ImpactRow[],
+): Promise<ImpactRow[]> {
   const users = await usersOf(graph, project, changes, depth);
   // An edit whose definitions have no known user may still be felt through the file as a whole.
   const widened = changes.map(
@@ -114,7 +122,7 @@ async function reachOf(graph: FileGraph, project: Project, changes: Change[], de
   );
   const importers = await importersOf(graph, project, widened, depth);
   const affected = new Affected();
-  for (const row of [...users, ...(await danglingUses(graph, project, changes, importers)), ...importers])
+  for (const row of [...users, ...remote, ...(await danglingUses(graph, project, changes, importers)), ...importers])
     affected.add(row);
   return affected.rows(project);
 }

@@ -1,5 +1,6 @@
 import type { Job } from "../../base/job.ts";
 import { NameQuery } from "../../symbols/name-query.ts";
+import { roleOf } from "../../syntax/file-role.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { adviseOnEmpty, adviseOnGuesses, adviseOnMissing, adviseOnUnparsed } from "./advice.ts";
 import { assetLinks, findAssets, isAsset } from "./assets.ts";
@@ -29,6 +30,8 @@ export interface TraceOptions {
   dispatch?: boolean;
   /** False leaves out the lines in tests, and what only they lead to. */
   tests?: boolean;
+  /** The callers of a symbol in other services. Asked only for one that no code outside tests calls. */
+  remoteCallers?(target: Target): Promise<Link[]>;
 }
 
 export type TraceRequest = TargetRequest & TraceOptions & { to?: string };
@@ -96,7 +99,14 @@ export async function traceFrom(
         break walk;
       }
       const isFirstStep = depth === 1 && isOne && target === targets[0];
-      for (const link of await step({ ...tracing, isFirstStep }, target, direction)) {
+      const links = await step({ ...tracing, isFirstStep }, target, direction);
+      const mayServe =
+        /callers|references/.test(direction) &&
+        (target.path.endsWith(".proto") ||
+          !links.some(
+            (link) => link.confidence === "exact" && direction === "callers" && roleOf(link.path) !== "test",
+          ));
+      for (const link of [...links, ...((mayServe && (await options.remoteCallers?.(target))) || [])]) {
         const row = await rows.add({ ...link, confidence: weaker(confidence, link.confidence) }, depth);
         if (row) reached.push(row);
       }

@@ -22,8 +22,8 @@ const isSymbol = (node: Syntax | undefined): node is Syntax =>
   node?.type === "simple_symbol" || node?.type === "string";
 /** Whether `self` is a class here, as it is in the class's body and in its own methods. */
 const isOfClass = (b: Builder): boolean => b.usage.exprs[b.receiver]?.[0] === "classOf";
-const lastValue = (node: Syntax | undefined, b: Builder): ExprId =>
-  b.visitAll(node?.children.filter(({ type }) => type !== "rescue" && type !== "ensure") ?? []).at(-1) ?? NONE;
+const lastValue = (node: Syntax, b: Builder): ExprId =>
+  b.visitAll(node.children.filter(({ type }) => type !== "rescue" && type !== "ensure")).at(-1) ?? NONE;
 
 /** The scopes in which `def` makes a method of the class: by `class << self`, or by `module_function`. */
 const singletons = new WeakMap<Builder, Map<number, "only" | "too">>();
@@ -198,7 +198,9 @@ export const rubyReaders: Readers = {
   alias: ({ first, last }, b) =>
     first && last && b.enclosing("members") !== NONE && declareAlias(symbolOf(first), symbolOf(last), b),
   ...each("block do_block lambda", readBlock),
-  ...each("body_statement block_body begin then else parenthesized_statements", readBody),
+  ...each("body_statement block_body begin else parenthesized_statements", readBody),
+  // A key called `then` would make this table a promise.
+  _: (node, b) => (node.type === "then" ? readBody(node, b) : void b.visitAll(node.children)),
   call: readCall,
   super: readSuper,
   identifier(node, b) {

@@ -1,0 +1,107 @@
+import type { Job } from "../base/job.ts";
+import { compareCodePoints } from "../base/text.ts";
+import { Indexer } from "../index/indexer.ts";
+import { openIndex } from "../index/open-index.ts";
+import type { ProjectIndex } from "../index/project-index.ts";
+import type { Project } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { link } from "./links.ts";
+import { ciSitesOf, rpcsOf, sitesOf } from "./project-sites.ts";
+import { type Endpoint, KINDS, type Kind, type Site } from "./site.ts";
+import { fitOf, methodsAgree, readUrl, segmentsOf } from "./urls.ts";
+
+export interface EndpointRequest {
+  /** Those with an end in these are given. */
+  projects: readonly Project[];
+  /** Where their other ends are sought. The default is the whole workspace. */
+  among?: readonly Project[];
+  query?: string;
+  kind?: Kind;
+  tests?: boolean;
+}
+
+/** A concrete URL picks the routes that would serve it; any other text is part of a name, or a handler's. */
+function picked(endpoints: Endpoint[], query: string): Endpoint[] {
+  const [, method = "ANY", address = ""] = /^(?:([A-Za-z]+) +)?(\S*\/.*)$/.exec(query.trim()) ?? [];
+  const segments = address ? segmentsOf(readUrl(address)?.path ?? address) : undefined;
+  const fits = endpoints.map(
+    ({ kind, name }) =>
+      (segments && kind === "http" && methodsAgree(name, `${method.toUpperCase()} `)
+        ? fitOf(segments, segmentsOf(name))
+        : undefined) ?? -1,
+  );
+  const best = fits.reduce((most, fit) => Math.max(most, fit), 0);
+  const text = query.trim().toLowerCase();
+  const isPart = ({ name }: Endpoint): boolean =>
+    name.toLowerCase().includes(text) || name.toLowerCase() === text.replace(".", "/");
+  const choices = [
+    endpoints.filter((endpoint, at) => fits[at] === best || (method === "ANY" && address !== "" && isPart(endpoint))),
+    endpoints.filter(isPart),
+    endpoints.filter(({ servers }) =>
+      servers.some(({ symbol }) => `.${symbol?.definition.name.toLowerCase()}`.endsWith(`.${text}`)),
+    ),
+  ];
+  return choices.find((some) => some.length > 0) ?? [];
+}
+
+/** `unresolved` are the requests in the selected projects whose URL could not be worked out. */
+export async function findEndpoints(
+  job: Job,
+  workspace: Workspace,
+  request: EndpointRequest,
+): Promise<{ endpoints: Endpoint[]; unresolved: Site[] }> {
+  const { query, kind, tests } = request;
+  workspace.use(Indexer).waitLonger(job);
+  const selected = new Set(request.projects.map(({ path }) => path));
+  const others = (request.among ?? (await workspace.registry.all(job))).filter(({ path }) => !selected.has(path));
+  const indexes: ProjectIndex[] = [];
+  for (const project of [...request.projects, ...others]) indexes.push(await openIndex(job, workspace, project));
+  const rpcs = [...new Map(indexes.flatMap(rpcsOf).map((rpc) => [`${rpc.service}/${rpc.method}`, rpc])).values()];
+  const parts = [];
+  for (const index of indexes) {
+    const { sites, gateways } = await sitesOf(job, workspace, index, rpcs);
+    parts.push({
+      gateways,
+      sites: (kind ?? "env") === "env" ? [...sites, ...(await ciSitesOf(job, workspace, index))] : sites,
+    });
+  }
+  const sites = parts
+    .flatMap((part) => part.sites)
+    .filter((site) => (tests || !site.isTest) && (kind ?? site.kind) === site.kind);
+  const isSelected = ({ project }: Site): boolean => selected.has(project.path);
+  const linked = link(
+    sites,
+    parts.flatMap(({ gateways }) => gateways),
+  ).filter(
+    ({ servers, clients }) =>
+      servers.some(isSelected) ||
+      clients.some(({ site, confidence }) => isSelected(site) && (confidence !== "name" || servers.length > 0)),
+  );
+  const endpoints = (query === undefined ? linked : picked(linked, query)).toSorted(
+    (a, b) =>
+      KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
+      compareCodePoints(a.service ?? "~", b.service ?? "~") ||
+      compareCodePoints(a.name.replace(/^[A-Z]+ /, ""), b.name.replace(/^[A-Z]+ /, "")),
+  );
+  return { endpoints, unresolved: sites.filter((site) => site.name === "" && isSelected(site)) };
+}
+
+export interface Talk {
+  from: string;
+  to: string;
+  kind: Kind;
+  names: string[];
+}
+
+/** Who talks to whom. A guess and a variable make no edge. */
+export function talksOf(endpoints: readonly Endpoint[]): Talk[] {
+  const talks = new Map<string, Talk>();
+  for (const { kind, name, service: to, clients } of endpoints) {
+    for (const { site, confidence } of clients) {
+      if (!to || kind === "env" || confidence === "name" || site.service === to) continue;
+      const { names } = talks.getOrInsert(`${site.service} ${to} ${kind}`, { from: site.service, to, kind, names: [] });
+      if (!names.includes(name)) names.push(name);
+    }
+  }
+  return [...talks.values()].sort((a, b) => compareCodePoints(a.from, b.from) || compareCodePoints(a.to, b.to));
+}

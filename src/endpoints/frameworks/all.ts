@@ -1,0 +1,35 @@
+import type { Framework } from "../source.ts";
+import { aspnet } from "./aspnet.ts";
+import { axum } from "./axum.ts";
+import { brokers } from "./brokers.ts";
+import { controllers } from "./controllers.ts";
+import { django } from "./django.ts";
+import { environment } from "./environment.ts";
+import { eventBuses } from "./event-buses.ts";
+import { express } from "./express.ts";
+import { flask } from "./flask.ts";
+import { go } from "./go.ts";
+import { httpClients } from "./http-clients.ts";
+import { ktor } from "./ktor.ts";
+import { laravel } from "./laravel.ts";
+import { next } from "./next.ts";
+import { rails } from "./rails.ts";
+
+/** The first that finds a site in a call has it. */
+export const FRAMEWORKS: readonly Framework[] = [
+  express,
+  next,
+  flask,
+  django,
+  go,
+  controllers,
+  aspnet,
+  ktor,
+  rails,
+  laravel,
+  axum,
+  brokers,
+  eventBuses,
+  environment,
+  httpClients,
+];

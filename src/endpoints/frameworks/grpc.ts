@@ -1,0 +1,125 @@
+import { folderOf } from "../../base/paths.ts";
+import type { Found } from "../site.ts";
+import { type Framework, itemsOf, lastName, nameOf } from "../source.ts";
+export interface Rpc {
+  service: string;
+  method: string;
+}
+
+const snakeCase = (name: string): string => name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase();
+const spellingsOf = (method: string): string[] => [
+  method,
+  method[0]?.toLowerCase() + method.slice(1),
+  snakeCase(method),
+];
+
+/** The names that protoc's plugins give to a service's base class, and to its stubs. */
+const serverWords = (name: string): string[] => [
+  `${name}Servicer`,
+  `add_${name}Servicer_to_server`,
+  `${name}ImplBase`,
+  `${name}CoroutineImplBase`,
+  `${name}Base`,
+  `Unimplemented${name}Server`,
+  `Register${name}Server`,
+  `${name}Server`,
+  `${snakeCase(name)}_server`,
+];
+const clientWords = (name: string): string[] => [
+  `${name}Client`,
+  `New${name}Client`,
+  `${name}Stub`,
+  `${name}BlockingStub`,
+  `${name}FutureStub`,
+  `${name}CoroutineStub`,
+];
+
+/** What implements and calls the services that the workspace's `.proto` files declare. */
+export function grpc(rpcs: readonly Rpc[]): Framework {
+  const services = [...new Set(rpcs.map(({ service }) => service))];
+  const byCall = Map.groupBy(
+    rpcs.flatMap((rpc) =>
+      [...new Set([...spellingsOf(rpc.method), `${rpc.method}Async`])].map((name) => ({ name, ...rpc })),
+    ),
+    ({ name }) => name,
+  );
+  return {
+    languages: /^(?!protobuf)/,
+    words: services
+      .flatMap((name) => [name, ...serverWords(name), ...clientWords(name)])
+      .concat(rpcs.map(({ method }) => method)),
+    read(call, source) {
+      if (source.isGenerated) return [];
+      if (call.name === "addService") {
+        const [declared, handlers] = call.args.map(({ value }) => value);
+        return itemsOf(handlers).flatMap(({ label, value }) =>
+          (byCall.get(label ?? lastName(value)) ?? [])
+            .filter(({ service }) => nameOf(declared)?.includes(service))
+            .map(({ service, method }) => {
+              const site = source.site(call, { kind: "rpc", role: "server", name: `${service}/${method}` }, value);
+              const { path = site.path, definition: { line = site.line } = {} } = (nameOf(value) && site.symbol) || {};
+              return { ...site, path, line, end: line };
+            }),
+        );
+      }
+      const receiver = source.receiverText(call).replaceAll("_", "").toLowerCase();
+      const fitting = (byCall.get(call.name) ?? []).filter(
+        ({ service }) =>
+          source.mentions(...clientWords(service)) ||
+          (source.mentions(service) && source.mentions("grpc", "ClientGrpc")),
+      );
+      const named = fitting.filter(({ service }) => receiver.includes(service.toLowerCase().replace(/service$/, "")));
+      const meant = /client|stub|svc|grpc/.test(receiver)
+        ? named.length > 0
+          ? named
+          : fitting
+        : source.mentions("ClientGrpc")
+          ? named
+          : [];
+      return meant.map(({ service, method }) =>
+        source.site(call, { kind: "rpc", role: "client", name: `${service}/${method}` }),
+      );
+    },
+    readFile(source) {
+      const { path, definitions } = source;
+      return (source.isGenerated ? [] : definitions).flatMap((definition) =>
+        (/method|function/.test(definition.kind) ? (byCall.get(definition.shortName) ?? []) : [])
+          .filter(({ service }) => {
+            const head = definitions[definition.parent]?.signature;
+            if (definition.decorators?.includes("GrpcMethod")) return definition.decorators.includes(service);
+            if (head)
+              return (
+                new RegExp(`\\b${service}(?:Servicer|(?:Coroutine)?ImplBase|Base|Server|::Service)\\b`).test(head) ||
+                (source.language === "python" && source.mentions(`add_${service}Servicer_to_server`))
+              );
+            const isInGo =
+              source.language === "go" &&
+              /\*\w+\.\w+.*error/.test(definition.signature) &&
+              definition.kind === "method";
+            return (
+              (isInGo &&
+                (source.mentions(...serverWords(service)) ||
+                  source.project.all.some(
+                    (other) =>
+                      folderOf(other.path) === folderOf(path) &&
+                      !other.isGenerated &&
+                      other.mentions(...serverWords(service)),
+                  ))) ||
+              (source.language === "rust" && source.mentions(...serverWords(service)))
+            );
+          })
+          .map(
+            ({ service, method }): Found => ({
+              kind: "rpc",
+              role: "server",
+              name: `${service}/${method}`,
+              path,
+              line: definition.line,
+              end: definition.line,
+              symbol: { path, definition },
+            }),
+          ),
+      );
+    },
+  };
+}

@@ -1,0 +1,155 @@
+// Joins clients to servers. Between two projects a link needs more evidence than a shared name.
+import type { Confidence } from "../graph/trace/link.ts";
+import type { Endpoint, Gateway, Site } from "./site.ts";
+import { fitOf, methodsAgree, routePath, segmentsOf } from "./urls.ts";
+
+const VAGUE_WORD =
+  /^(?:service|svc|api|app|server|host|hostname|addr|address|url|uri|base|endpoint|port|https?|lb|get|this|self|env|config|settings|localhost|default|cluster|local|\d*)$/;
+/** What nearly every service has, and so says nothing of which is meant. */
+const COMMON_NAME =
+  /^(?:\w+ \/(?:api\/)?(?:v\d\/)?(?:_?health\w*|ready\w*|live\w*|metrics|status|ping|version|info|login|logout|users?(?:\/\{\})?|\{\})?|Health\/\w+)$/;
+const OUTSIDE_HOST = /^[^‹]*\.(?!local$|internal$|svc$|default$)[a-z]{2,}$/;
+/** Two projects belong together when one calls this many endpoints that only the other serves. */
+const SHARED_ENDPOINTS = 2;
+
+const wordsOf = (text: string): string[] =>
+  text
+    .split(/[^A-Za-z\d]+|(?<=[a-z])(?=[A-Z])/)
+    .map((word) => word.toLowerCase())
+    .filter((word) => !VAGUE_WORD.test(word))
+    .map((word) => word.replace(/s$|service$/, ""));
+
+function isNamedBy(via: string, { servers: [server] }: Endpoint): boolean {
+  const [hints, words] = [wordsOf(via), wordsOf(server?.service ?? "")];
+  return hints.some((hint) => words.includes(hint));
+}
+
+interface Match {
+  site: Site;
+  endpoints: Endpoint[];
+  /** The host, or a gateway on the way, names their service. */
+  isNamed: boolean;
+  /** Only the end of the path was compared. */
+  isPartial: boolean;
+}
+
+function bestFitting(routes: Endpoint[], fit: (route: string[]) => number | undefined): Endpoint[] {
+  const fits = routes.map((route) => fit(segmentsOf(route.name)) ?? -1);
+  const best = fits.reduce((most, each) => Math.max(most, each), 0);
+  return routes.filter((_, at) => fits[at] === best);
+}
+
+const isOwn =
+  (site: Site) =>
+  (endpoint: Endpoint): boolean =>
+    endpoint.servers[0]?.project.path === site.project.path;
+
+function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
+  const [path, via = ""] = [site.name.slice(site.name.indexOf("/")), site.via];
+  const routes = OUTSIDE_HOST.test(via) ? [] : all.filter((route) => methodsAgree(route.name, site.name));
+  const forwarded = gateways
+    .filter(({ prefix }) => prefix !== "/" && `${path}/`.startsWith(prefix))
+    .sort(
+      (a, b) =>
+        Number(b.project.path === site.project.path) - Number(a.project.path === site.project.path) ||
+        b.prefix.length - a.prefix.length,
+    )
+    .map(({ prefix, host, to }) => ({
+      via: host,
+      segments: segmentsOf(routePath(to + `${path}/`.slice(prefix.length))),
+      isOpen: false,
+    }));
+  const requests = [...forwarded, { via, segments: segmentsOf(path), isOpen: site.hasOpenBase }];
+  for (const isNamed of [true, false]) {
+    for (const isPartial of [false, true]) {
+      for (const { via, segments, isOpen } of isNamed ? requests : requests.slice(-1)) {
+        const fitting = isNamed ? routes.filter((route) => isNamedBy(via, route)) : routes;
+        if (isPartial && (!isOpen || segments.length === 0)) continue;
+        for (const among of [fitting.filter(isOwn(site)), fitting]) {
+          const endpoints = bestFitting(among, (route) => {
+            const compared = isPartial ? route.slice(-segments.length) : route;
+            return compared.length > 0 && compared.every((segment) => segment === "{}") && !isNamed
+              ? undefined
+              : fitOf(segments, compared);
+          });
+          if (endpoints.length > 0) return { site, endpoints, isNamed, isPartial };
+        }
+      }
+    }
+  }
+  return { site, endpoints: [], isNamed: false, isPartial: false };
+}
+
+function matchName(site: Site, namesakes: Endpoint[]): Match {
+  const fitting = namesakes.filter(
+    ({ servers: [server] }) =>
+      site.kind !== "message" || server?.via === site.via || server?.via === "nest" || site.via === "nest",
+  );
+  const own = fitting.filter(isOwn(site));
+  // A variable is set for one deployment, so only a name that says whose it is crosses projects.
+  const endpoints = own.length > 0 || (site.kind === "env" && !site.name.includes("_")) ? own : fitting;
+  return { site, endpoints, isNamed: false, isPartial: false };
+}
+
+/** Every endpoint with its two sides. A client that reaches none makes one without servers. */
+export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
+  const { server = [], client = [] } = Object.groupBy(sites, ({ role }) => role);
+  const served = Map.groupBy(
+    server,
+    ({ kind, name, project, service, via }) =>
+      `${kind} ${name} ${project.path} ${kind === "env" ? "" : service} ${via}`,
+  );
+  const endpoints = [...served.values()].map((servers): Endpoint => {
+    const { kind, name, service } = servers[0] as Site;
+    return { kind, name, service, servers, clients: [] };
+  });
+  const byName = Map.groupBy(endpoints, ({ kind, name }) => `${kind} ${name}`);
+  const routes = endpoints.filter(({ kind }) => kind === "http");
+  const matches = client
+    .filter(({ name }) => name !== "")
+    .map((site) =>
+      site.kind === "http"
+        ? matchRequest(site, routes, gateways)
+        : matchName(site, byName.get(`${site.kind} ${site.name}`) ?? []),
+    );
+
+  const pairOf = (site: Site, { servers }: Endpoint): string => `${site.project.path}\0${servers[0]?.project.path}`;
+  const shared = new Map<string, Set<Endpoint>>();
+  for (const {
+    site,
+    endpoints: [only, other],
+    isPartial,
+  } of matches)
+    if (only && !other && !isPartial && site.kind !== "env" && !site.isTest && !COMMON_NAME.test(only.name))
+      shared.getOrInsert(pairOf(site, only), new Set()).add(only);
+
+  const confidenceOf = ({ site, endpoints: fitting, isNamed, isPartial }: Match, endpoint: Endpoint): Confidence => {
+    // A message reaches every consumer.
+    const isOnly = fitting.length === 1 || site.kind === "message";
+    if (isOwn(site)(endpoint))
+      return isOnly && !isPartial ? "exact" : isOnly || isNamed || site.kind !== "http" ? "likely" : "name";
+    if (site.isTest || site.kind === "env" || endpoint.servers.every(({ isTest }) => isTest)) return "name";
+    if (isNamed) return isOnly && !isPartial && !COMMON_NAME.test(endpoint.name) ? "exact" : "likely";
+    const isDistinct = site.kind !== "http" && !COMMON_NAME.test(endpoint.name);
+    return isOnly && (isDistinct || (shared.get(pairOf(site, endpoint))?.size ?? 0) >= SHARED_ENDPOINTS)
+      ? "likely"
+      : "name";
+  };
+  const unserved = new Map<string, Endpoint>();
+  for (const match of matches) {
+    const { site } = match;
+    const links = match.endpoints.map((endpoint) => ({ endpoint, confidence: confidenceOf(match, endpoint) }));
+    const kept = links.filter(
+      ({ endpoint, confidence }) =>
+        confidence !== "name" || isOwn(site)(endpoint) || (!site.isTest && !COMMON_NAME.test(endpoint.name)),
+    );
+    for (const { endpoint, confidence } of kept) endpoint.clients.push({ site, confidence });
+    const name =
+      OUTSIDE_HOST.test(site.via ?? "") && site.kind === "http" ? site.name.replace(" ", ` ${site.via}`) : site.name;
+    if (kept.length === 0)
+      unserved
+        .getOrInsert(`${site.kind} ${name}`, { kind: site.kind, name, servers: [], clients: [] })
+        .clients.push({ site, confidence: "exact" });
+  }
+  return [...endpoints, ...unserved.values()];
+}

@@ -1,0 +1,183 @@
+import { foldersUpFrom } from "../base/folders.ts";
+import type { Job } from "../base/job.ts";
+import { fileNameOf, folderOf } from "../base/paths.ts";
+import { filesOf } from "../files/snapshot.ts";
+import { localModules } from "../graph/modules/modules.ts";
+import { SKETCH } from "../index/analyses.ts";
+import type { ProjectIndex } from "../index/project-index.ts";
+import { wordHashes } from "../index/words.ts";
+import { languageById } from "../languages/index.ts";
+import { roleOf } from "../syntax/file-role.ts";
+import { settingsOf } from "../syntax/sketch/settings.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { FRAMEWORKS } from "./frameworks/all.ts";
+import { grpc, type Rpc } from "./frameworks/grpc.ts";
+import type { Found, Gateway, Site } from "./site.ts";
+import { type Framework, Source, Sources } from "./source.ts";
+
+export interface ProjectSites {
+  sites: Site[];
+  gateways: Gateway[];
+}
+
+/** Each round loads the files that the one before it asked for. */
+const MAX_ROUNDS = 5;
+const SERVICE_ROOT =
+  /^(?:Dockerfile|package\.json|pom\.xml|build\.gradle(?:\.kts)?|go\.mod|Cargo\.toml|pyproject\.toml|requirements\.txt|composer\.json|Gemfile|mix\.exs|.*\.csproj)$/;
+
+export function rpcsOf(index: ProjectIndex): Rpc[] {
+  return index
+    .filesWhere(({ summary }) => summary.language === "protobuf")
+    .flatMap(({ path }) => index.factsOf(path)?.definitions ?? [])
+    .filter(({ kind }) => kind === "method")
+    .map(({ name, shortName }) => ({ service: name.split(".").at(-2) ?? "", method: shortName }));
+}
+
+/** A service is the nearest folder that is built or packaged on its own. */
+function serviceNamer(index: ProjectIndex): (path: string) => string {
+  const roots = new Set(
+    index.snapshot.files.filter(({ path }) => SERVICE_ROOT.test(fileNameOf(path))).map(({ path }) => folderOf(path)),
+  );
+  return (path) => {
+    const folders = foldersUpFrom(folderOf(path)).filter((folder) => roots.has(folder));
+    const root = folders.find((folder) => !/(?:^|\/)(?:src|app|html|assets)$/.test(folder));
+    return root ? fileNameOf(root) : index.project.name;
+  };
+}
+
+/** The frameworks that each file may use, going by its words. */
+export function candidatesIn(
+  index: ProjectIndex,
+  frameworks: readonly Framework[],
+  only?: readonly string[],
+): Map<string, Framework[]> {
+  const hashes = new Map(frameworks.map((framework) => [framework, framework.words.map(wordHashes)]));
+  const found = new Map<string, Framework[]>();
+  for (const path of only ?? index.snapshot.files.map((file) => file.path)) {
+    const content = index.contentOf(path);
+    if (!content || content.summary.skipped || roleOf(path) === "vendored") continue;
+    const language = languageById(content.summary.language);
+    const isCode = language?.grammar !== undefined && !/^(?:bash|hcl)$/.test(language.id);
+    const fitting = frameworks.filter(
+      (framework) =>
+        framework.paths?.test(path) ||
+        (isCode &&
+          framework.languages.test(language.id) &&
+          hashes.get(framework)?.some((word) => content.mayMention(word))),
+    );
+    if (fitting.length > 0) found.set(path, fitting);
+  }
+  return found;
+}
+
+function foundIn(source: Source, frameworks: Framework[]): Found[] {
+  const found = frameworks.flatMap((framework) => framework.readFile?.(source) ?? []);
+  for (const call of source.calls)
+    found.push(
+      ...(frameworks
+        .values()
+        .map((framework) => framework.read(call, source))
+        .find((sites) => sites.length > 0) ?? []),
+    );
+  return found;
+}
+
+/** The sites in some files, or in all. */
+export async function readSites(
+  job: Job,
+  workspace: Workspace,
+  index: ProjectIndex,
+  rpcs: readonly Rpc[],
+  only?: readonly string[],
+): Promise<ProjectSites> {
+  const { project } = index;
+  const candidates = candidatesIn(index, [grpc(rpcs), ...FRAMEWORKS], only);
+  if (candidates.size === 0) return { sites: [], gateways: [] };
+  const sources = new Sources(await localModules(job, workspace, index));
+  let found: Found[] = [];
+  sources.at(candidates.keys());
+  for (let round = 0; round < MAX_ROUNDS && sources.wanted.size > 0; round++) {
+    const wanted = [...sources.wanted];
+    const sketches = await index.analyse(
+      job,
+      SKETCH,
+      wanted.filter((path) => !index.fileAt(path)?.skipped),
+    );
+    for (const path of wanted) {
+      const sketch = sketches.get(path);
+      sources.loaded.set(path, sketch && new Source(sources, path, sketch));
+    }
+    sources.wanted.clear();
+    sources.memo = new Map();
+    found = [];
+    for (const [path, frameworks] of candidates) {
+      const source = sources.loaded.get(path);
+      if (job.isOutOfGrace)
+        job.omitUnfinished(`${project.label}: time ran out before all endpoints were read. Call again.`);
+      else if (source) found = found.concat(foundIn(source, frameworks));
+      await job.yieldIfDue();
+    }
+  }
+  const serviceOf = serviceNamer(index);
+  const distinct = new Map(found.map((site) => [`${site.role} ${site.name} ${site.path} ${site.line}`, site]));
+  const proxies = sources.all.flatMap(({ language, calls }) =>
+    language === "text" ? calls.filter(({ name }) => name === "proxy") : [],
+  );
+  return {
+    sites: [...distinct.values()].map((site) => ({
+      ...site,
+      project,
+      service: serviceOf(site.path),
+      isTest: roleOf(site.path) === "test",
+    })),
+    gateways: proxies.map(({ args }) => {
+      const [prefix = "", host = "", to = ""] = args.map(({ value }) => String(value));
+      return { project, prefix, host, to };
+    }),
+  };
+}
+
+const known = new WeakMap<ProjectIndex, ProjectSites & { key: string }>();
+
+/** An index never changes, so what was read from it holds for as long as the workspace's RPCs do. */
+export async function sitesOf(
+  job: Job,
+  workspace: Workspace,
+  index: ProjectIndex,
+  rpcs: readonly Rpc[],
+): Promise<ProjectSites> {
+  const key = JSON.stringify(rpcs);
+  const earlier = known.get(index);
+  if (earlier?.key === key) return earlier;
+  const omitted = job.partial.length;
+  const sites = await readSites(job, workspace, index, rpcs);
+  if (!job.isUnfinished && job.partial.length === omitted) known.set(index, { ...sites, key });
+  return sites;
+}
+
+/** The variables that CI sets. Its files are hidden, and so are not in the index. */
+export async function ciSitesOf(job: Job, workspace: Workspace, { project }: ProjectIndex): Promise<Site[]> {
+  const workflows = workspace.gate.find(project, ".github/workflows")
+    ? await filesOf(job, workspace, { project, under: ".github/workflows", hidden: true })
+    : [];
+  const paths = [...workflows.map(({ path }) => path), ".gitlab-ci.yml", ".circleci/config.yml"].filter(
+    (path) => /\.ya?ml$/.test(path) && workspace.gate.holdsFile(project, path),
+  );
+  return paths.flatMap((path) =>
+    settingsOf(path, workspace.gate.readText(project, path))
+      .calls.filter(({ name }) => name === "setenv")
+      .map(
+        ({ args, line }): Site => ({
+          kind: "env",
+          role: "server",
+          name: String(args[0]?.value),
+          project,
+          path,
+          line,
+          end: line,
+          service: project.name,
+          isTest: false,
+        }),
+      ),
+  );
+}

@@ -1,0 +1,201 @@
+// The prefixes that a route gets from its router: by groups, by blocks around it, and by mounts in any file.
+import type { Call, Term } from "../syntax/sketch/form.ts";
+import type { Found } from "./site.ts";
+import { argument, isFunction, itemsOf, lastName, nameOf, type Source } from "./source.ts";
+import { bindingsOf, HOLE, parametersOf, textsOf } from "./texts.ts";
+import { METHOD, routeName } from "./urls.ts";
+
+/** How a framework puts routers together. */
+export interface Routing {
+  /** The prefix that a call gives to what is chained on it, assigned from it, or written in its block. */
+  group?(call: Call, source: Source, isBlock: boolean): Term | undefined;
+  /** A call that puts another router under a prefix. `replaces` drops that router's own. */
+  mount?(call: Call, source: Source): { prefix?: Term; router: Term | undefined; replaces?: boolean } | undefined;
+}
+
+interface Mount {
+  source: Source;
+  call: Call;
+  prefix?: Term;
+  replaces?: boolean;
+  /** The router's variable, or the lines of the function that fills it. With neither, the whole file. */
+  name?: string;
+  lines?: [number, number];
+}
+
+const MAX_DEPTH = 12;
+const MAX_PREFIXES = 8;
+
+export const groupsNamed =
+  (names: RegExp, labels = /^(?:url_)?prefix$/): Routing["group"] =>
+  (call) =>
+    names.test(call.name) ? argument(call, labels, 0) : undefined;
+
+function targetOf(
+  router: Term | undefined,
+  source: Source,
+  line: number,
+): (Pick<Mount, "name" | "lines"> & { path: string }) | undefined {
+  const call = source.callIn(router);
+  const module =
+    typeof router === "string"
+      ? router
+      : call && /^(?:require|import|include)$/.test(call.name)
+        ? call.args[0]?.value
+        : undefined;
+  if (typeof module === "string") return source.project.modules.resolve(source.path, module)[0];
+  if (module) return targetOf(module, source, line);
+  if (
+    call &&
+    /^(?:routes|middleware|Handler|StripPrefix)$/.test(call.name) &&
+    (call.args.length > 0 ||
+      source.bindings.has(lastName(call.receiver)) ||
+      source.imported(nameOf(call.receiver) ?? ""))
+  )
+    return targetOf(call.args.at(-1)?.value ?? call.receiver, source, line);
+  const name = nameOf(router) ?? [nameOf(call?.receiver), call?.name].filter(Boolean).join(".");
+  const imported = source.imported(name);
+  const defined = source.functionNamed(name);
+  if (defined && /function|method/.test(defined.definition.kind) && (!imported || imported.path === defined.path))
+    return { path: defined.path, lines: [defined.definition.start, defined.definition.end] };
+  if (imported)
+    return {
+      path: imported.path,
+      name: source.project.at([imported.path])[0]?.bindings.has(imported.name ?? "") ? imported.name : undefined,
+    };
+  return bindingsOf(name, { source, line }).length > 0 ? { path: source.path, name: lastName(router) } : undefined;
+}
+
+function mountsOf(routing: Routing, { project }: Source): Map<string, Mount[]> {
+  return project.once(routing, () => {
+    const mounts = project.all.flatMap((source) =>
+      source.calls.flatMap((call) => {
+        const mount = routing.mount?.(call, source);
+        const target = mount && targetOf(mount.router, source, call.line);
+        return target ? [{ ...mount, ...target, source, call }] : [];
+      }),
+    );
+    return Map.groupBy(mounts, ({ path }) => path);
+  });
+}
+
+function joined(starts: string[], term: Term | undefined, source: Source, line: number): string[] {
+  const ends =
+    term === undefined || isFunction(term)
+      ? [""]
+      : textsOf(term, { source, line }).map((text) => text.replace(/^‹[^›]*›(?=\/|$)/, ""));
+  return [...new Set(starts.flatMap((start) => ends.map((end) => `${start}/${end}`)))].slice(0, MAX_PREFIXES);
+}
+
+/** The prefixes of the router that `receiver` stands for, at a call. */
+function prefixesAt(
+  routing: Routing,
+  source: Source,
+  at: Call,
+  receiver: Term | undefined,
+  depth: number,
+  names: string[] = [],
+): string[] {
+  if (depth > MAX_DEPTH) return [""];
+  const link = source.callIn(receiver);
+  const mounts = (mountsOf(routing, source).get(source.path) ?? []).filter(({ call }) => call !== at);
+  if (link) {
+    const isReplaced = mounts.some(({ name, replaces }) => replaces && (name === undefined || names.includes(name)));
+    return joined(
+      prefixesAt(routing, source, link, link.receiver, depth + 1, names),
+      isReplaced ? undefined : routing.group?.(link, source, false),
+      source,
+      link.line,
+    );
+  }
+  const name = lastName(receiver);
+  for (let outer = source.sketch.calls[at.within ?? -1]; outer; outer = source.sketch.calls[outer.within ?? -1]) {
+    const prefix = routing.group?.(outer, source, true) ?? routing.mount?.(outer, source)?.prefix;
+    const isOwn =
+      name && bindingsOf(name, { source, line: at.line }).some(({ line }) => line >= outer.line && line < at.line);
+    if (!isOwn && (prefix !== undefined || (outer.receiver !== undefined && /^group$/i.test(outer.name))))
+      return joined(prefixesAt(routing, source, outer, outer.receiver, depth + 1), prefix, source, outer.line);
+  }
+  const binding =
+    name && !names.includes(name)
+      ? bindingsOf(nameOf(receiver) as string, { source, line: at.line }).findLast(({ value }) => source.callIn(value))
+      : undefined;
+  if (binding)
+    return prefixesAt(routing, source, source.callIn(binding.value) as Call, binding.value, depth + 1, [
+      ...names,
+      name,
+    ]);
+
+  const imported = source.imported(nameOf(receiver) ?? "");
+  const [home] = source.project.at(imported?.name ? [imported.path] : []);
+  const made = home?.bindings.get(imported?.name ?? "")?.[0]?.value;
+  if (home?.callIn(made))
+    return prefixesAt(routing, home, home.callIn(made) as Call, made, depth + 1, [imported?.name as string]);
+
+  const given = source.bindings
+    .values()
+    .flatMap((all) => all.filter(({ value, line }) => line <= at.line && source.callIn(value)?.start === at.start))
+    .map((found) => found.name);
+  const known = [...names, name, ...given];
+  const fitting = mounts.filter((mount) =>
+    mount.lines
+      ? mount.lines[0] <= at.line && at.line <= mount.lines[1]
+      : mount.name === undefined || known.includes(mount.name),
+  );
+  if (fitting.length > 0)
+    return fitting.flatMap((mount) =>
+      joined(
+        prefixesAt(routing, mount.source, mount.call, mount.call.receiver, depth + 1),
+        mount.prefix,
+        mount.source,
+        mount.call.line,
+      ),
+    );
+
+  const around = source.functionAround(at.line);
+  const position = around && name ? parametersOf(around, source.language).indexOf(name) : -1;
+  if (!around || position < 0) return [""];
+  const isExtension = /\(this /.test(around.signature);
+  const callers = source.project
+    .callsOf(around.shortName)
+    .filter(
+      ([other, call]) =>
+        (other.functionNamed([nameOf(call.receiver), call.name].filter(Boolean).join("."))?.path ?? source.path) ===
+        source.path,
+    );
+  const passed = callers.flatMap(([other, call]) =>
+    prefixesAt(routing, other, call, isExtension ? call.receiver : call.args[position]?.value, depth + 1),
+  );
+  return passed.length > 0 ? [...new Set(passed)] : [""];
+}
+
+/** The methods that a term names, as text or as constants such as `HttpMethod.Post`. */
+export function methodsIn(term: Term | undefined, source: Source): string[] {
+  const items = source.callIn(term)?.args ?? itemsOf(term);
+  if (items.length > 0) return items.flatMap(({ value }) => methodsIn(value, source));
+  const word = (typeof term === "string" ? term : lastName(term)).replace(/^Method/, "");
+  return METHOD.test(word) ? [word] : [];
+}
+
+/** The server sites of one route. With no methods it takes any. */
+export function routes(
+  routing: Routing,
+  source: Source,
+  call: Call,
+  methods: string[],
+  path: Term | undefined,
+  handler?: Term,
+): Found[] {
+  const paths = joined(prefixesAt(routing, source, call, call.receiver, 0), path, source, call.line);
+  const names = (methods.length > 0 ? methods : ["any"]).flatMap((method) =>
+    paths.map((each) => routeName(method, each.replace(HOLE, "{}"))),
+  );
+  return [...new Set(names)].map((name) => source.site(call, { kind: "http", role: "server", name }, handler));
+}
+
+/** Whether a call's first argument is a path, and so no key of a map or a cache. */
+export function startsWithPath(call: Call, source: Source): boolean {
+  return textsOf(call.args[0]?.value, { source, line: call.line }).some((text) => /^(?:‹[^›]*›)?\/|^\*?$/.test(text));
+}
+
+export const lastArgument = ({ args }: Call): Term | undefined => args.findLast(({ label }) => !label)?.value;

@@ -1,0 +1,53 @@
+// A file's calls and assignments with the text that they build, in one form for all languages.
+
+export type Term =
+  /** Text. */
+  | string
+  /** Dotted, as in `settings.API_PREFIX`. */
+  | { name: string }
+  | { call: number }
+  | { join: Term[] }
+  | { either: Term[] }
+  /** A list, a map or an object. */
+  | { items: Item[] }
+  /** A function that is written in place. */
+  | { functionAt: number }
+  | null;
+
+export interface Item {
+  label?: string;
+  value: Term;
+}
+
+export interface Call {
+  /** `[]` for indexing, and `=` for setting a member. */
+  name: string;
+  receiver?: Term;
+  args: Item[];
+  typeArgs?: string[];
+  /** Of its name. */
+  line: number;
+  /** The first line of its chain, and the last of its arguments. */
+  start: number;
+  end: number;
+  /** The call in whose arguments or block it stands. */
+  within?: number;
+  isAnnotation?: boolean;
+  isNew?: boolean;
+}
+
+/** A `return` is a binding of that name. */
+export interface Binding {
+  name: string;
+  value: Term;
+  line: number;
+  /** It is set on an object, and so outlives its function. */
+  isMember?: boolean;
+}
+
+export interface Sketch {
+  calls: Call[];
+  bindings: Binding[];
+  /** Where a local name comes from: the module, and its name there. */
+  imports: [local: string, source: string, name: string][];
+}

@@ -1,0 +1,270 @@
+// Reads tokens as runs of expressions and passes over all else, which suits every language with brackets and calls.
+import type { Call, Item, Sketch, Term } from "./form.ts";
+import { type Dialect, type Token, tokensOf } from "./tokens.ts";
+
+const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "#[": "]" };
+const PREFIXES = new Set(["await", "new", "&", "*", "async", "mut", "move", "try", "yield"]);
+const KEYWORDS =
+  /^(?:if|elif|else|for|foreach|while|switch|catch|in|and|not|const|let|var|val|def|case|when|unless|do|end)$/;
+const FUNCTION_MARKS = /^(?:=>|->|function|func|fn|lambda|\||\|\|)$/;
+const MAX_DEPTH = 200;
+const END: Token = { text: "\0", line: 0, gap: "\n" };
+
+const isWord = ({ text }: Token): boolean => /^@?[\p{L}_$]/u.test(text);
+const nameIn = (term: Term): string | undefined =>
+  term && typeof term === "object" && "name" in term ? term.name : undefined;
+
+export class SketchReader {
+  readonly sketch: Sketch = { calls: [], bindings: [], imports: [] };
+  private tokens: Token[] = [];
+  private at = 0;
+  private depth = 0;
+  private within: number | undefined;
+  /** The open `do` blocks, each with the indentation of the line that opened it. */
+  private readonly blocks: { call: number | undefined; indent: number }[] = [];
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly indents: number[],
+  ) {}
+
+  read = (code: string, line = 1): Term => {
+    const tokens = tokensOf(code, this.dialect, this.read, line);
+    const outer = [this.tokens, this.at] as const;
+    [this.tokens, this.at] = [tokens, 0];
+    const [first] = this.sequence("\0");
+    [this.tokens, this.at] = outer;
+    return first?.value ?? null;
+  };
+
+  private peek(ahead = 0): Token {
+    return this.tokens[this.at + ahead] ?? END;
+  }
+
+  private take(text: string): boolean {
+    return this.peek().text === text && ++this.at > 0;
+  }
+
+  /** Up to and past `closer`, which is a line feed for the arguments of a call without parentheses. */
+  private sequence(closer: string): Item[] {
+    const items: Item[] = [];
+    let [isOpen, typed] = [false, ""];
+    while (this.peek() !== END && !this.take(closer)) {
+      const token = this.peek();
+      if (closer === "\n" && ((token.gap === "\n" && isOpen) || /^(?:do|if|unless|[)}\]])$/.test(token.text))) break;
+      if (token.gap === "\n") this.closeBlocks(token);
+      if (token.gap === "\n" || token.text === ";" || token.text === ",") typed = "";
+      if (this.take(",")) {
+        isOpen = false;
+        continue;
+      }
+      const start = this.at;
+      const item = this.item(closer === ")" || closer === "\n", typed);
+      if (this.at === start) this.at++;
+      if (item?.label && this.tokens[start + 1]?.text === ":") typed = item.label;
+      if (!isOpen && (item || FUNCTION_MARKS.test(token.text))) items.push(item ?? { value: null });
+      isOpen ||= item !== undefined || FUNCTION_MARKS.test(token.text);
+      if (FUNCTION_MARKS.test(token.text)) (items.at(-1) as Item).value = { functionAt: token.line };
+    }
+    return items;
+  }
+
+  private closeBlocks({ line }: Token): void {
+    for (
+      let block = this.blocks.at(-1);
+      block && (this.indents[line - 1] ?? 0) <= block.indent;
+      block = this.blocks.at(-1)
+    ) {
+      this.within = block.call;
+      this.blocks.pop();
+    }
+  }
+
+  /** `typed` is the name before a type, as in `name: Type = value`. */
+  private item(isArgument: boolean, typed: string): Item | undefined {
+    const { text, line, gap } = this.peek();
+    if (text === "@" || text === "#[" || (text === "[" && gap === "\n" && this.dialect.hasBracketAnnotations))
+      return void this.annotation();
+    if (this.take("return"))
+      return void this.sketch.bindings.push({ name: "return", value: this.expression() ?? null, line });
+    if (typed && this.take("="))
+      return void this.sketch.bindings.push({ name: typed, value: this.expression() ?? null, line });
+    const left = this.expression();
+    if (left === undefined) return undefined;
+    const [name, mark] = [nameIn(left), this.peek().text];
+    const isKey = (mark === ":" && this.peek(1).gap !== "\n") || (mark === "=>" && typeof left === "string");
+    if (!isKey && !(name && /^[:+]?=$/.test(mark))) return { value: left };
+    this.at++;
+    const value = this.expression() ?? null;
+    const label = name?.split(".").at(-1) ?? (typeof left === "string" ? left : undefined);
+    if (label && (isKey ? /[A-Z]|url|path/.test(label) && typeof value === "string" && !isArgument : !isArgument))
+      this.sketch.bindings.push({
+        name: label,
+        value: mark === "+=" ? { join: [left, value] } : value,
+        line,
+        isMember: /[.@]/.test(name ?? "") || undefined,
+      });
+    if (!isKey && name?.includes(".")) this.call("=", left, [{ value }], line, line);
+    return { label, value };
+  }
+
+  private annotation(): void {
+    const closer = CLOSERS[this.tokens[this.at++]?.text ?? ""];
+    const [first, { line }] = [this.sketch.calls.length, this.peek()];
+    for (const term of closer ? this.sequence(closer).map(({ value }) => value) : [this.operand(true)]) {
+      const name = nameIn(term ?? null);
+      if (name) this.call(name.split(".").at(-1) as string, undefined, [], line, line);
+    }
+    for (const call of this.sketch.calls.slice(first)) if (call.within === this.within) call.isAnnotation = true;
+  }
+
+  private expression(): Term | undefined {
+    const options: Term[] = [];
+    for (let value = this.sum(); value !== undefined; value = this.sum()) {
+      if (this.peek().gap !== "" && this.take("?")) continue;
+      options.push(value);
+      const isTernary = this.peek().text === ":" && this.peek().gap !== "";
+      if (!isTernary && !/^(?:\|\||\?\?|\?:|or)$/.test(this.peek().text)) break;
+      this.at++;
+    }
+    return options.length > 1 ? { either: options } : options[0];
+  }
+
+  private sum(): Term | undefined {
+    const first = this.operand();
+    if (first === undefined) return undefined;
+    const { line } = this.peek();
+    if (typeof first === "string" && this.take("%")) {
+      const values = this.operand() ?? null;
+      return this.call(
+        "format",
+        first,
+        values && typeof values === "object" && "items" in values ? values.items : [{ value: values }],
+        line,
+        line,
+      );
+    }
+    const join = [first];
+    while (this.take("+") || this.take("<>") || (this.dialect.joinsWithDot && this.take(".")))
+      join.push(this.operand() ?? null);
+    return join.length > 1 ? { join } : first;
+  }
+
+  private bracketed(): Item[] {
+    const closer = CLOSERS[this.tokens[this.at++]?.text ?? ""] as string;
+    if (this.depth >= MAX_DEPTH) return [];
+    this.depth++;
+    const items = this.sequence(closer);
+    this.depth--;
+    return items;
+  }
+
+  private operand(isAnnotation = false): Term | undefined {
+    let isNew = false;
+    while (PREFIXES.has(this.peek().text) && !/^[.,)]$/.test(this.peek(1).text))
+      isNew = this.tokens[this.at++]?.text === "new";
+    const token = this.peek();
+    let term: Term;
+    if (/^[([{]$/.test(token.text)) {
+      const items = this.bracketed();
+      term = token.text === "(" && items.length === 1 ? (items[0] as Item).value : { items };
+      if (token.text === "{") return term;
+    } else if (token.text === "" || /^\d/.test(token.text) || (isWord(token) && !KEYWORDS.test(token.text))) {
+      this.at++;
+      term = token.text === "" ? (token.value ?? null) : isWord(token) ? { name: token.text } : token.text;
+    } else return undefined;
+    return FUNCTION_MARKS.test(token.text) ? term : this.suffixes(term, token.line, isNew, isAnnotation);
+  }
+
+  /** `holder` is what stands before the last name, where that is no dotted name itself. */
+  private suffixes(first: Term, start: number, isNew: boolean, isAnnotation: boolean): Term {
+    let [term, holder, line]: [Term, Term | undefined, number] = [first, undefined, start];
+    for (;;) {
+      const [token, name] = [this.peek(), nameIn(term)];
+      const isDot =
+        /^(?:\?\.|::)$/.test(token.text) ||
+        (this.dialect.joinsWithDot
+          ? /^(?:->|\\)$/.test(token.text)
+          : token.text === "." || (token.text === "->" && token.gap === ""));
+      if (isDot && isWord(this.peek(1))) {
+        const member = this.peek(1);
+        if (name === undefined || holder !== undefined) holder ??= term;
+        [term, line] = [
+          { name: name !== undefined && holder === undefined ? `${name}.${member.text}` : member.text },
+          member.line,
+        ];
+        this.at += 2;
+        if (/^(?:process|import\.meta|Bun)\.env$/.test(name ?? ""))
+          term = this.call("getenv", undefined, [{ value: member.text }], line, start);
+        continue;
+      }
+      if (token.gap === "" && /^[!?]$/.test(token.text)) {
+        this.at++;
+        continue;
+      }
+      const typeArgs = token.text === "<" && name ? this.typeArguments() : undefined;
+      const next = this.peek();
+      const isBare =
+        this.dialect.isBare &&
+        name !== undefined &&
+        next.gap === " " &&
+        (next.text === "" ||
+          next.text === "do" ||
+          ((/^[A-Z]/.test(next.text) || this.peek(1).text === ":") && isWord(next)));
+      const opens = next.gap !== "\n" && (next.text === "(" || (next.text === "[" && next.gap === ""));
+      const hasBlock =
+        next.text === "{" &&
+        name !== undefined &&
+        !isAnnotation &&
+        (next.gap === "" || isNew || (next.gap === " " && /^[a-z]+$/.test(name)));
+      if (!opens && !isBare && !hasBlock) return holder ?? term;
+      const path = next.text === "[" ? undefined : name?.split(".");
+      const called = path?.pop() ?? (next.text === "[" ? "[]" : "()");
+      const id = this.sketch.calls.length;
+      term = this.call(
+        called,
+        path ? (holder ?? (path.length > 0 ? { name: path.join(".") } : undefined)) : term,
+        [],
+        line,
+        start,
+      );
+      this.fill(id, isBare, isAnnotation);
+      Object.assign(this.sketch.calls[id] as Call, { typeArgs, isNew: isNew || undefined });
+      [holder, isNew] = [undefined, false];
+      if (isBare) return term;
+    }
+  }
+
+  /** Reads a call's arguments and its block. */
+  private fill(id: number, isBare: boolean, isAnnotation: boolean): void {
+    const [call, outer] = [this.sketch.calls[id] as Call, this.within];
+    this.within = id;
+    call.args = isBare ? this.sequence("\n") : this.bracketed();
+    call.end = this.peek(-1).line;
+    if (this.peek().text === "{" && this.peek().gap === " " && !isAnnotation)
+      call.args.push({ label: "{}", value: { items: this.bracketed() } });
+    if (this.dialect.isBare && this.take("do"))
+      this.blocks.push({ call: outer, indent: this.indents[call.start - 1] ?? 0 });
+    else this.within = outer;
+  }
+
+  private typeArguments(): string[] | undefined {
+    const names = [""];
+    for (let [ahead, depth] = [0, 0]; ahead < 60; ahead++) {
+      const token = this.peek(ahead);
+      if (token.text === "<") depth++;
+      else if (token.text === ">" && --depth === 0) {
+        if (this.peek(ahead + 1).text !== "(") return undefined;
+        this.at += ahead + 1;
+        return names;
+      } else if (token.text === "," && depth === 1) names.push("");
+      else if (isWord(token) && depth === 1) names[names.length - 1] = token.text;
+      else if (/^(?:[;=)(\0]|&&)$/.test(token.text)) return undefined;
+    }
+    return undefined;
+  }
+
+  private call(name: string, receiver: Term | undefined, args: Item[], line: number, start: number): Term {
+    return { call: this.sketch.calls.push({ name, receiver, args, line, start, end: line, within: this.within }) - 1 };
+  }
+}

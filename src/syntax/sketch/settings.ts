@@ -1,0 +1,52 @@
+// Deployment and config files, as the calls `setenv` and `proxy` and as bindings of their keys.
+import { nest } from "../../languages/outlines/entries.ts";
+import { jsonKeys, yamlKeys } from "../../languages/outlines/keys.ts";
+import { Lines } from "../../languages/shared/source-text.ts";
+import type { Sketch } from "./form.ts";
+
+const NGINX_PROXY =
+  /^[ \t]*location\s+(?:\^~\s+|=\s+)?(\/\S*)\s*\{(?:[^{}]|\$\{\w+\})*?\sproxy_pass\s+(\w+:\/\/[^/;]+)([^;]*);/gm;
+const valueIn = (line: string): string => line.replace(/^[^:]*:\s*["']?|["']?,?\s*(?:\s#.*)?$/g, "");
+
+export function settingsOf(path: string, text: string): Sketch {
+  const [sketch, lines]: [Sketch, Lines] = [{ calls: [], bindings: [], imports: [] }, new Lines(text)];
+  const add = (name: string, line: number, ...args: string[]): unknown =>
+    sketch.calls.push({ name, args: args.map((value) => ({ value })), line, start: line, end: line });
+
+  for (const { 1: prefix = "", 2: host = "", 3: to, index } of text.matchAll(NGINX_PROXY))
+    add("proxy", lines.lineAt(index), prefix, host, to || prefix);
+  for (const { 1: pairs = "", index } of /dockerfile|containerfile/i.test(path)
+    ? text.matchAll(/^ENV\s+((?:.*\\\n)*.*)/gm)
+    : [])
+    for (const found of pairs.matchAll(/(?<!\S)(\w+)=(\S*)|^(\w+) +(.*)/g))
+      add("setenv", lines.lineAt(index + 4 + found.index), found[1] ?? found[3] ?? "", found[2] ?? found[4] ?? "");
+  for (const { 1: name = "", 2: value = "", index } of path.endsWith(".properties")
+    ? text.matchAll(/^([\w.-]+) *= *(.*)/gm)
+    : [])
+    sketch.bindings.push({ name, value, line: lines.lineAt(index) });
+
+  const keys = nest(/\.ya?ml$/.test(path) ? yamlKeys(text) : path.endsWith(".json") ? jsonKeys(text) : [], text);
+  for (const [at, { name, shortName, line, end, parent }] of keys.entries()) {
+    const [value, holder] = [valueIn(lines.trimmed(line)), keys[parent]?.shortName ?? ""];
+    const body = (last: number): string => text.slice(lines.startOf(line), lines.startOf(last + 1));
+    if (value && line === end) sketch.bindings.push({ name, value, line });
+    if (holder === "env" && shortName === "name")
+      add("setenv", line, value, keys[at + 1]?.shortName === "value" ? valueIn(lines.trimmed(line + 1)) : "");
+    else if (
+      /^(?:env|environment|variables|data)$/.test(holder) &&
+      /^[A-Z][A-Za-z\d_]*$/.test(shortName) &&
+      (holder !== "data" || text.includes("kind: ConfigMap"))
+    )
+      add("setenv", line, shortName, value);
+    else if (shortName === "environment")
+      for (const found of body(end).matchAll(/^[ \t]*- *["']?(\w+)(?:=([^"'\n]*))?/gm))
+        add("setenv", lines.lineAt(lines.startOf(line) + found.index), found[1] ?? "", found[2] ?? "");
+    else if (holder === "routes" && shortName === "id") {
+      const route = body(keys[parent]?.end ?? end).split(/\n\s*- id:/)[0] ?? "";
+      const [host, prefix] = [/uri: *(\S+)/.exec(route)?.[1], /Path=([^*\s,]+)/.exec(route)?.[1]];
+      const kept = prefix?.split("/").slice(1 + Number(/StripPrefix=(\d+)/.exec(route)?.[1] ?? 0));
+      if (host && prefix) add("proxy", line, prefix, host, `/${kept?.join("/")}`);
+    }
+  }
+  return sketch;
+}
