@@ -21,6 +21,8 @@ function rowsOf(root: string): Row[] {
     const page = JSON.parse(
       output([LENS, "call", "endpoints", JSON.stringify({ limit: 500, cursor }), "--root", root]),
     );
+    // A cold index may take more than one call.
+    if (/Call again/.test(page.partial ?? "")) return rowsOf(root);
     rows.push(...page.rows);
     cursor = page.next_cursor;
   } while (cursor);

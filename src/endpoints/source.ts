@@ -163,6 +163,7 @@ export class Source {
       .filter(({ definition }) => definition.kind !== "heading" && definition.kind !== "field");
     const path = this.imported(dotted)?.path;
     const fits = [
+      all.filter((found) => found.definition.name === `${holder}.${name}` && (path ?? found.path) === found.path),
       all.filter((found) => found.path === path),
       all.filter(
         (found) =>

@@ -25,7 +25,7 @@ const KEEPS_ARGUMENT =
   /^(?:URI|Uri|URL|Url|create|parse|from|String|str|listOf|asList|of|singleton(?:List)?|vec|from\w*(?:Uri|Url)(?:String)?)$/;
 const KEEPS_RECEIVER =
   /^(?:[tT]o_?[sS](?:tring)?|toUri\w*|as_str|into|clone|freeze|[tT]rim\w*|r?strip|build|expect|unwrap|query\w*)$/;
-const SETTING_NAME = /^[A-Z]|url|uri|path|prefix|base|topic|queue|endpoint/i;
+const SETTING_NAME = /^[A-Z]|[uU]r[li]|[pP]ath|[pP]refix|[bB]ase|[tT]opic|[qQ]ueue|[eE]ndpoint/;
 
 /** The variable that a call reads from the environment. */
 export function variableRead(call: Call): string | undefined {
@@ -145,7 +145,7 @@ function formatted(pattern: string, args: Item[], place: Place): string {
 function textsOfCall(call: Call, place: Place): string[] {
   const { name, receiver, args } = call;
   const [variable, first] = [variableRead(call), args[0]?.value];
-  if (variable) return [...(typeof args[1]?.value === "string" ? [args[1].value] : []), hole(variable)];
+  if (variable) return [...(args[1] ? textsOf(args[1].value, place) : []), hole(variable)];
   if (FORMATS.test(name)) {
     const isMethod = receiver !== undefined && !/^(?:fmt|[sS]tring|MessageFormat)$/.test(nameOf(receiver) ?? "");
     return textsOf(isMethod ? receiver : first, place).map((pattern) =>

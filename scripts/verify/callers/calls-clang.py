@@ -38,6 +38,8 @@ for found in bodies.values():
         if not body[0].startswith("operator") and is_written(*body):
             print("def", *body, sep="\t")
 for usr, path, line in calls:
-    for name, *body in bodies.get(usr, ()):
+    found = bodies.get(usr, ())
+    # Where each platform has a body, a file that has its own calls that one.
+    for name, *body in [own for own in found if own[1] == path] or found:
         if is_written(name, path, line):
             print("call", name, path, line, *body, sep="\t")

@@ -28,7 +28,10 @@ export const controllers: Framework = {
       " ",
     ),
   read(call, source) {
-    const method = call.isAnnotation ? source.annotated(call) : undefined;
+    const annotated = call.isAnnotation ? source.annotated(call) : undefined;
+    const method =
+      source.definitions.find(({ name }) => name === `${annotated?.name}.__invoke` && source.language === "php") ??
+      annotated;
     const verb = VERB.exec(call.name)?.[1];
     if (!method || !/method|function/.test(method.kind) || (!verb && !/^(?:RequestMapping|Route)$/.test(call.name)))
       return [];
@@ -48,7 +51,7 @@ export const controllers: Framework = {
     const written = [call, ...own.filter(({ name }) => /^(?:Path|Route)$/.test(name))]
       .map(pathsOf)
       .find((paths) => paths.length > 0) ?? [""];
-    const prefixes = outer.filter(({ name }) => CLASS_PREFIX.test(name)).flatMap(pathsOf);
+    const prefixes = outer.filter((each) => each !== call && CLASS_PREFIX.test(each.name)).flatMap(pathsOf);
     const methods = verb ? [verb] : methodsIn(argument(call, /^methods?$/), source);
     const remote = outer.find(({ name }) => name === "FeignClient");
     const isClient = remote !== undefined || call.name.endsWith("Exchange") || source.mentions("retrofit2", "Refit");

@@ -31,6 +31,7 @@ export const eventBuses: Framework = {
     "IntegrationEvents",
     "Events",
   ],
+  paths: /(?:Handler|Service|Controller|Api|Consumer|Worker)\w*\.cs$/,
   read(call, source) {
     const [type, handler] = call.typeArgs ?? [];
     if (type && SUBSCRIBES.test(call.name))

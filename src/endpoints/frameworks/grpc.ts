@@ -6,6 +6,9 @@ export interface Rpc {
   method: string;
 }
 
+/** gRPC's own service, whose `.proto` comes with its libraries. */
+const HEALTH = ["Check", "Watch"].map((method) => ({ service: "Health", method }));
+
 const snakeCase = (name: string): string => name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase();
 const spellingsOf = (method: string): string[] => [
   method,
@@ -35,7 +38,8 @@ const clientWords = (name: string): string[] => [
 ];
 
 /** What implements and calls the services that the workspace's `.proto` files declare. */
-export function grpc(rpcs: readonly Rpc[]): Framework {
+export function grpc(declared: readonly Rpc[]): Framework {
+  const rpcs = [...new Map([...declared, ...HEALTH].map((rpc) => [`${rpc.service}/${rpc.method}`, rpc])).values()];
   const services = [...new Set(rpcs.map(({ service }) => service))];
   const byCall = Map.groupBy(
     rpcs.flatMap((rpc) =>
@@ -46,15 +50,15 @@ export function grpc(rpcs: readonly Rpc[]): Framework {
   return {
     languages: /^(?!protobuf)/,
     words: services
-      .flatMap((name) => [name, ...serverWords(name), ...clientWords(name)])
-      .concat(rpcs.map(({ method }) => method)),
+      .flatMap((name) => [...serverWords(name), ...clientWords(name)])
+      .concat(declared.flatMap(({ service, method }) => [service, method])),
     read(call, source) {
       if (source.isGenerated) return [];
       if (call.name === "addService") {
-        const [declared, handlers] = call.args.map(({ value }) => value);
+        const [definition, handlers] = call.args.map(({ value }) => value);
         return itemsOf(handlers).flatMap(({ label, value }) =>
           (byCall.get(label ?? lastName(value)) ?? [])
-            .filter(({ service }) => nameOf(declared)?.includes(service))
+            .filter(({ service }) => nameOf(definition)?.includes(service))
             .map(({ service, method }) => {
               const site = source.site(call, { kind: "rpc", role: "server", name: `${service}/${method}` }, value);
               const { path = site.path, definition: { line = site.line } = {} } = (nameOf(value) && site.symbol) || {};
@@ -69,13 +73,7 @@ export function grpc(rpcs: readonly Rpc[]): Framework {
           (source.mentions(service) && source.mentions("grpc", "ClientGrpc")),
       );
       const named = fitting.filter(({ service }) => receiver.includes(service.toLowerCase().replace(/service$/, "")));
-      const meant = /client|stub|svc|grpc/.test(receiver)
-        ? named.length > 0
-          ? named
-          : fitting
-        : source.mentions("ClientGrpc")
-          ? named
-          : [];
+      const meant = /client|stub|svc|grpc/.test(receiver) ? (named.length > 0 ? named : fitting) : named;
       return meant.map(({ service, method }) =>
         source.site(call, { kind: "rpc", role: "client", name: `${service}/${method}` }),
       );

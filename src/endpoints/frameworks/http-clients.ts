@@ -102,7 +102,9 @@ function sitesOf(
       return (
         outer !== call &&
         !requestOf(outer, other) &&
-        (meant ? meant.path === source.path : holder !== undefined && other.mentions(holder))
+        (meant
+          ? meant.path === source.path && meant.definition.name === around.name
+          : holder !== undefined && other.mentions(holder))
       );
     });
     return callers.flatMap(([other, outer]) => {

@@ -83,7 +83,8 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
   const sought = new Sought(entities);
   const findings = await program.settle(job, sites, (site) => {
     const finding = examine(site, sought);
-    if (tracing.dispatch && finding.through) finding.confidence = "likely";
+    if (finding.through && (tracing.dispatch || finding.through.file.rules.dispatchesWidely))
+      finding.confidence = "likely";
     return [compiled?.correct(finding) ?? finding];
   });
   if (tracing.isFirstStep) reportGaps(tracing, matches, findings);

@@ -206,7 +206,7 @@ export class SketchReader {
       const next = this.peek();
       const isBare =
         this.dialect.isBare &&
-        name !== undefined &&
+        /(?:^|\.)[a-z_]\w*$/.test(name ?? "") &&
         next.gap === " " &&
         (next.text === "" ||
           next.text === "do" ||

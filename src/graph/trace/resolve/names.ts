@@ -57,7 +57,21 @@ export function meaningsOf(file: SourceFile, id: ExprId, asked?: Space): Meaning
     const object = valueAt(file, place);
     const isConstructorCall =
       written === "call" && file.expr(file.callOf(id))?.[0] === "new" && /^(?:super|this)$/.test(name);
-    return isConstructorCall ? [{ entities: constructorsOf(object) }] : membersOf(object, lookup);
+    if (isConstructorCall) return [{ entities: constructorsOf(object) }];
+    const members = membersOf(object, lookup);
+    const call = file.expr(file.callOf(id));
+    // An extension is called when no member takes the arguments.
+    const isRefused =
+      object &&
+      isInvocation(call) &&
+      members.some(
+        ({ entities, isExtension }) =>
+          !isExtension &&
+          entities.length > 0 &&
+          entities.every((entity) => entity.kind === "function" && !accepts(entity, { file, ids: call[2] })),
+      );
+    const extension = isRefused ? file.rules.extension?.(object, lookup) : undefined;
+    return extension ? [extension] : members;
   };
   return file.program.memo.answer(file.meanings, `${id} ${lookup.space}`, work) ?? [];
 }

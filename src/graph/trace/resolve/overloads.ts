@@ -8,7 +8,7 @@ import {
   type Maybe,
   type Value,
 } from "../../../languages/shared/resolve/values.ts";
-import { CALL_MEMBER, type ExprId, SPREAD, TRAILING } from "../../../languages/shared/usage-form.ts";
+import { CALL_MEMBER, type ExprId, SPREAD, TRAILING, UNWRITTEN } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, boundOf } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
@@ -164,7 +164,11 @@ function fitsOf(parameters: Entity[], { file, ids }: Arguments): number[] {
   const given = parametersGiven(parameters, { file, ids });
   const fits = ids.map((id, position) => {
     const parameter = given[position] ?? parameters.at(-1);
+    if (id === SPREAD && ids.length > 1) return parameter?.isRest ? FIT.same : FIT.unlikely;
     const [declared, actual] = [parameter && valueAt(parameter.file, parameter.type), valueAt(file, id)];
+    // C's list of arguments is passed only as itself.
+    if (declared?.kind === "external" && declared.name === "va_list")
+      return actual && identityOf(actual) === identityOf(declared) ? FIT.same : FIT.none;
     const least = file.rules.convertsImplicitly ? fitByConversion(actual, declared) : FIT.none;
     if (!parameter?.isRest || declared?.kind !== "external") return Math.max(least, fitOf(actual, declared));
     return Math.max(
@@ -214,7 +218,7 @@ function fitOf(actual: Maybe, declared: Maybe): number {
     return areArrays ? FIT.same - STEP * (FIT.same - fitOf(actual.args[0], declared.args[0])) : FIT.same;
   }
   if (actual.kind === "external") return declared.kind === "external" ? fitOfExternals(actual, declared) : FIT.none;
-  if (actual.kind === "function") return fitOfFunction(declared);
+  if (actual.kind === "function") return hasOtherArity(actual, declared) ? FIT.none : fitOfFunction(declared);
   if (actual.kind !== "instance") return isFinal(declared) ? FIT.none : FIT.possible;
   const line = ancestryOf(actual.type);
   const distance = line.findIndex((ancestor) => identityOf(ancestor) === identityOf(declared));
@@ -229,6 +233,22 @@ function fitOfBounds(actual: Value, parameter: Entity): number {
   return actual.kind === "generic"
     ? 0
     : Math.max(0, ...bounds.map((bound) => fitOf(actual, { ...bound, args: [] } as Value)));
+}
+
+/** A lambda that lists its parameters fits only a function type with as many. */
+function hasOtherArity({ overloads: [lambda] }: Callable, declared: Maybe): boolean {
+  if (
+    lambda?.name !== "" ||
+    !declared ||
+    lambda.file.entitiesAt(lambda.parameters).some(({ line }) => line === UNWRITTEN)
+  )
+    return false;
+  const count = lambda.parameters?.length ?? 0;
+  if (declared.kind === "function")
+    return lambda.file.rules.isTyped === true && count > 0 && declared.overloads[0]?.parameters?.length !== count;
+  if (declared.kind !== "external") return false;
+  if (declared.name === "Expression") return hasOtherArity({ kind: "function", overloads: [lambda] }, declared.args[0]);
+  return /^(?:Func|Action)$/.test(declared.name) && declared.args.length - Number(declared.name === "Func") !== count;
 }
 
 function fitOfFunction(declared: Value): number {

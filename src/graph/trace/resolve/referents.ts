@@ -92,9 +92,11 @@ function areOverloads(functions: Entity[]): boolean {
   return functions.length > 1 && rules?.overloads !== undefined && (rules.areOverloads?.(functions) ?? true);
 }
 
-/** The same method in two branches of an `#if`. */
+/** The same method in two branches of an `#if`, or a declaration and its body for one platform. */
 function areTwins(a: Entity, b: Entity): boolean {
-  return a.file === b.file && a.scope === b.scope && sameParameters(a, b) && sameParameters(b, a);
+  const isPair =
+    a.file === b.file ? a.scope === b.scope : a.isAbstract !== b.isAbstract && !isMember(a) && !isMember(b);
+  return isPair && sameParameters(a, b) && sameParameters(b, a);
 }
 
 /** What calling a variable calls, when it was only ever given one named function. */

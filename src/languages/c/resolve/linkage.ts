@@ -141,7 +141,7 @@ export function redeclarations(declared: Entity, from: SourceFile): Entity[] {
   if (declared.kind !== "function" || !declared.parameters) return [];
   const all = declared.file.program
     .once(namesakesOf, declared)
-    .filter((other) => other.isAbstract !== declared.isAbstract);
+    .filter((other) => other.isAbstract !== declared.isAbstract && isVariadic(other) === isVariadic(declared));
   const alike = all.filter((other) => isSameFunction(other, declared));
   // Two spellings of one type may not be known for the same.
   const sameCount = all.filter(({ parameters }) => parameters?.length === declared.parameters?.length);
@@ -149,4 +149,8 @@ export function redeclarations(declared: Entity, from: SourceFile): Entity[] {
   if (!declared.isAbstract) return same;
   const own = same.filter(({ file }) => file === from);
   return own.length > 0 ? own : nearestTo(from.path, same, ({ file }) => folderOf(file.path));
+}
+
+function isVariadic({ file, parameters }: Entity): boolean {
+  return file.entitiesAt(parameters).some(({ isRest }) => isRest);
 }

@@ -67,6 +67,9 @@ export const library: Library = {
     if (GIVES_LAMBDA_RESULT.has(name)) return { value: lambdaResult(args) };
     if (name === "lazy" || name === "runCatching")
       return { value: external(name === "lazy" ? "Lazy" : "Result", typeArgs[0] ?? lambdaResult(args)) };
+    const converted = /^(?:to|as)(?:Mutable)?(List|Set|Sequence|Iterable)$/.exec(name)?.[1];
+    if (converted && holder) return { value: external(converted, elementOf(args.file, holder)) };
+    if (name === "toMap" && holder?.kind === "external" && !MAP.test(holder.name)) return { value: external("Map") };
     if (name === "filterIsInstance") return { value: external("List", typeArgs[0]) };
     if (holder)
       return holder.kind === "external" && holder.name === "String" && STRING_TO_STRING.has(name)

@@ -4,6 +4,7 @@ import { isValue, type Rules } from "../../shared/resolve/rules.ts";
 import { PhpResolver } from "./imports.ts";
 
 export const php: Partial<Rules> = {
+  dispatchesWidely: true,
   imports: (around) => new PhpResolver(around),
   importsName: "definitions",
   fits(declaration, space, isMember) {

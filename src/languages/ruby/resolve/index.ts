@@ -44,6 +44,7 @@ export const ruby: Partial<Rules> = {
   assignmentDeclares: true,
   callsMethodsBare: true,
   separatesStatics: true,
+  dispatchesWidely: true,
   includesNest: true,
   constructorName: "initialize",
   callMethod: "call",

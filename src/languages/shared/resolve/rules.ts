@@ -94,6 +94,8 @@ interface TypeRules {
   convertsImplicitly?: boolean;
   /** An argument must have its parameter's label. */
   needsLabels?: boolean;
+  /** Code seldom names the class that it works on, so a call of a base method is a likely call of each override. */
+  dispatchesWidely?: boolean;
   /** A class and its instances have different methods. */
   separatesStatics?: boolean;
   /** Extensions and members written outside a type are overloads of its own. Library types may have them too. */
