@@ -8,6 +8,7 @@ const rebuilt = (name: string): string => `@repomix/tree-sitter-wasms/out/tree-s
 
 const WASM_FILES = {
   runtime: "web-tree-sitter/web-tree-sitter.wasm",
+  "ast-grep": "@ast-grep/wasm/wasm_bg.wasm",
   bash: maker("bash"),
   c: maker("c"),
   cpp: maker("cpp"),

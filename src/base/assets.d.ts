@@ -13,3 +13,8 @@ declare module "*.scm" {
   const text: string;
   export default text;
 }
+
+declare module "@ast-grep/wasm/wasm_bg.js" {
+  export * from "@ast-grep/wasm";
+  export function __wbg_set_wasm(exports: unknown): void;
+}

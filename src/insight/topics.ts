@@ -14,6 +14,7 @@ export const TOPICS = {
   lint: async () => (await import("./reports/lint.ts")).lint,
   todos: async () => (await import("./todos.ts")).todos,
   activity: async () => (await import("./activity.ts")).activity,
+  unused: async () => (await import("./unused/unused.ts")).unused,
   guidance: async () => (await import("./guidance.ts")).guidance,
 } satisfies Record<string, () => Promise<Topic>>;
 

@@ -51,19 +51,24 @@ let runtime: Promise<void> | undefined;
 /** Wasm cannot unload a grammar; ending the worker does. */
 const loadedGrammars = new Map<string, Promise<Loaded>>();
 
-async function instantiate(grammar: Grammar): Promise<Loaded> {
+function startRuntime(): Promise<void> {
   runtime ??= Parser.init({
     instantiateWasm(imports: Bun.WebAssembly.Imports, done: (...made: unknown[]) => void) {
       done(new WebAssembly.Instance(runtimeModule(), imports), runtimeModule());
     },
   });
+  return runtime;
+}
+
+async function instantiate(grammar: Grammar): Promise<Loaded> {
+  const started = startRuntime();
   const bytes = unpackAsset(grammar.wasm);
-  await runtime;
+  await started;
   const wasm = await WasmGrammar.load(bytes);
   return { wasm, parser: new Parser().setLanguage(wasm), queries: new Map() };
 }
 
-function load(grammar: Grammar): Promise<Loaded> {
+export function load(grammar: Grammar): Promise<Loaded> {
   return loadedGrammars.getOrInsertComputed(grammar.wasm, () => instantiate(grammar));
 }
 

@@ -18,6 +18,7 @@ const input = {
   ignore_case: z.boolean().default(false).describe("Any case"),
   word: z.boolean().default(false).describe("Whole words"),
   multiline: z.boolean().default(false).describe("Match across lines"),
+  syntax: z.string().optional().describe("A language; query is then an ast-grep pattern"),
   tests,
   hidden,
   ignored,
@@ -48,6 +49,8 @@ export const search = defineTool({
     if ([args.project, args.group, args.scope].filter(Boolean).length !== 1) {
       throw new LensError('Exactly one of project, group or scope: "all" is required.');
     }
+    if (args.syntax !== undefined && (args.fixed_strings || args.ignore_case || args.word))
+      throw new LensError("fixed_strings, ignore_case and word are for a regex, and do not go with syntax.");
     if (args.cursor !== undefined && args.format === "json")
       throw new LensError('The json format has no pages; `cursor` needs another, such as `format: "text"`.');
     return (await import("./search/formats.ts")).runSearch(call, args);

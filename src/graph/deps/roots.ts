@@ -11,11 +11,12 @@ import type { FileGraph } from "../files/file-graph.ts";
 import type { ModuleFile } from "../modules/layout.ts";
 import type { Modules } from "../modules/modules.ts";
 import type { Package } from "../packages/package.ts";
+import { isFrameworkHook } from "./hooks.ts";
 import type { DependencyRow } from "./row.ts";
 
 const ENTRY_NAME = /(?:^|\/)(?:index|main|__main__|app|application|server|cli|program|manage|[aw]sgi|worker)\.\w+$/i;
 /** Frameworks load these by where they are. */
-const LOADED_BY_PLACE =
+export const LOADED_BY_PLACE =
   /(?:^|\/)(?:pages|routes|migrations?|migrate|plugin)\/|(?:^|\/)app\/(?:.*\/)?(?:page|layout|route)\.\w+$/;
 const SCRIPT_FOLDER = /(?:^|\/)(?:scripts|bin)\/[^/]+\.(?:[cm]?[jt]s|py|rb|php|lua)$/;
 /** These are compiled, loaded or run without any import naming them. */
@@ -29,7 +30,7 @@ const isIndexed = ({ index }: Modules, path: string): boolean =>
   index.fileAt(path) !== undefined && !index.fileAt(path)?.skipped;
 
 /** The files that a manifest offers to importers or runs. */
-function declaredBy(modules: Modules, found: Package): (string | undefined)[] {
+export function declaredBy(modules: Modules, found: Package): (string | undefined)[] {
   const { layout, around } = modules;
   const { folder, file, ecosystem, name = "", mains = [], programs = [], exports, sourceRoots = [] } = found;
   if (ecosystem === "npm") {
@@ -104,6 +105,8 @@ export async function rootsOf(
   for (const file of candidates.filter((file) => !importedBySource.has(file))) {
     if (ENTRY_NAME.test(file.path)) entries.set(file, "named like one, and no source file imports it");
     else if (LOADED_BY_PLACE.test(file.path)) entries.set(file, "placed where a framework loads it");
+    else if (index.factsOf(file.path)?.definitions.some(isFrameworkHook))
+      entries.set(file, "holds what a framework finds by annotation or name");
     else if (SCRIPT_FOLDER.test(file.path) && !imported.has(file)) entries.set(file, "placed among scripts");
   }
   const unimported = candidates.filter((file) => !imported.has(file));

@@ -19,6 +19,8 @@ import type { Outcome, Request } from "./pool.ts";
 export async function perform(request: Request): Promise<Outcome> {
   assignLanguages(request.languages);
   const text = shownText(request.bytes);
+  if (request.shape)
+    return { packed: packJson(await (await import("../../syntax/shapes.ts")).matchShape(request.shape, text)) };
   try {
     return request.analysis ? { packed: await analyse(request, text) } : await digest(request, text);
   } catch (error) {

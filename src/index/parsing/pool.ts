@@ -3,6 +3,7 @@ import { startWorker } from "../../base/embedded.ts";
 import type { Limits } from "../../base/limits.ts";
 import { languageOf } from "../../languages/index.ts";
 import { runtimeModule } from "../../syntax/runtime-module.ts";
+import type { Shape } from "../../syntax/shapes.ts";
 
 export interface Request {
   path: string;
@@ -14,6 +15,8 @@ export interface Request {
   languages: Record<string, string>;
   /** Gives a file in no language the outline of its format. The result is not for the index. */
   withOutline?: boolean;
+  /** A pattern to match. The result is its packed `ShapeHits`. */
+  shape?: Shape;
   /** Also makes the analyses that graphs need, from the same tree. */
   withAnalyses?: boolean;
 }

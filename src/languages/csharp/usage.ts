@@ -181,7 +181,7 @@ function readCreation(node: Syntax, type: ExprId, b: Builder): ExprId {
   for (const part of node.child("initializer_expression")?.children ?? []) {
     const left = part.field("left");
     if (left?.type === "identifier") readTyped(part.field("right"), b.member(type, left), b);
-    else b.visit(part);
+    else b.invoke("call", b.member(type, unwritten("Add")), [b.visit(part)]);
   }
   return isInvocation(b.usage.exprs[created]) ? created : type;
 }

@@ -36,14 +36,20 @@ export async function runSearch(call: Call, args: SearchArguments): Promise<Sear
   };
   const copies = new WorktreeCopies(job, workspace);
   const excerpts = limit === Infinity ? undefined : { contextLines, lineLength: job.limits.line_chars };
+  const { syntax } = args;
+  const matches =
+    syntax === undefined
+      ? matchesIn(job, workspace, query)
+      : (await import("../../search/shape-search.ts")).shapesIn(job, workspace, query, syntax);
   const [hits] = await Promise.all([
-    collectHits(matchesIn(job, workspace, query), { limit, excerpts, copies }),
-    format !== "json" && !args.cursor && reportDotFiles(job, workspace, query),
+    collectHits(matches, { limit, excerpts, copies }),
+    format !== "json" && !args.cursor && !syntax && reportDotFiles(job, workspace, query),
   ]);
   copies.report();
 
   const isEmpty = hits.seen.length === 0;
-  if (isEmpty && format === "json") await reportDotFiles(job, workspace, query);
+  if (isEmpty && syntax) job.omit(`Only the visible files in ${syntax} were searched.`);
+  else if (isEmpty && format === "json") await reportDotFiles(job, workspace, query);
   await reportIgnored(job, workspace, sets, { glob: args.glob, isEmpty });
   const isHidden = sets.some(({ hidden }) => hidden);
   if (isEmpty || isHidden)

@@ -168,7 +168,10 @@ function fitsOf(parameters: Entity[], { file, ids }: Arguments): number[] {
     const [declared, actual] = [parameter && valueAt(parameter.file, parameter.type), valueAt(file, id)];
     // C's list of arguments is passed only as itself.
     if (declared?.kind === "external" && declared.name === "va_list")
-      return actual && identityOf(actual) === identityOf(declared) ? FIT.same : FIT.none;
+      return file.expr(id)?.[0] === "name" &&
+        (!actual || (actual.kind === "external" && /^(?:va_list)?$/.test(actual.name)))
+        ? FIT.same
+        : FIT.none;
     const least = file.rules.convertsImplicitly ? fitByConversion(actual, declared) : FIT.none;
     if (!parameter?.isRest || declared?.kind !== "external") return Math.max(least, fitOf(actual, declared));
     return Math.max(
