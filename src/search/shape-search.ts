@@ -22,7 +22,7 @@ import type { TextQuery } from "./text-search.ts";
 const EXAMPLE = "A pattern is one whole piece of code, with $A for a node and $$$A for several: log($MSG, $$$REST).";
 
 /** A template is read as another language, and so has no shapes of its own. */
-const searchable = LANGUAGES.filter(({ id, grammar, read }) => grammar && (!read || id === "javascript"));
+const searchable = LANGUAGES.filter(({ id, grammar, read }) => grammar && !read?.("", id).isTranslated);
 
 function languageNamed(given: string): string {
   const name = given.toLowerCase().replace(/^golang$/, "go");
@@ -38,6 +38,12 @@ function languageNamed(given: string): string {
 /** The words that every match must have, the longest first. */
 const wordsOf = (pattern: string): string[] =>
   [...new Set(pattern.replace(/\$+[A-Z_][A-Z\d_]*/g, " ").match(/\w+/g))].sort((a, b) => b.length - a.length);
+
+/** Names that are joined by dots stand together in a match too, which rules out most files that have each. */
+const chainsOf = (pattern: string): RegExp[] =>
+  (pattern.match(/(?<![$\w])\w+(?:(?:\.|::)[A-Za-z_]\w*)+/g) ?? []).map(
+    (chain) => new RegExp(chain.split(/\W+/).join(String.raw`\W+(?:(?://.*|#.*|/\*[^]*?\*/)\W*)?`)),
+  );
 
 function spotsAt(bytes: Buffer, lines: number[]): Spot[] {
   let [line, lineOffset] = [1, 0];
@@ -89,7 +95,10 @@ export async function* shapesIn(
   ]);
   if (rejection) throw new LensError(`The pattern does not parse as ${shape.language} (${rejection}). ${EXAMPLE}`);
 
-  const [matches, words]: [Match[], string[]] = [[], wordsOf(shape.pattern)];
+  const [matches, words]: [Match[], RegExp[]] = [
+    [],
+    [...wordsOf(shape.pattern).map((word) => new RegExp(`(?<!\\w)${word}(?!\\w)`)), ...chainsOf(shape.pattern)],
+  ];
   let left = files.length;
   await forEachConcurrent(
     job,
@@ -99,7 +108,8 @@ export async function* shapesIn(
       try {
         const raw = readRegularFile(file.absolute, job.limits.parse_bytes);
         const bytes = isBinary(raw) ? undefined : searchableText(raw);
-        const { lines = [] } = bytes && words.every((word) => bytes.includes(word)) ? await run(file.path, raw) : {};
+        const text = bytes?.toString("latin1");
+        const { lines = [] } = text && words.every((word) => word.test(text)) ? await run(file.path, raw) : {};
         if (bytes && lines.length > 0)
           matches.push({ file, bytes, spots: spotsAt(bytes, lines.slice(0, job.limits.file_hits)) });
       } catch (error) {

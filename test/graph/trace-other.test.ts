@@ -1,4 +1,4 @@
-// The languages that have no readers of their own.
+// C, C++, Ruby and PHP, and calls from one language into another.
 import { afterAll, test } from "bun:test";
 import { sketchChecker } from "./trace-support.ts";
 
@@ -12,7 +12,7 @@ int §grow(int n) { return n; }
 #else
 int grow(int n) { return n + 0; }
 #endif
-int run(void) { return ‹grow›(2); }
+int run(void) { return «grow»(2); }
 `));
 
 test("Ruby: a method that is mixed in, and a class that is reopened", async () => {
@@ -33,7 +33,7 @@ end
 class Base
 end
 === app.rb
-class ‹App› < Base
+class «App» < Base
 end
 `,
     { direction: "subtypes", relative_path: undefined, line: undefined },
@@ -62,7 +62,7 @@ class Pool { public: void drain_all(); void reset(); };
 #include "pool.h"
 void Pool::§drain_all() {}
 void Pool::reset() { «drain_all»(); }
-void run(Pool* pool) { pool->‹drain_all›(); }
+void run(Pool* pool) { pool->«drain_all»(); }
 `));
 
 test("Ruby", () =>
@@ -82,7 +82,7 @@ class Door
 end
 thing.¿close?(true)
 pool = Pool.new
-pool.‹close›(true)
+pool.«close»(true)
 `));
 
 test("PHP", () =>
@@ -98,7 +98,7 @@ Pool::«open»();
 $door->¿open?();
 `));
 
-test("Java does not claim to know which Kotlin overload it calls", () =>
+test("Java tells Kotlin's overloads apart", () =>
   check(`
 === Out.kt
 package shop
@@ -108,7 +108,8 @@ class Out {
 }
 === Use.java
 package shop;
-class Use { void run(Out out) { out.¿put?("text"); } }
+class Use { void run(Out out) { out.put("text");
+  out.«put»(1); } }
 `));
 
 test("Kotlin", () =>

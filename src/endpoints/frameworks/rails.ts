@@ -69,10 +69,10 @@ export const rails: Framework = {
   read(call, source) {
     const { name, args, receiver } = call;
     if (receiver !== undefined || args.length === 0) return [];
-    const path = args[0]?.label?.includes("/") ? args[0].label : args[0]?.value;
+    const path = args[0]?.label ?? args[0]?.value;
     if (/^resources?$/.test(name))
       return resourceRoutes(routing, source, call, nameOf(args[1]?.value) ?? `${path}_controller`);
-    const target = argument(call, /^to$/, 2) ?? (name === "root" ? path : undefined);
+    const target = argument(call, /^to$/, 2) ?? (name === "root" || args[0]?.label ? args[0]?.value : undefined);
     const handler =
       typeof target === "string"
         ? nameOf(args[1]?.value)

@@ -20,7 +20,7 @@ export const LOADED_BY_PLACE =
   /(?:^|\/)(?:pages|routes|migrations?|migrate|plugin)\/|(?:^|\/)app\/(?:.*\/)?(?:page|layout|route)\.\w+$/;
 const SCRIPT_FOLDER = /(?:^|\/)(?:scripts|bin)\/[^/]+\.(?:[cm]?[jt]s|py|rb|php|lua)$/;
 /** These are compiled, loaded or run without any import naming them. */
-const IMPLICIT_KIND = /\.(?:d\.[cm]?ts|c|cc|cpp|cxx|tf|tfvars|pyi|exs|(?:ba|z)?sh)$/;
+const IMPLICIT_KIND = /\.(?:d\.[cm]?ts|c|cc|cpp|cxx|tf|tfvars|a?xaml|razor|cshtml|html|ipynb|pyi|exs|(?:ba|z)?sh)$/;
 const IMPLICIT_NAME =
   /^(?:[^.]+|__init__\.py|doc\.go|(?:package|module)-info\.java|(?:AssemblyInfo|GlobalUsings)\.cs|Package\.swift|build\.zig)$/;
 
