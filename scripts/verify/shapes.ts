@@ -64,7 +64,8 @@ async function ours(syntax: string, query: string): Promise<Set<string>> {
         root,
       ]),
     );
-    for (const [project, file, count] of page.rows) hits.add(`${project}/${file} ${count}`);
+    // ast-grep knows a language only by its extensions, and so not a Rakefile.
+    for (const [project, file, count] of page.rows) if (/\.\w+$/.test(file)) hits.add(`${project}/${file} ${count}`);
     cursor = page.next_cursor;
   }
   return hits;

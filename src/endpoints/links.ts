@@ -21,7 +21,7 @@ const wordsOf = (text: string): string[] =>
 
 function isNamedBy(via: string, { servers: [server] }: Endpoint): boolean {
   const [hints, words] = [wordsOf(via), wordsOf(server?.service ?? "")];
-  return hints.some((hint) => words.includes(hint));
+  return via === server?.service || hints.some((hint) => words.includes(hint));
 }
 
 interface Match {

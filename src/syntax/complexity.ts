@@ -34,7 +34,7 @@ export async function measureComplexity(
 function measureTree(parsed: Parsed, text: string): FunctionComplexity[] {
   const query = parsed.grammar.branches;
   if (query === undefined) return [];
-  const lines = new Lines(text);
+  const lines = new Lines(parsed.text);
   const captures = parsed.matches(query).flatMap((match) => match.captures);
   const functions: FunctionComplexity[] = [];
   const ownerOfLine: FunctionComplexity[] = [];
@@ -46,7 +46,7 @@ function measureTree(parsed: Parsed, text: string): FunctionComplexity[] {
 
   // Outer definitions come first, so an inner one takes its lines from them.
   for (const { kind, name, line, end } of factsOfTree(parsed, text).definitions) {
-    if (kind !== "function" && kind !== "method") continue;
+    if ((kind !== "function" && kind !== "method") || name === parsed.component) continue;
     const measured = add(name, line, end);
     for (let at = line; at <= end; at++) ownerOfLine[at] = measured;
   }

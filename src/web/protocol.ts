@@ -38,3 +38,9 @@ export type Link = [from: string, to: string];
 export interface ProjectLinks {
   links: Link[];
 }
+
+/** What a name means where it stands. With no definitions, it is from outside the workspace or could not be told. */
+export interface Meant {
+  definitions: { project: string; file: string; line: number; name: string; signature: string }[];
+  isOutside: boolean;
+}

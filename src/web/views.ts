@@ -10,7 +10,7 @@ import { updatedView } from "../index/open-index.ts";
 import { languageOf } from "../languages/index.ts";
 import { defineTool, type Tool } from "../tools/framework/define.ts";
 import { project, relativePath } from "../tools/framework/parameters.ts";
-import type { FileListing, FileRow, FileText, Link, ProjectLinks, Session } from "./protocol.ts";
+import type { FileListing, FileRow, FileText, Link, Meant, ProjectLinks, Session } from "./protocol.ts";
 
 /** Browsers cannot lay out a box much taller than this many lines. */
 const MAX_LINES = 500_000;
@@ -92,6 +92,37 @@ const linksView = defineTool({
   },
 });
 
+const meantView = defineTool({
+  name: "explorer/meant",
+  toolset: "code",
+  description: "The definitions that a name means on one line.",
+  input: {
+    project,
+    relative_path: relativePath,
+    line: z.int().min(1).describe("Its line"),
+    name: z.string().describe("As written"),
+  },
+  reference: "`{definitions, isOutside}`",
+  async run({ workspace, job }, { relative_path, line, name, ...args }): Promise<Meant> {
+    const { meantAt } = await import("../graph/trace/meant.ts");
+    const home = await workspace.registry.resolve(job, args.project);
+    const { found, isOutside } = await meantAt(job, workspace, {
+      project: home,
+      path: workspace.gate.admit(home, relative_path).relative,
+      line,
+      name,
+    });
+    const definitions = found.map(({ project, path, definition: { line, name, signature } }) => ({
+      project: project.label,
+      file: path,
+      line,
+      name,
+      signature,
+    }));
+    return { definitions, isOutside };
+  },
+});
+
 const reindexView = defineTool({
   name: "explorer/reindex",
   toolset: "workspace",
@@ -106,5 +137,12 @@ const reindexView = defineTool({
 });
 
 export function explorerViews(offered: readonly Tool[], capture: URL | undefined): Tool[] {
-  return [sessionView(offered, capture), treeView, fileView, linksView, reindexView];
+  return [
+    sessionView(offered, capture),
+    treeView,
+    fileView,
+    linksView,
+    reindexView,
+    ...(offered.some(({ name }) => name === "trace") ? [meantView] : []),
+  ];
 }

@@ -24,7 +24,9 @@ const PARAMETER_CONTROLS: Record<string, string> = {
   group: "the In menu",
   path_prefix: "the Folder field",
   relative_path: "a folder or file",
-  "fixed_strings true": "a backslash before each symbol",
+  "fixed_strings true": "the Literal box",
+  "hidden true": "the Dot-files box",
+  "ignored true": "the Ignored box",
 };
 
 /** Advice in terms of the explorer's controls. */

@@ -1,5 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { impact } from "../../src/tools/impact.ts";
+import { insight } from "../../src/tools/insight.ts";
+import { query } from "../../src/tools/query.ts";
 import { trace } from "../../src/tools/trace.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { openSystem } from "./support.ts";
@@ -113,4 +115,28 @@ test("trace and impact cross the links, also from a field of a message", async (
 test("an edit to either end shows in the next call", async () => {
   writeFiles(`${system.root}/web`, { "late.js": 'fetch("http://orders/orders/9");\n' });
   expect(await endsOf({ query: "GET /orders/7", project: "orders" })).toContain("client web/late.js:1 exact");
+});
+
+test("query answers a question about a path from its two ends", async () => {
+  const { route, rows } = await system.run(query, { query: "who calls GET /orders/7?", project: "orders" });
+  expect([
+    route,
+    rows.slice(0, 1).map(([, file, , , symbol]) => `${file} ${symbol}`),
+    rows.some(([, file]) => file === "ui.js"),
+  ]).toEqual(["graph", ["app.py show"], true]);
+});
+
+test("the overview of a system says who calls whom", async () => {
+  await using own = openSystem({
+    shop: `
+=== cart/Dockerfile
+=== cart/a.js
+app.get("/items", (req, res) => fetch("http://tax/rate"));
+=== tax/Dockerfile
+=== tax/a.js
+app.get("/rate", (req, res) => {});
+`,
+  });
+  const { sections } = await own.run(insight, { project: "shop" });
+  expect(sections.find(({ name }) => name === "services").rows).toEqual([["cart", "tax"]]);
 });

@@ -99,7 +99,6 @@ describe.each(["cold", "warm", "newly opened, indexed"])("on a %s workspace", (s
   });
 
   test.each([
-    ["WireMessage", "api_pb.py (generated)"],
     ["beyond_limit", "huge.py (too large)"],
     ["HalfTyped", "broken.py (only partly parsed)"],
     ["hidden_by_name", '"reveal"'],

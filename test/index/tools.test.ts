@@ -39,9 +39,9 @@ const root = makeWorkspace({
     "src/aside.py": "def _aside(): pass\n",
     "src/checkout.py": "from .cart import Cart\ndef checkout(): return Cart()\n",
     "tests/test_cart.py": "def test_cart(): Cart()\n",
-    "data.json": "{}\n",
+    "data.csv": "{}\n",
     "logo.png": "\0PNG",
-    "src/wire.py": "# @generated\nclass Wire: pass\n",
+    "src/wire.py": "a=f(b);".repeat(400),
     "src/packed.js": `${"function a(b){return(b)};".repeat(200)}\n`,
     "src/half.py": "def whole(): pass\nclass (((\n",
     ".tools/hidden.py": "def unlisted(): pass\n",
@@ -85,7 +85,7 @@ describe("outline", () => {
   test.each([
     ["src/packed.js", 0, "minified"],
     ["src/half.py", 1, "only partly parsed"],
-    ["data.json", 0, "no language"],
+    ["data.csv", 0, "no language"],
     ["src/wire.py", 1, undefined],
     [".tools/hidden.py", 1, undefined],
   ])("of %s", async (path, total, remark) => {
@@ -147,16 +147,16 @@ test("status shows progress, what changed, and what was skipped and why", async 
     (await workspace.data(status, args)).sections.find((each) => each.name === name).rows;
   expect(await section("skipped", { project: "app" })).toEqual([
     ["app", "src/packed.js", "minified"],
-    ["app", "src/wire.py", "generated"],
+    ["app", "src/wire.py", "minified"],
     ["app", "src/half.py", "partly parsed"],
     ["app", "logo.png", "binary"],
   ]);
   // Earlier calls may have asked for a build, which would race with the edits below.
   await until(async () => (await section("projects")).every(([, state]) => state !== "indexing"));
-  writeFiles(root, { "app/src/new.py": "", "app/data.json": "[]\n" });
+  writeFiles(root, { "app/src/new.py": "", "app/data.csv": "[]\n" });
   rmSync(join(root, "app/src/aside.py"));
   expect(await section("changed")).toEqual([
-    ["app", "data.json", "modified"],
+    ["app", "data.csv", "modified"],
     ["app", "src/new.py", "new"],
     ["app", "src/aside.py", "deleted"],
   ]);

@@ -1,11 +1,15 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { languageOf } from "../../src/languages/index.ts";
 import { factsOf, fixtures } from "./outline.ts";
 
 const places = ({ definitions }) => definitions.map(({ name, line, end }) => `${name} ${line}-${end}`);
 
 describe("an unfinished call costs no other definition", () => {
-  for (const { title, path, source } of fixtures.filter(({ title }) => !["markdown", "sql"].includes(title))) {
+  // Those without a grammar have no errors, and in markup a call is only text.
+  const isParsed = ({ title, path, source }) =>
+    languageOf(path, source).grammar && !/^(?:angular|astro|jupyter|razor|xaml)$/.test(title);
+  for (const { title, path, source } of fixtures.filter(isParsed)) {
     test(title, async () => {
       const { definitions } = await factsOf(path, source);
       const { start } = definitions.filter(({ parent }) => parent < 0).at(-2) ?? definitions[1];

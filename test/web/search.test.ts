@@ -19,7 +19,7 @@ inBrowser(
       const page = await suite.open("#cart/docs/?q=&mode=regex");
       await byRole(page, "searchbox", "Query").fill("(?i)TIER \\d+");
       await page.keyboard.press("Enter");
-      await expectTexts(summaryOf(page), ["50 shown of more than 50 matched"]);
+      await expectTexts(summaryOf(page), ["50 shown of 150 matched"]);
       await expectTexts(page.locator(".snippet mark").first(), ["tier 0"]);
       expect(await page.locator(".cost").first().textContent()).toMatch(/^\d+ tokens$/);
       await byRole(page, "button", "Raise the limit to 150").click();
@@ -34,7 +34,7 @@ inBrowser(
 
     test("the scope is the workspace, a group, a project or a folder", async () => {
       const page = await suite.open("#?q=checkout|tier+7+&mode=regex");
-      await expectTexts(filesOf(page), ["guide.md", "cart.ts", "main.go"]);
+      await expectTexts(filesOf(page), ["cart.ts", "main.go", "guide.md"]);
       await page.getByLabel("Scope").selectOption("group tools");
       await expectTexts(filesOf(page), ["main.go"]);
       await page.getByLabel("Scope").selectOption("project shop/cart");

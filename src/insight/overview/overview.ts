@@ -1,5 +1,6 @@
 // The `overview` topic: what a project is, how it is laid out, and how to build and test it, within a fixed token
 // budget. `overview` is the entry point, and the other modules in this folder each supply one part.
+
 import { foldersUpFrom } from "../../base/folders.ts";
 import { folderOf } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
@@ -16,13 +17,21 @@ import { commandsOf } from "./commands.ts";
 import { entryPointsOf } from "./entry-points.ts";
 import { modulesOf } from "./modules.ts";
 import { isNamesake, purposeOf, shortened } from "./purpose.ts";
+import { servicesOf } from "./services.ts";
 
 /**
  * The token budget for the data as JSON, which costs more than the text. It stays under 800 even if the estimate is
  * low.
  */
 const BUDGET_TOKENS = 660;
-const MAX_ROWS: Record<string, number> = { languages: 4, "entry points": 5, modules: 8, guides: 3, notes: 8 };
+const MAX_ROWS: Record<string, number> = {
+  languages: 4,
+  "entry points": 5,
+  modules: 8,
+  services: 6,
+  guides: 3,
+  notes: 8,
+};
 const RECENT_COMMITS = 3;
 const ABOUT_LENGTH = 70;
 /** A language with less of the code than this does not decide how the project is built. */
@@ -48,6 +57,7 @@ export async function overview(subject: Subject): Promise<Section[]> {
   });
   const frameworks = [...frameworksOf(subject, packages), ...(await testFrameworksOf(subject, code)).keys()];
   const commits = (await subject.commits(RECENT_COMMITS)).map(commitRow);
+  const services = await servicesOf(subject);
   const headings = notes.filter(({ kind }) => kind !== "annotation").map(({ kind, name }) => [kind, name]);
   return withinBudget(subject, [
     { name: "purpose", fields: ["text", "source"], rows: purposeOf(subject, packages) },
@@ -56,6 +66,7 @@ export async function overview(subject: Subject): Promise<Section[]> {
     { name: "entry points", fields: ["file", "kind"], rows: await entryPointsOf(subject, source, packages) },
     { name: "commands", fields: ["task", "command", "source"], rows: commandsOf(subject, main, builders) },
     { name: "modules", fields: ["path", "files", "about"], rows: modules },
+    ...(services.length > 0 ? [{ name: "services", fields: ["service", "calls"], rows: services }] : []),
     {
       name: "recent commits",
       fields: ["date", "subject"],

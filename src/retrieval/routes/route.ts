@@ -1,4 +1,5 @@
 import { type Found, foundOf, type Passage } from "../passage.ts";
+import { endpointPassages } from "./endpoint.ts";
 import { exactPassages, isDefined, isMessage } from "./exact.ts";
 import { rankedPassages } from "./ranked.ts";
 import { guessedRelation, type Relation, relationIn } from "./relations.ts";
@@ -16,6 +17,8 @@ export interface Routed extends Found {
 export async function follow(search: Search, mode: Mode): Promise<Routed> {
   const frames = mode === "auto" || mode === "exact" ? await stackPassages(search) : [];
   if (frames.length > 0) return { route: "stack", ...foundOf(frames) };
+  const ends = mode === "auto" || mode === "graph" ? await endpointPassages(search) : [];
+  if (ends.length > 0) return { route: "graph", ...foundOf(ends) };
   const shape = shapeOf(search.query);
   const text = shape.kind === "relation" ? search.query.trim() : shape.text;
   if (mode === "exact") return exact(search, text);

@@ -19,13 +19,23 @@ export interface SearchRoute extends Scope {
   view: "search";
   query: string;
   mode: SearchMode;
+  switches?: Switch[];
+  /** For references: the project and file of the definition that was picked. */
+  definition?: { project: string; relative_path: string };
 }
+
+/** The parameters of a regex search that can be turned on. */
+export const SWITCHES = ["fixed_strings", "hidden", "ignored"] as const;
+export type Switch = (typeof SWITCHES)[number];
 
 export type Route =
   | { view: "home" }
   | { view: "index"; project?: ProjectEntry }
   | { view: "folder"; project: ProjectEntry; folder: string }
-  | { view: "file"; project: ProjectEntry; path: string; lines?: LineRange }
+  | { view: "file"; project: ProjectEntry; path: string; lines?: LineRange; heading?: string }
+  | { view: "services"; from?: string; to?: string; endpoint?: string }
+  | { view: "changes"; project: ProjectEntry; range?: string }
+  | { view: "notes"; project: ProjectEntry; kind?: string; name?: string }
   | SearchRoute;
 
 /** An address that names no project, or several. */
@@ -54,6 +64,11 @@ function placeOf(project: ProjectEntry | undefined, folder?: string): string {
   return project ? encodePath(folder ? `${project.label}/${folder}/` : project.label) : "";
 }
 
+function queryOf(parameters: Record<string, string | undefined>): string {
+  const given = Object.entries(parameters).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
+}
+
 export function hrefOf(route: Route): string {
   switch (route.view) {
     case "home":
@@ -63,10 +78,17 @@ export function hrefOf(route: Route): string {
     case "folder":
       return `#${placeOf(route.project, route.folder)}`;
     case "file":
-      return `#${encodePath(`${route.project.label}/${route.path}`)}${route.lines ? `:${rangeText(route.lines)}` : ""}`;
+      return `#${encodePath(`${route.project.label}/${route.path}`)}${route.lines ? `:${rangeText(route.lines)}` : ""}${queryOf({ heading: route.heading })}`;
+    case "services":
+      return `#${queryOf({ view: "services", from: route.from, to: route.to, endpoint: route.endpoint })}`;
+    case "changes":
+      return `#${placeOf(route.project)}${queryOf({ view: "changes", range: route.range })}`;
+    case "notes":
+      return `#${placeOf(route.project)}${queryOf({ view: "notes", kind: route.kind, name: route.name })}`;
     case "search": {
-      const { query, mode, group, project, folder } = route;
-      return `#${placeOf(project, folder)}?${new URLSearchParams({ q: query, mode, ...(group && { group }) })}`;
+      const { query, mode, group, project, folder, switches = [], definition } = route;
+      const on = switches.join() || undefined;
+      return `#${placeOf(project, folder)}${queryOf({ q: query, mode, group, on, in: definition?.project, file: definition?.relative_path })}`;
     }
   }
 }
@@ -109,16 +131,30 @@ export function parseRoute(hash: string, projects: readonly ProjectEntry[]): Rou
   const { project, rest = "" } = owners[0] ?? {};
   const parameters = new URLSearchParams(query);
   const folder = rest.replace(/\/$/, "");
-  if (parameters.get("view") === "index") return { view: "index", project };
+  const given = (name: string): string | undefined => parameters.get(name) ?? undefined;
+  const view = given("view");
+  if (view === "index") return { view, project };
+  if (view === "services") return { view, from: given("from"), to: given("to"), endpoint: given("endpoint") };
+  if (view === "changes" && project) return { view, project, range: given("range") };
+  if (view === "notes" && project) return { view, project, kind: given("kind"), name: given("name") };
   if (parameters.has("q")) {
     const mode = SEARCH_MODES.find((known) => known === parameters.get("mode")) ?? "ranked";
     const scope = project ? { project, folder } : { group: parameters.get("group") ?? undefined };
-    return { view: "search", query: parameters.get("q") ?? "", mode, ...scope };
+    const [home, relative_path] = [given("in"), given("file")];
+    const definition = home && relative_path ? { project: home, relative_path } : undefined;
+    const switches = SWITCHES.filter((name) => given("on")?.split(",").includes(name));
+    return { view: "search", query: given("q") ?? "", mode, ...scope, switches, definition };
   }
   if (!project) return { view: "home" };
   if (rest === "" || rest.endsWith("/")) return { view: "folder", project, folder };
   const [first = 1, last = 1] = [start, end].map((line) => Math.max(1, Number(line))).sort((a, b) => a - b);
-  return { view: "file", project, path: rest, lines: start ? { start: first, end: last } : undefined };
+  return {
+    view: "file",
+    project,
+    path: rest,
+    lines: start ? { start: first, end: last } : undefined,
+    heading: given("heading"),
+  };
 }
 
 /** Keys hold slashes, so the longest key that starts a place owns it; failing that, the projects of that name. */

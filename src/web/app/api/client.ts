@@ -22,6 +22,7 @@ export interface Rows<Row> {
 export const PAGE_ROWS = 500;
 
 export class Unauthorized extends Error {}
+export class Unreachable extends Error {}
 
 export async function call<Data>(tool: string, args: object, signal?: AbortSignal): Promise<Reply<Data>> {
   const response = await fetch(`/api/${tool}`, {
@@ -34,7 +35,7 @@ export async function call<Data>(tool: string, args: object, signal?: AbortSigna
     body: JSON.stringify(args),
     signal,
   }).catch((cause) => {
-    throw new Error("The server does not answer. Start it with project-lens serve, then try again.", { cause });
+    throw new Unreachable("The server does not answer. Start it with project-lens serve, then try again.", { cause });
   });
   const body = await response.json();
   if (response.status === 401) throw new Unauthorized("This browser's token is not the server's. Reload to enter it.");

@@ -1,5 +1,6 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
+import { Unreachable } from "./client.ts";
 
 /** Rises whenever the disk may have changed behind the page, which makes every view ask again. */
 export const Revision = createContext(0);
@@ -14,7 +15,8 @@ export interface Loaded<Data> {
 type Load<Data> = (signal: AbortSignal, show: (early: Data) => void) => Promise<Data>;
 
 /**
- * Loads what `key` names. What is on the page stays while the same key is loaded again, and never shows under another.
+ * Loads what `key` names. What is on the page stays while the same key is loaded again, also if the server is
+ * down, and never shows under another.
  * `key` must hold everything that `load` depends on.
  */
 export function useLoad<Data>(key: readonly unknown[], load: Load<Data>): Loaded<Data> {
@@ -26,7 +28,12 @@ export function useLoad<Data>(key: readonly unknown[], load: Load<Data>): Loaded
   useEffect(() => {
     const loading = new AbortController();
     const settle = (outcome: { data?: Data; error?: unknown }): void => {
-      if (!loading.signal.aborted) setState({ id, ...outcome });
+      if (!loading.signal.aborted)
+        setState((before) => ({
+          id,
+          data: outcome.error instanceof Unreachable && before?.id === id ? before.data : undefined,
+          ...outcome,
+        }));
     };
     load(loading.signal, (data) => settle({ data })).then(
       (data) => settle({ data }),

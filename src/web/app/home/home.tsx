@@ -1,24 +1,25 @@
-import { FolderSearch, ListFilter, Search, Waypoints } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { FolderSearch, ListFilter, Network, Search, Waypoints } from "lucide-preact";
+import { useRef } from "preact/hooks";
 import type { ProjectEntry } from "../../protocol.ts";
 import { ago, amount, printable } from "../format.ts";
 import { RecentFiles } from "../project/recent.tsx";
-import { folderHref, navigate } from "../route.ts";
+import { folderHref, hrefOf, navigate } from "../route.ts";
 import { useSearchHref } from "../search/modes.ts";
 import { useExplorer } from "../session.ts";
 import { SectionTitle } from "../ui/controls.tsx";
 import { Empty, Failure, Omissions } from "../ui/states.tsx";
+import { useEntryState } from "../ui/use-entry-state.ts";
 import { useScrollMemory } from "../ui/use-scroll-memory.ts";
 import { Dependencies } from "./dependencies.tsx";
 import { BranchState, type Facts, Stack, useFacts } from "./project-facts.tsx";
 
 function matches(filter: string, project: ProjectEntry, facts: Facts | undefined): boolean {
-  const words = [project.key, facts?.branch, facts?.is_clean === false && "dirty", ...(facts?.stack ?? [])];
+  const words = [project.key, facts?.branch, ...(facts?.stack ?? [])];
   const text = words.filter(Boolean).join(" ").toLowerCase();
   return filter
     .toLowerCase()
     .split(/\s+/)
-    .every((word) => text.includes(word));
+    .every((word) => (word === "dirty" ? facts?.is_clean === false : text.includes(word)));
 }
 
 export function Home() {
@@ -26,7 +27,7 @@ export function Home() {
   const { projects } = explorer;
   const page = useRef<HTMLDivElement>(null);
   useScrollMemory(page);
-  const [filter, setFilter] = useState("");
+  const [filter, setFilter] = useEntryState("filter", "");
   const { data, error, retry } = useFacts(projects);
   const shown = projects.filter((project) => matches(filter, project, data?.byKey.get(project.key)));
   const dirty = [...(data?.byKey.values() ?? [])].filter(({ is_clean }) => is_clean === false).length;
@@ -48,6 +49,11 @@ export function Home() {
           <button type="button" class="button" onClick={() => page.current?.lastElementChild?.scrollIntoView()}>
             <Waypoints /> Dependencies
           </button>
+        )}
+        {explorer.offers("endpoints") && (
+          <a class="button" href={hrefOf({ view: "services" })}>
+            <Network /> Services
+          </a>
         )}
         <form class="filter" onSubmit={openFirst}>
           <ListFilter />

@@ -20,6 +20,19 @@ function projectsOf(report: Report): ProjectRow[] {
   return recordsOf(sectionOf(report, "projects"));
 }
 
+/** The tool's two lists each hold a second kind of file, which `isApart` picks. */
+function filesOf(report: Report, name: "changed" | "skipped", isApart = false): Table {
+  const { fields, rows } = sectionOf(report, name);
+  return { fields, rows: rows.filter(([, , why]) => (why === "new" || why === "partly parsed") === isApart) };
+}
+
+function withCounts(report: Report, row: ProjectRow): ProjectRow {
+  const isWhole = sectionOf(report, "changed").rows.filter(([label]) => label === row.project).length === row.changed;
+  return isWhole
+    ? { ...row, changed: filesOf(report, "changed").rows.filter(([label]) => label === row.project).length }
+    : row;
+}
+
 export function IndexPage({ project }: { project: ProjectEntry | undefined }) {
   const { announce } = useExplorer();
   const selector = { project: project?.key };
@@ -61,14 +74,24 @@ export function IndexPage({ project }: { project: ProjectEntry | undefined }) {
       <WhenLoaded loaded={status} what="the index's state">
         {(report) => (
           <>
-            <ProjectTable rows={projectsOf(report)} />
+            <ProjectTable rows={projectsOf(report).map((row) => withCounts(report, row))} />
             <Omissions of={report} />
             <FileTable
               title="Changed"
               none="Nothing changed since it was indexed."
-              table={sectionOf(report, "changed")}
+              table={filesOf(report, "changed")}
             />
-            <FileTable title="Skipped" none="Nothing was skipped." table={sectionOf(report, "skipped")} />
+            <FileTable
+              title="Not indexed yet"
+              none="Every file was indexed before."
+              table={filesOf(report, "changed", true)}
+            />
+            <FileTable title="Skipped" none="Nothing was skipped." table={filesOf(report, "skipped")} />
+            <FileTable
+              title="Partly parsed"
+              none="No file has a syntax error."
+              table={filesOf(report, "skipped", true)}
+            />
             <PlainTable title="Engines" table={sectionOf(report, "engines")} />
           </>
         )}

@@ -1,9 +1,9 @@
-import type { ComponentChildren } from "preact";
 import type { Table } from "../api/client.ts";
 import { grouped, printable } from "../format.ts";
 import { fileHref, hrefOf } from "../route.ts";
 import { useExplorer } from "../session.ts";
 import { SectionTitle } from "../ui/controls.tsx";
+import { Grid } from "../ui/grid.tsx";
 
 export interface ProjectRow {
   project: string;
@@ -19,24 +19,6 @@ export interface ProjectRow {
 
 const COUNTS = { changed: "Changed", skipped: "Skipped", secret_files: "Secret", definitions: "Definitions" } as const;
 const TONES: Record<string, string> = { current: "good", behind: "warning", indexing: "busy" };
-
-function Grid({ title, head, children }: { title: string; head: string[]; children: ComponentChildren }) {
-  const scrollable = { tabIndex: 0 };
-  return (
-    <section class="card grid" aria-label={title} {...scrollable}>
-      <table>
-        <thead>
-          <tr>
-            {head.map((name) => (
-              <th key={name}>{name}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>{children}</tbody>
-      </table>
-    </section>
-  );
-}
 
 export function ProjectTable({ rows }: { rows: ProjectRow[] }) {
   const { projectCalled } = useExplorer();

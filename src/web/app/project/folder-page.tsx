@@ -1,12 +1,13 @@
-import { Copy, FolderOpen, Search } from "lucide-preact";
+import { Copy, FileDiff, FolderOpen, NotebookText, Search } from "lucide-preact";
 import type { FileText, ProjectEntry } from "../../protocol.ts";
 import { call } from "../api/client.ts";
 import { type Loaded, useLoad } from "../api/use-load.ts";
 import { amount, compact, grouped, printable } from "../format.ts";
 import { BranchState, Stack } from "../home/project-facts.tsx";
 import { Markdown } from "../reader/markdown.tsx";
-import { fileHref } from "../route.ts";
+import { fileHref, hrefOf } from "../route.ts";
 import { useSearchHref } from "../search/modes.ts";
+import { useExplorer } from "../session.ts";
 import { CopyButton, SectionTitle } from "../ui/controls.tsx";
 import { Empty, Omissions, WhenLoaded } from "../ui/states.tsx";
 import { LanguageBar } from "./language-bar.tsx";
@@ -22,6 +23,7 @@ interface Props {
 
 export function FolderPage({ project, folder, files }: Props) {
   const searchHref = useSearchHref();
+  const { offers } = useExplorer();
   return (
     <div class="page wide">
       <div class="page-head">
@@ -29,6 +31,16 @@ export function FolderPage({ project, folder, files }: Props) {
         {folder === "" && <ProjectState project={project} />}
         <span class="spacer" />
         <CopyButton icon={Copy} what="path" text={() => (folder ? `${project.path}/${folder}` : project.path)} />
+        {folder === "" && offers("git") && (
+          <a class="button" href={hrefOf({ view: "changes", project })}>
+            <FileDiff /> Changes
+          </a>
+        )}
+        {folder === "" && offers("notes") && (
+          <a class="button" href={hrefOf({ view: "notes", project })}>
+            <NotebookText /> Notes
+          </a>
+        )}
         <a class="button" href={searchHref({ project, folder })}>
           <Search /> Search here
         </a>

@@ -2,6 +2,7 @@ import type { ProjectEntry } from "../../protocol.ts";
 import { call } from "../api/client.ts";
 import { printable } from "../format.ts";
 import { fileHref, type LineRange, permalink, rangeText } from "../route.ts";
+import { selectedText } from "./selection.ts";
 import type { Position } from "./use-position.ts";
 
 interface Excerpt extends LineRange {
@@ -24,18 +25,8 @@ export function excerptOf(lines: readonly string[], { picked, symbol, reading }:
   };
   // Jumping to a symbol picks its first line, which stands for all of it.
   const isOnSymbol = !picked || (picked.start === picked.end && picked.start === symbol?.line);
-  if (symbol && isOnSymbol) return selectedText() ?? { ...whole(symbol.line, symbol.end), symbol: symbol.name };
-  return selectedText() ?? whole(picked?.start ?? reading, picked?.end ?? reading);
-}
-
-function selectedText(): Excerpt | undefined {
-  const selection = getSelection();
-  if (!selection || selection.isCollapsed) return undefined;
-  const { startContainer } = selection.getRangeAt(0);
-  const element = startContainer instanceof Element ? startContainer : startContainer.parentElement;
-  const start = Number(element?.closest<HTMLElement>(".file [data-line]")?.dataset.line);
-  const text = selection.toString().trimEnd();
-  return start && text ? { start, end: start + text.split("\n").length - 1, text } : undefined;
+  if (symbol && isOnSymbol) return selectedText(lines) ?? { ...whole(symbol.line, symbol.end), symbol: symbol.name };
+  return selectedText(lines) ?? whole(picked?.start ?? reading, picked?.end ?? reading);
 }
 
 export function placeOf(clipping: Clipping): string {

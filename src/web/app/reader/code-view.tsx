@@ -1,4 +1,6 @@
 // The whole file is in the page, so the browser's own find and selection work. Blocks are dressed as they come near.
+
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { printable } from "../format.ts";
 import { LineText, MAX_LINE_LENGTH } from "../highlight/line-text.tsx";
@@ -10,6 +12,7 @@ import { useScrollMemory } from "../ui/use-scroll-memory.ts";
 import { useSize } from "../ui/use-size.ts";
 import { useThrottled } from "../ui/use-throttled.ts";
 import { holds, LINE_HEIGHT, linesInView } from "./line-geometry.ts";
+import { pointAt } from "./selection.ts";
 import { useLinePicking } from "./use-line-picking.ts";
 import type { Position } from "./use-position.ts";
 
@@ -18,14 +21,16 @@ const BLOCK_LINES = 50;
 const READING_OFFSET = 3;
 /** Redrawing the outline on every frame of a scroll costs as much as the scroll itself. */
 const FOLLOW_MS = 150;
-const IDENTIFIER = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
+const IDENTIFIER = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 
 interface Props {
   lines: readonly string[];
   format: string;
   position: Position;
-  /** A name was double-clicked. */
-  onWord(word: string): void;
+  /** A name was double-clicked; or, with `isJump`, clicked with Ctrl or Cmd. */
+  onWord(word: string, line: number, isJump: boolean): void;
+  /** Drawn to the left of the line numbers. */
+  gutter?: ComponentChildren;
 }
 
 function blocksNear({ start, end }: LineRange): number[] {
@@ -33,7 +38,7 @@ function blocksNear({ start, end }: LineRange): number[] {
   return Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
 }
 
-export function CodeView({ lines, format, position: { picked, jumps, pick, setReading }, onWord }: Props) {
+export function CodeView({ lines, format, position: { picked, jumps, pick, setReading }, onWord, gutter }: Props) {
   const box = useRef<HTMLElement>(null);
   const { height } = useSize(box);
   const sources = useMemo(() => [{ text: lines.join("\n"), grammar: languageOf(format).grammar }], [lines]);
@@ -44,9 +49,13 @@ export function CodeView({ lines, format, position: { picked, jumps, pick, setRe
   const dressNear = (): void => {
     const near = blocksNear(linesInView(box.current as HTMLElement));
     // Each dressed block slows every frame, but undressing one would undo a selection in it.
-    const keepsOthers = getSelection()?.isCollapsed === false;
+    // A caret counts too, since Shift and a click make a selection from it.
+    const { isCollapsed, anchorNode, anchorOffset = 0 } = getSelection() ?? {};
+    const caret = anchorNode && pointAt(anchorNode, anchorOffset);
+    const isHeld = (block: number): boolean =>
+      isCollapsed === false || block === Math.floor(((caret?.line ?? 0) - 1) / BLOCK_LINES);
     setDressed((before) =>
-      near.every((block) => before.has(block)) ? before : new Set([...(keepsOthers ? before : []), ...near]),
+      near.every((block) => before.has(block)) ? before : new Set([...[...before].filter(isHeld), ...near]),
     );
   };
   const noteReading = (): void => {
@@ -70,15 +79,30 @@ export function CodeView({ lines, format, position: { picked, jumps, pick, setRe
   useLayoutEffect(dressNear, [picked?.start, jumps, height]);
   useLayoutEffect(noteReading, [picked?.start, jumps, height]);
 
-  const onDblClick = (): void => {
-    const word = getSelection()?.toString().trim() ?? "";
-    if (IDENTIFIER.test(word)) onWord(word);
+  const askAtCaret = (isJump: boolean): void => {
+    const { anchorNode, anchorOffset = 0 } = getSelection() ?? {};
+    const { line = 0, column = 0 } = (anchorNode && pointAt(anchorNode, anchorOffset)) || {};
+    const word = [...(lines[line - 1] ?? "").matchAll(IDENTIFIER)].find(
+      ({ 0: text, index }) => index <= column && column <= index + text.length,
+    );
+    if (word) onWord(word[0], line, isJump);
   };
-  const behaviour = { tabIndex: 0, onScroll, onDblClick, ...picking };
+  const onClick = ({ ctrlKey, metaKey }: MouseEvent): void => void ((ctrlKey || metaKey) && askAtCaret(true));
+  const behaviour = { tabIndex: 0, onScroll, onClick, onDblClick: () => askAtCaret(false), ...picking };
+  const columns = useMemo(
+    () =>
+      lines.reduce((most, line) => Math.max(most, line.slice(0, MAX_LINE_LENGTH).replaceAll("\t", "    ").length), 0),
+    [lines],
+  );
   const blocks = useMemo(() => blocksOf(lines, runs, dressed), [lines, runs, dressed]);
   return (
     <section ref={box} class="code" aria-label="Source" {...behaviour}>
-      <div class="sheet" style={{ "--digits": String(lines.length).length }}>
+      <div
+        class="sheet"
+        data-blame={Boolean(gutter)}
+        style={{ "--digits": String(lines.length).length, "--columns": String(columns) }}
+      >
+        {gutter}
         {blocks}
         {picked && picked.start <= lines.length && <Picked range={picked} count={lines.length} />}
       </div>
@@ -117,7 +141,11 @@ function Block({ lines, first, isDressed, runs }: BlockProps) {
       </div>
     );
     return (
-      <div class={isDressed ? "block" : "block plain"} style={{ height: `${own.length * LINE_HEIGHT}px` }}>
+      <div
+        class={isDressed ? "block" : "block plain"}
+        data-first={first + 1}
+        style={{ height: `${own.length * LINE_HEIGHT}px` }}
+      >
         {isDressed
           ? own.map((text, offset) => dress(text, first + offset))
           : own.map((text) => `${printable(text.slice(0, MAX_LINE_LENGTH))}\n`).join("")}

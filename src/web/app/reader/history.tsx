@@ -1,18 +1,17 @@
 import { GitCommitHorizontal, X } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { ProjectEntry } from "../../protocol.ts";
 import { call, type List, PAGE_ROWS, recordsOf } from "../api/client.ts";
 import { useLoad } from "../api/use-load.ts";
 import { ago, printable } from "../format.ts";
-import { LineText } from "../highlight/line-text.tsx";
 import { IconButton } from "../ui/controls.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { Diff, type DiffText, PATCH_TOKENS } from "../ui/diff.tsx";
 import { Empty, Omissions, WhenLoaded } from "../ui/states.tsx";
 
 const FIRST_COMMITS = 30;
-const PATCH_TOKENS = 40_000;
 
-interface Commit {
+export interface Commit {
   sha: string;
   date: string;
   author: string;
@@ -28,10 +27,13 @@ export function HistoryPanel({ project, path }: Props) {
   const [limit, setLimit] = useState(FIRST_COMMITS);
   const [opened, setOpened] = useState<Commit>();
   const log = useLoad([project.key, path, limit], (signal) =>
-    call<List>("git", { project: project.key, action: "log", relative_path: path, limit }, signal),
+    call<List>("git", { project: project.key, action: "log", relative_path: path, follow: true, limit }, signal),
   );
+  // The list stays while a longer one loads, and so keeps its place.
+  const shown = useRef(log.data);
+  shown.current = log.data ?? (limit === FIRST_COMMITS ? undefined : shown.current);
   return (
-    <WhenLoaded loaded={log} what="history">
+    <WhenLoaded loaded={{ ...log, data: shown.current }} what="history">
       {(list) => (
         <div class="panel-scroll">
           <Omissions of={list} />
@@ -71,22 +73,19 @@ function Byline({ commit: { sha, author, date } }: { commit: Commit }) {
   );
 }
 
-/** What a commit did to the file; all of the commit when it has no parent, or knew the file by another name. */
+/** A commit's message and files, and what it did to this one; all of it when it added the file or knew it by another name. */
 async function changeTo({ project, path }: Props, sha: string, signal: AbortSignal) {
   const git = (args: object) =>
-    call<{ text: string; truncated: boolean }>(
-      "git",
-      { project: project.key, max_tokens: PATCH_TOKENS, ...args },
-      signal,
-    );
-  const whole = () => git({ action: "show", revision: sha });
-  const own = git({ action: "diff", revision: `${sha}^..${sha}`, relative_path: path });
-  return own.then((patch) => (patch.text ? patch : whole()), whole);
+    call<DiffText>("git", { project: project.key, max_tokens: PATCH_TOKENS, ...args }, signal);
+  const whole = await git({ action: "show", revision: sha });
+  const own = await git({ action: "diff", revision: `${sha}^..${sha}`, relative_path: path }).catch(() => undefined);
+  const [head = ""] = whole.text.split(/^(?=diff --git )/m, 1);
+  const start = own?.text.search(/^diff --git /m) ?? -1;
+  return own && start >= 0 && !/^new file /m.test(own.text) ? { ...own, text: head + own.text.slice(start) } : whole;
 }
 
-function Patch({ project, path, commit, onClose }: Props & { commit: Commit; onClose(): void }) {
+export function Patch({ project, path, commit, onClose }: Props & { commit: Commit; onClose(): void }) {
   const patch = useLoad([project.key, path, commit.sha], (signal) => changeTo({ project, path }, commit.sha, signal));
-  const scrollable = { tabIndex: 0 };
   return (
     <Dialog label="Commit" class="patch" onClose={onClose}>
       <header>
@@ -97,17 +96,7 @@ function Patch({ project, path, commit, onClose }: Props & { commit: Commit; onC
         <IconButton icon={X} label="Close" onClick={onClose} />
       </header>
       <WhenLoaded loaded={patch} what="the change">
-        {(reply) => (
-          <section class="diff" aria-label="Change" {...scrollable}>
-            <Omissions of={reply} />
-            {reply.text.split(/\r?\n/).map((line, at) => (
-              <div key={at} data-sign={/^(\+\+\+|---) /.test(line) ? "d" : line[0]}>
-                <LineText text={line} />
-              </div>
-            ))}
-            {reply.truncated && <span class="cut">The rest is too long to show</span>}
-          </section>
-        )}
+        {(reply) => <Diff reply={reply} />}
       </WhenLoaded>
     </Dialog>
   );

@@ -33,7 +33,11 @@ function toHtml(source: string): string {
 }
 
 export function markdownTree(source: string, renderers: Renderers): ComponentChildren {
-  const { body } = new DOMParser().parseFromString(`<body>${toHtml(source)}`, "text/html");
+  // The page's security policy holds in an inert document too, and reports each style that it meets there.
+  const html = toHtml(source).replace(/<[a-z][^<>]*>|<\/style>/gi, (tag) =>
+    tag.replace(/(?<=^<\/?)style|(?<=\s)style(?=\s*=)/gi, "x-$&"),
+  );
+  const { body } = new DOMParser().parseFromString(`<body>${html}`, "text/html");
   return [...body.childNodes].map((node) => copyOf(node, renderers));
 }
 
@@ -61,7 +65,14 @@ function copyOf(node: Node, renderers: Renderers): ComponentChildren {
     case "input":
       return node.hasAttribute("checked") ? "☑" : "☐";
     default:
-      return <code>{new XMLSerializer().serializeToString(node).replace(/ (xmlns|data-line)="[^"]*"/g, "")}</code>;
+      return (
+        <code>
+          {new XMLSerializer()
+            .serializeToString(node)
+            .replace(/ (xmlns|data-line)="[^"]*"/g, "")
+            .replaceAll("x-style", "style")}
+        </code>
+      );
   }
 }
 

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { ProjectEntry } from "../../protocol.ts";
 import { LineText } from "../highlight/line-text.tsx";
 import { type Source, useHighlights } from "../highlight/use-highlights.ts";
-import { decodePath, fileHref } from "../route.ts";
+import { decodePath, fileHref, hrefOf } from "../route.ts";
 import { useStrayFocus } from "../ui/keys.ts";
 import { useScrollMemory } from "../ui/use-scroll-memory.ts";
 import { markdownTree } from "./markdown-tree.tsx";
@@ -30,15 +30,27 @@ function slugOf(heading: string): string {
     .replaceAll(" ", "-");
 }
 
-function hrefFor(target: string, { text, project, path }: Props): string | undefined {
+function hrefFor(target: string, { project, path }: Props): string | undefined {
   const own = `file:///${path.split("/").map(encodeURIComponent).join("/")}`;
   const url = target ? URL.parse(target, own) : null;
   if (url && /^(https?|mailto):$/.test(url.protocol)) return url.href;
   if (url?.protocol !== "file:" || url.host) return undefined;
   const [file, anchor] = [decodePath(url.pathname.slice(1)), decodePath(url.hash.slice(1))];
-  const isHeading = (line: string): boolean => line.startsWith("#") && slugOf(line.replace(/^#+/, "")) === anchor;
-  const heading = file === path && anchor ? text.split("\n").findIndex(isHeading) + 1 : 0;
-  return fileHref(project, file, heading || Number(/^L(\d+)/.exec(anchor)?.[1]));
+  const line = Number(/^L(\d+)/.exec(anchor)?.[1]);
+  return line || !anchor
+    ? fileHref(project, file, line)
+    : hrefOf({ view: "file", project, path: file, heading: anchor });
+}
+
+/** A heading that repeats an earlier one has a number after its anchor. */
+function headingCalled(anchor: string, page: HTMLElement | null): Element | undefined {
+  const seen = new Map<string, number>();
+  return [...(page?.querySelectorAll("h1, h2, h3, h4, h5, h6") ?? [])].find(({ textContent }) => {
+    const slug = slugOf(textContent);
+    const count = seen.get(slug) ?? 0;
+    seen.set(slug, count + 1);
+    return (count > 0 ? `${slug}-${count}` : slug) === anchor.toLowerCase();
+  });
 }
 
 function rendered(props: Props, code: (source: Source) => ComponentChildren): ComponentChildren {
@@ -78,7 +90,11 @@ export function Markdown(props: Props) {
   return useMemo(() => <article class="markdown">{tree}</article>, [tree]);
 }
 
-export function MarkdownView({ position: { picked, jumps, setReading }, ...props }: Props & { position: Position }) {
+export function MarkdownView({
+  position: { picked, jumps, setReading },
+  heading,
+  ...props
+}: Props & { position: Position; heading?: string }) {
   const box = useRef<HTMLElement>(null);
   const blocks = (): HTMLElement[] => [...(box.current?.querySelectorAll<HTMLElement>("[data-line]") ?? [])];
   useLayoutEffect(() => {
@@ -86,13 +102,18 @@ export function MarkdownView({ position: { picked, jumps, setReading }, ...props
     block?.scrollIntoView();
     setReading(picked?.start ?? 1);
   }, [picked?.start, jumps]);
+  const showHeading = (): void => void (heading && headingCalled(heading, box.current)?.scrollIntoView());
+  useLayoutEffect(showHeading, [heading]);
+  // A link to where the address already is changes nothing by itself.
+  const onClick = ({ target }: MouseEvent): void =>
+    void ((target as Element).closest("a")?.hash === location.hash && showHeading());
   useScrollMemory(box);
   useStrayFocus(box);
   const onScroll = (): void => {
     const edge = (box.current?.getBoundingClientRect().top ?? 0) + READING_OFFSET_PX;
     setReading(Number(blocks().findLast((block) => block.getBoundingClientRect().top <= edge)?.dataset.line ?? 1));
   };
-  const behaviour = { tabIndex: 0, onScroll };
+  const behaviour = { tabIndex: 0, onScroll, onClick };
   return (
     <section ref={box} class="rendered" aria-label="Rendered" {...behaviour}>
       <Markdown {...props} />

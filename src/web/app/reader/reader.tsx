@@ -1,24 +1,28 @@
-import { Copy, File, Link, PanelRight } from "lucide-preact";
+import { Copy, File, Link, PanelRight, UserPen } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { splitLines } from "../../../base/text.ts";
-import type { FileText, ProjectEntry } from "../../protocol.ts";
+import type { FileText, Meant, ProjectEntry } from "../../protocol.ts";
 import { call, type Reply } from "../api/client.ts";
 import { useLoad } from "../api/use-load.ts";
-import { amount, baseName, compact, printable } from "../format.ts";
+import { amount, baseName, compact, messageOf, printable } from "../format.ts";
 import { languageOf } from "../languages.ts";
 import { noteOpened } from "../project/recent.tsx";
-import { fileHref, type LineRange, permalink } from "../route.ts";
+import { fileHref, type LineRange, navigate, permalink } from "../route.ts";
 import { useExplorer } from "../session.ts";
 import { CopyButton, Dot, IconButton, Segments } from "../ui/controls.tsx";
 import { Empty, Failure, Loading, Omissions } from "../ui/states.tsx";
+import { useEntryState } from "../ui/use-entry-state.ts";
+import { BlameGutter, useBlame } from "./blame.tsx";
 import { ClipButtons } from "./clip-buttons.tsx";
 import { excerptOf } from "./clipping.ts";
 import { CodeView } from "./code-view.tsx";
+import { type Commit, Patch } from "./history.tsx";
 import { Inspector, type Panels, usePanels } from "./inspector.tsx";
 import { MAX_MARKDOWN_LENGTH, MarkdownView } from "./markdown.tsx";
 import { KindBadge, SymbolFinder } from "./outline.tsx";
 import { type Question, questionAbout, questionAboutName } from "./references.tsx";
+import { selectedText } from "./selection.ts";
 import type { FileSymbol } from "./symbols.ts";
 import { usePosition } from "./use-position.ts";
 
@@ -28,6 +32,7 @@ interface Props {
   project: ProjectEntry;
   path: string;
   lines?: LineRange;
+  heading?: string;
   tokens: number | undefined;
 }
 
@@ -40,12 +45,13 @@ export function Reader(props: Props) {
   // The last file stays until the next arrives, which is mostly too soon for a blank page to be anything but a flicker.
   const shown = useRef<VNode>(null);
   if (data) shown.current = <OpenFile key={`${project.key}/${path}`} {...props} file={data} panels={panels} />;
-  if (error) {
+  if (error && !data) {
     shown.current = null;
     return <Failure error={error} retry={retry} />;
   }
   return (
     <>
+      {error ? <Omissions of={{ partial: [messageOf(error)] }} retry={retry} /> : null}
       {shown.current}
       {!data && <Loading what={printable(baseName(path))} />}
     </>
@@ -56,6 +62,7 @@ function OpenFile({
   project,
   path,
   lines: picked,
+  heading,
   tokens,
   file,
   panels,
@@ -65,15 +72,35 @@ function OpenFile({
   const position = usePosition(project, path, picked);
   const canRender = format === "markdown" && text.length <= MAX_MARKDOWN_LENGTH;
   // A link to a line means that line of the source.
-  const [view, setView] = useState<View>(picked ? "source" : "rendered");
+  const [view, setView] = useEntryState<View>("view", picked ? "source" : "rendered");
+  // A jump makes a new entry, which is to come back in the view that it was made in.
+  useEffect(() => setView(history.state?.view ?? (heading ? "rendered" : view)), [picked?.start, heading]);
+  const { offers, projectCalled } = useExplorer();
+  const [showsBlame, setShowsBlame] = useState(false);
+  const blame = useBlame(project, path, showsBlame);
+  const [commit, setCommit] = useState<Commit>();
   useEffect(() => noteOpened(project, path), []);
 
-  const link = (): string => permalink(fileHref(project, path, picked?.start, picked?.end));
-  const askAbout = (symbol: string): void => panels.ask(questionAboutName(project, symbol, panels.question));
+  const link = (): string => {
+    const range = selectedText(lines) ?? picked;
+    return permalink(fileHref(project, path, range?.start, range?.end));
+  };
+  const askAbout = async (symbol: string, line: number, isJump: boolean): Promise<void> => {
+    const seenAt = { project: project.key, relative_path: path, line };
+    const question = { ...questionAboutName(project, symbol, panels.question), seenAt };
+    const meant = isJump
+      ? await call<Meant>("explorer/meant", { ...seenAt, name: symbol }).catch(() => undefined)
+      : undefined;
+    const [only, other] = meant?.definitions ?? [];
+    const home = only && !other && projectCalled(only.project);
+    if (home) navigate(fileHref(home, only.file, only.line));
+    else panels.ask(isJump ? { ...question, direction: "definition" } : question);
+  };
   const body = () => {
     if (lines.length === 0) return <Empty icon={File} title="This file is empty" />;
-    if (canRender && view === "rendered") return <MarkdownView {...{ text, project, path, position }} />;
-    return <CodeView lines={lines} format={format} position={position} onWord={askAbout} />;
+    if (canRender && view === "rendered") return <MarkdownView {...{ text, project, path, position, heading }} />;
+    const gutter = blame.data && <BlameGutter spans={blame.data.rows} onOpen={setCommit} />;
+    return <CodeView lines={lines} format={format} position={position} onWord={askAbout} gutter={gutter} />;
   };
   return (
     <div class="reader">
@@ -87,9 +114,14 @@ function OpenFile({
           <CopyButton icon={Copy} what="path" text={() => `${project.path}/${path}`} />
           <CopyButton icon={Link} what="permalink" text={link} />
           {lines.length > 0 && <ClipButtons clip={() => ({ ...excerptOf(lines, position), project, path, format })} />}
+          {offers("git") && (
+            <IconButton icon={UserPen} label="Blame" expanded={showsBlame} onClick={() => setShowsBlame(!showsBlame)} />
+          )}
           <IconButton icon={PanelRight} label="Side panel" expanded={panels.isOpen} onClick={panels.toggle} />
         </div>
         <Omissions of={file} />
+        <Omissions of={blame.error ? { partial: [messageOf(blame.error)] } : blame.data} />
+        {commit && <Patch project={project} path={path} commit={commit} onClose={() => setCommit(undefined)} />}
         {body()}
         <div class="status-bar">
           {position.symbol && (

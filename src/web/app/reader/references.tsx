@@ -5,7 +5,7 @@ import { useLoad } from "../api/use-load.ts";
 import { amount } from "../format.ts";
 import { Candidates } from "../search/candidates.tsx";
 import { HitList } from "../search/hit-list.tsx";
-import { type Definition, type Found, findDefinitions, traceSymbol } from "../search/requests.ts";
+import { type Definition, type Found, findDefinitions, findMeant, traceSymbol } from "../search/requests.ts";
 import { Segments } from "../ui/controls.tsx";
 import { Empty, Omissions, WhenLoaded } from "../ui/states.tsx";
 import type { FileSymbol } from "./symbols.ts";
@@ -17,6 +17,8 @@ export interface Question {
   direction: (typeof DIRECTIONS)[number];
   /** Where to look for its definition, best first. */
   places: Definition[];
+  /** Where the name was seen, which decides what it means. */
+  seenAt?: Definition & { line: number };
 }
 
 export function questionAbout(
@@ -25,13 +27,29 @@ export function questionAbout(
   symbol: FileSymbol | undefined,
 ): Question | undefined {
   if (!symbol || symbol.kind === "heading") return undefined;
-  const places = [{ project: project.key, relative_path: path, line: symbol.line }];
+  const places = [{ project: project.key, relative_path: path }];
   return { symbol: symbol.name, direction: "references", places };
 }
 
 /** For a bare name, which most likely means something in the project that it was seen in. */
 export function questionAboutName(project: ProjectEntry, symbol: string, before: Question | undefined): Question {
   return { symbol, direction: before?.direction ?? "references", places: [{ project: project.key }, {}] };
+}
+
+async function answer(
+  { symbol, direction, places, seenAt }: Question,
+  guesses: boolean,
+  signal: AbortSignal,
+): Promise<Found> {
+  const meant = seenAt && (await findMeant(symbol, seenAt, signal));
+  const [first] = meant?.definitions ?? [];
+  if (meant && (meant.isOutside || (first && direction === "definition"))) return meant;
+  if (direction === "definition") return findDefinitions(symbol, signal);
+  return traceSymbol(
+    { symbol: first?.name ?? symbol, direction, guesses },
+    first ? [{ project: first.project, relative_path: first.file }] : places,
+    signal,
+  );
 }
 
 interface Props {
@@ -77,18 +95,17 @@ export function ReferencesPanel({ project, question = questionAboutName(project,
 }
 
 function Answer({ project, question, onAsk }: Props & { question: Question }) {
-  const { symbol, direction, places } = question;
   const [guesses, setGuesses] = useState(false);
-  const loaded = useLoad([question, guesses], (signal): Promise<Found> => {
-    if (direction === "definition") return findDefinitions(symbol, signal);
-    return traceSymbol({ symbol, direction, guesses }, places, signal);
-  });
+  const loaded = useLoad([question, guesses], (signal) => answer(question, guesses, signal));
   return (
-    <WhenLoaded loaded={loaded} what={direction}>
+    <WhenLoaded loaded={loaded} what={question.direction}>
       {(found) =>
         found.candidates ? (
           <div class="panel-scroll">
-            <Candidates candidates={found.candidates} onPick={(picked) => onAsk({ ...question, places: [picked] })} />
+            <Candidates
+              found={found}
+              onPick={(symbol, picked) => onAsk({ ...question, symbol, places: [picked], seenAt: undefined })}
+            />
           </div>
         ) : (
           <div class="panel-scroll">

@@ -1,8 +1,10 @@
 // Each kind of search, asked of its tool and brought to one shape.
+
 import { estimateTokens } from "../../../base/tokens.ts";
-import { call, type List, PAGE_ROWS, recordsOf } from "../api/client.ts";
+import type { Meant } from "../../protocol.ts";
+import { call, type List, PAGE_ROWS, type Reply, recordsOf } from "../api/client.ts";
 import type { Pattern } from "../highlight/use-highlights.ts";
-import type { Scope } from "../route.ts";
+import type { Scope, SearchRoute } from "../route.ts";
 import { namePattern, regexPattern, wordPattern } from "./terms.ts";
 
 export interface Hit {
@@ -21,7 +23,6 @@ export interface Hit {
 export interface Definition {
   project?: string;
   relative_path?: string;
-  line?: number;
 }
 
 export type Candidate = [project: string, file: string, line: number, kind: string, name: string];
@@ -74,27 +75,36 @@ export async function searchRanked(
   return { hits, terms: wordPattern(query), matched, limitedBy: limited_by ?? undefined, tokens, partial };
 }
 
-interface RegexReply {
-  truncated: boolean;
-  results: { project: string; file: string; lines: [line: number, text: string][] }[];
+type LineRow = Pick<Hit, "project" | "file" | "symbol" | "text"> & { line: number };
+
+/** The pages of a list, until it has `most` rows. */
+async function firstRows<Extra>(
+  tool: string,
+  args: object,
+  most: number,
+  signal: AbortSignal,
+): Promise<Reply<List & Extra>> {
+  const reply = await call<List & Extra>(tool, { ...args, limit: Math.min(most, PAGE_ROWS) }, signal);
+  for (let cursor = reply.next_cursor; cursor && reply.rows.length < most; ) {
+    const page = await call<List>(tool, { ...args, limit: Math.min(most, PAGE_ROWS), cursor }, signal);
+    reply.rows.push(...page.rows);
+    cursor = page.next_cursor;
+  }
+  return { ...reply, rows: reply.rows.slice(0, most) };
 }
 
 export async function searchRegex(
   query: string,
-  scope: Scope,
+  scope: SearchRoute,
   { limit }: Ceilings,
   signal: AbortSignal,
 ): Promise<Found> {
-  const { results, truncated, partial } = await call<RegexReply>(
-    "search",
-    { query, ...selectorOf(scope), limit },
-    signal,
-  );
-  const hits = results.flatMap(({ project, file, lines }) =>
-    lines.map(([start, text]) => hitOf({ project, file, start, text })),
-  );
-  const limitedBy = truncated && hits.length === limit ? "limit" : undefined;
-  return { hits, terms: regexPattern(query), matched: hits.length, hasUncounted: truncated, limitedBy, partial };
+  const switches = Object.fromEntries(scope.switches?.map((name) => [name, true]) ?? []);
+  const reply = await firstRows("search", { query, ...selectorOf(scope), ...switches, format: "text" }, limit, signal);
+  const hits = recordsOf<LineRow>(reply).map(({ line, ...row }) => hitOf({ ...row, start: line }));
+  const { total: matched = hits.length, partial } = reply;
+  const terms = regexPattern(switches.fixed_strings ? query.replace(/[^\w\s]/g, "\\$&") : query);
+  return { hits, terms, matched, limitedBy: matched > hits.length ? "limit" : undefined, partial };
 }
 
 interface TraceReply extends List {
@@ -102,7 +112,7 @@ interface TraceReply extends List {
   candidates?: Candidate[];
 }
 
-type TraceRow = Pick<Hit, "project" | "file" | "symbol" | "text"> & { line: number; confidence: string };
+type TraceRow = LineRow & { confidence: string };
 
 /** Looks for the definition in each place in turn, until one has it. */
 export async function traceSymbol(
@@ -110,22 +120,22 @@ export async function traceSymbol(
   [place, ...others]: Definition[],
   signal: AbortSignal,
 ): Promise<Found> {
-  const reply = await call<TraceReply>("trace", { ...question, ...place, limit: PAGE_ROWS }, signal);
+  if (others.length > 0 && !(await isDefined(question.symbol, place, signal)))
+    return traceSymbol(question, others, signal);
+  const reply = await firstRows<TraceReply>("trace", { ...question, ...place }, Infinity, signal);
   const hits = recordsOf<TraceRow>(reply).map(({ line, confidence, ...row }) =>
     hitOf({ ...row, start: line, doubt: confidence === "exact" ? undefined : confidence }),
   );
   const { total = hits.length, unresolved, candidates, partial } = reply;
-  const isAnswered = candidates || hits.some(({ doubt }) => doubt !== "name");
-  if (!isAnswered && others.length > 0 && !(await isDefined(question.symbol, place, signal))) {
-    return traceSymbol(question, others, signal);
-  }
   return { hits, terms: namePattern(question.symbol), matched: total, unresolved, candidates, partial };
 }
 
 async function isDefined(name: string, place: Definition | undefined, signal: AbortSignal): Promise<boolean> {
-  const found = await call<List>("find_symbol", { name, project: place?.project }, signal);
+  const found = await call<List>("find_symbol", { name, project: place?.project, limit: PAGE_ROWS }, signal);
   // It also gives near names when no name is equal.
-  return recordsOf<SymbolRow>(found).some((row) => `.${row.name}`.endsWith(`.${name}`));
+  return recordsOf<SymbolRow>(found).some(
+    (row) => `.${row.name}`.endsWith(`.${name}`) && row.file.startsWith(place?.relative_path ?? ""),
+  );
 }
 
 type SymbolRow = Pick<Hit, "project" | "file"> & { line: number; name: string; signature: string };
@@ -136,4 +146,18 @@ export async function findDefinitions(name: string, signal: AbortSignal): Promis
     hitOf({ project, file, start: line, symbol: name, text: signature }),
   );
   return { hits, terms: namePattern(name), matched: reply.total ?? hits.length, partial: reply.partial };
+}
+
+/** What the name at a place means, as hits on its definitions. */
+export async function findMeant(
+  name: string,
+  place: Definition & { line: number },
+  signal: AbortSignal,
+): Promise<Found & Meant> {
+  const meant = await call<Meant>("explorer/meant", { ...place, name }, signal);
+  const hits = meant.definitions.map(({ project, file, line, name, signature }) =>
+    hitOf({ project, file, start: line, symbol: name, text: signature }),
+  );
+  const partial = meant.isOutside ? [`Here, ${name} means something outside the workspace.`] : meant.partial;
+  return { ...meant, hits, terms: namePattern(name), matched: hits.length, partial };
 }

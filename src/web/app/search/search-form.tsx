@@ -2,10 +2,12 @@ import { Search } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ProjectEntry } from "../../protocol.ts";
 import { printable } from "../format.ts";
-import { hrefOf, navigate, type Scope, type SearchRoute } from "../route.ts";
+import { hrefOf, navigate, type Scope, type SearchRoute, SWITCHES } from "../route.ts";
 import { useExplorer } from "../session.ts";
 import { Segments } from "../ui/controls.tsx";
 import { MODES, useOfferedModes } from "./modes.ts";
+
+const SWITCH_LABELS = { fixed_strings: "Literal", hidden: "Dot-files", ignored: "Ignored" };
 
 export function SearchForm({ route }: { route: SearchRoute }) {
   const input = useRef<HTMLInputElement>(null);
@@ -18,7 +20,15 @@ export function SearchForm({ route }: { route: SearchRoute }) {
   const [folder, setFolder] = useState(route.folder);
   useLayoutEffect(() => setFolder(route.folder), [route.folder, route.project]);
   const go = (change: Partial<SearchRoute>): void =>
-    navigate(hrefOf({ ...route, query: typed, folder: folder?.replace(/^\/+|\/+$/g, ""), ...change }));
+    navigate(
+      hrefOf({
+        ...route,
+        query: typed,
+        folder: folder?.replace(/^\/+|\/+$/g, ""),
+        definition: typed === route.query ? route.definition : undefined,
+        ...change,
+      }),
+    );
   const submit = (event: Event): void => {
     event.preventDefault();
     go({});
@@ -45,6 +55,21 @@ export function SearchForm({ route }: { route: SearchRoute }) {
         </div>
         <Segments label="Mode" choices={modes} value={route.mode} onChange={(mode) => go({ mode })} />
         <ScopePicker scope={route} onChange={({ group, project }) => go({ group, project, folder: undefined })} />
+        {route.mode === "regex" &&
+          SWITCHES.map((name) => (
+            <label key={name} class="inline-field">
+              <input
+                type="checkbox"
+                checked={route.switches?.includes(name)}
+                onChange={() =>
+                  go({
+                    switches: SWITCHES.filter((each) => (each === name) !== (route.switches?.includes(each) ?? false)),
+                  })
+                }
+              />
+              {SWITCH_LABELS[name]}
+            </label>
+          ))}
         {route.project && (
           <label class="inline-field">
             Folder

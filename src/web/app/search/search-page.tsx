@@ -1,24 +1,17 @@
 import { Search, SearchX } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { useLoad } from "../api/use-load.ts";
-import { amount } from "../format.ts";
-import { hrefOf, type SearchMode, type SearchRoute } from "../route.ts";
+import { printable } from "../format.ts";
+import { hrefOf, navigate, type SearchMode, type SearchRoute } from "../route.ts";
 import { type Explorer, useExplorer } from "../session.ts";
 import { Empty, Omissions, WhenLoaded } from "../ui/states.tsx";
+import { useEntryState } from "../ui/use-entry-state.ts";
 import { useScrollMemory } from "../ui/use-scroll-memory.ts";
 import { Budget } from "./budget.tsx";
 import { Candidates } from "./candidates.tsx";
 import { HitList } from "./hit-list.tsx";
 import { MODES } from "./modes.ts";
-import {
-  type Ceilings,
-  type Definition,
-  type Found,
-  type Hit,
-  searchRanked,
-  searchRegex,
-  traceSymbol,
-} from "./requests.ts";
+import { type Ceilings, type Found, type Hit, searchRanked, searchRegex, traceSymbol } from "./requests.ts";
 import { SearchForm } from "./search-form.tsx";
 
 /** What an agent gets when it asks for no more. */
@@ -31,7 +24,6 @@ const FIRST_CEILINGS: Record<SearchMode, Ceilings> = {
 /** What the person has changed about one search. It is kept in the history entry, so Back finds it as it was left. */
 interface Refinement {
   ceilings: Ceilings;
-  definition?: Definition;
   guesses?: boolean;
 }
 
@@ -53,40 +45,39 @@ export function SearchPage({ route }: { route: SearchRoute }) {
 
 /** `trace` spans the workspace and takes no scope, so the scope and the limit are applied to its rows. */
 async function searchReferences(route: SearchRoute, refinement: Refinement, explorer: Explorer, signal: AbortSignal) {
-  const { query: symbol, project, group, folder } = route;
-  const { definition, guesses, ceilings } = refinement;
-  const places = definition ? [definition] : project ? [{ project: project.key }, {}] : [{}];
-  const found = await traceSymbol({ symbol, direction: "references", guesses }, places, signal);
+  const { query: symbol, project, group, folder, definition } = route;
+  const { guesses, ceilings } = refinement;
+  const inProject = project
+    ? [...(folder ? [{ project: project.key, relative_path: folder }] : []), { project: project.key }]
+    : [];
+  const found = await traceSymbol(
+    { symbol, direction: "references", guesses: true },
+    definition ? [definition] : [...inProject, {}],
+    signal,
+  );
   const isInScope = (hit: Hit): boolean => {
     const owner = explorer.projectCalled(hit.project);
     if (project) return owner?.key === project.key && (!folder || hit.file.startsWith(`${folder}/`));
     return !group || `${owner?.group}/`.startsWith(`${group}/`);
   };
-  const hits = found.hits.filter(isInScope);
-  const isScoped = Boolean(project || group);
-  const matched = isScoped ? hits.length : found.matched;
-  const limitedBy = matched > ceilings.limit ? ("limit" as const) : undefined;
-  const unseen = isScoped ? found.matched - found.hits.length : 0;
-  const partial = unseen > 0 ? [`${amount(unseen, "further reference")} may lie in this scope or outside it.`] : [];
+  const { sure = [], guessed = [] } = Object.groupBy(found.hits.filter(isInScope), ({ doubt }) =>
+    doubt === "name" ? "guessed" : "sure",
+  );
+  const shown = guesses ? [sure, guessed] : [sure];
   return {
     ...found,
-    hits: hits.slice(0, ceilings.limit),
-    matched,
-    limitedBy,
-    partial: [...(found.partial ?? []), ...partial],
+    hits: shown.flatMap((hits) => hits.slice(0, ceilings.limit)),
+    matched: shown.flat().length,
+    unresolved: guessed.length,
+    limitedBy: shown.some((hits) => hits.length > ceilings.limit) ? ("limit" as const) : undefined,
   };
 }
 
 function Results({ route }: { route: SearchRoute }) {
   const explorer = useExplorer();
   const box = useRef<HTMLDivElement>(null);
-  const [refinement, setRefinement] = useState<Refinement>(
-    history.state?.refinement ?? { ceilings: FIRST_CEILINGS[route.mode] },
-  );
-  const refine = (change: Partial<Refinement>): void => {
-    history.replaceState({ refinement: { ...refinement, ...change } }, "");
-    setRefinement({ ...refinement, ...change });
-  };
+  const [refinement, setRefinement] = useEntryState<Refinement>("refinement", { ceilings: FIRST_CEILINGS[route.mode] });
+  const refine = (change: Partial<Refinement>): void => setRefinement({ ...refinement, ...change });
   const loaded = useLoad([refinement], (signal): Promise<Found> => {
     if (route.mode === "references") return searchReferences(route, refinement, explorer, signal);
     return (route.mode === "ranked" ? searchRanked : searchRegex)(route.query, route, refinement.ceilings, signal);
@@ -95,6 +86,14 @@ function Results({ route }: { route: SearchRoute }) {
 
   const answer = (found: Found) => (
     <>
+      {route.definition && (
+        <p class="panel-summary">
+          Defined in {printable(`${route.definition.project}/${route.definition.relative_path}`)}
+          <a class="link" href={hrefOf({ ...route, query: route.query.replace(/.*\./, ""), definition: undefined })}>
+            Pick another
+          </a>
+        </p>
+      )}
       <Budget found={found} ceilings={refinement.ceilings} onRaise={(ceilings) => refine({ ceilings })} />
       <Omissions of={found} retry={loaded.retry} />
       {found.hits.length === 0 && (
@@ -113,7 +112,10 @@ function Results({ route }: { route: SearchRoute }) {
       <WhenLoaded loaded={loaded} what="results">
         {(found) =>
           found.candidates ? (
-            <Candidates candidates={found.candidates} onPick={(definition) => refine({ definition })} />
+            <Candidates
+              found={found}
+              onPick={(query, definition) => navigate(hrefOf({ ...route, query, definition }))}
+            />
           ) : (
             answer(found)
           )

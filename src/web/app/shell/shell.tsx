@@ -4,12 +4,15 @@ import type { Loaded } from "../api/use-load.ts";
 import { printable } from "../format.ts";
 import { Home } from "../home/home.tsx";
 import { IndexPage } from "../indexing/index-page.tsx";
+import { ChangesPage } from "../project/changes-page.tsx";
 import { FolderPage } from "../project/folder-page.tsx";
+import { NotesPage } from "../project/notes-page.tsx";
 import { Sidebar } from "../project/sidebar.tsx";
 import { type ProjectFiles, useProjectFiles } from "../project/use-project-files.ts";
 import { Reader } from "../reader/reader.tsx";
 import { hrefOf, type Lost, parseRoute, type Route } from "../route.ts";
 import { SearchPage } from "../search/search-page.tsx";
+import { ServicesPage } from "../services/services-page.tsx";
 import { useExplorer } from "../session.ts";
 import { Empty } from "../ui/states.tsx";
 import { TopBar } from "./top-bar.tsx";
@@ -26,11 +29,13 @@ function useRoute(): Route | Lost {
   return useMemo(() => parseRoute(hash, projects), [hash, projects]);
 }
 
+const TITLES: Record<string, string> = { index: "Index", services: "Services", changes: "Changes", notes: "Notes" };
+
 function titleOf(route: Route | Lost): string {
   const project = "project" in route ? route.project?.label : undefined;
   const subject =
     ("path" in route && route.path) || ("query" in route && route.query) || ("folder" in route && route.folder);
-  return printable([subject, route.view === "index" && "Index", project, "project-lens"].filter(Boolean).join(" · "));
+  return printable([subject, TITLES[route.view], project, "project-lens"].filter(Boolean).join(" · "));
 }
 
 export function Shell() {
@@ -74,6 +79,12 @@ function Page({ route, files }: { route: Route | Lost; files: Loaded<ProjectFile
       return <Home />;
     case "index":
       return <IndexPage project={route.project} />;
+    case "services":
+      return <ServicesPage {...route} />;
+    case "changes":
+      return <ChangesPage {...route} />;
+    case "notes":
+      return <NotesPage {...route} />;
     case "search":
       return <SearchPage route={route} />;
     case "folder":

@@ -1,4 +1,4 @@
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, createPortal } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 interface Props {
@@ -14,15 +14,20 @@ export function Dialog({ label, class: name, onClose, children }: Props) {
   useLayoutEffect(() => {
     const dialog = element.current as HTMLDialogElement;
     const closeFromBackdrop = (event: Event): void => {
-      if (event.target === dialog) onClose();
+      const holdsTyping = [...dialog.querySelectorAll<HTMLInputElement>("form :is(input, textarea)")].some(
+        (field) => field.value !== field.defaultValue,
+      );
+      if (event.target === dialog && !holdsTyping) onClose();
     };
     dialog.addEventListener("mousedown", closeFromBackdrop);
     dialog.showModal();
     return () => dialog.close();
   }, []);
-  return (
+  // What opens it may be hidden, as the sidebar is in a narrow window.
+  return createPortal(
     <dialog ref={element} class={name} aria-label={label} onCancel={onClose}>
       {children}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }

@@ -38,6 +38,11 @@ export function Palette<Item>({ label, items, nameOf, row, onChoose, onClose }: 
   const choose = (item: Item): void => {
     onClose();
     onChoose(item);
+    // Closing gives the focus back to the button, but keys should go to what was chosen.
+    setTimeout(() => {
+      (document.activeElement as HTMLElement | null)?.blur();
+      document.querySelector<HTMLElement>("main :is(.code, .rendered)")?.focus({ preventScroll: true });
+    });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const moved = /^(Arrow|Page)/.test(event.key) ? positionAfter(event.key, cursor, shown.length) : undefined;

@@ -5,9 +5,9 @@ import { useThrottled } from "./use-throttled.ts";
 /** Writing the history is slow, and browsers refuse a page that does it on every frame. */
 const KEEP_MS = 250;
 
-/** The address, less the lines picked in it. */
+/** The address, less the lines or the heading picked in it. */
 function currentPlace(): string {
-  return location.hash.replace(/:\d+(-\d+)?$/, "");
+  return location.hash.replace(/:\d+(-\d+)?$|\?heading=.*/, "");
 }
 
 /** Keeps a box's scroll position in the history entry, so that Back returns to the very place. */
