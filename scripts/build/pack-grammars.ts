@@ -25,6 +25,7 @@ const WASM_FILES = {
   lua: community("lua"),
   objc: maker("objc"),
   ocaml: maker("ocaml"),
+  "ocaml-interface": maker("ocaml", "ocaml_interface"),
   php: maker("php"),
   python: maker("python"),
   r: `@davisvaughan/${maker("r")}`,

@@ -14,7 +14,7 @@ import { skipReason } from "../../src/syntax/skip.ts";
 const TARGET = 0.99;
 const COMPARED_KINDS = new Set(["function", "method", "class", "interface", "type", "enum"]);
 const CTAGS_KINDS = new Set(
-  "function func method methodSpec singletonMethod generator getter setter class struct union interface trait protocol enum typedef typealias talias type record annotation object table view procedure".split(
+  "function func method methodSpec singletonMethod generator getter setter class struct union interface trait protocol enum typedef typealias talias type record annotation object table view procedure subroutine message service rpc implementation filter".split(
     " ",
   ),
 );
@@ -42,6 +42,10 @@ const CTAGS_ERRORS: Record<string, (name: string, line: string, above: string[])
   Elixir: (_name, _line, above) => above.join("\n").split('"""').length % 2 === 0,
   // The keyword before a pattern synonym
   Haskell: (name) => name === "pattern",
+  // `let ()`, extensions such as `let%test`, the keyword `nonrec`, and constraints on a module's types
+  OCaml: (name, line) => /^(?:\(\)|%|nonrec)$/.test(name) || /\b(?:with|and) type\b/.test(line),
+  // A forward declaration
+  ObjectiveC: (_, line) => /^@(?:protocol|class) [\w, ]+;/.test(line),
   // `using A = B.C;`
   "C#": (_, line) => /^(?:global )?using \w+ =/.test(line),
 };
@@ -62,6 +66,10 @@ const { values: options, positionals: repositories } = parseArgs({
   options: { list: { type: "string", default: "" }, language: { type: "string" } },
   allowPositionals: true,
 });
+
+/** ctags names a method by its whole selector, and keeps a constructor's type parameters and an operator's quotes. */
+const plainName = ({ name, language }: Tag): string =>
+  /^(?:ObjectiveC|Julia|R)$/.test(language) ? name.replace(/(?<=\w):.*|\{.*|"/g, "") : name;
 
 function list(what: string, line: string): void {
   if (options.list.split(",").includes(what)) console.log(`${what} ${line.slice(0, 240)}`);
@@ -86,6 +94,7 @@ function tagsByFile(repository: string, paths: string[]): Map<string, Tag[]> {
     .split("\n")
     .filter((line) => line !== "")
     .map((line) => JSON.parse(line) as Tag)
+    .map((tag) => ({ ...tag, name: plainName(tag) }))
     .filter(({ kind, language }) => CTAGS_KINDS.has(kind) || CTAGS_OWN_KINDS.has(`${language} ${kind}`))
     .filter(({ name, extras }) => !extras?.includes("anonymous") && !/^(?:__anon|anonymous|<lambda>)/i.test(name));
   return Map.groupBy(tags, ({ path }) => path);
@@ -95,7 +104,7 @@ function tagsByFile(repository: string, paths: string[]): Map<string, Tag[]> {
 function agree(tag: Tag, definition: Definition): boolean {
   const bare = (name: string): string => name.replace(/^operator\b|[\s`]/g, "").replace(/^.+[.:](?=\w)|^~(?=\w)/, "");
   // A Haskell function is one definition to us, and a tag for each equation to ctags.
-  const lastLine = tag.language === "Haskell" ? definition.end : definition.line;
+  const lastLine = /Haskell|ObjectiveC/.test(tag.language) ? definition.end : definition.line;
   return tag.line >= definition.line && tag.line <= lastLine && bare(tag.name) === bare(definition.shortName);
 }
 

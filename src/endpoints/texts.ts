@@ -1,5 +1,7 @@
 // Works out the texts that a term may have, through variables, constants, config entries and small functions.
-import { nearestTo } from "../base/folders.ts";
+
+import { nearestTo, stemOf } from "../base/folders.ts";
+import { isInside } from "../base/paths.ts";
 import type { Definition } from "../languages/shared/facts.ts";
 import type { Binding, Call, Item, Term } from "../syntax/sketch/form.ts";
 import { argument, itemsOf, nameOf, type Source } from "./source.ts";
@@ -86,7 +88,14 @@ export function bindingsOf(dotted: string, { source, line }: Place): Binding[] {
 function setting(key: string, { source }: Place): string | undefined {
   const { project } = source;
   const files = project.all.filter(({ language, bindings }) => language === "text" && bindings.has(key));
-  const value = nearestTo(source.path, files, ({ path }) => path)[0]?.bindings.get(key)?.[0]?.value;
+  // A config server keeps each service's file under its name.
+  const named = files.filter(({ path }) => source.path.split("/").includes(stemOf(path)));
+  const general = files.filter(({ path }) => /^(?:application|bootstrap|appsettings|config)\b/.test(stemOf(path)));
+  const own = general.filter(({ path }) =>
+    isInside(path.replace(/(?:^|\/)(?:src\/.*|config\/.*|[^/]*)$/, ""), source.path),
+  );
+  const value = nearestTo(source.path, named.length > 0 ? named : own, ({ path }) => path)[0]?.bindings.get(key)?.[0]
+    ?.value;
   return typeof value === "string" ? value : undefined;
 }
 
@@ -159,6 +168,8 @@ function textsOfCall(call: Call, place: Place): string[] {
     return textsOf({ join: (name === "URL" ? args.toReversed() : args).map(({ value }) => value) }, place);
   if (KEEPS_ARGUMENT.test(name) && first !== undefined) return args.flatMap(({ value }) => textsOf(value, place));
   if (KEEPS_RECEIVER.test(name) || name === "parse" || name.startsWith("unwrap_or")) return textsOf(receiver, place);
+  if (name === "[]" && typeof first === "string" && place.source.bindings.has(first))
+    return textsOf({ name: `this.${first}` }, place);
   const key = typeof first === "string" && /config|settings/i.test(nameOf(receiver) ?? "") ? first : undefined;
   if (key) return [setting(key.replaceAll(":", "."), place) ?? hole(key)];
   const called =

@@ -13,6 +13,7 @@ const WHEN_TO_USE: Record<string, string> = {
   outline: "what is in a file or folder",
   trace: "who calls it",
   impact: "what a change breaks",
+  endpoints: "who serves or calls a route",
   list_projects: "what is dirty",
   git: "what changed",
   brief: "starting a task",

@@ -6,7 +6,7 @@ const MARK = "- project-lens: ";
 const LINES = [
   "its MCP tools see every repository on this machine, always current. Prefer them to grep, find, cat and git for reading code.",
   "`search` for text, `find_symbol` for a definition, `query` for how something works or a pasted stack trace.",
-  "`trace` for callers and call chains, `impact` for what a change breaks, `git` for history.",
+  "`trace` for callers and call chains, `impact` for what a change breaks, `git` for history, `endpoints` for routes and RPCs.",
   "`read_file` takes `symbol` or `path:40-50`. A reply's `partial` says what it left out.",
 ].map((line) => MARK + line);
 

@@ -249,8 +249,12 @@ const USERS = "/users";
 api.get(\`\${USERS}/\${id}?full=1\`);
 send("/orders/" + id, "DELETE");
 map.get("/not/a/request");
+=== slice.js
+api.injectEndpoints({ endpoints: (build) => ({ like: build.mutation({ query: () => ({ url: "/like", method: "POST" }) }) }) });
 === a.py
 import requests
+config["MAIL"] = "http://{}/mail".format(host)
+requests.put(config["MAIL"])
 requests.post("%s/pay/%s" % (base, id))
 === a.go
 package a
@@ -267,7 +271,9 @@ tax.url=http://tax/v3
     "DELETE /orders/{}",
     "GET /api/users/{}",
     "GET /v3/rate",
+    "POST /like",
     "POST /pay/{}",
+    "PUT /mail",
     "PUT /stock/{}",
   ]);
 });

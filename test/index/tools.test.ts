@@ -86,7 +86,7 @@ describe("outline", () => {
     ["src/packed.js", 0, "minified"],
     ["src/half.py", 1, "only partly parsed"],
     ["data.csv", 0, "no language"],
-    ["src/wire.py", 1, undefined],
+    ["src/wire.py", 0, "minified"],
     [".tools/hidden.py", 1, undefined],
   ])("of %s", async (path, total, remark) => {
     const data = await workspace.data(outline, at(path));

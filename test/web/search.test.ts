@@ -38,7 +38,7 @@ inBrowser(
       await page.getByLabel("Scope").selectOption("group tools");
       await expectTexts(filesOf(page), ["main.go"]);
       await page.getByLabel("Scope").selectOption("project shop/cart");
-      await expectTexts(filesOf(page), ["guide.md", "cart.ts"]);
+      await expectTexts(filesOf(page), ["cart.ts", "guide.md"]);
       await page.getByLabel("Folder").fill("src");
       await page.keyboard.press("Enter");
       await expectTexts(filesOf(page), ["cart.ts"]);

@@ -37,7 +37,13 @@ function requestOf(call: Call, source: Source): Request | undefined {
     (labelled !== undefined || name.startsWith("Http") || (CLIENT.test(receiver) && !NOT_HTTP.test(receiver)))
   )
     return { method: verb, url: labelled ?? args[0]?.value };
-  if (!REQUEST.test(name) && !(name === "open" && methodsIn(args[0]?.value, source).length > 0)) return undefined;
+  // RTK Query's endpoints, and the project's own request objects.
+  const isDescribed =
+    name === "{}"
+      ? /^(?:query|mutation)$/.test(source.sketch.calls[call.within ?? -1]?.name ?? "")
+      : name.endsWith("Request") && labelled !== undefined;
+  if (!isDescribed && !REQUEST.test(name) && !(name === "open" && methodsIn(args[0]?.value, source).length > 0))
+    return undefined;
   if (
     name === "fetch" &&
     call.receiver !== undefined &&
@@ -133,7 +139,7 @@ function sitesOf(
 export const httpClients: Framework = {
   languages: /./,
   words:
-    "fetch axios http Http HTTP https requests httpx aiohttp request client Client HttpClient httpClient RestTemplate WebClient RestClient OkHttpClient HttpGet HttpPost curl_init ajax Faraday HTTParty HTTPoison Req reqwest api ky got useSWR useFetch urlopen XMLHttpRequest GetAsync PostAsync".split(
+    "fetch axios http Http HTTP https requests httpx aiohttp request client Client HttpClient httpClient RestTemplate WebClient RestClient OkHttpClient HttpGet HttpPost curl_init ajax Faraday HTTParty HTTPoison Req reqwest api ky got useSWR useFetch injectEndpoints createApi urlopen XMLHttpRequest GetAsync PostAsync".split(
       " ",
     ),
   read(call, source) {

@@ -20,7 +20,7 @@ export interface Item {
 }
 
 export interface Call {
-  /** `[]` for indexing, and `=` for setting a member. */
+  /** `[]` for indexing, `=` for setting a member, and `{}` for an object that has a `url`. */
   name: string;
   receiver?: Term;
   args: Item[];

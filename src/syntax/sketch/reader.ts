@@ -91,7 +91,10 @@ export class SketchReader {
       return void this.sketch.bindings.push({ name: typed, value: this.expression() ?? null, line });
     const left = this.expression();
     if (left === undefined) return undefined;
-    const [name, mark] = [nameIn(left), this.peek().text];
+    const mark = this.peek().text;
+    const indexed = this.sketch.calls.at(-1);
+    const key = mark === "=" && indexed?.name === "[]" && "call" in Object(left) ? indexed.args[0]?.value : undefined;
+    const name = typeof key === "string" ? `[].${key}` : nameIn(left);
     const isKey = (mark === ":" && this.peek(1).gap !== "\n") || (mark === "=>" && typeof left === "string");
     if (!isKey && !(name && /^[:+]?=$/.test(mark))) return { value: left };
     this.at++;
@@ -168,6 +171,8 @@ export class SketchReader {
     if (/^[([{]$/.test(token.text)) {
       const items = this.bracketed();
       term = token.text === "(" && items.length === 1 ? (items[0] as Item).value : { items };
+      if (token.text === "{" && items.some(({ label }) => label === "url"))
+        this.call("{}", undefined, items, token.line, token.line);
       if (token.text === "{") return term;
     } else if (token.text === "" || /^\d/.test(token.text) || (isWord(token) && !KEYWORDS.test(token.text))) {
       this.at++;
