@@ -4,7 +4,7 @@ import type { Endpoint, Gateway, Site } from "./site.ts";
 import { fitOf, methodsAgree, routePath, segmentsOf } from "./urls.ts";
 
 const VAGUE_WORD =
-  /^(?:service|svc|api|app|server|host|hostname|addr|address|url|uri|base|endpoint|port|https?|lb|get|this|self|env|config|settings|localhost|default|cluster|local|\d*)$/;
+  /^(?:service|svc|api|app|server|frontend|backend|web|host|hostname|addr|address|url|uri|base|endpoint|port|https?|lb|get|this|self|env|config|settings|localhost|default|cluster|local|\d*)$/;
 /** What nearly every service has, and so says nothing of which is meant. */
 const COMMON_NAME =
   /^(?:\w+ \/(?:api\/)?(?:v\d\/)?(?:_?health\w*|ready\w*|live\w*|metrics|status|ping|version|info|login|logout|users?(?:\/\{\})?|\{\})?|Health\/\w+)$/;
