@@ -93,15 +93,27 @@ export interface Talk {
   names: string[];
 }
 
-/** Who talks to whom. A guess and a variable make no edge. */
+/** Who talks to whom. A guess and a variable make no edge. A name that two projects use comes with its project's. */
 export function talksOf(endpoints: readonly Endpoint[]): Talk[] {
+  const edges = endpoints.flatMap(({ kind, name, servers: [server], clients }) =>
+    clients.flatMap(({ site, confidence }) =>
+      server && kind !== "env" && confidence !== "name" ? [{ kind, name, ends: [site, server] }] : [],
+    ),
+  );
+  const namesakes = Map.groupBy(
+    edges.flatMap(({ ends }) => ends),
+    ({ service }) => service,
+  );
+  const nameOf = ({ service, project }: Site): string =>
+    namesakes.get(service)?.some((other) => other.project.path !== project.path)
+      ? `${project.label}/${service}`
+      : service;
   const talks = new Map<string, Talk>();
-  for (const { kind, name, service: to, clients } of endpoints) {
-    for (const { site, confidence } of clients) {
-      if (!to || kind === "env" || confidence === "name" || site.service === to) continue;
-      const { names } = talks.getOrInsert(`${site.service} ${to} ${kind}`, { from: site.service, to, kind, names: [] });
-      if (!names.includes(name)) names.push(name);
-    }
+  for (const { kind, name, ends } of edges) {
+    const [from = "", to = ""] = ends.map(nameOf);
+    const names =
+      from === to ? undefined : talks.getOrInsert(`${from} ${to} ${kind}`, { from, to, kind, names: [] }).names;
+    if (!names?.includes(name)) names?.push(name);
   }
   return [...talks.values()].sort((a, b) => compareCodePoints(a.from, b.from) || compareCodePoints(a.to, b.to));
 }

@@ -94,7 +94,10 @@ is read. See [Endpoints](endpoints.md).`,
         ? ["No endpoint found among the frameworks that are known; search finds text."]
         : [];
     const unknown =
-      data.unresolved > 0 ? [`[unresolved: ${counted(data.unresolved, "request")} with an unknown URL]`] : [];
+      data.unresolved > 0 &&
+      (view === "services" || data.rows.length === 0 || data.rows.some(([kind]) => kind === "http"))
+        ? [`[unresolved: ${counted(data.unresolved, "request")} with an unknown URL]`]
+        : [];
     return [...lines, ...nothing, ...renderRest(data), ...unknown].join("\n");
   },
 });

@@ -25,6 +25,8 @@ const PARAMETER_CONTROLS: Record<string, string> = {
   path_prefix: "the Folder field",
   relative_path: "a folder or file",
   "fixed_strings true": "the Literal box",
+  "format files": "a search of their folder",
+  "format count": "a narrower search",
   "hidden true": "the Dot-files box",
   "ignored true": "the Ignored box",
 };

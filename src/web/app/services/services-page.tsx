@@ -1,5 +1,5 @@
 import { Network } from "lucide-preact";
-import { useId, useMemo } from "preact/hooks";
+import { useEffect, useId, useMemo, useRef } from "preact/hooks";
 import type { Link } from "../../protocol.ts";
 import { callPages, PAGE_ROWS } from "../api/client.ts";
 import { useLoad } from "../api/use-load.ts";
@@ -29,6 +29,11 @@ type End = Record<"name" | "role" | "project" | "file" | "service" | "confidence
 
 export function ServicesPage({ from, to, endpoint }: { from?: string; to?: string; endpoint?: string }) {
   const loaded = useLoad([], (signal) => callPages<Talk>("endpoints", { view: "services", limit: PAGE_ROWS }, signal));
+  const details = useRef<HTMLDivElement>(null);
+  useEffect(
+    () => void (from && details.current?.scrollIntoView({ block: "center" })),
+    [from, to, endpoint, loaded.data?.rows.length],
+  );
   const isPicked = (talk: Talk): boolean => from === undefined || (talk.from === from && talk.to === to);
   return (
     <div class="page">
@@ -44,6 +49,7 @@ export function ServicesPage({ from, to, endpoint }: { from?: string; to?: strin
           ) : (
             <>
               <ServiceMap talks={rows.slice(0, MAX_EDGES)} isLit={(talk) => from !== undefined && isPicked(talk)} />
+              <div ref={details} />
               {endpoint && <Ends name={endpoint} service={to} />}
               <SectionTitle title={from ? printable(`${from} to ${to}`) : "Every link"}>
                 {from && (
@@ -132,7 +138,7 @@ function Ends({ name, service }: { name: string; service?: string }) {
         {({ rows }) => (
           <Grid title="Both ends" head={["Role", "Code", "In", "Confidence"]}>
             {rows
-              .filter((row) => row.name === name && row.service === service)
+              .filter((row) => row.name === name && row.service === service?.split("/").at(-1))
               .map(({ role, project, file, line, end, symbol, confidence }) => {
                 const home = projectCalled(project);
                 return (
