@@ -1,7 +1,7 @@
 // Opens the explorer's main pages in Firefox, and follows a link on each: bun scripts/verify/firefox.ts
 // FIREFOX names the executable. Exits 1 if a page fails.
 import { rmSync } from "node:fs";
-import { firefox } from "playwright-core";
+import { launch } from "puppeteer-core";
 import { makeRepo } from "../../test/support/git.ts";
 import { scratchDir, scratchRoot, writeFiles } from "../../test/support/scratch.ts";
 import { serve } from "../../test/web/launch.ts";
@@ -27,19 +27,20 @@ const STEPS = [
 
 const server = await serve(root);
 const executablePath = process.env.FIREFOX ?? Bun.which("firefox-esr") ?? undefined;
-const browser = await firefox.launch({ channel: "moz-firefox", executablePath });
+// Playwright needs commands that the long-term release lacks.
+const browser = await launch({ browser: "firefox", executablePath });
 try {
-  // The long-term release cannot emulate media features.
-  const page = await browser.newPage({ colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null });
+  const page = await browser.newPage();
+  await page.setViewport({ width: 1200, height: 720 });
   page.on("pageerror", (error) => {
-    console.log(error.message);
+    console.log(String(error));
     process.exitCode = 1;
   });
   for (const [hash, clicked, shown] of STEPS) {
     await page.goto("about:blank");
     await page.goto(server.address + hash);
-    await page.locator(clicked).first().click();
-    await page.locator(shown).first().waitFor();
+    await page.locator(clicked).click();
+    await page.waitForSelector(shown);
     console.log(`ok ${hash || "#"}`);
   }
 } finally {

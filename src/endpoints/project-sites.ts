@@ -39,8 +39,9 @@ function serviceNamer(index: ProjectIndex): (path: string) => string {
     index.snapshot.files.filter(({ path }) => SERVICE_ROOT.test(fileNameOf(path))).map(({ path }) => folderOf(path)),
   );
   return (path) => {
-    const folders = foldersUpFrom(folderOf(path)).filter((folder) => roots.has(folder));
-    const root = folders.find((folder) => !/(?:^|\/)(?:src|app|html|assets)$/.test(folder));
+    const root = foldersUpFrom(folderOf(path))
+      .find((folder) => roots.has(folder))
+      ?.replace(/(?:^|\/)(?:src|app|html|assets)$/, "");
     return root ? fileNameOf(root) : index.project.name;
   };
 }

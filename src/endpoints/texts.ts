@@ -35,7 +35,12 @@ export function variableRead(call: Call): string | undefined {
   const reads =
     /^(?:[gG]et_?[eE]nv|LookupEnv|GetEnvironmentVariable|fetch_env|env)$/.test(call.name) ||
     (/(?:^|\.)(?:environ|env|ENV|\$_ENV)$/.test(holder) && /^(?:\[\]|get|fetch|var|var_os)$/.test(call.name));
-  return reads && typeof name === "string" && /^[A-Za-z_]\w*$/.test(name) ? name : undefined;
+  if (reads) return typeof name === "string" && /^[A-Za-z_]\w*$/.test(name) ? name : undefined;
+  // A project's own helper, such as `mustEnv(&port, "HTTP_PORT")`.
+  const isHelper = /Env(?![a-z])|(?:^|_)env(?![a-z])/.test(call.name) && !/set|put|stub|delete|clear/i.test(call.name);
+  return isHelper
+    ? call.args.map(({ value }) => String(value)).find((text) => /^[A-Z][A-Z\d_]+$/.test(text))
+    : undefined;
 }
 
 export function parametersOf({ signature, shortName }: Definition, language: string): string[] {
@@ -154,7 +159,7 @@ function formatted(pattern: string, args: Item[], place: Place): string {
 function textsOfCall(call: Call, place: Place): string[] {
   const { name, receiver, args } = call;
   const [variable, first] = [variableRead(call), args[0]?.value];
-  if (variable) return [...(args[1] ? textsOf(args[1].value, place) : []), hole(variable)];
+  if (variable) return [...(args[1] && first === variable ? textsOf(args[1].value, place) : []), hole(variable)];
   if (FORMATS.test(name)) {
     const isMethod = receiver !== undefined && !/^(?:fmt|[sS]tring|MessageFormat)$/.test(nameOf(receiver) ?? "");
     return textsOf(isMethod ? receiver : first, place).map((pattern) =>

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { LensError } from "../base/errors.ts";
 import { counted, quoted } from "../base/text.ts";
 import { DIRECTIONS } from "../graph/trace/directions.ts";
+import type { TraceRow } from "../graph/trace/rows.ts";
 import { defineTool } from "./framework/define.ts";
 import { cursor, limit, project, tests } from "./framework/parameters.ts";
 import { type List, listOf, renderRest } from "./framework/replies.ts";
@@ -22,10 +23,13 @@ type Candidate = [project: string, file: string, line: number, kind: string, nam
 export interface TraceData extends List<Row> {
   unresolved: number;
   candidates?: Candidate[];
+  /** For the text alone: a few name-only lines, and the rows of each of a few candidates. Either saves a second call. */
+  shown?: { guesses?: string[]; byCandidate?: Row[][] };
 }
 
 const FIELDS = ["project", "file", "line", "symbol", "text", "confidence", "depth"];
 const CANDIDATES_SHOWN = 30;
+const FEW = { guesses: 4, candidates: 3, rows: 30 };
 
 export const trace = defineTool({
   name: "trace",
@@ -49,7 +53,7 @@ export const trace = defineTool({
   reference: `A list of \`project, file, line, symbol, text, confidence, depth\`, and beside it \`unresolved\`, the number of lines that match
 by name only. \`symbol\` is the definition that holds the line. For an ambiguous symbol there are no rows, and \`candidates\` holds
 up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.md](trace.md).`,
-  async run({ workspace, job }, args): Promise<TraceData> {
+  async run({ workspace, job, isText }, args): Promise<TraceData> {
     const engine = await import("../graph/trace/trace.ts");
     const { symbol, line, direction, depth, guesses, to, tests } = args;
     const home = args.project === undefined ? undefined : await workspace.registry.resolve(job, args.project);
@@ -69,19 +73,19 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
       tests,
       remoteCallers: async (target) => (await import("../endpoints/crossing.ts")).remoteCallers(job, workspace, target),
     });
-    const rows = found.rows.map(
-      (row): Row => [
-        row.project.label,
-        row.file,
-        row.line,
-        row.definition?.name ?? null,
-        row.text,
-        row.confidence,
-        row.depth,
-      ],
-    );
-    const data = { ...listOf(job, { fields: FIELDS, rows }, args), unresolved: found.unresolved };
-    if (!found.candidates) return data;
+    const data = {
+      ...listOf(job, { fields: FIELDS, rows: found.rows.map(rowOf) }, args),
+      unresolved: found.unresolved,
+    };
+    if (!found.candidates) {
+      const isFew = isText && found.unlisted && found.unlisted.length <= FEW.guesses;
+      return isFew ? { ...data, shown: { guesses: found.unlisted?.map(({ file, line }) => `${file}:${line}`) } } : data;
+    }
+    const byCandidate: Row[][] = [];
+    for (const target of isText && to === undefined && found.candidates.length <= FEW.candidates
+      ? found.candidates
+      : [])
+      byCandidate.push((await engine.traceFrom(job, workspace, [target], { direction, depth, tests })).rows.map(rowOf));
     job.omit(
       `${quoted(symbol)} is ambiguous: ${found.candidates.length} definitions have that name. Pick one with its full name, project, relative_path or line.`,
     );
@@ -96,22 +100,41 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
           first.name,
         ],
       );
-    return { ...data, candidates };
+    return {
+      ...data,
+      candidates,
+      shown: isText && byCandidate.flat().length <= FEW.rows ? { byCandidate } : undefined,
+    };
   },
   render(data, { guesses }, isUnfinished) {
-    const candidates = (data.candidates ?? []).map(
-      ([label, file, line, kind, name]) => `${label} ${file}:${line} ${kind} ${name}`,
-    );
+    const candidates = (data.candidates ?? []).flatMap(([label, file, line, kind, name], at) => [
+      `${label} ${file}:${line} ${kind} ${name}`,
+      ...renderRows(data.shown?.byCandidate?.[at] ?? []).map((row) => `  ${row}`),
+    ]);
     const unlisted = data.unresolved > 0 && !guesses && data.rows.length > 0;
     const lines = [
       ...candidates,
       ...renderRows(data.rows),
       ...renderRest(data),
-      ...(unlisted ? [`[unresolved: ${counted(data.unresolved, "more line")} by name only; guesses lists them]`] : []),
+      ...(unlisted
+        ? [
+            `[unresolved: ${counted(data.unresolved, "more line")} by name only${data.shown?.guesses ? `: ${data.shown.guesses.join(", ")}` : "; guesses lists them"}]`,
+          ]
+        : []),
     ];
     return lines.length > 0 || isUnfinished ? lines.join("\n") : "No rows.";
   },
 });
+
+const rowOf = ({ project, file, line, definition, text, confidence, depth }: TraceRow): Row => [
+  project.label,
+  file,
+  line,
+  definition?.name ?? null,
+  text,
+  confidence,
+  depth,
+];
 
 /** Under a heading for each file. A row without a mark is exact, and a symbol is named once for the rows that share it. */
 function renderRows(rows: Row[]): string[] {

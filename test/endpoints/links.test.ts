@@ -87,6 +87,13 @@ test("RPCs, topics and variables", async () => {
   ]);
 });
 
+test("a variable is read through a project's own helper too", async () => {
+  await using own = openSystem({
+    app: '=== a.go\npackage a\nfunc f() { mustEnv(&port, "HTTP_PORT") }\nfunc mustEnv(to *string, key string) { *to = os.Getenv(key) }\n',
+  });
+  expect((await own.endpoints()).rows.map(([, name, role]) => `${name} ${role}`)).toEqual(["HTTP_PORT client"]);
+});
+
 test("outside hosts are unmatched, and unknown URLs are counted", async () => {
   const { rows, unresolved, partial } = await system.endpoints({ view: "unmatched", project: "web" });
   expect(rows.map(([, name]) => name)).toEqual(["GET example.com/orders/1"]);

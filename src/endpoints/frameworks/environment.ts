@@ -2,7 +2,10 @@ import type { Framework } from "../source.ts";
 import { variableRead } from "../texts.ts";
 export const environment: Framework = {
   languages: /./,
-  words: "env Env ENV _ENV environ getenv Getenv get_env fetch_env LookupEnv GetEnvironmentVariable".split(" "),
+  words:
+    "env Env ENV _ENV environ getenv Getenv get_env fetch_env LookupEnv getEnv GetEnv GetEnvironmentVariable".split(
+      " ",
+    ),
   paths: /(?:\.ya?ml|\.properties|appsettings\.json|\.conf(?:\.\w+)?)$|(?:Docker|Container)file[^/]*$/,
   read(call, source) {
     const isSet = call.name === "setenv" && source.language === "text";

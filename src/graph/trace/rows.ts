@@ -26,6 +26,8 @@ export interface Trace {
   rows: TraceRow[];
   /** How many lines match by name only, listed or not. */
   unresolved: number;
+  /** Those of them that are not listed. */
+  unlisted?: TraceRow[];
 }
 
 /** The nearest first; then source before tests and examples, the symbol's own project first; guesses after the rest. */
@@ -96,6 +98,10 @@ export class Rows {
       row.text ||= texts.at(this.job, { project, path, line, hash });
       await this.job.yieldIfDue();
     }
-    return { rows, unresolved: all.length - sure.length };
+    return {
+      rows,
+      unresolved: all.length - sure.length,
+      unlisted: guesses ? [] : all.filter(({ confidence }) => confidence === "name"),
+    };
   }
 }
