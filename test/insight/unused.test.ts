@@ -59,8 +59,10 @@ export { offered } from "./parts";
 export function offered() { inner(); }
 function inner() {}
 export function forgotten() {}
+type Keys<T> = keyof T;
+export type Picked<T> = { [K in Keys<T>]: T[K] };
 `;
-  expect(await sectionsOf(sketch)).toEqual([["forgotten"], [], ["offered"]]);
+  expect(await sectionsOf(sketch)).toEqual([["forgotten", "Picked"], [], ["offered"]]);
 });
 
 test("controllers and classes used from XAML are no orphans", async () => {

@@ -8,6 +8,7 @@ import { openIndex } from "../../index/open-index.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { languageById } from "../../languages/index.ts";
 import { rulesOf } from "../../languages/shared/resolve/all.ts";
+import { blank } from "../../languages/shared/source-text.ts";
 import { isCodeFile, isProse, roleOf } from "../../syntax/file-role.ts";
 import { type Request, type Row, type Section, topRows } from "../section.ts";
 import type { Subject } from "../subject.ts";
@@ -21,26 +22,27 @@ const READ_WHOLE =
   /\.d\.[cm]?ts$|\.pyi$|(?:^|\/)(?:settings|conf|config|setup|noxfile|middleware|instrumentation|\+\w+)(?:\/[^/]+)?\.\w+$|\.stories\.\w+$/;
 const COMMENT_LINE = /^\s*(?:\/\/(?!go:|export)|\/?\*|#(?!\[)).*|"""[\s\S]*?"""/gm;
 
-/** Whether a name stands in a string, a config file or code that was not read, where it may be a use. */
+/** Whether a name stands in a string, a config file or a part of the code that was not read, where it may be a use. */
 function standsOutsideCode(
   subject: Subject,
   index: ProjectIndex,
   uses: Uses,
-  { path: home, definition: { shortName } }: Unit,
+  { definition: { shortName } }: Unit,
 ): boolean {
   const word = RegExp.escape(shortName);
   const quoted = new RegExp(
     `["'\`](?:[^"'\`\\s]*[^\\w"'\`\\s/])?${word}(?:[^\\w"'\`\\s/][^"'\`\\s]*)?["'\`]|\\{\\{[^}]*\\b${word}\\b|//(?:go:\\w+|export) .*\\b${word}\\b`,
   );
+  const whole = new RegExp(`(?<![\\w$])${word}(?![\\w$])`);
   return index.filesMentioning(shortName).some(({ path }) => {
     const file = index.fileAt(path);
     if (isProse(path) || file?.skipped === "too large" || /lock/.test(path)) return false;
-    const isRead = uses.mentioned.has(path) && !file?.hasErrors;
-    if (!isRead && path !== home) return true;
-    const code = subject.text(path).replace(COMMENT_LINE, "");
-    return (
-      quoted.test(code.replace(/^(?:import|export)\b.*\bfrom\b.*/gm, "")) ||
-      (!isRead && code.split(shortName).length > 2)
+    const read = uses.mentioned.get(path);
+    if (!read) return true;
+    const lines = subject.text(path).replace(COMMENT_LINE, blank).split("\n");
+    return lines.some(
+      (code, at) =>
+        whole.test(code) && (!read.has(`${at + 1} ${shortName}`) || quoted.test(code.replace(/\bfrom\b.*/, ""))),
     );
   });
 }

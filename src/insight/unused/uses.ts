@@ -29,7 +29,7 @@ export class Uses {
   readonly units: Unit[] = [];
   /** What each file's own statements use. */
   readonly ofFiles = new Map<string, Set<Unit>>();
-  /** The names that each file mentions in its code. */
+  /** For each file, `line name` of all that was read there. */
   readonly mentioned = new Map<string, Set<string>>();
   private readonly byPath = new Map<string, Unit[]>();
   private byName = new Map<string, Unit[]>();
@@ -88,6 +88,7 @@ export class Uses {
       this.ofFiles.getOrInsert(file.path, new Set()),
       this.mentioned.getOrInsert(file.path, new Set()),
     ];
+    for (const { line, name } of file.entities) names.add(`${line} ${name}`);
     // An import uses nothing, but what is written under its local name does. A renaming is taken for a use,
     // and so is an import that runs, as Python's does.
     const imports = new Set(
@@ -98,7 +99,7 @@ export class Uses {
     for (const [id, expr] of file.usage.exprs.entries()) {
       if (!isMention(expr)) continue;
       const [op, name, line] = expr;
-      names.add(name);
+      names.add(`${line} ${name}`);
       let meant = imports.has(id) && !file.rules.assignmentDeclares ? [] : this.named(name);
       if (meant.length === 0) continue;
       const { referents, isOpen } =
