@@ -184,10 +184,11 @@ test("nor through the explorer's routes or the command line", async () => {
     ...pools.path.flatMap((path) => ["read", "outline"].map((command) => [command, path])),
     ...["search", "symbol", "query", "brief", "trace"].map((command) => [command, "canary"]),
     ...["diff", "show", "log"].map((action) => ["git", "app", action]),
-    ...["overview", "todos", "complexity"].map((topic) => ["insight", "app", topic]),
+    ...["overview", "todos", "complexity", "unused"].map((topic) => ["insight", "app", topic]),
     ["info", "app"],
     ["symbol", "run", "--body"],
     ["impact", "app"],
+    ["endpoints"],
   ];
   for (const line of lines) {
     const { stdout, stderr } = lens([...line, "--root", root], { ...options, cwd: join(root, "app") });

@@ -38,6 +38,9 @@ interface PackageImport extends Omit<FileLink, "to"> {
   files: readonly ModuleFile[];
 }
 
+/** A generated file with more definitions is a table of constants. Its names would push all others out of memory. */
+const GENERATED_TABLE = 200;
+
 interface Outgoing {
   links: Map<ModuleFile, FileLink>;
   packages: PackageImport[];
@@ -230,7 +233,13 @@ export class ImportGraph {
   }
 
   private offersOf(key: object, files: () => readonly ModuleFile[]): Offers {
-    const offers = this.offers.get(key) ?? new Offers(files(), (file) => this.indexOf(file)?.factsOf(file.path));
+    const factsOf = (file: ModuleFile): FileFacts | undefined => {
+      const content = this.indexOf(file)?.contentOf(file.path);
+      return content?.summary.isGenerated && content.summary.definitionCount > GENERATED_TABLE
+        ? undefined
+        : content?.facts;
+    };
+    const offers = this.offers.get(key) ?? new Offers(files(), factsOf);
     this.offers.set(key, offers, Math.min(offers.count + 1, OFFERS_KEPT / 2));
     return offers;
   }

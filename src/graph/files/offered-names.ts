@@ -63,7 +63,7 @@ export interface PlacedOffer extends Offer {
 
 /** What the files of one package offer, by name. */
 export class Offers {
-  /** The files of a project whose index was not needed to resolve imports. */
+  /** The files whose names are not at hand. An importer is taken to use them all. */
   readonly unknown: ModuleFile[] = [];
   count = 0;
   private readonly byMention = new Map<string, PlacedOffer[]>();
