@@ -22,7 +22,7 @@ const WEIGHT = {
   annotation: 2,
   imported: 0.15,
   substance: 0.12,
-  coverage: 0.6,
+  coverage: 0.3,
   variety: 0.5,
 };
 const ROLE_FACTOR: Record<FileRole, number> = {
