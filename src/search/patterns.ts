@@ -19,8 +19,11 @@ export interface Patterns {
   plain: string;
   /** Decides the hits in decoded text. */
   exact: string;
-  /** For raw bytes: the pattern, and its Latin-1 twin if it needs one. */
-  raw: string[];
+  /**
+   * For raw bytes: the pattern, and its Latin-1 twin if it needs one. Each further set is for when ripgrep rejects the
+   * one before: version 13 has no half boundaries, and a twin may have no valid form.
+   */
+  raw: string[][];
   /** The lines on which a raw hit is also an exact one. */
   agreeOn: "utf8" | "ascii" | "none";
   ignoreCase: boolean;
@@ -30,16 +33,22 @@ export interface Patterns {
 export function patternsOf(options: PatternOptions): Patterns {
   const { fixedStrings = false, ignoreCase = false, word = false, multiline = false } = options;
   const plain = patternOf(options.query, { fixedStrings, multiline, maxLength: options.maxQueryLength });
-  const pattern = multiline ? acrossCrlf(plain) : plain;
-  const twin = latin1Twin(pattern, ignoreCase);
+  const rawOf = (source: string): string[] => {
+    const pattern = multiline ? acrossCrlf(source) : source;
+    const twin = latin1Twin(pattern, ignoreCase);
+    // Unicode word boundaries never match beside a Latin-1 byte, and take ripgrep off its fast engine.
+    return (twin ? [pattern, twin] : [pattern]).map((each) => (word ? asWord(each, "-u") : each));
+  };
+  const bounded = withAsciiBoundaries(plain);
+  const [raw, unbounded] = [rawOf(bounded), rawOf(plain)];
+  const hasTwin = raw.length > 1;
   // The twin of a class such as \p{Lu} matches any byte.
-  const isLoose = twin !== undefined && piecesOf(plain).some((piece) => /^\\p/i.test(piece));
+  const isLoose = hasTwin && piecesOf(plain).some((piece) => /^\\p/i.test(piece));
   return {
     plain,
     exact: word ? asWord(plain, "u") : plain,
-    // Unicode word boundaries never match beside a Latin-1 byte, and take ripgrep off its fast engine.
-    raw: (twin ? [pattern, twin] : [pattern]).map((each) => (word ? asWord(each, "-u") : each)),
-    agreeOn: isLoose ? "none" : twin || word ? "ascii" : "utf8",
+    raw: [raw, ...(bounded === plain ? [] : [unbounded]), ...(hasTwin ? [unbounded.slice(0, 1)] : [])],
+    agreeOn: isLoose ? "none" : hasTwin || word || bounded !== plain ? "ascii" : "utf8",
     ignoreCase,
     multiline,
   };
@@ -53,14 +62,43 @@ const MAY_MATCH_LF = /^(?:\\[nsWDpPxuU].*|\[.*|\.)$/s;
 
 /** Lets a CR precede whatever could match a line feed. */
 function acrossCrlf(pattern: string): string {
+  return atomsOf(pattern)
+    .map((atom) => (MAY_MATCH_LF.test(atom) ? String.raw`(?:\r?${atom})` : atom))
+    .join("");
+}
+
+const WORD_ATOM = /^(?:[\p{L}\w]|\\[wd]|\[(?:\\[wd]|[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|\w)+\])$/u;
+const AT_LEAST_ONCE = /^(?:\+|\{[1-9].*)$/;
+const QUANTIFIER = /^[*+?{]/;
+
+/**
+ * A Unicode `\b` takes ripgrep off its fast engine, at ten times the cost. Beside a word character, half of an ASCII
+ * boundary means the same on an ASCII line, and matches no less on any other.
+ */
+function withAsciiBoundaries(pattern: string): string {
+  // Where spaces are ignored, the atom beside another may not be its neighbour.
+  if (/\(\?[a-zA-Z]*x/.test(pattern)) return pattern;
+  const atoms = atomsOf(pattern);
+  const is = (kind: RegExp, at: number): boolean => kind.test(atoms[at] ?? "");
+  const rewrite = (atom: string, at: number): string => {
+    if (atom !== "\\b" || is(QUANTIFIER, at + 1)) return atom;
+    if (is(WORD_ATOM, at + 1) && (!is(QUANTIFIER, at + 2) || (is(AT_LEAST_ONCE, at + 2) && !is(QUANTIFIER, at + 3))))
+      return String.raw`(?-u:\b{start-half})`;
+    return is(WORD_ATOM, at - (is(AT_LEAST_ONCE, at - 1) ? 2 : 1)) ? String.raw`(?-u:\b{end-half})` : atom;
+  };
+  return atoms.map(rewrite).join("");
+}
+
+/** A pattern's pieces, with each class and each pair of braces as one. */
+function atomsOf(pattern: string): string[] {
   const atoms: string[] = [];
   let classDepth = 0;
   for (const piece of piecesOf(pattern)) {
-    const before = classDepth > 0 ? (atoms.pop() as string) : "";
+    const before = classDepth > 0 || /^\{[^}]*$/.test(atoms.at(-1) ?? "") ? (atoms.pop() as string) : "";
     // A bracket that comes first in a class is a literal one.
     const closesClass = piece === "]" && classDepth > 0 && !/(?<!\\)\[\^?$/.test(before);
     classDepth += piece.startsWith("[") ? 1 : closesClass ? -1 : 0;
     atoms.push(before + piece);
   }
-  return atoms.map((atom) => (MAY_MATCH_LF.test(atom) ? String.raw`(?:\r?${atom})` : atom)).join("");
+  return atoms;
 }

@@ -73,7 +73,7 @@ export async function* matchesIn(job: Job, workspace: Workspace, query: TextQuer
           sawFiles ||= isWanted;
           return isWanted;
         },
-        patterns: patterns.raw,
+        patterns: patterns.raw[0] as string[],
         ignoreCase: patterns.ignoreCase,
         multiline: patterns.multiline,
         maxPerFile,
@@ -88,8 +88,7 @@ export async function* matchesIn(job: Job, workspace: Workspace, query: TextQuer
       if (!(error instanceof PatternRejected)) throw error;
       await check();
       if (patterns.raw.length === 1) throw new LensError(`ripgrep failed: ${error.message}`);
-      // The caller's pattern is sound, so it is the Latin-1 twin that has no valid form.
-      patterns.raw.length = 1;
+      patterns.raw.shift();
       return scan({ sets, filter }, maxLines);
     }
     return tooMany.signal.aborted ? undefined : bestFirst(job, [...found.values()]);

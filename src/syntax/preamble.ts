@@ -20,6 +20,8 @@ const BLOCK_COMMENTS = [
 /** How a statement starts when importing is all that it does. The parser says whether it does import. */
 const IMPORT_START =
   /^\s*(?:(?:pub(?:\([^)]*\))?|global|@\w+) +)?(?:(?:import|from|use|using|extern crate|(?:require|include)(?:_\w+)?|autoload|alias|source|#\s*(?:include|import))\b|export (?:type )?[{*]|(?:const|let|var|local) (?:[\w$]+ *= *(?:require|@import)\b|\{))/;
+/** A re-export states what a module offers, and is all that an index file has. */
+const RE_EXPORT = /^\s*(?:pub use|export)\b/;
 /** Lines that stand among imports and say no more than they do. */
 const DECLARATION =
   /^\s*(?:(?:package|namespace) [\w.\\]+;?|<\?\w+|#!\/.*|["']use strict["'];?|declare\(strict_types=1\);|# frozen_string_literal.*|#pragma once)\s*$/;
@@ -33,7 +35,7 @@ export function preambleLines(lines: readonly string[], facts: FileFacts): boole
   for (const { line } of facts.imports) {
     if (isPreamble[line - 1] || bodies.some(({ start, end }) => start <= line && line <= end)) continue;
     const statement = importAround(lines, line - 1);
-    if (statement) isPreamble.fill(true, ...statement);
+    if (statement && !RE_EXPORT.test(lines[statement[0]] as string)) isPreamble.fill(true, ...statement);
   }
   for (const { line } of facts.definitions) if (!DECLARATION.test(lines[line - 1] ?? "")) isPreamble[line - 1] = false;
   return isPreamble;

@@ -42,6 +42,10 @@ const CASES = {
 const root = makeWorkspace({
   app: Object.assign({}, ...Object.values(CASES).map(([files]) => files)),
   licensed: { "a.py": `${LICENCE}import warranties\n\n\ndef claim():\n    return "licensed warranties"\n` },
+  barrel: {
+    "locales/index.ts": 'import { uzbekPlural } from "./rules";\n\nexport { default as uzbek } from "./uz";\n',
+    "src/lib.rs": "use std::uzbek;\n\npub use other::Uzbek;\n",
+  },
 });
 const server = await connect(root);
 afterAll(server.close);
@@ -61,4 +65,11 @@ test("a licence header and the imports are never a hit", async () => {
   const text = await server.text("query", { query: "licensed without warranties", project: "licensed" });
   expect(text).toContain("claim");
   expect(text).not.toMatch(/Copyright|import warranties/);
+});
+
+test("a re-export is a hit, without the imports beside it", async () => {
+  const text = await server.text("query", { query: "the uzbek locale", project: "barrel", max_tokens: 1000 });
+  expect(text).toMatch(/^locales\/index\.ts:3-3/m);
+  expect(text).toMatch(/^src\/lib\.rs:3-3/m);
+  expect(text).not.toMatch(/import |use std/);
 });

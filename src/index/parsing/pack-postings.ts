@@ -113,7 +113,6 @@ function traitsOf({ declares }: Chunk, { name, shortName, kind }: Definition): n
   return inTest | TRAIT.declares | (Math.min(wordsOf(shortName).length, TRAIT.nameMask) << TRAIT.nameShift);
 }
 
-/** Whether a chunk is a licence or a list of imports. A document, or a file that defines nothing, has no preamble. */
 /** Which lines are comments, judged by how they start. That needs no grammar, and is exact enough for weighing words. */
 function commentLines(lines: readonly string[]): boolean[] {
   let inDocstring = false;
