@@ -94,11 +94,15 @@ export class Content {
   readonly summary: IndexedFile;
   readonly words: Int32Array | undefined;
   readonly postings: Postings | undefined;
+  /** False for the result of `withoutTerms`, whose postings are only the chunks. */
+  readonly hasTerms: boolean;
   private readonly packedFacts: Uint8Array;
 
   constructor(
     readonly hash: string,
     readonly packed: Uint8Array,
+    /** For bytes that have no summary and no terms. */
+    summary?: IndexedFile,
   ) {
     const { buffer, byteOffset } = packed;
     const [wordCount = 0, summaryLength = 0, postingsLength = 0] = new Int32Array(buffer, byteOffset, 3);
@@ -107,7 +111,8 @@ export class Content {
     const postings = new Uint32Array(buffer, byteOffset + postingsStart, postingsLength);
     this.postings = postingsLength > 0 ? new Postings(postings) : undefined;
     const summaryStart = postingsStart + postings.byteLength;
-    this.summary = JSON.parse(decoder.decode(packed.subarray(summaryStart, summaryStart + summaryLength)));
+    this.hasTerms = !summary;
+    this.summary = summary ?? JSON.parse(decoder.decode(packed.subarray(summaryStart, summaryStart + summaryLength)));
     this.summary.hash = hash;
     this.packedFacts = packed.subarray(summaryStart + summaryLength);
   }
@@ -116,6 +121,15 @@ export class Content {
   static skipped(path: string, size: number, reason: SkipReason): Content {
     const summary = skippedSummary(path, size, reason);
     return new Content(`${reason} ${summary.language} ${size}`, packContent({ summary }));
+  }
+
+  /** A copy of a third of the size, for all but ranking. It is not for the store. */
+  withoutTerms(): Content {
+    const { words, postings, packedFacts } = this;
+    if (!postings || !this.hasTerms) return this;
+    const lengths = Int32Array.of(words?.length ?? NO_WORDS, 0, postings.chunkTable.length);
+    const parts = [lengths, words ?? new Int32Array(), postings.chunkTable, packedFacts];
+    return new Content(this.hash, Bun.concatArrayBuffers(parts, Infinity, true), this.summary);
   }
 
   get facts(): FileFacts | undefined {

@@ -30,6 +30,8 @@ export class FileTable {
   private generation: number;
   private bytes = 0;
   private replacedContents = 0;
+  /** `query` ranks only part of so large a project, so its terms stay in the store. */
+  private isLarge = false;
 
   constructor(
     readonly tree: string,
@@ -55,6 +57,9 @@ export class FileTable {
   /** All of a checked snapshot's files. Only those that changed since the last view are looked at. */
   async viewOf(job: Job, project: Project, snapshot: Snapshot): Promise<IndexView> {
     this.forgetIfStoreWasLost();
+    const wasLarge = this.isLarge;
+    this.isLarge = snapshot.files.length > this.limits.query_files;
+    if (wasLarge && !this.isLarge) for (const path of [...this.records.keys()]) this.remember(path, undefined);
     const latest = this.latest;
     const { files, version } = snapshot;
     const isSame = latest?.view.snapshot === snapshot && latest.view.project === project;
@@ -89,8 +94,9 @@ export class FileTable {
       for (const [index, record] of this.store.recordsOf(this.tree, pathsOf(slice)).entries()) {
         const { path, stamp } = slice[index] as FileEntry;
         if (!record || !isUnchanged(record.stamp, stamp) || !this.fitsLimits(record.content)) continue;
-        this.remember(path, record);
-        contents[positions[index] as number] = record.content;
+        const content = this.toKeep(record.content);
+        this.remember(path, { stamp: record.stamp, content });
+        contents[positions[index] as number] = content;
       }
       await job.yieldIfDue();
     }
@@ -106,11 +112,22 @@ export class FileTable {
       return isMissing(error) ? undefined : this.unreadable(path, error);
     }
     const { stamp, bytes } = read;
-    const content = bytes instanceof Content ? this.saved(bytes) : await this.contentOf(path, bytes, priority);
+    const content = this.toKeep(
+      bytes instanceof Content ? this.saved(bytes) : await this.contentOf(path, bytes, priority),
+    );
     if (this.records.get(path)?.content.hash !== content.hash) this.replacedContents++;
     this.remember(path, { stamp, content });
     this.store.saveFile(this.tree, path, { stamp, content });
     return content;
+  }
+
+  /** A file's content with its terms. Undefined when the store has lost them; the next call then parses it again. */
+  withTerms(path: string, content: Content): Content | undefined {
+    const whole = content.hasTerms ? content : this.store.content(content.hash);
+    if (whole) return whole;
+    this.remember(path, undefined);
+    this.latest = undefined;
+    return undefined;
   }
 
   /** Forgets the files that a whole view does not have. */
@@ -168,6 +185,10 @@ export class FileTable {
       // A crash may be the machine's fault rather than the file's, so the next process tries again.
       return outcome.failure === "parser failed" ? content : this.saved(content);
     });
+  }
+
+  private toKeep(content: Content): Content {
+    return this.isLarge && this.store.connection.bypassed === undefined ? content.withoutTerms() : content;
   }
 
   private saved(content: Content): Content {

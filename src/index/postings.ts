@@ -15,6 +15,7 @@ export const TRAIT = {
   declares: 1 << 24,
   inTest: 1 << 25,
   isPreamble: 1 << 26,
+  inFunction: 1 << 27,
 } as const;
 /** A posting is a term and its hit: the chunk, where in it the term occurs, and how often. */
 export const HIT = {
@@ -48,6 +49,11 @@ export class Postings {
     this.first = HEADER + this.chunkCount * CHUNK.size;
   }
 
+  /** Postings of the same chunks, with no terms. */
+  get chunkTable(): Uint32Array {
+    return this.numbers.subarray(0, this.first);
+  }
+
   chunk(index: number): Chunk {
     const [start, end] = [this.field(index, CHUNK.start), this.field(index, CHUNK.end)];
     return { start, end, owner: this.field(index, CHUNK.owner) - 1, declares: this.has(index, TRAIT.declares) };
@@ -71,6 +77,10 @@ export class Postings {
   /** Whether a chunk is in a module of tests, as Rust keeps inside source files. */
   isInTest(index: number): boolean {
     return this.has(index, TRAIT.inTest);
+  }
+
+  isInFunction(index: number): boolean {
+    return this.has(index, TRAIT.inFunction);
   }
 
   /** Whether a chunk is imports or a licence, which name everything and explain nothing. */

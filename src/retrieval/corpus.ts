@@ -77,7 +77,7 @@ class CorpusBuilder {
       const index = isWhole ? indexOf(this.workspace, view) : undefined;
       if (index) corpus.indexed.set(set.project, index);
       const annotations = await annotationTerms(this.job, this.workspace, set.project);
-      for (const document of index ? await this.documentsOfWhole(index) : documentsIn(view)) {
+      for (const document of index ? await this.documentsOfWhole(index) : documentsIn(this.job, view)) {
         if (set.files === view.snapshot.files || fileAt(set.files, document.path))
           corpus.documents.push(annotated(document, annotations.get(document.path)));
       }

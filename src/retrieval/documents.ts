@@ -1,3 +1,4 @@
+import type { Job } from "../base/job.ts";
 import { fileNameOf } from "../base/paths.ts";
 import { compareCodePoints } from "../base/text.ts";
 import type { Content } from "../index/content.ts";
@@ -112,8 +113,12 @@ export function documentsOfIndex(index: ProjectIndex, importers: Kept["importers
 }
 
 /** The documents among the files that a view knows. */
-export function documentsIn(view: IndexView): Document[] {
+export function documentsIn(job: Job, view: IndexView): Document[] {
   const contents: [string, Content][] = [];
-  view.forEach((path, content) => void contents.push([path, content]));
+  view.forEach((path, content) => {
+    const whole = view.table.withTerms(path, content);
+    if (whole) contents.push([path, whole]);
+    else job.omitUnfinished(`${view.project.label}: part of the index was lost. Call again for a full ranking.`);
+  });
   return documentsOf(view.project, contents);
 }

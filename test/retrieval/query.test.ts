@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { isolated } from "../index/support.ts";
 import { call, connect, lens } from "../support/lens.ts";
 import { makeWorkspace, TOKENS } from "../support/projects.ts";
 import { scratchDir, writeFiles } from "../support/scratch.ts";
@@ -228,4 +229,22 @@ test("the command explains each row, and exits 1 when nothing matches", () => {
   const { stdout } = run("sales tax", "--explain");
   expect(stdout).toMatch(/tax\.py:4:# score [\d.]+, text [\d.]+, definition .* role 1\.00, variety 1\.00/);
   expect(run("zebra xylophone").code).toBe(1);
+});
+
+test("among more files than are ranked, terms come from the store, and the answers are the same", async () => {
+  const files = {
+    "tax.py": "def levy(amount):\n    # sales tax\n    return amount\n",
+    "a.py": "from tax import levy\nlevy(1)\n",
+    "b.py": "b = 1\n",
+    "c.py": "c = 1\n",
+  };
+  await using large = await connect(makeWorkspace({ app: files }), isolated({ limits: { query_files: 3 } }));
+  expect(await large.text("trace", { project: "app", symbol: "levy" })).toContain("levy(1)");
+  expect(await large.text("query", { project: "app", query: "the sales tax" })).toMatch(/^tax\.py:1-3 levy/);
+});
+
+test("within a file, a function goes before a table with the same words", () => {
+  const text = 'RATES = {\n    "sales tax": 1,\n    "tax": 2,\n}\n\n\ndef levy():\n    return rate("sales tax")\n';
+  const { rows, fields } = call(makeWorkspace({ app: { "a.py": text } }), "query", { query: "wrong sales tax" });
+  expect(rows.map((row) => row[fields.indexOf("symbol")])).toEqual(["levy", "RATES"]);
 });

@@ -17,19 +17,20 @@ import type { Modules, Resolution } from "../modules/modules.ts";
 import type { FileLink } from "./link.ts";
 import { firstInEachFile, Offers, offeredNames, ownNames, withinReach } from "./offered-names.ts";
 
-const NO_LINKS: Links = { paths: [], mentions: [], isScript: false };
+const NO_LINKS: Links = { paths: [], mentions: [], mentionLines: [], isScript: false };
 const FILES_A_BATCH = 256;
-const OFFERS_KEPT = 30_000;
+/** Packages are imported from all over a project, but a file's siblings are its neighbours in the list. */
+const OFFERS_KEPT = { imported: 200_000, siblings: 20_000 };
 
 export const importsUnread = ({ label }: Project): string =>
   `${label}: time ran out before every file's imports were read. Call again to go on.`;
 
 /** One file, while its links are being worked out. */
-interface Reading {
+interface Reading extends Links {
   from: ModuleFile;
   facts: FileFacts;
-  paths: PathUse[];
-  mentions: Map<string, number>;
+  /** The names that it may take from an import. */
+  taken: readonly string[];
   packages: PackageImport[];
 }
 
@@ -52,7 +53,8 @@ export type Given = Set<object>;
 /** The links from each file of one project, to its own files and to those of the projects it requires. */
 export class ImportGraph {
   private readonly outgoing = new Map<ModuleFile, Outgoing>();
-  private readonly offers = new Lru<object, Offers>(OFFERS_KEPT);
+  private readonly importedOffers = new Lru<object, Offers>(OFFERS_KEPT.imported);
+  private readonly siblingOffers = new Lru<object, Offers>(OFFERS_KEPT.siblings);
   /** The links of the files read so far, by target. A call that runs out of time leaves the rest to the next. */
   private readonly incoming = new Map<ModuleFile, FileLink[]>();
   private readonly packageImports = new Map<readonly ModuleFile[], PackageImport[]>();
@@ -136,11 +138,12 @@ export class ImportGraph {
     }
   }
 
-  private outgoingOf(from: ModuleFile, { paths, mentions }: Links): Outgoing {
+  private outgoingOf(from: ModuleFile, read: Links): Outgoing {
     const links = new Map<ModuleFile, FileLink>();
     const facts = this.modules.index.factsOf(from.path);
     if (!facts) return { links, packages: [] };
-    const reading: Reading = { from, facts, paths, mentions: new Map(mentions), packages: [] };
+    const taken = rulesOf(facts.language).compilesPackagesWhole ? afterDots(read.mentions) : read.mentions;
+    const reading: Reading = { ...read, from, facts, taken, packages: [] };
     for (const link of [...this.imported(reading), ...this.spelledOut(reading), ...this.usedSiblings(reading)])
       if (link.to !== from) links.getOrInsert(link.to, link);
     return { links, packages: reading.packages };
@@ -173,17 +176,10 @@ export class ImportGraph {
   }
 
   /** Tells the files of an imported package that are used from those that only come with it. */
-  private narrowed(
-    { from, facts, mentions, packages }: Reading,
-    files: readonly ModuleFile[],
-    line: number,
-  ): FileLink[] {
+  private narrowed({ from, facts, taken, packages }: Reading, files: readonly ModuleFile[], line: number): FileLink[] {
     const isWhole = rulesOf(facts.language).compilesPackagesWhole;
-    const offers = this.offersOf(files, () => files);
-    const names = [...mentions.keys()];
-    const mentioned = offers.matching(
-      isWhole ? names.flatMap((name) => (name.startsWith(".") ? [name, name.slice(1)] : [])) : names,
-    );
+    const offers = this.offersOf(this.importedOffers, files, () => files);
+    const mentioned = offers.matching(taken);
     const used = firstInEachFile(isWhole ? [...withinReach(mentioned)] : mentioned);
     const links = [
       ...used.map(
@@ -216,31 +212,33 @@ export class ImportGraph {
     return rulesOf(language).resolvePath?.(this.modules, from, path) ?? this.modules.resolve(from, path);
   }
 
-  private usedSiblings({ from, facts, mentions }: Reading): FileLink[] {
-    if (mentions.size === 0) return [];
-    const own = ownNames(facts);
+  private usedSiblings({ from, facts, mentions, mentionLines }: Reading): FileLink[] {
+    if (mentions.length === 0) return [];
+    const [own, mentioned] = [ownNames(facts), new Set(mentions)];
     const siblings = this.modules.siblingsOf(from.path);
-    const used = this.offersOf(siblings, () => this.modules.layout.located([...siblings]))
-      .matching([...mentions.keys()].filter((name) => !own.has(name)))
-      .filter(({ owner }) => owner === undefined || mentions.has(owner));
+    const used = this.offersOf(this.siblingOffers, siblings, () => this.modules.layout.located([...siblings]))
+      .matching(mentions.filter((name) => !own.has(name)))
+      .filter(({ owner }) => owner === undefined || mentioned.has(owner));
     return firstInEachFile(used).map(({ file: to, mention }) => ({
       from,
       to,
       kind: "sibling",
-      line: mentions.get(mention) ?? 1,
+      line: mentionLines[mentions.indexOf(mention)] ?? 1,
       name: mention.replace(".", ""),
     }));
   }
 
-  private offersOf(key: object, files: () => readonly ModuleFile[]): Offers {
+  private offersOf(kept: Lru<object, Offers>, key: object, files: () => readonly ModuleFile[]): Offers {
     const factsOf = (file: ModuleFile): FileFacts | undefined => {
       const content = this.indexOf(file)?.contentOf(file.path);
       return content?.summary.isGenerated && content.summary.definitionCount > GENERATED_TABLE
         ? undefined
         : content?.facts;
     };
-    const offers = this.offers.get(key) ?? new Offers(files(), factsOf);
-    this.offers.set(key, offers, Math.min(offers.count + 1, OFFERS_KEPT / 2));
+    const known = kept.get(key);
+    if (known) return known;
+    const offers = new Offers(files(), factsOf);
+    kept.set(key, offers, Math.min(offers.count + 1, kept.capacity / 2));
     return offers;
   }
 
@@ -248,6 +246,12 @@ export class ImportGraph {
     if (project === this.modules.project) return this.modules.index;
     return providersOf(this.modules.around).find(({ layout }) => layout.project === project)?.namespaces?.index;
   }
+}
+
+/** What follows a dot is a method, or a name in a package. */
+function afterDots(mentions: readonly string[]): string[] {
+  const dotted = mentions.filter((name) => name.startsWith("."));
+  return dotted.concat(dotted.map((name) => name.slice(1)));
 }
 
 const known = new WeakMap<Resolution, { graph: ImportGraph; providers: ProjectIndex[] }>();

@@ -21,8 +21,9 @@ function offersOf(language: string, definition: Definition): Offer[] {
 
 /** What a file offers to the files that see it without naming it. */
 export function offeredNames({ language, definitions }: FileFacts): Offer[] {
+  const { compilesPackagesWhole } = rulesOf(language);
   const isOffered = ({ signature }: Definition): boolean =>
-    rulesOf(language).compilesPackagesWhole || !/^[^(=]*\bprivate\b(?! constructor)/.test(signature);
+    compilesPackagesWhole || !/^[^(=]*\bprivate\b(?! constructor)/.test(signature);
   return definitions.filter(isOffered).flatMap((definition) => offersOf(language, definition));
 }
 
@@ -61,26 +62,49 @@ export interface PlacedOffer extends Offer {
   position: number;
 }
 
-/** What the files of one package offer, by name. */
+/** What the files of one package offer, by name. A project has hundreds of thousands of offers, so they lie in columns. */
 export class Offers {
   /** The files whose names are not at hand. An importer is taken to use them all. */
   readonly unknown: ModuleFile[] = [];
-  count = 0;
-  private readonly byMention = new Map<string, PlacedOffer[]>();
+  /** The position of each mention's last offer. */
+  private readonly last = new Map<string, number>();
+  /** By position: the mention's offer before this one, or -1. */
+  private readonly previous: number[] = [];
+  private readonly files: ModuleFile[] = [];
+  private readonly owners: (string | undefined)[] = [];
+  private readonly signatures: (string | undefined)[] = [];
 
   constructor(files: readonly ModuleFile[], factsOf: (file: ModuleFile) => FileFacts | undefined) {
     for (const file of files) {
       const facts = factsOf(file);
       if (!facts) this.unknown.push(file);
-      for (const offer of facts ? offeredNames(facts) : [])
-        this.byMention
-          .getOrInsert(offer.mention, [])
-          .push({ mention: offer.mention, owner: offer.owner, leadsTo: offer.leadsTo, file, position: this.count++ });
+      for (const { mention, owner, leadsTo } of facts ? offeredNames(facts) : []) {
+        this.previous.push(this.last.get(mention) ?? -1);
+        this.last.set(mention, this.files.push(file) - 1);
+        this.owners.push(owner);
+        this.signatures.push(leadsTo);
+      }
     }
   }
 
+  get count(): number {
+    return this.files.length;
+  }
+
   matching(mentions: readonly string[]): PlacedOffer[] {
-    return mentions.flatMap((mention) => this.byMention.get(mention) ?? []);
+    const { last, previous, files, owners, signatures } = this;
+    const found: PlacedOffer[] = [];
+    for (const mention of mentions) {
+      for (let at = last.get(mention) ?? -1; at >= 0; at = previous[at] as number)
+        found.push({
+          mention,
+          owner: owners[at],
+          leadsTo: signatures[at],
+          file: files[at] as ModuleFile,
+          position: at,
+        });
+    }
+    return found;
   }
 }
 

@@ -10,6 +10,7 @@ import { invertedIndexIn } from "../cache/folder.ts";
 import { FORMAT } from "../cache/schema.ts";
 import type { FileRecord } from "../cache/store.ts";
 import type { Stores } from "../cache/stores.ts";
+import type { FileTable } from "../file-table.ts";
 import type { IndexView } from "../index-view.ts";
 import { writeBlocks } from "./block-file.ts";
 import { InvertedIndex, isWorthRewriting, readStamps } from "./inverted-index.ts";
@@ -79,7 +80,7 @@ export class InvertedIndexes {
     const changed = records.filter(([path, { stamp }]) => !isUnchanged(stamps?.of(path), stamp));
     if (!isWorthRewriting(changed.length, files.length)) return;
     try {
-      await writeBlocks(file, FORMAT, segmentsOf(job, this.workspace, records));
+      await writeBlocks(file, FORMAT, segmentsOf(job, this.workspace, table, records));
     } catch (error) {
       // It only saves time, so a disk that refuses it fails nothing.
       if (!errorCode(error)) throw error;
@@ -96,16 +97,18 @@ export class InvertedIndexes {
 async function* segmentsOf(
   job: Job,
   { callPriority }: Workspace,
+  table: FileTable,
   records: readonly [string, FileRecord][],
 ): AsyncGenerator<Uint8Array[]> {
   let packer = new SegmentPacker();
-  for (const [path, record] of records) {
+  for (const [path, { stamp, content }] of records) {
     if (packer.isFull) {
       yield packer.blocks();
       packer = new SegmentPacker();
       await callPriority.yieldToCalls();
     }
-    packer.add(path, record);
+    const whole = table.withTerms(path, content);
+    if (whole) packer.add(path, { stamp, content: whole });
     await job.yieldIfDue();
   }
   yield packer.blocks();

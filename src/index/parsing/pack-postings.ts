@@ -1,5 +1,5 @@
 import { splitLines } from "../../base/text.ts";
-import type { Definition, FileFacts } from "../../languages/shared/facts.ts";
+import { type Definition, type FileFacts, isCallable } from "../../languages/shared/facts.ts";
 import { type Chunk, chunksOf } from "../../syntax/chunks.ts";
 import { isProse } from "../../syntax/file-role.ts";
 import { preambleLines } from "../../syntax/preamble.ts";
@@ -36,6 +36,7 @@ export function packPostings(path: string, text: string, facts: FileFacts): Uint
     if (owner) counter.mark(contextOf(owner, chunk, definitions), HIT.context);
     const traits =
       (owner ? traitsOf(chunk, owner) : 0) |
+      (isCallable(owner) ? TRAIT.inFunction : 0) |
       (chunks === structured && isPreamble[chunk.start - 1] ? TRAIT.isPreamble : 0);
     table.push(
       chunk.start,

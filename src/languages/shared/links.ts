@@ -12,8 +12,10 @@ export interface PathUse {
 
 export interface Links {
   paths: PathUse[];
-  /** Where files see each other without imports: the first line of each name, and of each `.name`. */
-  mentions: [name: string, line: number][];
+  /** Where files see each other without imports: each name, and each `.name`. */
+  mentions: string[];
+  /** The first line of each mention. */
+  mentionLines: number[];
   /** It has a `#!` line, or its language's `scriptGuard`. */
   isScript: boolean;
 }

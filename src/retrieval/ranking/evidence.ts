@@ -37,6 +37,8 @@ export interface ChunkEvidence {
   nameWords: number;
   /** The share of the question's own words that it has at all. */
   coverage: number;
+  /** The share of them that is in its name, or in those of the definitions around it. */
+  qualifiedName: number;
 }
 
 /** How many files hold each term, and how many there are, when the documents are only a shortlist. */
@@ -155,6 +157,7 @@ function evidenceIn(
       const count = inNames + (isInContext(hit) ? FIELD.context : 0) + inBody / damping(CHUNK, length);
       chunk.text += queryTerm.share * saturated(CHUNK, count);
       if (isWritten(queryTerm)) chunk.coverage += queryTerm.share;
+      if (isWritten(queryTerm) && (isInName(hit) || isInContext(hit))) chunk.qualifiedName += queryTerm.share;
       if (isInName(hit)) chunk.name += queryTerm.share;
       if (isInName(hit) && isOneWord(queryTerm)) chunk.nameWords++;
       if (!postings.isInTest(index)) inFile += inBody + (inNames > 0 ? FIELD.name : 0);
@@ -175,7 +178,14 @@ function evidenceIn(
   };
 }
 
-const noEvidence = (index: number): ChunkEvidence => ({ index, text: 0, name: 0, nameWords: 0, coverage: 0 });
+const noEvidence = (index: number): ChunkEvidence => ({
+  index,
+  text: 0,
+  name: 0,
+  nameWords: 0,
+  coverage: 0,
+  qualifiedName: 0,
+});
 
 const damping = ({ lengthWeight }: typeof FILE, length: number): number => 1 - lengthWeight + lengthWeight * length;
 

@@ -14,6 +14,7 @@ import {
   FACTORS,
   FILE_GAINS,
   type FileSignal,
+  focus,
   type Inquiry,
   type Signal,
   variety,
@@ -95,6 +96,7 @@ class Scorer {
   private readonly fileGains;
   private readonly chunkGains;
   private readonly factors;
+  private readonly focus: typeof focus;
   private readonly variety: typeof variety;
 
   constructor(
@@ -106,6 +108,7 @@ class Scorer {
     this.fileGains = inUse<FileSignal>(FILE_GAINS);
     this.chunkGains = inUse<ChunkSignal>(CHUNK_GAINS);
     this.factors = inUse<ChunkSignal>(FACTORS);
+    this.focus = without.includes("focus") ? (score) => score : focus;
     this.variety = without.includes("variety") ? () => 1 : variety;
   }
 
@@ -113,15 +116,17 @@ class Scorer {
     const { inquiry } = this;
     const ofFile = this.fileGains.reduce((sum, { measure }) => sum + measure(file, inquiry), 0);
     const scored = file.chunks.map((chunk) => {
-      let score = ofFile;
+      let [score, factor] = [ofFile, 1];
       for (const { measure } of this.chunkGains) score += measure(chunk, file, inquiry);
-      for (const { measure } of this.factors) score *= measure(chunk, file, inquiry);
-      return { chunk, score };
+      for (const { measure } of this.factors) factor *= measure(chunk, file, inquiry);
+      return { chunk, own: score * factor, focus: this.focus(score * factor, chunk, factor, file.document) };
     });
-    scored.sort((a, b) => b.score - a.score);
-    return scored.map(({ chunk, score }, place) => {
-      const variety = this.variety(place);
-      const explain = () => ({ ...this.explain(file, chunk), variety });
+    // The chunks trade scores, so that the file's rows stay where they were among other files'.
+    const scores = scored.map(({ own }) => own).sort((a, b) => b - a);
+    scored.sort((a, b) => b.focus - a.focus);
+    return scored.map(({ chunk, own }, place) => {
+      const [score, variety] = [scores[place] as number, this.variety(place)];
+      const explain = () => ({ ...this.explain(file, chunk, score / own || 1), variety });
       return {
         document: file.document,
         index: chunk.index,
@@ -133,10 +138,11 @@ class Scorer {
     });
   }
 
-  private explain(file: FileEvidence, chunk: ChunkEvidence): Record<string, number> {
+  private explain(file: FileEvidence, chunk: ChunkEvidence, focus: number): Record<string, number> {
     return Object.fromEntries([
       ...this.chunkGains.map(({ name, measure }) => [name, measure(chunk, file, this.inquiry)]),
       ...this.fileGains.map(({ name, measure }) => [name, measure(file, this.inquiry)]),
+      ["focus", focus],
       ...this.factors.map(({ name, measure }) => [name, measure(chunk, file, this.inquiry)]),
     ]);
   }

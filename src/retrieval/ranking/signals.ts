@@ -1,5 +1,6 @@
 // Every reason for one chunk to rank above another. A score is the sum of the gains, times each factor.
 import type { FileRole } from "../../syntax/file-role.ts";
+import type { Document } from "../documents.ts";
 import { type ChunkEvidence, type FileEvidence, sharesOf, type WeighedQueryTerm } from "./evidence.ts";
 import { isOneWord, type Question } from "./question.ts";
 
@@ -24,6 +25,8 @@ const WEIGHT = {
   substance: 0.12,
   coverage: 0.3,
   variety: 0.5,
+  qualifiedName: 0.3,
+  function: 0.3,
 };
 const ROLE_FACTOR: Record<FileRole, number> = {
   source: 1,
@@ -85,11 +88,20 @@ export function roleFactor(role: FileRole, wants: ReadonlySet<FileRole>): number
   return wants.has(role) ? WANTED_ROLE_FACTOR : ROLE_FACTOR[role];
 }
 
+/**
+ * Which of a file's chunks goes first: a function rather than the type or table around it, and one whose qualified name
+ * the question has. Across files that would bury the types that are asked for, so it leaves their order alone.
+ */
+export function focus(score: number, chunk: ChunkEvidence, factor: number, { postings }: Document): number {
+  const named = score + WEIGHT.qualifiedName * chunk.qualifiedName * factor;
+  return postings.isInFunction(chunk.index) ? named * (1 + WEIGHT.function) : named;
+}
+
 /** Each further chunk of a file counts for less, so that the reply spans files. */
 export function variety(chunksBefore: number): number {
   return chunksBefore === 0 ? 1 : WEIGHT.variety / Math.cbrt(chunksBefore);
 }
 
-export type Signal = keyof typeof CHUNK_GAINS | keyof typeof FILE_GAINS | keyof typeof FACTORS | "variety";
+export type Signal = keyof typeof CHUNK_GAINS | keyof typeof FILE_GAINS | keyof typeof FACTORS | "focus" | "variety";
 
-export const SIGNALS = [...Object.keys({ ...CHUNK_GAINS, ...FILE_GAINS, ...FACTORS }), "variety"] as Signal[];
+export const SIGNALS = [...Object.keys({ ...CHUNK_GAINS, ...FILE_GAINS, ...FACTORS }), "focus", "variety"] as Signal[];

@@ -37,7 +37,7 @@ export async function embedProject(
   const sets = await fileSetsOf(job, workspace, [project], {});
   const documents = vectorizer.embeddable(
     job,
-    documentsIn(view).filter(({ path }) => isInScope(sets, project, path)),
+    documentsIn(job, view).filter(({ path }) => isInScope(sets, project, path)),
   );
   const missing = await vectorizer.missing(job, model, documents);
   await vectorizer.fill(job, model, missing);

@@ -71,11 +71,11 @@ const known = new Map<string | undefined, Rules & { family: string }>();
 
 /** By a language's id. Text in no language is read loosely. */
 export function rulesOf(language: string | undefined): Rules & { family: string } {
-  return known.getOrInsertComputed(language, () => ({
-    ...DEFAULTS,
-    family: language ?? "",
-    ...(ownRules()[language as LanguageId] ?? LOOSE),
-  }));
+  return known.get(language) ?? known.getOrInsertComputed(language, withDefaults);
+}
+
+function withDefaults(language: string | undefined): Rules & { family: string } {
+  return { ...DEFAULTS, family: language ?? "", ...(ownRules()[language as LanguageId] ?? LOOSE) };
 }
 
 /** Whether code in one language can call code in the other directly. */
