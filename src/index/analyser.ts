@@ -50,7 +50,8 @@ export class Analyser {
         failed.add(file.path);
         return job.omit(`${project.label}: ${file.path} was not analysed (${packed}).`);
       }
-      const result = { value: unpackJson(packed) };
+      const stored = unpackJson<never>(packed);
+      const result = { value: analysis.revive?.(stored) ?? stored };
       if (isKept) this.results.set(keyOf(file), file.hash, result, packed.length * UNPACKED_GROWTH + MIN_RESULT_BYTES);
       found.set(file.path, result);
     });

@@ -1,13 +1,15 @@
 import type { Links } from "../languages/shared/links.ts";
-import type { Usage } from "../languages/shared/usage-form.ts";
 import type { FunctionComplexity } from "../syntax/complexity.ts";
 import type { Sketch } from "../syntax/sketch/form.ts";
+import { type LoadedUsage, loadUsage, packUsage } from "../syntax/usage/packed.ts";
 
 /** Further facts that depend on one file alone. They are computed in the workers when first asked for, and cached. */
 export interface Analysis<Result = unknown> {
   name: string;
-  /** The result must survive JSON. */
-  load(): Promise<(path: string, text: string, options: { deadlineMs: number }) => Promise<Result>>;
+  /** What it gives must survive JSON. */
+  load(): Promise<(path: string, text: string, options: { deadlineMs: number }) => Promise<unknown>>;
+  /** Makes the result out of that, if it is not the result itself. */
+  revive?(stored: never): Result;
 }
 
 export const LINKS: Analysis<Links> = {
@@ -15,9 +17,13 @@ export const LINKS: Analysis<Links> = {
   load: async () => (await import("../syntax/links.ts")).readLinks,
 };
 
-export const USAGE: Analysis<Usage> = {
+export const USAGE: Analysis<LoadedUsage> = {
   name: "usage",
-  load: async () => (await import("../syntax/usage/extract.ts")).extractUsage,
+  async load() {
+    const { extractUsage } = await import("../syntax/usage/extract.ts");
+    return async (...args) => packUsage(await extractUsage(...args));
+  },
+  revive: loadUsage,
 };
 
 export const COMPLEXITY: Analysis<FunctionComplexity[]> = {

@@ -9,6 +9,7 @@ import type { FileFacts } from "../../languages/shared/facts.ts";
 import { extractFacts, factsOfTree } from "../../syntax/extract.ts";
 import { ParseTimeoutError, withTree } from "../../syntax/parser.ts";
 import { skipReason } from "../../syntax/skip.ts";
+import { packUsage } from "../../syntax/usage/packed.ts";
 import { shownText } from "../../workspace/gate.ts";
 import { ANALYSES, LINKS, USAGE } from "../analyses.ts";
 import { packContent, type SkipReason, skippedSummary } from "../content.ts";
@@ -52,7 +53,7 @@ async function factsAndAnalyses(
       usage
         ? [
             [LINKS.name, links],
-            [USAGE.name, packJson(usage)],
+            [USAGE.name, packJson(packUsage(usage))],
           ]
         : [],
     ];

@@ -336,7 +336,7 @@ function unbound(lookup: Lookup): Meaning[] {
 }
 
 function isPackageName(name: string, { usage }: SourceFile): boolean {
-  return /^[a-z]/.test(name) || usage.exprs.some((expr) => expr[0] === "module" && expr[1] === name);
+  return /^[a-z]/.test(name) || usage.exprs.find("module", name).length > 0;
 }
 
 /** Where modules are loaded by convention, the one type of a name is most likely the one meant. */

@@ -6,7 +6,6 @@ import type { Content } from "../../../index/content.ts";
 import type { Change, Located } from "../../../index/project-index.ts";
 import { wordHashes } from "../../../index/words.ts";
 import { languageById } from "../../../languages/index.ts";
-import type { Usage } from "../../../languages/shared/usage-form.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { type Modules, modulesOf } from "../../modules/modules.ts";
@@ -163,7 +162,7 @@ export class Program {
 
   private async loadFiles(job: Job, loaded: Loaded, paths: string[]): Promise<void> {
     const { index } = loaded.modules;
-    const usages = await index.analyse<Usage>(
+    const usages = await index.analyse(
       job,
       USAGE,
       paths.filter((path) => !index.fileAt(path)?.skipped),

@@ -9,12 +9,13 @@ import {
   type ExprId,
   isInvocation,
   isMention,
+  type Mention,
   NONE,
   type Scope,
   type ScopeId,
   UNWRITTEN,
-  type Usage,
 } from "../../../languages/shared/usage-form.ts";
+import type { LoadedUsage } from "../../../syntax/usage/packed.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { Modules } from "../../modules/modules.ts";
 import type { Entry } from "./memo.ts";
@@ -35,16 +36,16 @@ export class SourceFile {
   readonly ancestries = new Map<Entity, Entry<Value[]>>();
   readonly verdicts = new Map<ExprId, Verdict>();
   private readonly byName: Map<string, Entity[]>;
-  private readonly byScopeAndName: Map<string, Entity[]>;
+  /** Filled for the names that are asked for: a trace loads hundreds of files to look at a few names in each. */
+  private readonly byNameAndScope = new Map<string, Map<ScopeId | undefined, Entity[]>>();
   private readonly renamings: Map<string | undefined, Entity[]>;
-  private readonly mentions = new Map<string, ExprId[]>();
-  private readonly calls = new Map<ExprId, ExprId>();
+  private called?: ReadonlySet<ExprId>;
 
   constructor(
     readonly program: Program,
     private readonly loaded: Loaded,
     readonly path: string,
-    readonly usage: Usage,
+    readonly usage: LoadedUsage,
   ) {
     this.rules = rulesOf(this.language);
     this.entities = usage.declarations.map((declaration) => Object.assign({ file: this }, declaration));
@@ -53,11 +54,6 @@ export class SourceFile {
     );
     this.renamings = Map.groupBy(givenOnce, ({ values }) => this.nameOf(this.expr(values?.[0])));
     this.byName = Map.groupBy(this.entities, ({ name }) => name);
-    this.byScopeAndName = Map.groupBy(this.entities, ({ scope, name }) => `${scope} ${name}`);
-    for (const [id, expr] of usage.exprs.entries()) {
-      if (isInvocation(expr)) this.calls.set(expr[1], id);
-      else if (isMention(expr) && expr[2] !== UNWRITTEN) this.mentions.getOrInsert(expr[1], []).push(id);
-    }
   }
 
   get modules(): Modules {
@@ -78,7 +74,7 @@ export class SourceFile {
   }
 
   expr(id: ExprId | undefined): Expr | undefined {
-    return this.usage.exprs[id ?? NONE];
+    return this.usage.exprs.at(id ?? NONE);
   }
 
   scope(id: ScopeId | undefined): Scope | undefined {
@@ -98,11 +94,17 @@ export class SourceFile {
   }
 
   declaredIn(scope: ScopeId | undefined, name: string): readonly Entity[] {
-    return this.byScopeAndName.get(`${scope} ${name}`) ?? [];
+    const named = this.byName.get(name);
+    if (!named) return [];
+    const byScope = (): Map<ScopeId, Entity[]> => Map.groupBy(named, (entity) => entity.scope);
+    return this.byNameAndScope.getOrInsertComputed(name, byScope).get(scope) ?? [];
   }
 
   mentionsOf(name: string): readonly ExprId[] {
-    return this.mentions.get(name) ?? [];
+    const { exprs } = this.usage;
+    return [...exprs.find("name", name), ...exprs.find("member", name)]
+      .filter((id) => (exprs.at(id) as Mention)[2] !== UNWRITTEN)
+      .sort((a, b) => a - b);
   }
 
   /** Imports, exports and variables that are given just one thing of this name, and so may be another name for it. */
@@ -119,12 +121,14 @@ export class SourceFile {
 
   /** Everything that is called. */
   get callees(): Iterable<ExprId> {
-    return this.calls.keys();
+    this.called ??= new Set(this.usage.exprs.entries().flatMap(([, expr]) => (isInvocation(expr) ? [expr[1]] : [])));
+    return this.called;
   }
 
   /** The call whose callee this is. */
   callOf(callee: ExprId): ExprId | undefined {
-    return this.calls.get(callee);
+    const { exprs } = this.usage;
+    return exprs.find("call", callee).at(-1) ?? exprs.find("new", callee).at(-1);
   }
 }
 

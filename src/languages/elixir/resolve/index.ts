@@ -26,7 +26,7 @@ export const elixir: Partial<Rules> = {
   },
   unbound(lookup) {
     const { usage } = lookup.from;
-    const imported = usage.scopes.flatMap(({ wildcards = [] }) => wildcards.map((id) => usage.exprs[id]));
+    const imported = usage.scopes.flatMap(({ wildcards = [] }) => wildcards.map((id) => usage.exprs.at(id)));
     const entities = imported.flatMap((expr) => (expr?.[0] === "module" ? definedIn(expr[1], lookup) : []));
     return entities.length > 0 ? [{ entities }] : undefined;
   },

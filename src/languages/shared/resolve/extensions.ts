@@ -21,7 +21,7 @@ function importedBy(from: SourceFile, { name, space }: Lookup): Entity[] {
 function openFiles({ modules, path, usage }: SourceFile): Set<string> {
   const wildcards = usage.scopes.flatMap((scope) => scope.wildcards ?? []);
   const sourceOf = (id: number): string => {
-    const expr = usage.exprs[id];
+    const expr = usage.exprs.at(id);
     return expr?.[0] === "member" ? `${sourceOf(expr[4])}.${expr[1]}` : expr?.[0] === "module" ? expr[1] : "";
   };
   return new Set([path, ...wildcards.flatMap((id) => modules.resolve(path, sourceOf(id))).map((file) => file.path)]);
