@@ -1,6 +1,7 @@
 import { type Found, foundOf, type Passage } from "../passage.ts";
 import { endpointPassages } from "./endpoint.ts";
 import { exactPassages, isDefined, isMessage } from "./exact.ts";
+import { messagePassages } from "./message.ts";
 import { rankedPassages } from "./ranked.ts";
 import { guessedRelation, type Relation, relationIn } from "./relations.ts";
 import type { Search } from "./search.ts";
@@ -27,8 +28,10 @@ export async function follow(search: Search, mode: Mode): Promise<Routed> {
 
   if (shape.kind === "relation") return orElse(await graph(search, shape.relation), () => rankedPassages(search, mode));
   const isExact = shape.kind === "literal" || (await (shape.kind === "word" ? isDefined : isMessage)(search, text));
-  if (isExact) return orElse(await exact(search, text), () => rankedPassages(search, mode));
-  return orElse(await rankedPassages(search, mode), () => exact(search, text));
+  const inexact = async (): Promise<Routed> =>
+    orElse({ route: "exact", ...foundOf(await messagePassages(search, text)) }, () => rankedPassages(search, mode));
+  if (isExact) return orElse(await exact(search, text), inexact);
+  return orElse(await inexact(), () => exact(search, text));
 }
 
 export async function stackPassages(search: Search): Promise<Passage[]> {

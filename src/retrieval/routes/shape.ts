@@ -12,7 +12,7 @@ export type Shape =
 const QUOTED = /^(["'`])((?:(?!\1).)+)\1$/;
 /** `TypeError: `, `panic: `, `error[E0382]: `, `java.io.IOException: `. What follows is what the source holds. */
 const ERROR_LINE =
-  /^(?:Uncaught |Caused by: )?(?:[\w.$]*(?:Error|Exception)|error(?:\[\w+\])?|ERROR|panic|fatal): +(\S.*)$/m;
+  /^(?:Uncaught |Caused by: )?(?:(?:[\w.$]|::)*(?:Error|Exception)|error(?:\[\w+\])?|ERROR|panic|fatal): +(\S.*)$/m;
 const PLAIN_WORD = /^\p{Ll}+$|^\p{Lo}+$/u;
 const WHERE_DEFINED = /^(?:where is (\S+) (?:defined|declared)|(?:definition|declaration) of (\S+?))\??$/i;
 

@@ -1,0 +1,60 @@
+// Finds where a pasted message is written, though its values are filled in and so no line has its exact text.
+import { wordsOf } from "../../syntax/terms.ts";
+import { chunkPassage, type Passage } from "../passage.ts";
+import type { Search } from "./search.ts";
+
+const FILES_READ = 5;
+/** Values are often rare words, which weigh much. */
+const LEAST_COVERAGE = 0.35;
+/** Fewer words in a row also turn up by chance. */
+const LEAST_WORDS = 4;
+/** A string is part of the message when this share of its words are, in order. */
+const STRING_SHARE = 0.8;
+/** The rest of a message is taken for values and a logger's prefix. */
+const MESSAGE_SHARE = 0.5;
+/** The condition that leads to a message says more than what follows it. */
+const LINES = { before: 12, after: 4 };
+const LONGEST_LINE = 500;
+
+const STRING = /(["'`])((?:\\.|(?!\1)[^\\])*)\1/g;
+const PLACEHOLDER = /[$#]?\{[^{}]*\}|\\\([^)]*\)|%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]|\$\w+|\\[a-z]/g;
+const PROSE_LINE = /^\s*(?:\/[/*]|\*|#\s|--\s)|"""|'''/;
+
+/** The places in the source whose strings make up the text. */
+export async function messagePassages(search: Search, text: string): Promise<Passage[]> {
+  const words = wordsOf(text);
+  if (words.length < LEAST_WORDS) return [];
+  const { chunks } = await search.ranking();
+  const likely = chunks
+    .filter(({ coverage, document }) => coverage >= LEAST_COVERAGE && document.role === "source")
+    .sort((a, b) => b.coverage - a.coverage);
+  const byFile = Map.groupBy(likely, ({ document }) => document);
+  return [...byFile.values().take(FILES_READ)].flat().flatMap(({ document, index, explain, score }) => {
+    if (document.postings.isInTest(index)) return [];
+    const passage = chunkPassage(document, index);
+    const lines = search.texts.linesOf(passage)?.slice(passage.start - 1, passage.end) ?? [];
+    const shared = lines.map((line) => sharedWords(line, words));
+    // A message may be continued on the next line.
+    const sizes = shared.map((own, at) => (own.length > 0 ? new Set([...own, ...(shared[at + 1] ?? [])]).size : 0));
+    const most = Math.max(0, ...sizes);
+    if (most < Math.max(LEAST_WORDS, words.length * MESSAGE_SHARE)) return [];
+    const anchor = passage.start + sizes.indexOf(most);
+    const [start, end] = [Math.max(passage.start, anchor - LINES.before), Math.min(passage.end, anchor + LINES.after)];
+    return [{ ...passage, start, end, anchor, explain: () => ({ score, ...explain() }) }];
+  });
+}
+
+/** The positions among `words` of those that a line's strings supply. */
+function sharedWords(line: string, words: readonly string[]): number[] {
+  if (line.length > LONGEST_LINE || PROSE_LINE.test(line)) return [];
+  return [...line.matchAll(STRING)].flatMap(([, , string = ""]) => {
+    const own = wordsOf(string.replace(PLACEHOLDER, " "));
+    const positions: number[] = [];
+    for (const word of own) {
+      const position = words.indexOf(word, (positions.at(-1) ?? -1) + 1);
+      if (position >= 0) positions.push(position);
+    }
+    // A key or a name is no message.
+    return /\S\s+\S/.test(string) && positions.length >= own.length * STRING_SHARE ? positions : [];
+  });
+}
