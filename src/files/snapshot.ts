@@ -102,13 +102,19 @@ export function fileAt(files: readonly FileEntry[], path: string): FileEntry | u
 
 /** Negative when no file has the path. */
 export function positionAmong(files: readonly FileEntry[], path: string): number {
+  const position = firstFrom(files, path);
+  return files[position]?.path === path ? position : -1;
+}
+
+/** Where a path is, or belongs, in a list that is sorted by code point. */
+export function firstFrom(files: readonly { path: string }[], path: string): number {
   let low = 0;
   for (let high = files.length; low < high; ) {
     const middle = (low + high) >>> 1;
-    if (compareCodePoints((files[middle] as FileEntry).path, path) < 0) low = middle + 1;
+    if (compareCodePoints(files[middle]?.path as string, path) < 0) low = middle + 1;
     else high = middle;
   }
-  return files[low]?.path === path ? low : -1;
+  return low;
 }
 
 interface Known {

@@ -43,6 +43,7 @@ export class ProjectIndex {
   /** False when some files are not indexed yet, and so are missing from it. */
   readonly complete: boolean;
   private readonly contents: readonly (Content | undefined)[];
+  private readonly changes = new WeakMap<ProjectIndex, Change[]>();
   private names: Names | undefined;
   private changedSinceNames: number[] | undefined;
   private withGaps: FileEntry[] | undefined;
@@ -123,16 +124,24 @@ export class ProjectIndex {
     );
   }
 
-  changesSince(older: ProjectIndex): Change[] {
+  /** Several caches ask this after each edit. */
+  changesSince(older: ProjectIndex): readonly Change[] {
+    return older.contents === this.contents ? [] : this.changes.getOrInsertComputed(older, () => this.compare(older));
+  }
+
+  private compare(older: ProjectIndex): Change[] {
     const changes: Change[] = [];
-    if (older.contents === this.contents) return changes;
-    const isSameList = older.snapshot === this.snapshot;
-    this.snapshot.files.forEach(({ path }, position) => {
-      const before = isSameList ? older.contents[position] : older.contentOf(path);
-      if (!isSame(before, this.contents[position])) changes.push({ path, before, after: this.contents[position] });
-    });
+    const { contents, snapshot } = this;
+    const isSameList = older.snapshot === snapshot;
+    const earlier = isSameList ? older.contents : snapshot.files.map(({ path }) => older.contentOf(path));
+    for (let position = 0; position < contents.length; position++) {
+      const before = earlier[position];
+      const after = contents[position];
+      if (before !== after && !isSame(before, after))
+        changes.push({ path: (snapshot.files[position] as FileEntry).path, before, after });
+    }
     for (const [path, before] of isSameList ? [] : older.entries())
-      if (this.snapshot.positionOf(path) === undefined) changes.push({ path, before, after: undefined });
+      if (snapshot.positionOf(path) === undefined) changes.push({ path, before, after: undefined });
     return changes;
   }
 

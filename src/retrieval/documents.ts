@@ -1,6 +1,6 @@
 import type { Job } from "../base/job.ts";
 import { fileNameOf } from "../base/paths.ts";
-import { compareCodePoints } from "../base/text.ts";
+import { firstFrom } from "../files/snapshot.ts";
 import type { Content } from "../index/content.ts";
 import type { IndexView } from "../index/index-view.ts";
 import type { Postings } from "../index/postings.ts";
@@ -61,13 +61,16 @@ export function openingChunkOf({ postings }: Document): number | undefined {
   return chunks.find((index) => postings.chunk(index).declares) ?? chunks[0];
 }
 
+const mostImporters = new WeakMap<ReadonlyMap<string, number>, number>();
+const highest = (counts: ReadonlyMap<string, number>): number => counts.values().reduce((a, b) => Math.max(a, b), 1);
+
 /** The files that have chunks. */
 function documentsOf(
   project: Project,
   contents: Iterable<[string, Content]>,
   importers?: ReadonlyMap<string, number>,
 ): Document[] {
-  const most = Math.log1p(importers?.values().reduce((a, b) => Math.max(a, b), 1) ?? 1);
+  const most = Math.log1p(importers ? mostImporters.getOrInsertComputed(importers, highest) : 1);
   return [...contents].flatMap(([path, content]) => {
     const { postings } = content;
     const imported = Math.log1p(importers?.get(path) ?? 0) / most;
@@ -102,12 +105,12 @@ export function documentsOfIndex(index: ProjectIndex, importers: Kept["importers
   const isReusable = before && before.importers === importers && before.index.project === index.project;
   const changes = isReusable ? index.changesSince(before.index) : [];
   if (isReusable && changes.length === 0) return before.documents;
-  const changed = new Set(changes.map(({ path }) => path));
-  const fresh = changes.flatMap(({ path, after }): [string, Content][] => (after ? [[path, after]] : []));
-  const documents = isReusable
-    ? [...before.documents.filter(({ path }) => !changed.has(path)), ...documentsOf(index.project, fresh, importers)]
-    : documentsOf(index.project, index.entries(), importers);
-  documents.sort((a, b) => compareCodePoints(a.path, b.path));
+  const documents = isReusable ? [...before.documents] : documentsOf(index.project, index.entries(), importers);
+  for (const { path, after } of changes) {
+    const at = firstFrom(documents, path);
+    const fresh = documentsOf(index.project, after ? [[path, after]] : [], importers);
+    documents.splice(at, Number(documents[at]?.path === path), ...fresh);
+  }
   kept.set(index.owner, { index, importers, documents });
   return documents;
 }
