@@ -7,7 +7,6 @@ import { tryStat } from "../base/files.ts";
 import { expandUserPath } from "../base/paths.ts";
 import { didYouMean } from "../base/similarity.ts";
 import { quoted } from "../base/text.ts";
-import { assignLanguages } from "../languages/index.ts";
 import { messageOf } from "../tools/framework/invoke.ts";
 import { type ConfigRequest, loadConfig } from "../workspace/config.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -70,7 +69,9 @@ async function runCommand(name: string | undefined, rest: string[], out: Output,
   const openWorkspace = async (request: Partial<ConfigRequest> = {}): Promise<Workspace> => {
     const roots = [...(request.roots ?? []), ...valuesOf(flags, "root")];
     workspace = new Workspace(loadConfig({ fallBackOnCwd: true, ...request, roots }));
-    assignLanguages(workspace.config.settings.languages);
+    const { languages } = workspace.config.settings;
+    // Loading every language's record is an eighth of a quick command.
+    if (Object.keys(languages).length > 0) (await import("../languages/index.ts")).assignLanguages(languages);
     for (const warning of workspace.config.warnings) out.note(`warning: ${warning}`);
     return workspace;
   };
