@@ -173,3 +173,11 @@ test("the command takes the project that you stand in", () => {
   const { code, stdout } = lens(["impact", "--root", root], { cwd: money, ...options });
   expect([code, stdout.split("\n")[0]]).toEqual([0, "money\tcustoms.js\tcaller\t1\tline 3 in clear: return duty(1);"]);
 });
+
+test("a file is reached from another language that imports it by its whole name", () => {
+  const mixed = makeWorkspace({
+    app: { "core.rs": "pub fn add() {}\n", "a.js": 'import { add } from "./core.rs";\n', "b.js": "export {};\n" },
+  });
+  const { rows, fields } = call(mixed, "impact", { project: "app", relative_path: "core.rs" });
+  expect(rows.map((row) => row[fields.indexOf("file")])).toEqual(["a.js"]);
+});

@@ -8,7 +8,7 @@ import type { ModuleFile } from "../modules/layout.ts";
 import { type Modules, modulesOf } from "../modules/modules.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { UnityAssets } from "../unity/assets.ts";
-import { type Given, type ImportGraph, importGraphOf } from "./import-graph.ts";
+import { type Given, type ImportGraph, importGraphOf, importsUnread } from "./import-graph.ts";
 import type { FileLink } from "./link.ts";
 
 export type Direction = "imports" | "importers" | "both";
@@ -93,6 +93,10 @@ export class FileGraph {
       for (const importer of [project, ...dependents]) {
         const graph = await this.importsOf(importer);
         for (const file of own) {
+          if (file !== own[0] && this.job.isOutOfGrace) {
+            this.job.omitUnfinished(importsUnread(importer));
+            break;
+          }
           links.push(await graph.linksTo(this.job, file, given));
           await this.job.yieldIfDue();
         }

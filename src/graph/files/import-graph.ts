@@ -6,7 +6,8 @@ import { pathsOf } from "../../files/snapshot.ts";
 import { LINKS } from "../../index/analyses.ts";
 import type { Content } from "../../index/content.ts";
 import type { Change, ProjectIndex } from "../../index/project-index.ts";
-import { languageById } from "../../languages/index.ts";
+import { wordHashes } from "../../index/words.ts";
+import { languageById, languageOf } from "../../languages/index.ts";
 import type { FileFacts, Import } from "../../languages/shared/facts.ts";
 import type { Links, PathUse } from "../../languages/shared/links.ts";
 import { rulesOf } from "../../languages/shared/resolve/all.ts";
@@ -19,8 +20,7 @@ import { firstInEachFile, Offers, offeredNames, ownNames, withinReach } from "./
 
 const NO_LINKS: Links = { paths: [], mentions: [], mentionLines: [], isScript: false };
 const FILES_A_BATCH = 256;
-/** Packages are imported from all over a project, but a file's siblings are its neighbours in the list. */
-const OFFERS_KEPT = { imported: 200_000, siblings: 20_000 };
+const OFFERS_KEPT = 150_000;
 
 export const importsUnread = ({ label }: Project): string =>
   `${label}: time ran out before every file's imports were read. Call again to go on.`;
@@ -43,7 +43,8 @@ interface PackageImport extends Omit<FileLink, "to"> {
 const GENERATED_TABLE = 200;
 
 interface Outgoing {
-  links: Map<ModuleFile, FileLink>;
+  /** One for each file. */
+  links: FileLink[];
   packages: PackageImport[];
 }
 
@@ -53,8 +54,7 @@ export type Given = Set<object>;
 /** The links from each file of one project, to its own files and to those of the projects it requires. */
 export class ImportGraph {
   private readonly outgoing = new Map<ModuleFile, Outgoing>();
-  private readonly importedOffers = new Lru<object, Offers>(OFFERS_KEPT.imported);
-  private readonly siblingOffers = new Lru<object, Offers>(OFFERS_KEPT.siblings);
+  private readonly offers = new Lru<object, Offers>(OFFERS_KEPT);
   /** The links of the files read so far, by target. A call that runs out of time leaves the rest to the next. */
   private readonly incoming = new Map<ModuleFile, FileLink[]>();
   private readonly packageImports = new Map<readonly ModuleFile[], PackageImport[]>();
@@ -69,7 +69,7 @@ export class ImportGraph {
     for (const from of modules.layout.located(edited)) {
       const drop = <Key, Link extends { from: ModuleFile }>(table: Map<Key, Link[]>, key: Key): unknown =>
         table.has(key) && table.set(key, table.get(key)?.filter((link) => link.from !== from) ?? []);
-      for (const to of this.outgoing.get(from)?.links.keys() ?? []) drop(this.incoming, to);
+      for (const { to } of this.outgoing.get(from)?.links ?? []) drop(this.incoming, to);
       for (const { files } of this.outgoing.get(from)?.packages ?? []) drop(this.packageImports, files);
       this.outgoing.delete(from);
       this.unread?.add(from.path);
@@ -97,7 +97,7 @@ export class ImportGraph {
   /** For a file that was `read`: one link for each file depended on, the most telling where there are several. */
   linksFrom(from: ModuleFile, given?: Given): readonly FileLink[] {
     const { links, packages = [] } = this.outgoing.get(from) ?? {};
-    const best = new Map(links);
+    const best = new Map(links?.map((link) => [link.to, link]));
     for (const { files, ...link } of packages) {
       if (given?.has(files) && link.kind === "package") continue;
       given?.add(files);
@@ -107,7 +107,9 @@ export class ImportGraph {
   }
 
   async linksTo(job: Job, to: ModuleFile, given?: Given): Promise<readonly FileLink[]> {
-    await job.once(this, "", () => this.readAll(job));
+    const { family, imports } = rulesOf(languageOf(to.path)?.id);
+    const extension = (imports && /\.(\w+)$/.exec(to.path)?.[1]) ?? "";
+    await job.once(this, `${family} ${extension}`, () => this.readImporters(job, family, extension));
     const best = new Map(this.incoming.get(to)?.map((link) => [link.from, link]));
     for (const files of this.packagesWith.get(to) ?? []) {
       const imports = this.packageImports.get(files) ?? [];
@@ -118,10 +120,16 @@ export class ImportGraph {
     return [...best.values()];
   }
 
-  private async readAll(job: Job): Promise<void> {
-    const { layout } = this.modules;
+  /** A file in another family of languages can only import one by its whole name. With no extension, any file may. */
+  private async readImporters(job: Job, family: string, extension: string): Promise<void> {
+    const { layout, index } = this.modules;
     this.unread ??= new Set(layout.paths);
-    const files = layout.located([...this.unread]);
+    const hashes = wordHashes(extension);
+    const mayImport = (path: string): boolean => {
+      const content = index.contentOf(path);
+      return !content || rulesOf(content.summary.language).family === family || content.mayMention(hashes);
+    };
+    const files = layout.located([...this.unread].filter(mayImport));
     await this.read(job, files);
     for (const file of files) {
       const outgoing = this.outgoing.get(file);
@@ -130,7 +138,7 @@ export class ImportGraph {
   }
 
   private addIncoming({ links, packages }: Outgoing): void {
-    for (const [to, link] of links) this.incoming.getOrInsert(to, []).push(link);
+    for (const link of links) this.incoming.getOrInsert(link.to, []).push(link);
     for (const whole of packages) {
       if (!this.packageImports.has(whole.files))
         for (const file of whole.files) this.packagesWith.getOrInsert(file, []).push(whole.files);
@@ -141,12 +149,12 @@ export class ImportGraph {
   private outgoingOf(from: ModuleFile, read: Links): Outgoing {
     const links = new Map<ModuleFile, FileLink>();
     const facts = this.modules.index.factsOf(from.path);
-    if (!facts) return { links, packages: [] };
+    if (!facts) return { links: [], packages: [] };
     const taken = rulesOf(facts.language).compilesPackagesWhole ? afterDots(read.mentions) : read.mentions;
     const reading: Reading = { ...read, from, facts, taken, packages: [] };
     for (const link of [...this.imported(reading), ...this.spelledOut(reading), ...this.usedSiblings(reading)])
       if (link.to !== from) links.getOrInsert(link.to, link);
-    return { links, packages: reading.packages };
+    return { links: [...links.values()], packages: reading.packages };
   }
 
   /** The imports of a file that lead to no file on this machine. */
@@ -178,7 +186,7 @@ export class ImportGraph {
   /** Tells the files of an imported package that are used from those that only come with it. */
   private narrowed({ from, facts, taken, packages }: Reading, files: readonly ModuleFile[], line: number): FileLink[] {
     const isWhole = rulesOf(facts.language).compilesPackagesWhole;
-    const offers = this.offersOf(this.importedOffers, files, () => files);
+    const offers = this.offersOf(files, () => files);
     const mentioned = offers.matching(taken);
     const used = firstInEachFile(isWhole ? [...withinReach(mentioned)] : mentioned);
     const links = [
@@ -216,7 +224,7 @@ export class ImportGraph {
     if (mentions.length === 0) return [];
     const [own, mentioned] = [ownNames(facts), new Set(mentions)];
     const siblings = this.modules.siblingsOf(from.path);
-    const used = this.offersOf(this.siblingOffers, siblings, () => this.modules.layout.located([...siblings]))
+    const used = this.offersOf(siblings, () => this.modules.layout.located([...siblings]))
       .matching(mentions.filter((name) => !own.has(name)))
       .filter(({ owner }) => owner === undefined || mentioned.has(owner));
     return firstInEachFile(used).map(({ file: to, mention }) => ({
@@ -228,17 +236,17 @@ export class ImportGraph {
     }));
   }
 
-  private offersOf(kept: Lru<object, Offers>, key: object, files: () => readonly ModuleFile[]): Offers {
+  private offersOf(key: object, files: () => readonly ModuleFile[]): Offers {
     const factsOf = (file: ModuleFile): FileFacts | undefined => {
       const content = this.indexOf(file)?.contentOf(file.path);
       return content?.summary.isGenerated && content.summary.definitionCount > GENERATED_TABLE
         ? undefined
         : content?.facts;
     };
-    const known = kept.get(key);
+    const known = this.offers.get(key);
     if (known) return known;
     const offers = new Offers(files(), factsOf);
-    kept.set(key, offers, Math.min(offers.count + 1, kept.capacity / 2));
+    this.offers.set(key, offers, Math.min(offers.count + 1, OFFERS_KEPT / 2));
     return offers;
   }
 

@@ -50,6 +50,10 @@ export async function testsBeside(job: Job, modules: Modules, paths: string[]): 
   };
   const rows: ImpactRow[][] = [];
   for (const path of paths) {
+    if (rows.length > 0 && job.isOutOfGrace) {
+      job.omitUnfinished("Time ran out before the tests of every changed file were looked for by name.");
+      break;
+    }
     rows.push(testsOf(path));
     await job.yieldIfDue();
   }

@@ -1,6 +1,7 @@
 // What a project's imports mean. `modulesOf` joins its index to a `Resolution`, which outlasts edits that move no module.
 import { sameItems } from "../../base/derived.ts";
 import type { Job } from "../../base/job.ts";
+import { Lru } from "../../base/lru.ts";
 import { ParsedFiles } from "../../files/parsed-files.ts";
 import { openIndex } from "../../index/open-index.ts";
 import type { Change, ProjectIndex } from "../../index/project-index.ts";
@@ -18,13 +19,26 @@ import { namespacesOf } from "./namespaces.ts";
 const IMPORTS_NAME_DECLARATIONS: readonly Ecosystem[] = ["maven", "nuget"];
 const NO_SIBLINGS: ReadonlySet<string> = new Set();
 
+const FILES_REMEMBERED = 4000;
+
+type Answers = Map<string, readonly ModuleFile[]>;
+
 /** The resolvers of one project, and their answers so far. */
 export class Resolution {
   readonly resolvers = new Map<MakeResolver, Resolver>();
-  readonly resolved = new Map<string, Map<string, readonly ModuleFile[]>>();
   readonly siblings = new Map<string, ReadonlySet<string>>();
+  private readonly byScope = new Map<string, Answers>();
+  private readonly byFile = new Lru<string, Answers>(FILES_REMEMBERED);
 
   constructor(readonly around: Surroundings) {}
+
+  /** Those of a scope are shared by its files, and stay the same objects. */
+  answersFor(path: string, scope: string | undefined): Answers {
+    if (scope !== undefined) return this.byScope.getOrInsertComputed(scope, () => new Map());
+    const answers = this.byFile.get(path) ?? new Map();
+    if (answers.size === 0) this.byFile.set(path, answers, 1);
+    return answers;
+  }
 }
 
 export class Modules {
@@ -49,8 +63,8 @@ export class Modules {
   resolve(fromPath: string, source: string): readonly ModuleFile[] {
     const resolver = this.resolverFor(fromPath);
     if (!resolver || source === "") return [];
-    return this.resolution.resolved
-      .getOrInsertComputed(resolver.scopeOf?.(fromPath) ?? fromPath, () => new Map())
+    return this.resolution
+      .answersFor(fromPath, resolver.scopeOf?.(fromPath))
       .getOrInsertComputed(source, () => resolver.resolve(fromPath, source));
   }
 
