@@ -4,30 +4,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { LENS, output } from "../bench/harness.ts";
+import { endpointRows, type Row } from "./endpoint-rows.ts";
 
 type Place = [file: string, line: number];
 type Label = { name: string } & Record<"servers" | "clients" | "unsure", Place[]>;
-type Row = [kind: string, name: string, role: string, project: string, file: string, line: number, end: number];
 
 const TARGETS = { server: 0.97, client: 0.9 };
 const { values: flags, positionals } = parseArgs({ allowPositionals: true, options: { list: { type: "boolean" } } });
 const [labelsFolder = "", checkouts = ""] = positionals;
-
-function rowsOf(root: string): Row[] {
-  const rows: Row[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = JSON.parse(
-      output([LENS, "call", "endpoints", JSON.stringify({ limit: 500, cursor }), "--root", root]),
-    );
-    // A cold index may take more than one call.
-    if (/Call again/.test(page.partial ?? "")) return rowsOf(root);
-    rows.push(...page.rows);
-    cursor = page.next_cursor;
-  } while (cursor);
-  return rows.filter(([kind]) => kind !== "env");
-}
 
 const isNear = ([, , , , file, line, end]: Row, [path, at]: Place): boolean =>
   file === path && at >= line - 2 && at <= end + 2;
@@ -64,8 +48,9 @@ for (const { name, within } of systems) {
     .trim()
     .split("\n")
     .map((line): Label => JSON.parse(line));
-  const rows = rowsOf(join(checkouts, name)).filter(
-    (row) => within.length === 0 || within.some((folder) => row[4].startsWith(`${folder}/`)),
+  const rows = endpointRows(join(checkouts, name)).filter(
+    ([kind, , , , file]) =>
+      kind !== "env" && (within.length === 0 || within.some((folder) => file.startsWith(`${folder}/`))),
   );
   const [server, client] = [f1Of("server", rows, labels), f1Of("client", rows, labels)];
   console.log(`| ${name} | ${server.toFixed(3)} | ${client.toFixed(3)} |`);

@@ -1,6 +1,7 @@
 // Joins clients to servers. Between two projects a link needs more evidence than a shared name.
 import type { Confidence } from "../graph/trace/link.ts";
 import type { Endpoint, Gateway, Site } from "./site.ts";
+import { topicPattern } from "./topics.ts";
 import { fitOf, methodsAgree, routePath, segmentsOf } from "./urls.ts";
 
 const VAGUE_WORD =
@@ -12,6 +13,11 @@ const OUTSIDE_HOST = /^[^‹]*\.(?!local$|internal$|svc$|default$)[a-z]{2,}$/;
 /** Two projects belong together when one calls this many endpoints that only the other serves. */
 const SHARED_ENDPOINTS = 2;
 
+/** A word of a host or a variable this long names a service that starts with it, as `BALANCES_URI` does `balancereader`. */
+const SHORTEST_STEM = 6;
+/** What an interceptor adds to a path, or a proxy takes from it. */
+const MOUNT_WORD = /^(?:api|rest|v\d+)$/;
+
 const wordsOf = (text: string): string[] =>
   text
     .split(/[^A-Za-z\d]+|(?<=[a-z])(?=[A-Z])/)
@@ -21,7 +27,9 @@ const wordsOf = (text: string): string[] =>
 
 function isNamedBy(via: string, { servers: [server] }: Endpoint): boolean {
   const [hints, words] = [wordsOf(via), wordsOf(server?.service ?? "")];
-  return via === server?.service || hints.some((hint) => words.includes(hint));
+  const isMeant = (hint: string): boolean =>
+    words.some((word) => word === hint || (hint.length >= SHORTEST_STEM && word.startsWith(hint)));
+  return via === server?.service || hints.some(isMeant);
 }
 
 interface Match {
@@ -46,7 +54,9 @@ const isOwn =
 
 function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
   const [path, via = ""] = [site.name.slice(site.name.indexOf("/")), site.via];
-  const routes = OUTSIDE_HOST.test(via) ? [] : all.filter((route) => methodsAgree(route.name, site.name));
+  const routes = all.filter(
+    (route) => methodsAgree(route.name, site.name) && (!OUTSIDE_HOST.test(via) || route.service?.toLowerCase() === via),
+  );
   const forwarded = gateways
     .filter(({ prefix }) => prefix !== "/" && `${path}/`.startsWith(prefix))
     .sort(
@@ -60,9 +70,16 @@ function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
       isOpen: false,
     }));
   const requests = [...forwarded, { via, segments: segmentsOf(path), isOpen: site.hasOpenBase }];
+  // A page's request without a host goes to the service that served the page.
+  const isHome = (route: Endpoint): boolean => isOwn(site)(route) && route.service === site.service;
+  const home = via === "" && !site.hasOpenBase && forwarded.length === 0 ? routes.filter(isHome) : [];
+  const atHome = bestFitting(home, (route) =>
+    route.some((segment) => segment !== "{}") || route.length === 0 ? fitOf(segmentsOf(path), route) : undefined,
+  );
+  if (atHome.length > 0) return { site, endpoints: atHome, isNamed: false, isPartial: false };
   for (const isNamed of [true, false]) {
     for (const isPartial of [false, true]) {
-      for (const { via, segments, isOpen } of isNamed ? requests : requests.slice(-1)) {
+      for (const { via, segments, isOpen } of isNamed ? requests : requests.toReversed()) {
         const fitting = isNamed ? routes.filter((route) => isNamedBy(via, route)) : routes;
         if (isPartial && (!isOpen || segments.length === 0)) continue;
         for (const among of [fitting.filter(isOwn(site)), fitting]) {
@@ -77,7 +94,24 @@ function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
       }
     }
   }
-  return { site, endpoints: [], isNamed: false, isPartial: false };
+  return { site, endpoints: unmounted(site, routes), isNamed: false, isPartial: true };
+}
+
+/** The project's routes that differ from a request only by a prefix such as `/api/v1`. */
+function unmounted(site: Site, routes: Endpoint[]): Endpoint[] {
+  const split = (segments: string[]): string[][] => {
+    const at = segments.findIndex((segment) => !MOUNT_WORD.test(segment));
+    return at < 0 ? [segments, []] : [segments.slice(0, at), segments.slice(at)];
+  };
+  const [mount = [], rest = []] = split(segmentsOf(site.name));
+  const fit = (route: string[]): number | undefined => {
+    const [own = [], tail = []] = split(route);
+    // `/v1/a` is not `/v2/a`.
+    const isNested = own.every((word) => mount.includes(word)) || mount.every((word) => own.includes(word));
+    return isNested && tail.length > 0 && tail[0] !== "{}" ? fitOf(rest, tail) : undefined;
+  };
+  const own = bestFitting(routes.filter(isOwn(site)), fit);
+  return own.length > 0 ? own : bestFitting(routes, fit);
 }
 
 function matchName(site: Site, namesakes: Endpoint[]): Match {
@@ -105,12 +139,20 @@ export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
   });
   const byName = Map.groupBy(endpoints, ({ kind, name }) => `${kind} ${name}`);
   const routes = endpoints.filter(({ kind }) => kind === "http");
+  const wildcards = endpoints.flatMap((endpoint) => {
+    const pattern = endpoint.kind === "message" ? topicPattern(endpoint.name, endpoint.servers[0]?.via) : undefined;
+    return pattern ? [{ endpoint, pattern }] : [];
+  });
+  const wildcardsFor = ({ kind, name }: Site): Endpoint[] =>
+    wildcards
+      .filter(({ endpoint, pattern }) => kind === "message" && endpoint.name !== name && pattern.test(name))
+      .map(({ endpoint }) => endpoint);
   const matches = client
     .filter(({ name }) => name !== "")
     .map((site) =>
       site.kind === "http"
         ? matchRequest(site, routes, gateways)
-        : matchName(site, byName.get(`${site.kind} ${site.name}`) ?? []),
+        : matchName(site, [...(byName.get(`${site.kind} ${site.name}`) ?? []), ...wildcardsFor(site)]),
     );
 
   const pairOf = (site: Site, { servers }: Endpoint): string => `${site.project.path}\0${servers[0]?.project.path}`;
@@ -120,7 +162,15 @@ export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
     endpoints: [only, other],
     isPartial,
   } of matches)
-    if (only && !other && !isPartial && site.kind !== "env" && !site.isTest && !COMMON_NAME.test(only.name))
+    if (
+      only &&
+      !other &&
+      !isPartial &&
+      site.kind !== "env" &&
+      !site.isTest &&
+      !COMMON_NAME.test(only.name) &&
+      /\w/.test(only.name)
+    )
       shared.getOrInsert(pairOf(site, only), new Set()).add(only);
 
   const confidenceOf = ({ site, endpoints: fitting, isNamed, isPartial }: Match, endpoint: Endpoint): Confidence => {
@@ -130,7 +180,8 @@ export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
       return isOnly && !isPartial ? "exact" : isOnly || isNamed || site.kind !== "http" ? "likely" : "name";
     if (site.isTest || site.kind === "env" || endpoint.servers.every(({ isTest }) => isTest)) return "name";
     if (isNamed) return isOnly && !isPartial && !COMMON_NAME.test(endpoint.name) ? "exact" : "likely";
-    const isDistinct = site.kind !== "http" && !COMMON_NAME.test(endpoint.name);
+    // A subscription to everything says nothing of whose messages it gets.
+    const isDistinct = site.kind !== "http" && !COMMON_NAME.test(endpoint.name) && /\w/.test(endpoint.name);
     return isOnly && (isDistinct || (shared.get(pairOf(site, endpoint))?.size ?? 0) >= SHARED_ENDPOINTS)
       ? "likely"
       : "name";

@@ -9,9 +9,11 @@ import { wordHashes } from "../index/words.ts";
 import { languageById } from "../languages/index.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { settingsOf } from "../syntax/sketch/settings.ts";
+import { isTemplate } from "../syntax/sketch/templates.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { FRAMEWORKS } from "./frameworks/all.ts";
 import { grpc, type Rpc } from "./frameworks/grpc.ts";
+import { forwardsOf } from "./frameworks/proxies.ts";
 import type { Found, Gateway, Site } from "./site.ts";
 import { type Framework, Source, Sources } from "./source.ts";
 
@@ -20,8 +22,8 @@ export interface ProjectSites {
   gateways: Gateway[];
 }
 
-/** Each round loads the files that the one before it asked for. */
-const MAX_ROUNDS = 5;
+/** Each round loads the files that the one before it asked for, and reads again those that asked. */
+const MAX_ROUNDS = 7;
 const SERVICE_ROOT =
   /^(?:Dockerfile|package\.json|pom\.xml|build\.gradle(?:\.kts)?|go\.mod|Cargo\.toml|pyproject\.toml|requirements\.txt|composer\.json|Gemfile|mix\.exs|.*\.csproj)$/;
 
@@ -59,11 +61,11 @@ export function candidatesIn(
     if (!content || content.summary.skipped || roleOf(path) === "vendored") continue;
     const language = languageById(content.summary.language);
     const isCode = language?.grammar !== undefined && !/^(?:bash|hcl)$/.test(language.id);
+    const isPage = isTemplate(path) && roleOf(path) !== "docs";
     const fitting = frameworks.filter(
       (framework) =>
         framework.paths?.test(path) ||
-        (isCode &&
-          framework.languages.test(language.id) &&
+        (((isCode && framework.languages.test(language.id)) || (framework.readsTemplates && isPage)) &&
           hashes.get(framework)?.some((word) => content.mayMention(word))),
     );
     if (fitting.length > 0) found.set(path, fitting);
@@ -73,13 +75,15 @@ export function candidatesIn(
 
 function foundIn(source: Source, frameworks: Framework[]): Found[] {
   const found = frameworks.flatMap((framework) => framework.readFile?.(source) ?? []);
-  for (const call of source.calls)
+  for (const call of source.calls) {
+    source.project.steps = 0;
     found.push(
       ...(frameworks
         .values()
         .map((framework) => framework.read(call, source))
         .find((sites) => sites.length > 0) ?? []),
     );
+  }
   return found;
 }
 
@@ -95,7 +99,8 @@ export async function readSites(
   const candidates = candidatesIn(index, [grpc(rpcs), ...FRAMEWORKS], only);
   if (candidates.size === 0) return { sites: [], gateways: [] };
   const sources = new Sources(await localModules(job, workspace, index));
-  let found: Found[] = [];
+  const byFile = new Map<string, Found[]>();
+  const pending = new Map(candidates);
   sources.at(candidates.keys());
   for (let round = 0; round < MAX_ROUNDS && sources.wanted.size > 0; round++) {
     const wanted = [...sources.wanted];
@@ -110,20 +115,23 @@ export async function readSites(
     }
     sources.wanted.clear();
     sources.memo = new Map();
-    found = [];
-    for (const [path, frameworks] of candidates) {
-      const source = sources.loaded.get(path);
+    for (const [path, frameworks] of pending) {
+      const [source, { misses }] = [sources.loaded.get(path), sources];
       if (job.isOutOfGrace)
         job.omitUnfinished(`${project.label}: time ran out before all endpoints were read. Call again.`);
-      else if (source) found = found.concat(foundIn(source, frameworks));
+      else if (source) byFile.set(path, foundIn(source, frameworks));
+      if (sources.misses === misses) pending.delete(path);
       await job.yieldIfDue();
     }
   }
+  let found = [...byFile.values()].flat();
   const serviceOf = serviceNamer(index);
+  // A call such as `api.get(path)` looks like a request itself, but its wrapper knows the whole URL.
+  const placeOf = ({ kind, role, path, line, end }: Found): string => `${kind} ${role} ${path} ${line} ${end}`;
+  const wrapped = new Set(found.filter((site) => site.wrapped).map(placeOf));
+  found = found.filter((site) => site.wrapped || !wrapped.has(placeOf(site)));
   const distinct = new Map(found.map((site) => [`${site.role} ${site.name} ${site.path} ${site.line}`, site]));
-  const proxies = sources.all.flatMap(({ language, calls }) =>
-    language === "text" ? calls.filter(({ name }) => name === "proxy") : [],
-  );
+  const forwards = sources.all.flatMap(forwardsOf);
   return {
     sites: [...distinct.values()].map((site) => ({
       ...site,
@@ -131,10 +139,7 @@ export async function readSites(
       service: serviceOf(site.path),
       isTest: roleOf(site.path) === "test",
     })),
-    gateways: proxies.map(({ args }) => {
-      const [prefix = "", host = "", to = ""] = args.map(({ value }) => String(value));
-      return { project, prefix, host, to };
-    }),
+    gateways: forwards.map(([prefix, host, to]) => ({ project, prefix, host, to })),
   };
 }
 

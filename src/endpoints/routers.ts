@@ -1,14 +1,18 @@
 // The prefixes that a route gets from its router: by groups, by blocks around it, and by mounts in any file.
 import type { Call, Term } from "../syntax/sketch/form.ts";
+import { parametersOf } from "./parameters.ts";
 import type { Found } from "./site.ts";
 import { argument, isFunction, itemsOf, lastName, nameOf, type Source } from "./source.ts";
-import { bindingsOf, HOLE, parametersOf, textsOf } from "./texts.ts";
-import { METHOD, routeName } from "./urls.ts";
+import { textsOf } from "./texts.ts";
+import { HOLE, METHOD, routeName } from "./urls.ts";
+import { bindingsOf } from "./values.ts";
 
 /** How a framework puts routers together. */
 export interface Routing {
   /** The prefix that a call gives to what is chained on it, assigned from it, or written in its block. */
   group?(call: Call, source: Source, isBlock: boolean): Term | undefined;
+  /** The router that a new one is made on, where that is not the receiver. */
+  parent?(call: Call): Term | undefined;
   /** A call that puts another router under a prefix. `replaces` drops that router's own. */
   mount?(call: Call, source: Source): { prefix?: Term; router: Term | undefined; replaces?: boolean } | undefined;
 }
@@ -87,6 +91,13 @@ function joined(starts: string[], term: Term | undefined, source: Source, line: 
   return [...new Set(starts.flatMap((start) => ends.map((end) => `${start}/${end}`)))].slice(0, MAX_PREFIXES);
 }
 
+/** Whether a term is a call's chain, or a list that has it. */
+function holds(term: Term, call: Call, source: Source): boolean {
+  if (!term || typeof term !== "object") return false;
+  const parts = "join" in term ? term.join : itemsOf(term).map(({ value }) => value);
+  return source.callIn(term)?.start === call.start || parts.some((part) => holds(part, call, source));
+}
+
 /** The prefixes of the router that `receiver` stands for, at a call. */
 function prefixesAt(
   routing: Routing,
@@ -102,7 +113,7 @@ function prefixesAt(
   if (link) {
     const isReplaced = mounts.some(({ name, replaces }) => replaces && (name === undefined || names.includes(name)));
     return joined(
-      prefixesAt(routing, source, link, link.receiver, depth + 1, names),
+      prefixesAt(routing, source, link, routing.parent?.(link) ?? link.receiver, depth + 1, names),
       isReplaced ? undefined : routing.group?.(link, source, false),
       source,
       link.line,
@@ -132,16 +143,14 @@ function prefixesAt(
   if (home?.callIn(made))
     return prefixesAt(routing, home, home.callIn(made) as Call, made, depth + 1, [imported?.name as string]);
 
-  const given = source.bindings
-    .values()
-    .flatMap((all) => all.filter(({ value, line }) => line <= at.line && source.callIn(value)?.start === at.start))
+  const given = source.sketch.bindings
+    .filter(({ value, line }) => line <= at.line && holds(value, at, source))
     .map((found) => found.name);
   const known = [...names, name, ...given];
-  const fitting = mounts.filter((mount) =>
-    mount.lines
-      ? mount.lines[0] <= at.line && at.line <= mount.lines[1]
-      : mount.name === undefined || known.includes(mount.name),
+  const own = mounts.filter((mount) =>
+    mount.lines ? mount.lines[0] <= at.line && at.line <= mount.lines[1] : known.includes(mount.name ?? "."),
   );
+  const fitting = own.length > 0 ? own : mounts.filter((mount) => !mount.lines && mount.name === undefined);
   if (fitting.length > 0)
     return fitting.flatMap((mount) =>
       joined(

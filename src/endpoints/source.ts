@@ -1,7 +1,9 @@
 import type { Modules } from "../graph/modules/modules.ts";
 import { wordHashes } from "../index/words.ts";
 import { type Definition, isCallable } from "../languages/shared/facts.ts";
+import { isCodeFile } from "../syntax/file-role.ts";
 import type { Call, Item, Sketch, Term } from "../syntax/sketch/form.ts";
+import { isTemplate } from "../syntax/sketch/templates.ts";
 import type { Found } from "./site.ts";
 
 export const nameOf = (term: Term | undefined): string | undefined =>
@@ -25,13 +27,20 @@ export class Sources {
   readonly loaded = new Map<string, Source | undefined>();
   readonly wanted = new Set<string>();
   /** What was worked out from the files of this round. */
-  memo = new Map<unknown, unknown>();
+  memo = new Map<unknown, { value: unknown; misses: number }>();
+  /** Grows whenever an answer lacks a file that is not loaded yet. */
+  misses = 0;
+  /** How many terms were followed for the call that is being read. */
+  steps = 0;
 
   constructor(readonly modules: Modules) {}
 
   at(paths: Iterable<string>): Source[] {
     return [...new Set(paths)].flatMap((path) => {
-      if (!this.loaded.has(path)) this.wanted.add(path);
+      if (!this.loaded.has(path)) {
+        this.wanted.add(path);
+        this.misses++;
+      }
       return this.loaded.get(path) ?? [];
     });
   }
@@ -40,14 +49,34 @@ export class Sources {
     return [...this.loaded.values()].filter((source) => source !== undefined);
   }
 
+  /** The config and deployment files. */
+  get settings(): Source[] {
+    return this.once("settings", () =>
+      this.all.filter(({ language, path }) => language === "text" && !isTemplate(path)),
+    );
+  }
+
+  mentioning(word: string): Source[] {
+    return this.once(`word ${word}`, () => {
+      const files = this.modules.index.filesMentioning(word);
+      return this.at(files.map(({ path }) => path).filter((path) => isCodeFile(path) || isTemplate(path)));
+    });
+  }
+
   once<Value>(key: unknown, make: () => Value): Value {
-    return this.memo.getOrInsertComputed(key, make) as Value;
+    const before = this.misses;
+    const { value, misses } = this.memo.getOrInsertComputed(key, () => ({
+      value: make(),
+      misses: Math.sign(this.misses - before),
+    }));
+    this.misses += misses;
+    return value as Value;
   }
 
   /** The calls of a name, in every file that has the word. */
   callsOf(name: string): [Source, Call][] {
     return this.once(`calls ${name}`, () =>
-      this.at(this.modules.index.filesMentioning(name).map(({ path }) => path)).flatMap((source) =>
+      this.mentioning(name).flatMap((source) =>
         source.calls.filter((call) => call.name === name).map((call): [Source, Call] => [source, call]),
       ),
     );
@@ -201,4 +230,6 @@ export interface Framework {
   readFile?(source: Source): Found[];
   /** Files that are read whatever words they have. */
   paths?: RegExp;
+  /** Pages and templates that have one of the words are read too. */
+  readsTemplates?: boolean;
 }

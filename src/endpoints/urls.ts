@@ -1,4 +1,7 @@
-import { HOLE } from "./texts.ts";
+/** What is not known stands in a text as its name between these marks. */
+export const hole = (name: string): string => `‹${name.replace(/[^\w$.]/g, "")}›`;
+export const HOLE = /‹[^›]*›/g;
+export const isKnown = (text: string): boolean => text !== "" && !text.includes("‹");
 
 export const METHOD = /^(?:get|post|put|patch|delete|head|options)$/i;
 const PARAMETER = /‹|^[:*]|[{<]|^\[.*\]$|\(/;
@@ -7,6 +10,7 @@ const PARAMETER = /‹|^[:*]|[{<]|^\[.*\]$|\(/;
 export function routePath(written: string): string {
   const flat = written
     .replace(/\((?:\?P<\w+>)?[^()]*\)|\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>/g, "{}")
+    .replace(/(?<=\w)\*+$/, "/*")
     .replace(/\?.*|[\^$]/gs, "")
     .replace(/[^/]+\/+\.\.(?=\/)/g, "");
   return `/${flat
@@ -24,7 +28,7 @@ export function readUrl(text: string): { path: string; via: string; hasOpenBase:
   const [, base = "", rest = ""] = /^((?:[\w+]+|‹[^›]*›):\/\/[^/?]*|(?:‹[^›]*›|:\d*)*)([^?#]*)/.exec(text.trim()) ?? [];
   // What is appended to the last word is a query or more of the path.
   const path = routePath(rest.replace(/(?<=\w)‹[^›]*›$/, "").replace(HOLE, "{}"));
-  const isRoot = path === "/" && (rest === "/" || /\/\/[^‹]*$/.test(base));
+  const isRoot = path === "/" && (rest === "/" || /\/\/[^‹]*$/.test(base) || (rest === "" && base.includes("//")));
   if (/\s/.test(path) || (!/[A-Za-z]/.test(path) && !isRoot)) return undefined;
   return {
     path,

@@ -1,10 +1,5 @@
 import { expect, test } from "bun:test";
-import { openSystem } from "./support.ts";
-
-async function namesIn(role, sketch) {
-  await using system = openSystem({ app: sketch });
-  return (await system.endpoints({ kind: "http", role })).rows.map(([, name]) => name).sort();
-}
+import { namesIn } from "./support.ts";
 
 test("Express, with routers mounted from other files", async () => {
   const sketch = `

@@ -15,3 +15,9 @@ export function openSystem(projects) {
   const run = async (tool, args) => (await invoke(tool, lens.workspace, args)).data;
   return { ...lens, run, endpoints: (args = {}) => run(endpoints, { limit: 500, ...args }) };
 }
+
+/** The sorted names of one side's HTTP rows in a single project. */
+export async function namesIn(role, sketch) {
+  await using system = openSystem({ app: sketch });
+  return (await system.endpoints({ kind: "http", role })).rows.map(([, name]) => name).sort();
+}

@@ -3,6 +3,7 @@ import { aspnet } from "./aspnet.ts";
 import { axum } from "./axum.ts";
 import { brokers } from "./brokers.ts";
 import { controllers } from "./controllers.ts";
+import { conventions } from "./conventions.ts";
 import { django } from "./django.ts";
 import { environment } from "./environment.ts";
 import { eventBuses } from "./event-buses.ts";
@@ -10,10 +11,13 @@ import { express } from "./express.ts";
 import { flask } from "./flask.ts";
 import { go } from "./go.ts";
 import { httpClients } from "./http-clients.ts";
+import { kiota } from "./kiota.ts";
 import { ktor } from "./ktor.ts";
 import { laravel } from "./laravel.ts";
 import { next } from "./next.ts";
+import { proxies } from "./proxies.ts";
 import { rails } from "./rails.ts";
+import { vertx } from "./vertx.ts";
 
 /** The first that finds a site in a call has it. */
 export const FRAMEWORKS: readonly Framework[] = [
@@ -23,13 +27,17 @@ export const FRAMEWORKS: readonly Framework[] = [
   django,
   go,
   controllers,
+  conventions,
   aspnet,
   ktor,
+  vertx,
   rails,
   laravel,
   axum,
   brokers,
   eventBuses,
   environment,
+  proxies,
+  kiota,
   httpClients,
 ];

@@ -1,8 +1,10 @@
+import type { Call, Term } from "../../syntax/sketch/form.ts";
 import { lastArgument } from "../routers.ts";
-import { argument, type Framework, nameOf } from "../source.ts";
-import { isKnown, textsOf } from "../texts.ts";
+import { argument, type Framework, nameOf, type Source } from "../source.ts";
+import { textsOf } from "../texts.ts";
+import { HOLE } from "../urls.ts";
 
-const TOPIC = /^(?:topics?|queues?|subject|channel|pattern|routing_?key|destination|value)$/i;
+const TOPIC = /^(?:topics?|topic_?Pattern|queues?|subject|channel|pattern|routing_?key|destination|value)$/i;
 
 /** By broker: the words that show it is in use, and its calls, each with the position of the name among the arguments. */
 const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; receives: Record<string, number> }> = {
@@ -34,7 +36,10 @@ const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; 
     },
   },
   rabbitmq: {
-    words: "amqp amqplib amqp091 pika aio_pika RabbitMQ rabbitmq RabbitTemplate RabbitListener Bunny".split(" "),
+    words:
+      "amqp amqplib amqp091 pika aio_pika RabbitMQ rabbitmq RabbitTemplate RabbitListener BindingBuilder Bunny".split(
+        " ",
+      ),
     sends: {
       basic_publish: 1,
       basicPublish: 1,
@@ -62,8 +67,19 @@ const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; 
   },
   redis: {
     words: ["redis", "Redis", "ioredis", "Jedis"],
-    sends: { publish: 0, PublishAsync: 0, xadd: 0 },
-    receives: { subscribe: 0, psubscribe: 0, SubscribeAsync: 0 },
+    sends: { publish: 0, PublishAsync: 0, xadd: 0, convertAndSend: 0 },
+    receives: { subscribe: 0, psubscribe: 0, PatternTopic: 0, ChannelTopic: 0, SubscribeAsync: 0 },
+  },
+  mqtt: {
+    words: ["mqtt", "MQTT", "paho", "MqttClient"],
+    sends: { publish: 0, publishAsync: 0 },
+    receives: { subscribe: 0, subscribeAsync: 0 },
+  },
+  jms: { words: ["JmsTemplate", "JmsListener"], sends: { convertAndSend: 0, send: 0 }, receives: { JmsListener: 0 } },
+  dapr: {
+    words: ["dapr", "Dapr", "DaprClient"],
+    sends: { publish: 1, publish_event: 1, PublishEventAsync: 1, publishEvent: 1 },
+    receives: { subscribe: 1, Topic: 1, WithTopic: 1 },
   },
   nest: {
     words: ["ClientProxy", "ClientKafka", "MessagePattern", "EventPattern"],
@@ -75,10 +91,40 @@ const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; 
 const positionIn = (calls: Record<string, number>, name: string): number | undefined =>
   Object.entries(calls).find(([known]) => known.toLowerCase() === name.toLowerCase())?.[1];
 
+function termOf(call: Call, source: Source, via: string, position: number): Term | undefined {
+  const labelled = call.args.filter(
+    ({ label }) => label && TOPIC.test(label) && (label !== "value" || call.isAnnotation),
+  );
+  const bound = source.calls.find(
+    (each) => each.name === "QueueBinding" && each.line >= call.line && each.line <= call.end,
+  );
+  const key = labelled.find(({ label }) => /key/i.test(label ?? "")) ?? labelled[0];
+  if (bound) return argument(bound, /^key$/);
+  if (key) return key.value;
+  if (position === -2) return argument(call, undefined, Math.min(1, call.args.length - 2));
+  // Go's calls start with a context, and only its binding has the key before the exchange.
+  const hasContext =
+    position === 0 &&
+    /^(?:ctx|context)$/.test(nameOf(call.args[0]?.value) ?? source.callIn(call.args[0]?.value)?.name ?? "");
+  const isKeyLast = via === "rabbitmq" && /^queueBind/i.test(call.name) && source.language !== "go";
+  return argument(call, /^(?:topics?|cmd)$/i, position + Number(hasContext || isKeyLast));
+}
+
+/** A name that is known only in part, as `orders.${id}` is, has `{}` for the rest. */
+const namesIn = (term: Term | undefined, source: Source, line: number): string[] =>
+  textsOf(term, { source, line })
+    .map((text) => text.replace(HOLE, "{}").replaceAll("\\", ""))
+    .filter((name) => /^(?:\w|[*#>+])[\w.:*>#/+?{}-]*$/.test(name));
+
 export const brokers: Framework = {
   languages: /./,
   words: Object.values(BROKERS).flatMap(({ words }) => words),
   read(call, source) {
+    // Spring's `BindingBuilder.bind(queue).to(exchange).with(key)`.
+    if (call.name === "with" && source.receiverText(call).includes("BindingBuilder"))
+      return namesIn(call.args[0]?.value, source, call.line).map((name) =>
+        source.site(call, { kind: "message", role: "server", name, via: "rabbitmq" }),
+      );
     for (const [via, { words, sends, receives }] of Object.entries(BROKERS)) {
       const sent = positionIn(sends, call.name);
       const position = sent ?? positionIn(receives, call.name);
@@ -88,16 +134,7 @@ export const brokers: Framework = {
         /^(?:res|response|reply|socket|ws)\b/.test(source.receiverText(call))
       )
         continue;
-      const at =
-        position === -2
-          ? call.args.length - 2
-          : position + Number(position === 0 && nameOf(call.args[0]?.value) === "ctx");
-      const term =
-        call.args.find(({ label }) => label && TOPIC.test(label) && (label !== "value" || call.isAnnotation))?.value ??
-        argument(call, /^(?:topics?|cmd)$/i, at);
-      const names = textsOf(term, { source, line: call.line }).filter(
-        (text) => isKnown(text) && /^[\w.:*>#/-]+$/.test(text),
-      );
+      const names = namesIn(termOf(call, source, via, position), source, call.line);
       if (names.length > 0)
         return names.map((name) =>
           source.site(

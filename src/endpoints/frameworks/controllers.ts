@@ -1,18 +1,29 @@
 import type { Call } from "../../syntax/sketch/form.ts";
 import { methodsIn } from "../routers.ts";
+import { setting } from "../settings.ts";
 import { argument, type Framework, type Source } from "../source.ts";
-import { isKnown, textsOf } from "../texts.ts";
-import { routeName } from "../urls.ts";
+import { textsOf } from "../texts.ts";
+import { isKnown, readUrl, routeName } from "../urls.ts";
+import { registeredBase } from "./http-bases.ts";
 
 const PATH = /^(?:value|path|template)$/i;
 const CLASS_PREFIX = /^(?:RequestMapping|Path|Route|RoutePrefix|Controller|HttpExchange|FeignClient)$/;
+const REMOTE = /^(?:FeignClient|RegisterRestClient|Client)$/;
+const CONTEXT_PATHS = [
+  "server.servlet.context-path",
+  "server.servlet.contextPath",
+  "server.context-path",
+  "server.contextPath",
+  "spring.webflux.base-path",
+  "quarkus.http.root-path",
+];
 const VERB = /^(?:Http)?(Get|Post|Put|Patch|Delete|Head|Options|All)(?:Mapping|Exchange)?$/i;
 
 /** What the whole application is served under: NestJS's global prefix, or Spring's context path. */
 function globalPrefix(source: Source): string {
   const { project, path, language } = source;
   if (language === "java" || language === "kotlin")
-    return textsOf("$".concat("{server.servlet.context-path:}"), { source, line: 1 })[0] ?? "";
+    return CONTEXT_PATHS.map((key) => setting(key, source)).find(Boolean) ?? "";
   const [found] =
     language === "typescript"
       ? project.callsOf("setGlobalPrefix").filter(([main]) => path.startsWith(main.path.replace(/[^/]*$/, "")))
@@ -24,9 +35,11 @@ function globalPrefix(source: Source): string {
 export const controllers: Framework = {
   languages: /^(?:java|kotlin|scala|csharp|typescript|php)$/,
   words:
-    "Controller RestController RequestMapping GetMapping PostMapping Path Route HttpGet HttpPost FeignClient HttpExchange GetExchange retrofit2 Refit".split(
+    "Controller RestController RequestMapping GetMapping PostMapping Path Route HttpGet HttpPost FeignClient HttpExchange GetExchange retrofit2 Refit RegisterRestClient micronaut".split(
       " ",
     ),
+  // Refit's interfaces need not name it, as its `using` may be global.
+  paths: /(?:^|\/)I[A-Z]\w*(?:Service|Api|API|Client)\.cs$/,
   read(call, source) {
     const annotated = call.isAnnotation ? source.annotated(call) : undefined;
     const method =
@@ -53,18 +66,31 @@ export const controllers: Framework = {
       .find((paths) => paths.length > 0) ?? [""];
     const prefixes = outer.filter((each) => each !== call && CLASS_PREFIX.test(each.name)).flatMap(pathsOf);
     const methods = verb ? [verb] : methodsIn(argument(call, /^methods?$/), source);
-    const remote = outer.find(({ name }) => name === "FeignClient");
-    const isClient = remote !== undefined || call.name.endsWith("Exchange") || source.mentions("retrofit2", "Refit");
-    const via = remote && textsOf(argument(remote, /^(?:name|value|url)$/, 0), { source, line: remote.line })[0];
+    const remote = outer.find(({ name }) => REMOTE.test(name));
+    const isCsharp = source.language === "csharp";
+    // With no route at all, an action is served by convention.
+    if (isCsharp && prefixes.length === 0 && written[0] === "" && holder?.kind === "class") return [];
+    const isRefit = isCsharp && holder?.kind === "interface" && call.name === verb;
+    const isClient = remote !== undefined || isRefit || call.name.endsWith("Exchange") || source.mentions("retrofit2");
+    const address = remote
+      ? textsOf(argument(remote, /^(?:url|baseUri)$/) ?? argument(remote, /^(?:name|value|id|configKey)$/, 0), {
+          source,
+          line: remote.line,
+        })[0]
+      : isRefit
+        ? registeredBase(source, holder.shortName)
+        : undefined;
+    const base = address?.includes("/") ? readUrl(`${address}/`) : undefined;
+    const named = remote && argument(remote, /^(?:name|value)$/, 0);
+    const isLocal = /localhost|‹/.test(base?.via ?? "") && typeof named === "string";
+    const via = (isLocal ? named : (base?.via ?? address)) ?? (isClient ? holder?.shortName : undefined);
     const names = written.flatMap((path) =>
-      (prefixes.length === 0 || (source.language === "csharp" && /^~?\//.test(path)) ? [""] : prefixes).flatMap(
-        (prefix) => {
-          const full = `${isClient ? "" : globalPrefix(source)}/${prefix}/${path.replace(/^~/, "")}`
-            .replace("[controller]", holder?.shortName.replace(/Controller$/, "") ?? "")
-            .replace("[action]", method.shortName.replace(/Async$/, ""));
-          return (methods.length > 0 ? methods : ["any"]).map((each) => routeName(each, full));
-        },
-      ),
+      (prefixes.length === 0 || (isCsharp && /^~?\//.test(path)) ? [""] : prefixes).flatMap((prefix) => {
+        const full = `${isClient ? (base?.path ?? "") : globalPrefix(source)}/${prefix}/${path.replace(/^~/, "")}`
+          .replace("[controller]", holder?.shortName.replace(/Controller$/, "") ?? "")
+          .replace("[action]", method.shortName.replace(/Async$/, ""));
+        return (methods.length > 0 ? methods : ["any"]).map((each) => routeName(each, full));
+      }),
     );
     return names.map((name) =>
       source.site(call, {

@@ -6,7 +6,7 @@ export const environment: Framework = {
     "env Env ENV _ENV environ getenv Getenv get_env fetch_env LookupEnv getEnv GetEnv GetEnvironmentVariable".split(
       " ",
     ),
-  paths: /(?:\.ya?ml|\.properties|appsettings\.json|\.conf(?:\.\w+)?)$|(?:Docker|Container)file[^/]*$/,
+  paths: /(?:\.ya?ml|\.properties|appsettings(?:\.\w+)?\.json|\.conf(?:\.\w+)?)$|(?:Docker|Container)file[^/]*$/,
   read(call, source) {
     const isSet = call.name === "setenv" && source.language === "text";
     const name = isSet ? call.args[0]?.value : variableRead(call);

@@ -1,7 +1,7 @@
 import type { Term } from "../../syntax/sketch/form.ts";
 import type { Found } from "../site.ts";
 import { type Framework, nameOf, type Source } from "../source.ts";
-import { bindingsOf } from "../texts.ts";
+import { bindingsOf } from "../values.ts";
 
 const SUBSCRIBES = /^(?:AddSubscription|Subscribe(?:Async)?)$/;
 const PUBLISHES = /^(?:Publish\w*|\w*(?:Save|Send|Raise|Emit)\w*Event\w*)$/i;
@@ -10,7 +10,8 @@ const CONSUMER = /\b(?:IConsumer|IHandleMessages)<(\w+)>/g;
 /** The classes that a term is an instance of. */
 function typesOf(term: Term | undefined, source: Source, line: number, depth = 0): string[] {
   const made = source.callIn(term);
-  if (made) return made.isNew ? [made.name] : [];
+  // A mapper is told the type that it makes, as in `order.Adapt<OrderPlaced>()`.
+  if (made) return made.isNew ? [made.name] : (made.typeArgs?.slice(-1) ?? []);
   if (!term || typeof term !== "object" || depth > 3) return [];
   const options =
     "either" in term ? term.either : bindingsOf(nameOf(term) ?? "", { source, line }).map(({ value }) => value);

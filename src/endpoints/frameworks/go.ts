@@ -18,22 +18,36 @@ export const go: Framework = {
   words: ["HandleFunc", "Handle", "gin", "chi", "echo", "mux", "fiber", "GET", "POST"],
   read(call, source) {
     const { name, args } = call;
-    if (args.length < 2 || !call.receiver || routing.mount?.(call, source)) return [];
+    if (!call.receiver || args.length === 0 || routing.mount?.(call, source)) return [];
     const handler = lastArgument(call);
+    const methods = [...source.chainOf(call), ...source.after(call)].flatMap((link) =>
+      link.name === "Methods" ? methodsIn({ items: link.args }, source) : [],
+    );
+    // gorilla's `r.Methods("GET").Path("/a").Handler(h)`.
+    const served =
+      name === "Path" ? source.after(call).find((link) => /^Handler(?:Func)?$/.test(link.name)) : undefined;
+    if (served) return routes(routing, source, call, methods, args[0]?.value, lastArgument(served));
+    // gin's and echo's verbs are in capitals, and their paths need no slash.
+    const isCapital = /^[A-Z]+$/.test(name) && METHOD.test(name) && typeof args[0]?.value === "string";
+    if (isCapital && !/client/i.test(source.receiverText(call)))
+      return routes(routing, source, call, [name], args[0]?.value, args.length > 1 ? handler : undefined);
+    if (args.length < 2) return [];
+    if (/^Static(?:File)?(?:FS)?$/.test(name) && source.mentions("gin", "echo", "fiber")) {
+      const path = { join: [args[0]?.value ?? null, name.includes("File") ? "" : "/*"] };
+      return routes(routing, source, call, source.mentions("echo") ? ["get"] : ["get", "head"], path);
+    }
     if (METHOD.test(name) || name === "Any")
       return startsWithPath(call, source) &&
         !/\bhttp\b|client/i.test(source.receiverText(call)) &&
         typeof handler !== "string"
         ? routes(routing, source, call, [name], args[0]?.value, handler)
         : [];
-    if (!/^(?:Handle|HandleFunc|Method|MethodFunc)$/.test(name)) return [];
+    if (!/^(?:Handle|HandleFunc|HandlerFunc|Method|MethodFunc|Match)$/.test(name)) return [];
     const first = methodsIn(args[0]?.value, source);
+    if (name === "Match" && first.length === 0) return [];
     if (first.length > 0) return routes(routing, source, call, first, args[1]?.value, handler);
     const [, method, path = ""] =
       /^(?:([A-Z]+) +)?(.*)/.exec(textsOf(args[0]?.value, { source, line: call.line })[0] ?? "") ?? [];
-    const chained = source
-      .after(call)
-      .flatMap((next) => (next.name === "Methods" ? methodsIn({ items: next.args }, source) : []));
-    return path.includes("/") ? routes(routing, source, call, method ? [method] : chained, path, handler) : [];
+    return path.includes("/") ? routes(routing, source, call, method ? [method] : methods, path, handler) : [];
   },
 };

@@ -20,7 +20,7 @@ export interface Item {
 }
 
 export interface Call {
-  /** `[]` for indexing, `=` for setting a member, and `{}` for an object that has a `url`. */
+  /** `[]` for indexing, `=` for setting a member, `{}` for an object that has a `url`, and `<form>` for a form. */
   name: string;
   receiver?: Term;
   args: Item[];
@@ -34,9 +34,11 @@ export interface Call {
   within?: number;
   isAnnotation?: boolean;
   isNew?: boolean;
+  /** It stands for one turn of a loop. */
+  isCopy?: boolean;
 }
 
-/** A `return` is a binding of that name. */
+/** A `return` is a binding of that name, and so is a `default` export. */
 export interface Binding {
   name: string;
   value: Term;

@@ -15,7 +15,6 @@ const nameIn = (term: Term): string | undefined =>
   term && typeof term === "object" && "name" in term ? term.name : undefined;
 
 export class SketchReader {
-  readonly sketch: Sketch = { calls: [], bindings: [], imports: [] };
   private tokens: Token[] = [];
   private at = 0;
   private depth = 0;
@@ -24,6 +23,7 @@ export class SketchReader {
   private readonly blocks: { call: number | undefined; indent: number }[] = [];
 
   constructor(
+    private readonly sketch: Sketch,
     private readonly dialect: Dialect,
     private readonly indents: number[],
   ) {}
@@ -85,8 +85,8 @@ export class SketchReader {
     const { text, line, gap } = this.peek();
     if (text === "@" || text === "#[" || (text === "[" && gap === "\n" && this.dialect.hasBracketAnnotations))
       return void this.annotation();
-    if (this.take("return"))
-      return void this.sketch.bindings.push({ name: "return", value: this.expression() ?? null, line });
+    if (this.take("return") || (this.peek(-1).text === "export" && this.take("default")))
+      return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
     if (typed && this.take("="))
       return void this.sketch.bindings.push({ name: typed, value: this.expression() ?? null, line });
     const left = this.expression();
@@ -166,6 +166,9 @@ export class SketchReader {
     let isNew = false;
     while (PREFIXES.has(this.peek().text) && !/^[.,)]$/.test(this.peek(1).text))
       isNew = this.tokens[this.at++]?.text === "new";
+    // Go's `[]string{...}` is the list that follows its type.
+    if (this.peek().text === "[" && this.peek(1).text === "]" && isWord(this.peek(2)) && this.peek(3).text === "{")
+      this.at += 3;
     const token = this.peek();
     let term: Term;
     if (/^[([{]$/.test(token.text)) {

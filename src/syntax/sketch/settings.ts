@@ -3,9 +3,8 @@ import { nest } from "../../languages/outlines/entries.ts";
 import { jsonKeys, yamlKeys } from "../../languages/outlines/keys.ts";
 import { Lines } from "../../languages/shared/source-text.ts";
 import type { Sketch } from "./form.ts";
+import { forwardsIn } from "./gateways.ts";
 
-const NGINX_PROXY =
-  /^[ \t]*location\s+(?:\^~\s+|=\s+)?(\/\S*)\s*\{(?:[^{}]|\$\{\w+\})*?\sproxy_pass\s+(\w+:\/\/[^/;]+)([^;]*);/gm;
 const valueIn = (line: string): string => line.replace(/^[^:]*:\s*["']?|["']?,?\s*(?:\s#.*)?$/g, "");
 
 export function settingsOf(path: string, text: string): Sketch {
@@ -13,8 +12,6 @@ export function settingsOf(path: string, text: string): Sketch {
   const add = (name: string, line: number, ...args: string[]): unknown =>
     sketch.calls.push({ name, args: args.map((value) => ({ value })), line, start: line, end: line });
 
-  for (const { 1: prefix = "", 2: host = "", 3: to, index } of text.matchAll(NGINX_PROXY))
-    add("proxy", lines.lineAt(index), prefix, host, to || prefix);
   for (const { 1: pairs = "", index } of /dockerfile|containerfile/i.test(path)
     ? text.matchAll(/^ENV\s+((?:.*\\\n)*.*)/gm)
     : [])
@@ -41,12 +38,10 @@ export function settingsOf(path: string, text: string): Sketch {
     else if (shortName === "environment")
       for (const found of body(end).matchAll(/^[ \t]*- *["']?(\w+)(?:=([^"'\n]*))?/gm))
         add("setenv", lines.lineAt(lines.startOf(line) + found.index), found[1] ?? "", found[2] ?? "");
-    else if (holder === "routes" && shortName === "id") {
-      const route = body(keys[parent]?.end ?? end).split(/\n\s*- id:/)[0] ?? "";
-      const [host, prefix] = [/uri: *(\S+)/.exec(route)?.[1], /Path=([^*\s,]+)/.exec(route)?.[1]];
-      const kept = prefix?.split("/").slice(1 + Number(/StripPrefix=(\d+)/.exec(route)?.[1] ?? 0));
-      if (host && prefix) add("proxy", line, prefix, host, `/${kept?.join("/")}`);
-    }
   }
+  const sections = keys
+    .filter(({ name }) => /routes/i.test(name))
+    .map(({ name, line, end }) => ({ name, text: text.slice(lines.startOf(line), lines.startOf(end + 1)) }));
+  for (const forward of forwardsIn(text, sections)) add("proxy", 1, ...forward);
   return sketch;
 }

@@ -1,0 +1,181 @@
+import { expect, test } from "bun:test";
+import { namesIn } from "./support.ts";
+
+test("addresses that reach a client through its constructor", async () => {
+  const sketch = `
+=== stock.py
+import requests
+class Stock:
+    def __init__(self, base):
+        self.base = base
+    def count(self):
+        return requests.get(self.base + "/count")
+=== main.py
+from stock import Stock
+stock = Stock("http://stock/py")
+=== store.ts
+export class Store {
+  constructor(private readonly http: Http, private root: string) {}
+  all() { return this.http.get(\`\${this.root}/all\`); }
+}
+export class Books extends Store {
+  constructor(http: Http) { super(http, "/ts"); }
+}
+=== a.go
+package a
+type Client struct { baseURL string }
+func NewClient(address string) *Client { return &Client{baseURL: address} }
+func (c *Client) All() { http.Get(c.baseURL + "/all") }
+func main() { NewClient("http://x/go") }
+=== A.java
+class A {
+  private String address;
+  A(@Value("http://\${HOST}/java") String given) {
+    this.address = given;
+  }
+  void f(RestTemplate rest) { rest.getForObject(address + "/all", String.class); }
+}
+`;
+  expect(await namesIn("client", sketch)).toEqual(["GET /go/all", "GET /java/all", "GET /py/count", "GET /ts/all"]);
+});
+
+test("a base address from where the client is registered or made", async () => {
+  const sketch = `
+=== Program.cs
+services.AddHttpClient<ITax, Tax>(c => c.BaseAddress = new Uri("http://tax/v2/"));
+=== Tax.cs
+class Tax(HttpClient client) {
+  public void Rate() { client.GetAsync("rate"); }
+}
+=== IPetService.cs
+interface IPetService {
+  [Get("/pets/{id}")]
+  Task One(int id);
+}
+=== two.js
+const a = axios.create({ baseURL: "/a" });
+const b = axios.create({ baseURL: "/b" });
+a.get("/x");
+b.get("/x");
+`;
+  expect(await namesIn("client", sketch)).toEqual(["GET /a/x", "GET /b/x", "GET /pets/{}", "GET /v2/rate"]);
+});
+
+test("URLs and methods in objects, here and in other files", async () => {
+  const sketch = `
+=== urls.js
+module.exports = { carts: util.format("http://carts%s/carts", domain) };
+=== a.js
+const urls = require("./urls");
+function drop(id) {
+  const options = { uri: urls.carts + "/" + id, method: "DELETE" };
+  request(options, done);
+}
+function save() {
+  const init = { method: "PUT" };
+  fetch("/save", init);
+  axios.post("/links", { url: "/not/this" });
+}
+`;
+  expect(await namesIn("client", sketch)).toEqual(["DELETE /carts/{}", "POST /links", "PUT /save"]);
+});
+
+test("a wrapper with a prefix of its own counts where it is called", async () => {
+  const sketch = `
+=== api.py
+import requests
+class Api:
+    def get(self, path):
+        return requests.get(f"http://shop/api/{path}")
+    def one(self, id):
+        return requests.get(f"http://shop/api/items/{id}")
+    def orders(self):
+        return self.get("orders/open")
+`;
+  expect(await namesIn("client", sketch)).toEqual(["GET /api/items/{}", "GET /api/orders/open"]);
+});
+
+test("a variable has the value that the deployment gives it", async () => {
+  const sketch = `
+=== compose.yml
+services:
+  web:
+    environment:
+      - ORDERS=http://orders:80/v1/orders
+=== a.js
+fetch(process.env.ORDERS, { method: "POST" });
+`;
+  expect(await namesIn("client", sketch)).toEqual(["POST /v1/orders"]);
+});
+
+test("forms, and the scripts of templates", async () => {
+  const sketch = `
+=== templates/cart.html
+<!-- <form action="/old"> -->
+<form method="POST" action="{{ base }}/cart/{{ item.id }}/drop"></form>
+<form th:action="@{/find(q=\${q})}"></form>
+<form action="#"></form>
+<button hx-delete="/cart">Don't</button>
+<script>
+  fetch("{{ base }}/price/" + id);
+  $.getJSON("/stock");
+</script>
+=== Pay.jsx
+export const Pay = () => <form onSubmit={() => go()} action="/pay" method="post" />;
+`;
+  expect(await namesIn("client", sketch)).toEqual([
+    "DELETE /cart",
+    "GET /find",
+    "GET /price/{}",
+    "GET /stock",
+    "POST /cart/{}/drop",
+    "POST /pay",
+  ]);
+});
+
+test("builders, curl, Net::HTTP and Kiota", async () => {
+  const sketch = `
+=== A.java
+class A {
+  void f() {
+    HttpRequest.newBuilder(URI.create("http://a/built")).DELETE().build();
+    client.target("http://a").path("jax").request().put(body);
+    webClient.get().uri(b -> b.path("/web").build());
+    cartClient.carts().byId(id).items().post(item);
+  }
+}
+=== CartsRequestBuilder.java
+class CartsRequestBuilder extends BaseRequestBuilder {}
+=== a.php
+<?php
+function f() {
+  $c = curl_init();
+  curl_setopt($c, CURLOPT_URL, "http://a/curl");
+  curl_setopt($c, CURLOPT_POST, true);
+}
+=== a.rb
+Net::HTTP::Patch.new(URI("http://a/ruby"))
+`;
+  expect(await namesIn("client", sketch)).toEqual([
+    "DELETE /built",
+    "GET /web",
+    "PATCH /ruby",
+    "POST /carts/{}/items",
+    "POST /curl",
+    "PUT /jax",
+  ]);
+});
+
+test("a wrapper named like every map's method takes only its own callers", async () => {
+  const sketch = `
+=== api.js
+export function get(path) { return fetch("/api" + path); }
+=== use.js
+import { get } from "./api";
+get("/mine");
+=== other.js
+function find(key) { return table.get(key); }
+find("/theirs");
+`;
+  expect(await namesIn("client", sketch)).toEqual(["GET /api/mine"]);
+});

@@ -1,0 +1,92 @@
+import { expect, test } from "bun:test";
+import { openSystem } from "./support.ts";
+
+/** Each client as its line, the endpoint that it reaches, that one's service and the confidence. */
+async function linksIn(projects, kind) {
+  await using system = openSystem(projects);
+  const { rows } = await system.endpoints({ kind, role: "client" });
+  return rows.map(([, name, , , , line, , , service, confidence]) => `${line} ${name} ${service} ${confidence}`).sort();
+}
+
+const GATEWAYS = {
+  "nginx's rewrite":
+    "=== nginx.conf\nlocation /shop/ {\n rewrite ^/shop/(.*) /v1/$1 break;\n proxy_pass http://orders;\n}",
+  "Spring's RewritePath": `=== application.yml
+spring:
+  cloud:
+    gateway:
+      routes:
+        - id: a
+          uri: lb://orders
+          predicates:
+            - Path=/shop/**
+          filters:
+            - RewritePath=/shop/(?<rest>.*), /v1/$\\{rest}`,
+  Zuul: "=== application.yml\nzuul:\n  routes:\n    orders:\n      path: /shop/**",
+  YARP: `=== appsettings.json
+{ "ReverseProxy": {
+  "Routes": {
+    "a": { "ClusterId": "orders-cluster", "Match": { "Path": "/shop/{**rest}" },
+      "Transforms": [{ "PathPattern": "/v1/{**rest}" }] }
+} } }`,
+  Ocelot: `=== ocelot.json
+{ "Routes": [{ "DownstreamPathTemplate": "/v1/{all}", "DownstreamHostAndPorts": [{ "Host": "orders" }],
+  "UpstreamPathTemplate": "/shop/{all}" }] }`,
+  "a dev server": `=== vue.config.js
+module.exports = { devServer: { proxy: { "/shop": { target: "http://orders:80", pathRewrite: { "^/shop": "/v1" } } } } };`,
+  "http-proxy-middleware": `=== server.js
+app.use("/shop", createProxyMiddleware({ target: "http://orders", pathRewrite: { "^/shop": "/v1" } }));`,
+};
+
+test.each(Object.keys(GATEWAYS))("a request is followed through %s", async (name) => {
+  const path = name === "Zuul" ? "/shop/v1/open" : "/shop/open";
+  const projects = {
+    web: `=== a.js\nfetch("${path}");\n${GATEWAYS[name]}\n`,
+    orders: '=== a.js\napp.get("/v1/open", show);\n',
+  };
+  expect(await linksIn(projects, "http")).toEqual(["1 GET /v1/open orders exact"]);
+});
+
+test("a page's request goes to its own service, and a missing /api makes a link only likely", async () => {
+  const shop = `
+=== web/Dockerfile
+=== web/a.js
+app.post("/login", enter);
+=== web/login.html
+<form method="post" action="/login"></form>
+<script>fetch("/tags");
+fetch("/api/v2/tags");</script>
+=== auth/Dockerfile
+=== auth/a.js
+app.post("/login", enter);
+app.get("/api/v1/tags", list);
+`;
+  expect(await linksIn({ shop }, "http")).toEqual([
+    "1 POST /login web exact",
+    "2 GET /api/v1/tags auth likely",
+    "3 GET /api/v2/tags null exact",
+  ]);
+});
+
+test("a subscription's wildcards follow its broker's rules", async () => {
+  const app = `
+=== rabbit.py
+import pika
+channel.queue_bind(exchange="x", queue="q", routing_key="order.*")
+channel.queue_bind(exchange="x", queue="q", routing_key="order.#")
+channel.basic_publish(exchange="x", routing_key="order.paid", body=b)
+channel.basic_publish(exchange="x", routing_key=f"order.{id}.sent", body=b)
+=== home.js
+const mqtt = require("mqtt");
+client.subscribe("home/+/heat");
+client.publish("home/hall/heat", "1");
+client.publish("home/hall/a/heat", "1");
+`;
+  expect(await linksIn({ app }, "message")).toEqual([
+    "3 home/+/heat app exact",
+    "4 home/hall/a/heat null exact",
+    "4 order.# app exact",
+    "4 order.* app exact",
+    "5 order.# app exact",
+  ]);
+});

@@ -1,0 +1,126 @@
+import { expect, test } from "bun:test";
+import { namesIn } from "./support.ts";
+
+test("routers that a loop mounts from a table", async () => {
+  const sketch = `
+=== index.js
+const cats = require("./cats");
+const router = express.Router();
+const table = [{ path: "/cats", route: cats }, { path: "/pets", route: cats }];
+table.forEach((entry) => {
+  router.use(entry.path, entry.route);
+});
+const pages = ["about", "help"];
+for (const page of pages) router.get(\`/\${page}\`, show);
+=== cats.js
+const router = express.Router();
+router.get("/:id", show);
+module.exports = router;
+`;
+  expect(await namesIn("server", sketch)).toEqual(["GET /about", "GET /cats/{}", "GET /help", "GET /pets/{}"]);
+});
+
+test("a prefix from a settings object that a function returns", async () => {
+  const sketch = `
+=== options.py
+class Options:
+    api_prefix: str = "/api"
+=== main.py
+from pets import router
+def make():
+    settings = load()
+    app.include_router(router, prefix=settings.api_prefix)
+=== pets.py
+router = APIRouter()
+@router.get("/pets")
+def pets(): pass
+`;
+  expect(await namesIn("server", sketch)).toEqual(["GET /api/pets"]);
+});
+
+test("Django's lists of patterns, each under every prefix that includes it", async () => {
+  const sketch = `
+=== urls.py
+shelf = [
+    path("books/", views.books),
+]
+urlpatterns = [
+    path("v1/", include(shelf)),
+    path("v2/", include(shelf)),
+    path("about/", views.about),
+]
+`;
+  expect(await namesIn("server", sketch)).toEqual(["ANY /about", "ANY /v1/books", "ANY /v2/books"]);
+});
+
+test("Python's classes serve the methods that they have", async () => {
+  const sketch = `
+=== app.py
+from flask import Blueprint
+bp = Blueprint("api", __name__, url_prefix="/v1")
+api = Api(bp)
+tags = Namespace("tags")
+api.add_namespace(tags, "/labels")
+@tags.route("/<id>")
+class Tag(Resource):
+    def get(self, id): pass
+    def delete(self, id): pass
+class Pet(Resource):
+    def put(self): pass
+api.add_resource(Pet, "/pet")
+app.add_url_rule("/view", view_func=Pet.as_view("pet"))
+tornado.web.Application([(r"/old", Pet)])
+app.router.add_post("/aio", handle)
+`;
+  expect(await namesIn("server", sketch)).toEqual([
+    "DELETE /v1/labels/{}",
+    "GET /v1/labels/{}",
+    "POST /aio",
+    "PUT /old",
+    "PUT /v1/pet",
+    "PUT /view",
+  ]);
+});
+
+test("gin's paths without a slash, lists of methods and static folders; gorilla's chains", async () => {
+  const sketch = `
+=== main.go
+package main
+import "github.com/gin-gonic/gin"
+func main() {
+	g.GET("version", h)
+	g.Match([]string{"GET", "PUT"}, "/both", h)
+	g.Static("/files", "./files")
+	g.OPTIONS("/*any")
+	r.Methods("POST").Path("/kit").Handler(h)
+}
+`;
+  expect(await namesIn("server", sketch)).toEqual([
+    "GET /both",
+    "GET /files/{}",
+    "GET /version",
+    "HEAD /files/{}",
+    "OPTIONS /{}",
+    "POST /kit",
+    "PUT /both",
+  ]);
+});
+
+test("routes by convention, and Vert.x", async () => {
+  const sketch = `
+=== CartController.cs
+public class CartController : Controller {
+  public IActionResult Index() { return View(); }
+  [HttpPost]
+  public IActionResult Add() { return View(); }
+  private void Count() {}
+}
+=== Pages/Shop/Index.cshtml.cs
+public class IndexModel : PageModel {
+  public void OnPostAsync() {}
+}
+=== V.java
+class V { void f(Router router) { router.get("/v/:id").handler(this::one); } }
+`;
+  expect(await namesIn("server", sketch)).toEqual(["ANY /Cart/Index", "GET /v/{}", "POST /Cart/Add", "POST /Shop"]);
+});
