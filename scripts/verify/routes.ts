@@ -15,18 +15,23 @@ function namesOn(line: string): string[] {
   if (written === undefined) return [];
   const segments = written.split("/").filter(Boolean);
   const path = `/${segments.map((segment) => (/[<{*]|^:/.test(segment) ? "{}" : segment)).join("/")}`;
-  const methods = line.match(/\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b/g) ?? ["ANY"];
-  // Frameworks add HEAD and OPTIONS to a route's own methods.
-  const own = methods.filter((method) => !/HEAD|OPTIONS/.test(method));
-  return (own.length > 0 ? own : methods).map((method) => `${method} ${path}`);
+  return (line.match(/\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b/g) ?? ["ANY"]).map(
+    (method) => `${method} ${path}`,
+  );
+}
+
+/** Flask adds HEAD and OPTIONS to a route's own methods, so beside others they may be listed and need not be. */
+function requiredOn(line: string): string[] {
+  const own = namesOn(line).filter((name) => !/^(?:HEAD|OPTIONS)/.test(name));
+  return own.length > 0 ? own : namesOn(line);
 }
 
 const lines = readFileSync(list, "utf8").split("\n");
 const kept = lines.filter((line) => !flags.skip || !new RegExp(flags.skip).test(line));
-const printed = new Set(kept.flatMap(namesOn));
+const printed = new Set(kept.flatMap(requiredOn));
 const rows = endpointRows(checkout, { kind: "http", role: "server" });
 const ours = new Set(rows.map(([, name]) => name));
-const [missed, extra] = [printed.difference(ours), ours.difference(printed)];
+const [missed, extra] = [printed.difference(ours), ours.difference(new Set(kept.flatMap(namesOn)))];
 for (const name of missed) console.log(`missed ${name}`);
 for (const [, name, , , file, line] of rows) if (extra.has(name)) console.log(`extra ${name} ${file}:${line}`);
 console.log(

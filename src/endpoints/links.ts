@@ -2,7 +2,7 @@
 import type { Confidence } from "../graph/trace/link.ts";
 import type { Endpoint, Gateway, Site } from "./site.ts";
 import { topicPattern } from "./topics.ts";
-import { fitOf, methodsAgree, routePath, segmentsOf } from "./urls.ts";
+import { fitOf, HOLE, methodsAgree, routePath, segmentsOf } from "./urls.ts";
 
 const VAGUE_WORD =
   /^(?:service|svc|api|app|server|frontend|backend|web|host|hostname|addr|address|url|uri|base|endpoint|port|https?|lb|get|this|self|env|config|settings|localhost|default|cluster|local|\d*)$/;
@@ -31,6 +31,9 @@ function isNamedBy(via: string, { servers: [server] }: Endpoint): boolean {
     words.some((word) => word === hint || (hint.length >= SHORTEST_STEM && word.startsWith(hint)));
   return via === server?.service || hints.some(isMeant);
 }
+
+/** A service that spells out another host is not calling itself. */
+const isAway = (via: string): boolean => wordsOf(via.replace(HOLE, " ")).length > 0;
 
 interface Match {
   site: Site;
@@ -80,7 +83,7 @@ function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
   for (const isNamed of [true, false]) {
     for (const isPartial of [false, true]) {
       for (const { via, segments, isOpen } of isNamed ? requests : requests.toReversed()) {
-        const fitting = isNamed ? routes.filter((route) => isNamedBy(via, route)) : routes;
+        const fitting = routes.filter((route) => (isNamed ? isNamedBy(via, route) : !(isAway(via) && isHome(route))));
         if (isPartial && (!isOpen || segments.length === 0)) continue;
         for (const among of [fitting.filter(isOwn(site)), fitting]) {
           const endpoints = bestFitting(among, (route) => {
@@ -94,7 +97,15 @@ function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
       }
     }
   }
-  return { site, endpoints: unmounted(site, routes), isNamed: false, isPartial: true };
+  return {
+    site,
+    endpoints: unmounted(
+      site,
+      routes.filter((route) => !(isAway(via) && isHome(route))),
+    ),
+    isNamed: false,
+    isPartial: true,
+  };
 }
 
 /** The project's routes that differ from a request only by a prefix such as `/api/v1`. */

@@ -183,7 +183,8 @@ export function methodsIn(term: Term | undefined, source: Source): string[] {
   const items = source.callIn(term)?.args ?? itemsOf(term);
   if (items.length > 0) return items.flatMap(({ value }) => methodsIn(value, source));
   const word = (typeof term === "string" ? term : lastName(term)).replace(/^Method/, "");
-  return METHOD.test(word) ? [word] : [];
+  // A variable may be called `options` or `post`, and a constant is not written so.
+  return METHOD.test(word) && (typeof term === "string" || /^[A-Z]/.test(word)) ? [word] : [];
 }
 
 /** The server sites of one route. With no methods it takes any. */

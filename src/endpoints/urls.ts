@@ -28,7 +28,8 @@ export function readUrl(text: string): { path: string; via: string; hasOpenBase:
   const [, base = "", rest = ""] = /^((?:[\w+]+|‹[^›]*›):\/\/[^/?]*|(?:‹[^›]*›|:\d*)*)([^?#]*)/.exec(text.trim()) ?? [];
   // What is appended to the last word is a query or more of the path.
   const path = routePath(rest.replace(/(?<=\w)‹[^›]*›$/, "").replace(HOLE, "{}"));
-  const isRoot = path === "/" && (rest === "/" || /\/\/[^‹]*$/.test(base) || (rest === "" && base.includes("//")));
+  const isRoot =
+    path === "/" && (rest === "/" || /\/\/[^‹]*$/.test(base) || (rest === "" && /\/\/‹[^›]*›$/.test(base)));
   if (/\s/.test(path) || (!/[A-Za-z]/.test(path) && !isRoot)) return undefined;
   return {
     path,

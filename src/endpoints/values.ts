@@ -79,6 +79,8 @@ export function resolved(term: Term | undefined, outer: Place): Value[] {
 export function membersOf(term: Term | undefined, labels: RegExp, place: Place): Value[] {
   return resolved(term, place).flatMap(([object, at]) => {
     const made = at.source.callIn(object);
+    // A request object is a site where it is made, and is not one again where it is sent.
+    if (made?.name.endsWith("Request")) return [];
     const items = made?.name === "freeze" ? itemsOf(made.args[0]?.value) : (made?.args ?? itemsOf(object));
     const member = items.find(({ label, value }) => labels.test(label ?? (made ? "" : (nameOf(value) ?? ""))));
     return member ? [[member.value, at] as Value] : [];

@@ -90,3 +90,8 @@ client.publish("home/hall/a/heat", "1");
     "5 order.# app exact",
   ]);
 });
+
+test("a request to another host does not reach the caller's own route of that path", async () => {
+  const web = '=== a.js\napp.get("/cards", () => fetch("http://wallet/cards"));\n';
+  expect(await linksIn({ web }, "http")).toEqual(["1 GET /cards null exact"]);
+});

@@ -70,10 +70,13 @@ class Pet(Resource):
 api.add_resource(Pet, "/pet")
 app.add_url_rule("/view", view_func=Pet.as_view("pet"))
 tornado.web.Application([(r"/old", Pet)])
+@app.route("/files", defaults={"path": ""})
+def files(path): pass
 app.router.add_post("/aio", handle)
 `;
   expect(await namesIn("server", sketch)).toEqual([
     "DELETE /v1/labels/{}",
+    "GET /files",
     "GET /v1/labels/{}",
     "POST /aio",
     "PUT /old",
@@ -92,6 +95,8 @@ func main() {
 	g.Match([]string{"GET", "PUT"}, "/both", h)
 	g.Static("/files", "./files")
 	g.OPTIONS("/*any")
+	clients := g.Group("/clients")
+	clients.POST("", h)
 	r.Methods("POST").Path("/kit").Handler(h)
 }
 `;
@@ -101,6 +106,7 @@ func main() {
     "GET /version",
     "HEAD /files/{}",
     "OPTIONS /{}",
+    "POST /clients",
     "POST /kit",
     "PUT /both",
   ]);

@@ -72,7 +72,7 @@ export const flask: Framework = {
     const applied = source.after(call).find(({ name }) => name === "()");
     if (!call.isAnnotation && !applied) return addedRoutes(call, source);
     if (!call.receiver || !(METHOD.test(call.name) || /^(?:(?:api_)?route|websocket)$/.test(call.name))) return [];
-    const path = argument(call, /^(?:path|rule)$/, 0);
+    const path = argument(call, undefined, 0) ?? argument(call, /^(?:path|rule)$/);
     if (typeof path === "string" && !/^(?:\/|$)/.test(path)) return [];
     const definition = call.isAnnotation ? source.annotated(call) : undefined;
     if (definition?.kind === "class") return classRoutes(source, call, path, { path: source.path, definition });

@@ -29,7 +29,9 @@ export const go: Framework = {
     if (served) return routes(routing, source, call, methods, args[0]?.value, lastArgument(served));
     // gin's and echo's verbs are in capitals, and their paths need no slash.
     const isCapital = /^[A-Z]+$/.test(name) && METHOD.test(name) && typeof args[0]?.value === "string";
-    if (isCapital && !/client/i.test(source.receiverText(call)))
+    const receiver = source.receiverText(call);
+    const isClient = /\bhttp\b|client/i.test(receiver) && !/\b(?:Group|NewRouter)\b/.test(receiver);
+    if (isCapital && !isClient)
       return routes(routing, source, call, [name], args[0]?.value, args.length > 1 ? handler : undefined);
     if (args.length < 2) return [];
     if (/^Static(?:File)?(?:FS)?$/.test(name) && source.mentions("gin", "echo", "fiber")) {
@@ -37,9 +39,7 @@ export const go: Framework = {
       return routes(routing, source, call, source.mentions("echo") ? ["get"] : ["get", "head"], path);
     }
     if (METHOD.test(name) || name === "Any")
-      return startsWithPath(call, source) &&
-        !/\bhttp\b|client/i.test(source.receiverText(call)) &&
-        typeof handler !== "string"
+      return startsWithPath(call, source) && !isClient && typeof handler !== "string"
         ? routes(routing, source, call, [name], args[0]?.value, handler)
         : [];
     if (!/^(?:Handle|HandleFunc|HandlerFunc|Method|MethodFunc|Match)$/.test(name)) return [];

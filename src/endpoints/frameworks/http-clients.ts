@@ -10,7 +10,7 @@ import { baseOf } from "./http-bases.ts";
 import { type Request, requestOf, URL_LABEL } from "./http-requests.ts";
 
 const MAX_WRAPPERS = 3;
-const PATH_PARAMETER = /path|ur[li]|endpoint|route|resource/i;
+const PATH_PARAMETER = /(?:path|ur[li]|endpoint|route|resource)$/i;
 
 /** A request, where it is made, and the base address of its client. */
 interface Sent {

@@ -84,11 +84,17 @@ function curlRequest(call: Call, source: Source): Request | undefined {
 function plainRequest(call: Call, source: Source): Request | undefined {
   const { name, args } = call;
   const labelled = argument(call, URL_LABEL);
+  // An instance of axios is called with its options, whatever it is named.
+  const isCalledWithOptions =
+    call.receiver === undefined &&
+    args.length === 1 &&
+    argument(call, /^url$/) !== undefined &&
+    methodsIn(argument(call, /^method$/), source).length > 0;
   // RTK Query's endpoints, and the project's own request objects.
   const isDescribed =
     name === "{}"
       ? /^(?:query|mutation)$/.test(source.sketch.calls[call.within ?? -1]?.name ?? "")
-      : name.endsWith("Request") && labelled !== undefined;
+      : labelled !== undefined && (name.endsWith("Request") || isCalledWithOptions);
   const isOpened = name === "open" && methodsIn(args[0]?.value, source).length > 0;
   if (!isDescribed && !REQUEST.test(name) && !isOpened) return undefined;
   if (

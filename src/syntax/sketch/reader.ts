@@ -169,6 +169,16 @@ export class SketchReader {
     // Go's `[]string{...}` is the list that follows its type.
     if (this.peek().text === "[" && this.peek(1).text === "]" && isWord(this.peek(2)) && this.peek(3).text === "{")
       this.at += 3;
+    if (
+      this.peek().text === "(" &&
+      this.peek(2).text === ")" &&
+      this.peek(3).text === "new" &&
+      this.peek(3).gap === ""
+    ) {
+      // A cast.
+      this.at += 4;
+      isNew = true;
+    }
     const token = this.peek();
     let term: Term;
     if (/^[([{]$/.test(token.text)) {
