@@ -205,7 +205,12 @@ export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
       ({ endpoint, confidence }) =>
         confidence !== "name" || isOwn(site)(endpoint) || (!site.isTest && !COMMON_NAME.test(endpoint.name)),
     );
-    for (const { endpoint, confidence } of kept) endpoint.clients.push({ site, confidence });
+    for (const { endpoint, confidence } of kept) {
+      // One call may have several URLs that reach the same route.
+      const last = endpoint.clients.at(-1)?.site;
+      if (last?.line !== site.line || last.path !== site.path || last.project !== site.project)
+        endpoint.clients.push({ site, confidence });
+    }
     const name =
       OUTSIDE_HOST.test(site.via ?? "") && site.kind === "http" ? site.name.replace(" ", ` ${site.via}`) : site.name;
     if (kept.length === 0)

@@ -12,7 +12,7 @@ const LOCAL_HOST = /(?<=:\/\/)(?:localhost|127\.0\.0\.1)/;
 const FORMATS = /^(?:[sS]printf|[fF]ormat(?:ted)?)$/;
 const JOINS = /^(?:Combine\w*|urljoin|urlJoin|Join(?:Path)?|join|concat)$/;
 const KEEPS_ARGUMENT =
-  /^(?:URI|Uri|URL|Url|create|[pP]arse|from|StringBuilder|UriBuilder|encodeURI|ref|String|str|listOf|asList|of|singleton(?:List)?|vec|from\w*(?:Uri|Url)(?:String)?)$/;
+  /^(?:URI|Uri|URL|Url|create|[pP]arse|from|target|StringBuilder|UriBuilder|encodeURI|ref|String|str|listOf|asList|of|singleton(?:List)?|vec|from\w*(?:Uri|Url)(?:String)?)$/;
 const KEEPS_RECEIVER =
   /^(?:[tT]o_?[sS](?:tring)?|toUri\w*|as_str|into|clone|freeze|[tT]rim\w*|r?strip|build(?:AndExpand)?|String|encode|to_owned|Value|expect|unwrap|query\w*)$/;
 const APPENDS = /^(?:path|pathSegment|Append(?:PathSegments?)?|append|resolve|JoinPath)$/;
@@ -46,6 +46,8 @@ function textsOfCall(call: Call, place: Place): string[] {
   const { name, receiver, args } = call;
   const [variable, first] = [variableRead(call), args[0]?.value];
   if (variable) {
+    // A helper that takes two names may read either.
+    if (/^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(String(args[1]?.value))) return [hole(String(args[1]?.value))];
     const fallback = args[1] && first === variable ? textsOf(args[1].value, place) : [];
     return [deployedValue(variable, place.source) ?? [], fallback, hole(variable)].flat();
   }
@@ -56,7 +58,9 @@ function textsOfCall(call: Call, place: Place): string[] {
     );
   }
   if (JOINS.test(name) && args.length > 1)
-    return textsOf({ join: args.flatMap(({ value }, at) => (at === 0 ? [value] : ["/", value])) }, place);
+    return textsOf({ join: args.flatMap(({ value }, at) => (at === 0 ? [value] : ["/", value])) }, place).map((text) =>
+      text.replace(/(?<!:)\/{2,}/g, "/"),
+    );
   if (APPENDS.test(name) && receiver)
     return textsOf(
       { join: [receiver, ...args.flatMap(({ value }) => (/^append$/i.test(name) ? [value] : ["/", value]))] },

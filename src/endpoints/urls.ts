@@ -25,7 +25,8 @@ export const routeName = (method: string, path: string): string =>
 
 /** Undefined when no part of the path is known. */
 export function readUrl(text: string): { path: string; via: string; hasOpenBase: boolean } | undefined {
-  const [, base = "", rest = ""] = /^((?:[\w+]+|‹[^›]*›):\/\/[^/?]*|(?:‹[^›]*›|:\d*)*)([^?#]*)/.exec(text.trim()) ?? [];
+  const [, base = "", rest = ""] =
+    /^((?:[\w+]+:|‹[^›]*›:|‹[^›]*protocol›)\/\/[^/?]*|[\w.-]+:\d+|(?:‹[^›]*›|:\d*)*)([^?#]*)/.exec(text.trim()) ?? [];
   // What is appended to the last word is a query or more of the path.
   const path = routePath(rest.replace(/(?<=\w)‹[^›]*›$/, "").replace(HOLE, "{}"));
   const isRoot =
@@ -33,7 +34,7 @@ export function readUrl(text: string): { path: string; via: string; hasOpenBase:
   if (/\s/.test(path) || (!/[A-Za-z]/.test(path) && !isRoot)) return undefined;
   return {
     path,
-    via: base.replace(/^.*:\/\/|:\d+/g, ""),
+    via: base.replace(/^.*\/\/|:\d+/g, ""),
     hasOpenBase: base === "" ? !rest.startsWith("/") : base.endsWith("›"),
   };
 }

@@ -179,3 +179,17 @@ find("/theirs");
 `;
   expect(await namesIn("client", sketch)).toEqual(["GET /api/mine"]);
 });
+
+test("addresses from the page's location, and from a Go call that may fail", async () => {
+  const sketch = `
+=== a.js
+fetch(location.protocol + "//" + location.host + "/here");
+=== a.go
+package a
+func f() {
+	address, err := url.JoinPath(base, "/joined")
+	http.Get(address)
+}
+`;
+  expect(await namesIn("client", sketch)).toEqual(["GET /here", "GET /joined"]);
+});

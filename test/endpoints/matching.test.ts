@@ -95,3 +95,21 @@ test("a request to another host does not reach the caller's own route of that pa
   const web = '=== a.js\napp.get("/cards", () => fetch("http://wallet/cards"));\n';
   expect(await linksIn({ web }, "http")).toEqual(["1 GET /cards null exact"]);
 });
+
+test("channels are joined by the topics that their config gives them", async () => {
+  const app = `
+=== application.properties
+mp.messaging.outgoing.out.topic=paid
+mp.messaging.incoming.in.topic=paid
+spring.cloud.stream.bindings.ship-in-0.destination=sent
+=== A.java
+class A {
+  @Outgoing("out") String make() { return ""; }
+  @Incoming("in") void take(String s) {}
+  @Outgoing("local") String keep() { return ""; }
+  void f() { streamBridge.send("sent", 1); }
+  @Bean Consumer<String> ship() { return null; }
+}
+`;
+  expect(await linksIn({ app }, "message")).toEqual(["2 paid app exact", "5 sent app exact"]);
+});

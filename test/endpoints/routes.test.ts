@@ -130,3 +130,20 @@ class V { void f(Router router) { router.get("/v/:id").handler(this::one); } }
 `;
   expect(await namesIn("server", sketch)).toEqual(["ANY /Cart/Index", "GET /v/{}", "POST /Cart/Add", "POST /Shop"]);
 });
+
+test("a method that implements an operation of an OpenAPI document", async () => {
+  const sketch = `
+=== src/openapi.yml
+paths:
+  /pets/{id}:
+    get:
+      operationId: getPet
+=== src/Pets.java
+class Pets implements PetsApi {
+  @Override
+  public ResponseEntity<Pet> getPet(long id) { return null; }
+}
+class Store { ResponseEntity<Pet> getPet(long id) { return null; } }
+`;
+  expect(await namesIn("server", sketch)).toEqual(["GET /pets/{}"]);
+});

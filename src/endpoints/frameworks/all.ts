@@ -2,6 +2,7 @@ import type { Framework } from "../source.ts";
 import { aspnet } from "./aspnet.ts";
 import { axum } from "./axum.ts";
 import { brokers } from "./brokers.ts";
+import { channels } from "./channels.ts";
 import { controllers } from "./controllers.ts";
 import { conventions } from "./conventions.ts";
 import { django } from "./django.ts";
@@ -15,6 +16,7 @@ import { kiota } from "./kiota.ts";
 import { ktor } from "./ktor.ts";
 import { laravel } from "./laravel.ts";
 import { next } from "./next.ts";
+import { openapi } from "./openapi.ts";
 import { proxies } from "./proxies.ts";
 import { rails } from "./rails.ts";
 import { vertx } from "./vertx.ts";
@@ -34,6 +36,8 @@ export const FRAMEWORKS: readonly Framework[] = [
   rails,
   laravel,
   axum,
+  openapi,
+  channels,
   brokers,
   eventBuses,
   environment,

@@ -97,6 +97,9 @@ export function grpc(declared: readonly Rpc[]): Framework {
             return (
               (isInGo &&
                 (source.mentions(...serverWords(service)) ||
+                  // Go needs no word of the interface that a type implements.
+                  (/Server\.\w+$/.test(definition.name) &&
+                    /Context, \w+ \*\w+\.\w+\) \(\*/.test(definition.signature)) ||
                   source.project.all.some(
                     (other) =>
                       folderOf(other.path) === folderOf(path) &&

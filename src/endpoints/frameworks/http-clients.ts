@@ -73,7 +73,8 @@ function sitesOf(sent: Sent, source: Source, call: Call, place: Place, depth: nu
   // A bare address beside longer URLs is their start, before the path is appended.
   const urls = all.some(({ path }) => path !== "/") ? all.filter(({ path }) => path !== "/") : all;
   // A bare word is a key, unless a client with an address is given it.
-  if (urls.length > 0 && !base && !request.isCertain && texts.every((text) => !text.includes("/"))) return [];
+  if (urls.length > 0 && !base && !request.isCertain && texts.every((text) => !/\/|^‹[^›]*ur[li]›/i.test(text)))
+    return [];
   if (urls.length === 0)
     return request.isCertain || /url|uri|endpoint|http/i.test(texts.join() + nameOf(request.url))
       ? [source.site(call, { kind: "http", role: "client", name: "" })]
@@ -91,7 +92,7 @@ function sitesOf(sent: Sent, source: Source, call: Call, place: Place, depth: nu
 export const httpClients: Framework = {
   languages: /./,
   words:
-    "fetch axios http Http HTTP https requests httpx aiohttp request client Client HttpClient httpClient RestTemplate restTemplate WebClient RestClient OkHttpClient HttpRequest HttpGet HttpPost curl_init ajax getJSON jQuery post Faraday HTTParty HTTPoison Req reqwest api ky got useSWR useFetch injectEndpoints createApi urlopen XMLHttpRequest GetAsync PostAsync sendBeacon form hx".split(
+    "fetch axios http Http HTTP https requests httpx aiohttp request client Client HttpClient httpClient RestTemplate restTemplate WebClient RestClient OkHttpClient HttpRequest HttpGet HttpPost curl_init ajax getJSON jQuery post Faraday HTTParty HTTPoison Req reqwest api ky got useSWR useFetch injectEndpoints createApi urlopen XMLHttpRequest GetAsync PostAsync callApi call_api invokeAPI WebTarget sendBeacon form hx".split(
       " ",
     ),
   readsTemplates: true,

@@ -18,7 +18,7 @@ export interface Request {
 const VERB =
   /^(?:Http(?=Get|Post|Put|Patch|Delete))?(get|post|put|patch|delete|head)(?:(?:From|As)Json(?:AsAsyncEnumerable)?|For(?:Object|Entity|Location)|String|Stream|ByteArray|Form|JSON|Abs|_response|_form)?(?:Async)?$/i;
 const REQUEST =
-  /^(?:[$o]?fetch|\$http|ajax|axios|got|ky|use(?:Fetch|SWR)|_*[rR]equest|NewRequest(?:WithContext)?|HttpRequestMessage|RestRequest|exchange|urlopen|curl_init|EventSource)$/;
+  /^(?:[$o]?fetch|\$http|ajax|axios|got|ky|use(?:Fetch|SWR)|_*[rR]equest|NewRequest(?:WithContext)?|HttpRequestMessage|RestRequest|exchange|callApi|call_api|invokeAPI|urlopen|curl_init|EventSource)$/;
 const CLIENT =
   /http|client|axios|requests?\b|session|\bapi\b|api$|rest|faraday|\bky\b|\bgot\b|superagent|agent|reqwest|\breq\b|tesla|dio\b|provider|^\$$|jquery|instance/i;
 const NOT_HTTP = /redis|cache|etcd|mongo|s3\b|storage|header|param|\bsession\b(?!.*Session)|^(?:req|request)\b(?!s)/i;
@@ -32,18 +32,16 @@ function builtRequest(call: Call, source: Source): Request | undefined {
   const receiver = source.receiverText(call);
   const isBuilder =
     (/^(?:uri|url)$/.test(name) && /client|Request|Builder/i.test(receiver)) ||
-    (name === "newBuilder" && receiver.includes("HttpRequest")) ||
-    (name === "target" && /client/i.test(receiver));
+    (name === "newBuilder" && receiver.includes("HttpRequest"));
   if (!isBuilder) return undefined;
   const after = source.after(call);
   const named = [...source.chainOf(call), ...after].find((link) => METHOD.test(link.name) || link.name === "method");
-  const paths = after.filter((link) => link.name === "path").flatMap((link) => ["/", link.args[0]?.value ?? null]);
   // WebClient's `uri(builder -> builder.path(...))`.
   const inner = source.calls.find((each) => each.name === "path" && source.sketch.calls[each.within ?? -1] === call);
   const url = (inner ?? call).args[0]?.value ?? null;
   return {
     method: named?.name === "method" ? named.args[0]?.value : (named?.name ?? "get"),
-    url: paths.length > 0 ? { join: [url, ...paths] } : url,
+    url,
   };
 }
 
@@ -52,6 +50,13 @@ function verbRequest(call: Call, source: Source): Request | undefined {
   // Ruby's `Net::HTTP::Post.new(uri)`.
   const verb = name === "new" ? /HTTP\.(\w+)$/.exec(nameOf(call.receiver) ?? "")?.[1] : VERB.exec(name)?.[1];
   if (!verb || !METHOD.test(verb)) return undefined;
+  // At the end of a builder's chain, the argument is a body or a type.
+  if (
+    source
+      .chainOf(call)
+      .some((link) => /^(?:request|newBuilder|url|uri)$/.test(link.name) && source.language === "java")
+  )
+    return undefined;
   const [receiver, labelled, first] = [source.receiverText(call), argument(call, URL_LABEL), args[0]?.value];
   const isRequest =
     labelled !== undefined ||
@@ -128,6 +133,12 @@ function plainRequest(call: Call, source: Source): Request | undefined {
 
 export function requestOf(call: Call, source: Source): Request | undefined {
   const { name, args } = call;
+  // JAX-RS's `target.path("a").request().get()`.
+  const sent =
+    name === "request" && source.language === "java"
+      ? source.after(call).find((link) => METHOD.test(link.name))
+      : undefined;
+  if (sent) return { method: sent.name, url: call.receiver };
   if (args.length === 0 || call.isAnnotation) return undefined;
   if (name === "<form>") return { method: args[0]?.value, url: args[1]?.value, isCertain: true };
   if (name === "sendBeacon") return { method: "post", url: args[0]?.value };

@@ -89,6 +89,16 @@ export class SketchReader {
       return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
     if (typed && this.take("="))
       return void this.sketch.bindings.push({ name: typed, value: this.expression() ?? null, line });
+    // Go's `value, err := f()` gives its value to the first name.
+    if (
+      this.peek(1).text === "," &&
+      /^(?:err|ok|_)$/.test(this.peek(2).text) &&
+      /^:?=$/.test(this.peek(3).text) &&
+      !isArgument
+    ) {
+      this.at += 4;
+      return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
+    }
     const left = this.expression();
     if (left === undefined) return undefined;
     const mark = this.peek().text;

@@ -1,4 +1,4 @@
-// Deployment and config files, as the calls `setenv` and `proxy` and as bindings of their keys.
+// Deployment and config files, as the calls `setenv`, `proxy` and `operation` and as bindings of their keys.
 import { nest } from "../../languages/outlines/entries.ts";
 import { jsonKeys, yamlKeys } from "../../languages/outlines/keys.ts";
 import { Lines } from "../../languages/shared/source-text.ts";
@@ -27,7 +27,9 @@ export function settingsOf(path: string, text: string): Sketch {
     const [value, holder] = [valueIn(lines.trimmed(line)), keys[parent]?.shortName ?? ""];
     const body = (last: number): string => text.slice(lines.startOf(line), lines.startOf(last + 1));
     if (value && line === end) sketch.bindings.push({ name, value, line });
-    if (holder === "env" && shortName === "name")
+    const route = shortName === "operationId" ? keys[keys[parent]?.parent ?? -1]?.shortName : undefined;
+    if (route?.startsWith("/")) add("operation", line, value, holder, route);
+    else if (holder === "env" && shortName === "name")
       add("setenv", line, value, keys[at + 1]?.shortName === "value" ? valueIn(lines.trimmed(line + 1)) : "");
     else if (
       /^(?:env|environment|variables|data)$/.test(holder) &&
