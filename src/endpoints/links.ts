@@ -20,16 +20,17 @@ const MOUNT_WORD = /^(?:api|rest|v\d+)$/;
 
 const wordsOf = (text: string): string[] =>
   text
-    .split(/[^A-Za-z\d]+|(?<=[a-z])(?=[A-Z])/)
+    .split(/[^A-Za-z\d]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/)
     .map((word) => word.toLowerCase())
     .filter((word) => !VAGUE_WORD.test(word))
     .map((word) => word.replace(/s$|service$/, ""));
 
-function isNamedBy(via: string, { servers: [server] }: Endpoint): boolean {
+/** How many words of a host name an endpoint's service. */
+function namingOf(via: string, { servers: [server] }: Endpoint): number {
   const [hints, words] = [wordsOf(via), wordsOf(server?.service ?? "")];
   const isMeant = (hint: string): boolean =>
     words.some((word) => word === hint || (hint.length >= SHORTEST_STEM && word.startsWith(hint)));
-  return via === server?.service || hints.some(isMeant);
+  return via === server?.service ? hints.length + 1 : new Set(hints.filter(isMeant)).size;
 }
 
 /** A service that spells out another host is not calling itself. */
@@ -83,7 +84,9 @@ function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
   for (const isNamed of [true, false]) {
     for (const isPartial of [false, true]) {
       for (const { via, segments, isOpen } of isNamed ? requests : requests.toReversed()) {
-        const fitting = routes.filter((route) => (isNamed ? isNamedBy(via, route) : !(isAway(via) && isHome(route))));
+        const fitting = routes.filter((route) =>
+          isNamed ? namingOf(via, route) > 0 : !(isAway(via) && isHome(route)),
+        );
         if (isPartial && (!isOpen || segments.length === 0)) continue;
         for (const among of [fitting.filter(isOwn(site)), fitting]) {
           const endpoints = bestFitting(among, (route) => {
@@ -92,7 +95,9 @@ function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
               ? undefined
               : fitOf(segments, compared);
           });
-          if (endpoints.length > 0) return { site, endpoints, isNamed, isPartial };
+          const most = Math.max(...endpoints.map((route) => namingOf(via, route)));
+          if (endpoints.length > 0)
+            return { site, endpoints: endpoints.filter((route) => namingOf(via, route) === most), isNamed, isPartial };
         }
       }
     }

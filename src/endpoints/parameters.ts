@@ -4,12 +4,13 @@ import { folderOf } from "../base/paths.ts";
 import type { Definition } from "../languages/shared/facts.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import type { Call, Term } from "../syntax/sketch/form.ts";
-import { argument, lastName, nameOf, type Source } from "./source.ts";
+import { argument, itemsOf, lastName, nameOf, type Source } from "./source.ts";
 
 const CONSTRUCTOR = /^(?:constructor|__init__|__construct|initialize|init|new)$/;
 const FACTORY = /^(?:[nN]ew|[cC]reate|[mM]ake)(?:[A-Z_]|$)/;
 /** So many things have a method of such a name that its name alone shows nothing. */
-const COMMON_NAME = /^(?:get|post|put|patch|delete|head|request|fetch|send|call|query|do|execute)(?:Async)?$/i;
+const COMMON_NAME =
+  /^(?:get|post|put|patch|delete|head|request|fetch|send|call|query|do|execute|publish|subscribe|emit)(?:Async)?$/i;
 const MODIFIERS = /@[\w.:]+(?:\([^()]*\))?|\b(?:private|protected|public|readonly|override|va[lr]|mut)\s/g;
 
 export function parametersOf({ signature, shortName }: Definition, language: string): string[] {
@@ -22,8 +23,14 @@ export function parametersOf({ signature, shortName }: Definition, language: str
     .filter((name) => name !== "self");
 }
 
-export const argumentFor = (call: Call, name: string, position: number): Term | undefined =>
-  argument(call, new RegExp(`^${RegExp.escape(name)}$`), position);
+export function argumentFor(call: Call, name: string, position: number): Term | undefined {
+  const labels = new RegExp(`^${RegExp.escape(name)}$`);
+  if (position >= 0) return call.args.find(({ label }) => label === name)?.value ?? argument(call, undefined, position);
+  return (
+    argument(call, labels) ??
+    call.args.flatMap(({ value }) => itemsOf(value)).find(({ value }) => nameOf(value) === name)?.value
+  );
+}
 
 /** The value that the definition's head gives a parameter. */
 export function defaultOf(name: string, { line, shortName }: Definition, source: Source): Term | undefined {

@@ -12,6 +12,8 @@ export interface Place {
   given?: Map<string, Value>;
   /** The assignments whose values are being read. A name in one of them means an earlier value. */
   reading?: Binding[];
+  /** Any parameter has what its callers give it, and not only a constructor's. */
+  asksCallers?: boolean;
   depth?: number;
 }
 
@@ -29,9 +31,12 @@ export const isTooFar = ({ source, depth = 0 }: Place): boolean =>
   depth > MAX_DEPTH || source.project.steps++ > MAX_STEPS;
 
 export function givenTo(definition: Definition, source: Source, call: Call, place: Place): Map<string, Value> {
+  // The names in `(a, { b, c })` from `b` on are an object's keys, and have no positions.
+  const unpackedFrom =
+    /\(([^(){}:=]*)\{/.exec(definition.signature)?.[1]?.split(",").length ?? Number.POSITIVE_INFINITY;
   return new Map(
     parametersOf(definition, source.language).map((name, at): [string, Value] => {
-      const value = argumentFor(call, name, at);
+      const value = argumentFor(call, name, at < unpackedFrom - 1 ? at : -1);
       const fallback = value === undefined ? defaultOf(name, definition, source) : undefined;
       return [name, fallback ? [fallback, { source, line: definition.line }] : [value ?? null, place]];
     }),
@@ -83,12 +88,16 @@ export function membersOf(term: Term | undefined, labels: RegExp, place: Place):
     if (made?.name.endsWith("Request")) return [];
     const items = made?.name === "freeze" ? itemsOf(made.args[0]?.value) : (made?.args ?? itemsOf(object));
     const member = items.find(({ label, value }) => labels.test(label ?? (made ? "" : (nameOf(value) ?? ""))));
-    return member ? [[member.value, at] as Value] : [];
+    if (member) return [[member.value, at] as Value];
+    // A bare name in an object may be spread into it.
+    return made
+      ? []
+      : items.flatMap(({ label, value }) => (!label && nameOf(value) ? membersOf(value, labels, at) : []));
   });
 }
 
 /** What a constructor's parameter is given, wherever its class is made. */
-function constructorArguments(name: string, { source, line }: Place, isField: boolean): Value[] {
+function constructorArguments(name: string, { source, line, asksCallers }: Place, isField: boolean): Value[] {
   const [around, holder] = [source.functionAround(line), classAround(source, line)];
   const takes = (definition: Definition): boolean => parametersOf(definition, source.language).includes(name);
   // A parameter may be a field too, as in Kotlin's and C#'s class heads and TypeScript's `private`.
@@ -98,10 +107,12 @@ function constructorArguments(name: string, { source, line }: Place, isField: bo
       : source.definitions.filter(
           (found) => holder && (found === holder || source.definitions[found.parent] === holder),
         );
-  const maker = makers.find((found) => isConstructor(found, source) && takes(found));
+  const maker = makers.find(
+    (found) => (isConstructor(found, source) || (asksCallers && found === around)) && takes(found),
+  );
   if (!maker) return [];
   const given = callersOf(maker, source).flatMap(([other, call]) => {
-    const value = givenTo(maker, source, call, { source: other, line: call.line }).get(name);
+    const value = givenTo(maker, source, call, { source: other, line: call.line, asksCallers }).get(name);
     return value?.[0] ? [value] : [];
   });
   const fallback = defaultOf(name, maker, source);

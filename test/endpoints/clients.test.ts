@@ -193,3 +193,21 @@ func f() {
 `;
   expect(await namesIn("client", sketch)).toEqual(["GET /here", "GET /joined"]);
 });
+
+test("options that a wrapper spreads or unpacks, and Refit's base", async () => {
+  const sketch = `
+=== a.js
+function timed(url, options) { return fetch(url, { ...options, signal }); }
+function load({ id, path }) { return fetch(path); }
+timed("/spread", { method: "PUT" });
+load({ path: "/unpacked", id: 1 });
+=== IPetApi.cs
+interface IPetApi {
+  [Get("/pets")]
+  Task All();
+}
+=== Use.cs
+class Use { void F() { RestService.For<IPetApi>("http://pets/v3"); } }
+`;
+  expect(await namesIn("client", sketch)).toEqual(["GET /unpacked", "GET /v3/pets", "PUT /spread"]);
+});

@@ -113,3 +113,43 @@ class A {
 `;
   expect(await linksIn({ app }, "message")).toEqual(["2 paid app exact", "5 sent app exact"]);
 });
+
+test("a queue's name is followed through parameters, and a publisher's wrapper counts where it is called", async () => {
+  const app = `
+=== a.go
+package a
+func listen(ctx context.Context, queue string) {
+	session, err := conn.NewSession(ctx, nil)
+	session.NewReceiver(ctx, "/queues/"+queue, nil)
+}
+func main() { listen(ctx, "jobs") }
+=== a.js
+const bus = new ServiceBusClient(address);
+function enqueue(queue) { bus.createSender(queue); }
+enqueue("jobs");
+`;
+  expect(await linksIn({ app }, "message")).toEqual(["3 jobs app exact"]);
+});
+
+test("a consumer that switches on a message's type", async () => {
+  const app = `
+=== PayWorker.cs
+class PayWorker {
+  void Handle(string messageType) {
+    switch (messageType) { case "Paid": break; }
+  }
+  static Paid Make() { return null; }
+  void Pay() {
+    var e = Make();
+    bus.PublishMessageAsync(e.Type, e);
+  }
+}
+`;
+  expect(await linksIn({ app }, "message")).toEqual(["8 Paid app exact"]);
+});
+
+test("among services that share a word, the one that the host names best is meant", async () => {
+  const route = '=== a.js\napp.get("/items", list);\n';
+  const projects = { "car-stock": route, "toy-stock": route, web: '=== a.js\nfetch(TOY_STOCK_URL + "/items");\n' };
+  expect(await linksIn(projects, "http")).toEqual(["1 GET /items toy-stock exact"]);
+});

@@ -147,3 +147,13 @@ class Store { ResponseEntity<Pet> getPet(long id) { return null; } }
 `;
   expect(await namesIn("server", sketch)).toEqual(["GET /pets/{}"]);
 });
+
+test("Fastify's autoload names a prefix by each folder", async () => {
+  const sketch = `
+=== app.js
+fastify.register(AutoLoad, { dir: path.join(__dirname, "routes"), options: { prefix: "/v1" } });
+=== routes/users/_id/index.js
+fastify.get("/pets", list);
+`;
+  expect(await namesIn("server", sketch)).toEqual(["GET /v1/users/{}/pets"]);
+});

@@ -2,7 +2,7 @@ import { groupsNamed, lastArgument, methodsIn, type Routing, routes, startsWithP
 import { type Framework, nameOf } from "../source.ts";
 
 const routing: Routing = { group: groupsNamed(/^MapGroup$/) };
-const MAP = /^Map(Get|Post|Put|Patch|Delete|Methods|HealthChecks|Forwarder|Hub|)$/;
+const MAP = /^(?:Map|Use(?=HealthChecks))(Get|Post|Put|Patch|Delete|Methods|HealthChecks|Forwarder|Hub|)$/;
 
 /** ASP.NET's minimal APIs. */
 export const aspnet: Framework = {
@@ -17,6 +17,7 @@ export const aspnet: Framework = {
     "MapHealthChecks",
     "MapForwarder",
     "MapHub",
+    "UseHealthChecks",
   ],
   read(call, source) {
     const verb = MAP.exec(call.name)?.[1];

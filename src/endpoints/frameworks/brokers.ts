@@ -1,10 +1,14 @@
 import type { Call, Term } from "../../syntax/sketch/form.ts";
+import { callersOf, parametersOf } from "../parameters.ts";
 import { lastArgument } from "../routers.ts";
-import { argument, type Framework, nameOf, type Source } from "../source.ts";
+import type { Found } from "../site.ts";
+import { argument, type Framework, itemsOf, nameOf, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
 import { HOLE } from "../urls.ts";
+import { givenTo, type Place } from "../values.ts";
 
-const TOPIC = /^(?:topics?|topic_?Pattern|queues?|subject|channel|pattern|routing_?key|destination|value)$/i;
+const TOPIC =
+  /^(?:topics?|topic_?Pattern|queues?|(?:queue|topic)_name|subject|channel|pattern|routing_?key|destination|value)$/i;
 
 /** By broker: the words that show it is in use, and its calls, each with the position of the name among the arguments. */
 const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; receives: Record<string, number> }> = {
@@ -70,6 +74,28 @@ const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; 
     sends: { publish: 0, PublishAsync: 0, xadd: 0, convertAndSend: 0 },
     receives: { subscribe: 0, psubscribe: 0, PatternTopic: 0, ChannelTopic: 0, SubscribeAsync: 0 },
   },
+  // Azure Service Bus speaks AMQP 1.0, so one queue may be reached by either's library.
+  amqp1: {
+    words: ["ServiceBusClient", "azservicebus", "NewSession", "rhea", "createPublisher", "createConsumer"],
+    sends: {
+      NewSender: 0,
+      createSender: 0,
+      get_queue_sender: 0,
+      get_topic_sender: 0,
+      open_sender: 0,
+      createPublisher: 0,
+    },
+    receives: {
+      NewReceiver: 0,
+      NewReceiverForQueue: 0,
+      NewReceiverForSubscription: 0,
+      createReceiver: 0,
+      CreateProcessor: 0,
+      get_queue_receiver: 0,
+      open_receiver: 0,
+      createConsumer: 0,
+    },
+  },
   mqtt: {
     words: ["mqtt", "MQTT", "paho", "MqttClient"],
     sends: { publish: 0, publishAsync: 0 },
@@ -107,14 +133,32 @@ function termOf(call: Call, source: Source, via: string, position: number): Term
     position === 0 &&
     /^(?:ctx|context)$/.test(nameOf(call.args[0]?.value) ?? source.callIn(call.args[0]?.value)?.name ?? "");
   const isKeyLast = via === "rabbitmq" && /^queueBind/i.test(call.name) && source.language !== "go";
-  return argument(call, /^(?:topics?|cmd)$/i, position + Number(hasContext || isKeyLast));
+  const term = argument(call, /^(?:topics?|queue|cmd)$/i, position + Number(hasContext || isKeyLast));
+  return itemsOf(term).find(({ label }) => label === "name")?.value ?? term;
 }
 
 /** A name that is known only in part, as `orders.${id}` is, has `{}` for the rest. */
-const namesIn = (term: Term | undefined, source: Source, line: number): string[] =>
-  textsOf(term, { source, line })
-    .map((text) => text.replace(HOLE, "{}").replaceAll("\\", ""))
+const namesIn = (term: Term | undefined, place: Place): string[] =>
+  textsOf(term, place)
+    .map((text) =>
+      text
+        .replace(HOLE, "{}")
+        .replaceAll("\\", "")
+        .replace(/^\/queues\//, ""),
+    )
     .filter((name) => /^(?:\w|[*#>+])[\w.:*>#/+?{}-]*$/.test(name));
+
+/** A function that publishes to the topic that it is given counts where it is called. */
+function wrapperSites(term: Term | undefined, call: Call, source: Source, via: string): Found[] {
+  const around = source.functionAround(call.line);
+  if (!around || !parametersOf(around, source.language).includes(nameOf(term) ?? "")) return [];
+  return callersOf(around, source).flatMap(([other, outer]) => {
+    const given = givenTo(around, source, outer, { source: other, line: outer.line, asksCallers: true });
+    return namesIn(term, { source, line: call.line, given }).map((name) =>
+      other.site(outer, { kind: "message", role: "client", name, via }),
+    );
+  });
+}
 
 export const brokers: Framework = {
   languages: /./,
@@ -122,7 +166,7 @@ export const brokers: Framework = {
   read(call, source) {
     // Spring's `BindingBuilder.bind(queue).to(exchange).with(key)`.
     if (call.name === "with" && source.receiverText(call).includes("BindingBuilder"))
-      return namesIn(call.args[0]?.value, source, call.line).map((name) =>
+      return namesIn(call.args[0]?.value, { source, line: call.line }).map((name) =>
         source.site(call, { kind: "message", role: "server", name, via: "rabbitmq" }),
       );
     for (const [via, { words, sends, receives }] of Object.entries(BROKERS)) {
@@ -134,7 +178,10 @@ export const brokers: Framework = {
         /^(?:res|response|reply|socket|ws)\b/.test(source.receiverText(call))
       )
         continue;
-      const names = namesIn(termOf(call, source, via, position), source, call.line);
+      const term = termOf(call, source, via, position);
+      const wrapped = sent === undefined ? [] : wrapperSites(term, call, source, via);
+      if (wrapped.length > 0) return wrapped;
+      const names = namesIn(term, { source, line: call.line, asksCallers: true });
       if (names.length > 0)
         return names.map((name) =>
           source.site(

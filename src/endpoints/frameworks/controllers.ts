@@ -82,8 +82,10 @@ export const controllers: Framework = {
         : undefined;
     const base = address?.includes("/") ? readUrl(`${address}/`) : undefined;
     const named = remote && argument(remote, /^(?:name|value)$/, 0);
-    const isLocal = /localhost|‹/.test(base?.via ?? "") && typeof named === "string";
-    const via = (isLocal ? named : (base?.via ?? address)) ?? (isClient ? holder?.shortName : undefined);
+    const isLocal = /localhost|‹/.test(base?.via ?? "");
+    const via =
+      (isLocal ? (typeof named === "string" ? named : undefined) : (base?.via ?? address)) ??
+      (isClient ? holder?.shortName : undefined);
     const names = written.flatMap((path) =>
       (prefixes.length === 0 || (isCsharp && /^~?\//.test(path)) ? [""] : prefixes).flatMap((prefix) => {
         const full = `${isClient ? (base?.path ?? "") : globalPrefix(source)}/${prefix}/${path.replace(/^~/, "")}`

@@ -1,5 +1,7 @@
+import { posix } from "node:path";
+import { folderOf, isInside } from "../../base/paths.ts";
 import { lastArgument, methodsIn, type Routing, routes, startsWithPath } from "../routers.ts";
-import { argument, type Framework, itemsOf, lastName } from "../source.ts";
+import { argument, type Framework, itemsOf, lastName, type Source } from "../source.ts";
 import { METHOD } from "../urls.ts";
 
 const routing: Routing = {
@@ -19,6 +21,27 @@ const routing: Routing = {
     return { prefix: hasPath ? first?.value : undefined, router: lastArgument(call) };
   },
 };
+
+/** Fastify's autoload serves each folder below the one that it is given under that folder's name. */
+function loadedPrefix(source: Source): string {
+  const { project, path } = source;
+  const loads = project.once(loadedPrefix, () =>
+    project.all.flatMap((main) =>
+      main.calls
+        .filter((call) => call.name === "register" && /^(?:fastify)?autoload$/i.test(lastName(call.args[0]?.value)))
+        .map((call) => {
+          const folder = main.callIn(argument(call, /^dir$/))?.args.at(-1)?.value;
+          const prefix = itemsOf(argument(call, /^options$/)).find(({ label }) => label === "prefix")?.value;
+          return {
+            root: posix.join(folderOf(main.path), String(folder)),
+            prefix: typeof prefix === "string" ? prefix : "",
+          };
+        }),
+    ),
+  );
+  const load = loads.find(({ root }) => isInside(root, path));
+  return load ? `${load.prefix}${folderOf(path).slice(load.root.length).replaceAll("/_", "/:")}/` : "";
+}
 
 const ROUTER = /(?:app|router|routes?|server|fastify|instance|express|hono)\b/i;
 
@@ -42,6 +65,7 @@ export const express: Framework = {
       return [];
     const isChained = source.chainOf(call).some(({ name, args }) => name === "route" && args.length === 1);
     if (!isChained && (call.args.length < 2 || !startsWithPath(call, source))) return [];
-    return routes(routing, source, call, [call.name], isChained ? undefined : call.args[0]?.value, handler);
+    const path = isChained ? "" : (call.args[0]?.value ?? null);
+    return routes(routing, source, call, [call.name], { join: [loadedPrefix(source), path] }, handler);
   },
 };

@@ -33,10 +33,24 @@ function registeredBases(source: Source, names: (Term | undefined)[]): string[] 
     });
 }
 
+/** Refit's `RestService.For<T>(address)`, or that with a client whose base is set beside it. */
+function refitBases(source: Source, name: string | undefined): string[] {
+  return source.project.mentioning("RestService").flatMap((other) =>
+    other.calls
+      .filter((call) => call.name === "For" && name !== undefined && call.typeArgs?.[0] === name)
+      .flatMap(({ args, line }) => {
+        const given = textsOf(args[0]?.value, { source: other, line }).filter((text) => text.includes("//"));
+        return given.length > 0 ? given : basesAmong(other.calls, { source: other, line });
+      }),
+  );
+}
+
 /** The base of a class's or an interface's registered client. */
 export function registeredBase(source: Source, name: string | undefined): string | undefined {
   const asked = source.calls.filter((call) => call.name === "CreateClient").map(({ args }) => args[0]?.value);
-  const bases = new Set(source.language === "csharp" ? registeredBases(source, [name, ...asked]) : []);
+  const bases = new Set(
+    source.language === "csharp" ? [...registeredBases(source, [name, ...asked]), ...refitBases(source, name)] : [],
+  );
   return bases.size === 1 ? [...bases][0] : undefined;
 }
 

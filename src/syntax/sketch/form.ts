@@ -20,7 +20,7 @@ export interface Item {
 }
 
 export interface Call {
-  /** `[]` for indexing, `=` for setting a member, `{}` for an object that has a `url`, and `<form>` for a form. */
+  /** `[]` for indexing, `=` for setting a member, `{}` for an object that has a `url`, `<form>` for a form, and `case` for a `switch`'s text. */
   name: string;
   receiver?: Term;
   args: Item[];

@@ -18,6 +18,8 @@ export class SketchReader {
   private tokens: Token[] = [];
   private at = 0;
   private depth = 0;
+  /** What the last `switch` looks at. */
+  private switched = "";
   private within: number | undefined;
   /** The open `do` blocks, each with the indentation of the line that opened it. */
   private readonly blocks: { call: number | undefined; indent: number }[] = [];
@@ -87,6 +89,9 @@ export class SketchReader {
       return void this.annotation();
     if (this.take("return") || (this.peek(-1).text === "export" && this.take("default")))
       return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
+    if (text === "switch") this.switched = this.peek(this.peek(1).text === "(" ? 2 : 1).text;
+    if (text === "case" && this.peek(1).text === "" && /type|name|key/i.test(this.switched))
+      this.call("case", { name: this.switched }, [{ value: this.peek(1).value ?? null }], line, line);
     if (typed && this.take("="))
       return void this.sketch.bindings.push({ name: typed, value: this.expression() ?? null, line });
     // Go's `value, err := f()` gives its value to the first name.
