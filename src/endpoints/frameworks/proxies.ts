@@ -7,7 +7,7 @@ import { readUrl } from "../urls.ts";
 /** Gateways have no sites. Their files are read for `forwardsOf`. */
 export const proxies: Framework = {
   languages: /script$/,
-  words: ["createProxyMiddleware"],
+  words: ["createProxyMiddleware", "proxyTable"],
   paths: /(?:^|\/)(?:ocelot[\w.]*\.json|(?:vite|vue|webpack)\.config\.\w+|nginx[\w.-]*)$/,
   read: () => [],
 };
@@ -28,7 +28,7 @@ function forward(prefix: string, options: Item[], source: Source, line: number):
 
 /** The entries of every `proxy` table among some options, as Vite's and webpack's dev servers take them. */
 function tablesIn(items: Item[]): Item[] {
-  return items.flatMap(({ label, value }) => (label === "proxy" ? itemsOf(value) : tablesIn(itemsOf(value))));
+  return items.flatMap(({ label, value }) => (label === "proxy" || label === "proxyTable" ? itemsOf(value) : tablesIn(itemsOf(value))));
 }
 
 /** What a gateway's config file, a dev server or http-proxy-middleware forwards. */
@@ -47,7 +47,7 @@ export function forwardsOf(source: Source): Forward[] {
       );
       return typeof prefix === "string" ? forward(prefix, itemsOf(call.args.at(-1)?.value), source, call.line) : [];
     });
-  const options = proxies.paths?.test(source.path)
+  const options = proxies.paths?.test(source.path) || source.mentions("proxyTable")
     ? [...source.sketch.bindings, ...source.calls.flatMap(({ args }) => args)]
     : [];
   const configured = tablesIn(options).flatMap(({ label = "", value }) =>
