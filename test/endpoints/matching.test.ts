@@ -153,3 +153,36 @@ test("among services that share a word, the one that the host names best is mean
   const projects = { "car-stock": route, "toy-stock": route, web: '=== a.js\nfetch(TOY_STOCK_URL + "/items");\n' };
   expect(await linksIn(projects, "http")).toEqual(["1 GET /items toy-stock exact"]);
 });
+
+test("another project's gateway takes a request only from a project that it leads to several routes", async () => {
+  const projects = {
+    edge: "=== nginx.conf\nlocation /api/ { proxy_pass http://shop/; }\n",
+    shop: '=== a.js\napp.get("/cart", show);\napp.get("/stock", show);\n',
+    web: '=== a.js\nfetch("/api/cart");\nfetch("/api/stock");\n',
+    whole: '=== a.js\napp.get("/api/cart", show);\n\nfetch("/api/cart");\n',
+    stranger: '=== a.js\n\n\n\nfetch("/api/stock");\n',
+  };
+  expect(await linksIn(projects, "http")).toEqual([
+    "1 GET /cart shop exact",
+    "2 GET /stock shop exact",
+    "3 GET /api/cart whole exact",
+    "4 GET /stock shop name",
+  ]);
+});
+
+test("words that only fill another project's parameters do not tie the two together", async () => {
+  const projects = {
+    book: '=== a.js\napp.get("/contacts/:id", show);\napp.post("/contacts/:id", save);\n',
+    web: '=== a.js\naxios.get("/contacts/findAll");\nfetch("/contacts/create", { method: "POST" });\n',
+  };
+  expect((await linksIn(projects, "http")).filter((link) => !link.endsWith(" name"))).toEqual([]);
+});
+
+test("a route of the same project beats another project that a variable happens to name", async () => {
+  const route = 'app.get("/api/orders", list);\n';
+  const projects = {
+    shop: `=== sales/Dockerfile\n=== sales/a.js\n${route}=== a.js\nfetch(ORDERS_URL + "/api/orders");\n`,
+    orders: `=== a.js\n${route}`,
+  };
+  expect(await linksIn(projects, "http")).toEqual(["1 GET /api/orders sales exact"]);
+});

@@ -28,7 +28,9 @@ function forward(prefix: string, options: Item[], source: Source, line: number):
 
 /** The entries of every `proxy` table among some options, as Vite's and webpack's dev servers take them. */
 function tablesIn(items: Item[]): Item[] {
-  return items.flatMap(({ label, value }) => (label === "proxy" || label === "proxyTable" ? itemsOf(value) : tablesIn(itemsOf(value))));
+  return items.flatMap(({ label, value }) =>
+    label === "proxy" || label === "proxyTable" ? itemsOf(value) : tablesIn(itemsOf(value)),
+  );
 }
 
 /** What a gateway's config file, a dev server or http-proxy-middleware forwards. */
@@ -47,9 +49,10 @@ export function forwardsOf(source: Source): Forward[] {
       );
       return typeof prefix === "string" ? forward(prefix, itemsOf(call.args.at(-1)?.value), source, call.line) : [];
     });
-  const options = proxies.paths?.test(source.path) || source.mentions("proxyTable")
-    ? [...source.sketch.bindings, ...source.calls.flatMap(({ args }) => args)]
-    : [];
+  const options =
+    proxies.paths?.test(source.path) || source.mentions("proxyTable")
+      ? [...source.sketch.bindings, ...source.calls.flatMap(({ args }) => args)]
+      : [];
   const configured = tablesIn(options).flatMap(({ label = "", value }) =>
     forward(label, itemsOf(value).length > 0 ? itemsOf(value) : [{ label: "target", value }], source, 1),
   );
