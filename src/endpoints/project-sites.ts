@@ -8,6 +8,7 @@ import type { ProjectIndex } from "../index/project-index.ts";
 import { wordHashes } from "../index/words.ts";
 import { languageById } from "../languages/index.ts";
 import { roleOf } from "../syntax/file-role.ts";
+import type { Sketch } from "../syntax/sketch/form.ts";
 import { settingsOf } from "../syntax/sketch/settings.ts";
 import { isTemplate } from "../syntax/sketch/templates.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -24,6 +25,7 @@ export interface ProjectSites {
 
 /** Each round loads the files that the one before it asked for, and reads again those that asked. */
 const MAX_ROUNDS = 7;
+const MAX_CALLS_ON_LINE = 250;
 const SERVICE_ROOT =
   /^(?:Dockerfile|package\.json|pom\.xml|build\.gradle(?:\.kts)?|go\.mod|Cargo\.toml|pyproject\.toml|requirements\.txt|composer\.json|Gemfile|mix\.exs|.*\.csproj)$/;
 
@@ -73,9 +75,17 @@ export function candidatesIn(
   return found;
 }
 
-function foundIn(source: Source, frameworks: Framework[]): Found[] {
+/** Minified code that the index took for source. Its one-letter names have thousands of values each. */
+function isBundle({ calls }: Sketch): boolean {
+  return Map.groupBy(calls, ({ line }) => line)
+    .values()
+    .some((onLine) => onLine.length > MAX_CALLS_ON_LINE);
+}
+
+function foundIn(job: Job, source: Source, frameworks: Framework[]): Found[] {
   const found = frameworks.flatMap((framework) => framework.readFile?.(source) ?? []);
   for (const call of source.calls) {
+    if (job.isOutOfGrace) break;
     source.project.steps = 0;
     found.push(
       ...(frameworks
@@ -111,15 +121,15 @@ export async function readSites(
     );
     for (const path of wanted) {
       const sketch = sketches.get(path);
-      sources.loaded.set(path, sketch && new Source(sources, path, sketch));
+      sources.loaded.set(path, sketch && !isBundle(sketch) ? new Source(sources, path, sketch) : undefined);
     }
     sources.wanted.clear();
     sources.memo = new Map();
     for (const [path, frameworks] of pending) {
       const [source, { misses }] = [sources.loaded.get(path), sources];
+      if (source && !job.isOutOfGrace) byFile.set(path, foundIn(job, source, frameworks));
       if (job.isOutOfGrace)
         job.omitUnfinished(`${project.label}: time ran out before all endpoints were read. Call again.`);
-      else if (source) byFile.set(path, foundIn(source, frameworks));
       if (sources.misses === misses) pending.delete(path);
       await job.yieldIfDue();
     }

@@ -211,3 +211,8 @@ class Use { void F() { RestService.For<IPetApi>("http://pets/v3"); } }
 `;
   expect(await namesIn("client", sketch)).toEqual(["GET /unpacked", "GET /v3/pets", "PUT /spread"]);
 });
+
+test("a bundle is not read, even where comments keep it from looking minified", async () => {
+  const bundle = `${"// A line of the licence of this library.\n".repeat(200)}${"a(b);".repeat(300)}fetch("/packed");`;
+  expect(await namesIn("client", `=== lib.js\n${bundle}\n=== a.js\nfetch("/own");\n`)).toEqual(["GET /own"]);
+});
