@@ -1,4 +1,7 @@
-import { HOLE } from "./texts.ts";
+/** What is not known stands in a text as its name between these marks. */
+export const hole = (name: string): string => `‹${name.replace(/[^\w$.]/g, "")}›`;
+export const HOLE = /‹[^›]*›/g;
+export const isKnown = (text: string): boolean => text !== "" && !text.includes("‹");
 
 export const METHOD = /^(?:get|post|put|patch|delete|head|options)$/i;
 const PARAMETER = /‹|^[:*]|[{<]|^\[.*\]$|\(/;
@@ -7,6 +10,7 @@ const PARAMETER = /‹|^[:*]|[{<]|^\[.*\]$|\(/;
 export function routePath(written: string): string {
   const flat = written
     .replace(/\((?:\?P<\w+>)?[^()]*\)|\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>/g, "{}")
+    .replace(/(?<=\w)\*+$/, "/*")
     .replace(/\?.*|[\^$]/gs, "")
     .replace(/[^/]+\/+\.\.(?=\/)/g, "");
   return `/${flat
@@ -21,14 +25,16 @@ export const routeName = (method: string, path: string): string =>
 
 /** Undefined when no part of the path is known. */
 export function readUrl(text: string): { path: string; via: string; hasOpenBase: boolean } | undefined {
-  const [, base = "", rest = ""] = /^((?:[\w+]+|‹[^›]*›):\/\/[^/?]*|(?:‹[^›]*›|:\d*)*)([^?#]*)/.exec(text.trim()) ?? [];
+  const [, base = "", rest = ""] =
+    /^((?:[\w+]+:|‹[^›]*›:|‹[^›]*protocol›)\/\/[^/?]*|[\w.-]+:\d+|(?:‹[^›]*›|:\d*)*)([^?#]*)/.exec(text.trim()) ?? [];
   // What is appended to the last word is a query or more of the path.
   const path = routePath(rest.replace(/(?<=\w)‹[^›]*›$/, "").replace(HOLE, "{}"));
-  const isRoot = path === "/" && (rest === "/" || /\/\/[^‹]*$/.test(base));
+  const isRoot =
+    path === "/" && (rest === "/" || /\/\/[^‹]*$/.test(base) || (rest === "" && /\/\/‹[^›]*›$/.test(base)));
   if (/\s/.test(path) || (!/[A-Za-z]/.test(path) && !isRoot)) return undefined;
   return {
     path,
-    via: base.replace(/^.*:\/\/|:\d+/g, ""),
+    via: base.replace(/^.*\/\/|:\d+/g, ""),
     hasOpenBase: base === "" ? !rest.startsWith("/") : base.endsWith("›"),
   };
 }

@@ -15,15 +15,17 @@ const nameIn = (term: Term): string | undefined =>
   term && typeof term === "object" && "name" in term ? term.name : undefined;
 
 export class SketchReader {
-  readonly sketch: Sketch = { calls: [], bindings: [], imports: [] };
   private tokens: Token[] = [];
   private at = 0;
   private depth = 0;
+  /** What the last `switch` looks at. */
+  private switched = "";
   private within: number | undefined;
   /** The open `do` blocks, each with the indentation of the line that opened it. */
   private readonly blocks: { call: number | undefined; indent: number }[] = [];
 
   constructor(
+    private readonly sketch: Sketch,
     private readonly dialect: Dialect,
     private readonly indents: number[],
   ) {}
@@ -85,10 +87,23 @@ export class SketchReader {
     const { text, line, gap } = this.peek();
     if (text === "@" || text === "#[" || (text === "[" && gap === "\n" && this.dialect.hasBracketAnnotations))
       return void this.annotation();
-    if (this.take("return"))
-      return void this.sketch.bindings.push({ name: "return", value: this.expression() ?? null, line });
+    if (this.take("return") || (this.peek(-1).text === "export" && this.take("default")))
+      return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
+    if (text === "switch") this.switched = this.peek(this.peek(1).text === "(" ? 2 : 1).text;
+    if (text === "case" && this.peek(1).text === "" && /type|name|key/i.test(this.switched))
+      this.call("case", { name: this.switched }, [{ value: this.peek(1).value ?? null }], line, line);
     if (typed && this.take("="))
       return void this.sketch.bindings.push({ name: typed, value: this.expression() ?? null, line });
+    // Go's `value, err := f()` gives its value to the first name.
+    if (
+      this.peek(1).text === "," &&
+      /^(?:err|ok|_)$/.test(this.peek(2).text) &&
+      /^:?=$/.test(this.peek(3).text) &&
+      !isArgument
+    ) {
+      this.at += 4;
+      return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
+    }
     const left = this.expression();
     if (left === undefined) return undefined;
     const mark = this.peek().text;
@@ -166,6 +181,19 @@ export class SketchReader {
     let isNew = false;
     while (PREFIXES.has(this.peek().text) && !/^[.,)]$/.test(this.peek(1).text))
       isNew = this.tokens[this.at++]?.text === "new";
+    // Go's `[]string{...}` is the list that follows its type.
+    if (this.peek().text === "[" && this.peek(1).text === "]" && isWord(this.peek(2)) && this.peek(3).text === "{")
+      this.at += 3;
+    if (
+      this.peek().text === "(" &&
+      this.peek(2).text === ")" &&
+      this.peek(3).text === "new" &&
+      this.peek(3).gap === ""
+    ) {
+      // A cast.
+      this.at += 4;
+      isNew = true;
+    }
     const token = this.peek();
     let term: Term;
     if (/^[([{]$/.test(token.text)) {
