@@ -13,10 +13,10 @@ at_exit do
   out = IO.new(3)
   lines = Hash.new { |known, path| known[path] = File.readlines(path) }
   records.each_key do |name, file, line, path, first|
-    next unless name != :initialize && lines[path][first - 1].match?(/\bdef /)
+    next unless name != :initialize && name.match?(/\A\w/) && lines[path][first - 1].match?(/\bdef [\w.]*#{Regexp.escape(name)}/)
 
     out.puts ["def", name, path.delete_prefix(root), first].join("\t")
-    is_written = lines[file][line - 1].match?(/(?<![\w:@])#{Regexp.escape(name)}(?![\w?!])/)
+    is_written = lines[file][line - 1].match?(/(?<![\w:@])(?:#{Regexp.escape(name)}|super)(?![\w?!])/)
     out.puts ["call", name, file.delete_prefix(root), line, path.delete_prefix(root), first].join("\t") if is_written
   end
   out.flush

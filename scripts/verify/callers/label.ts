@@ -29,7 +29,7 @@ const sitesOf = (name: string, file: string, line: unknown, isNamed = true): Lab
 /** Lines that look like a use, where the compiler resolved no call: code that it did not build, a decorator, a macro. */
 function unsureOf(name: string): Label["unsure"] {
   const word = RegExp.escape(name);
-  const pattern = String.raw`(?<![\w$])${word}${flags.bare ? "(?!\\w)" : "\\s*(?:::)?[(<{]"}|^\s*@(?:\w+\.)*${word}\b|::${word}\b`;
+  const pattern = String.raw`(?<![\w$])${word}${flags.bare ? "(?!\\w)" : "\\s*(?:::)?[(<{]"}|^\s*@(?:\w+\.)*${word}\b|::${word}\b|,\s*["']${word}["']\]`;
   const lines = output(["git", "grep", "-InzP", "-e", pattern]).split("\n").filter(Boolean);
   return lines
     .map((line) => line.split("\0"))

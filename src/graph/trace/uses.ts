@@ -5,9 +5,10 @@ import type { Project } from "../../workspace/project.ts";
 import { CompiledUses } from "./compiled.ts";
 import { type Confidence, entitiesOf, keyOf, type Link, type Target, type Tracing } from "./link.ts";
 import { filesMentioning, type Match, matchesOf, projectsSeeing } from "./reach.ts";
+import { passesReceiver, takes } from "./resolve/arguments.ts";
+import { dispatchedAt } from "./resolve/dispatch.ts";
 import { constructorsOf } from "./resolve/members.ts";
-import { takes } from "./resolve/overloads.ts";
-import { membersNamed, overrides, ownerOf } from "./resolve/overriding.ts";
+import { mayRun, membersNamed, overrides, ownerOf } from "./resolve/overriding.ts";
 import { verdictOn } from "./resolve/referents.ts";
 import { type Entity, isMember, type SourceFile } from "./resolve/source-file.ts";
 import { wordMatches } from "./text.ts";
@@ -83,8 +84,7 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
   const sought = new Sought(entities);
   const findings = await program.settle(job, sites, (site) => {
     const finding = examine(site, sought);
-    if (finding.through && (tracing.dispatch || finding.through.file.rules.dispatchesWidely))
-      finding.confidence = "likely";
+    if (finding.through && (tracing.dispatch || mayDispatch(site, sought))) finding.confidence = "likely";
     return [compiled?.correct(finding) ?? finding];
   });
   if (tracing.isFirstStep) reportGaps(tracing, matches, findings);
@@ -150,11 +150,20 @@ function examine(site: Site, sought: Sought): Finding {
     const isSettled = direct.rivals?.every((rival) => entities.has(rival)) ?? true;
     return { ...site, confidence: isSettled ? direct.confidence : "name" };
   }
-  const through = referents.find(({ entity }) => sought.override(entity))?.entity;
-  if (through && !isThroughSuper(site)) {
+  const through = referents.find(({ entity, isReached }) => !isReached && sought.override(entity))?.entity;
+  const isPossible = (): boolean =>
+    !file.rules.dispatchesWidely || entities.values().some((own) => mayRun(file, id, own));
+  if (through && !isThroughSuper(site) && isPossible()) {
     return { ...site, through, confidence: isOnlyImplementation(through, entities) ? "likely" : "name" };
   }
   return isOpen && entities.values().some((entity) => couldBe(site, entity)) ? { ...site, confidence: "name" } : site;
+}
+
+/** Whether an object that has one of the overrides reaches a call of the base method, or may for all that is known. */
+function mayDispatch({ file, id }: Site, { entities }: Sought): boolean {
+  if (!file.rules.dispatchesWidely) return false;
+  const { methods, isOpen } = dispatchedAt(file, id);
+  return isOpen || methods.some((method) => entities.has(method));
 }
 
 function isThroughSuper({ file, id }: Site): boolean {
@@ -181,8 +190,17 @@ function couldBe({ file, id }: Site, entity: Entity): boolean {
   const { rules } = file;
   if (name !== entity.name || (op === "name" && isMember(entity) && !rules.impliesReceiver)) return false;
   const isInFunction = !["module", "members"].includes(entity.file.scope(entity.scope)?.kind ?? "");
-  if (isInFunction || (op === "member" && !isMember(entity) && rules.isTyped && !rules.hasTraits)) return false;
-  return !rules.isTyped || rules.hasTraits === true || call?.[0] !== "call" || takes(entity, call[2]);
+  if (
+    isInFunction ||
+    (op === "member" && !isMember(entity) && entity.receiver === undefined && rules.isTyped && !rules.hasTraits)
+  )
+    return false;
+  return (
+    !rules.isTyped ||
+    rules.hasTraits === true ||
+    call?.[0] !== "call" ||
+    takes(entity, call[2], { isExtension: op === "member" && passesReceiver(entity) })
+  );
 }
 
 function reportGaps({ job }: Tracing, matches: Match[], findings: Finding[]): void {

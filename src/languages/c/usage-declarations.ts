@@ -13,6 +13,9 @@ import { type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
 
 const INTEGER = /^(?:unsigned|signed|size_t|ssize_t|u?int\d*(?:_t)?|short)/;
 
+/** The macros of test frameworks whose body is a method of a subclass of their first argument. */
+const FIXTURE_TEST = /^(?:TEST_[FP]|TYPED_TEST(?:_P)?|TEST_CASE_(?:METHOD|FIXTURE)|BENCHMARK_(?:DEFINE_)?F)$/;
+
 interface Declarator {
   name: Syntax | undefined;
   /** Set when it declares a function, and not a pointer to one. */
@@ -156,7 +159,12 @@ function readFunction(node: Syntax, declarator: Declarator, b: Builder): void {
       declaration.type = trailing
         ? b.visit(trailing.first)
         : declaredType(typeOf(node.field("type"), b), node, declarator, b);
-      b.visitAll([...node.all("field_initializer_list"), ...node.all("try_statement"), ...node.fields("body")]);
+      const fixture = FIXTURE_TEST.test(word.text)
+        ? b.usage.declarations[declaration.parameters?.[0] ?? NONE]?.type
+        : undefined;
+      b.implying(fixture ?? NONE, () =>
+        b.visitAll([...node.all("field_initializer_list"), ...node.all("try_statement"), ...node.fields("body")]),
+      );
     });
   };
   if (segments.length === 0) read();

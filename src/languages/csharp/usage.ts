@@ -12,7 +12,15 @@ import {
   unwritten,
   type Word,
 } from "../shared/usage-builder.ts";
-import { CALL_MEMBER, type ExprId, FILE_SCOPE, INDEX_MEMBER, isInvocation, NONE } from "../shared/usage-form.ts";
+import {
+  CALL_MEMBER,
+  CONVERSION_MEMBER,
+  type ExprId,
+  FILE_SCOPE,
+  INDEX_MEMBER,
+  isInvocation,
+  NONE,
+} from "../shared/usage-form.ts";
 
 const hasModifier = (node: Syntax, word: string): boolean =>
   node.has(word) || node.children.some(({ type, text }) => type === "modifier" && text === word);
@@ -34,6 +42,8 @@ const writtenType: Reader = (node, b) => {
       return node.text === "dynamic" ? NONE : b.instance(b.visit(node), typeArgumentsOf(node, b));
     case "array_type":
       return b.builtin("array", [typeOf(node, b)]);
+    case "nullable_type":
+      return b.derive("nullable", typeOf(node, b));
     case "tuple_type":
       return b.builtin("tuple", b.visitAll(node.children, writtenType));
     case "predefined_type":
@@ -72,7 +82,8 @@ function readGenerics(node: Syntax, b: Builder): void {
   for (const generic of node.child("type_parameter_list")?.children ?? []) {
     const clause = clauses.find(({ first }) => first?.text === generic.field("name")?.text);
     const bounds = clause?.children.filter((bound) => bound.field("type")) ?? [];
-    b.generic(generic.field("name"), { type: b.either(bounds.map((bound) => typeOf(bound, b))) });
+    const isValueType = clause?.children.some(({ text }) => text === "struct" || text === "unmanaged");
+    b.generic(generic.field("name"), { type: b.either(bounds.map((bound) => typeOf(bound, b))), isValueType });
   }
 }
 
@@ -89,13 +100,18 @@ function readChainedCall(keyword: Word, args: Syntax | undefined, b: Builder): E
 
 function readType(node: Syntax, b: Builder): void {
   b.visitAll(node.all("attribute_list"));
-  const details = { isAbstract: node.type === "interface_declaration", isPartial: hasModifier(node, "partial") };
+  const details = {
+    isAbstract: node.type === "interface_declaration",
+    isPartial: hasModifier(node, "partial"),
+    isValueType: node.type === "enum_declaration" || node.has("struct"),
+  };
   b.type(nameOf(node), "type", details, (owner) => {
     readGenerics(node, b);
     const baseList = node.child("base_list");
     const written = baseList?.children.filter(({ type }) => type !== "argument_list") ?? [];
     const baseArguments = (baseList?.child("primary_constructor_base_type") ?? baseList)?.child("argument_list");
-    b.members({ owner, bases: b.visitAll(written, writtenType) }, () => {
+    const bases = b.visitAll(written, writtenType);
+    b.members({ owner, bases: node.type === "enum_declaration" ? [b.builtin("Enum")] : bases }, () => {
       for (const parameter of node.child("parameter_list")?.all("parameter") ?? []) {
         readAttributesAndDefault(parameter, b);
         b.local(parameter.field("name"), { type: typeOf(parameter, b) });
@@ -120,11 +136,24 @@ function readParameters(list: Syntax | undefined, b: Builder): void {
   if (list?.field("name")) b.parameter(nameOf(list), { type: typeOf(list, b), isRest: true });
 }
 
+/** Whether no other file can call a method by its name. A partial type's other parts could. */
+function isPrivate(node: Syntax, b: Builder): boolean {
+  const owner = node.type === "method_declaration" ? b.usage.declarations[b.scopeAt().owner ?? NONE] : undefined;
+  if (!owner || owner.isAbstract || owner.isPartial) return false;
+  return !["public", "internal", "protected"].some((word) => hasModifier(node, word));
+}
+
 function readFunction(node: Syntax, b: Builder, word = nameOf(node)): ExprId {
   b.visitAll(node.all("attribute_list"));
   const body = node.field("body") ?? node.child("block");
   const isConstructor = node.type === "constructor_declaration";
-  const details = { isStatic: hasModifier(node, "static"), isAbstract: !body, isConstructor };
+  const details = {
+    isStatic: hasModifier(node, "static"),
+    isAbstract: !body,
+    isPrivate: isPrivate(node, b),
+    isConstructor,
+    isAsync: node.type === "lambda_expression" && hasModifier(node, "async"),
+  };
   return b.function(word, details, (declaration) => {
     readGenerics(node, b);
     if (node.type !== "lambda_expression") declaration.type = typeOf(node, b);
@@ -189,14 +218,27 @@ function readCreation(node: Syntax, type: ExprId, b: Builder): ExprId {
 function readInvocation(node: Syntax, b: Builder): ExprId {
   const callee = node.field("function");
   const named = callee?.child("member_binding_expression") ?? callee;
-  return b.invoke("call", b.visit(callee), b.visitAll(node.list("arguments")), typeArgumentsOf(named, b));
+  const args = node.list("arguments");
+  const call = b.invoke("call", b.visit(callee), b.visitAll(args), typeArgumentsOf(named, b));
+  for (const [position, { last }] of args.entries()) {
+    const isInferred = last?.type === "declaration_expression" && last.field("type")?.type === "implicit_type";
+    const variable = isInferred ? b.declaredHere(nameOf(last).text) : undefined;
+    if (variable) variable.values = [b.add(["expected", call, position])];
+  }
+  return call;
 }
 
 /** `this` and `base` are keywords, so they leave no node. */
 function readAccess(node: Syntax, b: Builder): ExprId {
   const object = node.field("expression") ?? node.field("qualifier");
   const own = node.has("base") ? b.derive("super", b.receiver) : b.receiver;
-  return b.member(object ? b.visit(object) : own, plainName(node.field("name")));
+  const holder =
+    object?.type === "generic_name"
+      ? b.derive("classOf", b.visit(object, writtenType))
+      : object
+        ? b.visit(object)
+        : own;
+  return b.member(holder, plainName(node.field("name")));
 }
 
 function readTypedName(node: Syntax, b: Builder): ExprId {
@@ -217,10 +259,11 @@ export const csharpReaders: Readers = {
       b.members({ owner }, () => readFunction(node, b, unwritten(CALL_MEMBER))),
     ),
   ...each("method_declaration constructor_declaration local_function_statement", (node, b) => readFunction(node, b)),
-  ...each(
-    "lambda_expression anonymous_method_expression destructor_declaration operator_declaration conversion_operator_declaration",
-    (node, b) => readFunction(node, b, anonymous(node)),
+  ...each("lambda_expression anonymous_method_expression destructor_declaration operator_declaration", (node, b) =>
+    readFunction(node, b, anonymous(node)),
   ),
+  conversion_operator_declaration: (node, b) =>
+    readFunction(node, b, node.has("implicit") ? unwritten(CONVERSION_MEMBER) : anonymous(node)),
   constructor_initializer: (node, b) =>
     readChainedCall({ text: node.has("base") ? "super" : "this", line: node.line }, node.first, b),
   variable_declaration: readVariables,
@@ -244,13 +287,16 @@ export const csharpReaders: Readers = {
   alias_qualified_name: (node, b) => b.name(plainName(node.field("name"))),
   ...each("member_access_expression qualified_name", readAccess),
   conditional_access_expression: (node, b) => {
-    const [object, binding] = [b.visit(node.field("condition")), node.child("member_binding_expression")];
+    const [object, binding] = [
+      b.derive("present", b.visit(node.field("condition"))),
+      node.child("member_binding_expression"),
+    ];
     if (binding) return b.member(object, plainName(binding.field("name")));
     b.visit(node.last);
     return b.derive("index", object);
   },
   invocation_expression: readInvocation,
-  argument: (node, b) => (node.has("this") ? b.receiver : b.visit(node.last)),
+  argument: (node, b) => b.labelled(node.has("this") ? b.receiver : b.visit(node.last), node.field("name")?.text),
   object_creation_expression: (node, b) => readCreation(node, typeOf(node, b), b),
   implicit_object_creation_expression: (node, b) => readCreation(node, NONE, b),
   attribute: (node, b) => b.visitAll(node.children),
@@ -260,20 +306,28 @@ export const csharpReaders: Readers = {
     b.visit(node.field("left"));
     return b.visit(node.field("right"), writtenType);
   },
-  ...each("collection_expression implicit_array_creation_expression", literal("array")),
+  collection_expression: literal("array"),
+  implicit_array_creation_expression: (node, b) =>
+    b.builtin("array", [b.either(b.visitAll(node.last?.children ?? []).slice(0, 4))]),
   typeof_expression: (node, b) => b.builtin("Type", [typeOf(node, b)]),
   ...each("parenthesized_expression postfix_unary_expression prefix_unary_expression", transparent),
   arrow_expression_clause: (node, b) => readResult(node.first, b),
   ...each("checked_expression with_expression", transparent),
   binary_expression: (node, b) => {
     const sides = b.visitAll(node.children);
+    if (node.has("??")) return b.add(["agreed", [b.derive("present", sides[0] ?? NONE), sides[1] ?? NONE]]);
+    if (node.has("+") && node.last?.type.includes("string")) return sides[1];
     return ["==", "!=", "<", ">", "<=", ">=", "&&", "||"].some((token) => node.has(token))
       ? b.builtin("bool")
       : sides[0];
   },
+  is_pattern_expression: literal("bool"),
   conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(1)),
   await_expression: (node, b) => b.derive("unwrap", b.visit(node.first)),
-  element_access_expression: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
+  element_access_expression: (node, b) => {
+    const [items = NONE] = b.visitAll(node.children);
+    return node.last?.first?.last?.type === "range_expression" ? items : b.derive("index", items);
+  },
   tuple_expression: (node, b) => b.builtin("tuple", b.visitAll(node.children)),
   return_statement: (node, b) => node.first && b.returns(readResult(node.first, b)),
   predefined_type: ({ text }, b) => b.builtin(text),
@@ -281,7 +335,8 @@ export const csharpReaders: Readers = {
     "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",
     literal("string"),
   ),
-  integer_literal: ({ text }, b) => b.builtin(/l$/i.test(text) ? "long" : "int"),
+  integer_literal: ({ text }, b) =>
+    b.builtin((/ul?$|lu$/i.test(text) ? "u" : "") + (/lu?$/i.test(text) ? "long" : "int")),
   real_literal: ({ text }, b) => b.builtin(/f$/i.test(text) ? "float" : /m$/i.test(text) ? "decimal" : "double"),
   character_literal: literal("char"),
   boolean_literal: literal("bool"),

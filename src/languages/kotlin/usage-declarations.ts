@@ -11,11 +11,12 @@ import {
   unwritten,
   type Word,
 } from "../shared/usage-builder.ts";
-import { type Declaration, type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
+import { type Declaration, type ExprId, NONE, WHOLE } from "../shared/usage-form.ts";
 
 const isType = ({ type }: Syntax): boolean => type.endsWith("_type");
 const hasModifier = (node: Syntax, word: string): boolean =>
   node.child("modifiers")?.children.some(({ text }) => text === word) ?? false;
+const isPerPlatform = (node: Syntax): boolean => hasModifier(node, "expect") || hasModifier(node, "actual");
 const wordOf = (name: Syntax | undefined, node: Syntax): Word => ({
   text: name?.text.replaceAll("`", "") ?? "",
   line: (name ?? node).line,
@@ -25,10 +26,9 @@ const holdsFunction = (written: Syntax | undefined): boolean =>
 
 export function readArguments(call: Syntax, b: Builder): ExprId[] {
   return (call.child("value_arguments")?.children ?? []).map((argument) => {
-    const value = b.visit(argument.last);
-    return argument.last?.type === "spread_expression"
-      ? SPREAD
-      : b.labelled(value, argument.has("=") ? argument.first?.text : undefined);
+    const isWhole = argument.last?.type === "spread_expression";
+    const value = b.visit(isWhole ? argument.last?.first : argument.last);
+    return b.labelled(value, argument.has("=") ? argument.first?.text : isWhole ? WHOLE : undefined);
   });
 }
 
@@ -91,7 +91,12 @@ function readFunction(node: Syntax, b: Builder): ExprId {
     types.find(({ start }) => start < (parameters?.start ?? 0)),
     types.find(({ start }) => start > (parameters?.start ?? 0)),
   ];
-  const details = { isAbstract: !body, isPrivate: hasModifier(node, "private") };
+  const details = {
+    isAbstract: !body,
+    isPrivate: hasModifier(node, "private"),
+    inheritsDefaults: hasModifier(node, "override"),
+    isPartial: isPerPlatform(node),
+  };
   return b.function(wordOf(node.field("name"), node), details, (declaration) => {
     readGenerics(node, b);
     if (extended) declaration.receiver = b.visit(extended);
@@ -145,10 +150,11 @@ function readClass(node: Syntax, b: Builder): ExprId {
   return b.type(
     word,
     "type",
-    { isAbstract: node.has("interface"), isPrivate: hasModifier(node, "private") },
+    { isAbstract: node.has("interface"), isPrivate: hasModifier(node, "private"), isPartial: isPerPlatform(node) },
     (owner) => {
       readGenerics(node, b);
       const bases = specifiers.map((specifier) => b.visit(isType(specifier) ? specifier : specifier.first));
+      if (hasModifier(node, "enum")) bases.push(b.builtin("Enum"));
       b.members({ owner, bases }, () => {
         b.function(unwritten("constructor"), { isConstructor: primary !== undefined }, () => {
           readParameters(primary?.child("class_parameters"), b);
@@ -221,7 +227,7 @@ export const declarationReaders: Readers = {
   user_type: (node, b) =>
     dottedType(
       // An annotation's arguments were overwritten with underscores.
-      node.all("identifier").map(({ text, line }) => ({ text: text.replace(/__+$/, ""), line })),
+      node.all("identifier").map(({ text, line }) => ({ text: text.replace(/__+$|`/g, ""), line })),
       b.visitAll(node.all("type_arguments").at(-1)?.children ?? []),
       b,
     ),

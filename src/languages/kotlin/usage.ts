@@ -45,21 +45,44 @@ function readCall(node: Syntax, b: Builder): ExprId {
     node.first?.type === "call_expression" &&
     !node.first.child("annotated_lambda");
   const call = isSecond ? (node.first as Syntax) : node;
-  let written = call.first as Syntax;
-  // It also reads `!f()` as `(!f)()`.
-  while (written.type === "unary_expression" && !written.has("!!") && written.first) written = written.first;
-  const callee = b.visit(written);
-  const typeArgs = b.visitAll(call.child("type_arguments")?.children ?? []);
-  const args = readArguments(call, b);
-  const hasIt = !TAKES_NO_ARGUMENT.test(written.slice(Math.max(written.start, written.end - 20), written.end));
-  if (lambda)
-    args.push(
-      b.labelled(
-        b.visit(lambda, () => readLambda(lambda, b, hasIt)),
-        TRAILING,
-      ),
-    );
-  return b.invoke("call", callee, args, typeArgs);
+  const typeArgs = (): ExprId[] => b.visitAll(call.child("type_arguments")?.children ?? []);
+  return readInvocation(call.first as Syntax, { typeArgs, args: () => readArguments(call, b), lambda }, b);
+}
+
+interface CallParts {
+  typeArgs(): ExprId[];
+  args(): ExprId[];
+  lambda?: Syntax;
+}
+
+function readInvocation(written: Syntax, parts: CallParts, b: Builder): ExprId {
+  // The grammar reads `!f()` as `(!f)()`, and `a + f<T>()` as `(a + f)<T>()`.
+  const isPrefixed = written.type === "unary_expression" && !written.has("!!");
+  if ((isPrefixed || written.type === "binary_expression") && written.last) {
+    const left = isPrefixed ? NONE : b.visit(written.first);
+    const right = b.visit(written.last, (operand) => readInvocation(operand, parts, b));
+    if (isPrefixed || written.has("?:")) return isPrefixed ? right : b.either([left, right]);
+    return ["+", "-", "*", "/", "%"].some((token) => written.has(token)) ? left : b.builtin("Boolean");
+  }
+  const [callee, typeArgs, args, { lambda }] = [b.visit(written), parts.typeArgs(), parts.args(), parts];
+  const name = written.slice(Math.max(written.start, written.end - 20), written.end);
+  const hasIt = !TAKES_NO_ARGUMENT.test(name) || (args.length > 0 && /(?:apply|run)$/.test(name));
+  const callback = b.visit(lambda, (node) => readLambda(node, b, hasIt));
+  return b.invoke("call", callee, lambda ? [...args, b.labelled(callback, TRAILING)] : args, typeArgs);
+}
+
+/** The grammar takes `f<T>(x)` and `f<T> { }` for two comparisons. */
+function readGenericCall(node: Syntax, b: Builder): ExprId | undefined {
+  const { first: left, last: given } = node;
+  const isLambda = given?.type === "lambda_literal";
+  if (!node.has(">") || !left?.has("<") || !left.first || !(isLambda || given?.type === "parenthesized_expression"))
+    return undefined;
+  const typeArgs = (): ExprId[] => [b.instance(b.visit(left.last))];
+  return readInvocation(
+    left.first,
+    { typeArgs, args: () => (isLambda ? [] : [b.visit(given)]), lambda: isLambda ? given : undefined },
+    b,
+  );
 }
 
 function readNavigation(node: Syntax, b: Builder): ExprId {
@@ -68,7 +91,8 @@ function readNavigation(node: Syntax, b: Builder): ExprId {
   const object = first === last ? NONE : b.visit(first);
   if (node.has("class") || last?.text === "class") return b.builtin("KClass", [object]);
   // A reference is a call that happens later.
-  const type = first?.type === "user_type" ? b.derive("classOf", object) : object;
+  const isType = first?.type === "user_type" || (first?.type === "identifier" && /^[A-Z]\w*[a-z]/.test(first.text));
+  const type = isType ? b.instance(object) : object;
   b.invoke("call", first === last ? b.name(last) : b.member(type, last), [SPREAD]);
   return NONE;
 }
@@ -121,6 +145,8 @@ function readWhen(node: Syntax, b: Builder): ExprId {
 
 function readBinary(node: Syntax, b: Builder): unknown {
   const { first, last } = node;
+  const call = readGenericCall(node, b);
+  if (call !== undefined) return call;
   if (node.has("?:")) return b.either([b.visit(first), ...branch(last, b, () => {})]);
   if (!node.has("&&") && !node.has("||")) return operation("Boolean")(node, b);
   b.visit(first);
@@ -195,5 +221,5 @@ export const kotlinReaders: Readers = {
   number_literal: ({ text }, b) => b.builtin(/L$/.test(text) ? "Long" : "Int"),
   float_literal: ({ text }, b) => b.builtin(/f$/i.test(text) ? "Float" : "Double"),
   character_literal: literal("Char"),
-  range_expression: (node, b) => b.builtin("List", b.visitAll(node.children).slice(0, 1)),
+  range_expression: (node, b) => b.builtin("IntRange", b.visitAll(node.children).slice(0, 1)),
 };

@@ -36,6 +36,8 @@ export function typeNamed(word: Word, b: Builder, typeArgs: ExprId[] = []): Expr
   if (/^(?:static|self|\$this)$/.test(text)) return b.receiver;
   if (UNTYPED.test(text)) return NONE;
   if (EMPTY.test(text)) return b.builtin("null");
+  if (text === "class-string" && typeArgs[0] !== undefined) return b.derive("classOf", typeArgs[0]);
+  if (b.visible(text)?.kind === "generic") return b.instance(b.name(word));
   if (!SCALAR.test(text)) return b.instance(classNamed(word, b), typeArgs);
   return /array|iterable|list/.test(text) ? b.builtin("array", typeArgs.slice(-1)) : b.builtin(text);
 }
@@ -69,13 +71,19 @@ function documentedType(text: string, b: Builder, depth = 0): ExprId {
   return b.either(options);
 }
 
+function commentAbove(node: Syntax): string {
+  if (!/\*\/\s*$/.test(node.slice(node.start - 40, node.start))) return "";
+  const before = node.slice(node.start - DOC_LENGTH, node.start);
+  return before.slice(before.lastIndexOf("/*"));
+}
+
+/** The type parameters that the comment above a function declares. */
+export const templatesOf = (node: Syntax): string[] =>
+  [...commentAbove(node).matchAll(/@(?:phpstan-|psalm-)?template[ \t]+(\w+)/g)].map(([, name = ""]) => name);
+
 /** The type that the comment above a node gives in one of its tags. */
 export function documented(node: Syntax, tag: string, b: Builder, variable?: string): ExprId {
-  if (!/\*\/\s*$/.test(node.slice(node.start - 40, node.start))) return NONE;
-  const before = node.slice(node.start - DOC_LENGTH, node.start);
-  for (const [, rest = ""] of before
-    .slice(before.lastIndexOf("/*"))
-    .matchAll(new RegExp(String.raw`@${tag}[ \t]+(.*)`, "g"))) {
+  for (const [, rest = ""] of commentAbove(node).matchAll(new RegExp(String.raw`@${tag}[ \t]+(.*)`, "g"))) {
     const [type = "", name = ""] = split(rest, " \t");
     if (variable === undefined || name.replace("...", "") === variable || (tag === "var" && !name.startsWith("$")))
       return documentedType(type, b);
@@ -87,6 +95,8 @@ export function documented(node: Syntax, tag: string, b: Builder, variable?: str
 export function typeOf(written: Syntax | undefined, fromComment: () => ExprId, b: Builder): ExprId {
   const declared = b.visit(written);
   const told =
-    declared === NONE || /array|iterable|Traversable|Generator/.test(written?.text ?? "") ? fromComment() : NONE;
-  return told === NONE ? declared : told;
+    declared === NONE || /array|iterable|Traversable|Generator|^string$/.test(written?.text ?? "")
+      ? fromComment()
+      : NONE;
+  return told === NONE || (written?.text === "string" && b.usage.exprs[told]?.[0] !== "classOf") ? declared : told;
 }

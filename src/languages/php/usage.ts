@@ -9,11 +9,16 @@ import {
   transparent,
   unwritten,
 } from "../shared/usage-builder.ts";
-import { type ExprId, FILE_SCOPE, NONE, SPREAD } from "../shared/usage-form.ts";
-import { aliases, classNamed, declaredAs, documented, typeNamed, typeOf } from "./usage-types.ts";
+import { type ExprId, FILE_SCOPE, NONE, SPREAD, UNWRITTEN } from "../shared/usage-form.ts";
+import { aliases, classNamed, declaredAs, documented, templatesOf, typeNamed, typeOf } from "./usage-types.ts";
+
+/** A string that is a full name stands for its class, as `A::class` does. */
+const CLASS_NAME = /^\\?[A-Z]\w*(?:\\[A-Z]\w*)+$/;
 
 const isName = ({ type }: Syntax): boolean => /^(?:name|qualified_name|relative_name|relative_scope)$/.test(type);
 const isStatic = (node: Syntax): boolean => node.child("static_modifier") !== undefined;
+const isPrivate = (node: Syntax): boolean =>
+  node.child("visibility_modifier")?.text === "private" && !/\btrait \w/.test(node.slice(0, node.start));
 const typesIn = (clause: Syntax | undefined, b: Builder): ExprId[] =>
   (clause?.children ?? []).filter(isName).map((name) => typeNamed(name, b));
 
@@ -45,15 +50,14 @@ function readClass(node: Syntax, b: Builder): ExprId {
 function readFunction(node: Syntax, b: Builder): ExprId {
   b.visit(node.field("attributes"));
   const [word, body] = [nameOf(node), node.field("body")];
-  const isPrivate =
-    node.child("visibility_modifier")?.text === "private" && !/\btrait \w/.test(node.slice(0, node.start));
   const details = {
     isStatic: isStatic(node),
     isAbstract: !body,
     isConstructor: word.text === "__construct",
-    isPrivate,
+    isPrivate: isPrivate(node),
   };
   return b.function(word, details, (declaration) => {
+    for (const name of templatesOf(node)) b.generic(unwritten(name));
     for (const parameter of node.list("parameters")) {
       const name = nameOf(parameter);
       const [fallback, isRest] = [parameter.field("default_value"), parameter.type === "variadic_parameter"];
@@ -65,12 +69,39 @@ function readFunction(node: Syntax, b: Builder): ExprId {
         isRest,
       });
       if (parameter.type === "property_promotion_parameter")
-        b.impliedField({ text: name.text.slice(1), line: name.line }, { type, isImplied: false });
+        b.impliedField(
+          { text: name.text.slice(1), line: name.line },
+          { type, isImplied: false, values: [b.name(unwritten(name.text))] },
+        );
     }
     declaration.type = typeOf(node.field("return_type"), () => documented(node, "return", b), b);
-    const value = b.visit(body);
-    if (node.type === "arrow_function") b.returns(value);
+    if (node.type === "arrow_function") readReturn(body, b);
+    else if (node.type === "method_declaration") b.asMethod(() => b.visit(body));
+    else b.visit(body);
   });
+}
+
+/** What is returned is kept even beside a declared type, which seldom names the class. */
+function readReturn(written: Syntax | undefined, b: Builder): void {
+  const value = b.visit(written);
+  const owner = b.usage.declarations[b.usage.scopes[b.enclosing("function")]?.owner ?? NONE];
+  b.returns(value);
+  if (owner && (owner.type ?? NONE) !== NONE) owner.values = [...(owner.values ?? []), value];
+}
+
+/** Records what is put into an array that a variable or a property holds. */
+function store(items: Syntax | undefined, value: ExprId, b: Builder): void {
+  const property = items?.field("object")?.text === "$this" ? items.field("name") : undefined;
+  if (property) b.store(property.text, value, b.enclosing("members"));
+  else if (items?.type === "variable_name") b.store(items.text, value, b.enclosing("function", "module"));
+  else if (items?.type === "subscript_expression") store(items.first, b.builtin("array", [value]), b);
+}
+
+function readFunctionCall(node: Syntax, b: Builder): ExprId {
+  const [callee, args] = [b.visit(node.first), readArguments(node, b)];
+  if (/^\\?array_(?:push|unshift)$/.test(node.first?.text ?? ""))
+    for (const value of args.slice(1)) store(node.child("arguments")?.first?.last, value, b);
+  return b.invoke("call", callee, args);
 }
 
 function bind(target: Syntax | undefined, value: ExprId, b: Builder, type: ExprId = NONE): void {
@@ -85,14 +116,17 @@ function readAssignment(node: Syntax, b: Builder): ExprId {
   const property = left?.field("name");
   if (left?.field("object")?.text === "$this" && property?.type === "name")
     b.impliedField(property, { values: [value] });
+  if (left?.type === "subscript_expression") store(left.first, value, b);
   bind(left, value, b, documented(node, "var", b, left?.text));
   return value;
 }
 
 function readArguments(node: Syntax, b: Builder): ExprId[] {
   return (node.child("arguments")?.children ?? []).map((argument) => {
-    const value = b.visit(argument.last);
-    return (argument.last ?? argument).type.startsWith("variadic_") ? SPREAD : value;
+    const [value, label] = [b.visit(argument.last), argument.field("name")];
+    return (argument.last ?? argument).type.startsWith("variadic_")
+      ? SPREAD
+      : b.labelled(value, label && `$${label.text}`);
   });
 }
 
@@ -150,7 +184,7 @@ function readArray(node: Syntax, b: Builder): ExprId {
   const isCallable =
     values.length === 2 && method?.type === "string" && (holder?.text === "$this" || holder?.text.endsWith("::class"));
   if (isCallable && method.first) b.invoke("call", b.member(values[0] as ExprId, method.first), [SPREAD]);
-  return b.builtin("array", [b.either(values.slice(0, 4))]);
+  return b.builtin("array", values.length > 0 ? [b.anyOf(values)] : []);
 }
 
 const readCall = (node: Syntax, b: Builder): ExprId =>
@@ -175,7 +209,12 @@ export const phpReaders: Readers = {
     b.visit(node.field("attributes"));
     for (const element of node.all("property_element")) {
       b.visit(element.field("default_value"));
-      b.declare(element.field("name")?.first ?? element, "variable", { type, isStatic: isStatic(node), values: [] });
+      b.declare(element.field("name")?.first ?? element, "variable", {
+        type,
+        isStatic: isStatic(node),
+        isPrivate: isPrivate(node),
+        values: [],
+      });
     }
   },
   const_element: (node, b) =>
@@ -192,13 +231,13 @@ export const phpReaders: Readers = {
   ...each("member_access_expression nullsafe_member_access_expression", readMember),
   ...each("scoped_property_access_expression class_constant_access_expression", readMember),
   ...each("member_call_expression nullsafe_member_call_expression scoped_call_expression", readCall),
-  function_call_expression: (node, b) => b.invoke("call", b.visit(node.first), readArguments(node, b)),
+  function_call_expression: readFunctionCall,
   ...each("object_creation_expression attribute", readCreation),
   binary_expression: readBinary,
   conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(-2)),
   subscript_expression: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
   array_creation_expression: readArray,
-  return_statement: (node, b) => node.first && b.returns(b.visit(node.first)),
+  return_statement: (node, b) => node.first && readReturn(node.first, b),
   foreach_statement(node, b) {
     const [items, target, ...body] = node.children;
     const variable = target?.type === "pair" ? target.last : target;
@@ -209,6 +248,10 @@ export const phpReaders: Readers = {
     b.assign(node.field("name"), NONE, b.visit(node.field("type")));
     b.visit(node.field("body"));
   },
-  ...each("string encapsed_string heredoc", literal("string")),
+  ...each("encapsed_string heredoc", literal("string")),
+  string({ text }, b) {
+    const name = text.slice(1, -1).replaceAll("\\\\", "\\");
+    return CLASS_NAME.test(name) ? b.asValue(declaredAs(name, UNWRITTEN, b)) : b.builtin("string");
+  },
   null: literal("null"),
 };

@@ -2,6 +2,7 @@ import type { Syntax } from "../shared/syntax-tree.ts";
 import {
   anonymous,
   type Builder,
+  type Details,
   each,
   literal,
   nameOf,
@@ -9,10 +10,19 @@ import {
   unwritten,
   type Word,
 } from "../shared/usage-builder.ts";
-import { type ExprId, FILE_SCOPE, NONE, SPREAD } from "../shared/usage-form.ts";
+import {
+  type Declaration,
+  type ExprId,
+  FILE_SCOPE,
+  NONE,
+  type ScopeId,
+  SPREAD,
+  YIELDED,
+} from "../shared/usage-form.ts";
 
 const MIXES_IN = /^(?:include|prepend)$/;
 const DECLARES_READER = /^(?:attr|attr_reader|attr_accessor|attr_writer)$/;
+const STORES = /^(?:push|append|unshift|prepend|add)$/;
 const SENDS = /^(?:send|public_send|__send__|method|try)$/;
 /** Macros whose symbols name methods of the class that are called later. */
 const NAMES_CALLBACKS = /^(?:(?:before|after|around)_\w+|validate|helper_method)$/;
@@ -55,6 +65,7 @@ function bindParameters(list: Syntax | undefined, b: Builder): void {
       const value = b.parameter(type === "identifier" ? parameter : nameOf(parameter), {
         isOptional: type !== "identifier",
         isRest: /splat|forward|keyword/.test(type),
+        label: type === "keyword_parameter" ? nameOf(parameter).text : undefined,
       });
       if (type === "destructured_parameter")
         for (const part of parameter.children) b.assign(part, b.derive("index", value));
@@ -73,7 +84,7 @@ function readMethod(node: Syntax, b: Builder): void {
   const method = b.withReceiver(isStatic ? b.derive("classOf", self) : self, () =>
     b.function(word, { ...details, isStatic }, () => {
       bindParameters(node.field("parameters"), b);
-      b.returns(b.visit(node.field("body")));
+      b.asMethod(() => b.returns(b.visit(node.field("body"))));
     }),
   );
   if (mode === "too" && !isStatic)
@@ -88,6 +99,7 @@ function readMacro(name: string, args: Syntax[], b: Builder): void {
   if ((name === "module_function" && args.length === 0) || (name === "extend" && args[0]?.type === "self"))
     singletonsOf(b).set(members, "too");
   for (const word of args.filter(isSymbol).map(symbolOf)) {
+    if (/^attr_(?:accessor|writer)$/.test(name)) declareWriter(word, { scope: members, isStatic }, b);
     if (DECLARES_READER.test(name))
       b.declare(word, "function", { scope: members, isStatic, values: [b.member(self, unwritten(`@${word.text}`))] });
     else if (NAMES_CALLBACKS.test(name)) b.invoke("call", b.member(self, word), [SPREAD]);
@@ -97,6 +109,40 @@ function readMacro(name: string, args: Syntax[], b: Builder): void {
   }
   const [first, second] = args.filter(isSymbol).map(symbolOf);
   if (first && /^(?:alias_method|define_method)$/.test(name)) declareAlias(first, second, b);
+}
+
+function declareWriter({ text, line }: Word, details: Details, b: Builder): void {
+  b.function({ text: `${text}=`, line }, details, () => {
+    b.parameter(unwritten("value"));
+    b.declare(unwritten(`@${text}`), "variable", {
+      values: [b.name(unwritten("value"))],
+      isImplied: true,
+      scope: details.scope,
+    });
+  });
+}
+
+/** The module gives the methods of `mixin` to the classes that include it, as their own. */
+function extendWith(mixins: ExprId[], b: Builder): void {
+  const holder = b.scopeAt(b.enclosing("members"));
+  holder.companion = b.either([...mixins, ...(holder.companion === undefined ? [] : [holder.companion])]);
+}
+
+/** `Class.new(Base) do ... end` and `Struct.new(:a) do ... end`. */
+function readMadeClass(node: Syntax, bases: ExprId[], b: Builder): ExprId {
+  return b.type(anonymous(node), "type", {}, (owner) =>
+    b.members({ owner, bases }, () =>
+      b.withReceiver(b.derive("classOf", b.receiver), () => b.visit(node.field("block")?.field("body"))),
+    ),
+  );
+}
+
+function readYield(node: Syntax, b: Builder): void {
+  let scope = b.enclosing("function");
+  while (scope !== NONE && !b.usage.declarations[b.scopeAt(scope).owner ?? NONE]?.name) scope = b.scopeAt(scope).parent;
+  for (const [position, value] of b.visitAll(node.first?.children ?? []).entries())
+    if (scope !== NONE)
+      b.declare(unwritten(YIELDED + position), "variable", { values: [value], isImplied: true, scope });
 }
 
 function declareAlias(word: Word, original: Word | undefined, b: Builder): void {
@@ -110,32 +156,80 @@ function readBlock(node: Syntax, b: Builder): ExprId {
   return b.function(anonymous(node), {}, () => {
     bindParameters(node.field("parameters"), b);
     const body = node.field("body");
-    b.returns(b.visit(node.type === "lambda" ? body?.field("body") : body));
+    const read = (): void => b.returns(b.visit(node.type === "lambda" ? body?.field("body") : body));
+    // A block in a class's body is often run by an instance: a test, a route, a callback.
+    const isInBody = isOfClass(b) && b.scopeAt(b.scopeAt().parent).kind === "members";
+    if (isInBody) b.within({ kind: "block", receiver: b.add(["self", b.enclosing("members")]) }, read);
+    else read();
   });
+}
+
+/** Those after a splat or a hash have no known place. */
+function argumentsOf(listed: Syntax[], values: ExprId[], b: Builder): ExprId[] {
+  const given: ExprId[] = [];
+  for (const [at, { type, first }] of listed.entries()) {
+    if (/splat|forward/.test(type)) break;
+    if (type === "pair" && first?.type === "hash_key_symbol") given.push(b.labelled(values[at] ?? NONE, first.text));
+    else if (type !== "pair" && type !== "block_argument") given.push(values[at] ?? NONE);
+  }
+  return listed.some(({ type }) => /splat|forward|pair/.test(type)) ? [...given, SPREAD] : given;
+}
+
+/** Outside a class, an instance variable is shared by the blocks and methods beside the one that assigns it. */
+function scopeOfField(b: Builder): ScopeId {
+  const [members, own] = [b.enclosing("members"), b.enclosing("function")];
+  if (members !== NONE) return members;
+  let scope = own === NONE ? FILE_SCOPE : b.scopeAt(own).parent;
+  while (b.scopeAt(scope).kind === "block") scope = b.scopeAt(scope).parent;
+  return scope;
+}
+
+/** Records what is put into the collection that a variable holds. */
+function store(items: Syntax | undefined, value: ExprId, b: Builder): void {
+  if (items?.type === "instance_variable") b.store(items.text, value, scopeOfField(b));
+  else if (items?.type === "identifier") b.store(items.text, value, b.visible(items.text)?.scope ?? NONE);
 }
 
 function readCall(node: Syntax, b: Builder): ExprId {
   const [written, method, block] = [node.field("receiver"), node.field("method"), node.field("block")];
   const [name, listed] = [method?.text ?? "call", node.list("arguments")];
   const object = written ? b.visit(written) : b.receiver;
-  const args = b.visitAll(listed);
+  const args = listed.map((argument) =>
+    argument.type === "pair" ? (b.visitAll(argument.children)[1] ?? NONE) : b.visit(argument),
+  );
+  const given = argumentsOf(listed, args, b);
+  if (STORES.test(name)) for (const value of given) store(written, value, b);
   if (!written && isOfClass(b)) {
     const holder = b.scopeAt(b.enclosing("members"));
     const mixins = args
       .filter((_, at) => listed[at]?.type !== "self")
       .map((mixin) => (MIXES_IN.test(name) || name === "extend" ? b.instance(mixin) : NONE));
     if (MIXES_IN.test(name)) holder.bases = [...mixins.reverse(), ...(holder.bases ?? [])];
-    else if (name === "extend")
-      holder.companion = b.either([...mixins, ...(holder.companion === undefined ? [] : [holder.companion])]);
+    else if (name === "extend" && listed[0]?.text.endsWith("Concern"))
+      extendWith([b.instance(b.name(unwritten("ClassMethods")))], b);
+    else if (name === "extend") extendWith(mixins, b);
     readMacro(name, listed, b);
   }
+  const isInHook = b.usage.declarations[b.usage.scopes[b.enclosing("function")]?.owner ?? NONE]?.name === "included";
+  if (isInHook && name === "extend" && written?.type === "identifier" && isOfClass(b))
+    extendWith(
+      args.map((mixin) => b.instance(mixin)),
+      b,
+    );
+  if (name === "new" && written?.text === "Class")
+    return readMadeClass(
+      node,
+      args.slice(0, 1).map((base) => b.instance(base)),
+      b,
+    );
+  if (name === "new" && written?.text === "Struct" && block) return readMadeClass(node, [b.builtin("Struct")], b);
   if (!written && /^require/.test(name) && listed[0]?.type === "string")
     b.wildcard(b.add(["module", symbolOf(listed[0]).text]), FILE_SCOPE);
-  if (method?.type === "super") return readSuper(method, b);
+  if (method?.type === "super") return readSuper(method, b, node.field("arguments") && given);
   if (name === "new") {
     b.visit(block);
-    if (written && written.type !== "self") return b.invoke("new", object, [SPREAD]);
-    b.invoke("new", b.member(b.instance(object), { text: "this", line: node.line }), [SPREAD]);
+    if (written && written.type !== "self") return b.invoke("new", object, given);
+    b.invoke("new", b.member(b.instance(object), { text: "this", line: node.line }), given);
     return b.instance(object);
   }
   if (name === "class" && written) return b.derive("classOf", object);
@@ -143,11 +237,7 @@ function readCall(node: Syntax, b: Builder): ExprId {
   const callee = written || sent ? b.member(object, sent ?? method) : bare(method, b);
   const symbol = listed.at(-1)?.type === "block_argument" ? listed.at(-1)?.child("simple_symbol") : undefined;
   if (symbol) b.invoke("call", b.member(b.derive("element", object), symbolOf(symbol)), []);
-  const given =
-    listed.some(({ type }) => /splat|forward|pair/.test(type)) || sent
-      ? [SPREAD]
-      : args.filter((_, at) => listed[at]?.type !== "block_argument");
-  const call = b.invoke("call", callee, given);
+  const call = b.invoke("call", callee, sent ? [...given.slice(1), SPREAD] : given);
   if (block) b.expect(b.visit(block), b.add(["expected", call, 0]));
   return call;
 }
@@ -156,22 +246,44 @@ function readCall(node: Syntax, b: Builder): ExprId {
 const bare = (word: Word | undefined, b: Builder): ExprId =>
   b.within({ kind: "block", receiver: b.receiver }, () => b.name(word, "call"));
 
-function readSuper(node: Syntax, b: Builder): ExprId {
-  let name: string | undefined;
-  for (let scope = b.scope; scope !== NONE && !name; scope = b.scopeAt(scope).parent)
-    if (b.scopeAt(scope).kind === "function") name = b.declarationAt(b.scopeAt(scope).owner as number).name;
+/** Without arguments of its own, it passes on those of its method. */
+function readSuper(node: Syntax, b: Builder, written?: ExprId[]): ExprId {
+  let method: Declaration | undefined;
+  for (let scope = b.scope; scope !== NONE && !method?.name; scope = b.scopeAt(scope).parent)
+    if (b.scopeAt(scope).kind === "function") method = b.declarationAt(b.scopeAt(scope).owner as number);
+  const name = method?.name;
+  const parameters = (method?.parameters ?? []).map((id) => b.declarationAt(id));
+  const args = written ?? parameters.map((each) => (each.isRest ? SPREAD : b.name(unwritten(each.name))));
   const bases = b.derive("super", b.receiver);
-  if (name === "initialize") return b.invoke("new", b.member(bases, { text: "super", line: node.line }), [SPREAD]);
-  return name ? b.invoke("call", b.member(bases, { text: name, line: node.line }), [SPREAD]) : NONE;
+  if (name === "initialize") return b.invoke("new", b.member(bases, { text: "super", line: node.line }), args);
+  return name ? b.invoke("call", b.member(bases, { text: name, line: node.line }), args) : NONE;
+}
+
+/** One of the values on the right of `a, b = c, d`. */
+function partOf(value: ExprId, position: number, b: Builder): ExprId {
+  const list = b.usage.exprs[value];
+  return list?.[0] === "builtin" && list[1] === "tuple"
+    ? (list[2][position] ?? NONE)
+    : b.either([b.derive("index", value), NONE]);
 }
 
 function bind(target: Syntax | undefined, value: ExprId, b: Builder): void {
-  if (target?.type === "identifier") b.assign(target, value);
-  else if (target?.type === "constant")
+  if (target?.type === "identifier") {
+    // A block assigns to the variable of the code around it, and may or may not run.
+    const [outer, own] = [b.visible(target.text), b.enclosing("function")];
+    const isCaptured =
+      outer?.kind === "variable" &&
+      outer.scope !== own &&
+      b.usage.declarations[b.usage.scopes[own]?.owner ?? NONE]?.name === "";
+    if (isCaptured) b.local(unwritten(target.text), { values: [value], scope: outer.scope });
+    b.assign(target, value);
+  } else if (target?.type === "constant")
     b.declare(target, "variable", { values: [value], scope: b.enclosing("members", "module") });
   else if (target?.type === "instance_variable") {
-    const scope = b.enclosing("members");
-    if (scope !== NONE) b.declare(target, "variable", { values: [value], isImplied: true, scope });
+    b.declare(target, "variable", { values: [value], isImplied: true, scope: scopeOfField(b) });
+  } else if (target?.type === "element_reference") {
+    b.visit(target);
+    store(target.first, value, b);
   } else if (target?.type === "call") {
     const method = target.field("method");
     b.invoke(
@@ -180,7 +292,8 @@ function bind(target: Syntax | undefined, value: ExprId, b: Builder): void {
       [value],
     );
   } else if (target && /assignment|destructured/.test(target.type))
-    for (const part of target.children) bind(part, NONE, b);
+    for (const [position, part] of target.children.entries())
+      bind(part, part.type === "rest_assignment" ? NONE : partOf(value, position, b), b);
   else b.visit(target);
 }
 
@@ -202,7 +315,8 @@ export const rubyReaders: Readers = {
   // A key called `then` would make this table a promise.
   _: (node, b) => (node.type === "then" ? readBody(node, b) : void b.visitAll(node.children)),
   call: readCall,
-  super: readSuper,
+  yield: readYield,
+  super: (node, b) => readSuper(node, b),
   identifier(node, b) {
     if (b.visible(node.text)?.kind === "variable") return b.name(node);
     if (isOfClass(b)) readMacro(node.text, [], b);
@@ -213,7 +327,7 @@ export const rubyReaders: Readers = {
     const [scope, name] = [node.field("scope"), node.field("name")];
     return scope ? b.member(b.visit(scope), name) : name && b.add(["name", name.text, name.line, "value", FILE_SCOPE]);
   },
-  instance_variable: (node, b) => b.member(b.receiver, node),
+  instance_variable: (node, b) => (b.receiver === NONE ? b.name(node) : b.member(b.receiver, node)),
   self: (_, b) => b.receiver,
   ...each("assignment operator_assignment", (node, b) => {
     if (node.type !== "assignment") b.visit(node.field("left"));
@@ -230,12 +344,19 @@ export const rubyReaders: Readers = {
   ...each("if unless elsif conditional", (node, b) => b.either(b.visitAll(node.children).slice(1))),
   binary(node, b) {
     const sides = b.visitAll(node.children);
+    if (node.has("<<")) store(node.first, sides[1] ?? NONE, b);
     return node.has("||") || node.has("or") ? b.either(sides) : node.has("&&") ? sides[1] : NONE;
   },
   element_reference: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
-  array: (node, b) => b.builtin("Array", [b.either(b.visitAll(node.children).slice(0, 4))]),
+  array: (node, b) => b.builtin("Array", node.first ? [b.anyOf(b.visitAll(node.children))] : []),
+  right_assignment_list: (node, b) => b.builtin("tuple", b.visitAll(node.children)),
   hash: literal("Hash"),
   ...each("string chained_string heredoc_body", literal("String")),
-  ...each("simple_symbol integer float regex true false", (node, b) => literal(node.type)(node, b)),
+  simple_symbol: literal("Symbol"),
+  integer: literal("Integer"),
+  float: literal("Float"),
+  regex: literal("Regexp"),
+  true: literal("TrueClass"),
+  false: literal("FalseClass"),
   nil: literal("null"),
 };

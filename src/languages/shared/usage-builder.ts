@@ -5,6 +5,7 @@ import {
   type Expr,
   type ExprId,
   FILE_SCOPE,
+  INDEX_MEMBER,
   type Invocation,
   isMention,
   NONE,
@@ -18,6 +19,7 @@ import {
 
 /** Nesting is followed to this depth, which is far deeper than people write and well within the stack. */
 const MAX_DEPTH = 600;
+const MAX_ITEMS = 48;
 
 /** Records what a node declares and mentions, and returns its expression if it has one. */
 export type Reader = (node: Syntax, b: Builder) => unknown;
@@ -185,7 +187,12 @@ export class Builder {
     return options.length > 1 ? this.add(["either", options]) : (options[0] ?? NONE);
   }
 
-  derive(op: "super" | "classOf" | "element" | "index" | "unwrap", of: ExprId): ExprId {
+  /** Any of a list's items. Those past the first few are recorded as unknown. */
+  anyOf(items: ExprId[]): ExprId {
+    return this.either(items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), NONE] : items);
+  }
+
+  derive(op: "super" | "classOf" | "element" | "index" | "unwrap" | "nullable" | "present", of: ExprId): ExprId {
     return of < 0 ? NONE : this.add([op, of]);
   }
 
@@ -320,6 +327,20 @@ export class Builder {
       owner.values ??= [];
       owner.values.push(value);
     }
+  }
+
+  /** Runs `read` with a `this` of the method being read, so that the objects which that is called on can be followed. */
+  asMethod(read: () => void): void {
+    const outer = this.usage.exprs[this.receiver];
+    const self = outer?.[0] === "classOf" ? this.usage.exprs[outer[1]] : outer;
+    const own = self?.[0] === "self" ? this.add(["self", self[1], this.scopeAt().owner]) : NONE;
+    this.withReceiver(outer === self ? own : this.derive("classOf", own), read);
+  }
+
+  /** Records that a value is put into the collection which a variable of `scope` holds. */
+  store(name: string, value: ExprId, scope: ScopeId): void {
+    if (scope !== NONE)
+      this.declare(unwritten(name + INDEX_MEMBER), "variable", { values: [value], isImplied: true, scope });
   }
 
   /** Records `receiver.word = value` as a field of the type being read. */

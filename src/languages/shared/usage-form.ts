@@ -17,9 +17,17 @@ export const FILE_SCOPE: ScopeId = 0;
 export const CALL_MEMBER = "()";
 export const NEW_MEMBER = "new()";
 export const INDEX_MEMBER = "[]";
+/** A member that converts its type to or from another, unasked. */
+export const CONVERSION_MEMBER = "implicit()";
 
 /** The label of a lambda that follows the arguments. */
 export const TRAILING = "{}";
+
+/** The label of an array that is passed as all the arguments of a variable list. */
+export const WHOLE = "*";
+
+/** With a position after it, the name of a variable that records what a method passes to its block. */
+export const YIELDED = "yield ";
 
 /** Where a name stands. Most languages let a type, a value and a method share one. */
 export type Space = "value" | "type" | "call";
@@ -40,13 +48,16 @@ export type Expr =
   | [op: "module", source: string]
   /** A function, class or object that is written in place. */
   | [op: "declared", declaration: DeclarationId]
-  | [op: "self", members: ScopeId]
+  /** `this`, with the method that it stands in where the values that reach it are followed. */
+  | [op: "self", members: ScopeId, method?: DeclarationId]
   /** Any of several types; or, if `agreed`, branches that the compiler holds to one type. */
   | [op: "either" | "agreed", options: ExprId[]]
   /** A value that a pattern has shown to be of a type or variant. */
   | [op: "narrowed", value: ExprId, to: ExprId]
   /** In turn: its bases, its class, what a loop over it yields, `of[i]`, and what `await` or `?` gives. */
   | [op: "super" | "classOf" | "element" | "index" | "unwrap", of: ExprId]
+  /** A type that may be null too, and a value that is known not to be. */
+  | [op: "nullable" | "present", of: ExprId]
   /** A part of a tuple. */
   | [op: "item", of: ExprId, position: number]
   /** The type that a call wants for one of its arguments. */
@@ -113,10 +124,14 @@ export interface Declaration {
   isConstructor?: boolean;
   /** A function that is read like a field. */
   isGetter?: boolean;
+  /** An override that has the default arguments of what it overrides. */
+  inheritsDefaults?: boolean;
+  /** A type whose values are never null, or a type parameter that stands only for such. */
+  isValueType?: boolean;
   isFixture?: boolean;
   /** A field that exists only because something assigns to it. */
   isImplied?: boolean;
-  /** A type whose members may be spread over files. */
+  /** A type whose members may be spread over files, or a function that each platform declares again. */
   isPartial?: boolean;
   /** The type that an extension method is called on. */
   receiver?: ExprId;

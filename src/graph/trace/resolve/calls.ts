@@ -15,15 +15,17 @@ import {
 } from "../../../languages/shared/resolve/values.ts";
 import { type ExprId, type Invocation, isInvocation, NEW_MEMBER, NONE } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, argumentsOf, boundOf, enumOf } from "./ancestry.ts";
+import { type Arguments, parametersFor, parametersGiven } from "./arguments.ts";
 import { instantiate, substanceOf, valueAt, valueOfEntity, valueOfMeaning } from "./evaluate.ts";
+import { lineOf } from "./fit.ts";
 import { callbackOfLibrary, resultOfLibrary } from "./library.ts";
 import { constructorsOf, declaredMembers, membersOf } from "./members.ts";
 import { settled } from "./names.ts";
-import { type Arguments, chooseOverload, parametersFor, parametersGiven } from "./overloads.ts";
+import { chooseOverload } from "./overloads.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 
 export function resultOfCall(file: SourceFile, [op, callee, ids, written]: Invocation): Maybe {
-  const args: Arguments = { file, ids };
+  const args: Arguments = { file, ids, typeArgs: written };
   const typeArgs = written.map((type) => valueAt(file, type));
   return mapOptions(callableOf(file, valueAt(file, callee), op), (called) => {
     if (called.kind === "class") return construct(called, args, typeArgs);
@@ -66,16 +68,38 @@ export function returnOf({ file, type = NONE, values, isAsync }: Entity): Maybe 
 }
 
 function resultOfFunction(called: Callable, args: Arguments, typeArgs: Maybe[]): Maybe {
-  const { chosen, isSure } = chooseOverload(called, args);
-  const results = chosen.map((overload) => {
+  const { chosen, possible, isSure } = chooseOverload(called, args);
+  const resultOf = (overload: Entity): Maybe => {
     const result = returnOf(overload);
     const generics = mentionsGeneric(result) ? infer(overload, called, args, typeArgs) : called.generics;
     return substitute(result, generics, called.receiver);
-  });
+  };
+  const results = chosen.map(resultOf);
   // A type parameter that is left over says that nothing was learnt from that overload.
   const first = results.find((result) => result && result.kind !== "generic") ?? results[0];
-  const agree = first && results.every((result) => result && identityOf(result) === identityOf(first));
-  return guessIf(chosen.length > 1 ? !agree : !isSure && called.overloads.length > 1, first);
+  if (isSure || !first) return first;
+  const others = possible.filter((overload) => !chosen.includes(overload)).map(resultOf);
+  return guessIf(![...results, ...others].every((result) => areAlike(result, first)), first);
+}
+
+const areAlike = (a: Maybe, b: Maybe): boolean => (a && identityOf(a)) === (b && identityOf(b));
+
+interface Signature {
+  parameters: Maybe[];
+  result: Maybe;
+}
+
+/** What a function type takes and gives. */
+export function signatureOf(type: Value, from: SourceFile): Signature | undefined {
+  if (type.kind === "external") return from.rules.library.signatureOf?.(type);
+  const called = callableOf(from, type);
+  const [only] = called?.kind === "function" ? called.overloads : [];
+  if (!only || called?.kind !== "function") return undefined;
+  const given = (value: Maybe): Maybe => substitute(value, called.generics, called.receiver);
+  return {
+    parameters: only.file.entitiesAt(only.parameters).map((each) => given(valueOfEntity(each))),
+    result: given(returnOf(only)),
+  };
 }
 
 function mentionsGeneric(value: Maybe): boolean {
@@ -96,13 +120,15 @@ function infer(
   const own = overload.file.entitiesAt(overload.generics);
   for (const [position, parameter] of own.entries()) learnt.set(parameter, typeArgs[position]);
   const extended = valueAt(overload.file, overload.receiver);
-  if (extended && called.receiver) learnFrom(extended, called.receiver, learnt);
+  if (extended && called.receiver) learnFrom(extended, called.receiver, learnt, args.file);
   for (const [position, parameter] of parametersGiven(parametersFor(overload, called), args).entries()) {
     const declared = parameter?.type === undefined ? undefined : valueOfEntity(parameter);
     const isWrittenInPlace = declared?.kind === "instance" && declared.type.name === "";
     if (position === except || !(isWrittenInPlace || mentionsGeneric(declared))) continue;
     const actual = valueAt(args.file, args.ids[position]);
-    if (actual) learnFrom(declared as Value, parameter?.isRest ? external("Array", actual) : actual, learnt);
+    // A later lambda's own parameters may depend on this one.
+    if (actual?.kind === "function" && args.file.rules.isTyped && position > (except ?? Infinity)) continue;
+    if (actual) learnFrom(declared as Value, parameter?.isRest ? external("Array", actual) : actual, learnt, args.file);
   }
   for (const parameter of own) {
     const [bound] = boundOf(parameter);
@@ -112,7 +138,15 @@ function infer(
   return learnt;
 }
 
-function learnFrom(declared: Value, actual: Value, learnt: Map<Entity, Maybe>): void {
+function learnFrom(declared: Value, actual: Value, learnt: Map<Entity, Maybe>, from: SourceFile): void {
+  const [callback] =
+    actual.kind === "function" && declared.kind !== "function" && from.rules.infersExactly ? actual.overloads : [];
+  const wanted = callback && signatureOf(declared, from)?.result;
+  if (callback && wanted) {
+    const result = returnOf(callback);
+    if (result) learnFrom(wanted, result, learnt, from);
+    return;
+  }
   const isMaker = declared.kind === "instance" && actual.kind === "class";
   const signature = isMaker ? callableOf(declared.type.file, declared, "new") : declared;
   if (signature?.kind === "function") {
@@ -123,6 +157,12 @@ function learnFrom(declared: Value, actual: Value, learnt: Map<Entity, Maybe>): 
   } else if (declared.kind === "instance" && actual.kind === "instance" && declared.type !== actual.type) {
     const shared = ancestryOf(actual.type).find((ancestor) => identityOf(ancestor) === declared.type);
     unify(declared, substitute(shared, argumentsOf(actual)), learnt);
+  } else if (declared.kind === "external" && actual.kind === "instance") {
+    unify(
+      declared,
+      lineOf(actual, from.rules.library).find((ancestor) => identityOf(ancestor) === declared.name),
+      learnt,
+    );
   } else unify(declared, actual, learnt);
 }
 
@@ -149,22 +189,31 @@ export function expectedArgument(file: SourceFile, call: ExprId, position: numbe
       return file.rules.library.scopeOf?.(target, { file, ids }) ?? callbackOfLibrary(file, target);
     const called: Value = target.kind === "class" ? { kind: "function", overloads: constructorsOf(target.of) } : target;
     if (called.kind !== "function") return undefined;
-    const { chosen, isSure } = chooseOverload(called, { file, ids });
-    const [overload] = chosen;
-    const parameters = overload ? parametersFor(overload, called) : [];
-    const parameter = parametersGiven(parameters, { file, ids })[position] ?? parameters.at(-1);
-    if (!overload || !parameter) return undefined;
-    const generics = infer(
-      overload,
-      called,
-      { file, ids },
-      written.map((type) => valueAt(file, type)),
-      position,
-    );
-    const declared = valueOfEntity(parameter);
-    const expected = parameter.isRest && declared?.kind === "external" ? declared.args[0] : declared;
-    const signature = expected?.kind === "generic" ? unionOf(boundOf(expected.parameter)) : expected;
-    return guessIf(!isSure, substitute(signature, generics, called.receiver));
+    const args = { file, ids, typeArgs: written };
+    const typeArgs = written.map((type) => valueAt(file, type));
+    const expectedBy = (overload: Entity): Maybe => {
+      const parameters = parametersFor(overload, called);
+      const parameter = parametersGiven(parameters, args)[position] ?? parameters.at(-1);
+      if (!parameter) return undefined;
+      const generics = infer(overload, called, args, typeArgs, position);
+      if (target.kind === "class")
+        for (const [at, each] of target.parameters.entries()) if (typeArgs[at]) generics.set(each, typeArgs[at]);
+      const declared = valueOfEntity(parameter);
+      const expected = parameter.isRest && declared?.kind === "external" ? declared.args[0] : declared;
+      const isBare = expected?.kind === "generic" && (!generics.get(expected.parameter) || !file.rules.isTyped);
+      return substitute(isBare ? unionOf(boundOf(expected.parameter)) : expected, generics, called.receiver);
+    };
+    const { chosen, possible, isSure } = chooseOverload(called, args, false);
+    const expected = chosen[0] && expectedBy(chosen[0]);
+    if (isSure || !expected || !file.rules.isTyped) return guessIf(!isSure, expected);
+    // Overloads that differ in what their callback returns still give it the same things.
+    const taken = signatureOf(expected, file)?.parameters;
+    const agrees = (overload: Entity): boolean => {
+      const other = expectedBy(overload);
+      const theirs = other && signatureOf(other, file)?.parameters;
+      return taken?.length === theirs?.length && taken?.every((type, at) => areAlike(type, theirs?.[at])) === true;
+    };
+    return guessIf(!taken?.length || !possible.every(agrees), expected);
   });
 }
 
@@ -178,7 +227,7 @@ export function callbackParameter(callback: Entity | undefined, position: number
   const known = optionsOf(expected).map((option) => {
     const signature = callableOf(file, option) ?? onlyMethodOf(option, file);
     return mapOptions(signature, (type) => {
-      if (type.kind === "external") return type.args[position];
+      if (type.kind === "external") return signatureOf(type, file)?.parameters[position] ?? type.args[position];
       const [overload] = type.kind === "function" ? type.overloads : [];
       const parameter =
         overload && overload !== callback ? overload.file.entity(overload.parameters?.[position]) : undefined;

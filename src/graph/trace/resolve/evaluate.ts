@@ -29,6 +29,7 @@ import {
   resultOfMember,
   returnOf,
 } from "./calls.ts";
+import { isOptionalValue } from "./fit.ts";
 import { elementOf, indexInto, unwrapped } from "./library.ts";
 import { declaredMembers } from "./members.ts";
 import { meaningsOf, settled } from "./names.ts";
@@ -77,6 +78,12 @@ function evaluate(file: SourceFile, id: ExprId, expr: Expr): Maybe {
       return mapOptions(of(expr[1]), (items) => indexed(file, substanceOf(items)));
     case "unwrap":
       return mapOptions(of(expr[1]), (wrapper) => unwrapped(file, wrapper));
+    case "nullable": {
+      const [type, { nullable }] = [of(expr[1]), file.rules.library];
+      return type && nullable?.wraps(type) ? external(nullable.name, type) : type;
+    }
+    case "present":
+      return mapOptions(of(expr[1]), (value) => (isOptionalValue(value, file.rules.library) ? value.args[0] : value));
     case "item":
       return mapOptions(of(expr[1]), (tuple) => itemOf(tuple, expr[2]));
     case "expected":
@@ -97,12 +104,15 @@ export function substanceOf(value: Value): Value {
 }
 
 function indexed(file: SourceFile, object: Value): Maybe {
+  const { indexMethod, separatesStatics } = file.rules;
+  if (object.kind === "class" && separatesStatics && indexMethod)
+    return resultOfMember(file, object, indexMethod) ?? guessIf(true, object.of);
   // A generic class or function that is given type arguments.
   if (object.kind === "class" || object.kind === "function") return object;
   if (object.kind !== "instance") return indexInto(object);
   const indexers = declaredMembers(object, { name: INDEX_MEMBER, space: "value", from: file });
   if (indexers.length > 0) return unionOf(indexers.map(valueOfMeaning));
-  return file.rules.indexMethod ? resultOfMember(file, object, file.rules.indexMethod) : undefined;
+  return indexMethod ? resultOfMember(file, object, indexMethod) : undefined;
 }
 
 function itemOf(tuple: Value, position: number): Maybe {
@@ -136,7 +146,7 @@ export function instantiate(file: SourceFile, type: Maybe, args: Maybe[]): Maybe
         // A type inside a library's generic one, such as its iterator, depends on what that holds.
         return {
           kind: "external",
-          name: option.name,
+          name: file.rules.library.synonyms?.get(option.name) ?? option.name,
           args: args.length > 0 ? args : option.args,
           ...(option.holder?.kind === "class" && file.rules.library.unwrap && { holder: option.holder }),
         };

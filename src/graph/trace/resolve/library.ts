@@ -8,9 +8,10 @@ import {
   mapOptions,
   type Value,
 } from "../../../languages/shared/resolve/values.ts";
+import type { Space } from "../../../languages/shared/usage-form.ts";
+import type { Arguments } from "./arguments.ts";
 import { resultOfMember, returnOf } from "./calls.ts";
 import { valueAt } from "./evaluate.ts";
-import type { Arguments } from "./overloads.ts";
 import type { SourceFile } from "./source-file.ts";
 
 const SEQUENCE =
@@ -87,6 +88,8 @@ export function resultOfLibrary(called: External, args: Arguments, typeArgs: May
     return (holder?.kind === "external" ? holder : called).args.at(-1);
   }
   const isHeld = holder && (holder.kind !== "external" || holder.args.length > 0);
+  const listed = holder && listedResult(holder, name, file);
+  if (listed) return listed;
   const handedOn =
     library.resultOf?.(called, args, typeArgs) ?? (isHeld ? fromHolder(holder, name, args) : fromArgument(name, args));
   if (handedOn) return handedOn.value;
@@ -100,9 +103,23 @@ export function resultOfLibrary(called: External, args: Arguments, typeArgs: May
   return { kind: "external", name: "", args: [], isGuess: !isClosed };
 }
 
+function listedResult(holder: Value, member: string, { rules: { library } }: SourceFile): Maybe {
+  const owner = holder.kind === "class" ? holder.of : holder;
+  if (owner.kind !== "external" || owner.name === "") return undefined;
+  // A type that is named by its import has its package for a holder. Any other holder makes this a member's name.
+  if (owner.holder && !/^[A-Z]/.test(owner.name)) return undefined;
+  return library.types?.resultOf({ ...owner, name: library.synonyms?.get(owner.name) ?? owner.name }, member);
+}
+
+export function listedProperty(from: SourceFile, holder: Value, name: string): Maybe {
+  return listedResult(holder, from.rules.library.getterOf?.(name) ?? name, from);
+}
+
 /** A library's constant or property whose type is plain, or a tuple's numbered field. */
-export function fieldOfLibrary({ rules }: SourceFile, holder: Value, name: string): Maybe {
-  if (holder.kind !== "external") return undefined;
+export function fieldOfLibrary(from: SourceFile, holder: Value, name: string, space: Space): Maybe {
+  const { rules } = from;
+  const listed = space === "value" ? listedProperty(from, holder, name) : undefined;
+  if (listed || holder.kind !== "external") return listed;
   return holder.name === "tuple" && /^\d$/.test(name)
     ? holder.args[Number(name)]
     : rules.library.fieldOf?.(holder, name);

@@ -18,6 +18,7 @@ import { valueAt } from "./evaluate.ts";
 import { isCommonMethod, pointee } from "./library.ts";
 import { externalMember, type Lookup, moduleMembers, visibleAt } from "./names.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
+import { hasArity } from "./suiting.ts";
 
 /** A chain of `Deref`s longer than this is a cycle. */
 const MAX_DEREFS = 4;
@@ -43,7 +44,12 @@ function membersOfKnown(object: Value, lookup: Lookup): Meaning[] {
   if (found.length > 0) return found;
   const holder = outsideHolder(object.kind === "class" ? object.of : object, lookup);
   if (!holder) return [];
-  const value = externalMember(lookup.from, object.kind === "class" ? { ...object, of: holder } : holder, lookup.name);
+  const value = externalMember(
+    lookup.from,
+    object.kind === "class" ? { ...object, of: holder } : holder,
+    lookup.name,
+    lookup.space,
+  );
   return [{ entities: [], value }];
 }
 
@@ -103,12 +109,16 @@ function bare({ of, parameters }: Extract<Value, { kind: "class" }>): Maybe {
 }
 
 /** A static member, where an object beside the type or beside one of its bases holds those. */
-export function ofCompanion(object: Maybe, lookup: Lookup): Meaning | undefined {
+export function ofCompanion(
+  object: Maybe,
+  lookup: Lookup,
+  isWanted = (_: Meaning): boolean => true,
+): Meaning | undefined {
   if (object?.kind !== "instance") return undefined;
   for (const { type } of [object, ...ancestryOf(object.type)].filter((each) => each.kind === "instance")) {
     for (const companion of optionsOf(valueAt(type.file, type.file.scope(type.members)?.companion))) {
       const found = inheritedMembers(companion, lookup, false);
-      if (found) return found;
+      if (found && isWanted(found)) return found;
     }
   }
   return undefined;
@@ -151,6 +161,7 @@ function ownMembers(holder: Value, lookup: Lookup, isStatic: boolean): Entity[] 
   const { name, space } = lookup;
   const fits = (entity: Entity): boolean =>
     entity.file.rules.fits(entity, space, true) &&
+    hasArity(entity, lookup) &&
     (!entity.isPrivate || entity.file === lookup.from) &&
     !(entity.file.rules.separatesStatics && entity.kind === "function" && (entity.isStatic ?? false) !== isStatic);
   const written =

@@ -13,7 +13,6 @@ import {
 import {
   type ExprId,
   FILE_SCOPE,
-  isInvocation,
   isMention,
   NONE,
   type ScopeId,
@@ -21,17 +20,22 @@ import {
 } from "../../../languages/shared/usage-form.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { ModuleFile } from "../../modules/layout.ts";
+import { accepts } from "./arguments.ts";
 import { selfOf, valueAt } from "./evaluate.ts";
-import { fieldOfLibrary } from "./library.ts";
-import { constructorsOf, declaredMembers, membersOf, ofCompanion } from "./members.ts";
-import { accepts } from "./overloads.ts";
+import { fieldOfLibrary, listedProperty } from "./library.ts";
+import { declaredMembers, ofCompanion } from "./members.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
+import { argumentsAt, hasArity, memberAt, stricterLookup, takesTypes } from "./suiting.ts";
 
 export interface Lookup {
   name: string;
   space: Space;
   /** The file that asks. */
   from: SourceFile;
+  /** How many type parameters a type must have. */
+  arity?: number;
+  /** A function must suit the types of the arguments, and not just their number. */
+  checksTypes?: boolean;
   /** The modules searched so far, since wildcards may form a cycle. */
   seen?: Set<unknown>;
 }
@@ -53,25 +57,13 @@ export function meaningsOf(file: SourceFile, id: ExprId, asked?: Space): Meaning
   const [op, name, , written, place] = expr;
   const lookup: Lookup = { name, space: asked ?? written, from: file };
   const work = (): Meaning[] => {
-    if (op === "name") return lookUp(lookup, place, id);
-    const object = valueAt(file, place);
-    const isConstructorCall =
-      written === "call" && file.expr(file.callOf(id))?.[0] === "new" && /^(?:super|this)$/.test(name);
-    if (isConstructorCall) return [{ entities: constructorsOf(object) }];
-    const members = membersOf(object, lookup);
-    const call = file.expr(file.callOf(id));
-    // An extension is called when no member takes the arguments.
-    const isRefused =
-      object &&
-      isInvocation(call) &&
-      members.some(
-        ({ entities, isExtension }) =>
-          !isExtension &&
-          entities.length > 0 &&
-          entities.every((entity) => entity.kind === "function" && !accepts(entity, { file, ids: call[2] })),
-      );
-    const extension = isRefused ? file.rules.extension?.(object, lookup) : undefined;
-    return extension ? [extension] : members;
+    const find = (sought: Lookup): Meaning[] =>
+      op === "name" ? lookUp(sought, place, id) : memberAt(sought, place, id);
+    const found = find(lookup);
+    // The nearest of that name may not suit, and then one that does is sought.
+    const stricter = stricterLookup(found, lookup, id);
+    const better = stricter ? find(stricter) : [];
+    return better.some(({ entities }) => entities.length > 0) ? better : found;
   };
   return file.program.memo.answer(file.meanings, `${id} ${lookup.space}`, work) ?? [];
 }
@@ -79,18 +71,14 @@ export function meaningsOf(file: SourceFile, id: ExprId, asked?: Space): Meaning
 function lookUp(lookup: Lookup, innermost: ScopeId, at: ExprId): Meaning[] {
   const { from: file, name, space } = lookup;
   const { rules } = file;
-  const call = file.expr(file.callOf(at));
+  const args = rules.joinsExtensions ? argumentsAt(file, at) : undefined;
   // A function that cannot take the arguments hides none further out.
   const isFound = (meanings: Meaning[]): boolean =>
-    meanings.some(
-      ({ entities, isExtension }) =>
-        !rules.joinsExtensions ||
-        !isInvocation(call) ||
-        entities.length === 0 ||
-        entities.some(
-          (entity) => entity.kind !== "function" || accepts(entity, { file, ids: call[2] }, { isExtension }),
-        ),
-    );
+    meanings.some((meaning) => {
+      if (!args || meaning.entities.length === 0) return true;
+      if (lookup.checksTypes) return takesTypes(meaning, args);
+      return meaning.entities.some((entity) => entity.kind !== "function" || accepts(entity, args, meaning));
+    });
   const nested = rules.nested?.(lookup, innermost) ?? [];
   if (nested.length > 0) return nested;
   let isNested = false;
@@ -101,10 +89,12 @@ function lookUp(lookup: Lookup, innermost: ScopeId, at: ExprId): Meaning[] {
       const self = selfOf(file, id);
       const found = declaredMembers(self, lookup);
       if (isFound(found)) return found;
-      const shared = ofCompanion(self, lookup);
-      if (shared && isFound([shared])) return [shared];
+      const shared = ofCompanion(self, lookup, (meaning) => isFound([meaning]));
+      if (shared) return [shared];
     } else if (scope.kind !== "members" || (rules.assignmentDeclares && !isNested)) {
-      const fitting = file.declaredIn(id, name).filter((entity) => rules.fits(entity, space, false));
+      const fitting = file
+        .declaredIn(id, name)
+        .filter((entity) => rules.fits(entity, space, false) && hasArity(entity, lookup));
       const visible = visibleAt(fitting, rules.assignmentDeclares && isNested ? Infinity : at);
       const found = withoutExtensions(throughImports(visible, space), lookup);
       if (isFound(found)) return id === FILE_SCOPE && rules.joinsExtensions ? withSiblings(found, lookup) : found;
@@ -134,7 +124,15 @@ function onReceiver(receiver: Maybe, lookup: Lookup): Meaning[] {
       );
   return optionsOf(receiver)
     .flatMap((option) => (option.kind === "package" ? instancesIn(option) : [option]))
-    .flatMap((option) => declaredMembers(option, lookup).map((meaning) => guessIf(receiver?.isGuess, meaning)));
+    .flatMap((option) => {
+      const declared = declaredMembers(option, lookup);
+      const listed =
+        declared.length > 0 || !option || lookup.space !== "value"
+          ? undefined
+          : listedProperty(lookup.from, option, lookup.name);
+      return listed ? valueless(listed) : declared;
+    })
+    .map((meaning) => guessIf(receiver?.isGuess, meaning));
 }
 
 /** An extension is reached through a receiver, and never by its bare name. */
@@ -259,7 +257,7 @@ function offeredBy(file: SourceFile, scope: ScopeId, lookup: Lookup): Meaning[] 
   const own = file
     .declaredIn(scope, lookup.name)
     .filter((entity) => rules.fits(entity, lookup.space, false) && (rules.reexports || entity.kind !== "import"))
-    .filter((entity) => !entity.isPrivate || file === lookup.from);
+    .filter((entity) => (!entity.isPrivate || file === lookup.from) && hasArity(entity, lookup));
   const found = throughImports(visibleAt(own, Infinity), lookup.space);
   const seesFurther = rules.reexports || rules.includesNest;
   return found.length > 0 || !seesFurther
@@ -291,6 +289,9 @@ export function moduleMembers(module: Module, lookup: Lookup): Meaning[] {
   const { separator } = from.rules;
   if (!separator)
     return first || OWN_SOURCE.test(source) ? [] : valueless(externalMember(from, external(source), lookup.name));
+  const outside = first || lookup.space !== "value" || !from.rules.library.types ? undefined : settled(module);
+  const listed = outside && listedProperty(from, outside, lookup.name);
+  if (listed) return valueless(listed);
   const inner = source.endsWith(separator) ? source + lookup.name : source + separator + lookup.name;
   const isLost = (first && !from.rules.isTyped) || OWN_SOURCE.test(source);
   return isLost && from.modules.resolve(from.path, inner).length === 0
@@ -298,9 +299,9 @@ export function moduleMembers(module: Module, lookup: Lookup): Meaning[] {
     : valueless({ kind: "package", from, source: inner });
 }
 
-export function externalMember(from: SourceFile, holder: Value, name: string): Value {
+export function externalMember(from: SourceFile, holder: Value, name: string, space: Space = "type"): Value {
   return (
-    guessIf(holder.isGuess, fieldOfLibrary(from, holder, name)) ?? {
+    guessIf(holder.isGuess, fieldOfLibrary(from, holder, name, space)) ?? {
       kind: "external",
       name,
       args: [],

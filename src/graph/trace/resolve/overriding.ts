@@ -2,11 +2,13 @@
 
 import { areAkin } from "../../../languages/shared/resolve/all.ts";
 import type { Value } from "../../../languages/shared/resolve/values.ts";
+import type { ExprId } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, inherits, supertypesIn } from "./ancestry.ts";
 import { selfOf } from "./evaluate.ts";
 import { declaredMembers } from "./members.ts";
+import { meaningsOf } from "./names.ts";
 import { sameParameters } from "./overloads.ts";
-import { type Entity, isMember } from "./source-file.ts";
+import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 
 /** The type that a member belongs to, wherever it is written. */
 export function ownerOf({ file, scope }: Entity): Entity | undefined {
@@ -52,8 +54,28 @@ export function overrides(method: Entity, inherited: Entity): boolean {
   return owner !== base || (file.scope(scope)?.extends !== undefined && inherited.isAbstract === true);
 }
 
+/** Whether the type that a call's receiver is known to have leaves room for an override: a sibling class does not. */
+export function mayRun(file: SourceFile, callee: ExprId, override: Entity): boolean {
+  const owner = ownerOf(override);
+  const mention = file.expr(callee);
+  if (mention?.[0] === "member" && file.expr(mention[4])?.[0] === "super") return false;
+  const meanings = meaningsOf(file, callee);
+  return (
+    meanings.length === 0 ||
+    meanings.some(({ receiver }) => !owner || receiver?.kind !== "instance" || inherits(owner, receiver.type))
+  );
+}
+
+/** The methods of its type's supertypes that a method overrides. */
+export function inheritedBy(method: Entity): Entity[] {
+  const owner = ownerOf(method);
+  return (owner ? ancestryOf(owner) : [])
+    .flatMap((base) => (base.kind === "instance" ? base.type.file.declaredIn(base.type.members, method.name) : []))
+    .filter((inherited) => inherited.kind === "function" && sameParameters(method, inherited));
+}
+
 /** The members of a name in a file's project. */
-export function membersNamed({ file, name }: Entity, project = file.project): Entity[] {
+export function membersNamed({ file, name }: Pick<Entity, "file" | "name">, project = file.project): Entity[] {
   const paths = file.program.definitionsNamed(project, name).map(({ path }) => path);
   return file.program
     .filesAt(

@@ -5,16 +5,19 @@ import { type Meaning, optionsOf } from "../../../languages/shared/resolve/value
 import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from "../../../languages/shared/usage-form.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import type { Confidence } from "../link.ts";
+import { accepts, passesReceiver, takes } from "./arguments.ts";
+import { reachedAt } from "./dispatch.ts";
 import { valueAt } from "./evaluate.ts";
 import { isCommonMethod } from "./library.ts";
 import { constructorsOf, membersOf } from "./members.ts";
 import { meaningsOf } from "./names.ts";
-import { accepts, chooseOverload, sameParameters, takes } from "./overloads.ts";
+import { chooseOverload, sameParameters } from "./overloads.ts";
+import { overrides } from "./overriding.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 
 export interface Verdict {
-  /** `rivals` are the overloads, itself among them, that fit equally well. */
-  referents: { entity: Entity; confidence: Confidence; rivals?: Entity[] }[];
+  /** `rivals` are the overloads, itself among them, that fit equally well. `isReached` if it was found in an object that reaches the receiver. */
+  referents: { entity: Entity; confidence: Confidence; rivals?: Entity[]; isReached?: boolean }[];
   /** It may refer to something else of that name. */
   isOpen: boolean;
 }
@@ -26,7 +29,16 @@ const MAX_ALIASES = 6;
 const COMPOUND_NAME = /[a-z][A-Z]|[a-z]_[a-z]/;
 
 export function verdictOn(file: SourceFile, id: ExprId): Verdict {
-  return file.verdicts.getOrInsertComputed(id, () => judge(file, id));
+  return file.verdicts.getOrInsertComputed(id, () => {
+    const verdict = judge(file, id);
+    if (!file.rules.dispatchesWidely || file.expr(file.callOf(id))?.[0] !== "call") return verdict;
+    const known = new Set(verdict.referents.map(({ entity }) => entity));
+    const reached = new Set(
+      reachedAt(file, id, !verdict.isOpen && verdict.referents[0]?.confidence === "exact"),
+    ).difference(known);
+    const referents = [...reached].map((entity) => ({ entity, confidence: "likely" as const, isReached: true }));
+    return { ...verdict, referents: [...verdict.referents, ...referents] };
+  });
 }
 
 function judge(file: SourceFile, id: ExprId): Verdict {
@@ -58,11 +70,11 @@ function narrowed(
   call: Invocation | undefined,
   confidence: Confidence,
 ): Verdict["referents"] {
-  const { entities, isExtension } = meaning;
+  const { entities, isExtension, receiver, generics } = meaning;
   const overloads = entities.filter(({ kind }) => kind === "function");
   const { isLoose, redeclarations } = overloads[0]?.file.rules ?? {};
   if (isLoose) return overloads.map((entity) => ({ entity, confidence: overloads.length > 1 ? "likely" : confidence }));
-  const args = { file, ids: call?.[2] ?? [SPREAD] };
+  const args = { file, ids: call?.[2] ?? [SPREAD], typeArgs: call?.[3] };
   // The overload that does take these arguments is inherited from outside the workspace.
   if (
     file.rules.overloads === "inherited" &&
@@ -71,7 +83,7 @@ function narrowed(
   )
     return [];
   const choice = areOverloads(overloads)
-    ? chooseOverload({ kind: "function", overloads, isExtension }, args)
+    ? chooseOverload({ kind: "function", overloads, isExtension, receiver, generics }, args)
     : undefined;
   const withOthers = (entity: Entity): Entity[] => [entity, ...(redeclarations?.(entity, file) ?? [])];
   return (choice?.chosen ?? entities).flatMap((declared) => {
@@ -153,12 +165,24 @@ function onlyCandidate(
     if (entity.kind === "import" || entity.isImplied) return false;
     const isReachable =
       op === "member"
-        ? isMember(entity) || isLoose === true
+        ? isMember(entity) || isLoose === true || entity.receiver !== undefined
         : entity.file.scope(entity.scope)?.kind === "module" || (mayBeMethod && isMember(entity));
-    return isReachable && (!call || (entity.kind === "function" ? takes(entity, call[2]) : !entity.file.rules.isTyped));
+    return (
+      isReachable &&
+      (!call ||
+        (entity.kind === "function"
+          ? takes(entity, call[2], { isExtension: op === "member" && passesReceiver(entity) })
+          : !entity.file.rules.isTyped))
+    );
   };
   const fitting = file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(fits));
   const bodies = isLoose || file.rules.redeclarations ? fitting.filter(({ isAbstract }) => !isAbstract) : fitting;
+  // Methods that all override one of them are one method, as far as a caller can tell.
+  const root =
+    file.rules.dispatchesWidely && bodies.length > 1 && COMPOUND_NAME.test(name)
+      ? bodies.find((base) => bodies.every((other) => other === base || overrides(other, base)))
+      : undefined;
+  if (root) return [root];
   const [first] = bodies;
   const isOne = bodies.every((entity) => entity.file === first?.file && entity.scope === first.scope);
   return isOne && (bodies.length === 1 || !first?.file.rules.overloads) ? fitting : [];

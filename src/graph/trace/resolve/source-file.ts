@@ -7,6 +7,7 @@ import {
   type DeclarationId,
   type Expr,
   type ExprId,
+  INDEX_MEMBER,
   isInvocation,
   isMention,
   NONE,
@@ -17,6 +18,7 @@ import {
 } from "../../../languages/shared/usage-form.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { Modules } from "../../modules/modules.ts";
+import type { Reaching } from "./flow.ts";
 import type { Entry } from "./memo.ts";
 import type { Loaded, Program } from "./program.ts";
 import type { Verdict } from "./referents.ts";
@@ -34,10 +36,12 @@ export class SourceFile {
   readonly values = new Map<ExprId | Entity, Entry<Value>>();
   readonly ancestries = new Map<Entity, Entry<Value[]>>();
   readonly verdicts = new Map<ExprId, Verdict>();
+  readonly flows = new Map<string, Reaching>();
   private readonly byName: Map<string, Entity[]>;
   private readonly byScopeAndName: Map<string, Entity[]>;
   private readonly renamings: Map<string | undefined, Entity[]>;
   private readonly mentions = new Map<string, ExprId[]>();
+  private readonly typeArguments = new Map<ExprId, number>();
   private readonly calls = new Map<ExprId, ExprId>();
 
   constructor(
@@ -55,6 +59,8 @@ export class SourceFile {
     this.byName = Map.groupBy(this.entities, ({ name }) => name);
     this.byScopeAndName = Map.groupBy(this.entities, ({ scope, name }) => `${scope} ${name}`);
     for (const [id, expr] of usage.exprs.entries()) {
+      const given = expr[0] === "instance" ? expr[2] : expr[0] === "new" ? expr[3] : undefined;
+      if (given?.length && this.rules.countsTypeArguments) this.typeArguments.set(expr[1] as ExprId, given.length);
       if (isInvocation(expr)) this.calls.set(expr[1], id);
       else if (isMention(expr) && expr[2] !== UNWRITTEN) this.mentions.getOrInsert(expr[1], []).push(id);
     }
@@ -101,6 +107,11 @@ export class SourceFile {
     return this.byScopeAndName.get(`${scope} ${name}`) ?? [];
   }
 
+  /** The variables of a name, and the records of what is put into them. */
+  variablesFor(name: string): Entity[] {
+    return [...this.named(name), ...this.named(name + INDEX_MEMBER)].filter(({ kind }) => kind === "variable");
+  }
+
   mentionsOf(name: string): readonly ExprId[] {
     return this.mentions.get(name) ?? [];
   }
@@ -115,6 +126,11 @@ export class SourceFile {
     // What `require` gives may be the default export itself.
     if (expr?.[0] === "module") return "default";
     return isMention(expr) ? expr[1] : undefined;
+  }
+
+  /** How many type arguments follow the name of a type. */
+  typeArgumentsOf(id: ExprId): number {
+    return this.typeArguments.get(id) ?? 0;
   }
 
   /** Everything that is called. */

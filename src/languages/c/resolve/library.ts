@@ -20,6 +20,11 @@ export const library: Library = {
     bool: "empty",
     string: "str substr to_string",
   }),
+  // A list of arguments is passed only as itself.
+  fitOf(actual, declared, written) {
+    if (declared?.kind !== "external" || declared.name !== "va_list") return undefined;
+    return written?.[0] === "name" && (!actual || (actual.kind === "external" && /^(?:va_list)?$/.test(actual.name)));
+  },
   // A plain pointer was read as what it points to.
   unwrap(value, from) {
     if (value.kind === "instance") return resultOfMember(from, value, "operator->") ?? value;

@@ -32,7 +32,7 @@ function namespaceOf({ file, scope }: Entity): string {
 const isFree = (entity: Entity): boolean =>
   !isMember(entity) || (entity.file.scope(entity.scope)?.extends !== undefined && !ownerOf(entity));
 const isSameFunction = (a: Entity, b: Entity): boolean =>
-  !a.file.rules.overloads || !b.file.rules.overloads || sameParameters(a, b);
+  !a.file.rules.overloads || !b.file.rules.overloads || (isVariadic(a) === isVariadic(b) && sameParameters(a, b));
 
 function candidatesFor({ name, space, from }: Lookup): Entity[] {
   const included = from.program.once(includedBy, from);

@@ -1,17 +1,60 @@
 import { folderOf } from "../../../base/paths.ts";
-import { ancestryOf } from "../../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
+import { FIT, fitOf, isNameless, lineOf } from "../../../graph/trace/resolve/fit.ts";
+import { elementOf } from "../../../graph/trace/resolve/library.ts";
 import { filesDefining } from "../../../graph/trace/resolve/members.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
 import { type Library, MAP, NUMBER_OR_STRING, names, results } from "../../shared/resolve/library.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
-import { external, identityOf, type Maybe, type Meaning, type Value } from "../../shared/resolve/values.ts";
+import {
+  type External,
+  external,
+  identityOf,
+  type Maybe,
+  type Meaning,
+  type Value,
+} from "../../shared/resolve/values.ts";
 import { CSharpResolver } from "./imports.ts";
+import { DOTNET_TYPES, KEYWORDS, VALUE_TYPES } from "./types.ts";
 
+const COLLECTION_MAKERS = results({
+  List: "ToList",
+  array: "ToArray",
+  HashSet: "ToHashSet",
+  IEnumerable: "Where AsEnumerable Skip Take Distinct",
+});
 const STRING_TO_STRING = names("Trim Replace Substring ToLower ToUpper Format Join Concat");
 
+function isValueType(type: Value): boolean | undefined {
+  if (type.kind === "instance") return type.type.isValueType === true;
+  if (type.kind === "generic") return type.parameter.isValueType;
+  if (type.kind !== "external") return undefined;
+  return (
+    VALUE_TYPES.has(type.name) ||
+    (/^(?:string|object|array|Nullable)$/.test(type.name) || DOTNET_TYPES.has(type.name) ? false : undefined)
+  );
+}
+
+function signatureOf({ name, args }: External): ReturnType<NonNullable<Library["signatureOf"]>> {
+  if (name === "Expression") return args[0]?.kind === "external" ? signatureOf(args[0]) : undefined;
+  if (name === "Func") return { parameters: args.slice(0, -1), result: args.at(-1) };
+  if (name === "Predicate") return { parameters: args, result: external("bool") };
+  return name === "Action" ? { parameters: args, result: external("void") } : undefined;
+}
+
 const library: Library = {
+  types: DOTNET_TYPES,
+  synonyms: KEYWORDS,
+  nullable: { name: "Nullable", wraps: isValueType },
+  pointers: names("Nullable"),
+  signatureOf,
+  // What `out var` is given.
+  scopeOf: ({ name, holder }) => {
+    if (holder?.kind !== "external") return undefined;
+    if (name === "TryParse") return external(KEYWORDS.get(holder.name) ?? holder.name);
+    return /^Try(?:GetValue|Remove|Dequeue|Pop|Peek)$/.test(name) ? holder.args.at(-1) : undefined;
+  },
   wrappers: names("Task ValueTask Nullable ThreadLocal"),
   keeping:
     names(`Clone ToList ToArray Where Reverse OrderBy OrderByDescending ThenBy ThenByDescending Slice Concat Skip Take
@@ -27,17 +70,26 @@ const library: Library = {
   keys: names("Keys"),
   values: names("Values"),
   scalars: results({
-    String: "ToString",
+    string: "ToString",
     Type: "GetType",
     int: "GetHashCode IndexOf CompareTo",
-    boolean: "Equals Contains ContainsKey StartsWith EndsWith",
+    bool: "Equals Contains ContainsKey StartsWith EndsWith",
   }),
-  resultOf({ holder, name }) {
+  resultOf({ holder, name }, { file, ids }, typeArgs) {
+    if (name === "nameof" && !holder) return { value: external("string") };
+    if (name === "AsSpan" && holder?.kind === "external" && holder.name === "array")
+      return { value: external("Span", ...holder.args) };
+    if (name === "FromResult") return { value: external("Task", typeArgs[0] ?? valueAt(file, ids[0])) };
+    if (/^(?:Cast|OfType)$/.test(name) && holder) return { value: external("IEnumerable", typeArgs[0]) };
+    const made = holder && COLLECTION_MAKERS.get(name);
+    if (made && holder.kind === "external" && !MAP.test(holder.name))
+      return { value: external(made, elementOf(file, holder)) };
     const owner = holder?.kind === "class" ? holder.of : holder;
     const isString = owner?.kind === "external" && /^string$/i.test(owner.name);
-    return isString && STRING_TO_STRING.has(name) ? { value: external("String") } : undefined;
+    return isString && STRING_TO_STRING.has(name) ? { value: external("string") } : undefined;
   },
   fieldOf({ name: type, args: [first, second] }, name) {
+    if (name === "Length" && /^(?:string|array|(?:ReadOnly)?Span|StringBuilder)$/.test(type)) return external("int");
     if (NUMBER_OR_STRING.test(type) && /^(?:NaN|M(?:in|ax)Value|\w+Infinity)$/.test(name))
       return external(type.toLowerCase());
     if (/^(?:tuple|KeyValuePair)$/.test(type)) return name === "Key" ? first : name === "Value" ? second : undefined;
@@ -50,20 +102,23 @@ const library: Library = {
 /** Static methods whose first parameter is `this`. */
 function extensionMethods(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
   if (space !== "call") return undefined;
-  const line = receiver.kind === "instance" ? [receiver, ...ancestryOf(receiver.type)] : [receiver];
+  const line = [receiver, ...lineOf(receiver, library)];
   const near = receiver.kind === "instance" ? [receiver.type.file, from] : [from];
   const all = filesDefining(name, near, ({ signature }) => /\(\s*(?:\[.*?\]\s*)?this\b/.test(signature)).flatMap(
     (file) => file.named(name).filter((entity) => entity.receiver !== undefined),
   );
   const extended = (entity: Entity): Maybe => valueAt(entity.file, entity.receiver);
   const sure = all.filter((entity) => line.some((type) => identityOf(type) === identityOf(extended(entity) ?? type)));
-  const isOpen = line.some(({ kind }) => kind === "external");
   const possible = all.filter(
-    (entity) => extended(entity)?.kind === "generic" || (isOpen && extended(entity)?.kind === "external"),
+    (entity) => sure.includes(entity) || fitOf(receiver, extended(entity), library) > FIT.none,
   );
-  const entities = sure.length > 0 ? sure : possible;
-  return entities.length > 0
-    ? { entities, receiver, isGuess: sure.length === 0 || isOpen, isExtension: true }
+  const isSure =
+    !isNameless(receiver) &&
+    (sure.length > 0 || possible.some((entity) => fitOf(receiver, extended(entity), library) >= FIT.anything));
+  // A library's type may have a method of that name itself.
+  const isOpen = line.some(({ kind }) => kind === "external");
+  return possible.length > 0
+    ? { entities: possible, receiver, isGuess: !isSure || isOpen, isExtension: true }
     : undefined;
 }
 
@@ -79,6 +134,8 @@ export const csharp: Partial<Rules> = {
   partKey: (path, { signature }) => (/\bpartial\b/.test(signature) ? folderOf(path) : undefined),
   isTyped: true,
   hasGlobalImports: true,
+  infersExactly: true,
+  countsTypeArguments: true,
   overloads: "inherited",
   impliesReceiver: true,
   separator: ".",

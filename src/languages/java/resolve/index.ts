@@ -1,12 +1,14 @@
 import { valueOfMeaning } from "../../../graph/trace/resolve/evaluate.ts";
 import { inheritedMembers } from "../../../graph/trace/resolve/members.ts";
 import { type Lookup, valueless } from "../../../graph/trace/resolve/names.ts";
+import { JVM_TYPES } from "../../shared/resolve/jvm-types.ts";
 import { type Library, NUMBER_OR_STRING, names, results } from "../../shared/resolve/library.ts";
 import { JVM } from "../../shared/resolve/namespaced.ts";
 import { isValue, type Rules } from "../../shared/resolve/rules.ts";
 import { external, type Meaning, type Value } from "../../shared/resolve/values.ts";
 
 const library: Library = {
+  types: JVM_TYPES,
   wrappers: names("Optional Future ThreadLocal AtomicReference"),
   keeping: names(
     "clone toList toArray iterator stream filter reversed sorted subList skip limit distinct collect takeWhile dropWhile or",

@@ -5,6 +5,7 @@ import { JVM, offersWithExtensions } from "../../shared/resolve/namespaced.ts";
 import { fitsWithCallables, type Rules } from "../../shared/resolve/rules.ts";
 import type { Meaning, Value } from "../../shared/resolve/values.ts";
 import { library } from "./library.ts";
+import { partsOf, redeclarations } from "./platforms.ts";
 
 /** Java's `getName()` is read as `name`. */
 function javaGetter(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
@@ -31,6 +32,8 @@ export const kotlin: Partial<Rules> = {
   indexMethod: "get",
   takesFunction: ({ isAbstract }) => isAbstract === true,
   extension: (receiver, lookup) => extensionsOf(receiver, lookup) ?? javaGetter(receiver, lookup),
+  partsOf,
+  redeclarations,
   offers: offersWithExtensions,
   // `expect` and `actual`, in one package of several source sets.
   partKey: (path) => path.replace(/\/src\/\w+\//, "/"),

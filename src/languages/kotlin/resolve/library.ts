@@ -1,7 +1,8 @@
+import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
 import { returnOf } from "../../../graph/trace/resolve/calls.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import { elementOf } from "../../../graph/trace/resolve/library.ts";
-import type { Arguments } from "../../../graph/trace/resolve/overloads.ts";
+import { JVM_TYPES } from "../../shared/resolve/jvm-types.ts";
 import { type Library, MAP, names, results } from "../../shared/resolve/library.ts";
 import { type External, external, type Maybe, unionOf } from "../../shared/resolve/values.ts";
 
@@ -26,6 +27,8 @@ function subjectOf({ holder, name }: External, { file, ids }: Arguments): Maybe 
 }
 
 export const library: Library = {
+  types: JVM_TYPES,
+  getterOf: (property) => `get${property.replace(/^./, (initial) => initial.toUpperCase())}`,
   universal: names("let also apply run takeIf takeUnless use copy toString hashCode equals javaClass"),
   wrappers: names("Lazy Result Deferred Optional ThreadLocal AtomicReference"),
   keeping:
@@ -46,11 +49,22 @@ export const library: Library = {
   scalars: results({
     String: "toString joinToString buildString readText",
     Int: "toInt indexOf lastIndexOf count hashCode compareTo indexOfFirst",
+    Map: "associate associateBy associateWith groupBy mapKeys mapValues",
+    Path: "toPath",
+    File: "toFile",
     Long: "toLong",
     Double: "toDouble",
     Float: "toFloat",
     Boolean: "equals isEmpty isNotEmpty isBlank isNotBlank isNullOrEmpty contains startsWith endsWith any all none",
   }),
+  elementOf(items) {
+    if (items.kind !== "external") return undefined;
+    return /^(?:String|CharSequence)$/.test(items.name)
+      ? external("Char")
+      : items.name === "IntRange"
+        ? items.args[0]
+        : undefined;
+  },
   scopeOf(called, args) {
     const { name, holder } = called;
     if (TAKES_IT.has(name)) return external("Func", subjectOf(called, args));
@@ -70,7 +84,12 @@ export const library: Library = {
     const converted = /^(?:to|as)(?:Mutable)?(List|Set|Sequence|Iterable)$/.exec(name)?.[1];
     if (converted && holder) return { value: external(converted, elementOf(args.file, holder)) };
     if (name === "toMap" && holder?.kind === "external" && !MAP.test(holder.name)) return { value: external("Map") };
+    if (name === "toTypedArray" && holder) return { value: external("Array", elementOf(args.file, holder)) };
+    if (name === "typeOf") return { value: external("KType") };
     if (name === "filterIsInstance") return { value: external("List", typeArgs[0]) };
+    // A constructor that was imported has its package for a holder.
+    if (holder?.kind === "external" && /^[A-Z]/.test(name) && /^[a-z]/.test(holder.name))
+      return { value: external(name, ...typeArgs) };
     if (holder)
       return holder.kind === "external" && holder.name === "String" && STRING_TO_STRING.has(name)
         ? { value: holder }
@@ -78,11 +97,13 @@ export const library: Library = {
     const [, made, lower] = CONTAINER_MAKER.exec(name) ?? [];
     const container = made ?? lower?.replace(/^./, (initial) => initial.toUpperCase());
     if (!container) return /^[A-Z]/.test(name) ? { value: external(name, ...typeArgs) } : undefined;
-    const element = unionOf(args.ids.slice(0, 4).map((id) => valueAt(args.file, id)));
+    const listed = args.ids.slice(0, 4).map((id) => valueAt(args.file, id));
+    const element = name.startsWith("build") ? undefined : unionOf(listed);
     const held = container === "Map" && element?.kind === "external" ? element.args : [element];
     return { value: external(container, ...(typeArgs.length > 0 ? typeArgs : held)) };
   },
   fieldOf({ name: type, args: [first, second] }, name) {
+    if (name === "javaClass") return external("Class");
     if (name === "size" || name === "length") return external("Int");
     if (MAP.test(type) && /^(?:keys|values|entries)$/.test(name))
       return external("List", name === "keys" ? first : name === "values" ? second : external("tuple", first, second));

@@ -1,6 +1,8 @@
+import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import { names } from "../../shared/resolve/library.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import { isValue, type Rules } from "../../shared/resolve/rules.ts";
+import { external, guessIf } from "../../shared/resolve/values.ts";
 import { PhpResolver } from "./imports.ts";
 
 export const php: Partial<Rules> = {
@@ -28,6 +30,14 @@ export const php: Partial<Rules> = {
     return entities.length > 0 ? [{ entities, isGuess: entities.length > 1 }] : undefined;
   },
   library: {
+    // A container, a factory or a maker of mocks that is given a class most likely gives one of that class.
+    resultOf({ holder, name }, { file, ids }) {
+      if (holder?.kind === "external" && holder.name === "MockBuilder")
+        return { value: name.startsWith("getMock") ? guessIf(true, holder.args[0]) : holder };
+      const given = holder && valueAt(file, ids[0]);
+      if (given?.kind !== "class") return undefined;
+      return { value: name === "getMockBuilder" ? external("MockBuilder", given.of) : guessIf(true, given.of) };
+    },
     collecting: names("array_values array_reverse array_filter array_merge array_slice array_unique iterator_to_array"),
   },
 };

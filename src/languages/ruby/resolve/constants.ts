@@ -5,7 +5,7 @@ import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import { declarationsOf, fullNameOf } from "../../shared/resolve/project-wide.ts";
-import type { Meaning } from "../../shared/resolve/values.ts";
+import type { Meaning, Value } from "../../shared/resolve/values.ts";
 
 /** A module that serves as a namespace is opened in every file. */
 const MAX_PARTS = 8;
@@ -67,4 +67,14 @@ export function inUnopened(source: string, { name, from }: Lookup): Meaning[] {
       value: /^[A-Z]/.test(name) ? { kind: "package", from, source: full } : { kind: "external", name, args: [] },
     },
   ];
+}
+
+/** A method that the project adds to a class of the language, such as `String`. */
+export function inReopened(receiver: Value, lookup: Lookup): Meaning | undefined {
+  if (receiver.kind !== "external" || receiver.holder || lookup.space !== "call") return undefined;
+  const full = `${receiver.name}.${lookup.name}`;
+  const entities = declarationsOf(lookup.from, lookup.name, ({ name }) => name === full).filter(
+    ({ isStatic }) => !isStatic,
+  );
+  return entities.length > 0 ? { entities, receiver } : undefined;
 }

@@ -6,7 +6,7 @@ import { upwardFrom } from "../../shared/resolve/by-path.ts";
 import { names } from "../../shared/resolve/library.ts";
 import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
-import { atTopLevel, inOpenModules, inUnopened, membersNamed, partsOf } from "./constants.ts";
+import { atTopLevel, inOpenModules, inReopened, inUnopened, membersNamed, partsOf } from "./constants.ts";
 
 const AUTOLOAD_ROOT = /(?:^|\/)app\/\w+\/(?:concerns\/)?$/;
 
@@ -52,6 +52,7 @@ export const ruby: Partial<Rules> = {
   partsOf,
   membersNamed,
   nested: (lookup, scope) => (/^[A-Z]/.test(lookup.name) ? inOpenModules(lookup, scope) : []),
+  extension: inReopened,
   unbound: atTopLevel,
   qualified: (source, lookup) => (/^[A-Z]/.test(source) ? inUnopened(source, lookup) : undefined),
   partKey: (_path, { kind }) => (kind === "class" || kind === "module" ? "" : undefined),

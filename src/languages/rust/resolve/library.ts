@@ -1,5 +1,5 @@
+import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
-import type { Arguments } from "../../../graph/trace/resolve/overloads.ts";
 import { type Library, MAP, names } from "../../shared/resolve/library.ts";
 import { type External, external, type Maybe, type Value } from "../../shared/resolve/values.ts";
 

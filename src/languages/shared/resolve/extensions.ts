@@ -1,11 +1,12 @@
 // Extensions that are declared apart from the type which they extend, and are called like its members.
-import { ancestryOf, argumentsOf, boundOf } from "../../../graph/trace/resolve/ancestry.ts";
+import { boundOf } from "../../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
+import { isNameless, lineOf } from "../../../graph/trace/resolve/fit.ts";
 import { filesDefining } from "../../../graph/trace/resolve/members.ts";
 import { type Lookup, meaningsOf } from "../../../graph/trace/resolve/names.ts";
 import { type Entity, isMember, type SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import { FILE_SCOPE, NONE } from "../usage-form.ts";
-import { identityOf, isNull, type Maybe, type Meaning, substitute, unify, type Value } from "./values.ts";
+import { identityOf, isNull, type Maybe, type Meaning, unify, type Value } from "./values.ts";
 
 /** Library types that so many others extend that their names say nothing of which do. */
 const ROOT_TYPE = /^(?:Any|Object|dynamic)$/;
@@ -57,19 +58,14 @@ export function extensionsOf(receiver: Value, lookup: Lookup): Meaning | undefin
           file === from || (!entity.isPrivate && (open.has(file.path) || siblings.has(file.path) || isMember(entity))),
       ),
   );
-  const all = [...new Set([...declared, ...importedBy(from, lookup)])].filter(
+  const imported = importedBy(from, lookup);
+  const all = [...new Set([...declared, ...imported])].filter(
     (entity) => entity.receiver !== undefined && entity.file.rules.fits(entity, space, true),
   );
   if (all.length === 0) return undefined;
-  const own = receiver.kind === "generic" ? boundOf(receiver.parameter) : [receiver];
-  const line = own.flatMap((type) => [
-    type,
-    ...(type.kind === "instance"
-      ? ancestryOf(type.type).flatMap((base) => substitute(base, argumentsOf(type)) ?? [])
-      : []),
-  ]);
+  const line = lineOf(receiver, from.rules.library);
   // A library's function or property may give any type, and what is imported by name is then the likeliest.
-  const isUnknown = receiver.kind === "external" && (receiver.name === "" || receiver.holder !== undefined);
+  const isUnknown = isNameless(receiver);
   const fitting = all
     .map((entity) => ({ entity, extended: valueAt(entity.file, entity.receiver) }))
     .map((each) => ({ ...each, distance: isUnknown ? 0 : distanceTo(each.extended, line) }))
@@ -81,6 +77,7 @@ export function extensionsOf(receiver: Value, lookup: Lookup): Meaning | undefin
   if (nearest.entity.kind !== "function")
     unify(nearest.extended, line[nearest.distance as number] ?? receiver, generics);
   const entities = fitting.map(({ entity }) => entity);
-  const isGuess = isUnknown || (isMember(nearest.entity) && nearest.entity.file !== from);
+  const isGuess =
+    isUnknown || (isMember(nearest.entity) && nearest.entity.file !== from && !imported.includes(nearest.entity));
   return { entities: nearest.entity.kind === "function" ? entities : [nearest.entity], receiver, generics, isGuess };
 }

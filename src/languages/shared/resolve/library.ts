@@ -1,7 +1,9 @@
 // The little that is assumed about a standard library: how its containers, wrappers and iterators hand on their contents.
 
-import type { Arguments } from "../../../graph/trace/resolve/overloads.ts";
+import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
 import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { Expr } from "../usage-form.ts";
+import type { LibraryTypes } from "./library-types.ts";
 import type { External, Maybe, Value } from "./values.ts";
 
 export type Names = ReadonlySet<string>;
@@ -44,12 +46,23 @@ export interface Library {
   universal?: Names;
   /** Methods whose names tell their result's type, which picks overloads. */
   scalars?: ReadonlyMap<string, string>;
+  types?: LibraryTypes;
+  /** The method of `types` that a property stands for. */
+  getterOf?(property: string): string;
+  /** The type that holds a value or null, and whether a type needs it for that; undefined if that is not known. */
+  nullable?: { name: string; wraps(type: Value): boolean | undefined };
+  /** The usual name of a type that has two. */
+  synonyms?: ReadonlyMap<string, string>;
+  /** Whether an argument surely suits a parameter, or surely does not, where the general rules cannot tell. */
+  fitOf?(actual: Maybe, declared: Maybe, written: Expr | undefined): boolean | undefined;
   /** Each of these is asked before the tables. */
   resultOf?(called: External, args: Arguments, typeArgs: Maybe[]): { value: Maybe } | undefined;
   fieldOf?(holder: External, name: string): Maybe;
   callbackOf?(holder: External, method: string): Maybe;
   /** The type of the callback of a function that is no collection's. Its `holder` is what `this` is inside. */
   scopeOf?(called: External, args: Arguments): Maybe;
+  /** What one of its function types takes and gives. */
+  signatureOf?(type: External): { parameters: Maybe[]; result: Maybe } | undefined;
   elementOf?(items: Value): Maybe;
   unwrap?(value: Value, from: SourceFile): Maybe;
 }

@@ -92,9 +92,16 @@ interface TypeRules {
   redeclarations?(declared: Entity, from: SourceFile): Entity[];
   /** A value may be passed for any number, or for a class that has a constructor for it. */
   convertsImplicitly?: boolean;
+  /** A type parameter stands for just its argument's type, and what a lambda returns helps to pick an overload. */
+  infersExactly?: boolean;
+  /** Types of one name are told apart by how many type parameters they have. */
+  countsTypeArguments?: boolean;
   /** An argument must have its parameter's label. */
   needsLabels?: boolean;
-  /** Code seldom names the class that it works on, so a call of a base method is a likely call of each override. */
+  /**
+   * Code seldom names the class that it works on, so the objects that can reach a receiver are followed. A call of a base
+   * method is then a likely call of each override, unless no object that has it can get there.
+   */
   dispatchesWidely?: boolean;
   /** A class and its instances have different methods. */
   separatesStatics?: boolean;

@@ -1,0 +1,92 @@
+// Where a function is called and a field is assigned, going by declared and local types alone. `flow.ts` starts from these.
+
+import { areAkin } from "../../../languages/shared/resolve/all.ts";
+import { type ExprId, isInvocation } from "../../../languages/shared/usage-form.ts";
+import { inherits } from "./ancestry.ts";
+import { valueAt } from "./evaluate.ts";
+import { constructorsOf } from "./members.ts";
+import { meaningsOf } from "./names.ts";
+import { mayRun, membersNamed, overrides, ownerOf } from "./overriding.ts";
+import type { Entity, SourceFile } from "./source-file.ts";
+
+/** A name that more files hold is not followed, since all of them would have to be analysed. */
+const MAX_FILES = 120;
+
+/** A mention that is called. */
+export interface CallSite {
+  file: SourceFile;
+  callee: ExprId;
+}
+
+function filesWith(word: string, { program, project, modules, language }: SourceFile): SourceFile[] | undefined {
+  const paths = program
+    .pathsMentioning(project, word.replace(/^\W+|\W+$/g, ""))
+    .filter((path) => areAkin(modules.index.fileAt(path)?.language, language));
+  return paths.length > MAX_FILES ? undefined : program.filesAt(project, paths);
+}
+
+const callsNamed = (name: string, files: Iterable<SourceFile>): CallSite[] =>
+  [...files].flatMap((file) =>
+    file.mentionsOf(name).flatMap((callee) => (isInvocation(file.expr(file.callOf(callee))) ? [{ file, callee }] : [])),
+  );
+
+/** Undefined if there are too many places to look. */
+export function callSitesOf(callee: Entity): CallSite[] | undefined {
+  return callee.file.program.once(findCallSites, callee);
+}
+
+function findCallSites(sought: Entity): CallSite[] | undefined {
+  if (sought.isConstructor) return findConstructions(sought);
+  const files = sought.isPrivate ? [sought.file] : filesWith(sought.name, sought.file);
+  if (!files) return undefined;
+  const isOnlyOne = membersNamed(sought).every((other) => other === sought);
+  return callsNamed(sought.name, files).filter(({ file, callee }) => {
+    const meanings = meaningsOf(file, callee);
+    if (meanings.length === 0) return isOnlyOne;
+    return meanings.some(({ entities }) =>
+      entities.some((named) => named === sought || (overrides(sought, named) && mayRun(file, callee, sought))),
+    );
+  });
+}
+
+/** By the name of its class, or of a class that inherits it, or from the constructor of a subclass. */
+function findConstructions(sought: Entity): CallSite[] | undefined {
+  const owner = ownerOf(sought);
+  const types = new Set(owner ? [owner] : []);
+  const files = new Set<SourceFile>();
+  const runs = (type: Entity): boolean => constructorsOf({ kind: "instance", type, args: [] }).includes(sought);
+  for (const type of types) {
+    const naming = type.name === "" ? [] : filesWith(type.name, type.file);
+    if (!naming || files.size > MAX_FILES) return undefined;
+    for (const file of naming.filter((each) => !files.has(each))) {
+      files.add(file);
+      for (const heir of file.entities) if (heir.kind === "type" && runs(heir)) types.add(heir);
+    }
+  }
+  const names = new Set([...[...types].map(({ name }) => name), "super", "this"]);
+  return [...names]
+    .flatMap((name) => callsNamed(name, files))
+    .filter(({ file, callee }) => {
+      if (meaningsOf(file, callee).some(({ entities }) => entities.includes(sought))) return true;
+      const made = valueAt(file, callee);
+      return made?.kind === "class" && constructorsOf(made.of).includes(sought);
+    });
+}
+
+/** The declarations that record what a field is given, in its class and in those above and below that. */
+export function assignmentsOf(field: Entity): Entity[] | undefined {
+  return field.file.program.once(findAssignments, field);
+}
+
+function findAssignments(field: Entity): Entity[] | undefined {
+  const owner = ownerOf(field);
+  const naming = field.isPrivate || !owner ? [] : filesWith(field.name, field.file);
+  const isRelated = (other: Entity | undefined): boolean =>
+    other !== undefined && owner !== undefined && (other === owner || inherits(other, owner) || inherits(owner, other));
+  return (
+    naming &&
+    [...new Set([field.file, ...naming])]
+      .flatMap((file) => file.variablesFor(field.name))
+      .filter((other) => (other.file === field.file && other.scope === field.scope) || isRelated(ownerOf(other)))
+  );
+}

@@ -1,0 +1,92 @@
+// The types of .NET by which overloads most often differ.
+import { names } from "../../shared/resolve/library.ts";
+import { LibraryTypes } from "../../shared/resolve/library-types.ts";
+
+/** The keyword for each type that has one. */
+export const KEYWORDS: ReadonlyMap<string, string> = new Map(
+  `String:string Boolean:bool Char:char Byte:byte SByte:sbyte Int16:short UInt16:ushort Int32:int UInt32:uint Int64:long
+  UInt64:ulong Single:float Double:double Decimal:decimal Object:object`
+    .split(/\s+/)
+    .map((pair) => pair.split(":") as [string, string]),
+);
+
+const STRUCTS =
+  "ReadOnlySpan Span DateTime DateTimeOffset DateOnly TimeOnly TimeSpan Guid CancellationToken KeyValuePair BigInteger";
+
+export const VALUE_TYPES = names(
+  `bool char byte sbyte short ushort int uint long ulong float double decimal nint nuint tuple ${STRUCTS}`,
+);
+
+const HIERARCHY = {
+  IEnumerable: "ICollection IReadOnlyCollection IOrderedEnumerable IQueryable IGrouping ILookup",
+  ICollection: "IList ISet IDictionary LinkedList",
+  IReadOnlyCollection: "IReadOnlyList IReadOnlySet IReadOnlyDictionary Queue Stack LinkedList",
+  IList: "List Collection ReadOnlyCollection ImmutableArray ImmutableList",
+  IReadOnlyList: "List Collection ReadOnlyCollection ImmutableArray ImmutableList",
+  ISet: "HashSet SortedSet",
+  IReadOnlySet: "HashSet SortedSet",
+  IDictionary: "Dictionary SortedDictionary ConcurrentDictionary",
+  IReadOnlyDictionary: "Dictionary SortedDictionary ConcurrentDictionary",
+  ValueType: STRUCTS,
+  // These convert implicitly.
+  ReadOnlySpan: "Span",
+  DateTimeOffset: "DateTime",
+  MemberInfo: "Type PropertyInfo FieldInfo MethodBase EventInfo",
+  Type: "TypeInfo",
+  MethodBase: "MethodInfo ConstructorInfo",
+  Enum: "",
+  Assembly: "",
+  IFormatProvider: "CultureInfo NumberFormatInfo DateTimeFormatInfo",
+  IDisposable: "Stream TextReader TextWriter",
+  Stream: "MemoryStream FileStream BufferedStream",
+  TextReader: "StringReader StreamReader",
+  TextWriter: "StringWriter StreamWriter",
+  Exception: `ArgumentException InvalidOperationException NotSupportedException NotImplementedException IOException
+    FormatException AggregateException OperationCanceledException TimeoutException`,
+  ArgumentException: "ArgumentNullException ArgumentOutOfRangeException",
+  StringBuilder: "",
+  Regex: "",
+  Uri: "",
+  Encoding: "",
+  Task: "",
+  ValueTask: "",
+};
+
+const parts = (type: string, list: string): string => list.replace(/\w+/g, `$&:${type}`);
+const ADDING = "Add AddYears AddMonths AddDays AddHours AddMinutes AddSeconds AddMilliseconds AddTicks Parse";
+const DATE_PARTS = `${parts("int", "Year Month Day Hour Minute Second Millisecond DayOfYear")} Ticks:long`;
+
+const MEMBERS = {
+  string: `${parts("string", "Empty TrimStart TrimEnd PadLeft PadRight ToLowerInvariant ToUpperInvariant Remove Insert")}
+    Split:array<string> ToCharArray:array<char> IsNullOrEmpty:bool IsNullOrWhiteSpace:bool AsSpan:ReadOnlySpan<char>`,
+  DateTime: `${parts("DateTime", `Now UtcNow Today Date MinValue MaxValue ToUniversalTime ToLocalTime ${ADDING}`)}
+    ${DATE_PARTS} TimeOfDay:TimeSpan`,
+  DateTimeOffset: `${parts("DateTimeOffset", `Now UtcNow MinValue MaxValue ToUniversalTime ToOffset ${ADDING}`)}
+    ${DATE_PARTS} ${parts("DateTime", "Date DateTime UtcDateTime LocalDateTime")} Offset:TimeSpan`,
+  DateOnly: `${parts("DateOnly", `FromDateTime ${ADDING}`)} ${DATE_PARTS} ToDateTime:DateTime`,
+  TimeOnly: `${parts("TimeOnly", `FromDateTime ${ADDING}`)} ${DATE_PARTS}`,
+  TimeSpan: `${parts("TimeSpan", "Zero MinValue MaxValue FromDays FromHours FromMinutes FromSeconds FromMilliseconds FromTicks Add")}
+    ${parts("int", "Days Hours Minutes Seconds Milliseconds")} Ticks:long
+    ${parts("double", "TotalDays TotalHours TotalMinutes TotalSeconds TotalMilliseconds")}`,
+  Guid: parts("Guid", "NewGuid Empty Parse"),
+  CancellationToken: "None:CancellationToken",
+  CancellationTokenSource: "Token:CancellationToken",
+  CultureInfo: `${parts("CultureInfo", "InvariantCulture CurrentCulture CurrentUICulture GetCultureInfo Parent")} Name:string`,
+  Convert: "ToInt32:int ToInt64:long ToDouble:double ToDecimal:decimal ToBoolean:bool",
+  MemberInfo: "Name:string DeclaringType:Type",
+  Type: `FullName:string BaseType:Type MakeGenericType:Type GetGenericTypeDefinition:Type GetTypeInfo:TypeInfo
+    Assembly:Assembly GetProperty:PropertyInfo GetField:FieldInfo GetMethod:MethodInfo GetInterfaces:array<Type>
+    GetProperties:array<PropertyInfo> GetFields:array<FieldInfo> GetMethods:array<MethodInfo> GetGenericArguments:array<Type>`,
+  PropertyInfo: "PropertyType:Type",
+  FieldInfo: "FieldType:Type",
+  MethodInfo: "ReturnType:Type",
+  MemberExpression: "Member:MemberInfo",
+  Exception: "Message:string InnerException:Exception",
+  Environment: "NewLine:string",
+  Console: "Out:TextWriter Error:TextWriter In:TextReader",
+  File: "ReadAllText:string ReadAllBytes:array<byte> OpenRead:FileStream Create:FileStream OpenText:StreamReader",
+  Path: parts("string", "Combine GetFileName GetDirectoryName GetFullPath GetExtension"),
+  Encoding: "UTF8:Encoding ASCII:Encoding GetBytes:array<byte> GetString:string",
+};
+
+export const DOTNET_TYPES = new LibraryTypes(HIERARCHY, MEMBERS);
