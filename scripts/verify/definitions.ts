@@ -44,8 +44,11 @@ const CTAGS_ERRORS: Record<string, (name: string, line: string, above: string[])
   Haskell: (name) => name === "pattern",
   // `let ()`, extensions such as `let%test`, the keyword `nonrec`, and constraints on a module's types
   OCaml: (name, line) => /^(?:\(\)|%|nonrec)$/.test(name) || /\b(?:with|and) type\b/.test(line),
-  // A forward declaration
-  ObjectiveC: (_, line) => /^@(?:protocol|class) [\w, ]+;/.test(line),
+  // A forward declaration, the last member of an `NS_ENUM` or parameter of a block taken for the type's name, and a macro
+  ObjectiveC: (name, line) =>
+    /^@(?:protocol|class) [\w, ]+;|^};$/.test(line) ||
+    (/^typedef .*\(\^/.test(line) && !line.includes(`^${name})`)) ||
+    /^NS_[A-Z_]+$/.test(name),
   // `using A = B.C;`
   "C#": (_, line) => /^(?:global )?using \w+ =/.test(line),
 };
@@ -150,8 +153,11 @@ async function compareRepository(repository: string): Promise<Map<string, Tally>
     .split("\0")
     .filter((entry) => entry.startsWith("100"))
     .map((entry) => entry.slice(entry.indexOf("\t") + 1))
-    .filter((path) => ![undefined, "markdown"].includes(languageOf(path)?.id))
-    .filter((path) => !options.language || options.language.split(",").includes(languageOf(path)?.id ?? ""));
+    .filter((path) => {
+      // Only its content tells Objective-C from MATLAB.
+      const id = languageOf(path, path.endsWith(".m") ? readFileSync(join(repository, path), "utf8") : undefined)?.id;
+      return id && id !== "markdown" && (!options.language || options.language.split(",").includes(id));
+    });
   const tags = tagsByFile(repository, paths);
   const tallies = new Map<string, Tally>();
   for (const path of paths) await compareFile(join(repository, path), tags.get(path) ?? [], tallies);

@@ -7,12 +7,14 @@ import query from "./definitions.scm" with { type: "text" };
 
 export const OBJECTIVE_C = /^[ \t]*@(?:interface|implementation|protocol|import)\b/m;
 
-/** `typedef NS_ENUM(NSInteger, Kind)` is `enum Kind`. */
+/** `typedef NS_ENUM(NSInteger, Kind)` is `enum Kind`, and the type of a block is read as that of a function. */
 const prepare = (text: string): string =>
-  flattenConditionals(text).replace(
-    /typedef\s+NS_(?:\w+_)?(?:ENUM|OPTIONS)\s*\([^,()]*,(\s*\w+\s*)\)/g,
-    (whole, name) => `enum${blank(whole.slice(4, -name.length - 1))}${name} `,
-  );
+  flattenConditionals(text)
+    .replace(/^(typedef\b[^(;\n]*\(\s*)\^/gm, "$1*")
+    .replace(
+      /typedef\s+NS_(?:\w+_)?(?:ENUM|OPTIONS)\s*\([^,()]*,(\s*\w+\s*)\)/g,
+      (whole, name) => `enum${blank(whole.slice(4, -name.length - 1))}${name} `,
+    );
 
 export const objc: Language = {
   id: "objc",
@@ -29,7 +31,7 @@ export const objc: Language = {
     prepare,
     // The macros with which Apple's headers annotate declarations.
     unsupported:
-      /\b(?:NS_(?!ENUM|OPTIONS)|API_|UI_APPEARANCE|DEPRECATED_|FOUNDATION_EX)[A-Z_]*(?:\((?:[^()]|\([^()]*\))*\))?/g,
+      /\b(?:NS_(?!ENUM|OPTIONS)|(?:[A-Z]+_)?API_(?=[A-Z])|UI_APPEARANCE|DEPRECATED_|FOUNDATION_EX)[A-Z_]*(?:\((?:[^()]|\([^()]*\))*\))?/g,
   },
   main: { line: MAIN_FUNCTION, paths: /\.mm?$/ },
 };
