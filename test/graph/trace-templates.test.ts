@@ -105,6 +105,45 @@ export const other = { close() {} };
     { guesses: false },
   ));
 
+test("an Angular template inside its component", () =>
+  check(
+    `
+=== tab.ts
+export class Tab { §close() {} }
+=== bar.component.ts
+import { Tab } from "./tab";
+@Component({
+  template: \`
+    <h1>close()</h1>
+    <a (click)="close()" [title]="{ close: 1 }"></a>
+    <a (click)="first()?.«close»()"></a>
+    <a *ngFor="let tab of tabs" (click)="log(tab.«close»())"></a>
+    {{ tabs[0].«close»() }}
+  \`,
+})
+export class Bar {
+  tabs: Tab[] = [];
+  first(): Tab { return this.tabs[0]; }
+  close() {}
+}
+`,
+    { guesses: false },
+  ));
+
+test("an Angular element is a call of the component that selects it", () =>
+  check(`
+=== tab.component.ts
+@Component({ selector: "app-tab, x-tab", template: "" })
+export class §TabComponent {}
+=== bar.component.ts
+@Component({ selector: "app-bar", template: "<«app-tab» />" })
+class Bar {}
+=== page.component.html
+<app-bar></app-bar>
+<«x-tab» [open]="true"></x-tab>
+<!-- <app-tab> -->
+`));
+
 test("Razor", () =>
   check(`
 === Stock.cs

@@ -3,10 +3,11 @@ import { unquote } from "../shared/names.ts";
 import type { Syntax } from "../shared/syntax-tree.ts";
 import { type Builder, type Readers, unwritten, type Word } from "../shared/usage-builder.ts";
 import { type ExprId, FILE_SCOPE, NONE, type ScopeId } from "../shared/usage-form.ts";
+import { readComponent } from "./usage-angular.ts";
 
 const DEFAULT_EXPORT = "default";
 
-function exportsOf(b: Builder): ScopeId {
+export function exportsOf(b: Builder): ScopeId {
   if (b.usage.exports === FILE_SCOPE) b.usage.exports = b.usage.scopes.push({ parent: NONE, kind: "module" }) - 1;
   return b.usage.exports;
 }
@@ -54,6 +55,7 @@ function readExport(node: Syntax, b: Builder): void {
   }
   b.visitAll(node.fields("decorator"));
   const [declaration, value, source] = [node.field("declaration"), node.field("value"), node.field("source")];
+  readComponent(node, declaration?.field("name"), () => exportsOf(b), b);
   const module = moduleOf(source, b);
   const namespace = node.child("namespace_export")?.first;
   if (declaration) readExportedDeclaration(node, declaration, b);

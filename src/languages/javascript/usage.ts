@@ -11,10 +11,20 @@ import {
   unwritten,
 } from "../shared/usage-builder.ts";
 import { type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
+import { TAG } from "./angular-markup.ts";
 import { GLOBAL_OBJECT } from "./grammars.ts";
+import { readComponent } from "./usage-angular.ts";
 import { bindPattern, readFunction, readFunctionValue, readGenerics, readMemberValue } from "./usage-functions.ts";
 import { idiomOf } from "./usage-idioms.ts";
-import { isExportsObject, moduleOf, moduleReaders, offerAssigned, ownExports, wordOf } from "./usage-modules.ts";
+import {
+  exportsOf,
+  isExportsObject,
+  moduleOf,
+  moduleReaders,
+  offerAssigned,
+  ownExports,
+  wordOf,
+} from "./usage-modules.ts";
 import { typeReaders } from "./usage-types.ts";
 
 const FUNCTION_VALUES = new Set(["function_expression", "generator_function", "arrow_function", "class"]);
@@ -34,6 +44,7 @@ function readVariables(node: Syntax, b: Builder): void {
 
 function readClass(node: Syntax, b: Builder): ExprId {
   b.visitAll(node.fields("decorator"));
+  readComponent(node, node.field("name"), () => exportsOf(b), b);
   return b.type(nameOf(node), "type", {}, (owner) => {
     readGenerics(node, b);
     const heritage = node.child("class_heritage");
@@ -158,6 +169,7 @@ function readCall(node: Syntax, b: Builder, callee = node.field("function")): Ex
     readArguments(node, b);
     return written === "require" ? moduleOf(source, b) : b.builtin("Promise", [moduleOf(source, b)]);
   }
+  if (written === TAG && source?.type === "string") return b.invoke("call", b.name(wordOf(source)), [SPREAD]);
   if (written === "super")
     return b.invoke("new", b.member(b.derive("super", b.receiver), callee), readArguments(node, b));
   if (written === "Object.create" || written === "Object.assign") {

@@ -1,8 +1,9 @@
-import type { Lookup } from "../../../graph/trace/resolve/names.ts";
+import { type Lookup, meaningsOf } from "../../../graph/trace/resolve/names.ts";
 import { names } from "../../shared/resolve/library.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import { isValue, type Rules } from "../../shared/resolve/rules.ts";
 import type { Meaning } from "../../shared/resolve/values.ts";
+import { NONE } from "../../shared/usage-form.ts";
 import { GLOBAL_OBJECT } from "../grammars.ts";
 import { JavaScriptResolver } from "./imports.ts";
 
@@ -14,6 +15,19 @@ function published({ name, from }: Lookup): Meaning[] | undefined {
     (definition) => definition.name === name && /^(?:window|globalThis)\./.test(definition.signature),
   );
   return entities.length > 0 ? [{ entities, isGuess: entities.length > 1 }] : undefined;
+}
+
+/** The component that an element's name is the selector of. Which modules declare and import it is not looked at. */
+function selected({ name, from }: Lookup): Meaning[] | undefined {
+  const { program, project, modules } = from;
+  const paths = program
+    .pathsMentioning(project, name)
+    .filter((path) => modules.index.fileAt(path)?.language === "typescript");
+  const found = program
+    .filesAt(project, paths)
+    .flatMap((file) => file.declaredIn(file.usage.exports, name))
+    .flatMap(({ file, values }) => meaningsOf(file, values?.[0] ?? NONE));
+  return found.length > 0 ? found : undefined;
 }
 
 export const javascript: Partial<Rules> = {
@@ -28,7 +42,7 @@ export const javascript: Partial<Rules> = {
   reexports: true,
   hasDefaultExports: true,
   hasGlobals: true,
-  unbound: published,
+  unbound: (lookup) => (lookup.name.includes("-") ? selected(lookup) : published(lookup)),
   qualified: (source, lookup) => (source === GLOBAL_OBJECT ? published(lookup) : undefined),
   hasOutsideMembers: true,
   mergesTypes: true,
