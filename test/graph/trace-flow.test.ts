@@ -172,6 +172,16 @@ $archive->flush();
 (new Alert(new Mail()))->send();
 `));
 
+  test("a caller whose receiver is unknown may pass any object", () =>
+    check(`${SINKS}
+=== Use.php
+<?php
+class Alert { function send(Sink $sink) { $sink->‹write›(); } }
+class Post { function send($letter) {} }
+(new Alert())->send(new Mail());
+function relay($unknown) { $unknown->send(new Disk()); }
+`));
+
   test("a class that is passed names the result", () =>
     check(`${SINKS}
 === Use.php

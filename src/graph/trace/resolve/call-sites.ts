@@ -1,8 +1,9 @@
 // Where a function is called and a field is assigned, going by declared and local types alone. `flow.ts` starts from these.
 
 import { areAkin } from "../../../languages/shared/resolve/all.ts";
-import { type ExprId, isInvocation } from "../../../languages/shared/usage-form.ts";
+import { type ExprId, type Invocation, isInvocation } from "../../../languages/shared/usage-form.ts";
 import { inherits } from "./ancestry.ts";
+import { takes } from "./arguments.ts";
 import { valueAt } from "./evaluate.ts";
 import { constructorsOf } from "./members.ts";
 import { meaningsOf } from "./names.ts";
@@ -16,6 +17,8 @@ const MAX_FILES = 120;
 export interface CallSite {
   file: SourceFile;
   callee: ExprId;
+  /** Only its name and the number of its arguments are known to fit. */
+  isUnsure?: boolean;
 }
 
 function filesWith(word: string, { program, project, modules, language }: SourceFile): SourceFile[] | undefined {
@@ -40,12 +43,16 @@ function findCallSites(sought: Entity): CallSite[] | undefined {
   const files = sought.isPrivate ? [sought.file] : filesWith(sought.name, sought.file);
   if (!files) return undefined;
   const isOnlyOne = membersNamed(sought).every((other) => other === sought);
-  return callsNamed(sought.name, files).filter(({ file, callee }) => {
+  return callsNamed(sought.name, files).flatMap((site) => {
+    const { file, callee } = site;
     const meanings = meaningsOf(file, callee);
-    if (meanings.length === 0) return isOnlyOne;
-    return meanings.some(({ entities }) =>
-      entities.some((named) => named === sought || (overrides(sought, named) && mayRun(file, callee, sought))),
-    );
+    if (meanings.length === 0) {
+      const [, , ids] = file.expr(file.callOf(callee)) as Invocation;
+      return takes(sought, ids) ? [{ ...site, isUnsure: !isOnlyOne }] : [];
+    }
+    const runs = (named: Entity): boolean =>
+      named === sought || (overrides(sought, named) && mayRun(file, callee, sought));
+    return meanings.some(({ entities }) => entities.some(runs)) ? [site] : [];
   });
 }
 

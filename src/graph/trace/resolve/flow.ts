@@ -153,6 +153,8 @@ class Flow {
   /** Visits the calls of a method that may be on the object in hand. */
   private eachCall(method: Entity, visit: (site: CallSite) => void): void {
     for (const site of this.search(method, callSitesOf)) {
+      this.isOpen ||= site.isUnsure === true;
+      if (site.isUnsure) continue;
       const object = valueAt(site.file, objectAt(site));
       const known = object?.kind === "instance" && !object.isGuess ? object : undefined;
       const isTold = this.holder !== undefined && this.holder !== ownerOf(method);
