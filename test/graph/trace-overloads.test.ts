@@ -151,6 +151,39 @@ public static class Jobs {
 }
 `));
 
+  test("an extension with a long signature, in the nearest namespace", () =>
+    check(`
+=== Inner.cs
+namespace Shop.Core;
+public static class Inner {
+  public static ${"Very".repeat(80)}Long §Pack(this Crate crate) => null;
+}
+=== Outer.cs
+namespace Shop;
+public class Crate {}
+public static class Outer {
+  public static int Pack(this Crate crate) => 0;
+}
+=== Use.cs
+namespace Shop.Core;
+class Use { void Run(Crate crate) => crate.«Pack»(); }
+`));
+
+  test("extensions in several files do not override each other, and a bare lambda is no object", () =>
+    check(`
+=== A.cs
+public class Box<T> { public void Tag(object key) {} }
+public static class A { public static void Tag(this Box<int> box, Func<int, int> key) {} }
+=== B.cs
+public static class B {
+  public static void §Tag(this Box<string> box, Func<int, int> key) {}
+  static void Use(Box<string> words, Box<int> numbers) {
+    words.«Tag»(n => n);
+    numbers.Tag(n => n);
+  }
+}
+`));
+
   test("a type parameter wins over a variable list, unless that is passed whole", () =>
     check(`
 === Log.cs

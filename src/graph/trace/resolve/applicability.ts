@@ -131,6 +131,9 @@ class Trial {
   }
 
   private fitOfCallback({ overloads: [callback, other] }: Callable, declared: Value, fit: number): number {
+    // A lambda has a type of its own only if its parameters have.
+    const isUntyped = callback?.file.entitiesAt(callback.parameters).some(({ type }) => type === undefined);
+    if (this.isExact && isUntyped && identityOf(declared) === "object") return FIT.none;
     const signature = this.isExact && this.readsLambdas && !other ? signatureOf(declared, this.args.file) : undefined;
     if (!signature || !callback) return fit;
     const result = returnOf(callback);

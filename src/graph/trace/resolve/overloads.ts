@@ -2,7 +2,7 @@
 
 import { type Callable, identityOf } from "../../../languages/shared/resolve/values.ts";
 import { type Called, fitsOf } from "./applicability.ts";
-import { type Arguments, accepts, parametersFor } from "./arguments.ts";
+import { type Arguments, accepts, parametersFor, passesReceiver } from "./arguments.ts";
 import { valueAt } from "./evaluate.ts";
 import { FIT, isNameless, STEP } from "./fit.ts";
 import type { Entity } from "./source-file.ts";
@@ -78,6 +78,7 @@ function withoutOverridden(overloads: Entity[]): Entity[] {
   if (overloads[0]?.file.rules.overloads !== "inherited") return overloads;
   return overloads.filter(
     (overload, position) =>
+      passesReceiver(overload) ||
       !overloads
         .slice(0, position)
         .some(

@@ -4,7 +4,9 @@ import { FIT, fitOf, isNameless, lineOf } from "../../../graph/trace/resolve/fit
 import { elementOf } from "../../../graph/trace/resolve/library.ts";
 import { filesDefining } from "../../../graph/trace/resolve/members.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
-import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
+import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
+import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { Definition } from "../../shared/facts.ts";
 import { type Library, MAP, NUMBER_OR_STRING, names, results } from "../../shared/resolve/library.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
 import {
@@ -99,14 +101,34 @@ const library: Library = {
   },
 };
 
+/** An extension in a namespace around the caller hides one further out that takes the same. */
+function withoutHidden(extensions: Entity[], from: SourceFile): Entity[] {
+  const { namespaces } = from.modules.around;
+  const own = namespaces.declaredBy(from.path);
+  const nearness = ({ file }: Entity): number =>
+    Math.max(
+      0,
+      ...namespaces
+        .declaredBy(file.path)
+        .filter((each) => own.some((name) => `${name}.`.startsWith(`${each}.`)))
+        .map(({ length }) => length),
+    );
+  const hides = (a: Entity, b: Entity): boolean =>
+    nearness(a) > nearness(b) && !a.generics && !b.generics && sameParameters(a, b);
+  return extensions.filter((entity) => !extensions.some((other) => hides(other, entity)));
+}
+
 /** Static methods whose first parameter is `this`. */
 function extensionMethods(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
   if (space !== "call") return undefined;
   const line = [receiver, ...lineOf(receiver, library)];
   const near = receiver.kind === "instance" ? [receiver.type.file, from] : [from];
-  const all = filesDefining(name, near, ({ signature }) => /\(\s*(?:\[.*?\]\s*)?this\b/.test(signature)).flatMap(
-    (file) => file.named(name).filter((entity) => entity.receiver !== undefined),
+  // A long signature is cut before its parameters.
+  const mayExtend = ({ signature }: Definition): boolean => /\bstatic\b/.test(signature);
+  const declared = filesDefining(name, near, mayExtend).flatMap((file) =>
+    file.named(name).filter((entity) => entity.receiver !== undefined),
   );
+  const all = withoutHidden(declared, from);
   const extended = (entity: Entity): Maybe => valueAt(entity.file, entity.receiver);
   const sure = all.filter((entity) => line.some((type) => identityOf(type) === identityOf(extended(entity) ?? type)));
   const possible = all.filter(
