@@ -2,7 +2,7 @@
 import { type Expr, type ExprId, NONE, type Usage } from "../../languages/shared/usage-form.ts";
 
 /** A field is a number, a string's index, or the length of the list that follows it. Its low bits say which. */
-const FIELD = { number: 0, string: 1, list: 2, bits: 2, mask: 3 } as const;
+const FIELD = { number: 0, string: 1, list: 2, absent: 3, bits: 2, mask: 3 } as const;
 
 export interface PackedUsage extends Omit<Usage, "exprs"> {
   strings: string[];
@@ -30,7 +30,8 @@ export function packUsage({ exprs, ...rest }: Usage): PackedUsage {
   for (const expr of exprs) {
     fields.push(expr.length);
     for (const field of expr) {
-      if (typeof field === "number") fields.push(field << FIELD.bits);
+      if (field === undefined) fields.push(FIELD.absent);
+      else if (typeof field === "number") fields.push(field << FIELD.bits);
       else if (typeof field === "string") fields.push(stringField(strings.getOrInsert(field, strings.size)));
       else {
         fields.push((field.length << FIELD.bits) | FIELD.list);
@@ -116,7 +117,7 @@ export class ExprTable {
       if (kind === FIELD.list) {
         expr.push(Array.from(fields.subarray(at, at + value)));
         at += value;
-      } else expr.push(kind === FIELD.string ? strings[value] : value);
+      } else expr.push(kind === FIELD.string ? strings[value] : kind === FIELD.number ? value : undefined);
     }
     return expr as Expr;
   }

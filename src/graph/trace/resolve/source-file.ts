@@ -7,6 +7,7 @@ import {
   type DeclarationId,
   type Expr,
   type ExprId,
+  INDEX_MEMBER,
   isInvocation,
   isMention,
   type Mention,
@@ -18,6 +19,7 @@ import {
 import type { LoadedUsage } from "../../../syntax/usage/packed.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { Modules } from "../../modules/modules.ts";
+import type { Reaching } from "./flow.ts";
 import type { Entry } from "./memo.ts";
 import type { Loaded, Program } from "./program.ts";
 import type { Verdict } from "./referents.ts";
@@ -35,6 +37,7 @@ export class SourceFile {
   readonly values = new Map<ExprId | Entity, Entry<Value>>();
   readonly ancestries = new Map<Entity, Entry<Value[]>>();
   readonly verdicts = new Map<ExprId, Verdict>();
+  readonly flows = new Map<string, Reaching>();
   private readonly byName: Map<string, Entity[]>;
   /** Filled for the names that are asked for: a trace loads hundreds of files to look at a few names in each. */
   private readonly byNameAndScope = new Map<string, Map<ScopeId | undefined, Entity[]>>();
@@ -100,6 +103,11 @@ export class SourceFile {
     return this.byNameAndScope.getOrInsertComputed(name, byScope).get(scope) ?? [];
   }
 
+  /** The variables of a name, and the records of what is put into them. */
+  variablesFor(name: string): Entity[] {
+    return [...this.named(name), ...this.named(name + INDEX_MEMBER)].filter(({ kind }) => kind === "variable");
+  }
+
   mentionsOf(name: string): readonly ExprId[] {
     const { exprs } = this.usage;
     return [...exprs.find("name", name), ...exprs.find("member", name)]
@@ -117,6 +125,17 @@ export class SourceFile {
     // What `require` gives may be the default export itself.
     if (expr?.[0] === "module") return "default";
     return isMention(expr) ? expr[1] : undefined;
+  }
+
+  /** How many type arguments follow the name of a type. */
+  typeArgumentsOf(id: ExprId): number {
+    if (!this.rules.countsTypeArguments) return 0;
+    const { exprs } = this.usage;
+    const counts = [...exprs.find("instance", id), ...exprs.find("new", id)].map((user) => {
+      const expr = exprs.at(user);
+      return expr?.[0] === "instance" ? expr[2].length : expr?.[0] === "new" ? expr[3].length : 0;
+    });
+    return counts.findLast((count) => count > 0) ?? 0;
   }
 
   /** Everything that is called. */
