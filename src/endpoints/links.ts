@@ -1,6 +1,6 @@
 // Joins clients to servers. Between two projects a link needs more evidence than a shared name.
 import type { Confidence } from "../graph/trace/link.ts";
-import { COMMON_NAME, isOwn, type Match, matchRequests, OUTSIDE_HOST, SHARED_ENDPOINTS } from "./requests.ts";
+import { COMMON_NAME, isOwn, type Match, matchRequests, namingOf, OUTSIDE_HOST, SHARED_ENDPOINTS } from "./requests.ts";
 import type { Endpoint, Gateway, Site } from "./site.ts";
 import { topicPattern } from "./topics.ts";
 import { segmentsOf } from "./urls.ts";
@@ -20,6 +20,30 @@ function matchName(site: Site, namesakes: Endpoint[]): Match {
 const isSpelledAlike = (site: Site, { name }: Endpoint): boolean =>
   segmentsOf(site.name).filter((segment) => /^\D/.test(segment) && segment !== "{}").length <=
   segmentsOf(name).filter((segment) => segment !== "{}").length;
+
+/**
+ * Many systems have a service called `user` or `orders`. One in another project is only a namesake of a host when it
+ * lacks most of the paths that are requested of that host.
+ */
+function namesakeTest(matches: readonly Match[]): (site: Site, endpoint: Endpoint) => boolean {
+  const hostOf = ({ project, via }: Site): string => `${project.path}\0${via}`;
+  const byHost = Map.groupBy(
+    matches.filter(({ site }) => site.kind === "http" && site.via && !site.isTest),
+    ({ site }) => hostOf(site),
+  );
+  const countOf = (some: readonly Match[]): number => new Set(some.map(({ site }) => site.name)).size;
+  return (site, { servers: [server] }) => {
+    const requests = byHost.get(hostOf(site)) ?? [];
+    const served = requests.filter(({ site: { name }, endpoints, isPartial }) =>
+      endpoints.some(
+        (endpoint) =>
+          endpoint.servers[0]?.project === server?.project &&
+          (!isPartial || segmentsOf(name).some((word) => word !== "{}" && segmentsOf(endpoint.name).includes(word))),
+      ),
+    );
+    return namingOf(site.via ?? "", server?.service) > 0 && countOf(served) * 2 < countOf(requests);
+  };
+}
 
 /** Every endpoint with its two sides. A client that reaches none makes one without servers. */
 export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
@@ -75,12 +99,15 @@ export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
     )
       shared.getOrInsert(pairOf(site, only), new Set()).add(only);
 
+  const isNamesake = namesakeTest(matches);
+
   const confidenceOf = ({ site, endpoints: fitting, isNamed, isPartial }: Match, endpoint: Endpoint): Confidence => {
     // A message reaches every consumer.
     const isOnly = fitting.length === 1 || site.kind === "message";
     if (isOwn(site)(endpoint))
       return isOnly && !isPartial ? "exact" : isOnly || isNamed || site.kind !== "http" ? "likely" : "name";
     if (site.isTest || site.kind === "env" || endpoint.servers.every(({ isTest }) => isTest)) return "name";
+    if (isNamed && isNamesake(site, endpoint)) return "name";
     if (isNamed) return isOnly && !isPartial && !COMMON_NAME.test(endpoint.name) ? "exact" : "likely";
     // A subscription to everything says nothing of whose messages it gets.
     const isDistinct = site.kind !== "http" && !COMMON_NAME.test(endpoint.name) && /\w/.test(endpoint.name);

@@ -23,12 +23,12 @@ const wordsOf = (text: string): string[] =>
     .filter((word) => !VAGUE_WORD.test(word))
     .map((word) => word.replace(/s$|service$/, ""));
 
-/** How many words of a host name an endpoint's service. */
-function namingOf(via: string, { servers: [server] }: Endpoint): number {
-  const [hints, words] = [wordsOf(via), wordsOf(server?.service ?? "")];
+/** How many words of a host name a service. */
+export function namingOf(via: string, service: string | undefined): number {
+  const [hints, words] = [wordsOf(via), wordsOf(service ?? "")];
   const isMeant = (hint: string): boolean =>
     words.some((word) => word === hint || (hint.length >= SHORTEST_STEM && word.startsWith(hint)));
-  return via === server?.service ? hints.length + 1 : new Set(hints.filter(isMeant)).size;
+  return via === service ? hints.length + 1 : new Set(hints.filter(isMeant)).size;
 }
 
 /** A service that spells out another host is not calling itself. */
@@ -82,7 +82,7 @@ function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
     for (const isPartial of [false, true]) {
       for (const { via, segments, isOpen } of isNamed ? requests : requests.toReversed()) {
         const fitting = routes.filter((route) =>
-          isNamed ? namingOf(via, route) > 0 : !(isAway(via) && isHome(route)),
+          isNamed ? namingOf(via, route.service) > 0 : !(isAway(via) && isHome(route)),
         );
         if (isPartial && (!isOpen || segments.length === 0)) continue;
         for (const among of [fitting.filter(isOwn(site)), fitting]) {
@@ -92,9 +92,14 @@ function matchRequest(site: Site, all: Endpoint[], gateways: Gateway[]): Match {
               ? undefined
               : fitOf(segments, compared);
           });
-          const most = Math.max(...endpoints.map((route) => namingOf(via, route)));
+          const most = Math.max(...endpoints.map((route) => namingOf(via, route.service)));
           if (endpoints.length > 0)
-            return { site, endpoints: endpoints.filter((route) => namingOf(via, route) === most), isNamed, isPartial };
+            return {
+              site,
+              endpoints: endpoints.filter((route) => namingOf(via, route.service) === most),
+              isNamed,
+              isPartial,
+            };
         }
       }
     }

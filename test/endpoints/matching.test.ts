@@ -186,3 +186,11 @@ test("a route of the same project beats another project that a variable happens 
   };
   expect(await linksIn(projects, "http")).toEqual(["1 GET /api/orders sales exact"]);
 });
+
+test("another project's service that lacks most of what is asked of a host is only its namesake", async () => {
+  const projects = {
+    user: '=== a.js\napp.get("/register", form);\n',
+    web: '=== a.js\nfetch("http://user/register");\nfetch("http://user/cards");\nfetch("http://user/addresses");\n',
+  };
+  expect(await linksIn(projects, "http")).toContain("1 GET /register user name");
+});
