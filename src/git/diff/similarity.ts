@@ -14,7 +14,8 @@ export interface Fingerprint {
 export function fingerprintOf(content: Buffer): Fingerprint {
   const skipsCr = !hasNul(content);
   const chunks: number[] = [];
-  let [hash, length] = [0, 0];
+  let hash = 0;
+  let length = 0;
   for (let at = 0; at < content.length; at++) {
     const byte = content[at] as number;
     if (byte === 0x0d && skipsCr && content[at + 1] === 0x0a) continue;
@@ -23,7 +24,7 @@ export function fingerprintOf(content: Buffer): Fingerprint {
     chunks.push(((hash >>> LENGTH_BITS) << LENGTH_BITS) | length);
     hash = length = 0;
   }
-  return { size: content.length, chunks: Uint32Array.from(chunks).sort() };
+  return { size: content.length, chunks: new Uint32Array(chunks).sort() };
 }
 
 /** Whether two files of these sizes can be similar enough for a rename. */

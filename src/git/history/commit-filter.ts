@@ -54,7 +54,11 @@ export function commitFilter(
     if (time > until) return false;
     if (!message && !isAuthor) return true;
     const text = readCommitText(repo, oid);
-    if (isAuthor && !verdicts.getOrInsertComputed(text.author, (person) => isAuthor(parsePerson(person)))) return false;
+    if (
+      isAuthor &&
+      !(verdicts.get(text.author) ?? verdicts.getOrInsert(text.author, isAuthor(parsePerson(text.author))))
+    )
+      return false;
     return !message || message(maskTokens(normalizeLineEnds(text.message)));
   };
 }

@@ -31,11 +31,13 @@ export class CommitQueue {
   }
 
   pop(): Commit | undefined {
-    const [first, last] = [this.heap[0], this.heap.pop()];
+    const first = this.heap[0];
+    const last = this.heap.pop();
     if (!last || last === first) return first?.commit;
     let at = 0;
     for (;;) {
-      const [left, right] = [this.heap[2 * at + 1], this.heap[2 * at + 2]];
+      const left = this.heap[2 * at + 1];
+      const right = this.heap[2 * at + 2];
       const child = left && right && comesFirst(right, left) ? right : left;
       if (!child || !comesFirst(child, last)) break;
       this.heap[at] = child;

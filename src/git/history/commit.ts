@@ -1,13 +1,22 @@
+import { isAscii } from "node:buffer";
 import { clip, decodeText } from "../../base/text.ts";
 import { maskTokens } from "../../workspace/masking.ts";
 import { corrupt } from "../errors.ts";
 import type { Repository } from "../repository.ts";
-import { isOid, type Oid } from "../storage/format.ts";
+import type { Oid } from "../storage/format.ts";
 import type { Mailmap, Person } from "./mailmap.ts";
 
 const MAX_SUBJECT_LENGTH = 2000;
 /** Loading and checking a large commit-graph would cost a short walk more than it saves. */
 const COMMITS_BEFORE_GRAPH = 500;
+/** ISO-2022 encodings are written in ASCII, with escapes. */
+const ESCAPE = 0x1b;
+const PARENT = "\nparent ";
+/** The lines that open a commit: its tree and its parents. */
+const LINKS = {
+  sha1: /^tree [0-9a-f]{40}(?:\nparent [0-9a-f]{40})*(?=\n(?!parent )|$)/,
+  sha256: /^tree [0-9a-f]{64}(?:\nparent [0-9a-f]{64})*(?=\n(?!parent )|$)/,
+};
 
 /** What a walk needs of a commit. */
 export interface Commit {
@@ -33,9 +42,11 @@ export interface CommitDetails extends Omit<CommitSummary, "subject"> {
   message: string;
 }
 
-function headerEnd(content: Buffer): number {
-  const end = content.indexOf("\n\n");
-  return end < 0 ? content.length : end;
+/** One character a byte, so that a position in it is one in the content too. */
+function headerOf(content: Buffer): string {
+  const text = content.toString("latin1");
+  const end = text.indexOf("\n\n");
+  return end < 0 ? text : text.slice(0, end);
 }
 
 function headerField(header: string, name: string): string | undefined {
@@ -45,22 +56,20 @@ function headerField(header: string, name: string): string | undefined {
   return header.slice(start + name.length + 2, end < 0 ? undefined : end);
 }
 
-function parseCommit(repo: Repository, oid: Oid, content: Buffer): Commit {
-  let at = 0;
-  const takeOid = (label: string): Oid | undefined => {
-    if (content.toString("latin1", at, at + label.length) !== label) return undefined;
-    const start = at + label.length;
-    at = start + repo.hash.bytes * 2 + 1;
-    const value = content.toString("latin1", start, at - 1);
-    if (!isOid(value, repo.hash)) throw corrupt(`commit ${oid}`, "a hash is malformed");
-    return value;
-  };
-  const tree = takeOid("tree ");
-  if (!tree) throw corrupt(`commit ${oid}`, "it has no tree");
+function parseCommit({ hash }: Repository, oid: Oid, content: Buffer): Commit {
+  const header = headerOf(content);
+  if (!header.startsWith("tree ")) throw corrupt(`commit ${oid}`, "it has no tree");
+  const links = LINKS[hash.name].exec(header)?.[0].length;
+  if (!links) throw corrupt(`commit ${oid}`, "a hash is malformed");
+  // A slice of the header would keep all of it in memory for as long as a walk remembers the hash.
+  const length = hash.bytes * 2;
+  const treeEnd = "tree ".length + length;
   const parents: Oid[] = [];
-  for (let parent = takeOid("parent "); parent; parent = takeOid("parent ")) parents.push(parent);
-  const committer = headerField(content.toString("latin1", at - 1, headerEnd(content)), "committer") ?? "";
-  return { oid, tree, parents, time: secondsOf(whenOf(committer)), graphPosition: undefined };
+  for (let at = treeEnd + PARENT.length; at < links; at += length + PARENT.length)
+    parents.push(content.toString("latin1", at, at + length));
+  const tree = content.toString("latin1", treeEnd - length, treeEnd);
+  const time = secondsOf(whenOf(headerField(header, "committer") ?? ""));
+  return { oid, tree, parents, time, graphPosition: undefined };
 }
 
 /** The `<seconds> <+hhmm>` that ends an author, committer or tagger line. */
@@ -75,7 +84,7 @@ function secondsOf(when: string): number {
 export function readCommit(repo: Repository, oid: Oid): Commit {
   const listed = ++repo.commitsRead > COMMITS_BEFORE_GRAPH ? repo.commitGraph?.commit(oid) : undefined;
   if (listed) return listed;
-  const object = repo.objects.read(oid, "commit");
+  const object = repo.objects.readCommit(oid);
   object.parsed ??= parseCommit(repo, oid, object.content);
   const commit = object.parsed as Commit;
   const grafted = repo.grafts.get(oid);
@@ -84,7 +93,8 @@ export function readCommit(repo: Repository, oid: Oid): Commit {
 }
 
 function decodeCommit(content: Buffer): string {
-  const encoding = headerField(content.toString("latin1", 0, headerEnd(content)), "encoding");
+  if (isAscii(content) && !content.includes(ESCAPE)) return content.toString("latin1");
+  const encoding = headerField(headerOf(content), "encoding");
   try {
     return encoding ? new TextDecoder(encoding as Bun.Encoding).decode(content) : decodeText(content);
   } catch {
@@ -93,30 +103,35 @@ function decodeCommit(content: Buffer): string {
   }
 }
 
+const twoDigits = (value: number): string => (value < 10 ? `0${value}` : `${value}`);
+
 /** `when` is git's `<seconds> <+hhmm>`. */
 function isoDate(when: string): string {
-  const [, seconds = "0", sign = "+", zone = "0"] = /^\s*(\d{1,11})\s+([-+])(\d+)/.exec(when) ?? [];
-  const [hours, minutes] = [Math.floor(Number(zone) / 100) % 100, Number(zone.slice(-2))];
-  const offset = (sign === "-" ? -60 : 60) * (hours * 60 + minutes);
-  const local = new Date((Number(seconds) + offset) * 1000).toISOString().slice(0, 19);
-  const twoDigits = (value: number): string => String(value).padStart(2, "0");
-  return offset === 0 ? `${local}Z` : `${local}${sign}${twoDigits(hours)}:${twoDigits(minutes)}`;
+  const parts = /^\s*(\d{1,11})\s+([-+])(\d+)/.exec(when);
+  if (!parts) return "1970-01-01T00:00:00Z";
+  const zone = Number(parts[3]);
+  const hours = Math.floor(zone / 100) % 100;
+  const offset = (parts[2] === "-" ? -60 : 60) * (hours * 60 + (zone % 100));
+  const local = new Date((Number(parts[1]) + offset) * 1000).toISOString().slice(0, 19);
+  return offset === 0 ? `${local}Z` : `${local}${parts[2]}${twoDigits(hours)}:${twoDigits(zone % 100)}`;
 }
 
 /** The first paragraph, on one line. */
 function subjectOf(message: string): string {
-  const lines: string[] = [];
-  for (const [line] of message.matchAll(/[^\n]*\n?/g)) {
-    const text = line.trimEnd();
-    if (text !== "") lines.push(text);
-    else if (lines.length > 0) break;
+  let subject = "";
+  for (let start = 0; start < message.length; ) {
+    const end = message.indexOf("\n", start) + 1 || message.length;
+    const line = message.slice(start, end).trimEnd();
+    if (line !== "") subject = subject === "" ? line : `${subject} ${line}`;
+    else if (subject !== "") break;
+    start = end;
   }
-  return lines.join(" ");
+  return subject;
 }
 
 /** A commit's `Name <address>`, its author's time and its message, as they are stored. */
 export function readCommitText(repo: Repository, oid: Oid): { author: string; when: string; message: string } {
-  const text = decodeCommit(repo.objects.read(oid, "commit").content);
+  const text = decodeCommit(repo.objects.readCommit(oid).content);
   const gap = text.indexOf("\n\n");
   const end = gap < 0 ? text.length : gap;
   const signature = headerField(text.slice(0, end), "author") ?? "";
@@ -141,10 +156,7 @@ export function describeCommit(repo: Repository, oid: Oid, mailmap?: Mailmap): C
 export function creationOf(repo: Repository, oid: Oid): { time: number; date: string } | undefined {
   const { type, content } = repo.objects.read(oid);
   if (type !== "commit" && type !== "tag") return undefined;
-  const signature = headerField(
-    content.toString("latin1", 0, headerEnd(content)),
-    type === "tag" ? "tagger" : "committer",
-  );
+  const signature = headerField(headerOf(content), type === "tag" ? "tagger" : "committer");
   return signature ? { time: secondsOf(whenOf(signature)), date: isoDate(whenOf(signature)) } : undefined;
 }
 

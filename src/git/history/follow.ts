@@ -12,7 +12,7 @@ import { Mode } from "../storage/modes.ts";
 import type { Commit } from "./commit.ts";
 import { PathLookups } from "./path-lookup.ts";
 import { type Change, collectChanges, diffTrees } from "./tree.ts";
-import type { Trail } from "./walk.ts";
+import type { Step, Trail } from "./walk.ts";
 
 /** Each line of history keeps its own name for the file. Nothing is simplified away, and merges are never shown. */
 export function followTrail(job: Job, history: History): Trail {
@@ -29,9 +29,7 @@ export function followTrail(job: Job, history: History): Trail {
     return copied ?? { path, before, after };
   };
 
-  return async (commit, parents) => {
-    const path = names.get(commit.oid) ?? history.scope;
-    names.delete(commit.oid);
+  const stepWithChange = async (commit: Commit, parents: Commit[], path: ByteString): Promise<Step> => {
     let change: Change | undefined;
     for (const parent of parents) {
       change = lookups.of(path).isSameIn(commit, parent) ? undefined : await changeFrom(parent, commit, path);
@@ -40,6 +38,16 @@ export function followTrail(job: Job, history: History): Trail {
     if (parents.length === 0) change = await changeFrom(undefined, commit, path);
     const shown = parents.length <= 1 && (change?.before ?? change?.after) !== undefined;
     return { commit, shown, next: parents, change, origin: change?.renamed && displayPath(change.renamed.from) };
+  };
+
+  return (commit, parents) => {
+    const path = names.get(commit.oid) ?? history.scope;
+    names.delete(commit.oid);
+    const lookup = lookups.of(path);
+    if (parents.length === 0 || !parents.every((parent) => lookup.isSameIn(commit, parent)))
+      return stepWithChange(commit, parents, path);
+    for (const parent of parents) names.set(parent.oid, path);
+    return { commit, shown: false, next: parents };
   };
 }
 

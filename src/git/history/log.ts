@@ -51,26 +51,32 @@ class MergedWalk<Source extends LogSource> {
 
   /** The source whose commit comes next. */
   newest(): Source | undefined {
-    let [newest, time]: [Source | undefined, number] = [undefined, -Infinity];
+    if (this.sources.length === 1 && this.given.size === 0) return this.sources[0]?.walk.upcoming && this.sources[0];
+    let newest: Source | undefined;
+    let time = -Infinity;
     for (const source of this.sources) {
       const upcoming = this.upcomingIn(source);
-      if (upcoming && upcoming.time > time) [newest, time] = [source, upcoming.time];
+      if (!upcoming || upcoming.time <= time) continue;
+      newest = source;
+      time = upcoming.time;
     }
     return newest;
   }
 
   /** Undefined when the source is damaged here. Its walk then ends, and the others go on. */
-  async step(source: Source): Promise<Step | undefined> {
+  step(source: Source): Step | undefined | Promise<Step | undefined> {
+    if (this.given.size > 0) this.given.get(source.repo.commonDir)?.add((source.walk.upcoming as Commit).oid);
     try {
-      const step = await source.walk.step();
-      this.given.get(source.repo.commonDir)?.add(step.commit.oid);
-      return step;
+      const step = source.walk.step();
+      return step instanceof Promise ? step.catch((error) => this.drop(source, error)) : step;
     } catch (error) {
-      if (!(error instanceof LensError) || error instanceof OutOfTimeError) throw error;
-      this.sources = this.sources.filter((other) => other !== source);
-      source.onError(error, "walk");
-      return undefined;
+      return this.drop(source, error);
     }
+  }
+
+  private drop(source: Source, error: unknown): undefined {
+    this.sources = this.sources.filter((other) => other !== source);
+    report(source, error, "walk");
   }
 
   private upcomingIn({ repo, walk }: Source): Commit | undefined {
@@ -80,13 +86,19 @@ class MergedWalk<Source extends LogSource> {
   }
 }
 
-async function isInLog(source: LogSource, step: Step): Promise<boolean> {
+/** Tells a source of damage in its repository. Any other error ends the log. */
+function report(source: LogSource, error: unknown, what: "walk" | "commit"): false {
+  if (!(error instanceof LensError) || error instanceof OutOfTimeError) throw error;
+  source.onError(error, what);
+  return false;
+}
+
+function isInLog(source: LogSource, step: Step): boolean | Promise<boolean> {
   try {
-    return await source.matches(step);
+    const verdict = source.matches(step);
+    return verdict instanceof Promise ? verdict.catch((error) => report(source, error, "commit")) : verdict;
   } catch (error) {
-    if (!(error instanceof LensError) || error instanceof OutOfTimeError) throw error;
-    source.onError(error, "commit");
-    return false;
+    return report(source, error, "commit");
   }
 }
 
@@ -131,8 +143,10 @@ export async function readLog<Source extends LogSource>(
         await job.yieldIfDue();
         throwIfOverdue(job);
       }
-      const step = await merged.step(source);
-      if (step?.shown && (await isInLog(source, step))) {
+      const stepping = merged.step(source);
+      const step = stepping instanceof Promise ? await stepping : stepping;
+      const verdict = step?.shown && isInLog(source, step);
+      if (step && (verdict instanceof Promise ? await verdict : verdict)) {
         if (found >= skip && !next && !page.add(step, source)) next = { walked, found };
         if (next || page.isFull) filledAt ??= walked;
         found++;

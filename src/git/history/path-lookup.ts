@@ -13,7 +13,8 @@ const MAX_REMEMBERED = 4096;
 
 /** Finds one path in many trees. Neighbouring commits share most folders, so each is read once. */
 export class PathLookup {
-  private readonly levels: { name: ByteString; found: Map<Oid, StoredVersion | undefined> }[];
+  /** For each name in the path, where the rest of it led from the folders that were read; null for nowhere. */
+  private readonly levels: { name: ByteString; found: Map<Oid, StoredVersion | null> }[];
   private key: PathKey | undefined;
 
   constructor(
@@ -24,13 +25,20 @@ export class PathLookup {
   }
 
   in(tree: Oid): StoredVersion | undefined {
-    let version: StoredVersion | undefined = { mode: Mode.tree, oid: tree };
-    for (const { name, found } of this.levels) {
-      if (version?.mode !== Mode.tree) return undefined;
-      if (found.size > MAX_REMEMBERED) found.clear();
-      version = found.getOrInsertComputed(version.oid, (folder) => entryIn(this.repo, folder, name));
-    }
-    return version;
+    return this.below(0, { mode: Mode.tree, oid: tree });
+  }
+
+  private below(depth: number, version: StoredVersion | undefined): StoredVersion | undefined {
+    const level = this.levels[depth];
+    if (!level) return version;
+    if (version?.mode !== Mode.tree) return undefined;
+    const { name, found } = level;
+    const known = found.get(version.oid);
+    if (known !== undefined) return known ?? undefined;
+    const result = this.below(depth + 1, entryIn(this.repo, version.oid, name));
+    if (found.size > MAX_REMEMBERED) found.clear();
+    found.set(version.oid, result ?? null);
+    return result;
   }
 
   /** Whether a commit has the path as this parent had it. A changed-path filter often tells without reading a tree. */
@@ -49,7 +57,7 @@ export class PathLookups {
   constructor(private readonly repo: Repository) {}
 
   of(path: ByteString): PathLookup {
-    return this.lookups.getOrInsertComputed(path, () => new PathLookup(this.repo, path));
+    return this.lookups.get(path) ?? this.lookups.getOrInsert(path, new PathLookup(this.repo, path));
   }
 }
 

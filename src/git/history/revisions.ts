@@ -40,12 +40,15 @@ function peel(repo: Repository, start: Oid): Oid | undefined {
 
 /** The ref that a short name means. Git would pick one of several that differ, with a warning; we ask. */
 function findRef(repo: Repository, name: string): { name: string; oid: Oid } | undefined {
-  const found = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"]
+  // A full name wins over any that it is short for.
+  const exact = repo.refs.follow(name).oid;
+  if (exact) return { name, oid: exact };
+  const found = ["refs/", "refs/tags/", "refs/heads/", "refs/remotes/"]
     .map((prefix) => prefix + name)
     .concat(`refs/remotes/${name}/HEAD`)
     .map((full) => ({ name: full, oid: repo.refs.follow(full).oid }))
     .filter((ref): ref is { name: string; oid: Oid } => ref.oid !== undefined);
-  if (found.length > 1 && found[0]?.name !== name && new Set(found.map(({ oid }) => peel(repo, oid))).size > 1) {
+  if (found.length > 1 && new Set(found.map(({ oid }) => peel(repo, oid))).size > 1) {
     throw ambiguous(
       name,
       found.map((ref) => ref.name),

@@ -87,6 +87,11 @@ export class TreeCursor {
     return { mode: this.mode, oid: this.bytes.toString("hex", this.nameEnd + 1, this.end) };
   }
 
+  /** One search of the bytes, which spares stepping through a tree that lacks the name. */
+  mayHold(name: ByteString): boolean {
+    return this.bytes.includes(name, 0, "latin1");
+  }
+
   isNamed(name: ByteString): boolean {
     if (this.nameEnd - this.nameStart !== name.length) return false;
     for (let i = 0; i < name.length; i++) if (this.bytes[this.nameStart + i] !== name.charCodeAt(i)) return false;
@@ -102,7 +107,9 @@ export class TreeCursor {
 }
 
 export function entryIn(repo: Repository, tree: Oid, name: ByteString): StoredVersion | undefined {
-  for (const cursor = new TreeCursor(repo, tree); !cursor.done; cursor.next()) {
+  const cursor = new TreeCursor(repo, tree);
+  if (!cursor.mayHold(name)) return undefined;
+  for (; !cursor.done; cursor.next()) {
     if (cursor.isNamed(name)) return cursor.version;
   }
   return undefined;

@@ -71,18 +71,24 @@ export class Walk {
     return this.queue.peek();
   }
 
-  async step(): Promise<Step> {
+  /** A promise only if the trail had to wait: most steps take less time than an `await`. */
+  step(): Step | Promise<Step> {
     const commit = this.queue.pop() as Commit;
-    const parents = commit.parents.map((oid) => readCommit(this.repo, oid));
-    const step = await this.trail(commit, parents, this.isRelevant);
-    for (const parent of step.next) this.enqueue(parent);
-    return step;
+    const step = this.trail(commit, commit.parents.map(this.read), this.isRelevant);
+    return step instanceof Promise ? step.then(this.goOn) : this.goOn(step);
   }
 
   /** Drops the upcoming commit without going on to its parents. */
   prune(): void {
     this.queue.pop();
   }
+
+  private readonly read = (oid: Oid): Commit => readCommit(this.repo, oid);
+
+  private readonly goOn = (step: Step): Step => {
+    for (const parent of step.next) this.enqueue(parent);
+    return step;
+  };
 
   private readonly isRelevant = (oid: Oid): boolean => this.bounds.holds(oid) || this.bounds.bottoms.includes(oid);
 

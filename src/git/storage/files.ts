@@ -64,6 +64,9 @@ export function attempt<Result>(path: string | Buffer, call: () => Result): Resu
   }
 }
 
+/** A call looks at a path once and shares the result, so its links need be resolved only once too. */
+const realPaths = new WeakMap<Stats, string>();
+
 /** Reads git's own files, following links only to where `mayRead` allows. A missing file is undefined. */
 export class GitFiles {
   constructor(
@@ -81,7 +84,7 @@ export class GitFiles {
     const found = attempt(path, () => {
       try {
         const stats = this.disk.stat(path);
-        return stats && { realPath: realpathSync.native(path), stats };
+        return stats && { realPath: realPaths.getOrInsertComputed(stats, () => realpathSync.native(path)), stats };
       } catch (error) {
         if (isMissing(error)) return undefined;
         throw error;

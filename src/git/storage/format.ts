@@ -59,8 +59,15 @@ export function objectHasher(hash: HashKind, type: string, size: number): Bun.Cr
   return new Bun.CryptoHasher(hash.name).update(`${type} ${size}\0`);
 }
 
+/** Small objects are laid out here and hashed in one call, which takes half the time that a hasher does. */
+const scratch = Buffer.allocUnsafeSlow(8 * 1024);
+
 export function hashObject(hash: HashKind, type: string, content: Uint8Array): Oid {
-  return objectHasher(hash, type, content.length).update(content).digest("hex");
+  const header = `${type} ${content.length}\0`;
+  const length = header.length + content.length;
+  if (length > scratch.length) return objectHasher(hash, type, content.length).update(content).digest("hex");
+  scratch.set(content, scratch.write(header, "latin1"));
+  return Bun.CryptoHasher.hash(hash.name, scratch.subarray(0, length), "hex");
 }
 
 /** How much of a commit's id replies show. */

@@ -2,8 +2,11 @@ import type { ZlibOptions } from "node:zlib";
 import { corrupt } from "../errors.ts";
 
 const PEEK_BYTES = 1024;
+/** Bun's own inflater cannot be told where to stop. Deflate expands at most 1,032 times, so it gets only this much. */
+const MAX_UNBOUNDED_INPUT = 16 * 1024;
+const WITH_HEADER = { windowBits: 15 } as const;
 
-/** Loading it takes 10 ms, which a call that reads no object is spared. */
+/** Loading it takes 10 ms, which a call that reads only small objects is spared. */
 const zlib = (): typeof import("node:zlib") => process.getBuiltinModule("node:zlib");
 
 function run(compressed: Buffer, options: ZlibOptions, what: string): Buffer {
@@ -19,13 +22,24 @@ function exactly(size: number): ZlibOptions {
 }
 
 function checked(content: Buffer, size: number, what: string): Buffer {
-  if (content.length !== size) throw corrupt(what, "its data is not as long as it claims");
+  if (content.length !== size)
+    throw corrupt(what, `its data is ${content.length > size ? "longer" : "shorter"} than it claims`);
   return content;
 }
 
-/** Inflates the zlib stream at the start of `compressed`, which must give `size` bytes, and never makes more. */
+function inflateSmall(compressed: Buffer, what: string): Buffer {
+  try {
+    // `Buffer.from` would copy the bytes, or allocate an ArrayBuffer for them.
+    return Object.setPrototypeOf(Bun.inflateSync(compressed as Buffer<ArrayBuffer>, WITH_HEADER), Buffer.prototype);
+  } catch {
+    throw corrupt(what, "its compressed data is damaged");
+  }
+}
+
+/** Inflates the zlib stream at the start of `compressed`, which must give `size` bytes. A false size cannot fill memory. */
 export function inflate(compressed: Buffer, size: number, what: string): Buffer {
-  return checked(run(compressed, exactly(size), what), size, what);
+  const isSmall = compressed.length <= MAX_UNBOUNDED_INPUT;
+  return checked(isSmall ? inflateSmall(compressed, what) : run(compressed, exactly(size), what), size, what);
 }
 
 /** As `inflate`, and also tells where the stream ended. */

@@ -11,6 +11,8 @@ import { PackIndex } from "./pack-index.ts";
 import { PagedFile, type PagePool } from "./paged-file.ts";
 
 const MAX_OBJECT_DIRECTORIES = 64;
+const RECENT_COMMITS = 256;
+const RECENT_COMMIT_BYTES = 16 * 1024;
 
 export interface ObjectSource {
   directory: string;
@@ -33,6 +35,8 @@ export class ObjectStore {
   /** Why an object may be out of reach: a damaged pack, or an alternate that is not followed. */
   private obstacle: unknown;
   private hasRescanned = false;
+  /** A walk reads a commit when it meets a child, and again for its text. This spares it the second search. */
+  private readonly recentCommits = new Map<Oid, GitObject>();
 
   constructor(
     private readonly job: Job,
@@ -51,6 +55,15 @@ export class ObjectStore {
     object.oid ??= hashObject(this.source.hash, object.type, object.content);
     if (object.oid !== oid) throw corrupt(`object ${oid}`, "its content does not match its name");
     if (type && object.type !== type) throw corrupt(`object ${oid}`, `it is a ${object.type}, not a ${type}`);
+    return object;
+  }
+
+  readCommit(name: Oid): GitObject {
+    let object = this.recentCommits.get(name);
+    if (object) return object;
+    object = this.read(name, "commit");
+    if (this.recentCommits.size >= RECENT_COMMITS) this.recentCommits.clear();
+    if (object.content.length <= RECENT_COMMIT_BYTES) this.recentCommits.set(name, object);
     return object;
   }
 

@@ -28,7 +28,8 @@ export class PackIndex {
   offsetOf(oid: Oid): number | undefined {
     for (let rank = this.firstNear(oid); rank < this.count; rank++) {
       const name = this.nameAt(rank);
-      if (name >= oid) return name === oid ? this.offsetAt(rank) : undefined;
+      if (name === oid) return this.offsetAt(rank);
+      if (name > oid) break;
     }
     return undefined;
   }
@@ -55,8 +56,13 @@ export class PackIndex {
       const share = probes < GUESSED_PROBES ? (leading - lowValue) / (highValue - lowValue + 1) : 0.5;
       const probe = low + Math.floor((high - low) * (share >= 0 && share < 1 ? share : 0.5));
       const value = this.file.uint32(this.namePosition(probe));
-      if (value < leading) [low, lowValue] = [probe + 1, value];
-      else [high, highValue] = [probe, value];
+      if (value < leading) {
+        low = probe + 1;
+        lowValue = value;
+      } else {
+        high = probe;
+        highValue = value;
+      }
     }
     return low;
   }
@@ -71,7 +77,7 @@ export class PackIndex {
   }
 
   private nameAt(rank: number): Oid {
-    return this.file.exactly(this.namePosition(rank), this.hash.bytes).toString("hex");
+    return this.file.hex(this.namePosition(rank), this.hash.bytes);
   }
 
   private offsetAt(rank: number): number {

@@ -54,14 +54,14 @@ export class Pack {
   /** Walks down to a whole object and applies the deltas on the way back, so that only one is in memory at a time. */
   read(job: Job, offset: number, maxBytes: number): GitObject {
     const deltas: PackEntry[] = [];
-    const limitAt = (at: number): number => (at === offset ? maxBytes : job.limits.git_object_bytes);
+    const baseLimit = job.limits.git_object_bytes;
     let object = this.cache.get(this.file.address + offset);
     for (let at = offset; !object; ) {
       const entry = this.entryAt(at);
       if (entry.baseOffset === undefined) {
         const type = OBJECT_TYPES[entry.kind - 1];
         if (!type) throw corrupt(WHAT, "an object's type is unknown");
-        object = this.keep(entry, type, this.dataOf(entry, limitAt(at)));
+        object = this.keep(entry, type, this.dataOf(entry, at === offset ? maxBytes : baseLimit));
       } else if (deltas.push(entry) > job.limits.git_delta_depth) {
         throw corrupt(WHAT, `a chain of deltas loops, or is longer than ${job.limits.git_delta_depth}`);
       } else {
@@ -69,10 +69,14 @@ export class Pack {
         object = this.cache.get(this.file.address + at);
       }
     }
-    for (const entry of deltas.reverse()) {
+    for (let entry = deltas.pop(); entry; entry = deltas.pop()) {
       throwIfOverdue(job);
-      const delta = this.dataOf(entry, job.limits.git_object_bytes);
-      object = this.keep(entry, object.type, applyDelta(object.content, delta, limitAt(entry.offset)));
+      const delta = this.dataOf(entry, baseLimit);
+      object = this.keep(
+        entry,
+        object.type,
+        applyDelta(object.content, delta, deltas.length === 0 ? maxBytes : baseLimit),
+      );
     }
     return object;
   }

@@ -1,7 +1,6 @@
 import { closeSync, type Stats } from "node:fs";
 import { LensError } from "../../base/errors.ts";
 import { openRegularFile, readAt } from "../../base/files.ts";
-import { Lru } from "../../base/lru.ts";
 import { corrupt } from "../errors.ts";
 import { attempt } from "./files.ts";
 
@@ -11,13 +10,18 @@ const CLOSE_AFTER_MS = 200;
 
 /** The pages and descriptors that all large files share. */
 export class PagePool {
-  readonly pages: Lru<number, Buffer>;
+  /** By address, oldest first. Pages are looked at too often for their order of use to be worth keeping. */
+  readonly pages = new Map<number, Buffer>();
   private readonly descriptors = new Map<PagedFile, number>();
   private closer: Timer | undefined;
   private nextAddress = 0;
 
-  constructor(capacity: number) {
-    this.pages = new Lru(capacity);
+  constructor(private readonly capacity: number) {}
+
+  keep(address: number, page: Buffer): Buffer {
+    if (this.pages.size * PAGE_BYTES >= this.capacity) this.pages.delete(this.pages.keys().next().value as number);
+    this.pages.set(address, page);
+    return page;
   }
 
   /** Gives a file its own range of numbers, so that one number can name a file and an offset in a cache. */
@@ -84,13 +88,18 @@ export class PagedFile {
     return this.page(position - within).readUInt32BE(within);
   }
 
+  hex(position: number, length: number): string {
+    const within = position & (PAGE_BYTES - 1);
+    if (within + length > PAGE_BYTES || position + length > this.size)
+      return this.exactly(position, length).toString("hex");
+    return this.page(position - within).toString("hex", within, within + length);
+  }
+
   private page(start: number): Buffer {
-    let page = this.pool.pages.get(this.address + start);
-    if (!page) {
-      page = this.read(start, Math.min(PAGE_BYTES, this.size - start));
-      this.pool.pages.set(this.address + start, page, PAGE_BYTES);
-    }
-    return page;
+    const address = this.address + start;
+    return (
+      this.pool.pages.get(address) ?? this.pool.keep(address, this.read(start, Math.min(PAGE_BYTES, this.size - start)))
+    );
   }
 
   private read(position: number, length: number): Buffer {

@@ -3,7 +3,6 @@ import type { Job } from "../../base/job.ts";
 import { compileLinePattern, type LinePattern } from "../../base/line-pattern.ts";
 import { makeCursor, readCursor } from "../../base/paging.ts";
 import { quoted } from "../../base/text.ts";
-import { estimateTokens } from "../../base/tokens.ts";
 import { logMailmapOf } from "../../git/authors.ts";
 import { readCommit, summarizeCommit } from "../../git/history/commit.ts";
 import { type CommitConditions, commitFilter } from "../../git/history/commit-filter.ts";
@@ -13,7 +12,7 @@ import { PathLookup } from "../../git/history/path-lookup.ts";
 import type { Pickaxe } from "../../git/history/pickaxe.ts";
 import { type Range, resolveRange } from "../../git/history/revisions.ts";
 import { parseSince, parseUntil } from "../../git/history/since.ts";
-import { pathTrail, type Step, type Trail, Walk } from "../../git/history/walk.ts";
+import { pathTrail, type Step, type Trail, Walk, type WalkRange } from "../../git/history/walk.ts";
 import { displayPath } from "../../git/paths.ts";
 import { openHistory } from "../../git/project-history.ts";
 import { SHORT_SHA_LENGTH } from "../../git/storage/format.ts";
@@ -24,10 +23,12 @@ import type { Project } from "../../workspace/project.ts";
 import type { Call } from "../framework/define.ts";
 import type { Cell } from "../framework/replies.ts";
 import type { GitArguments } from "../git.ts";
-import { noteShallow, type Subject, tokenBudget, versionsOf } from "./pages.ts";
+import { noteShallow, RowBudget, type Subject, tokenBudget, versionsOf } from "./pages.ts";
 import type { LogData } from "./render.ts";
 
 const FIELDS = ["sha", "date", "author", "subject"];
+
+type Conditions = CommitConditions & Pick<WalkRange, "since">;
 
 interface Source extends LogSource {
   subject: Subject;
@@ -42,12 +43,16 @@ async function authorPattern(job: Job, author: string): Promise<LinePattern> {
   return (person) => matches(person) || person.includes(author);
 }
 
-async function conditionsOf({ job }: Call, { query, author, until, changed }: GitArguments): Promise<CommitConditions> {
+async function conditionsOf(
+  { job }: Call,
+  { query, author, since, until, changed }: GitArguments,
+): Promise<Conditions> {
   if (changed !== undefined && (changed.includes("\0") || changed.length > job.limits.pattern_chars))
     throw new LensError(
       `Invalid \`"changed"\`: give a text of up to ${job.limits.pattern_chars} characters, with no NUL.`,
     );
   return {
+    since: since === undefined ? undefined : parseSince(since),
     until: until === undefined ? undefined : parseUntil(until),
     message: query === undefined ? undefined : await compileLinePattern(job, "query", query),
     author: author === undefined || author === "me" ? author : await authorPattern(job, author),
@@ -72,15 +77,14 @@ async function trailOf(subject: Subject, range: Range, { symbol, follow }: GitAr
 async function sourceOf(
   subject: Subject,
   args: GitArguments,
-  conditions: CommitConditions,
+  conditions: Conditions,
   onError: Source["onError"],
 ): Promise<Source[]> {
   const { job, history } = subject;
   const { repo } = history;
   if (args.revision === undefined && !repo.refs.head().oid) return [];
   const range = resolveRange(repo, args.revision ?? "HEAD");
-  const since = args.since === undefined ? undefined : parseSince(args.since);
-  const walk = await Walk.open(job, repo, { range, since }, await trailOf(subject, range, args));
+  const walk = await Walk.open(job, repo, { range, since: conditions.since }, await trailOf(subject, range, args));
   if (!walk.upcoming) return [];
   const mailmap = logMailmapOf(job, history);
   const isWanted = commitFilter(repo, conditions, () => mailmap);
@@ -97,7 +101,6 @@ export async function log(call: Call, projects: readonly Project[], args: GitArg
   const { job, workspace } = call;
   const isMany = args.project === undefined;
   const conditions = await conditionsOf(call, args);
-  if (args.since !== undefined) parseSince(args.since);
   const taken: [Step, Source][] = [];
   const sources: Source[] = [];
   const failures: LensError[] = [];
@@ -118,13 +121,13 @@ export async function log(call: Call, projects: readonly Project[], args: GitArg
   }
 
   const rows: Cell[][] = [];
-  let tokens = tokenBudget(job, args);
+  const budget = new RowBudget(tokenBudget(job, args));
   const page = {
     add(step: Step, source: Source): boolean {
+      if (rows.length === args.limit) return false;
       const { sha, date, author, subject } = summarizeCommit(source.repo, step.commit.oid, source.mailmap);
       const row = [...(isMany ? [source.subject.project.label] : []), sha, date, author, subject];
-      if (tokens !== Infinity) tokens -= estimateTokens(JSON.stringify(row)) + 1;
-      if (rows.length === args.limit || (tokens < 0 && rows.length > 0)) return false;
+      if (!budget.admits(row) && rows.length > 0) return false;
       taken.push([step, source]);
       return rows.push(row) > 0;
     },

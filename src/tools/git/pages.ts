@@ -2,6 +2,7 @@
 
 import type { Job } from "../../base/job.ts";
 import { makeCursor, pageOf, readCursor } from "../../base/paging.ts";
+import { estimateTokens } from "../../base/tokens.ts";
 import type { History } from "../../git/project-history.ts";
 import type { Versions } from "../../history/versions.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -11,9 +12,30 @@ import type { GitArguments } from "../git.ts";
 
 /** Of the reply budget, what is left after the estimate's error, the cursor and a `partial`. */
 const USABLE_SHARE = 0.78;
+const MOST_TOKENS_PER_CHARACTER = 4;
 
 export function tokenBudget(job: Job, { limit, max_tokens }: GitArguments): number {
   return (max_tokens ?? (limit === undefined ? job.limits.reply_tokens : Infinity)) * USABLE_SHARE;
+}
+
+/** Counts rows against a budget. They are not estimated while they would fit even at their worst. */
+export class RowBudget {
+  private waiting: string[] = [];
+  private worst = 0;
+
+  constructor(private tokens: number) {}
+
+  admits(row: Cell[]): boolean {
+    if (this.tokens === Infinity) return true;
+    const text = JSON.stringify(row);
+    this.waiting.push(text);
+    this.worst += text.length * MOST_TOKENS_PER_CHARACTER;
+    if (this.worst <= this.tokens) return true;
+    for (const each of this.waiting) this.tokens -= estimateTokens(each) + 1;
+    this.waiting = [];
+    this.worst = 0;
+    return this.tokens >= 0;
+  }
 }
 
 /** One page of a list whose rows are made only as far as the page reaches. */
