@@ -2,7 +2,7 @@
 //   bun scripts/verify/history.ts log <checkout>...
 //   bun scripts/verify/history.ts api <checkout> <tag>...      apidiff, or Python with griffe, must be on the PATH
 
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { isCodeFile } from "../../src/syntax/file-role.ts";
@@ -46,37 +46,73 @@ function checkLog(checkout: string): boolean {
   return wrong.length === 0;
 }
 
-/** The public definitions of a package, each with its parameters, annotations, bases or constant value. */
-const GRIFFE = `
-import griffe, json, os, sys
-name, root = sys.argv[1:]
-found = {}
-def visit(parent):
-    for member in (parent.all_members if parent.is_class else parent.members).values():
-        is_inherited = member.inherited
-        path = member.path[len(parent.module.path) + 1:]
-        member = member.final_target if is_inherited else member
-        if member.is_alias or (member.is_private and not member.is_module) or member.name in ("__all__", "__slots__"): continue
-        if member.is_attribute and "instance-attribute" in member.labels and "class-attribute" not in member.labels and member.value is not None: continue
-        if member.is_function: shape = [[p.name, str(p.kind), repr(p.annotation and str(p.annotation)), repr(p.default and str(p.default))] for f in [*(member.overloads or []), member] for p in f.parameters] + [repr(member.returns and str(member.returns))]
-        elif member.is_class: shape = [str(base) for base in member.bases]
-        elif member.is_attribute: shape = [str(member.annotation), str(member.value) if member.name.isupper() else ""]
-        if not member.is_module: found[os.path.relpath(parent.filepath, root) + " " + path] = {"shape": shape, "isInherited": is_inherited}
-        if not is_inherited and (member.is_module or member.is_class): visit(member)
-visit(griffe.load(name, search_paths=[root + "/src", root], allow_inspection=False))
-print(json.dumps(found))`;
+/**
+ * Compares griffe's models of two versions by parameters, annotations, bases and constants' values. As in `griffe check`,
+ * a name is followed through imports and base classes. That command itself lists only what breaks a call.
+ */
+const GRIFFE = String.raw`
+import griffe, os, re, sys
+name, *roots = sys.argv[1:]
+def load(root):
+    # griffe skips a folder without this file, though Python imports from it.
+    for top in (f"{root}/src/{name}", f"{root}/{name}"):
+        for folder, _, files in os.walk(top):
+            if any(file.endswith(".py") for file in files): open(folder + "/__init__.py", "a").close()
+    return griffe.load(name, search_paths=[root + "/src", root], allow_inspection=False, resolve_aliases=True, resolve_external=False)
+def target(member):
+    try: return member.final_target if member.is_alias else member
+    except Exception: return None
+def is_declared(member):
+    if member.is_private or member.name in ("__all__", "__slots__"): return False
+    if member.is_function: return bool(member.lineno)
+    if not member.parent.is_class or "instance-attribute" not in member.labels: return True
+    return bool(re.search(rf"^    {member.name}\s*[:=]", member.parent.source, re.M))
+def text(expression): return None if expression is None else str(expression)
+def shape(member):
+    if member.is_class: return [text(base) for base in [*member.bases, *member.keywords.values()]]
+    if member.is_function:
+        forms = [*(member.overloads or []), member]
+        return [([(p.name, p.kind, text(p.annotation), text(p.default)) for p in f.parameters], text(f.returns)) for f in forms]
+    if not member.is_attribute: return str(member.value)
+    return [text(member.annotation), member.name.isupper() and str(member.value), member.setter and shape(member.setter)]
+def modules(module):
+    yield module
+    for member in module.members.values():
+        if not member.is_alias and member.is_module: yield from modules(member)
+def row(change, top, path):
+    print(change, next(os.path.relpath(top.filepath, root) for root in roots if str(top.filepath).startswith(root + "/")), path)
+def compare(old, new, top, path):
+    if shape(old) != shape(new): row("changed", top, path)
+    if not (old.is_class and new.is_class): return
+    for key in {*old.members, *new.members}:
+        was, now = [each if (each := key in side.all_members and target(side.all_members[key])) and is_declared(each) else None for side in (old, new)]
+        if was and now: compare(was, now, top, f"{path}.{key}")
+        elif (was and key in old.members) or (now and key in new.members): row("removed" if was else "added", top, f"{path}.{key}")
+def names(package):
+    found = {f"{m.path}.{key}": target(member) for m in modules(package) for key, member in m.members.items()}
+    return {path: each for path, each in found.items() if each and not each.is_module and is_declared(each)}
+was, now = [names(load(root)) for root in roots]
+kept = set()
+for path, old in was.items():
+    if path != old.path: continue
+    # What a private module defines is known by the names that its package gives it.
+    new = now.get(path) or next((now[other] for other, each in was.items() if each is old and "._" in path and other in now), None)
+    if not new: row("removed", old, old.name); continue
+    kept.add(new.path)
+    compare(old, new, new, new.name)
+for path, new in now.items():
+    if path == new.path and path not in kept: row("added", new, new.name)`;
 
 function griffeRows(name: string, trees: string[]): string[] {
-  const [was, is] = trees.map((tree) => JSON.parse(output(["python3", "-c", GRIFFE, name, tree])));
-  const changeOf = (key: string): string =>
-    !was[key] ? "added" : !is[key] ? "removed" : Bun.deepEquals(was[key].shape, is[key].shape) ? "" : "changed";
-  const isWithOwner = (key: string): boolean =>
-    changeOf(key) !== "changed" && / .*\./.test(key) && changeOf(key.replace(/\.\w+$/, "")) === changeOf(key);
-  return Object.keys({ ...was, ...is })
-    .filter(
-      (key) => changeOf(key) && !isWithOwner(key) && [was[key], is[key]].some((side) => side?.isInherited === false),
-    )
-    .map((key) => `${changeOf(key)} ${key}`);
+  return linesOf(output(["python3", "-c", GRIFFE, name, ...trees]));
+}
+
+/** When a variable loses its unexported type, apidiff names that type, and we name the variable, which users know. */
+function variablesOfType(folder: string, type: string): string[] {
+  const declaration = new RegExp(String.raw`^(?:var |\t)([A-Z]\w*) += &?${type}\{`, "gm");
+  return [...new Bun.Glob("*.go").scanSync({ cwd: folder, absolute: true })].flatMap((path) =>
+    [...readFileSync(path, "utf8").matchAll(declaration)].map(([, name]) => name as string),
+  );
 }
 
 function apidiffRows(trees: string[]): string[] {
@@ -85,7 +121,11 @@ function apidiffRows(trees: string[]): string[] {
   return linesOf(output(["apidiff", "-m", ...trees.map((tree) => `${tree}.api`)])).flatMap((line) => {
     const [, folder = ".", name, what = ""] = /^- (?:\.\/([\w/]+)\.)?([\w.()*]+): (.*)/.exec(line) ?? [];
     const change = /^(?:added|removed)/.exec(what)?.[0] ?? "changed";
-    return name && !/comparable/.test(what) ? [`${change} ${folder} ${name.replace(/[()*]/g, "")}`] : [];
+    if (!name || /comparable/.test(what)) return [];
+    const variables = /^[a-z]\w*$/.test(name) ? variablesOfType(join(trees[0] as string, folder), name) : [];
+    return (variables.length > 0 ? variables : [name]).map(
+      (each) => `${change} ${folder} ${each.replace(/[()*]/g, "")}`,
+    );
   });
 }
 
@@ -94,7 +134,7 @@ function checkApi(checkout: string, tags: string[]): boolean {
   const trees = tags.map((tag) => join(scratch, tag));
   for (const [at, tag] of tags.entries())
     output(["git", "clone", "--quiet", `--branch=${tag}`, checkout, trees[at] as string]);
-  let [agreed, all] = [0, 0];
+  let [agreed, extra, all] = [0, 0, 0];
   for (let at = 1; at < tags.length; at++) {
     const pair = trees.slice(at - 1, at + 1);
     const theirs = new Set(isGo ? apidiffRows(pair) : griffeRows(name, pair));
@@ -103,13 +143,18 @@ function checkApi(checkout: string, tags: string[]): boolean {
       ([, file = ""]) =>
         isGo ? pair.every((tree) => existsSync(join(tree, dirname(file)))) : file.includes(`${name}/`),
     );
-    const ours = new Set(rows.map(([change, file = "", , full]) => `${change} ${isGo ? dirname(file) : file} ${full}`));
-    for (const row of ours.symmetricDifference(theirs))
-      console.log(`  only ${ours.has(row) ? "ours" : "theirs"}: ${row}`);
+    const shown = new Map(
+      rows.map(([change, file = "", , full, ...texts]) => [`${change} ${isGo ? dirname(file) : file} ${full}`, texts]),
+    );
+    const ours = new Set(shown.keys());
+    for (const row of ours.difference(theirs))
+      console.log(`  extra in ${tags[at]}: ${row}: ${shown.get(row)?.join(" -> ")}`);
+    for (const row of theirs.difference(ours)) console.log(`  missed in ${tags[at]}: ${row}`);
+    extra += ours.difference(theirs).size;
     agreed += ours.intersection(theirs).size;
     all += ours.union(theirs).size;
   }
-  console.log(`${name}: ${agreed} of ${all} rows agree`);
+  console.log(`${name}: ${agreed} of ${all} rows agree; ${all - agreed - extra} missed, ${extra} extra`);
   return all > 0 && agreed >= all * 0.95;
 }
 

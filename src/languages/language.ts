@@ -11,10 +11,29 @@ export interface ApiRules {
   moduleOf?(path: string): string;
   isPrivate?(path: string, header: Header | undefined): boolean;
   isPublic?(definition: Definition): boolean;
+  /** A type has one member of a name, so one that it starts to declare replaces what it inherited. */
+  hasNoOverloads?: boolean;
   /** Overloads and accessors only describe one thing, so another of them changes it and adds nothing. */
   hasOneValuePerName?: boolean;
   /** A signature without what its users cannot notice. */
   essenceOf?(signature: string): string;
+  /** Settles what a module's declarations mean together. `other` is the state that they are compared with. */
+  readModule?(own: Declaration[], other: Declaration[]): Declaration[];
+}
+
+/** A definition as two states of an API are compared by it. */
+export interface Declaration {
+  file: string;
+  /** The file's. */
+  lines: readonly string[];
+  definition: Definition;
+  /** As it is shown. */
+  signature: string;
+  /** As it is compared. */
+  head: string;
+  /** For a type, names among which are those that it has members from. */
+  bases: string[];
+  isPublic: boolean;
 }
 
 /** All that is known of one language. Every process loads the records, so what is large is imported on first use. */

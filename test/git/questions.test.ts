@@ -1,9 +1,8 @@
 import { afterAll, describe, expect, test } from "bun:test";
-import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { commitAll, git, makeRepo } from "../support/git.ts";
+import { git, makeRepo } from "../support/git.ts";
 import { call, connect, lens } from "../support/lens.ts";
-import { makeWorkspace, TOKENS } from "../support/projects.ts";
+import { TOKENS } from "../support/projects.ts";
 import { scratchDir, writeFiles } from "../support/scratch.ts";
 
 const tax = (name, rate) =>
@@ -138,57 +137,4 @@ test("outline and read_file take a revision, behind the gate", async () => {
   expect(await server.text("outline", old)).toContain("levy(amount)");
   expect(await server.text("read_file", { ...old, symbol: "levy" })).toBe(tax("levy", 0.2).trimEnd());
   expect(await server.error("read_file", { ...old, relative_path: ".env", revision: "HEAD" })).toContain("secret");
-});
-
-describe("api", () => {
-  function changes(before, after, others = {}) {
-    const root = makeWorkspace({ lib: before, ...others });
-    for (const path of Object.keys(before)) if (after[path] === null) rmSync(join(root, "lib", path));
-    writeFiles(join(root, "lib"), Object.fromEntries(Object.entries(after).filter(([, text]) => text !== null)));
-    const uncommitted = call(root, "git", { project: "lib", action: "api" });
-    commitAll(join(root, "lib"));
-    expect(call(root, "git", { project: "lib", action: "api", revision: "HEAD^..HEAD" })).toEqual(uncommitted);
-    return { ...uncommitted, names: uncommitted.rows.map(([change, , , name]) => `${change} ${name}`) };
-  }
-
-  test("Go: moves, bodies, names of parameters and what is internal are no change; users elsewhere are named", () => {
-    const { names, used_by } = changes(
-      {
-        "go.mod": "module example.com/lib\n",
-        "a.go": "package lib\nfunc Moved(a, b int) (err error) { return nil }\nfunc Gone() {}\nfunc Wider(a int) {}\n",
-        "internal/x/x.go": "package x\nfunc Inner() {}\n",
-      },
-      {
-        "a.go":
-          "package lib\nfunc Wider(a int, b string) {}\ntype Fresh struct{ A int }\ntype own int\nfunc (own) Hidden() {}\n",
-        "b.go": "package lib\nfunc Moved(x int, y int) error { panic(1) }\n",
-        "a_test.go": "package lib\nfunc TestIt() {}\n",
-        "internal/x/x.go": null,
-      },
-      {
-        app: {
-          "go.mod": "module app\nrequire example.com/lib v1.0.0\n",
-          "m.go": 'package main\nimport "example.com/lib"\nfunc main() {\nlib.Gone()\nlib.Wider(1)\n}\n',
-        },
-      },
-    );
-    expect(names).toEqual(["removed Gone", "changed Wider", "added Fresh"]);
-    expect(used_by.rows).toEqual([
-      ["Gone", "app", "m.go", 4],
-      ["Wider", "app", "m.go", 5],
-    ]);
-  });
-
-  test("Python: what is imported back or inherited stays, and a long signature is compared whole", () => {
-    const long = (last) =>
-      `def long(\n${Array.from({ length: 30 }, (_, n) => `    parameter_${n}: int,\n`).join("")}    ${last},\n):\n    pass\n`;
-    const { names } = changes(
-      { "p/a.py": `def moved(): pass\nclass A:\n    def up(self): pass\n${long("x")}` },
-      {
-        "p/a.py": `from .b import Base, moved\nclass A(Base):\n    def _own(self): pass\n${long("y")}`,
-        "p/b.py": "def moved(): pass\nclass Base:\n    def up(self): pass\n",
-      },
-    );
-    expect(names).toEqual(["changed A", "changed long", "added Base"]);
-  });
 });

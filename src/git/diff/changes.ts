@@ -95,21 +95,38 @@ export function commitChanges(job: Job, { repo, scope }: History, { tree, parent
 }
 
 /** `a..b` compares the two; `a...b` compares b with where it left a. */
+async function baseOf(job: Job, repo: Repository, range: Range & { from: Oid }): Promise<Oid> {
+  const [base] = range.symmetric ? (await divergenceOf(job, repo, range.from, range.to)).mergeBases : [range.from];
+  if (!base) throw new LensError('The two revisions have no common ancestor here; compare them with "a..b".');
+  return base;
+}
+
 export async function rangeChanges(
   job: Job,
   { repo, scope }: History,
   range: Range & { from: Oid },
 ): Promise<Change[]> {
-  const [base] = range.symmetric ? (await divergenceOf(job, repo, range.from, range.to)).mergeBases : [range.from];
-  if (!base) throw new LensError('The two revisions have no common ancestor here; compare them with "a..b".');
+  const base = await baseOf(job, repo, range);
   return collectChanges(job, diffTrees(job, repo, [treeOf(repo, base), treeOf(repo, range.to)], scope));
+}
+
+/** Two revisions with a space between are `a..b`. */
+function rangeOf(repo: Repository, revision: string): Range {
+  return resolveRange(repo, revision.includes("..") ? revision : revision.trim().replace(/\s+/, ".."));
+}
+
+/** The earlier of the two trees that a revision or range compares; without one, that of HEAD. */
+export async function baseTreeOf(job: Job, repo: Repository, revision?: string): Promise<Oid | undefined> {
+  if (revision === undefined) return headTree(repo);
+  const range = rangeOf(repo, revision);
+  return treeOf(repo, range.from === undefined ? range.to : await baseOf(job, repo, range));
 }
 
 function treeOf(repo: Repository, commit: Oid): Oid {
   return readCommit(repo, commit).tree;
 }
 
-/** The changes that `git diff [--staged] [revision]` compares. Two revisions with a space between are `a..b`. */
+/** The changes that `git diff [--staged] [revision]` compares. */
 export async function diffChanges(
   job: Job,
   history: History,
@@ -118,7 +135,7 @@ export async function diffChanges(
   const { repo } = history;
   if (revision === undefined)
     return staged ? indexChanges(job, history, headTree(repo)) : workTreeChanges(job, history, "index");
-  const range = resolveRange(repo, revision.includes("..") ? revision : revision.trim().replace(/\s+/, ".."));
+  const range = rangeOf(repo, revision);
   if (range.from === undefined) {
     return staged
       ? indexChanges(job, history, treeOf(repo, range.to))

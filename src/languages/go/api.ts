@@ -1,5 +1,6 @@
 import { folderOf } from "../../base/paths.ts";
 import type { ApiRules } from "../language.ts";
+import { readPackage } from "./api-package.ts";
 
 const NAMED = /^\s*[\p{L}_][\p{L}\d_]*\s+(?=\S)/u;
 
@@ -17,10 +18,12 @@ function withoutNames(list: string): string {
 
 export const api: ApiRules = {
   moduleOf: folderOf,
+  hasNoOverloads: true,
+  readModule: readPackage,
   isPrivate: (path, header) => header?.package === "main" || /(?:^|\/)internal\//.test(path),
   isPublic: ({ name }) => name.split(".").every((segment) => /^\p{Lu}/u.test(segment)),
   essenceOf(signature) {
-    let text = signature.replace(/`.*|^(?:var|const|type) /g, "").replace(/\binterface ?\{ ?\}/g, "any");
+    let text = signature.replace(/(?<!= )`.*/, "").replace(/\binterface ?\{ ?\}/g, "any");
     // From the innermost list out. One that is done loses its commas and brackets, so that it is one word of the next.
     while (/\([^()]*\)/.test(text))
       text = text.replace(
@@ -28,6 +31,6 @@ export const api: ApiRules = {
         (_, list: string) => `⟨${withoutNames(list).replaceAll(",", ";").replace(/\s/g, "")}⟩`,
       );
     // One result needs no brackets.
-    return text.replace(/⟩⟨([^;]*)⟩$/, "⟩$1");
+    return text.replace(/⟩⟨([^;⟨⟩]*(?:⟨[^⟨⟩]*⟩[^;⟨⟩]*)*)⟩/g, "⟩$1");
   },
 };

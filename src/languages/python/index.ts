@@ -1,5 +1,6 @@
 import wasm from "../../../assets/packed/grammars/python.wasm.gz" with { type: "file" };
 import { HASH_COMMENTS, type Language } from "../language.ts";
+import { api } from "./api.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 import { stackFrames } from "./stack-frames.ts";
@@ -8,12 +9,7 @@ export const python: Language = {
   id: "python",
   name: "Python",
   stackFrames,
-  api: {
-    // What a private module defines is offered by its package, if at all. `src` is no part of an import.
-    moduleOf: (path) => path.replace(/^src\/|(?:\/_[^/]*)?\.py[iw]?$/g, ""),
-    hasOneValuePerName: true,
-    isPublic: ({ name }) => !/^__(?:all|slots)__$/.test(name),
-  },
+  api,
   extensions: [".py", ".pyi", ".pyw"],
   fileNames: ["SConstruct", "SConscript"],
   shebangs: ["python", "pypy"],
