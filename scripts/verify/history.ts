@@ -81,13 +81,13 @@ def modules(module):
         if not member.is_alias and member.is_module: yield from modules(member)
 def row(change, top, path):
     print(change, next(os.path.relpath(top.filepath, root) for root in roots if str(top.filepath).startswith(root + "/")), path)
-def compare(old, new, top, path):
-    if shape(old) != shape(new): row("changed", top, path)
+def compare(old, new, tops, path):
+    if shape(old) != shape(new): row("changed", tops[1], path)
     if not (old.is_class and new.is_class): return
     for key in {*old.members, *new.members}:
         was, now = [each if (each := key in side.all_members and target(side.all_members[key])) and is_declared(each) else None for side in (old, new)]
-        if was and now: compare(was, now, top, f"{path}.{key}")
-        elif (was and key in old.members) or (now and key in new.members): row("removed" if was else "added", top, f"{path}.{key}")
+        if was and now: compare(was, now, tops, f"{path}.{key}")
+        elif (was and key in old.members) or (now and key in new.members): row("removed" if was else "added", tops[not was], f"{path}.{key}")
 def names(package):
     found = {f"{m.path}.{key}": target(member) for m in modules(package) for key, member in m.members.items()}
     return {path: each for path, each in found.items() if each and not each.is_module and is_declared(each)}
@@ -99,7 +99,7 @@ for path, old in was.items():
     new = now.get(path) or next((now[other] for other, each in was.items() if each is old and "._" in path and other in now), None)
     if not new: row("removed", old, old.name); continue
     kept.add(new.path)
-    compare(old, new, new, new.name)
+    compare(old, new, (old, new), new.name)
 for path, new in now.items():
     if path == new.path and path not in kept: row("added", new, new.name)`;
 
@@ -144,7 +144,7 @@ function checkApi(checkout: string, tags: string[]): boolean {
         isGo ? pair.every((tree) => existsSync(join(tree, dirname(file)))) : file.includes(`${name}/`),
     );
     const shown = new Map(
-      rows.map(([change, file = "", , full, ...texts]) => [`${change} ${isGo ? dirname(file) : file} ${full}`, texts]),
+      rows.map(([change, file = "", , full, ...texts]) => [`${change} ${isGo ? dirname(file) : file.replace(/\.pyi$/, ".py")} ${full}`, texts]),
     );
     const ours = new Set(shown.keys());
     for (const row of ours.difference(theirs))

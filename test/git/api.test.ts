@@ -63,14 +63,14 @@ describe("api", () => {
   test("Go: an alias means its target, also when an unchanged file declares it or a renamed type leaves it behind", () => {
     const { names } = changes(
       {
-        "alias.go": go("type Word = string"),
+        "alias.go": go("type Word = string\ntype Hook = func(w Word) error"),
         "a.go": go(
-          "func Say(w []string) {}\nfunc Sum(b []byte) {}\ntype Old struct{ N int }\nfunc (o *Old) Use(p Old) {}",
+          "func Say(w []string, f func(string) error) {}\nfunc Sum(b []byte) {}\ntype Old struct{ N int }\nfunc (o *Old) Use(p Old) {}",
         ),
       },
       {
         "a.go": go(
-          "func Say(w []Word) {}\nfunc Sum(b []uint8) {}\ntype Old = New\ntype New struct{ N int }\nfunc (o *New) Use(p New) {}",
+          "func Say(w []Word, f Hook) {}\nfunc Sum(b []uint8) {}\ntype Old = New\ntype New struct{ N int }\nfunc (o *New) Use(p New) {}",
         ),
       },
     );

@@ -6,8 +6,10 @@ const INDEX_FILE = /(?:^|\/)(?:__init__|index|mod|lib)$/;
 /** A path as an import names it: without its extension, and the folder for a folder's own file. */
 export const stemOf = (path: string): string => path.replace(/(?:\.d)?\.\w+$/, "").replace(INDEX_FILE, "");
 
-/** The words of a file's import and re-export statements. */
-export function namesImportedBy({ text, content }: ParsedFile): Set<string> {
+const statementsByFile = new WeakMap<ParsedFile, string>();
+
+/** A file's import and re-export statements, on one line. */
+function statementsOf({ text, content }: ParsedFile): string {
   const lines = text.split("\n");
   const statements = (content.facts?.imports ?? []).map(({ line }) => {
     let [first, last] = [line - 1, line - 1];
@@ -16,7 +18,11 @@ export function namesImportedBy({ text, content }: ParsedFile): Set<string> {
     while (/[({,\\]\s*$/.test(lines[last] ?? "")) last++;
     return lines.slice(first, last + 1).join(" ");
   });
-  return new Set(statements.join(" ").match(/[\p{L}\p{N}_$]+/gu));
+  return [...new Set(statements)].join(" ");
+}
+
+export function namesImportedBy(file: ParsedFile): Set<string> {
+  return new Set(statementsByFile.getOrInsertComputed(file, statementsOf).match(/[\p{L}\p{N}_$]+/gu));
 }
 
 export interface Origin {
@@ -26,9 +32,10 @@ export interface Origin {
   isFrom?(path: string): boolean;
 }
 
-export function originOf({ text, content }: ParsedFile, localName: string): Origin {
+export function originOf(file: ParsedFile, localName: string): Origin {
+  const text = statementsByFile.getOrInsertComputed(file, statementsOf);
   const name = new RegExp(String.raw`\b(\w+) as ${RegExp.escape(localName)}\b`).exec(text)?.[1] ?? localName;
-  const source = content.facts?.imports.find(({ members }) =>
+  const source = file.content.facts?.imports.find(({ members }) =>
     members?.some((each) => each.endsWith(`.${name}`)),
   )?.source;
   if (source === undefined) return { name };

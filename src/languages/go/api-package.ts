@@ -37,7 +37,8 @@ function typeOf(declaration: Declaration): string {
   const { head, signature, definition } = declaration;
   if (definition.kind === "constant") return constantOf(declaration);
   if (head.startsWith("func ")) return head.replace(RECEIVER, "$1func");
-  const written = head.replace(NAMES, "").replace(/^ = (?=func\b)/, "");
+  const written = head.replace(NAMES, "");
+  if (definition.kind === "function") return written.replace(/^ = /, "");
   if (written !== "" || definition.kind !== "variable") return written;
   const [, pointer, literal, made] = /= (?:(&)?([\w.[\]]+)(?:\{|$)|new\(([\w.]+)\))/.exec(signature) ?? [];
   const isLiteral = literal && declaration.lines[definition.line - 1]?.includes(`${literal}{`);
