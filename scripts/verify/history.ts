@@ -144,7 +144,10 @@ function checkApi(checkout: string, tags: string[]): boolean {
         isGo ? pair.every((tree) => existsSync(join(tree, dirname(file)))) : file.includes(`${name}/`),
     );
     const shown = new Map(
-      rows.map(([change, file = "", , full, ...texts]) => [`${change} ${isGo ? dirname(file) : file.replace(/\.pyi$/, ".py")} ${full}`, texts]),
+      rows.map(([change, file = "", , full, ...texts]) => [
+        `${change} ${isGo ? dirname(file) : file.replace(/\.pyi$/, ".py")} ${full}`,
+        texts,
+      ]),
     );
     const ours = new Set(shown.keys());
     for (const row of ours.difference(theirs))

@@ -62,7 +62,144 @@ export function forgotten() {}
 type Keys<T> = keyof T;
 export type Picked<T> = { [K in Keys<T>]: T[K] };
 `;
-  expect(await sectionsOf(sketch)).toEqual([["forgotten", "Picked"], [], ["offered"]]);
+  expect(await sectionsOf(sketch)).toEqual([["forgotten", "Keys", "Picked"], [], ["offered"]]);
+});
+
+test("a module that nothing imports does not run, and exporting a name is no use of it", async () => {
+  const sketch = `
+=== package.json
+{"name": "app", "dependencies": {"dates": "1"}}
+=== src/main.tsx
+import { addDays } from "dates";
+import { Card } from "./ui/card";
+import { Star } from "./icons";
+render(<Card><Star /></Card>, addDays(), "Badge");
+=== src/ui/card.tsx
+const Card = () => null;
+const CardFooter = () => null;
+CardFooter.displayName = "CardFooter";
+export { Card, CardFooter };
+export function addDays() {}
+=== src/ui/badge.tsx
+import { variants } from "./variants";
+const Badge = forwardRef(() => variants());
+export default Badge;
+=== src/ui/variants.ts
+export function variants() {}
+=== src/icons/index.ts
+export { default as Star } from "./star";
+export { default as Moon } from "./moon";
+=== src/icons/star.tsx
+export default function SvgStar() {}
+=== src/icons/moon.tsx
+export default function SvgMoon() {}
+`;
+  expect((await sectionsOf(sketch))[0].sort()).toEqual(["Badge", "CardFooter", "SvgMoon", "addDays", "variants"]);
+});
+
+test("a module may be loaded by its place, its path, a pattern or as a whole", async () => {
+  const sketch = `
+=== package.json
+{"name": "app"}
+=== src/main.ts
+import * as schema from "./lib/schema";
+import * as some from "./lib/some";
+import Renamed from "./lib/plain";
+connect(schema, some.one, Renamed, import("./lib/lazy"), import.meta.glob("./lib/steps/*.ts"));
+new Worker(new URL("./lib/job.ts"));
+(function start() {})();
+class Painter { run(op) { this[op](); } fill() {} }
+new Painter().run();
+=== src/lib/schema.ts
+export const users = 1;
+=== src/lib/some.ts
+export const one = 1;
+export const two = 2;
+=== src/lib/plain.ts
+export default function plain() {}
+=== src/lib/lazy.ts
+export function loader() {}
+=== src/lib/job.ts
+export default function job() {}
+=== src/lib/steps/first.ts
+export function step() {}
+=== src/app/shop/loading.tsx
+export default function Spinner() {}
+=== src/handlers/alone.ts
+export default function handle() {}
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["two"]);
+});
+
+test("a Python package that installs a command is an application, unless it ships types", async () => {
+  const sketch = `
+=== pyproject.toml
+[project]
+name = "tool"
+[project.scripts]
+tool = "tool.cli:main"
+=== README.md
+Plugins may call documented().
+=== tool/__init__.py
+=== tool/cli.py
+first, second = 1, 2
+def main(): Open().close(label=first)
+def documented(): pass
+def label(): pass
+class Open:
+    def close(self): pass
+class Never:
+    def close(self): pass
+`;
+  expect(await sectionsOf(sketch)).toEqual([["label", "Never"], [], ["documented"]]);
+  expect((await sectionsOf(`${sketch}=== tool/py.typed\n`))[0]).toEqual([]);
+});
+
+test("what Python may find by a computed name, in a plug-in or as a subclass is left out", async () => {
+  const sketch = `
+=== main.py
+import importlib
+from shell import Shell, Table, Base
+Shell().run(), Table().run(), Base.__subclasses__(), importlib.import_module(name)
+=== shell.py
+class Shell:
+    def run(self): getattr(self, "do_" + self.verb)()
+    def do_quit(self): pass
+    def gone(self): pass
+class Table:
+    def run(self): getattr(self, self.verb)()
+    def anything(self): pass
+class Base: pass
+class Found(Base): pass
+=== extras/weather.py
+def forecast(): pass
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Shell.gone"]);
+});
+
+test("a Go program's packages are its own, unless it sets some apart or leaves one for others", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+import "a/pkg/util"
+func main() { util.Used(util.Second) }
+=== pkg/util/util.go
+package util
+const (
+	First = iota
+	Second
+	Third
+)
+func Used(int) {}
+func Spare() {}
+=== client/client.go
+package client
+func New() {}
+`;
+  expect(await sectionsOf(sketch)).toEqual([["Third", "Spare"], [], ["New"]]);
+  expect((await sectionsOf(`${sketch}=== internal/x/x.go\npackage x\n`))[0]).toEqual([]);
 });
 
 test("controllers and classes used from XAML are no orphans", async () => {

@@ -14,7 +14,8 @@ import type { Package } from "../packages/package.ts";
 import { isFrameworkHook } from "./hooks.ts";
 import type { DependencyRow } from "./row.ts";
 
-const ENTRY_NAME = /(?:^|\/)(?:index|main|__main__|app|application|server|cli|program|manage|[aw]sgi|worker)\.\w+$/i;
+export const ENTRY_NAME =
+  /(?:^|\/)(?:index|main|__main__|app|application|server|cli|program|manage|[aw]sgi|worker)\.\w+$/i;
 /** Frameworks load these by where they are. */
 export const LOADED_BY_PLACE =
   /(?:^|\/)(?:pages|routes|migrations?|migrate|plugin)\/|(?:^|\/)app\/(?:.*\/)?(?:page|layout|route)\.\w+$/;

@@ -7,45 +7,25 @@ import { Indexer } from "../../index/indexer.ts";
 import { openIndex } from "../../index/open-index.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { languageById } from "../../languages/index.ts";
+import { isCallable } from "../../languages/shared/facts.ts";
 import { rulesOf } from "../../languages/shared/resolve/all.ts";
-import { blank } from "../../languages/shared/source-text.ts";
-import { isCodeFile, isProse, roleOf } from "../../syntax/file-role.ts";
+import { isCodeFile, roleOf } from "../../syntax/file-role.ts";
 import { type Request, type Row, type Section, topRows } from "../section.ts";
 import type { Subject } from "../subject.ts";
-import { surfaceOf } from "./surface.ts";
-import { reach, type Unit, Uses } from "./uses.ts";
+import { OutsideCode } from "./outside-code.ts";
+import { Reach, type Unit, type User } from "./units.ts";
+import { Uses } from "./uses.ts";
 
 const FIELDS = ["file", "line", "kind", "name", "confidence"];
+/** With any file unread, what it uses would pass for unused. */
+const NO_ROWS: Section[] = [{ name: "unused", fields: FIELDS, rows: [] }];
 const STARTS = /^(?:[mM]ain|init|default|__\w+__|urlpatterns|application)$/;
+const DECLARATIONS = /\.d\.[cm]?ts$|\.pyi$|\.stories\.\w+$|(?:^|\/)\+\w+(?:\.\w+)+$/;
 /** Tools read what these files define, whatever it is called. */
-const READ_WHOLE =
-  /\.d\.[cm]?ts$|\.pyi$|(?:^|\/)(?:settings|conf|config|setup|noxfile|middleware|instrumentation|\+\w+)(?:\/[^/]+)?\.\w+$|\.stories\.\w+$/;
-const COMMENT_LINE = /^\s*(?:\/\/(?!go:|export)|\/?\*|#(?!\[)).*|"""[\s\S]*?"""/gm;
-
-/** Whether a name stands in a string, a config file or a part of the code that was not read, where it may be a use. */
-function standsOutsideCode(
-  subject: Subject,
-  index: ProjectIndex,
-  uses: Uses,
-  { definition: { shortName } }: Unit,
-): boolean {
-  const word = RegExp.escape(shortName);
-  const quoted = new RegExp(
-    `["'\`](?:[^"'\`\\s]*[^\\w"'\`\\s/])?${word}(?:[^\\w"'\`\\s/][^"'\`\\s]*)?["'\`]|\\{\\{[^}]*\\b${word}\\b|//(?:go:\\w+|export) .*\\b${word}\\b`,
-  );
-  const whole = new RegExp(`(?<![\\w$])${word}(?![\\w$])`);
-  return index.filesMentioning(shortName).some(({ path }) => {
-    const file = index.fileAt(path);
-    if (isProse(path) || file?.skipped === "too large" || /lock/.test(path)) return false;
-    const read = uses.mentioned.get(path);
-    if (!read) return true;
-    const lines = subject.text(path).replace(COMMENT_LINE, blank).split("\n");
-    return lines.some(
-      (code, at) =>
-        whole.test(code) && (!read.has(`${at + 1} ${shortName}`) || quoted.test(code.replace(/\bfrom\b.*/, ""))),
-    );
-  });
-}
+const SETTINGS = /(?:^|\/)(?:settings|conf|config|setup|noxfile|middleware|instrumentation|\+\w+)(?:\/[^/]+)?\.\w+$/;
+/** Another project's code, copied among the files that a site serves. */
+const COPIED_LIBRARY =
+  /(?:^|\/)(?:static|public|assets|www(?:root)?)\/(?:.*\/)?(?:libs?|plugins|external)\/|\.bundle\.\w+$/;
 
 async function dependentsOf({ job, workspace, project }: Subject): Promise<ProjectIndex[]> {
   const links = (await projectGraph(job, workspace, project)).linksTo(project);
@@ -66,53 +46,67 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   const { true: read = [], false: unread = [] } = Object.groupBy(code, ([, { summary }]) =>
     String(!summary.skipped && languageById(summary.language)?.grammar?.usage !== undefined),
   );
+  if (job.isUnfinished) return NO_ROWS;
   const uses = new Uses(
-    index,
+    modules,
     read.map(([path]) => path),
+    (path) => subject.text(path),
   );
   await uses.read(job, await workspace.use(Programs).of(job, project), index);
   const dependents = await dependentsOf(subject);
-  // With any file unread, what it uses would pass for unused.
-  if (job.isUnfinished) return [{ name: "unused", fields: FIELDS, rows: [] }];
+  if (job.isUnfinished) return NO_ROWS;
 
-  const isJudged = ({ path }: Unit): boolean =>
-    roleOf(path) === "source" &&
-    !index.fileAt(path)?.isGenerated &&
-    !index.fileAt(path)?.hasErrors &&
-    !READ_WHOLE.test(path);
+  const isSetting = ({ path, definition }: Unit): boolean =>
+    SETTINGS.test(path) &&
+    (!uses.imported.has(path) || (!rulesOf(index.fileAt(path)?.language).isTyped && !isCallable(definition)));
+  const isJudged = (unit: Unit): boolean =>
+    roleOf(unit.path) === "source" &&
+    !index.fileAt(unit.path)?.isGenerated &&
+    !index.fileAt(unit.path)?.hasErrors &&
+    !DECLARATIONS.test(unit.path) &&
+    !COPIED_LIBRARY.test(unit.path) &&
+    !isSetting(unit);
+  const isFound = (unit: Unit): boolean => uses.conventionsOf(unit.path).isFoundAtRunTime?.(unit) ?? false;
+  for (const unit of uses.units) if (unit.owner && isJudged(unit) && isFound(unit)) unit.owner.uses.add(unit);
   const isRoot = (unit: Unit): boolean => {
     const { path, definition, owner, isHook } = unit;
     if (roleOf(path) === "test") return false;
     const isLoaded =
       definition.exported &&
-      (/^(?:export default|module\.exports|exports\.)/.test(definition.signature) ||
-        (LOADED_BY_PLACE.test(path) && !owner));
+      (/^(?:module\.exports|exports\.)/.test(definition.signature) || (LOADED_BY_PLACE.test(path) && !owner));
     return (
       !isJudged(unit) ||
       isHook === true ||
       isLoaded ||
+      (!owner && isFound(unit)) ||
       (!owner && STARTS.test(definition.shortName)) ||
       /^[mM]ain$/.test(definition.shortName) ||
       (definition.exported && dependents.some((other) => other.filesMentioning(definition.shortName).length > 0))
     );
   };
-  const usedBy = (isTest: boolean): Unit[] =>
-    [...uses.ofFiles].flatMap(([path, units]) => ((roleOf(path) === "test") === isTest ? [...units] : []));
-  const inProduct = reach([...uses.units.filter(isRoot), ...usedBy(false)]);
-  const isPublic = surfaceOf(modules, (path) => subject.text(path));
-  const surface = uses.units.filter((unit) => isJudged(unit) && isPublic(unit));
-  const inTests = [...uses.units.filter(({ path }) => roleOf(path) === "test"), ...usedBy(true)];
-  const offered = reach(surface, new Set(inProduct));
+  const files = [...uses.files.values()];
+  const isTest = ({ path }: User): boolean => roleOf(path) === "test";
+  const starts = files.filter(
+    (file) => !isTest(file) && !uses.conventionsOf(file.path).runsOnlyIfImported?.(file.path),
+  );
+  const withOwners = (units: Unit[]): User[] => units.flatMap((unit) => (unit.owner ? [unit.owner, unit] : [unit]));
+  const reach = new Reach().add([...withOwners(uses.units.filter(isRoot)), ...starts]);
+  const inProduct = new Set(reach.reached);
+  const isPublic = (unit: Unit): boolean => uses.conventionsOf(unit.path).isPublic(unit);
+  reach.add(uses.units.filter((unit) => isJudged(unit) && !reach.reached.has(unit) && isPublic(unit)));
+  const outside = new OutsideCode(subject, index, uses);
   for (const unit of uses.units) {
-    if (isJudged(unit) && !offered.has(unit) && standsOutsideCode(subject, index, uses, unit)) reach([unit], offered);
+    for (const user of isJudged(unit) && !reach.reached.has(unit) ? outside.usersOf(unit) : []) {
+      user?.uses.add(unit);
+      if (user && !reach.reached.has(user)) continue;
+      reach.add([unit]);
+      break;
+    }
     await job.yieldIfDue();
   }
-  const live = reach(inTests, new Set(offered));
-  const usedHere = new Set([
-    ...uses.units.flatMap((unit) => [...unit.uses].filter((used) => used !== unit)),
-    ...usedBy(true),
-    ...usedBy(false),
-  ]);
+  const offered = new Set(reach.reached);
+  const live = reach.add([...withOwners(uses.units.filter(isTest)), ...files.filter(isTest)]).reached;
+  const usedHere = new Set([...uses.units, ...files].flatMap((user) => [...user.uses].filter((used) => used !== user)));
 
   const rowsOf = (test: (unit: Unit) => boolean): Row[] =>
     uses.units

@@ -1,24 +1,16 @@
 // Which definitions use which. A mention that is not surely bound counts for every definition of its name.
 import type { Job } from "../../base/job.ts";
-import { isFrameworkHook } from "../../graph/deps/hooks.ts";
+import type { Modules } from "../../graph/modules/modules.ts";
 import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
 import type { Program } from "../../graph/trace/resolve/program.ts";
 import { verdictOn } from "../../graph/trace/resolve/referents.ts";
 import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
-import { type Definition, isType } from "../../languages/shared/facts.ts";
 import { isMention } from "../../languages/shared/usage-form.ts";
-
-/** A definition that could be deleted on its own. All that it holds besides other units is part of it. */
-export interface Unit {
-  path: string;
-  definition: Definition;
-  uses: Set<Unit>;
-  /** The type that it is a method of. */
-  owner?: Unit;
-  /** Something outside the project finds it. */
-  isHook?: boolean;
-}
+import { roleOf } from "../../syntax/file-role.ts";
+import { conventionsIn } from "./conventions/all.ts";
+import { type Conventions, targetsOf } from "./conventions/conventions.ts";
+import { linkOwners, type Unit, type User, unitsOf } from "./units.ts";
 
 /** The language or its standard library calls these on any object that has them. */
 const CALLED_IMPLICITLY =
@@ -26,50 +18,64 @@ const CALLED_IMPLICITLY =
 const PLAIN_BASE = /^(?:object|Generic|Protocol|ABC|NamedTuple|TypedDict|Enum|\w*(?:Error|Exception|Warning))$/;
 
 export class Uses {
-  readonly units: Unit[] = [];
-  /** What each file's own statements use. */
-  readonly ofFiles = new Map<string, Set<Unit>>();
+  readonly units: Unit[];
+  /** Each file's own statements. */
+  readonly files = new Map<string, User>();
   /** For each file, `line name` of all that was read there. */
   readonly mentioned = new Map<string, Set<string>>();
+  /** The files that source code imports. */
+  readonly imported = new Set<string>();
+  readonly conventionsOf: (path: string) => Conventions;
   private readonly byPath = new Map<string, Unit[]>();
-  private byName = new Map<string, Unit[]>();
+  private readonly byName = new Map<string, Unit[]>();
 
-  constructor(index: ProjectIndex, paths: readonly string[]) {
+  constructor(modules: Modules, paths: readonly string[], text: (path: string) => string) {
+    const { index } = modules;
     for (const path of paths) {
-      const definitions = index.factsOf(path)?.definitions ?? [];
-      const units = new Map<Definition | undefined, Unit>();
-      for (const definition of definitions) {
-        const { kind, parent, name, shortName } = definition;
-        const holder = definitions[parent];
-        const isOwn = holder
-          ? (holder.kind === "module" || (holder.kind === "class" && (kind === "method" || isType(definition)))) &&
-            (holder.kind === "module" || units.has(holder))
-          : name === shortName || kind === "method";
-        if (isOwn && kind !== "module" && kind !== "field")
-          units.set(definition, {
-            path,
-            definition,
-            uses: new Set(),
-            owner: units.get(holder),
-            isHook: isFrameworkHook(definition) || /\bdeclare\b/.test(`${holder?.signature} ${definition.signature}`),
-          });
-      }
-      this.byPath.set(path, [...units.values()]);
-      for (const unit of units.values()) this.units.push(unit);
+      this.files.set(path, { path, uses: new Set() });
+      this.byPath.set(
+        path,
+        unitsOf(index, path, () => text(path)),
+      );
     }
-    this.byName = Map.groupBy(this.units, ({ definition }) => definition.shortName);
+    this.units = [...this.byPath.values()].flat();
+    linkOwners(this.units);
+    this.conventionsOf = conventionsIn({ modules, paths, text, unitsIn: (path) => this.byPath.get(path) ?? [] });
     for (const unit of this.units) {
-      const holder = unit.definition.name.split(".").at(-2);
-      const owners = this.byName.get(holder ?? "")?.filter(({ definition }) => isType(definition)) ?? [];
-      unit.owner ??= owners.find(({ path }) => path === unit.path) ?? (owners.length === 1 ? owners[0] : undefined);
-      if (unit.owner) unit.uses.add(unit.owner);
-      // A method without a type of ours was given to some other object.
-      else if (unit.definition.kind === "method") unit.isHook = true;
+      unit.uses.add(this.files.get(unit.path) as User);
+      if (this.conventionsOf(unit.path).typesMustBeNamed) unit.needs = unit.owner;
+      for (const name of new Set([
+        unit.definition.shortName,
+        ...(this.conventionsOf(unit.path).aliasesOf?.(unit) ?? []),
+      ]))
+        this.byName.getOrInsert(name, []).push(unit);
+    }
+    for (const [path, { uses }] of this.files) {
+      const { takenBy, runsOnlyIfImported } = this.conventionsOf(path);
+      for (const unit of takenBy?.(path) ?? []) uses.add(unit);
+      for (const target of (index.factsOf(path)?.imports ?? []).flatMap(({ source }) =>
+        targetsOf(modules, path, source),
+      )) {
+        const file = this.files.get(target);
+        if (file && runsOnlyIfImported) uses.add(file);
+        if (roleOf(path) === "source") this.imported.add(target);
+      }
     }
   }
 
   named(name: string): readonly Unit[] {
     return this.byName.get(name) ?? [];
+  }
+
+  /** What a variable is set from runs whether or not the variable is used. */
+  userAt(path: string, line: number): User {
+    const unit = this.byPath
+      .get(path)
+      ?.findLast(
+        ({ definition: { start, end, kind, signature } }) =>
+          start <= line && line <= end && !(/variable|constant/.test(kind) && /^[^=]*=[^{[]*\(/.test(signature)),
+      );
+    return unit ?? (this.files.get(path) as User);
   }
 
   async read(job: Job, program: Program, index: ProjectIndex): Promise<void> {
@@ -83,11 +89,8 @@ export class Uses {
   }
 
   private readMentions(file: SourceFile): void {
-    const units = this.byPath.get(file.path) ?? [];
-    const [own, names] = [
-      this.ofFiles.getOrInsert(file.path, new Set()),
-      this.mentioned.getOrInsert(file.path, new Set()),
-    ];
+    const names = this.mentioned.getOrInsert(file.path, new Set());
+    const { isPassedOn } = this.conventionsOf(file.path);
     for (const { line, name } of file.entities) names.add(`${line} ${name}`);
     // An import uses nothing, but what is written under its local name does. A renaming is taken for a use,
     // and so is an import that runs, as Python's does.
@@ -102,8 +105,12 @@ export class Uses {
       names.add(`${line} ${name}`);
       let meant = imports.has(id) && !file.rules.assignmentDeclares ? [] : this.named(name);
       if (meant.length === 0) continue;
+      const isMember = expr[0] === "member" && file.expr(expr[4])?.[0] !== "module";
+      const mention = { path: file.path, name, isMember, isDeclared: file.named(name).length > 0 };
+      meant = meant.filter((unit) => this.conventionsOf(unit.path).canBeMeantBy?.(unit, mention) ?? true);
+      if (meant.length === 0 || isPassedOn?.(file.path, line, name)) continue;
       const { referents, isOpen } =
-        meant.length > 1 || op === "name" ? verdictOn(file, id) : { referents: [], isOpen: true };
+        this.named(name).length > 1 || op === "name" ? verdictOn(file, id) : { referents: [], isOpen: true };
       if (
         !isOpen &&
         referents.length > 0 &&
@@ -122,12 +129,8 @@ export class Uses {
             ) ||
             this.isTwin(file, path),
         );
-      // What a variable is set from runs whether or not the variable is used.
-      const user = units.findLast(
-        ({ definition: { start, end, kind, signature } }) =>
-          start <= line && line <= end && !(/variable|constant/.test(kind) && /^[^=]*=[^{[]*\(/.test(signature)),
-      );
-      for (const unit of meant) (user?.uses ?? own).add(unit);
+      const user = meant.length > 0 ? this.userAt(file.path, line) : undefined;
+      for (const unit of meant) user?.uses.add(unit);
     }
   }
 
@@ -165,15 +168,4 @@ export class Uses {
       else if (isImplicit) unit.isHook = true;
     }
   }
-}
-
-/** Adds all that some units reach. */
-export function reach(roots: Iterable<Unit>, reached = new Set<Unit>()): Set<Unit> {
-  const pending = [...roots];
-  for (let unit = pending.pop(); unit; unit = pending.pop()) {
-    if (reached.has(unit)) continue;
-    reached.add(unit);
-    for (const used of unit.uses) pending.push(used);
-  }
-  return reached;
 }

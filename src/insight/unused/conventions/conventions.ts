@@ -1,0 +1,52 @@
+// How a family of languages offers and loads code, where the mentions of names do not tell.
+import type { Modules } from "../../../graph/modules/modules.ts";
+import type { Unit } from "../units.ts";
+
+/** What a family's conventions are read from. */
+export interface Codebase {
+  modules: Modules;
+  /** The family's files that were parsed. */
+  paths: readonly string[];
+  text(path: string): string;
+  /** The definitions of one file. */
+  unitsIn(path: string): readonly Unit[];
+}
+
+export interface Mention {
+  path: string;
+  name: string;
+  /** It is written after a dot. */
+  isMember: boolean;
+  /** Its file declares or imports that name. */
+  isDeclared: boolean;
+}
+
+export interface Conventions {
+  /** No value of a type exists unless some code names the type, as is not so with extension methods or implicit classes. */
+  typesMustBeNamed?: boolean;
+  /** Whether code outside the project is meant to use it. */
+  isPublic(unit: Unit): boolean;
+  /** Whether it may be found at run time by a name that is computed, or by a framework that knows its place. */
+  isFoundAtRunTime?(unit: Unit): boolean;
+  /** Whether a file's statements run only when another file imports it. */
+  runsOnlyIfImported?(path: string): boolean;
+  /** Whether a mention only offers a definition to importers, or labels it. */
+  isPassedOn?(path: string, line: number, name: string): boolean;
+  /** What a file's imports take without writing its name. */
+  takenBy?(path: string): Unit[];
+  /** The other names under which importers know it. */
+  aliasesOf?(unit: Unit): string[];
+  /** Rules out a mention that has its name. */
+  canBeMeantBy?(unit: Unit, mention: Mention): boolean;
+  /** Whether a text that was not read as code could mean it. Without this, any that holds its name could. */
+  canBeNamedIn?(unit: Unit, path: string, place: "string" | "code" | "file"): boolean;
+}
+
+/** The project's own files that an import names. */
+export function targetsOf(modules: Modules, path: string, source: string): string[] {
+  return modules
+    .resolve(path, source)
+    .flatMap((target) => (target.project.path === modules.project.path ? target.path : []));
+}
+
+export const isTopLevel = ({ definition }: Unit): boolean => definition.name === definition.shortName;

@@ -1,0 +1,36 @@
+import { folderOf, isInside } from "../../../base/paths.ts";
+import { type Codebase, type Conventions, targetsOf } from "./conventions.ts";
+
+const INTERNAL = /(?:^|\/)internal\//;
+
+/**
+ * A module whose root is a program is not meant to be imported, unless it sets some packages apart as `internal`. A package
+ * that the program does not use must be for others too.
+ */
+export function goConventions({ modules, paths }: Codebase): Conventions {
+  const { index, layout } = modules;
+  const byFolder = Map.groupBy(paths, folderOf);
+  const programs = new Set(paths.filter((path) => index.fileAt(path)?.header?.package === "main").map(folderOf));
+  const linked = new Set(programs);
+  for (const folder of linked)
+    for (const path of byFolder.get(folder) ?? [])
+      for (const { source } of index.factsOf(path)?.imports ?? [])
+        for (const target of targetsOf(modules, path, source)) linked.add(folderOf(target));
+  const internal = paths.filter((path) => INTERNAL.test(path));
+  const offersPackages = new Map<string, boolean>();
+  return {
+    typesMustBeNamed: true,
+    isPublic({ path, definition }) {
+      const folder = folderOf(path);
+      if (!definition.exported || INTERNAL.test(path) || index.fileAt(path)?.header?.package === "main") return false;
+      const root = layout.packagesAround(folder, "go")[0]?.folder ?? "";
+      const isProgram = (): boolean =>
+        byFolder.get(root)?.every((each) => /^main(?:_test)?$/.test(index.fileAt(each)?.header?.package ?? "")) ??
+        false;
+      return (
+        !linked.has(folder) ||
+        offersPackages.getOrInsertComputed(root, () => !isProgram() || internal.some((each) => isInside(root, each)))
+      );
+    },
+  };
+}

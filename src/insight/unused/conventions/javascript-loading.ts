@@ -1,0 +1,66 @@
+// Which ES modules nothing but an import can load.
+import { fileNameOf, folderOf } from "../../../base/paths.ts";
+import { ENTRY_NAME, LOADED_BY_PLACE } from "../../../graph/deps/roots.ts";
+import { isProse, roleOf } from "../../../syntax/file-role.ts";
+import { type Codebase, targetsOf } from "./conventions.ts";
+
+export const PLAIN_FILE = /\.[cm]?[jt]sx?$/;
+const ROUTER_FILE =
+  /(?:^|\/)app\/(?:.*\/)?(?:loading|(?:global-)?(?:error|not-found)|template|default|forbidden|unauthorized|sitemap|robots|manifest|(?:apple-)?icon|(?:opengraph|twitter)-image|_layout)\.\w+$/;
+/** A statement that acts, where a declaration would only offer. */
+const RUNS = /^(?:(?:await |void |new )?[\w$.]+\(|[(;]|(?:if|for|try)\b|#!)/m;
+const PATH_IN_TEXT = /[\w@~.$[\]()-]*\/[\w@.$[\]()/-]+|[\w.-]+\.[cm]?[jt]sx?\b/g;
+const COMPUTED_IMPORT = /\b(?:import|require)\(\s*[^\s"'/)]/;
+
+export const isLoadedByPlace = (path: string): boolean => LOADED_BY_PLACE.test(path) || ROUTER_FILE.test(path);
+
+export const stemOf = (path: string): string => fileNameOf(path.replace(PLAIN_FILE, "").replace(/\/index$/, ""));
+
+/** The stems of the paths that configs, pages and code write, other than in an import that was followed. */
+function stemsNamedIn({ modules, text }: Codebase): Set<string> {
+  const stems = new Set<string>();
+  for (const [path, { summary, facts }] of modules.index.entries()) {
+    const isSilent = (isProse(path) && !path.endsWith(".mdx")) || /lock|\.(?:s?css|svg|po|sql)$/.test(path);
+    if (isSilent || summary.skipped || roleOf(path) === "vendored") continue;
+    const followed = new Set(
+      facts?.imports.flatMap(({ source }) => (modules.resolve(path, source).length > 0 ? source : [])),
+    );
+    for (const [written] of text(path).matchAll(PATH_IN_TEXT)) {
+      // One that starts with a slash and names no script is a route.
+      if (!followed.has(written) && (PLAIN_FILE.test(written) || !written.startsWith("/"))) stems.add(stemOf(written));
+    }
+  }
+  return stems;
+}
+
+/**
+ * A module that nothing imports could still be a start. It is taken for none only if nothing marks it as one, and its folder
+ * is one that others import from.
+ */
+export function importOnlyModules(codebase: Codebase, isStart: (path: string) => boolean): Set<string> {
+  const { modules, paths, text } = codebase;
+  const importsOf = (path: string): string[] =>
+    modules.index.factsOf(path)?.imports.flatMap(({ source }) => targetsOf(modules, path, source)) ?? [];
+  const imported = new Set(paths.flatMap(importsOf));
+  const named = stemsNamedIn(codebase);
+  const sources = paths.filter((path) => roleOf(path) === "source");
+  const loadsByName = sources.some((path) => COMPUTED_IMPORT.test(text(path)));
+  const byFolder = Map.groupBy(sources, folderOf);
+  const tops = new Set(
+    ["", ...modules.layout.packagesIn("npm").map(({ folder }) => `${folder}/`.replace(/^\//, ""))].flatMap((top) =>
+      ["", "src", "app", "src/app"].map((inner) => `${top}${inner}`.replace(/\/$/, "")),
+    ),
+  );
+  const isAmongImported = (folder: string): boolean => {
+    const siblings = byFolder.get(folder) ?? [];
+    const count = siblings.filter((each) => imported.has(each) || isLoadedByPlace(each)).length;
+    return !tops.has(folder) && count > 0 && (!loadsByName || count * 2 >= siblings.length);
+  };
+  return new Set(
+    sources.filter((path) => {
+      if (!PLAIN_FILE.test(path) || !/^export\b/m.test(text(path)) || RUNS.test(text(path))) return false;
+      if (isStart(path) || isLoadedByPlace(path) || named.has(stemOf(path))) return false;
+      return imported.has(path) || (!ENTRY_NAME.test(path) && isAmongImported(folderOf(path)));
+    }),
+  );
+}

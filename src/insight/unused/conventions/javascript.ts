@@ -1,0 +1,118 @@
+import type { Unit } from "../units.ts";
+import { type Codebase, type Conventions, isTopLevel } from "./conventions.ts";
+import { importOnlyModules, isLoadedByPlace, PLAIN_FILE, stemOf } from "./javascript-loading.ts";
+import { ModuleLinks, type Names } from "./javascript-modules.ts";
+
+const EXPORT_LIST = /^export\s+(?:type\s+)?\{([^}]*)\}(?!\s*from)/gm;
+const DEFAULT_EXPORT = /^export default (?:(?:abstract |async )?(?:function\*?|class) )?([\w$]+)(?=[(<; \n]|$)/m;
+/** `export default name`, and what React reads only from a component that is rendered. */
+const PASSING_STATEMENT = /^export default ([\w$]+);?$|^([\w$]+)\.(?:displayName|propTypes|defaultProps) =/gm;
+const MAY_IMPORT = /\.(?:[cm]?[jt]sx?|mdx|vue|svelte|astro)$/;
+const CALLS_OWN_BY_NAME = /\bthis\[(?!["'\d]|Symbol\.)/;
+
+/** `line name` of the mentions that only export or label. */
+function passingIn(code: string): Set<string> {
+  const lineAt = (offset: number): number => code.slice(0, offset).split("\n").length;
+  const listed = [...code.matchAll(EXPORT_LIST)].flatMap(({ 0: whole, index }) =>
+    [...whole.matchAll(/(?<=[{,]\s*(?:type\s+)?)[\w$]+(?=\s*[,}])/g)].map(
+      (name) => `${lineAt(index + name.index)} ${name[0]}`,
+    ),
+  );
+  const single = [...code.matchAll(PASSING_STATEMENT)].map((found) => `${lineAt(found.index)} ${found[1] ?? found[2]}`);
+  return new Set([...listed, ...single]);
+}
+
+export function javascriptConventions(codebase: Codebase): Conventions {
+  const { paths, text, unitsIn } = codebase;
+  const links = new ModuleLinks(codebase);
+  const published = links.published();
+  const patterns = paths.flatMap((path) => links.patternFolders(path));
+  const isMatched = (path: string): boolean => patterns.some((matches) => matches(path));
+  const importOnly = importOnlyModules(codebase, (path) => published.get(path) === "all" || isMatched(path));
+  const defaults = new Map<string, string | undefined>();
+  const isDefault = (unit: Unit): boolean =>
+    isTopLevel(unit) &&
+    defaults.getOrInsertComputed(unit.path, (path) => DEFAULT_EXPORT.exec(text(path))?.[1]) === unit.definition.name;
+  const isAmong = (unit: Unit, names: Names | undefined): boolean => {
+    if (names === undefined || !isTopLevel(unit)) return false;
+    if (isDefault(unit) && (names === "all" || names.has("default"))) return true;
+    return unit.definition.exported && (names === "all" || names.has(unit.definition.name));
+  };
+
+  const aliases = new Map<string, string[]>();
+  const handedOn = new Map<string, Names>();
+  for (const { isReexport, target, names } of paths.flatMap((path) => links.of(path))) {
+    for (const [there, here] of names) {
+      if (isReexport && there === "default") aliases.getOrInsert(target, []).push(here);
+      if (there === "*" ? here !== "*" : here === "") handedOn.set(target, "all");
+    }
+  }
+  const aliasesOf = (unit: Unit): string[] => (isDefault(unit) ? (aliases.get(unit.path) ?? []) : []);
+  const inNamespaces = links.withSources(handedOn);
+  const passing = new Map<string, Set<string>>();
+  const modules = new Set(paths.filter((path) => PLAIN_FILE.test(path) && /^(?:im|ex)port\b/m.test(text(path))));
+  /** Whether a file has the unit's name from an import that leads to it, or from one that was not followed. */
+  const imports = (path: string, name: string, unit: Unit): boolean =>
+    links.unfollowedIn(path).has(name) ||
+    links
+      .of(path)
+      .some(({ target, names }) => names.some((pair) => pair.includes(name)) && links.behind(target).has(unit.path));
+
+  return {
+    typesMustBeNamed: true,
+    // A method may be called on any object that the library hands out.
+    isPublic: (unit) =>
+      unit.owner ? unit.definition.exported && published.size > 0 : isAmong(unit, published.get(unit.path)),
+    isFoundAtRunTime(unit) {
+      const { path, owner } = unit;
+      if (owner) {
+        const body = text(owner.path)
+          .split("\n")
+          .slice(owner.definition.start - 1, owner.definition.end)
+          .join("\n");
+        return CALLS_OWN_BY_NAME.test(body);
+      }
+      if (isLoadedByPlace(path) || isMatched(path)) return isAmong(unit, "all");
+      return isDefault(unit) && !importOnly.has(path);
+    },
+    runsOnlyIfImported: (path) => importOnly.has(path),
+    isPassedOn: (path, line, name) =>
+      importOnly.has(path) && passing.getOrInsertComputed(path, () => passingIn(text(path))).has(`${line} ${name}`),
+    takenBy(path) {
+      const taken = new Map<string, Names>();
+      const isFound = isLoadedByPlace(path) || isMatched(path);
+      for (const { isReexport, target, names } of links.of(path)) {
+        for (const [there, here] of names) {
+          // A namespace that is indexed or handed on offers every name in it.
+          const bare = new RegExp(String.raw`(?<![\w$/"'-]|[^.]\.|\bas )${RegExp.escape(here)}(?![\w$/"'-]|\??\.\w)`);
+          const isWhole =
+            there === "*" && (isReexport ? here !== "*" || isFound : here === "" || bare.test(text(path)));
+          const isNamed = isReexport ? isFound || here === "default" : there === "default" || there === "*";
+          const known = taken.get(target);
+          if (isWhole) taken.set(target, "all");
+          else if (isNamed && known !== "all") taken.set(target, new Set(known).add(there === "*" ? "default" : there));
+        }
+      }
+      const whole = links.withSources(new Map([...taken].filter(([, names]) => names === "all")));
+      return [...taken, ...whole].flatMap(([target, names]) => unitsIn(target).filter((unit) => isAmong(unit, names)));
+    },
+    aliasesOf,
+    // What a module declares is reached only by importing it, unless a framework imports it for files that never say so.
+    canBeMeantBy(unit, { path, name, isMember, isDeclared }) {
+      if (!isTopLevel(unit) || !modules.has(unit.path) || !modules.has(path)) return true;
+      if (isMember) return inNamespaces.has(unit.path) || links.unfollowedIn(path).has("*");
+      return path === unit.path || !isDeclared || imports(path, name, unit) || inNamespaces.has(unit.path);
+    },
+    canBeNamedIn(unit, path, place) {
+      if (!isTopLevel(unit) || !modules.has(unit.path)) return true;
+      const isOffered = unit.definition.exported || isDefault(unit);
+      if (place === "string") return isOffered && inNamespaces.has(unit.path);
+      if (path === unit.path) return true;
+      if (!isOffered) return false;
+      if (place === "file")
+        return MAY_IMPORT.test(path) || (!importOnly.has(unit.path) && text(path).includes(stemOf(unit.path)));
+      const names = [unit.definition.name, ...aliasesOf(unit)];
+      return !modules.has(path) || inNamespaces.has(unit.path) || names.some((name) => imports(path, name, unit));
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { roleOf } from "../../../syntax/file-role.ts";
+import type { Unit } from "../units.ts";
+import { type Codebase, targetsOf } from "./conventions.ts";
+
+/** The fixed start or end of a name that is put together: `"do_" + verb`, `f"visit_{kind}"`, `"%s_hook" % stage`. */
+const NAME_START = /["'](\w+?)(?:["'] *\+|\{|%[s(])/g;
+const NAME_END = /(?:\+ *["']|\}|%s)(\w+)["']/g;
+const LOOKS_UP_NAMES = /\b(?:getattr|hasattr|globals|locals|vars|dir|getmembers)\(|\.__dict__\b/;
+/** The object on which an attribute is sought by a name that has no fixed part. */
+const OPEN_LOOK_UP =
+  /\bgetattr\(\s*([\w.]+),\s*[\w.[\]]+(?:\(\))?\s*[,)]|\b(?:getmembers|dir|vars)\(([\w.]+)|([\w.]+)\.__dict__\b(?!\.update)/g;
+const READS_OWN_NAMES = /\bglobals\(\)|\bsys\.modules\[__name__\]/;
+const IMPORTS_BY_NAME =
+  /\b(?:import_module|__import__|load_source|spec_from_file_location)\(\s*(?!["'][\w.]+["']\s*[,)])|\b(?:iter_modules|walk_packages)\(/;
+const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
+
+/** Tells the definitions that some code finds by a computed name, by listing a module, or as a subclass. */
+export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit: Unit) => boolean {
+  const importsOf = (path: string): string[] =>
+    modules.index.factsOf(path)?.imports.flatMap(({ source, members = [] }) => [source, ...members]) ?? [];
+  const sources = paths.filter((path) => roleOf(path) !== "test");
+  const [starts, ends] = [new Set<string>(), new Set<string>()];
+  const [listedFiles, listedTypes] = [new Set<string>(), new Set<string>()];
+  for (const path of sources.filter((path) => LOOKS_UP_NAMES.test(text(path)))) {
+    const code = text(path);
+    for (const [, start = ""] of code.matchAll(NAME_START))
+      if (/[^_]_$|^(?:get|set|do|on)$/.test(start)) starts.add(start);
+    for (const [, end = ""] of code.matchAll(NAME_END)) if (/^(?:_[^_]|[A-Z][a-z])/.test(end)) ends.add(end);
+    if (READS_OWN_NAMES.test(code)) listedFiles.add(path);
+    for (const { index, ...groups } of code.matchAll(OPEN_LOOK_UP)) {
+      const object = groups[1] ?? groups[2] ?? groups[3] ?? "";
+      const line = code.slice(0, index).split("\n").length;
+      const type = unitsIn(path).findLast(({ definition }) => definition.kind === "class" && definition.start <= line);
+      if (type && /^(?:self|cls|self\.__class__)$/.test(object)) listedTypes.add(type.definition.shortName);
+      listedTypes.add(object);
+      for (const source of importsOf(path).filter((each) => `.${each}`.endsWith(`.${object}`)))
+        for (const target of targetsOf(modules, path, source)) listedFiles.add(target);
+    }
+    // Such a loop picks its names from a listing.
+    if (/\b(?:dir|getmembers|vars)\(/.test(code))
+      for (const [, start = ""] of code.matchAll(/\.startswith\(["'](\w*[^\W_]\w*)["']/g)) starts.add(start);
+  }
+
+  const classes = paths.flatMap(unitsIn).filter(({ definition }) => definition.kind === "class");
+  const basesOf = ({ definition }: Unit): string[] => definition.signature.replace(/^[^(]*/, "").match(/\w+/g) ?? [];
+  const withSubclasses = (names: Set<string>): Set<string> => {
+    for (const name of names)
+      for (const each of classes) if (basesOf(each).includes(name)) names.add(each.definition.shortName);
+    return names;
+  };
+  // What is sought on an object may be its base's or its subclass's.
+  const listed = withSubclasses(listedTypes);
+  for (const name of listed)
+    for (const each of classes)
+      if (each.definition.shortName === name) for (const base of basesOf(each)) listed.add(base);
+  const registries = sources.filter((path) => LISTS_SUBCLASSES.test(text(path)));
+  const registered = withSubclasses(
+    new Set([
+      ...registries.flatMap((path) => [...text(path).matchAll(/(\w+)\.__subclasses__/g)].map(([, name = ""]) => name)),
+      ...classes
+        .filter(
+          (each) =>
+            registries.includes(each.path) || /\bmetaclass=(?!(?:abc\.)?ABCMeta)/.test(each.definition.signature),
+        )
+        .map(({ definition }) => definition.shortName),
+    ]),
+  );
+
+  const imported = new Set(
+    sources.flatMap((path) => importsOf(path).flatMap((source) => targetsOf(modules, path, source))),
+  );
+  const loadsPlugins = sources.some((path) => IMPORTS_BY_NAME.test(text(path)));
+  const [prefixes, suffixes] = [[...starts], [...ends]];
+  return (unit) => {
+    const {
+      path,
+      owner,
+      definition: { shortName, exported, kind },
+    } = unit;
+    if (prefixes.some((start) => shortName.startsWith(start)) || suffixes.some((end) => shortName.endsWith(end)))
+      return true;
+    if (owner) return exported && listed.has(owner.definition.shortName);
+    const isPlugin = loadsPlugins && !imported.has(path);
+    return (exported && (listedFiles.has(path) || isPlugin)) || (kind === "class" && registered.has(shortName));
+  };
+}

@@ -1,0 +1,60 @@
+// Names that stand where no mention was read: in a string, a config file, a template or a construct that the reader skips.
+import type { ProjectIndex } from "../../index/project-index.ts";
+import { blank } from "../../languages/shared/source-text.ts";
+import { isProse } from "../../syntax/file-role.ts";
+import type { Subject } from "../subject.ts";
+import type { Unit, User } from "./units.ts";
+import type { Uses } from "./uses.ts";
+
+const COMMENT =
+  /^\s*(?:\/\/(?!go:|export)|\/?\*|#(?!\[)).*|"""[\s\S]*?"""|\{\/\*.*?\*\/\}|(?<=[;,{)] +)\/\/ [^"'`\n]*$/gm;
+const PLAIN_STRING = /"[^"\n{]*"|'[^'\n{]*'/g;
+/** A closing tag repeats a name, and the label of an argument is the callee's. */
+const NO_USE = /<\/[\w.]+>|(?<=\(|, )\w+=(?![=>])/g;
+
+const isSilent = (path: string): boolean => (isProse(path) && !path.endsWith(".mdx")) || /\block\b|\.pot?$/.test(path);
+
+export class OutsideCode {
+  private readonly lines = new Map<string, string[]>();
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly index: ProjectIndex,
+    private readonly uses: Uses,
+  ) {}
+
+  /** The code in which a unit's name stands in such a place, where it may be a use. Undefined stands for a file that is no code. */
+  *usersOf(unit: Unit): Generator<User | undefined> {
+    const { subject, index, uses } = this;
+    const { canBeNamedIn = () => true, aliasesOf } = uses.conventionsOf(unit.path);
+    for (const name of [unit.definition.shortName, ...(aliasesOf?.(unit) ?? [])]) {
+      const word = RegExp.escape(name);
+      const quoted = new RegExp(
+        `["'\`](?:[^"'\`\\s]*[^\\w"'\`\\s/])?${word}(?:[^\\w"'\`\\s/][^"'\`\\s]*)?["'\`]|\\{\\{[^}]*\\b${word}\\b|//(?:go:\\w+|export) .*\\b${word}\\b`,
+      );
+      const whole = new RegExp(`(?<![\\w$])${word}(?![\\w$])`);
+      for (const { path } of index.filesMentioning(name)) {
+        const skipped = index.fileAt(path)?.skipped;
+        if (isSilent(path) || skipped === "too large") continue;
+        const read = uses.mentioned.get(path);
+        if (!read) {
+          if (canBeNamedIn(unit, path, "file") && (skipped || whole.test(subject.text(path)))) yield undefined;
+          continue;
+        }
+        const [inString, inCode] = [canBeNamedIn(unit, path, "string"), canBeNamedIn(unit, path, "code")];
+        for (const [at, code] of (inString || inCode ? this.linesOf(path) : []).entries()) {
+          if (!code.includes(name) || !whole.test(unit.owner ? code : code.replace(NO_USE, ""))) continue;
+          const isQuoted = inString && quoted.test(code.replace(/\bfrom\b.*/, ""));
+          const isUnread =
+            inCode && !read.has(`${at + 1} ${name}`) && (inString || whole.test(code.replace(PLAIN_STRING, "")));
+          // A directive speaks to the compiler, though it stands in the comment of what it names.
+          if (isQuoted || isUnread) yield code.startsWith("//") ? undefined : uses.userAt(path, at + 1);
+        }
+      }
+    }
+  }
+
+  private linesOf(path: string): string[] {
+    return this.lines.getOrInsertComputed(path, () => this.subject.text(path).replace(COMMENT, blank).split("\n"));
+  }
+}
