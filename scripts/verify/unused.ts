@@ -8,9 +8,33 @@ import { LENS, output } from "../bench/harness.ts";
 const RIGHT_SHARE = 0.95;
 const [root = "", ...command] = process.argv.slice(2);
 
-function check(): Set<string> {
+/** The lines of the checker's output, by their text without positions and durations. */
+function check(): Map<string, string> {
   const { stdout, stderr } = Bun.spawnSync(command, { cwd: root });
-  return new Set(`${stdout}\n${stderr}`.split("\n").map((line) => line.replace(/[:(]\d+[:,]\d+/g, "")));
+  return new Map(
+    `${stdout}\n${stderr}`.split("\n").map((line) => [line.replace(/[:(]\d+[:,]\d+|[\d.]+s\b/g, ""), line]),
+  );
+}
+
+const originals = new Map<string, string>();
+function edit(file: string, change: (text: string) => string): boolean {
+  const text = readFileSync(join(root, file), "utf8");
+  originals.getOrInsert(file, text);
+  writeFileSync(join(root, file), change(text));
+  return change(text) !== text;
+}
+
+/** Removes a deleted name from the imports, exports and labels of a file. A real use of it then fails in turn. */
+function withoutBindings(text: string, name: string): string {
+  const word = RegExp.escape(name);
+  return text
+    .replace(new RegExp(String.raw`^export default ${word};?$|^${word}\.displayName =\s*.*`, "gm"), "")
+    .replace(/^(?:im|ex)port\s+(?:type\s+)?(?:\w+, )?\{[^}]*\}/gm, (list) =>
+      list.replace(
+        new RegExp(String.raw`(?<=[{,]\s*)(?:type )?(?:default as )?${word}(?: as \w+)?\s*(?:,|(?=\}))`),
+        "",
+      ),
+    );
 }
 
 let report: { sections: { rows: [file: string, line: number, kind: string, name: string][] }[]; partial?: string[] };
@@ -22,22 +46,38 @@ while (/Call again/.test(String(report.partial)));
 const rows = report.sections[0]?.rows ?? [];
 
 const before = check();
-const originals = new Map<string, string>();
 for (const [file, own] of Map.groupBy(rows, ([path]) => path)) {
-  const text = readFileSync(join(root, file), "utf8");
-  const { definitions } = await extractFacts(file, text, { deadlineMs: 60_000 });
+  const { definitions } = await extractFacts(file, readFileSync(join(root, file), "utf8"), { deadlineMs: 60_000 });
   const dead = definitions.filter(({ line, name }) => own.some((row) => row[1] === line && row[3] === name));
-  originals.set(file, text);
-  writeFileSync(
-    join(root, file),
-    text
+  const isDead = (at: number): boolean => dead.some(({ start, end }) => start <= at + 1 && at < end);
+  edit(file, (text) => {
+    const rest = text
       .split("\n")
-      .map((code, at) => (dead.some(({ start, end }) => start <= at + 1 && at < end) ? "" : code))
-      .join("\n"),
-  );
+      .map((code, at) => (isDead(at) ? "" : code))
+      .join("\n");
+    const left = dead.reduce((code, { name }) => withoutBindings(code, name), rest);
+    // A module that loses its last export stays a module.
+    return /\.tsx?$/.test(file) && /^export\b/m.test(text) ? `${left}\nexport {};\n` : left;
+  });
+}
+const newLines = (): string[] => [...check()].flatMap(([key, line]) => (before.has(key) ? [] : line));
+let faults = newLines();
+for (let round = 0; round < 4; round++) {
+  const edited = faults.filter((fault) => {
+    const [, file, line, name] = /^(.+?)\((\d+),\d+\): .*no exported member (?:named )?'(\w+)'/.exec(fault) ?? [];
+    if (!file || !name) return false;
+    return edit(file, (text) => {
+      const alias = /\bdefault as (\w+)/.exec(text.split("\n")[Number(line) - 1] ?? "")?.[1];
+      return withoutBindings(text, name === "default" ? (alias ?? name) : name);
+    });
+  });
+  if (edited.length === 0) break;
+  faults = newLines();
 }
 // An import that is left over names what was deleted, but did not use it.
-const faults = [...check().difference(before)].filter((line) => !/imported and not used|is declared but/.test(line));
+faults = faults.filter(
+  (line) => !/imported (?:and not used|but unused|as \w+ and not used)|is declared but|^# /.test(line),
+);
 for (const [file, text] of originals) writeFileSync(join(root, file), text);
 
 const wrong = rows.filter(([, , , name]) =>
@@ -45,4 +85,5 @@ const wrong = rows.filter(([, , , name]) =>
 );
 for (const line of faults.slice(0, 10)) console.log(`  ${line.slice(0, 200)}`);
 console.log(`${rows.length - wrong.length} of ${rows.length} rows are right; ${faults.length} new lines of output.`);
+for (const row of wrong) console.log(`  wrong: ${row.join(" ")}`);
 process.exitCode = wrong.length <= rows.length * (1 - RIGHT_SHARE) ? 0 : 1;

@@ -202,6 +202,31 @@ func New() {}
   expect((await sectionsOf(`${sketch}=== internal/x/x.go\npackage x\n`))[0]).toEqual([]);
 });
 
+test("a library may call the methods of what it is handed, but asks for none that takes our own types", async () => {
+  const sketch = `
+=== watch.py
+from zeroconf import Browser
+class Listener:
+    def add_service(self): pass
+class Kept:
+    def spare(self): pass
+Browser(listener=Listener()), print(Kept())
+=== go.mod
+module a
+=== main.go
+package main
+import "net/rpc"
+type User struct{}
+type Client struct{}
+func (c Client) Close() error { return nil }
+func (c Client) Me() (*User, error) { return nil, nil }
+type Service struct{}
+func (s Service) Find(id int, reply *User) error { return nil }
+func main() { c := Client{}; _ = c; rpc.Register(Service{}) }
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Client.Me", "Kept.spare"]);
+});
+
 test("controllers and classes used from XAML are no orphans", async () => {
   await using system = openSystem({
     app: `

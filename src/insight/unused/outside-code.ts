@@ -1,7 +1,7 @@
 // Names that stand where no mention was read: in a string, a config file, a template or a construct that the reader skips.
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { blank } from "../../languages/shared/source-text.ts";
-import { isProse } from "../../syntax/file-role.ts";
+import { isProse, roleOf } from "../../syntax/file-role.ts";
 import type { Subject } from "../subject.ts";
 import type { Unit, User } from "./units.ts";
 import type { Uses } from "./uses.ts";
@@ -38,6 +38,7 @@ export class OutsideCode {
         if (isSilent(path) || skipped === "too large") continue;
         const read = uses.mentioned.get(path);
         if (!read) {
+          if (roleOf(path) === "docs" && !path.endsWith(".mdx")) continue;
           if (canBeNamedIn(unit, path, "file") && (skipped || whole.test(subject.text(path)))) yield undefined;
           continue;
         }

@@ -31,7 +31,8 @@ function isStatement(definition: Definition, lines: () => string[], assignmentDe
   if (parent >= 0 || isType(definition) || kind === "method") return true;
   const isAssigned = signature.startsWith(`${shortName} =`) || /^[\w$]+, /.test(signature);
   if (assignmentDeclares && (isAssigned || kind !== "function")) return !/^\s|^[^=:]*,/.test(lines()[line - 1] ?? "");
-  if (kind !== "function") return true;
+  // What is built from arguments or awaited is often kept only for its effect.
+  if (kind !== "function") return definition.exported || !/= (?:await |new [\w.]+\([^)])/.test(signature);
   const opening = /^[\w$]*/.exec(signature)?.[0] ?? "";
   const first =
     lines()
@@ -69,6 +70,10 @@ export function unitsOf(index: ProjectIndex, path: string, text: () => string): 
   }
   return [...units.values()];
 }
+
+/** What a variable is set from runs whether or not the variable is used. */
+export const runsCode = ({ kind, signature }: Pick<Definition, "kind" | "signature">): boolean =>
+  /variable|constant/.test(kind) && /^[^=]*=[^{[]*\(/.test(signature);
 
 /** Ties each method that is declared apart from its type to that type. */
 export function linkOwners(units: readonly Unit[]): void {

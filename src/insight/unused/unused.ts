@@ -13,7 +13,7 @@ import { isCodeFile, roleOf } from "../../syntax/file-role.ts";
 import { type Request, type Row, type Section, topRows } from "../section.ts";
 import type { Subject } from "../subject.ts";
 import { OutsideCode } from "./outside-code.ts";
-import { Reach, type Unit, type User } from "./units.ts";
+import { Reach, runsCode, type Unit, type User } from "./units.ts";
 import { Uses } from "./uses.ts";
 
 const FIELDS = ["file", "line", "kind", "name", "confidence"];
@@ -111,15 +111,11 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   const rowsOf = (test: (unit: Unit) => boolean): Row[] =>
     uses.units
       .filter((unit) => isJudged(unit) && subject.covers(unit.path) && test(unit) && !(unit.owner && test(unit.owner)))
-      .map(({ path, definition: { line, kind, name, exported } }) => {
-        const { isTyped, family } = rulesOf(index.fileAt(path)?.language);
-        return [
-          path,
-          line,
-          kind,
-          name,
-          (!exported || family === "javascript") && (kind !== "method" || isTyped) ? "exact" : "likely",
-        ];
+      .map(({ path, definition: { line, kind, name, exported, signature } }) => {
+        const isSealed = !exported || uses.conventionsOf(path).exportsOnlyToImporters === true;
+        const isSure =
+          kind === "method" ? rulesOf(index.fileAt(path)?.language).isTyped : !runsCode({ kind, signature });
+        return [path, line, kind, name, isSealed && isSure ? "exact" : "likely"];
       });
   const unjudged = [...unread, ...read.filter(([, { summary }]) => summary.hasErrors)]
     .map(([path]) => path)

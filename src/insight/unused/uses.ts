@@ -1,21 +1,17 @@
 // Which definitions use which. A mention that is not surely bound counts for every definition of its name.
 import type { Job } from "../../base/job.ts";
 import type { Modules } from "../../graph/modules/modules.ts";
-import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
 import type { Program } from "../../graph/trace/resolve/program.ts";
 import { verdictOn } from "../../graph/trace/resolve/referents.ts";
 import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
+import { isType } from "../../languages/shared/facts.ts";
 import { isMention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { conventionsIn } from "./conventions/all.ts";
-import { type Conventions, targetsOf } from "./conventions/conventions.ts";
-import { linkOwners, type Unit, type User, unitsOf } from "./units.ts";
-
-/** The language or its standard library calls these on any object that has them. */
-const CALLED_IMPLICITLY =
-  /^__\w+__$|^__[a-z]\w*$|^operator|^~|^\[|^(?:constructor|init|deinit|initialize|subscript|toString|toJSON|valueOf|then|next|render|equals|hashCode|invoke|apply|call|each|to_\w+|method_missing|respond_to_missing\?|Dispose(?:Async)?|GetEnumerator|readObject|writeObject|readResolve|\W+)$/;
-const PLAIN_BASE = /^(?:object|Generic|Protocol|ABC|NamedTuple|TypedDict|Enum|\w*(?:Error|Exception|Warning))$/;
+import { type Conventions, filesImportedBy } from "./conventions/conventions.ts";
+import { markImplicitCalls, typesHandedOut } from "./implicit-calls.ts";
+import { linkOwners, runsCode, type Unit, type User, unitsOf } from "./units.ts";
 
 export class Uses {
   readonly units: Unit[];
@@ -53,9 +49,7 @@ export class Uses {
     for (const [path, { uses }] of this.files) {
       const { takenBy, runsOnlyIfImported } = this.conventionsOf(path);
       for (const unit of takenBy?.(path) ?? []) uses.add(unit);
-      for (const target of (index.factsOf(path)?.imports ?? []).flatMap(({ source }) =>
-        targetsOf(modules, path, source),
-      )) {
+      for (const target of filesImportedBy(modules, path)) {
         const file = this.files.get(target);
         if (file && runsOnlyIfImported) uses.add(file);
         if (roleOf(path) === "source") this.imported.add(target);
@@ -67,25 +61,32 @@ export class Uses {
     return this.byName.get(name) ?? [];
   }
 
-  /** What a variable is set from runs whether or not the variable is used. */
   userAt(path: string, line: number): User {
     const unit = this.byPath
       .get(path)
-      ?.findLast(
-        ({ definition: { start, end, kind, signature } }) =>
-          start <= line && line <= end && !(/variable|constant/.test(kind) && /^[^=]*=[^{[]*\(/.test(signature)),
-      );
+      ?.findLast(({ definition }) => definition.start <= line && line <= definition.end && !runsCode(definition));
     return unit ?? (this.files.get(path) as User);
   }
 
   async read(job: Job, program: Program, index: ProjectIndex): Promise<void> {
+    const handedOut = new Set<string>();
     await program.settle(job, [...this.byPath.keys()], (path) => {
       for (const file of program.filesAt(index.project, [path])) {
         this.readMentions(file);
-        this.readImplicitCalls(file);
+        markImplicitCalls(file, this.byPath.get(file.path) ?? []);
+        if (this.conventionsOf(file.path).isDuckTyped)
+          for (const type of typesHandedOut(file)) handedOut.add(`${type.file.path} ${type.name}`);
       }
       return [];
     });
+    // Its bases and the types of its fields go with it.
+    const types = new Set<User>(
+      this.units.filter(({ path, definition }) => handedOut.has(`${path} ${definition.shortName}`)),
+    );
+    const allTypes = new Set<User>(this.units.filter(({ definition }) => isType(definition)));
+    for (const type of types) for (const used of type.uses) if (allTypes.has(used)) types.add(used);
+    for (const unit of this.units)
+      if (unit.owner && unit.definition.exported && types.has(unit.owner)) unit.owner.uses.add(unit);
   }
 
   private readMentions(file: SourceFile): void {
@@ -137,35 +138,5 @@ export class Uses {
   /** Each platform's file in a package may define the same name. */
   private isTwin(file: SourceFile, path: string): boolean {
     return path !== file.path && file.modules.siblingsOf(file.path).has(path);
-  }
-
-  /** A method that overrides what the project does not declare lives as long as its type. */
-  private readImplicitCalls(file: SourceFile): void {
-    for (const unit of this.byPath.get(file.path) ?? []) {
-      const { shortName, line, kind, signature, exported } = unit.definition;
-      const entity = file.named(shortName).find((each) => each.line === line);
-      const type = kind === "method" ? file.entity(file.scope(entity?.scope)?.owner) : entity;
-      const scope = file.scope(kind === "method" ? entity?.scope : entity?.members);
-      const bases = type?.kind === "type" ? ancestryOf(type) : [];
-      const written = (scope?.bases?.length ?? 0) + (scope?.interfaces?.length ?? 0);
-      const isForeign =
-        bases.length < written ||
-        bases.some((base) => base.kind !== "instance" && !(base.kind === "external" && PLAIN_BASE.test(base.name)));
-      if (kind === "class") unit.isHook ||= isForeign && !file.rules.isStructural;
-      if (kind !== "method") continue;
-      const isImplicit =
-        !entity ||
-        entity.isConstructor ||
-        isForeign ||
-        CALLED_IMPLICITLY.test(shortName) ||
-        /\boverride\b/.test(signature) ||
-        (file.rules.isStructural && exported) ||
-        bases.some(
-          (base) => base.kind === "instance" && base.type.file.declaredIn(base.type.members, shortName).length > 0,
-        ) ||
-        (file.rules.isStructural && file.definitionsNamed(shortName).length > 1);
-      if (isImplicit && unit.owner) unit.owner.uses.add(unit);
-      else if (isImplicit) unit.isHook = true;
-    }
   }
 }

@@ -22,8 +22,12 @@ export interface Mention {
 }
 
 export interface Conventions {
+  /** A library may call any method of an object that it is given, whatever the object's type declares. */
+  isDuckTyped?: boolean;
   /** No value of a type exists unless some code names the type, as is not so with extension methods or implicit classes. */
   typesMustBeNamed?: boolean;
+  /** What a file exports is out of reach of other projects, unless it is public. */
+  exportsOnlyToImporters?: boolean;
   /** Whether code outside the project is meant to use it. */
   isPublic(unit: Unit): boolean;
   /** Whether it may be found at run time by a name that is computed, or by a framework that knows its place. */
@@ -47,6 +51,12 @@ export function targetsOf(modules: Modules, path: string, source: string): strin
   return modules
     .resolve(path, source)
     .flatMap((target) => (target.project.path === modules.project.path ? target.path : []));
+}
+
+/** What an import lists may be modules too. */
+export function filesImportedBy(modules: Modules, path: string): string[] {
+  const sources = modules.index.factsOf(path)?.imports.flatMap(({ source, members = [] }) => [source, ...members]);
+  return sources?.flatMap((source) => targetsOf(modules, path, source)) ?? [];
 }
 
 export const isTopLevel = ({ definition }: Unit): boolean => definition.name === definition.shortName;

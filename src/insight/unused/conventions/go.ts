@@ -1,5 +1,5 @@
 import { folderOf, isInside } from "../../../base/paths.ts";
-import { type Codebase, type Conventions, targetsOf } from "./conventions.ts";
+import { type Codebase, type Conventions, filesImportedBy } from "./conventions.ts";
 
 const INTERNAL = /(?:^|\/)internal\//;
 
@@ -7,19 +7,23 @@ const INTERNAL = /(?:^|\/)internal\//;
  * A module whose root is a program is not meant to be imported, unless it sets some packages apart as `internal`. A package
  * that the program does not use must be for others too.
  */
-export function goConventions({ modules, paths }: Codebase): Conventions {
+export function goConventions({ modules, paths, unitsIn }: Codebase): Conventions {
   const { index, layout } = modules;
   const byFolder = Map.groupBy(paths, folderOf);
   const programs = new Set(paths.filter((path) => index.fileAt(path)?.header?.package === "main").map(folderOf));
   const linked = new Set(programs);
   for (const folder of linked)
     for (const path of byFolder.get(folder) ?? [])
-      for (const { source } of index.factsOf(path)?.imports ?? [])
-        for (const target of targetsOf(modules, path, source)) linked.add(folderOf(target));
+      for (const target of filesImportedBy(modules, path)) linked.add(folderOf(target));
+  const hasMain = (folder: string): boolean =>
+    byFolder.get(folder)?.some((path) => unitsIn(path).some(({ definition }) => definition.name === "main")) ?? false;
+  const plugins = new Set([...programs].filter((folder) => !hasMain(folder)));
   const internal = paths.filter((path) => INTERNAL.test(path));
   const offersPackages = new Map<string, boolean>();
   return {
+    isDuckTyped: true,
     typesMustBeNamed: true,
+    isFoundAtRunTime: ({ path, definition }) => definition.exported && plugins.has(folderOf(path)),
     isPublic({ path, definition }) {
       const folder = folderOf(path);
       if (!definition.exported || INTERNAL.test(path) || index.fileAt(path)?.header?.package === "main") return false;

@@ -2,7 +2,7 @@
 import { fileNameOf, folderOf } from "../../../base/paths.ts";
 import { ENTRY_NAME, LOADED_BY_PLACE } from "../../../graph/deps/roots.ts";
 import { isProse, roleOf } from "../../../syntax/file-role.ts";
-import { type Codebase, targetsOf } from "./conventions.ts";
+import { type Codebase, filesImportedBy } from "./conventions.ts";
 
 export const PLAIN_FILE = /\.[cm]?[jt]sx?$/;
 const ROUTER_FILE =
@@ -39,9 +39,7 @@ function stemsNamedIn({ modules, text }: Codebase): Set<string> {
  */
 export function importOnlyModules(codebase: Codebase, isStart: (path: string) => boolean): Set<string> {
   const { modules, paths, text } = codebase;
-  const importsOf = (path: string): string[] =>
-    modules.index.factsOf(path)?.imports.flatMap(({ source }) => targetsOf(modules, path, source)) ?? [];
-  const imported = new Set(paths.flatMap(importsOf));
+  const imported = new Set(paths.flatMap((path) => filesImportedBy(modules, path)));
   const named = stemsNamedIn(codebase);
   const sources = paths.filter((path) => roleOf(path) === "source");
   const loadsByName = sources.some((path) => COMPUTED_IMPORT.test(text(path)));

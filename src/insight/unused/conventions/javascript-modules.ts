@@ -4,7 +4,7 @@ import { builtinModules } from "node:module";
 import { posix } from "node:path";
 import { folderOf, isInside } from "../../../base/paths.ts";
 import { declaredBy } from "../../../graph/deps/roots.ts";
-import { type Codebase, targetsOf } from "./conventions.ts";
+import { type Codebase, filesImportedBy, targetsOf } from "./conventions.ts";
 
 const STATEMENT = /^[ \t]*(export|import)\s+(?:type\s+)?([^;"'=()]*?)\s*from\s*["']([^"']+)/gm;
 /** With what follows it, which tells whether the module is taken apart at once. */
@@ -54,7 +54,7 @@ export class ModuleLinks {
       const { modules, text } = this.codebase;
       const linksTo = (source: string, isReexport: boolean, names: Link["names"]): Link[] =>
         targetsOf(modules, path, source).map((target) => ({ isReexport, target, names }));
-      return [
+      const written = [
         ...[...text(path).matchAll(STATEMENT)].flatMap(([, keyword, clause = "", source = ""]) =>
           linksTo(source, keyword === "export", bindingsOf(clause)),
         ),
@@ -62,6 +62,9 @@ export class ModuleLinks {
           linksTo(source, false, [[pattern || member ? "default" : "*", ""]]),
         ),
       ];
+      // What is loaded in any other way, as a worker is, may be there for its default export.
+      const others = filesImportedBy(modules, path).filter((each) => !written.some(({ target }) => target === each));
+      return [...written, ...others.map((target): Link => ({ isReexport: false, target, names: [["default", ""]] }))];
     });
   }
 

@@ -1,3 +1,4 @@
+import { UNWRITTEN } from "../../../languages/shared/usage-form.ts";
 import type { Unit } from "../units.ts";
 import { type Codebase, type Conventions, isTopLevel } from "./conventions.ts";
 import { importOnlyModules, isLoadedByPlace, PLAIN_FILE, stemOf } from "./javascript-loading.ts";
@@ -19,7 +20,7 @@ function passingIn(code: string): Set<string> {
     ),
   );
   const single = [...code.matchAll(PASSING_STATEMENT)].map((found) => `${lineAt(found.index)} ${found[1] ?? found[2]}`);
-  return new Set([...listed, ...single]);
+  return new Set([...listed, ...single, `${UNWRITTEN} ${DEFAULT_EXPORT.exec(code)?.[1]}`]);
 }
 
 export function javascriptConventions(codebase: Codebase): Conventions {
@@ -59,6 +60,8 @@ export function javascriptConventions(codebase: Codebase): Conventions {
       .some(({ target, names }) => names.some((pair) => pair.includes(name)) && links.behind(target).has(unit.path));
 
   return {
+    exportsOnlyToImporters: true,
+    isDuckTyped: true,
     typesMustBeNamed: true,
     // A method may be called on any object that the library hands out.
     isPublic: (unit) =>

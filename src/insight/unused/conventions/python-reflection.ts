@@ -1,6 +1,6 @@
 import { roleOf } from "../../../syntax/file-role.ts";
 import type { Unit } from "../units.ts";
-import { type Codebase, targetsOf } from "./conventions.ts";
+import { type Codebase, filesImportedBy, targetsOf } from "./conventions.ts";
 
 /** The fixed start or end of a name that is put together: `"do_" + verb`, `f"visit_{kind}"`, `"%s_hook" % stage`. */
 const NAME_START = /["'](\w+?)(?:["'] *\+|\{|%[s(])/g;
@@ -9,7 +9,10 @@ const LOOKS_UP_NAMES = /\b(?:getattr|hasattr|globals|locals|vars|dir|getmembers)
 /** The object on which an attribute is sought by a name that has no fixed part. */
 const OPEN_LOOK_UP =
   /\bgetattr\(\s*([\w.]+),\s*[\w.[\]]+(?:\(\))?\s*[,)]|\b(?:getmembers|dir|vars)\(([\w.]+)|([\w.]+)\.__dict__\b(?!\.update)/g;
-const READS_OWN_NAMES = /\bglobals\(\)|\bsys\.modules\[__name__\]/;
+/** Asking whether a name is there, or setting one, reads no other. */
+const READS_OWN_NAMES = /(?<!["'] (?:not )?in )\bglobals\(\)(?!\.update|\[[^\]]*\] =(?!=))|\bsys\.modules\[__name__\]/;
+/** A name is put together this near to where it is looked up. */
+const LINES_BEFORE_LOOK_UP = 12;
 const IMPORTS_BY_NAME =
   /\b(?:import_module|__import__|load_source|spec_from_file_location)\(\s*(?!["'][\w.]+["']\s*[,)])|\b(?:iter_modules|walk_packages)\(/;
 const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
@@ -23,9 +26,15 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
   const [listedFiles, listedTypes] = [new Set<string>(), new Set<string>()];
   for (const path of sources.filter((path) => LOOKS_UP_NAMES.test(text(path)))) {
     const code = text(path);
-    for (const [, start = ""] of code.matchAll(NAME_START))
+    const near = code
+      .split("\n")
+      .flatMap((line, at, lines) =>
+        LOOKS_UP_NAMES.test(line) ? lines.slice(Math.max(0, at - LINES_BEFORE_LOOK_UP), at + 3) : [],
+      )
+      .join("\n");
+    for (const [, start = ""] of near.matchAll(NAME_START))
       if (/[^_]_$|^(?:get|set|do|on)$/.test(start)) starts.add(start);
-    for (const [, end = ""] of code.matchAll(NAME_END)) if (/^(?:_[^_]|[A-Z][a-z])/.test(end)) ends.add(end);
+    for (const [, end = ""] of near.matchAll(NAME_END)) if (/^(?:_[^_]|[A-Z][a-z])/.test(end)) ends.add(end);
     if (READS_OWN_NAMES.test(code)) listedFiles.add(path);
     for (const { index, ...groups } of code.matchAll(OPEN_LOOK_UP)) {
       const object = groups[1] ?? groups[2] ?? groups[3] ?? "";
@@ -37,8 +46,8 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
         for (const target of targetsOf(modules, path, source)) listedFiles.add(target);
     }
     // Such a loop picks its names from a listing.
-    if (/\b(?:dir|getmembers|vars)\(/.test(code))
-      for (const [, start = ""] of code.matchAll(/\.startswith\(["'](\w*[^\W_]\w*)["']/g)) starts.add(start);
+    if (/\b(?:dir|getmembers|vars)\(/.test(near))
+      for (const [, start = ""] of near.matchAll(/\.startswith\(["'](\w*[^\W_]\w*)["']/g)) starts.add(start);
   }
 
   const classes = paths.flatMap(unitsIn).filter(({ definition }) => definition.kind === "class");
@@ -66,9 +75,7 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
     ]),
   );
 
-  const imported = new Set(
-    sources.flatMap((path) => importsOf(path).flatMap((source) => targetsOf(modules, path, source))),
-  );
+  const imported = new Set(sources.flatMap((path) => filesImportedBy(modules, path)));
   const loadsPlugins = sources.some((path) => IMPORTS_BY_NAME.test(text(path)));
   const [prefixes, suffixes] = [[...starts], [...ends]];
   return (unit) => {

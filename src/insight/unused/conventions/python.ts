@@ -18,13 +18,18 @@ export function pythonConventions(codebase: Codebase): Conventions {
   const { layout, index } = codebase.modules;
   const isReflected = reflectionIn(codebase);
   const applications = new Map<string, boolean>();
+  /** Whether the docs write it as code. */
   const isDocumented = (name: string): boolean =>
     index
       .filesMentioning(name)
       .some(
-        ({ path }) => isProse(path) && !/change|history|news|release/i.test(path) && codebase.text(path).includes(name),
+        ({ path }) =>
+          isProse(path) &&
+          !/change|history|news|release/i.test(path) &&
+          new RegExp(String.raw`[.\x60]${name}\b|\b${name}[(\x60]`).test(codebase.text(path)),
       );
   return {
+    isDuckTyped: true,
     typesMustBeNamed: true,
     isPublic(unit) {
       const { path, definition } = unit;

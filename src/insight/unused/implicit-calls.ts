@@ -1,0 +1,94 @@
+// The methods that code outside the project may call, and that so live as long as their types.
+import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
+import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
+import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
+import { isType } from "../../languages/shared/facts.ts";
+import { optionsOf } from "../../languages/shared/resolve/values.ts";
+import type { ExprId, Invocation } from "../../languages/shared/usage-form.ts";
+import { roleOf } from "../../syntax/file-role.ts";
+import { targetsOf } from "./conventions/conventions.ts";
+import type { Unit } from "./units.ts";
+
+/** The language or its standard library calls these on any object that has them. */
+const CALLED_IMPLICITLY =
+  /^__\w+__$|^__[a-z]\w*$|^operator|^~|^\[|^(?:constructor|init|deinit|initialize|subscript|toString|toJSON|valueOf|then|next|render|equals|hashCode|invoke|apply|call|each|to_\w+|method_missing|respond_to_missing\?|Dispose(?:Async)?|GetEnumerator|readObject|writeObject|readResolve|\W+)$/;
+const PLAIN_BASE = /^(?:object|Generic|Protocol|ABC|NamedTuple|TypedDict|Enum|\w*(?:Error|Exception|Warning))$/;
+
+/** No library's interface can ask for a method whose parameters or results are of a type of this package. */
+function takesOwnType(file: SourceFile, { definition: { signature, shortName } }: Unit): boolean {
+  const rest = signature.slice(signature.indexOf(`${shortName}(`) + shortName.length);
+  const siblings = file.modules.siblingsOf(file.path);
+  // A word before a type is a parameter's name.
+  return (rest.match(/(?<![\w.])\w+(?=[,)]|$)/g) ?? []).some((word) =>
+    file
+      .definitionsNamed(word)
+      .some(
+        ({ path, definition }) =>
+          isType(definition) && !definition.signature.includes("=") && (path === file.path || siblings.has(path)),
+      ),
+  );
+}
+
+/** A method that overrides what the project does not declare lives as long as its type. */
+export function markImplicitCalls(file: SourceFile, units: readonly Unit[]): void {
+  for (const unit of units) {
+    const { shortName, line, kind, signature, exported } = unit.definition;
+    const entity = file.named(shortName).find((each) => each.line === line);
+    const type = kind === "method" ? file.entity(file.scope(entity?.scope)?.owner) : entity;
+    const scope = file.scope(kind === "method" ? entity?.scope : entity?.members);
+    const bases = type?.kind === "type" ? ancestryOf(type) : [];
+    const written = (scope?.bases?.length ?? 0) + (scope?.interfaces?.length ?? 0);
+    const isForeign =
+      bases.length < written ||
+      bases.some((base) => base.kind !== "instance" && !(base.kind === "external" && PLAIN_BASE.test(base.name)));
+    if (kind === "class") unit.isHook ||= isForeign && !file.rules.isStructural;
+    if (kind !== "method") continue;
+    const isImplicit =
+      !entity ||
+      entity.isConstructor ||
+      isForeign ||
+      CALLED_IMPLICITLY.test(shortName) ||
+      /\boverride\b/.test(signature) ||
+      (file.rules.isStructural && exported && !takesOwnType(file, unit)) ||
+      bases.some(
+        (base) => base.kind === "instance" && base.type.file.declaredIn(base.type.members, shortName).length > 0,
+      ) ||
+      (file.rules.isStructural && file.definitionsNamed(shortName).length > 1);
+    if (isImplicit && unit.owner) unit.owner.uses.add(unit);
+    else if (isImplicit) unit.isHook = true;
+  }
+}
+
+/** Whether a callee is written as a name that the file imports from a library, or as a member of one. */
+function isFromLibrary(file: SourceFile, callee: ExprId): boolean {
+  let head = file.expr(callee);
+  while (head?.[0] === "member") head = file.expr(head[4]);
+  if (head?.[0] !== "name") return false;
+  return file.named(head[1]).some(({ kind, values: [id] = [] }) => {
+    let imported = kind === "import" ? file.expr(id) : undefined;
+    while (imported?.[0] === "member") imported = file.expr(imported[4]);
+    return imported?.[0] === "module" && targetsOf(file.modules, file.path, imported[1]).length === 0;
+  });
+}
+
+/** A call may not list the arguments that it names, but their expressions lie between it and its callee. */
+function argumentsOf(file: SourceFile, callee: ExprId): ExprId[] {
+  const call = file.callOf(callee) as ExprId;
+  const listed = (file.expr(call) as Invocation)[2].filter((id) => id >= 0);
+  const between = file.usage.exprs.slice(callee + 1, call);
+  // A callback's statements lie there too, and are no arguments.
+  if (between.some(([op]) => op === "declared")) return listed;
+  const objects = new Set(between.map((expr) => (expr[0] === "member" ? expr[4] : undefined)));
+  return [...new Set([...listed, ...between.map((_, at) => callee + 1 + at)])].filter((id) => !objects.has(id));
+}
+
+/** The types of the objects that a file hands to a library, which may call them by duck typing or reflection. */
+export function typesHandedOut(file: SourceFile): Entity[] {
+  if (roleOf(file.path) === "test") return [];
+  return [...file.callees].flatMap((callee) => {
+    if (!isFromLibrary(file, callee)) return [];
+    return argumentsOf(file, callee).flatMap((id) =>
+      optionsOf(valueAt(file, id)).flatMap((value) => (value.kind === "instance" ? value.type : [])),
+    );
+  });
+}
