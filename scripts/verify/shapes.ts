@@ -48,22 +48,27 @@ const [astGrep = "", root = ""] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), "lens-shapes-"));
 const config = join(scratch, "config.json");
 writeFileSync(config, JSON.stringify({ limits: { call_ms: 55_000, search_tokens: 1_000_000 } }));
-const lens = await startServer([LENS, "mcp", root], { HOME: scratch, PROJECTS_MCP_CONFIG: config });
+const env = { HOME: scratch, PROJECTS_MCP_CONFIG: config };
+const lens = await startServer([LENS, "mcp", root], env);
 await lens.call("search", { query: "warm up", scope: "all" });
 
 async function ours(syntax: string, query: string): Promise<Set<string>> {
   const hits = new Set<string>();
   for (let cursor: string | undefined, isFirst = true; isFirst || cursor; isFirst = false) {
     const page = JSON.parse(
-      output([
-        LENS,
-        "call",
-        "search",
-        JSON.stringify({ query, syntax, scope: "all", format: "files", limit: 500, cursor }),
-        "--root",
-        root,
-      ]),
+      output(
+        [
+          LENS,
+          "call",
+          "search",
+          JSON.stringify({ query, syntax, scope: "all", format: "files", limit: 500, cursor }),
+          "--root",
+          root,
+        ],
+        { env },
+      ),
     );
+    if (/^Unfinished/.test(page.partial?.[0])) console.error(page.partial[0]);
     // ast-grep knows a language only by its extensions, and so not a Rakefile.
     for (const [project, file, count] of page.rows) if (/\.\w+$/.test(file)) hits.add(`${project}/${file} ${count}`);
     cursor = page.next_cursor;

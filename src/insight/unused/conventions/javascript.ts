@@ -50,6 +50,14 @@ export function javascriptConventions(codebase: Codebase): Conventions {
   }
   const aliasesOf = (unit: Unit): string[] => (isDefault(unit) ? (aliases.get(unit.path) ?? []) : []);
   const inNamespaces = links.withSources(handedOn);
+  const dispatchers = new Map<Unit, boolean>();
+  const callsOwnByName = ({ path, definition: { start, end } }: Unit): boolean =>
+    CALLS_OWN_BY_NAME.test(
+      text(path)
+        .split("\n")
+        .slice(start - 1, end)
+        .join("\n"),
+    );
   const passing = new Map<string, Set<string>>();
   const modules = new Set(paths.filter((path) => PLAIN_FILE.test(path) && /^(?:im|ex)port\b/m.test(text(path))));
   /** Whether a file has the unit's name from an import that leads to it, or from one that was not followed. */
@@ -68,13 +76,7 @@ export function javascriptConventions(codebase: Codebase): Conventions {
       unit.owner ? unit.definition.exported && published.size > 0 : isAmong(unit, published.get(unit.path)),
     isFoundAtRunTime(unit) {
       const { path, owner } = unit;
-      if (owner) {
-        const body = text(owner.path)
-          .split("\n")
-          .slice(owner.definition.start - 1, owner.definition.end)
-          .join("\n");
-        return CALLS_OWN_BY_NAME.test(body);
-      }
+      if (owner) return dispatchers.getOrInsertComputed(owner, callsOwnByName);
       if (isLoadedByPlace(path) || isMatched(path)) return isAmong(unit, "all");
       return isDefault(unit) && !importOnly.has(path);
     },

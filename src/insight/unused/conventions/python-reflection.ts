@@ -17,6 +17,12 @@ const IMPORTS_BY_NAME =
   /\b(?:import_module|__import__|load_source|spec_from_file_location)\(\s*(?!["'][\w.]+["']\s*[,)])|\b(?:iter_modules|walk_packages)\(/;
 const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
 
+/** Adds to some names all that `links` leads to from them. */
+function withAll(links: Map<string, string[]>, names: Set<string>): Set<string> {
+  for (const name of names) for (const next of links.get(name) ?? []) names.add(next);
+  return names;
+}
+
 /** Tells the definitions that some code finds by a computed name, by listing a module, or as a subclass. */
 export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit: Unit) => boolean {
   const importsOf = (path: string): string[] =>
@@ -52,18 +58,16 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
 
   const classes = paths.flatMap(unitsIn).filter(({ definition }) => definition.kind === "class");
   const basesOf = ({ definition }: Unit): string[] => definition.signature.replace(/^[^(]*/, "").match(/\w+/g) ?? [];
-  const withSubclasses = (names: Set<string>): Set<string> => {
-    for (const name of names)
-      for (const each of classes) if (basesOf(each).includes(name)) names.add(each.definition.shortName);
-    return names;
-  };
+  const [bases, subclasses] = [new Map<string, string[]>(), new Map<string, string[]>()];
+  for (const each of classes) {
+    bases.getOrInsert(each.definition.shortName, []).push(...basesOf(each));
+    for (const base of basesOf(each)) subclasses.getOrInsert(base, []).push(each.definition.shortName);
+  }
   // What is sought on an object may be its base's or its subclass's.
-  const listed = withSubclasses(listedTypes);
-  for (const name of listed)
-    for (const each of classes)
-      if (each.definition.shortName === name) for (const base of basesOf(each)) listed.add(base);
+  const listed = withAll(bases, withAll(subclasses, listedTypes));
   const registries = sources.filter((path) => LISTS_SUBCLASSES.test(text(path)));
-  const registered = withSubclasses(
+  const registered = withAll(
+    subclasses,
     new Set([
       ...registries.flatMap((path) => [...text(path).matchAll(/(\w+)\.__subclasses__/g)].map(([, name = ""]) => name)),
       ...classes
