@@ -140,6 +140,8 @@ name = "tool"
 tool = "tool.cli:main"
 === README.md
 Plugins may call documented().
+=== packaging/hook-tool.py
+def hook(api): pass
 === tool/__init__.py
 === tool/cli.py
 first, second = 1, 2
@@ -210,7 +212,11 @@ class Listener:
     def add_service(self): pass
 class Kept:
     def spare(self): pass
-Browser(listener=Listener()), print(Kept())
+class Remote:
+    def status(self): pass
+Browser(listener=Listener()), print(Kept()), [].append(Kept())
+def serve(server): server.register_instance(Remote())
+serve(None)
 === go.mod
 module a
 === main.go

@@ -1,6 +1,7 @@
 // The methods that code outside the project may call, and that so live as long as their types.
 import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
+import { isCommonMethod } from "../../graph/trace/resolve/library.ts";
 import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import { isType } from "../../languages/shared/facts.ts";
 import { optionsOf } from "../../languages/shared/resolve/values.ts";
@@ -59,9 +60,11 @@ export function markImplicitCalls(file: SourceFile, units: readonly Unit[]): voi
   }
 }
 
-/** Whether a callee is written as a name that the file imports from a library, or as a member of one. */
+/** Whether a callee is imported from a library, or is a method that neither the project nor a built-in type has. */
 function isFromLibrary(file: SourceFile, callee: ExprId): boolean {
   let head = file.expr(callee);
+  if (head?.[0] === "member" && !isCommonMethod(head[1], file) && file.definitionsNamed(head[1]).length === 0)
+    return true;
   while (head?.[0] === "member") head = file.expr(head[4]);
   if (head?.[0] !== "name") return false;
   return file.named(head[1]).some(({ kind, values: [id] = [] }) => {

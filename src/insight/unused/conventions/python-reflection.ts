@@ -1,3 +1,4 @@
+import { folderOf, joinRelative } from "../../../base/paths.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import type { Unit } from "../units.ts";
 import { type Codebase, filesImportedBy, targetsOf } from "./conventions.ts";
@@ -15,6 +16,7 @@ const READS_OWN_NAMES = /(?<!["'] (?:not )?in )\bglobals\(\)(?!\.update|\[[^\]]*
 const LINES_BEFORE_LOOK_UP = 12;
 const IMPORTS_BY_NAME =
   /\b(?:import_module|__import__|load_source|spec_from_file_location)\(\s*(?!["'][\w.]+["']\s*[,)])|\b(?:iter_modules|walk_packages)\(/;
+const RUNS = /^(?:if __name__\b|[\w.]+\()/m;
 const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
 
 /** Adds to some names all that `links` leads to from them. */
@@ -81,6 +83,9 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
 
   const imported = new Set(sources.flatMap((path) => filesImportedBy(modules, path)));
   const loadsPlugins = sources.some((path) => IMPORTS_BY_NAME.test(text(path)));
+  // A file outside any package, which is neither imported nor run, is there for a tool.
+  const isLoadedByPath = (path: string): boolean =>
+    !modules.index.fileAt(joinRelative(folderOf(path), "__init__.py")) && !RUNS.test(text(path));
   const [prefixes, suffixes] = [[...starts], [...ends]];
   return (unit) => {
     const {
@@ -91,7 +96,7 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
     if (prefixes.some((start) => shortName.startsWith(start)) || suffixes.some((end) => shortName.endsWith(end)))
       return true;
     if (owner) return exported && listed.has(owner.definition.shortName);
-    const isPlugin = loadsPlugins && !imported.has(path);
+    const isPlugin = !imported.has(path) && (loadsPlugins || isLoadedByPath(path));
     return (exported && (listedFiles.has(path) || isPlugin)) || (kind === "class" && registered.has(shortName));
   };
 }
