@@ -17,7 +17,9 @@ const linesOf = (text: string): string[] => text.match(/.+/g) ?? [];
 
 function rowsOf(checkout: string, args: Record<string, unknown>): string[][] {
   const request = JSON.stringify({ project: checkout, max_tokens: 1e9, ...args });
-  return JSON.parse(output([LENS, "call", "git", request, "--root", checkout], { env })).rows;
+  const { rows, partial = [] } = JSON.parse(output([LENS, "call", "git", request, "--root", checkout], { env }));
+  for (const note of partial) if (/^Unfinished|not compared/.test(note)) console.log(`  ${note}`);
+  return rows;
 }
 
 function checkLog(checkout: string): boolean {

@@ -43,6 +43,7 @@ do
     output([LENS, "call", "insight", JSON.stringify({ project: root, topic: "unused", limit: 500 }), "--root", root]),
   );
 while (/Call again/.test(String(report.partial)));
+if (/^Unfinished/.test(String(report.partial))) throw new Error(String(report.partial));
 const rows = report.sections[0]?.rows ?? [];
 
 const before = check();
