@@ -54,15 +54,17 @@ test("a library's surface is what its entry exports", async () => {
 === package.json
 {"name": "lib", "main": "index.ts"}
 === index.ts
-export { offered } from "./parts";
+export { offered, Shapes } from "./parts";
 === parts.ts
 export function offered() { inner(); }
 function inner() {}
+export namespace Shapes { export type Round = 1; }
+export namespace JSX { export type ElementType = string; }
 export function forgotten() {}
 type Keys<T> = keyof T;
 export type Picked<T> = { [K in Keys<T>]: T[K] };
 `;
-  expect(await sectionsOf(sketch)).toEqual([["forgotten", "Keys", "Picked"], [], ["offered"]]);
+  expect(await sectionsOf(sketch)).toEqual([["forgotten", "Keys", "Picked"], [], ["offered", "Shapes.Round"]]);
 });
 
 test("a module that nothing imports does not run, and exporting a name is no use of it", async () => {

@@ -35,9 +35,10 @@ export function javascriptConventions(codebase: Codebase): Conventions {
     isTopLevel(unit) &&
     defaults.getOrInsertComputed(unit.path, (path) => DEFAULT_EXPORT.exec(text(path))?.[1]) === unit.definition.name;
   const isAmong = (unit: Unit, names: Names | undefined): boolean => {
-    if (names === undefined || !isTopLevel(unit)) return false;
+    if (names === undefined || unit.owner) return false;
     if (isDefault(unit) && (names === "all" || names.has("default"))) return true;
-    return unit.definition.exported && (names === "all" || names.has(unit.definition.name));
+    // A namespace is offered with all that it exports.
+    return unit.definition.exported && (names === "all" || names.has(unit.definition.name.split(".")[0] as string));
   };
 
   const aliases = new Map<string, string[]>();
@@ -77,6 +78,8 @@ export function javascriptConventions(codebase: Codebase): Conventions {
     isFoundAtRunTime(unit) {
       const { path, owner } = unit;
       if (owner) return dispatchers.getOrInsertComputed(owner, callsOwnByName);
+      // The compiler reads this namespace.
+      if (unit.definition.name.startsWith("JSX.")) return true;
       if (isLoadedByPlace(path) || isMatched(path)) return isAmong(unit, "all");
       return isDefault(unit) && !importOnly.has(path);
     },
