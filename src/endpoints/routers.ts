@@ -1,4 +1,5 @@
 // The prefixes that a route gets from its router: by groups, by blocks around it, and by mounts in any file.
+import { roleOf } from "../syntax/file-role.ts";
 import type { Call, Term } from "../syntax/sketch/form.ts";
 import { parametersOf } from "./parameters.ts";
 import type { Found } from "./site.ts";
@@ -98,6 +99,10 @@ function holds(term: Term, call: Call, source: Source): boolean {
   return source.callIn(term)?.start === call.start || parts.some((part) => holds(part, call, source));
 }
 
+/** A test may mount a program's routes anywhere, which says nothing of where the program serves them. */
+const shapes = (mounter: Source, router: Source): boolean =>
+  roleOf(mounter.path) !== "test" || roleOf(router.path) === "test";
+
 /** The prefixes of the router that `receiver` stands for, at a call. */
 function prefixesAt(
   routing: Routing,
@@ -109,7 +114,9 @@ function prefixesAt(
 ): string[] {
   if (depth > MAX_DEPTH) return [""];
   const link = source.callIn(receiver);
-  const mounts = (mountsOf(routing, source).get(source.path) ?? []).filter(({ call }) => call !== at);
+  const mounts = (mountsOf(routing, source).get(source.path) ?? []).filter(
+    (mount) => mount.call !== at && shapes(mount.source, source),
+  );
   if (link) {
     const isReplaced = mounts.some(({ name, replaces }) => replaces && (name === undefined || names.includes(name)));
     return joined(
@@ -169,8 +176,9 @@ function prefixesAt(
     .callsOf(around.shortName)
     .filter(
       ([other, call]) =>
+        shapes(other, source) &&
         (other.functionNamed([nameOf(call.receiver), call.name].filter(Boolean).join("."))?.path ?? source.path) ===
-        source.path,
+          source.path,
     );
   const passed = callers.flatMap(([other, call]) =>
     prefixesAt(routing, other, call, isExtension ? call.receiver : call.args[position]?.value, depth + 1),

@@ -157,3 +157,15 @@ fastify.get("/pets", list);
 `;
   expect(await namesIn("server", sketch)).toEqual(["GET /v1/users/{}/pets"]);
 });
+
+test("a test that mounts routes elsewhere adds none to the program's", async () => {
+  const sketch = `
+=== users.go
+func Register(router *gin.RouterGroup) { router.POST("/login", login) }
+=== main.go
+func main() { r := gin.Default(); Register(r.Group("/api")) }
+=== users_test.go
+func TestLogin(t *testing.T) { r := gin.New(); Register(r.Group("/try")) }
+`;
+  expect(await namesIn("server", sketch)).toEqual(["POST /api/login"]);
+});
