@@ -8,6 +8,7 @@ const PAUSE_MS = 70;
 export async function timeAroundEdits(
   edit: () => void,
   call: () => Promise<string>,
+  catchUp: () => Promise<unknown> = call,
 ): Promise<{ warmMs: number; editedMs: number; text: string }> {
   let text = "";
   const timed = async (): Promise<number> => {
@@ -19,7 +20,7 @@ export async function timeAroundEdits(
   const [warm, edited]: [number[], number[]] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
     // Untimed, so that work left over from the last edit does not count as warm time.
-    await call();
+    await catchUp();
     warm.push(await timed());
     edit();
     edited.push(await timed());

@@ -74,8 +74,13 @@ async function measure(bench: Bench, lens: Server, project: string, root: string
   ] as const) {
     if (readFileSync(join(root, file), "utf8").includes(symbol)) throw new Error(`${file} mentions ${symbol}.`);
     const edit = (): void => appendFileSync(join(root, file), `\n${addition(`unrelated${edits++}`)}\n`);
-    // A file's outline needs no index, so an edit adds only that file's parse to it.
-    const outline = await timeAroundEdits(edit, () => lens.call("outline", { project, relative_path: file }));
+    // An edit adds only the file's parse to its outline. An outline stores no parse, so without another call to bring
+    // the index up to date, the warm one would parse too.
+    const outline = await timeAroundEdits(
+      edit,
+      () => lens.call("outline", { project, relative_path: file }),
+      calls[0][1],
+    );
     const parseMs = Math.max(0, outline.editedMs - outline.warmMs);
     for (const [label, call, expected] of calls) {
       const { warmMs, editedMs, text } = await timeAroundEdits(edit, call);
