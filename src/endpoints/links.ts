@@ -16,6 +16,9 @@ function matchName(site: Site, namesakes: Endpoint[]): Match {
   return { site, endpoints, isNamed: false, isPartial: false };
 }
 
+/** Neither a name that every service has, nor a subscription to everything, says whose it is. */
+const isTelling = ({ name }: Endpoint): boolean => !COMMON_NAME.test(name) && /\w/.test(name);
+
 /** A parameter takes any word, so a request that has a word in its place is no sign that two projects belong together. */
 const isSpelledAlike = (site: Site, { name }: Endpoint): boolean =>
   segmentsOf(site.name).filter((segment) => /^\D/.test(segment) && segment !== "{}").length <=
@@ -33,6 +36,7 @@ function namesakeTest(matches: readonly Match[]): (site: Site, endpoint: Endpoin
   );
   const countOf = (some: readonly Match[]): number => new Set(some.map(({ site }) => site.name)).size;
   return (site, { servers: [server] }) => {
+    if (namingOf(site.via ?? "", server?.service) === 0) return false;
     const requests = byHost.get(hostOf(site)) ?? [];
     const served = requests.filter(({ site: { name }, endpoints, isPartial }) =>
       endpoints.some(
@@ -41,7 +45,7 @@ function namesakeTest(matches: readonly Match[]): (site: Site, endpoint: Endpoin
           (!isPartial || segmentsOf(name).some((word) => word !== "{}" && segmentsOf(endpoint.name).includes(word))),
       ),
     );
-    return namingOf(site.via ?? "", server?.service) > 0 && countOf(served) * 2 < countOf(requests);
+    return countOf(served) * 2 < countOf(requests);
   };
 }
 
@@ -94,8 +98,7 @@ export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
       (isNamed || site.kind !== "http" || isSpelledAlike(site, only)) &&
       site.kind !== "env" &&
       !site.isTest &&
-      !COMMON_NAME.test(only.name) &&
-      /\w/.test(only.name)
+      isTelling(only)
     )
       shared.getOrInsert(pairOf(site, only), new Set()).add(only);
 
@@ -109,8 +112,7 @@ export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
     if (site.isTest || site.kind === "env" || endpoint.servers.every(({ isTest }) => isTest)) return "name";
     if (isNamed && isNamesake(site, endpoint)) return "name";
     if (isNamed) return isOnly && !isPartial && !COMMON_NAME.test(endpoint.name) ? "exact" : "likely";
-    // A subscription to everything says nothing of whose messages it gets.
-    const isDistinct = site.kind !== "http" && !COMMON_NAME.test(endpoint.name) && /\w/.test(endpoint.name);
+    const isDistinct = site.kind !== "http" && isTelling(endpoint);
     return isOnly && (isDistinct || (shared.get(pairOf(site, endpoint))?.size ?? 0) >= SHARED_ENDPOINTS)
       ? "likely"
       : "name";

@@ -3,8 +3,8 @@ import { stemOf } from "../base/folders.ts";
 import { folderOf } from "../base/paths.ts";
 import type { Definition } from "../languages/shared/facts.ts";
 import { roleOf } from "../syntax/file-role.ts";
-import type { Call, Term } from "../syntax/sketch/form.ts";
-import { argument, itemsOf, lastName, nameOf, type Source } from "./source.ts";
+import { type Call, itemsOf, type Term } from "../syntax/sketch/form.ts";
+import { argument, lastName, nameOf, type Source } from "./source.ts";
 
 const CONSTRUCTOR = /^(?:constructor|__init__|__construct|initialize|init|new)$/;
 const FACTORY = /^(?:[nN]ew|[cC]reate|[mM]ake)(?:[A-Z_]|$)/;
@@ -105,7 +105,7 @@ export function callersOf(definition: Definition, source: Source): [Source, Call
   return source.project.once(definition, () =>
     source.project.callsOf(definition.shortName).filter(([other, call]) => {
       if (COMMON_NAME.test(call.name)) return isOnOwner(call, other, source, holder);
-      const meant = other.functionNamed([nameOf(call.receiver), call.name].filter(Boolean).join("."));
+      const meant = other.calleeOf(call);
       return meant
         ? meant.path === source.path && meant.definition.name === definition.name
         : holder !== undefined && other.mentions(holder);

@@ -1,9 +1,10 @@
 // The prefixes that a route gets from its router: by groups, by blocks around it, and by mounts in any file.
+import type { Definition } from "../languages/shared/facts.ts";
 import { roleOf } from "../syntax/file-role.ts";
-import type { Call, Term } from "../syntax/sketch/form.ts";
+import { type Call, itemsOf, type Term } from "../syntax/sketch/form.ts";
 import { parametersOf } from "./parameters.ts";
 import type { Found } from "./site.ts";
-import { argument, isFunction, itemsOf, lastName, nameOf, type Source } from "./source.ts";
+import { argument, isFunction, lastName, nameOf, type Source } from "./source.ts";
 import { textsOf } from "./texts.ts";
 import { HOLE, METHOD, routeName } from "./urls.ts";
 import { bindingsOf } from "./values.ts";
@@ -174,12 +175,7 @@ function prefixesAt(
   const isExtension = /\(this /.test(around.signature);
   const callers = source.project
     .callsOf(around.shortName)
-    .filter(
-      ([other, call]) =>
-        shapes(other, source) &&
-        (other.functionNamed([nameOf(call.receiver), call.name].filter(Boolean).join("."))?.path ?? source.path) ===
-          source.path,
-    );
+    .filter(([other, call]) => shapes(other, source) && (other.calleeOf(call)?.path ?? source.path) === source.path);
   const passed = callers.flatMap(([other, call]) =>
     prefixesAt(routing, other, call, isExtension ? call.receiver : call.args[position]?.value, depth + 1),
   );
@@ -209,6 +205,20 @@ export function routes(
     paths.map((each) => routeName(method, each.replace(HOLE, "{}"))),
   );
   return [...new Set(names)].map((name) => source.site(call, { kind: "http", role: "server", name }, handler));
+}
+
+/** The server site of a route that no call declares, at its handler. */
+export function routeAt({ path }: Source, definition: Definition, method: string, route: string): Found {
+  const { line } = definition;
+  return {
+    kind: "http",
+    role: "server",
+    name: routeName(method, route),
+    path,
+    line,
+    end: line,
+    symbol: { path, definition },
+  };
 }
 
 /** Whether a call's first argument is a path, and so no key of a map or a cache. */

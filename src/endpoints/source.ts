@@ -2,14 +2,12 @@ import type { Modules } from "../graph/modules/modules.ts";
 import { wordHashes } from "../index/words.ts";
 import { type Definition, isCallable } from "../languages/shared/facts.ts";
 import { isCodeFile } from "../syntax/file-role.ts";
-import type { Call, Item, Sketch, Term } from "../syntax/sketch/form.ts";
+import { type Call, itemsOf, type Sketch, type Term } from "../syntax/sketch/form.ts";
 import { isTemplate } from "../syntax/sketch/templates.ts";
 import type { Found } from "./site.ts";
 
 export const nameOf = (term: Term | undefined): string | undefined =>
   term && typeof term === "object" && "name" in term ? term.name : undefined;
-export const itemsOf = (term: Term | undefined): Item[] =>
-  term && typeof term === "object" && "items" in term ? term.items : [];
 export const isFunction = (term: Term | undefined): boolean =>
   Boolean(term && typeof term === "object" && "functionAt" in term);
 export const lastName = (term: Term | undefined): string => nameOf(term)?.split(".").at(-1) ?? "";
@@ -202,6 +200,10 @@ export class Source {
       all,
     ].find((some) => some.length > 0);
     return fits && new Set(fits.map((found) => found.path)).size === 1 ? fits[0] : undefined;
+  }
+
+  calleeOf({ receiver, name }: Call): Found["symbol"] {
+    return this.functionNamed([nameOf(receiver), name].filter(Boolean).join("."));
   }
 
   /** A site at a call. A handler is named by `handler`, or is what the call annotates. */

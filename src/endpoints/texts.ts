@@ -1,9 +1,9 @@
 // Works out the texts that a term may have, through variables, constants, config entries and small functions.
 
 import type { Definition } from "../languages/shared/facts.ts";
-import type { Call, Item, Term } from "../syntax/sketch/form.ts";
+import { type Call, type Item, itemsOf, type Term } from "../syntax/sketch/form.ts";
 import { deployedValue, setting, withSettings } from "./settings.ts";
-import { itemsOf, nameOf } from "./source.ts";
+import { nameOf } from "./source.ts";
 import { HOLE, hole } from "./urls.ts";
 import { givenTo, isTooFar, membersOf, type Place, valuesOf } from "./values.ts";
 

@@ -1,9 +1,9 @@
 // Follows a name to the terms that it may stand for: through assignments, objects, constructors and imports.
 import { nearestTo } from "../base/folders.ts";
 import type { Definition } from "../languages/shared/facts.ts";
-import type { Binding, Call, Term } from "../syntax/sketch/form.ts";
+import { type Binding, type Call, itemsOf, type Term } from "../syntax/sketch/form.ts";
 import { argumentFor, callersOf, classAround, defaultOf, isConstructor, parametersOf } from "./parameters.ts";
-import { itemsOf, nameOf, type Source } from "./source.ts";
+import { nameOf, type Source } from "./source.ts";
 
 /** Where a term stands, and what a caller gave for the parameters of the function around it. */
 export interface Place {

@@ -59,7 +59,7 @@ export class FileTable {
     this.forgetIfStoreWasLost();
     const wasLarge = this.isLarge;
     this.isLarge = snapshot.files.length > this.limits.query_files;
-    if (wasLarge && !this.isLarge) for (const path of [...this.records.keys()]) this.remember(path, undefined);
+    if (wasLarge && !this.isLarge) this.forgetAll();
     const latest = this.latest;
     const { files, version } = snapshot;
     const isSame = latest?.view.snapshot === snapshot && latest.view.project === project;
@@ -217,6 +217,10 @@ export class FileTable {
     connection.checkFile();
     if (this.generation === connection.generation) return;
     this.generation = connection.generation;
+    this.forgetAll();
+  }
+
+  private forgetAll(): void {
     this.records.clear();
     this.latest = undefined;
     this.bytes = 0;

@@ -61,16 +61,13 @@ export function openingChunkOf({ postings }: Document): number | undefined {
   return chunks.find((index) => postings.chunk(index).declares) ?? chunks[0];
 }
 
-const mostImporters = new WeakMap<ReadonlyMap<string, number>, number>();
-const highest = (counts: ReadonlyMap<string, number>): number => counts.values().reduce((a, b) => Math.max(a, b), 1);
-
 /** The files that have chunks. */
 function documentsOf(
   project: Project,
   contents: Iterable<[string, Content]>,
   importers?: ReadonlyMap<string, number>,
 ): Document[] {
-  const most = Math.log1p(importers ? mostImporters.getOrInsertComputed(importers, highest) : 1);
+  const most = Math.log1p(importers?.values().reduce((a, b) => Math.max(a, b), 1) ?? 1);
   return [...contents].flatMap(([path, content]) => {
     const { postings } = content;
     const imported = Math.log1p(importers?.get(path) ?? 0) / most;
@@ -106,11 +103,13 @@ export function documentsOfIndex(index: ProjectIndex, importers: Kept["importers
   const changes = isReusable ? index.changesSince(before.index) : [];
   if (isReusable && changes.length === 0) return before.documents;
   const documents = isReusable ? [...before.documents] : documentsOf(index.project, index.entries(), importers);
-  for (const { path, after } of changes) {
+  for (const { path } of changes) {
     const at = firstFrom(documents, path);
-    const fresh = documentsOf(index.project, after ? [[path, after]] : [], importers);
-    documents.splice(at, Number(documents[at]?.path === path), ...fresh);
+    if (documents[at]?.path === path) documents.splice(at, 1);
   }
+  const fresh = changes.flatMap(({ path, after }): [string, Content][] => (after ? [[path, after]] : []));
+  for (const document of documentsOf(index.project, fresh, importers))
+    documents.splice(firstFrom(documents, document.path), 0, document);
   kept.set(index.owner, { index, importers, documents });
   return documents;
 }

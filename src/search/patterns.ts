@@ -40,7 +40,8 @@ export function patternsOf(options: PatternOptions): Patterns {
     return (twin ? [pattern, twin] : [pattern]).map((each) => (word ? asWord(each, "-u") : each));
   };
   const bounded = withAsciiBoundaries(plain);
-  const [raw, unbounded] = [rawOf(bounded), rawOf(plain)];
+  const raw = rawOf(bounded);
+  const unbounded = bounded === plain ? raw : rawOf(plain);
   const hasTwin = raw.length > 1;
   // The twin of a class such as \p{Lu} matches any byte.
   const isLoose = hasTwin && piecesOf(plain).some((piece) => /^\\p/i.test(piece));

@@ -1,8 +1,8 @@
-import type { Call, Term } from "../../syntax/sketch/form.ts";
+import { type Call, itemsOf, type Term } from "../../syntax/sketch/form.ts";
 import { callersOf, parametersOf } from "../parameters.ts";
 import { lastArgument } from "../routers.ts";
 import type { Found } from "../site.ts";
-import { argument, type Framework, itemsOf, nameOf, type Source } from "../source.ts";
+import { argument, type Framework, nameOf, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
 import { HOLE } from "../urls.ts";
 import { givenTo, type Place } from "../values.ts";

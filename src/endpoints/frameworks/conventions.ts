@@ -1,22 +1,10 @@
 import type { Definition } from "../../languages/shared/facts.ts";
+import { routeAt } from "../routers.ts";
 import type { Found } from "../site.ts";
 import { argument, type Framework, type Source } from "../source.ts";
 import { routeName } from "../urls.ts";
 
 const REPOSITORY_ROUTES = ["GET ", "POST ", "GET /{}", "PUT /{}", "PATCH /{}", "DELETE /{}"];
-
-function siteAt({ path }: Source, definition: Definition, method: string, route: string): Found {
-  const { line } = definition;
-  return {
-    kind: "http",
-    role: "server",
-    name: routeName(method, route),
-    path,
-    line,
-    end: line,
-    symbol: { path, definition },
-  };
-}
 
 /** An action of ASP.NET MVC with no route of its own or its class's is served at `/Controller/Action`. */
 function actionSites(source: Source, definition: Definition): Found[] {
@@ -32,7 +20,7 @@ function actionSites(source: Source, definition: Definition): Found[] {
   const action =
     own.find(({ name }) => name === "ActionName")?.args[0]?.value ?? definition.shortName.replace(/Async$/, "");
   const route = `${holder.shortName.replace(/Controller$/, "")}/${action}`;
-  return (verbs.length > 0 ? verbs : ["any"]).map((verb) => siteAt(source, definition, verb, route));
+  return (verbs.length > 0 ? verbs : ["any"]).map((verb) => routeAt(source, definition, verb, route));
 }
 
 /** Routes that follow from names alone: MVC's actions, Razor Pages' handlers and Spring Data REST's repositories. */
@@ -52,7 +40,7 @@ export const conventions: Framework = {
       .filter(({ kind }) => kind === "method" && source.language === "csharp")
       .flatMap((definition) => {
         const verb = /^On(Get|Post|Put|Delete)/.exec(definition.shortName)?.[1];
-        return page !== undefined && verb ? [siteAt(source, definition, verb, page)] : actionSites(source, definition);
+        return page !== undefined && verb ? [routeAt(source, definition, verb, page)] : actionSites(source, definition);
       });
   },
 };

@@ -11,7 +11,7 @@ const CONSUMER = /\b(?:IConsumer|IHandleMessages)<(\w+)>/g;
 
 /** The class that a factory or a mapper of the project's own says that it returns. */
 function returnedType(call: Call, source: Source): string[] {
-  const called = source.functionNamed([nameOf(call.receiver), call.name].filter(Boolean).join("."));
+  const called = source.calleeOf(call);
   const type = new RegExp(`\\b([A-Z]\\w*) ${RegExp.escape(call.name)}\\(`).exec(
     called?.definition.signature ?? "",
   )?.[1];

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { folderOf, isInside } from "../../base/paths.ts";
+import { itemsOf } from "../../syntax/sketch/form.ts";
 import { lastArgument, methodsIn, type Routing, routes, startsWithPath } from "../routers.ts";
-import { argument, type Framework, itemsOf, lastName, type Source } from "../source.ts";
+import { argument, type Framework, lastName, type Source } from "../source.ts";
 import { METHOD } from "../urls.ts";
 
 const routing: Routing = {

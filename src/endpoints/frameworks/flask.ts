@@ -1,7 +1,7 @@
-import type { Call, Term } from "../../syntax/sketch/form.ts";
+import { type Call, itemsOf, type Term } from "../../syntax/sketch/form.ts";
 import { methodsIn, type Routing, routes } from "../routers.ts";
 import type { Found } from "../site.ts";
-import { argument, type Framework, itemsOf, nameOf, type Source } from "../source.ts";
+import { argument, type Framework, nameOf, type Source } from "../source.ts";
 import { METHOD } from "../urls.ts";
 
 const PREFIX = /^(?:url_)?prefix$/;

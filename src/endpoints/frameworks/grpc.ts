@@ -1,6 +1,7 @@
 import { folderOf } from "../../base/paths.ts";
+import { itemsOf } from "../../syntax/sketch/form.ts";
 import type { Found } from "../site.ts";
-import { type Framework, itemsOf, lastName, nameOf } from "../source.ts";
+import { type Framework, lastName, nameOf } from "../source.ts";
 export interface Rpc {
   service: string;
   method: string;

@@ -1,7 +1,7 @@
 // Tells a request from other calls, and which of its arguments are the method and the URL.
-import type { Call, Term } from "../../syntax/sketch/form.ts";
+import { type Call, itemsOf, type Term } from "../../syntax/sketch/form.ts";
 import { methodsIn } from "../routers.ts";
-import { argument, isFunction, itemsOf, lastName, nameOf, type Source } from "../source.ts";
+import { argument, isFunction, lastName, nameOf, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
 import { METHOD } from "../urls.ts";
 

@@ -1,6 +1,7 @@
+import { itemsOf } from "../../syntax/sketch/form.ts";
 import { lastArgument, methodsIn, type Routing, routes } from "../routers.ts";
 import type { Found } from "../site.ts";
-import { argument, type Framework, itemsOf, nameOf } from "../source.ts";
+import { argument, type Framework, nameOf } from "../source.ts";
 import { METHOD } from "../urls.ts";
 import { resourceRoutes } from "./rails.ts";
 

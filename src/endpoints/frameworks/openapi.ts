@@ -1,7 +1,7 @@
 import { nearestTo } from "../../base/folders.ts";
+import { routeAt } from "../routers.ts";
 import type { Found } from "../site.ts";
 import type { Framework } from "../source.ts";
-import { routeName } from "../urls.ts";
 
 const GENERATED_INTERFACE = /(?:\bimplements\b|:).*\w(?:Api|ApiDelegate|Resource|ControllerBase)\b/;
 
@@ -28,18 +28,8 @@ export const openapi: Framework = {
       const isImplemented = operation && GENERATED_INTERFACE.test(definitions[definition.parent]?.signature ?? "");
       const isRouted = source.annotationsOf(definition).some(({ name }) => /Mapping$|^(?:[A-Z]+|Path)$/.test(name));
       if (!isImplemented || isRouted) return [];
-      const [{ line }, [, method = "", route = ""]] = [definition, operation.args];
-      return [
-        {
-          kind: "http",
-          role: "server",
-          name: routeName(method, route),
-          path,
-          line,
-          end: line,
-          symbol: { path, definition },
-        },
-      ];
+      const [, method = "", route = ""] = operation.args;
+      return [routeAt(source, definition, method, route)];
     });
   },
 };

@@ -1,6 +1,6 @@
-import type { Item } from "../../syntax/sketch/form.ts";
+import { type Item, itemsOf } from "../../syntax/sketch/form.ts";
 import type { Forward } from "../../syntax/sketch/gateways.ts";
-import { argument, type Framework, itemsOf, type Source } from "../source.ts";
+import { argument, type Framework, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
 import { readUrl } from "../urls.ts";
 

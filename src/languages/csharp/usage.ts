@@ -175,8 +175,8 @@ function readTyped(written: Syntax | undefined, type: ExprId, b: Builder): ExprI
 /** What a function gives. A bare `new()` there calls the constructor of its result, as if it named that type. */
 function readResult(written: Syntax | undefined, b: Builder): ExprId {
   if (written?.type !== "implicit_object_creation_expression") return b.visit(written);
-  const { exprs, declarations, scopes } = b.usage;
-  const result = exprs[declarations[scopes[b.enclosing("function")]?.owner ?? NONE]?.type ?? NONE];
+  const { exprs } = b.usage;
+  const result = exprs[b.currentFunction?.type ?? NONE];
   const name = result?.[0] === "instance" ? exprs[result[1]] : undefined;
   if (result?.[0] !== "instance" || name?.[0] !== "name") return b.visit(written);
   return readTyped(written, b.instance(b.name({ text: name[1], line: written.line }), result[2]), b);

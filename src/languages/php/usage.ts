@@ -84,7 +84,7 @@ function readFunction(node: Syntax, b: Builder): ExprId {
 /** What is returned is kept even beside a declared type, which seldom names the class. */
 function readReturn(written: Syntax | undefined, b: Builder): void {
   const value = b.visit(written);
-  const owner = b.usage.declarations[b.usage.scopes[b.enclosing("function")]?.owner ?? NONE];
+  const owner = b.currentFunction;
   b.returns(value);
   if (owner && (owner.type ?? NONE) !== NONE) owner.values = [...(owner.values ?? []), value];
 }

@@ -210,7 +210,7 @@ function readCall(node: Syntax, b: Builder): ExprId {
     else if (name === "extend") extendWith(mixins, b);
     readMacro(name, listed, b);
   }
-  const isInHook = b.usage.declarations[b.usage.scopes[b.enclosing("function")]?.owner ?? NONE]?.name === "included";
+  const isInHook = b.currentFunction?.name === "included";
   if (isInHook && name === "extend" && written?.type === "identifier" && isOfClass(b))
     extendWith(
       args.map((mixin) => b.instance(mixin)),
@@ -271,10 +271,7 @@ function bind(target: Syntax | undefined, value: ExprId, b: Builder): void {
   if (target?.type === "identifier") {
     // A block assigns to the variable of the code around it, and may or may not run.
     const [outer, own] = [b.visible(target.text), b.enclosing("function")];
-    const isCaptured =
-      outer?.kind === "variable" &&
-      outer.scope !== own &&
-      b.usage.declarations[b.usage.scopes[own]?.owner ?? NONE]?.name === "";
+    const isCaptured = outer?.kind === "variable" && outer.scope !== own && b.currentFunction?.name === "";
     if (isCaptured) b.local(unwritten(target.text), { values: [value], scope: outer.scope });
     b.assign(target, value);
   } else if (target?.type === "constant")

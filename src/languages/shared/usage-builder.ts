@@ -329,6 +329,11 @@ export class Builder {
     }
   }
 
+  /** The function or block whose body is being read. */
+  get currentFunction(): Declaration | undefined {
+    return this.usage.declarations[this.usage.scopes[this.enclosing("function")]?.owner ?? NONE];
+  }
+
   /** Runs `read` with a `this` of the method being read, so that the objects which that is called on can be followed. */
   asMethod(read: () => void): void {
     const outer = this.usage.exprs[this.receiver];

@@ -32,7 +32,7 @@ export async function messagePassages(search: Search, text: string): Promise<Pas
   return [...byFile.values().take(FILES_READ)].flat().flatMap(({ document, index, explain, score }) => {
     if (document.postings.isInTest(index)) return [];
     const passage = chunkPassage(document, index);
-    const lines = search.texts.linesOf(passage)?.slice(passage.start - 1, passage.end) ?? [];
+    const lines = search.texts.linesIn(passage) ?? [];
     const shared = lines.map((line) => sharedWords(line, words));
     // A message may be continued on the next line.
     const sizes = shared.map((own, at) => (own.length > 0 ? new Set([...own, ...(shared[at + 1] ?? [])]).size : 0));

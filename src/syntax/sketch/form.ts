@@ -53,3 +53,6 @@ export interface Sketch {
   /** Where a local name comes from: the module, and its name there. */
   imports: [local: string, source: string, name: string][];
 }
+
+export const itemsOf = (term: Term | undefined): Item[] =>
+  term && typeof term === "object" && "items" in term ? term.items : [];

@@ -1,5 +1,5 @@
 // A loop over a list that the file writes out is unrolled, since tables of routes are registered that way.
-import type { Call, Item, Sketch, Term } from "./form.ts";
+import { type Call, itemsOf, type Sketch, type Term } from "./form.ts";
 
 const LOOPS = [
   /(?<list>[\w$]+)\.(?:forEach|map|each)\s*(?:\(\s*(?:async\s*|function\s*)?\(?|do\s*\||\{\s*\|)(?<names>\{[^{}]*\}|\[[^[\]]*\]|[\w$]+)/,
@@ -9,18 +9,15 @@ const LOOPS = [
 const MAX_ROWS = 200;
 const MAX_LINE = 300;
 
-const itemsIn = (term: Term | undefined): Item[] =>
-  term && typeof term === "object" && "items" in term ? term.items : [];
-
 function memberOf(row: Term | undefined, key: string): Term | undefined {
-  return itemsIn(row).find(({ label, value }) => (label ?? Object(value).name) === key)?.value;
+  return itemsOf(row).find(({ label, value }) => (label ?? Object(value).name) === key)?.value;
 }
 
 /** What each of a loop's variables is for one row. */
 function variablesOf(written: string, row: Term): Map<string, Term | undefined> {
   const names = written.match(/[\w$]+/g) ?? [];
   if (written.startsWith("{")) return new Map(names.map((name) => [name, memberOf(row, name)]));
-  return new Map(names.map((name, at) => [name, names.length > 1 ? itemsIn(row)[at]?.value : row]));
+  return new Map(names.map((name, at) => [name, names.length > 1 ? itemsOf(row)[at]?.value : row]));
 }
 
 /** The same object if the term has none of the variables. */
@@ -46,7 +43,7 @@ export function unrollLoops({ calls, bindings }: Sketch, lines: string[], indent
   for (const [at, text] of lines.entries()) {
     if (text.length > MAX_LINE || !/for|each|map/.test(text)) continue;
     const { names, list } = LOOPS.map((loop) => loop.exec(text)).find(Boolean)?.groups ?? {};
-    const rows = list ? itemsIn(bindings.findLast(({ name, line }) => name === list && line <= at + 1)?.value) : [];
+    const rows = list ? itemsOf(bindings.findLast(({ name, line }) => name === list && line <= at + 1)?.value) : [];
     if (!names || rows.length === 0 || rows.length > MAX_ROWS) continue;
     let last = at + 1;
     while (last < lines.length && (!lines[last]?.trim() || (indents[last] ?? 0) > (indents[at] ?? 0))) last++;

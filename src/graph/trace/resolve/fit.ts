@@ -91,7 +91,7 @@ function plainName({ name }: External): string {
 
 const isFinal = (value: Value): boolean => value.kind === "external" && Object.hasOwn(FINAL_TYPES, plainName(value));
 
-/** Type arguments are left to `matchTypes`. */
+/** Type arguments are compared in applicability.ts. */
 export function fitOf(actual: Maybe, declared: Maybe, library: Library): number {
   if (!actual) return FIT.possible;
   if (isNameless(actual)) return declared?.kind === "instance" && isForeign(actual) ? FIT.unlikely : FIT.possible;

@@ -59,7 +59,7 @@ export function chooseOverload(called: Callable, args: Arguments, readsLambdas =
   };
 }
 
-function extendedBy({ file, receiver }: Entity): unknown {
+export function extendedBy({ file, receiver }: Entity): unknown {
   const type = valueAt(file, receiver);
   return type && (type.kind === "generic" ? type.kind : identityOf(type));
 }

@@ -54,9 +54,12 @@ export function targetsOf(modules: Modules, path: string, source: string): strin
 }
 
 /** What an import lists may be modules too. */
+export function sourcesImportedBy({ index }: Modules, path: string): string[] {
+  return index.factsOf(path)?.imports.flatMap(({ source, members = [] }) => [source, ...members]) ?? [];
+}
+
 export function filesImportedBy(modules: Modules, path: string): string[] {
-  const sources = modules.index.factsOf(path)?.imports.flatMap(({ source, members = [] }) => [source, ...members]);
-  return sources?.flatMap((source) => targetsOf(modules, path, source)) ?? [];
+  return sourcesImportedBy(modules, path).flatMap((source) => targetsOf(modules, path, source));
 }
 
 export const isTopLevel = ({ definition }: Unit): boolean => definition.name === definition.shortName;

@@ -5,6 +5,7 @@ import { posix } from "node:path";
 import { folderOf, isInside } from "../../../base/paths.ts";
 import { declaredBy } from "../../../graph/deps/roots.ts";
 import { type Codebase, filesImportedBy, targetsOf } from "./conventions.ts";
+import { PLAIN_FILE } from "./javascript-loading.ts";
 
 const STATEMENT = /^[ \t]*(export|import)\s+(?:type\s+)?([^;"'=()]*?)\s*from\s*["']([^"']+)/gm;
 /** With what follows it, which tells whether the module is taken apart at once. */
@@ -132,7 +133,7 @@ export class ModuleLinks {
       .flatMap((found) => [
         ...declaredBy(modules, found).filter((path) => path !== undefined),
         ...(/\*/.test(JSON.stringify(found.exports ?? ""))
-          ? modules.layout.paths.filter((path) => isInside(found.folder, path) && /\.[cm]?[jt]sx?$/.test(path))
+          ? modules.layout.paths.filter((path) => isInside(found.folder, path) && PLAIN_FILE.test(path))
           : []),
       ]);
     return this.withSources(new Map(entries.map((path) => [path, "all"])));

@@ -1,7 +1,7 @@
 import { folderOf, joinRelative } from "../../../base/paths.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import type { Unit } from "../units.ts";
-import { type Codebase, filesImportedBy, targetsOf } from "./conventions.ts";
+import { type Codebase, filesImportedBy, sourcesImportedBy, targetsOf } from "./conventions.ts";
 
 /** The fixed start or end of a name that is put together: `"do_" + verb`, `f"visit_{kind}"`, `"%s_hook" % stage`. */
 const NAME_START = /["'](\w+?)(?:["'] *\+|\{|%[s(])/g;
@@ -27,8 +27,6 @@ function withAll(links: Map<string, string[]>, names: Set<string>): Set<string> 
 
 /** Tells the definitions that some code finds by a computed name, by listing a module, or as a subclass. */
 export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit: Unit) => boolean {
-  const importsOf = (path: string): string[] =>
-    modules.index.factsOf(path)?.imports.flatMap(({ source, members = [] }) => [source, ...members]) ?? [];
   const sources = paths.filter((path) => roleOf(path) !== "test");
   const [starts, ends] = [new Set<string>(), new Set<string>()];
   const [listedFiles, listedTypes] = [new Set<string>(), new Set<string>()];
@@ -50,7 +48,7 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
       const type = unitsIn(path).findLast(({ definition }) => definition.kind === "class" && definition.start <= line);
       if (type && /^(?:self|cls|self\.__class__)$/.test(object)) listedTypes.add(type.definition.shortName);
       listedTypes.add(object);
-      for (const source of importsOf(path).filter((each) => `.${each}`.endsWith(`.${object}`)))
+      for (const source of sourcesImportedBy(modules, path).filter((each) => `.${each}`.endsWith(`.${object}`)))
         for (const target of targetsOf(modules, path, source)) listedFiles.add(target);
     }
     // Such a loop picks its names from a listing.

@@ -1,10 +1,8 @@
 // An `expect` declaration and the `actual` one of each platform are one thing, in one package of several source sets.
-import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
-import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
+import { extendedBy, sameParameters } from "../../../graph/trace/resolve/overloads.ts";
 import { ownerOf } from "../../../graph/trace/resolve/overriding.ts";
 import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
-import { identityOf } from "../../shared/resolve/values.ts";
 
 function namesakesOf({ file, name, kind }: Entity): Entity[] {
   const siblings = file.modules.siblingsOf(file.path);
@@ -19,11 +17,6 @@ export function partsOf(type: Entity): Entity[] {
   return parts.includes(type)
     ? parts.sort((a, b) => Number(a.file.path > b.file.path) - Number(a.file.path < b.file.path))
     : [type];
-}
-
-function extendedBy({ file, receiver }: Entity): unknown {
-  const type = valueAt(file, receiver);
-  return type?.kind === "generic" ? type.kind : type && identityOf(type);
 }
 
 export function redeclarations(declared: Entity): Entity[] {
