@@ -54,7 +54,7 @@ export function readAt(fd: number, position: number, length: number): Buffer {
     if (read === 0) break;
     filled += read;
   }
-  return bytes.subarray(0, filled);
+  return filled === length ? bytes : bytes.subarray(0, filled);
 }
 
 /** A whole regular file. A failure's `reasonOf` is a clause that completes "Cannot read x: ". */

@@ -35,6 +35,7 @@ export const LIMITS = {
     about: "Largest commit-graph file that is used; without it, logs are slower.",
   },
   log_count_commits: { value: 100, about: "How many commits a log walks past its page, to count its `total`." },
+  log_text_count_commits: { value: 10, about: "The same for MCP text, which shows a count only if it is whole." },
   api_files: { value: 2000, about: "Most changed source files whose definitions `git api` compares." },
   api_names: { value: 50, about: "Most removed or changed names whose users `git api` seeks in other projects." },
   hunk_files: { value: 20, about: "Most files on one page of a diff whose hunks are named after their definitions." },

@@ -116,6 +116,8 @@ export interface LogRequest {
   skip: number;
   /** Whether searching a commit costs much more than walking it. A full page then does not wait for one more match. */
   isCostly: boolean;
+  /** How many commits to walk past a full page, to count them. */
+  countAhead: number;
 }
 
 /** Fills `page`, and counts a little further. Running out of time keeps what was found. */
@@ -123,7 +125,7 @@ export async function readLog<Source extends LogSource>(
   job: Job,
   sources: Source[],
   page: LogPage<Source>,
-  { start, skip, isCostly }: LogRequest,
+  { start, skip, isCostly, countAhead }: LogRequest,
 ): Promise<LogOutcome> {
   const merged = new MergedWalk(sources);
   // If it were timed, a search could never get further back than one call can walk.
@@ -133,7 +135,7 @@ export async function readLog<Source extends LogSource>(
   let filledAt: number | undefined;
   const hasCountedEnough = (): boolean =>
     filledAt !== undefined &&
-    walked - filledAt >= job.limits.log_count_commits &&
+    walked - filledAt >= countAhead &&
     (next !== undefined || (isCostly && walked - filledAt >= filledAt - (start?.walked ?? 0)));
   let source = merged.newest();
   for (; source && !hasCountedEnough(); source = merged.newest()) {

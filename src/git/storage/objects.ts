@@ -8,7 +8,7 @@ import { type HashKind, hashObject, isOid, type Oid } from "./format.ts";
 import { readLooseHeader, readLooseObject } from "./loose-object.ts";
 import { cacheObject, type GitObject, type ObjectCache, type ObjectType, Pack } from "./pack.ts";
 import { PackIndex } from "./pack-index.ts";
-import { PagedFile, type PagePool } from "./paged-file.ts";
+import { PAGE_BYTES, PagedFile, type PagePool } from "./paged-file.ts";
 
 const MAX_OBJECT_DIRECTORIES = 64;
 const RECENT_COMMITS = 256;
@@ -157,7 +157,8 @@ export class ObjectStore {
   private openPack(stem: string): Pack | undefined {
     const { hash, cache } = this.source;
     try {
-      const [index, data] = [this.openPaged(`${stem}.idx`), this.openPaged(`${stem}.pack`)];
+      const index = this.openPaged(`${stem}.idx`, PAGE_BYTES.index);
+      const data = this.openPaged(`${stem}.pack`, PAGE_BYTES.pack);
       return index && data && new Pack(new PackIndex(index, hash), data, hash, cache);
     } catch (error) {
       this.obstacle = error;
@@ -165,10 +166,15 @@ export class ObjectStore {
     }
   }
 
-  private openPaged(path: string): PagedFile | undefined {
+  private openPaged(path: string, pageBytes: number): PagedFile | undefined {
     const found = this.files.locate(path);
     if (!found) return undefined;
     const { realPath, stats } = found;
-    return this.files.cache.get(`paged:${realPath}`, stats, 0, () => new PagedFile(this.source.pages, realPath, stats));
+    return this.files.cache.get(
+      `paged:${realPath}`,
+      stats,
+      0,
+      () => new PagedFile(this.source.pages, realPath, stats, pageBytes),
+    );
   }
 }

@@ -4,7 +4,8 @@ import { openRegularFile, readAt } from "../../base/files.ts";
 import { corrupt } from "../errors.ts";
 import { attempt } from "./files.ts";
 
-const PAGE_BYTES = 16 * 1024;
+/** A pack's neighbouring objects are read together, but its index is read at random. */
+export const PAGE_BYTES = { pack: 16 * 1024, index: 2 * 1024 };
 const MAX_DESCRIPTORS = 16;
 const CLOSE_AFTER_MS = 200;
 
@@ -15,12 +16,18 @@ export class PagePool {
   private readonly descriptors = new Map<PagedFile, number>();
   private closer: Timer | undefined;
   private nextAddress = 0;
+  private bytes = 0;
 
   constructor(private readonly capacity: number) {}
 
   keep(address: number, page: Buffer): Buffer {
-    if (this.pages.size * PAGE_BYTES >= this.capacity) this.pages.delete(this.pages.keys().next().value as number);
     this.pages.set(address, page);
+    this.bytes += page.length;
+    while (this.bytes > this.capacity) {
+      const [oldest, { length }] = this.pages.entries().next().value as [number, Buffer];
+      this.pages.delete(oldest);
+      this.bytes -= length;
+    }
     return page;
   }
 
@@ -62,6 +69,7 @@ export class PagedFile {
     private readonly pool: PagePool,
     readonly path: string,
     stats: Stats,
+    private readonly pageBytes: number,
   ) {
     this.size = stats.size;
     this.address = pool.reserve(stats.size);
@@ -71,8 +79,8 @@ export class PagedFile {
   upTo(position: number, length: number): Buffer {
     if (!(position >= 0 && position < this.size)) throw corrupt("pack", "an offset is past its end");
     const wanted = Math.min(length, this.size - position);
-    const within = position & (PAGE_BYTES - 1);
-    if (within + wanted > PAGE_BYTES) return this.read(position, wanted);
+    const within = position & (this.pageBytes - 1);
+    if (within + wanted > this.pageBytes) return this.read(position, wanted);
     return this.page(position - within).subarray(within, within + wanted);
   }
 
@@ -84,13 +92,13 @@ export class PagedFile {
   /** The big-endian number at `position`, which is a multiple of 4. */
   uint32(position: number): number {
     if (position + 4 > this.size) throw corrupt("pack", "it is cut short");
-    const within = position & (PAGE_BYTES - 1);
+    const within = position & (this.pageBytes - 1);
     return this.page(position - within).readUInt32BE(within);
   }
 
   hex(position: number, length: number): string {
-    const within = position & (PAGE_BYTES - 1);
-    if (within + length > PAGE_BYTES || position + length > this.size)
+    const within = position & (this.pageBytes - 1);
+    if (within + length > this.pageBytes || position + length > this.size)
       return this.exactly(position, length).toString("hex");
     return this.page(position - within).toString("hex", within, within + length);
   }
@@ -98,7 +106,8 @@ export class PagedFile {
   private page(start: number): Buffer {
     const address = this.address + start;
     return (
-      this.pool.pages.get(address) ?? this.pool.keep(address, this.read(start, Math.min(PAGE_BYTES, this.size - start)))
+      this.pool.pages.get(address) ??
+      this.pool.keep(address, this.read(start, Math.min(this.pageBytes, this.size - start)))
     );
   }
 

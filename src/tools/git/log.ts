@@ -151,6 +151,7 @@ export async function log(call: Call, projects: readonly Project[], args: GitArg
     start,
     skip: (args.offset ?? 1) - 1,
     isCostly,
+    countAhead: call.isText ? job.limits.log_text_count_commits : job.limits.log_count_commits,
   });
 
   if (stoppedAt) {
