@@ -15,7 +15,7 @@ import { endedEarly, SKIPPED_AS_BINARY, TIME_RAN_OUT } from "../files/scan.ts";
 import { KEY_BLOCK_HINT, tokensIn } from "../workspace/masking.ts";
 import { linesAround, MASK_BYTE } from "./excerpt.ts";
 import type { Patterns } from "./patterns.ts";
-import { countLines, searchableAround, searchableText } from "./searchable-text.ts";
+import { countLines, type Stretch, searchableAround, searchableText, stretchesAt } from "./searchable-text.ts";
 
 /** A file and the lines that ripgrep matched in its raw bytes. */
 export interface RawMatch {
@@ -26,6 +26,11 @@ export interface RawMatch {
 /** A file with at least one hit. `bytes` is its text up to past the last one, and is safe to show around each. */
 export interface Match extends RawMatch {
   bytes: Buffer;
+}
+
+/** A text that has to be searched again has no spots yet, only the stretches in which they can be. */
+interface Opened extends Match {
+  doubtful?: Stretch[];
 }
 
 export interface MatchOptions {
@@ -51,7 +56,7 @@ export class MatchReader {
   /** The files that really match, in the order given. Each is read only when the caller asks for more. */
   async *read(found: readonly RawMatch[]): AsyncGenerator<Match> {
     const { job } = this;
-    let held: Match[] = [];
+    let held: Opened[] = [];
     let heldBytes = 0;
     for (const raw of found) {
       const match = this.open(raw);
@@ -67,8 +72,7 @@ export class MatchReader {
     yield* await this.settled(held);
   }
 
-  /** A match with no spots is one whose text has to be searched again. */
-  private open({ file, spots }: RawMatch): Match | undefined {
+  private open({ file, spots }: RawMatch): Opened | undefined {
     const { job, options } = this;
     const { read_bytes } = job.limits;
     const last = spots.at(-1) as Spot;
@@ -86,11 +90,9 @@ export class MatchReader {
       }
       if ((multiline || !isFar) && this.canTrust(bytes, spots, bytes.length === needed)) return { file, bytes, spots };
       const wanted = { lines: spots.map(({ line }) => line), isOpenEnded: spots.length >= options.maxPerFile };
-      return {
-        file,
-        bytes: multiline ? searchableText(bytes) : searchableAround(file.absolute, wanted, read_bytes),
-        spots: [],
-      };
+      const text = multiline ? searchableText(bytes) : searchableAround(file.absolute, wanted, read_bytes);
+      const doubtful = multiline ? [{ line: 1, start: 0, end: text.length }] : stretchesAt(text, wanted);
+      return { file, bytes: text, spots: [], doubtful };
     } catch (error) {
       job.omitFile(file, `may match, but could not be read (${reasonOf(error)})`);
       return undefined;
@@ -114,7 +116,7 @@ export class MatchReader {
     });
   }
 
-  private async settled(matches: Match[]): Promise<Match[]> {
+  private async settled(matches: Opened[]): Promise<Match[]> {
     const doubtful = matches.filter(({ spots }) => spots.length === 0);
     if (doubtful.length === 0) return matches;
     // A match that spans lines could run from one text into the next, so then each text has a run of its own.
@@ -125,29 +127,42 @@ export class MatchReader {
   }
 
   /** Fills in the spots of many texts by one run over them all, end to end. */
-  private async searchAgain(batch: Match[]): Promise<void> {
+  private async searchAgain(batch: Opened[]): Promise<void> {
     const { job } = this;
     const { patterns, maxPerFile } = this.options;
     const skipsMaskedLines = matchesRawBytes(patterns.plain);
+    const parts = batch.flatMap((match) =>
+      (match.doubtful ?? []).map((stretch) => ({
+        match,
+        stretch,
+        bytes: match.bytes.subarray(stretch.start, stretch.end),
+      })),
+    );
+    type Part = (typeof parts)[number];
     let [index, firstLine, firstByte] = [0, 0, 0];
     const onSpot = (_path: string, { line, lineOffset, matchOffset }: Spot): void => {
-      let match = batch[index] as Match;
-      while (lineOffset >= firstByte + match.bytes.length) {
-        firstByte += match.bytes.length;
-        firstLine += countLines(match.bytes);
-        match = batch[++index] as Match;
+      let part = parts[index] as Part;
+      while (lineOffset >= firstByte + part.bytes.length) {
+        firstByte += part.bytes.length;
+        firstLine += countLines(part.bytes);
+        part = parts[++index] as Part;
       }
-      const spot = { line: line - firstLine, lineOffset: lineOffset - firstByte, matchOffset };
+      const { match, stretch } = part;
+      const spot = {
+        line: stretch.line - 1 + line - firstLine,
+        lineOffset: stretch.start + lineOffset - firstByte,
+        matchOffset,
+      };
       if (skipsMaskedLines && linesAround(match.bytes, spot, 0).lines[0]?.includes(MASK_BYTE)) return;
       if (match.spots.length < maxPerFile) match.spots.push(spot);
-      else if (index === batch.length - 1) enough.abort();
+      else if (match === batch.at(-1)) enough.abort();
     };
     const enough = new AbortController();
     const { exitCode } = await locate(this.engine, {
       patterns: [patterns.exact],
       ignoreCase: patterns.ignoreCase,
       multiline: patterns.multiline,
-      input: Buffer.concat(batch.map(({ bytes }) => bytes)),
+      input: Buffer.concat(parts.map(({ bytes }) => bytes)),
       signal: AbortSignal.any([job.signal, enough.signal]),
       onSpot,
     });

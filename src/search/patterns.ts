@@ -20,7 +20,7 @@ export interface Patterns {
   /** Decides the hits in decoded text. */
   exact: string;
   /**
-   * For raw bytes: the pattern, and its Latin-1 twin if it needs one. Each further set is for when ripgrep rejects the
+   * For raw bytes: one pattern for both encodings, or the pattern and its Latin-1 twin if it needs one. Each further set is for when ripgrep rejects the
    * one before: version 13 has no half boundaries, and a twin may have no valid form.
    */
   raw: string[][];
@@ -33,22 +33,30 @@ export interface Patterns {
 export function patternsOf(options: PatternOptions): Patterns {
   const { fixedStrings = false, ignoreCase = false, word = false, multiline = false } = options;
   const plain = patternOf(options.query, { fixedStrings, multiline, maxLength: options.maxQueryLength });
+  const spanning = (source: string): string => (multiline ? acrossCrlf(source) : source);
+  // Unicode word boundaries never match beside a Latin-1 byte, and take ripgrep off its fast engine.
+  const whole = (source: string): string => (word ? asWord(source, "-u") : source);
   const rawOf = (source: string): string[] => {
-    const pattern = multiline ? acrossCrlf(source) : source;
+    const pattern = spanning(source);
     const twin = latin1Twin(pattern, ignoreCase);
-    // Unicode word boundaries never match beside a Latin-1 byte, and take ripgrep off its fast engine.
-    return (twin ? [pattern, twin] : [pattern]).map((each) => (word ? asWord(each, "-u") : each));
+    return (twin ? [pattern, twin] : [pattern]).map(whole);
   };
   const bounded = withAsciiBoundaries(plain);
   const raw = rawOf(bounded);
   const unbounded = bounded === plain ? raw : rawOf(plain);
   const hasTwin = raw.length > 1;
+  const single = hasTwin ? withByteClasses(spanning(bounded)) : undefined;
   // The twin of a class such as \p{Lu} matches any byte.
   const isLoose = hasTwin && piecesOf(plain).some((piece) => /^\\p/i.test(piece));
   return {
     plain,
     exact: word ? asWord(plain, "u") : plain,
-    raw: [raw, ...(bounded === plain ? [] : [unbounded]), ...(hasTwin ? [unbounded.slice(0, 1)] : [])],
+    raw: [
+      ...(single ? [[whole(single)]] : []),
+      raw,
+      ...(bounded === plain ? [] : [unbounded]),
+      ...(hasTwin ? [unbounded.slice(0, 1)] : []),
+    ],
     agreeOn: isLoose ? "none" : hasTwin || word || bounded !== plain ? "ascii" : "utf8",
     ignoreCase,
     multiline,
@@ -65,6 +73,23 @@ const MAY_MATCH_LF = /^(?:\\[nsWDpPxuU].*|\[.*|\.)$/s;
 function acrossCrlf(pattern: string): string {
   return atomsOf(pattern)
     .map((atom) => (MAY_MATCH_LF.test(atom) ? String.raw`(?:\r?${atom})` : atom))
+    .join("");
+}
+
+/** A character outside ASCII, in UTF-8 or Latin-1. */
+const HIGH_CHARACTER = String.raw`[\x80-\xFF][\x80-\xBF]{0,3}`;
+const WIDE_CLASS = /^(?:\.|\\[wWSD]|\[.*(?:\^|\\[wWSD]).*\])$/s;
+/** What only a twin can say over bytes: a character outside ASCII, a property, a Unicode boundary, or flags `x` and `u`. */
+const NEEDS_TWIN = /[^\0-\x7f]|\\[pPxuUB<>]|(?<!\(\?-u:)\\b|\(\?[a-zA-Z-]*[xu](?!:\\b\{)/;
+
+/**
+ * Has each wide class take any character outside ASCII. That needs no twin, and spares ripgrep the Unicode tables, which
+ * for one `\w` take longer to compile than a few files take to search.
+ */
+function withByteClasses(pattern: string): string | undefined {
+  if (NEEDS_TWIN.test(pattern)) return undefined;
+  return atomsOf(pattern)
+    .map((atom) => (WIDE_CLASS.test(atom) ? `(?-u:${atom}|${HIGH_CHARACTER})` : atom))
     .join("");
 }
 

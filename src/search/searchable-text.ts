@@ -28,12 +28,30 @@ export function countLines(bytes: Buffer): number {
   return count;
 }
 
+/** The lines that ripgrep matched, in order. With `isOpenEnded` it stopped at the last, so any later one may match too. */
+interface WantedLines {
+  lines: readonly number[];
+  isOpenEnded: boolean;
+}
+
+/** Whole lines of a text, from `line` on. */
+export interface Stretch {
+  line: number;
+  start: number;
+  end: number;
+}
+
+export function stretchesAt(text: Buffer, { lines, isOpenEnded }: WantedLines): Stretch[] {
+  const endOf = (start: number): number => text.indexOf(0x0a, start) + 1 || text.length;
+  let [reached, start] = [1, 0];
+  return lines.map((line) => {
+    for (; reached < line; reached++) start = endOf(start);
+    return { line, start, end: isOpenEnded && line === lines.at(-1) ? text.length : endOf(start) };
+  });
+}
+
 /** `searchableText`, but in a large file the lines far from those wanted are empty. With `isOpenEnded`, all after them stay. */
-export function searchableAround(
-  path: string,
-  wanted: { lines: readonly number[]; isOpenEnded: boolean },
-  maxBytes: number,
-): Buffer {
+export function searchableAround(path: string, wanted: WantedLines, maxBytes: number): Buffer {
   const { fd, stats } = openRegularFile(path);
   try {
     const isSmall = stats.size < 4 * PIECE_BYTES;

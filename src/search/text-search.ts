@@ -9,6 +9,7 @@ import { Ripgrep } from "../files/ripgrep/ripgrep.ts";
 import { PatternRejected, scanFiles } from "../files/scan.ts";
 import type { FileSet } from "../files/snapshot.ts";
 import { filesThatMayMatch } from "../index/grams/narrow.ts";
+import { roleOrder } from "../index/importance.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { collectHits, type FileHits } from "./hits.ts";
@@ -31,8 +32,11 @@ export interface TextQuery extends PatternOptions, FileChoice {
   isChecked?: boolean;
 }
 
-/** One scan of all the files is given up when it has found this many lines, or twice the limit if that is more. */
-const ONE_SCAN_LINES = { least: 1000, most: 200_000 };
+/**
+ * One scan of all the files is given up when it has found this many lines of source, or twice the limit if that is more.
+ * Other lines count for little: source comes first, so a search in order would read all of it before it got to them.
+ */
+const ONE_SCAN_LINES = { least: 1000, most: 200_000, otherWeight: 1 / 20 };
 
 /** The first `limit` lines that match, in the order of `collectHits`. `truncated` means that at least one more does. */
 export async function searchText(
@@ -80,7 +84,7 @@ export async function* matchesIn(job: Job, workspace: Workspace, query: TextQuer
         stop: tooMany.signal,
         onFile(file, spots) {
           found.getOrInsert(file.absolute, { file, spots });
-          lines += spots.length;
+          lines += spots.length * (roleOrder(file.path) === 0 ? 1 : ONE_SCAN_LINES.otherWeight);
           if (lines > maxLines) tooMany.abort();
         },
       });

@@ -2,6 +2,9 @@ import { errorCode } from "../../base/errors.ts";
 import type { Engine, Invocation, Outcome } from "./engine.ts";
 
 const WINDOWS_COMMAND_LINE = 32_760;
+/** Starting and ending ripgrep's threads takes about 2 ms, in which one thread searches this many files. */
+const ONE_THREAD_FILES = 150;
+const ONE_THREAD = "--threads=1";
 
 /** At most what these words take on a Windows command line: quotes, a space, and an escape for each quote or backslash. */
 function lengthOf(words: readonly string[]): number {
@@ -31,7 +34,7 @@ export class NativeEngine implements Engine {
     const { args, input } = invocation;
     const paths = input instanceof Uint8Array ? [] : input;
     try {
-      if (process.platform !== "win32" || lengthOf([this.path, ...args, ...paths]) < WINDOWS_COMMAND_LINE)
+      if (process.platform !== "win32" || lengthOf([this.path, ...args, ONE_THREAD, ...paths]) < WINDOWS_COMMAND_LINE)
         return await this.spawn(invocation);
     } catch (error) {
       if (errorCode(error) !== "E2BIG") throw error;
@@ -51,14 +54,18 @@ export class NativeEngine implements Engine {
 
   private async spawn({ args, input, signal, onOutput }: Invocation): Promise<Outcome> {
     const fromBytes = input instanceof Uint8Array;
-    const child = Bun.spawn([this.path, ...args, "--", ...(fromBytes ? ["-"] : input)], {
-      stdin: fromBytes ? input : "ignore",
-      stdout: "pipe",
-      stderr: "pipe",
-      signal,
-      killSignal: "SIGKILL",
-      windowsHide: true,
-    });
+    const isSmall = fromBytes || input.length <= ONE_THREAD_FILES;
+    const child = Bun.spawn(
+      [this.path, ...args, ...(isSmall ? [ONE_THREAD] : []), "--", ...(fromBytes ? ["-"] : input)],
+      {
+        stdin: fromBytes ? input : "ignore",
+        stdout: "pipe",
+        stderr: "pipe",
+        signal,
+        killSignal: "SIGKILL",
+        windowsHide: true,
+      },
+    );
     this.running.add(child);
     try {
       const stderr = child.stderr.text();

@@ -106,8 +106,15 @@ export class GramFile {
   private meets(start: number, length: number, { grams, choices }: Requirement): boolean {
     const { signatures } = this;
     for (let at = 0; at < grams.length; at++) {
-      const bit = bitOf(grams[at] as number, length);
-      if (((signatures[start + (bit >>> 3)] as number) & (1 << (bit & 7))) === 0) return false;
+      const gram = grams[at] as number;
+      const bit = bitOf(gram, length);
+      if (((signatures[start + (bit >>> 3)] as number) & (1 << (bit & 7))) !== 0) continue;
+      // A gram that rules a file out moves forward, so that the rarest ones come to be tested first.
+      if (at > 0) {
+        grams[at] = grams[at - 1] as number;
+        grams[at - 1] = gram;
+      }
+      return false;
     }
     return (
       choices.length === 0 || choices.every((options) => options.some((option) => this.meets(start, length, option)))
