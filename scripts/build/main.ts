@@ -16,7 +16,7 @@ function fingerprintInputs(): string {
       const { size, mtimeMs } = statSync(join(checkout, path));
       return `${path} ${size} ${mtimeMs}`;
     });
-  return Bun.hash([Bun.version, ...stamps].join("\n")).toString(16);
+  return Bun.hash([Bun.version, process.env.PROJECT_LENS_BYTECODE, ...stamps].join("\n")).toString(16);
 }
 
 const fingerprint = fingerprintInputs();

@@ -41,11 +41,7 @@ function buildArchive(target: Target, url: string, out: string, stage: string): 
   const [executable, metafile] = [executableName(target.platform), join(stage, "meta.json")];
   packSidecar(target);
   const stamp = JSON.stringify({ url, target: target.name });
-  compile(join(stage, executable), [
-    `--target=bun-${target.name}`,
-    `--define=RELEASE_STAMP=${stamp}`,
-    `--metafile=${metafile}`,
-  ]);
+  compile(join(stage, executable), [`--define=RELEASE_STAMP=${stamp}`, `--metafile=${metafile}`], target.name);
   copyFileSync(join(checkout, "LICENSE"), join(stage, "LICENSE"));
   writeFileSync(
     join(stage, "THIRD-PARTY-NOTICES.md"),
