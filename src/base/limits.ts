@@ -16,6 +16,11 @@ export const LIMITS = {
   selection_ms: { value: 30 * 60_000, about: 'How long a project stays readable under `access: "select"`.' },
   shutdown_ms: { value: 5000, about: "How long calls under way may run on once a server is told to stop." },
   listing_tokens: { value: 10_000, about: "Where a workspace listing is cut and gains `next_cursor`." },
+  search_body_tokens: {
+    value: 1500,
+    about: "Tokens of source that a search with `body` adds, before the body that passes them.",
+  },
+  search_body_lines: { value: 60, about: "Longest definition that a search with `body` shows whole." },
   search_tokens: { value: 22_000, about: "Where a search is cut, whatever its `limit`." },
   search_lines: {
     value: 5000,
@@ -35,6 +40,7 @@ export const LIMITS = {
     about: "Largest commit-graph file that is used; without it, logs are slower.",
   },
   log_count_commits: { value: 100, about: "How many commits a log walks past its page, to count its `total`." },
+  log_release_rows: { value: 20, about: "Most rows of a searched log for which the first releases are named." },
   log_text_count_commits: { value: 10, about: "The same for MCP text, which shows a count only if it is whole." },
   api_files: { value: 2000, about: "Most changed source files whose definitions `git api` compares." },
   api_names: { value: 50, about: "Most removed or changed names whose users `git api` seeks in other projects." },

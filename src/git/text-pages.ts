@@ -15,6 +15,8 @@ export interface LongText {
   digest: string;
   /** What a reader may have wanted instead. */
   advice?: string;
+  /** The commit that it describes. */
+  commit?: string;
 }
 
 export interface TextPage {

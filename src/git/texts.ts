@@ -89,5 +89,5 @@ export async function showText(
     job.omit("This shallow clone ends at this commit, so every file shows as added.");
   const { parts, digest } = await patchText(job, history, commitChanges(job, history, commit), contextLines);
   const header = commitHeader(job, history, commit);
-  return { parts: [() => header, ...parts], digest: `${header.text} ${digest}` };
+  return { parts: [() => header, ...parts], digest: `${header.text} ${digest}`, commit: commit.oid };
 }

@@ -3,6 +3,7 @@ import type { Job } from "../base/job.ts";
 import { firstFew } from "../base/text.ts";
 import { isDotted, reportSecrets } from "../files/narrowing.ts";
 import { searchText } from "../search/text-search.ts";
+import type { FoundSymbol } from "../symbols/find.ts";
 import { reportDefiningPackages } from "../symbols/in-dependencies.ts";
 import { NameQuery } from "../symbols/name-query.ts";
 import { isCodeFile, isProse } from "../syntax/file-role.ts";
@@ -14,12 +15,13 @@ const MAX_LINES = 200;
 /** Beyond this many projects, only those that mention the name have their packages searched. */
 const FEW_PROJECTS = 8;
 
+/** Gives the definitions that installed packages have. */
 export async function explainNoDefinition(
   job: Job,
   workspace: Workspace,
   { projects, name, isEmpty }: { projects: readonly Project[]; name: string; isEmpty: boolean },
-): Promise<void> {
-  if (job.overdue) return;
+): Promise<FoundSymbol[]> {
+  if (job.overdue) return [];
   const sets = projects.map((project) => ({ project, hidden: true }));
   const query = new NameQuery(name).surestWord;
   const { files } = await searchText(job, workspace, {
@@ -46,5 +48,5 @@ export async function explainNoDefinition(
     if (host.host || job.isHalfSpent) continue;
     packages.push(...directOnes(await installedPackagesOf(job, workspace, host)).map(({ project }) => project));
   }
-  await reportDefiningPackages(job, workspace, packages, name);
+  return reportDefiningPackages(job, workspace, packages, name);
 }

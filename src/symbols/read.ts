@@ -57,7 +57,13 @@ export async function read(job: Job, workspace: Workspace, request: ReadRequest)
   const window = { offset, limit, maxTokens: request.max_tokens, isNumbered: request.line_numbers };
   if (names.length === 0)
     return readLines(await readText(job, workspace, place.project as Project, place.path as string, revision), window);
-  if (names.length === 1) return readSymbol(job, workspace, place, names[0] as string, window, !symbol || !place.path);
+  if (symbol !== undefined && names.length === 1) return readSymbol(job, workspace, place, symbol, window, !place.path);
+  const readOne = async (name: string, own: typeof window): Promise<string> => {
+    if (!isPath(workspace, project, name)) return readSymbol(job, workspace, place, name, own, true);
+    const one = { project: request.project, relative_path: name, revision, line_numbers: own.isNumbered };
+    return `# ${name}\n${await read(job, workspace, { ...one, max_tokens: own.maxTokens })}`;
+  };
+  if (names.length === 1) return readOne(names[0] as string, window);
 
   const parts: string[] = [];
   const problems: string[] = [];
@@ -65,7 +71,7 @@ export async function read(job: Job, workspace: Workspace, request: ReadRequest)
     const left = request.max_tokens - estimateTokens(parts.join("\n"));
     const maxTokens = Math.max(LEAST_TOKENS, left - LEAST_TOKENS * (names.length - at - 1));
     try {
-      parts.push(await readSymbol(job, workspace, place, name, { maxTokens, isNumbered: window.isNumbered }, true));
+      parts.push(await readOne(name, { ...window, offset: undefined, limit: undefined, maxTokens }));
     } catch (error) {
       job.throwIfCancelled();
       if (!(error instanceof LensError)) throw error;
@@ -74,6 +80,13 @@ export async function read(job: Job, workspace: Workspace, request: ReadRequest)
   }
   if (parts.length === 0) throw new NotFoundError([...new Set(problems)].join(" "));
   return [...parts, ...problems.map((problem) => `[${problem}]`)].join("\n");
+}
+
+/** Whether one of `symbols` is a file, or some of its lines. A name such as `config.json` may be a definition too. */
+function isPath({ gate }: Workspace, project: Project | undefined, name: string): boolean {
+  const file = WITH_LINES.exec(name)?.[1];
+  if (file !== undefined) return /^\S*[./]\S*$/.test(file) || (project !== undefined && gate.holdsFile(project, file));
+  return project !== undefined && name.includes("/") && gate.holdsFile(project, name);
 }
 
 async function readSymbol(

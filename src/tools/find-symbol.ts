@@ -45,10 +45,16 @@ code. With no selector, every project is searched. See [Symbols and the index](i
     }
     const { findSymbols } = await import("../symbols/find.ts");
     const projects = await workspace.registry.select(job, args);
-    const found = await findSymbols(job, workspace, { projects, name: args.name, kind: args.kind });
-    if (found[0]?.match !== "exact" && !args.cursor) {
+    let found = await findSymbols(job, workspace, { projects, name: args.name, kind: args.kind });
+    if (found[0]?.match !== "exact" && (!args.cursor || args.body)) {
       const { explainNoDefinition } = await import("../graph/no-definition.ts");
-      await explainNoDefinition(job, workspace, { projects, name: args.name, isEmpty: found.length === 0 });
+      const installed = await explainNoDefinition(job, workspace, {
+        projects,
+        name: args.name,
+        isEmpty: found.length === 0,
+      });
+      // Whoever asks for source wants this name's, and not a look-alike's.
+      if (args.body && installed.length > 0 && found[0]?.match !== "case") found = installed;
     }
     const symbols = new Map(
       found.map((symbol): [Row, FoundSymbol] => [

@@ -31,7 +31,8 @@ export type GitArguments = Arguments<typeof input>;
 export const git = defineTool({
   name: "git",
   toolset: "git",
-  description: "Git status and log (also across projects), diff, show, blame, refs; api lists changed exports.",
+  description:
+    "Git status and log (also across projects), diff, show, blame, refs; api lists changed exports. A searched log names first releases.",
   input,
   lean: { omits: ["context_lines", "max_tokens", "group", "until", "staged"] },
   reference: `\`status\`, \`log\`, \`blame\`, \`refs\` and \`api\` give a list. Its fields are \`status, path\`; \`sha, date, author, subject\`;

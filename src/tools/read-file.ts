@@ -18,7 +18,7 @@ export const readFile = defineTool({
       .array(z.string())
       .max(MAX_SYMBOLS, `it may list ${MAX_SYMBOLS}`)
       .optional()
-      .describe("Definitions; need no path"),
+      .describe("Several definitions, or path:40-50"),
     revision,
     line_numbers: z.boolean().default(false).describe("Number lines"),
     max_tokens: maxTokens.default(10_000),
@@ -29,7 +29,8 @@ export const readFile = defineTool({
 \`[truncated\` and says how to go on. Hidden and ignored files can be read; secret, excluded and binary ones cannot. The path may
 end in \`:40-50\`, or in \`:40\` to start there. Without \`project\` it is absolute, starts with its project, or is in only one.
 \`symbol\` picks one definition, with its doc comment and decorators; \`offset\` is then still a line of the file, from which to go
-on inside it. With no path, and for each of \`symbols\`, a line \`# project file:40-50 name\` comes first. With \`revision\`, the
+on inside it. With no path, and for each of \`symbols\`, a line \`# project file:40-50 name\` comes first. An
+entry of \`symbols\` may also be \`path:40-50\`, or a path with a slash. With \`revision\`, the
 text is that of a commit.`,
   run: async ({ workspace, job }, args) => (await import("../symbols/read.ts")).read(job, workspace, args),
   render: (text) => text,

@@ -13,6 +13,7 @@ const input = {
   glob,
   exclude: z.array(z.string()).optional().describe("Folder names or globs"),
   context_lines: z.int().min(0).max(3).default(0).describe("Lines around"),
+  body: z.boolean().default(false).describe("Add the function around each hit"),
   limit: limit.default(50),
   fixed_strings: z.boolean().default(false).describe("Literal query"),
   ignore_case: z.boolean().default(false).describe("Any case"),
@@ -44,13 +45,15 @@ export const search = defineTool({
   reference: `With \`format\` \`json\`: \`{query, scope, files_matched, hits_returned, truncated, results}\`, with one result a file, sorted:
 \`{"project":"tax","file":"src/rate.go","lines":[[7,"type Levy struct {"]]}\`. An excerpt is the line, joined to its context by
 \`\\n\`, each line cut to \`line_chars\` (${DEFAULT_LIMITS.line_chars}) around the match. The other formats are lists, and take \`cursor\`: \`text\` of
-\`project, file, line, symbol, text\`; \`files\` of \`project, file, hits\`; and \`count\` of \`project, files, hits\`. See [Search](search.md).`,
+\`project, file, line, symbol, text\`; \`files\` of \`project, file, hits\`; and \`count\` of \`project, files, hits\`. With \`body\`, \`bodies\` holds
+\`[project, file, first line, text]\`. See [Search](search.md).`,
   async run(call, args): Promise<SearchData> {
     if ([args.project, args.group, args.scope].filter(Boolean).length !== 1) {
       throw new LensError('Exactly one of project, group or scope: "all" is required.');
     }
     if (args.syntax !== undefined && (args.fixed_strings || args.ignore_case || args.word))
       throw new LensError("fixed_strings, ignore_case and word are for a regex, and do not go with syntax.");
+    if (args.body && args.format !== "text") throw new LensError('`body` needs `format: "text"`.');
     if (args.cursor !== undefined && args.format === "json")
       throw new LensError('The json format has no pages; `cursor` needs another, such as `format: "text"`.');
     return (await import("./search/formats.ts")).runSearch(call, args);

@@ -24,12 +24,12 @@ export interface TraceData extends List<Row> {
   unresolved: number;
   candidates?: Candidate[];
   /** For the text alone: a few name-only lines, and the rows of each of a few candidates. Either saves a second call. */
-  shown?: { guesses?: string[]; byCandidate?: Row[][] };
+  shown?: { guesses?: Row[]; byCandidate?: Row[][] };
 }
 
 const FIELDS = ["project", "file", "line", "symbol", "text", "confidence", "depth"];
 const CANDIDATES_SHOWN = 30;
-const FEW = { guesses: 4, candidates: 3, rows: 30 };
+const FEW = { candidates: 3, rows: 30 };
 
 export const trace = defineTool({
   name: "trace",
@@ -78,8 +78,7 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
       unresolved: found.unresolved,
     };
     if (!found.candidates) {
-      const isFew = isText && found.unlisted && found.unlisted.length <= FEW.guesses;
-      return isFew ? { ...data, shown: { guesses: found.unlisted?.map(({ file, line }) => `${file}:${line}`) } } : data;
+      return isText ? { ...data, shown: { guesses: found.unlisted?.map(rowOf) } } : data;
     }
     const byCandidate: Row[][] = [];
     for (const target of isText && to === undefined && found.candidates.length <= FEW.candidates
@@ -118,7 +117,8 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
       ...renderRest(data),
       ...(unlisted
         ? [
-            `[unresolved: ${counted(data.unresolved, "more line")} by name only${data.shown?.guesses ? `: ${data.shown.guesses.join(", ")}` : "; guesses lists them"}]`,
+            `[unresolved: ${counted(data.unresolved, "more line")} by name only${data.shown?.guesses ? "" : "; guesses lists them"}]`,
+            ...renderRows(data.shown?.guesses ?? []),
           ]
         : []),
     ];

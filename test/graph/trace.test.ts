@@ -40,7 +40,7 @@ describe("on the executable", () => {
     await using server = await connect(root);
     const args = { symbol: "close", project: "shop", line: "2" };
     expect(await server.text("trace", args)).toBe(
-      "shop use.ts\n 3 stop: pool.close(); // [REDACTED]\n[unresolved: 1 more line by name only: use.ts:4]",
+      "shop use.ts\n 3 stop: pool.close(); // [REDACTED]\n[unresolved: 1 more line by name only]\nshop use.ts\n 4 stop [name]: loose.close();",
     );
     const first = await server.text("trace", { ...args, guesses: true, limit: 1 });
     const [, cursor] = /cursor "(.*)"/.exec(first);

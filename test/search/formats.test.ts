@@ -36,7 +36,7 @@ describe("formats", () => {
     expect(partialOf(data)).toContain("2 more lines in 2 generated or vendored files");
     expect(
       await server.text("search", { query: "return levy", project: "lib", format: "text", context_lines: 1 }),
-    ).toBe("lib rate.go\n3-func Rate() int {\n4 Rate: \treturn levy\n5-}");
+    ).toBe("rate.go\n3-func Rate() int {\n4 Rate: \treturn levy\n5-}");
   });
 
   test("files and count", () => {

@@ -1,5 +1,6 @@
 import { splitLines } from "../../base/text.ts";
-import { briefRows, type StatusData, statusHeading, statusLines } from "../../tools/git/render.ts";
+import { SHORT_SHA_LENGTH } from "../../git/storage/format.ts";
+import { briefRows, releaseNote, type StatusData, statusHeading, statusLines } from "../../tools/git/render.ts";
 import { git } from "../../tools/git.ts";
 import { valuesOf } from "../command.ts";
 import type { Output, Style } from "../output.ts";
@@ -63,6 +64,8 @@ export const command = toolCommand({
       else out.table(data.fields, out.isTerminal ? briefRows(data) : data.rows);
       for (const [name, project, file, line] of ("used_by" in data && data.used_by?.rows) || [])
         out.note(`${name} is used by ${project} ${file}:${line}`);
+      for (const [sha, tags] of Object.entries(("released_in" in data && data.released_in) || {}))
+        out.note(`${sha.slice(0, SHORT_SHA_LENGTH)} ${releaseNote(tags)}`);
     } else if (out.isTerminal && data.text.includes("\ndiff --git ")) printPatch(out, data.text);
     else out.text(data.text);
   },

@@ -4,7 +4,7 @@ import { LensError } from "../../base/errors.ts";
 import { tryStat } from "../../base/files.ts";
 import { isWithin, relativeTo } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
-import { byFile, numberedLines, type Result, type TextRow } from "../../tools/search/render.ts";
+import { byFile, linesOfRows, numberedLines, type Result, type TextRow } from "../../tools/search/render.ts";
 import { search } from "../../tools/search.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { printHits } from "../hits.ts";
@@ -26,6 +26,7 @@ export const command = toolCommand({
   ],
   async settle(args, flags, workspace) {
     if (flags["files-with-matches"] || flags.count) args.format = "files";
+    else if (args.body && !flags.format) args.format = "text";
     if (args.path_prefix !== undefined && !flags["path-prefix"] && !args.project && !args.group && !args.scope)
       Object.assign(args, await selectorAt(workspace, String(args.path_prefix)));
     if (!args.project && !args.group) args.scope ??= "all";
@@ -43,9 +44,9 @@ export const command = toolCommand({
     } else if (args.format === "text") {
       const hits = byFile(data.rows as TextRow[]).flatMap((rows) => {
         const [project, file] = rows[0] as TextRow;
-        return hitsIn({ project, file, lines: rows.map(([, , line, , text]) => [line, text]) }).map((hit) => {
+        return linesOfRows(rows, args.context_lines, data.bodies).map((hit) => {
           const symbol = rows.find(([, , line]) => line === hit.line)?.[3];
-          return symbol ? { ...hit, text: `${hit.text}  [in ${symbol}]` } : hit;
+          return { project, file, ...hit, text: symbol ? `${hit.text}  [in ${symbol}]` : hit.text };
         });
       });
       await printHits(view, hits);

@@ -26,7 +26,7 @@ function ambiguous(text: string, candidates: string[]): LensError {
 }
 
 /** The commit that an object is or tags. A blob or a tree is no revision: its hash would get round the gate. */
-function peel(repo: Repository, start: Oid): Oid | undefined {
+export function peel(repo: Repository, start: Oid): Oid | undefined {
   let oid = start;
   for (let depth = 0; depth < MAX_TAG_DEPTH; depth++) {
     const { type, content } = repo.objects.read(oid);

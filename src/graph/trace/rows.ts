@@ -10,6 +10,8 @@ import { LineTexts } from "./line-texts.ts";
 import { type Confidence, keyOf, type Link, weaker } from "./link.ts";
 import { definitionAt } from "./targets.ts";
 
+const FEW_GUESSES = 4;
+
 export interface TraceRow {
   project: Project;
   file: string;
@@ -26,7 +28,7 @@ export interface Trace {
   rows: TraceRow[];
   /** How many lines match by name only, listed or not. */
   unresolved: number;
-  /** Those of them that are not listed. */
+  /** Those of them that are not listed, if they are few. */
   unlisted?: TraceRow[];
 }
 
@@ -92,7 +94,14 @@ export class Rows {
     const sure = all.filter(({ confidence }) => confidence !== "name");
     const rows = inOrder(guesses ? all : sure, this.home);
     const texts = this.workspace.use(LineTexts);
-    for (const row of rows) {
+    const unlisted =
+      guesses || all.length - sure.length > FEW_GUESSES
+        ? undefined
+        : inOrder(
+            all.filter(({ confidence }) => confidence === "name"),
+            this.home,
+          );
+    for (const row of [...rows, ...(unlisted ?? [])]) {
       const { project, file: path, line } = row;
       const hash = (await modulesOf(this.job, this.workspace, project)).index.fileAt(path)?.hash;
       row.text ||= texts.at(this.job, { project, path, line, hash });
@@ -101,7 +110,7 @@ export class Rows {
     return {
       rows,
       unresolved: all.length - sure.length,
-      unlisted: guesses ? [] : all.filter(({ confidence }) => confidence === "name"),
+      unlisted,
     };
   }
 }

@@ -1,13 +1,17 @@
 import { LensError } from "../../base/errors.ts";
+import type { Job } from "../../base/job.ts";
 import { compileLinePattern } from "../../base/line-pattern.ts";
 import { clip, splitLines } from "../../base/text.ts";
 import { estimateTokens } from "../../base/tokens.ts";
 import { mailmapOf } from "../../git/authors.ts";
 import { blameFile } from "../../git/history/blame.ts";
-import { type CommitSummary, summarizeCommit } from "../../git/history/commit.ts";
+import { type CommitSummary, readCommit, summarizeCommit } from "../../git/history/commit.ts";
+import { descentFrom, firstReleases, tipsOf } from "../../git/history/containing.ts";
+import { resolveSingle } from "../../git/history/revisions.ts";
 import type { Change } from "../../git/history/tree.ts";
 import { openHistory } from "../../git/project-history.ts";
-import { listRefs, newestFirst, refCreation } from "../../git/ref-list.ts";
+import { listRefs, newestFirst, type Ref, refCreation } from "../../git/ref-list.ts";
+import type { Repository } from "../../git/repository.ts";
 import { pageOfText } from "../../git/text-pages.ts";
 import { diffText, showText } from "../../git/texts.ts";
 import { shownText } from "../../workspace/gate.ts";
@@ -51,7 +55,8 @@ async function refs({ job, history: { repo } }: Subject, args: GitArguments): Pr
   const matches = args.query === undefined ? undefined : await compileLinePattern(job, "query", args.query);
   const spellings = (name: string): string =>
     [name, name.replace(/^refs\//, ""), name.replace(/^refs\/\w+\//, "")].join("\n");
-  const named = listRefs(job, repo).filter(({ name }) => matches?.(maskTokens(spellings(name))) ?? true);
+  const matching = listRefs(job, repo).filter(({ name }) => matches?.(maskTokens(spellings(name))) ?? true);
+  const named = args.revision === undefined ? matching : await refsWith(job, repo, matching, args.revision);
   const items = args.sort === "date" ? await newestFirst(job, repo, named) : named;
   return pageOfRows(job, args, {
     fields: ["name", "sha", "date"],
@@ -59,6 +64,13 @@ async function refs({ job, history: { repo } }: Subject, args: GitArguments): Pr
     ...positionOf(args, items),
     rowOf: (ref) => [ref.name, ref.oid, refCreation(job, repo, ref)?.date ?? null],
   });
+}
+
+async function refsWith(job: Job, repo: Repository, all: Ref[], revision: string): Promise<Ref[]> {
+  const hasIt = descentFrom(job, repo, readCommit(repo, resolveSingle(repo, revision)));
+  const found: Ref[] = [];
+  for (const { name, oid, commit } of tipsOf(job, repo, all)) if (await hasIt(commit)) found.push({ name, oid });
+  return found;
 }
 
 function paged(textOf: typeof diffText): Action {
@@ -75,9 +87,12 @@ function paged(textOf: typeof diffText): Action {
     });
     if (!isText) return page;
     if (text.advice && !args.cursor) job.omit(text.advice);
-    if (patches.length === 0) return page;
+    const { commit } = text;
+    const releases = commit && !args.cursor ? (await firstReleases(job, history.repo, [commit]))?.[commit] : undefined;
+    if (patches.length === 0) return { ...page, releases };
     return {
       ...page,
+      releases,
       hunks: await (await import("../../history/hunk-names.ts")).hunkNames(await versionsOf(subject), patches),
     };
   };
@@ -94,7 +109,7 @@ const ACTIONS: Record<Exclude<GitArguments["action"], "log">, Action> = {
 
 /** The parameters that narrow an answer, and the actions that take each. */
 const TAKEN_BY: Partial<Record<keyof GitArguments, GitArguments["action"][]>> = {
-  revision: ["log", "diff", "show", "blame", "api"],
+  revision: ["log", "diff", "show", "blame", "refs", "api"],
   relative_path: ["status", "log", "diff", "show", "blame", "api"],
   staged: ["diff", "api"],
   query: ["log", "refs"],

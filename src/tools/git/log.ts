@@ -6,6 +6,7 @@ import { quoted } from "../../base/text.ts";
 import { logMailmapOf } from "../../git/authors.ts";
 import { readCommit, summarizeCommit } from "../../git/history/commit.ts";
 import { type CommitConditions, commitFilter } from "../../git/history/commit-filter.ts";
+import { firstReleases } from "../../git/history/containing.ts";
 import { type LogSource, readLog } from "../../git/history/log.ts";
 import type { Mailmap } from "../../git/history/mailmap.ts";
 import { PathLookup } from "../../git/history/path-lookup.ts";
@@ -169,6 +170,12 @@ export async function log(call: Call, projects: readonly Project[], args: GitArg
   const last = taken.at(-1);
   if (last && !next && !isMany && !args.follow && args.symbol === undefined) await noteRename(...last);
   const origins = taken.flatMap(([{ commit, origin }]) => (origin ? [[commit.oid, origin]] : []));
+  const isSearch = (args.query ?? args.changed ?? args.symbol) !== undefined;
+  const oids = taken.map(([{ commit }]) => commit.oid);
+  const releases =
+    isSearch && !isMany && last && !stoppedAt && oids.length <= job.limits.log_release_rows
+      ? await firstReleases(job, last[1].repo, oids)
+      : undefined;
   return {
     fields: isMany ? ["project", ...FIELDS] : FIELDS,
     rows,
@@ -177,6 +184,7 @@ export async function log(call: Call, projects: readonly Project[], args: GitArg
     next_cursor: next && `${next.found}-${makeCursor(next.walked, bindingFor(next.found))}`,
     is_counted: isCounted ? undefined : false,
     came_from: origins.length > 0 ? Object.fromEntries(origins) : undefined,
+    released_in: releases,
   };
 }
 

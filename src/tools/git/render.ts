@@ -21,6 +21,8 @@ export interface LogData extends List {
   is_counted?: false;
   /** From a commit to the file or definition that it renamed, moved or copied. */
   came_from?: Record<string, string>;
+  /** From a commit to the first tags that have it; see `firstReleases`. */
+  released_in?: Record<string, string[]>;
 }
 
 export interface BlameData extends List {
@@ -32,8 +34,16 @@ export interface ApiData extends List {
   used_by?: Table;
 }
 
-/** `hunks` has the definition around each hunk's first change. Only for the text. */
-export type GitData = StatusData | LogData | BlameData | ApiData | (TextPage & { hunks?: (string | null)[] });
+/** Only for the text: the definition around each hunk's first change, and the first tags that have the commit. */
+export interface PatchData extends TextPage {
+  hunks?: (string | null)[];
+  releases?: string[];
+}
+
+export type GitData = StatusData | LogData | BlameData | ApiData | PatchData;
+
+export const releaseNote = (tags: string[]): string =>
+  printable(tags.length > 0 ? `[in ${tags.join(", ")}]` : "[unreleased]");
 
 export function statusHeading({ branch, upstream, ahead_behind, operation }: StatusData): string {
   const [ahead, behind] = ahead_behind ?? [];
@@ -102,8 +112,9 @@ function apiLines({ rows, used_by }: ApiData): string[] {
 
 function logLines(list: LogData): string[] {
   return briefRows(list).map((row, at) => {
-    const origin = list.came_from?.[String(list.rows[at]?.at(-4))];
-    return `${row.slice(0, -1).join(" ")}: ${row.at(-1)}${origin ? ` (from ${origin})` : ""}`;
+    const sha = String(list.rows[at]?.at(-4));
+    const [origin, tags] = [list.came_from?.[sha], list.released_in?.[sha]];
+    return `${row.slice(0, -1).join(" ")}: ${row.at(-1)}${origin ? ` (from ${origin})` : ""}${tags ? ` ${releaseNote(tags)}` : ""}`;
   });
 }
 
@@ -133,7 +144,10 @@ export function renderGit(data: GitData, action: string, isUnfinished = false): 
       const name = data.hunks?.[nth++];
       return name ? `${ranges} ${printable(name)}` : heading;
     };
-    const text = data.hunks ? data.text.replace(/(?<=^|\n)(@@ -\d\S* \+\d\S* @@)[^\n]*/g, named) : data.text;
+    const patch = data.hunks ? data.text.replace(/(?<=^|\n)(@@ -\d\S* \+\d\S* @@)[^\n]*/g, named) : data.text;
+    const text = patch.replace(/^Date: .*/m, (line) =>
+      data.releases ? `${line} ${releaseNote(data.releases)}` : line,
+    );
     if (!data.truncated) return text === "" && action === "diff" ? "No changes." : text;
     return `${text}${text.endsWith("\n") ? "" : "\n"}[truncated; more with cursor "${data.next_cursor}"]`;
   }

@@ -81,14 +81,10 @@ function pageOfRows<Row extends Cell[]>(
   return { fields, rows: items, ...rest };
 }
 
-/** Generated and vendored files are folded into a count, unless no other file matches. */
-async function asText(
-  { job, workspace }: Call,
-  hits: Hits,
-  { sets }: TextQuery,
-  args: SearchArguments,
-): Promise<SearchData> {
-  const hasOwn = hits.seen.some((file) => !file.isGeneratedOrVendored);
+/** Generated and vendored files are folded into a count, unless no other file matches or ignored files were asked for. */
+async function asText(call: Call, hits: Hits, { sets }: TextQuery, args: SearchArguments): Promise<SearchData> {
+  const { job, workspace } = call;
+  const hasOwn = !args.ignored && hits.seen.some((file) => !file.isGeneratedOrVendored);
   const folded = hits.seen.filter((file) => hasOwn && file.isGeneratedOrVendored);
   if (folded.length > 0) {
     const where = counted(folded.length, "generated or vendored file");
@@ -103,10 +99,11 @@ async function asText(
     job.omit(
       `Over ${job.limits.search_lines} lines match, and total stops there; \`format: "count"\` counts them all.`,
     );
+  const isIndented = args.context_lines > 0 || args.multiline || args.body;
   const fileOf = new Map<TextRow, FileHits>();
   for (const file of shown) {
     for (const [line, text] of file.lines)
-      fileOf.set([file.project.label, file.path, line, null, args.context_lines > 0 ? text : text.trim()], file);
+      fileOf.set([file.project.label, file.path, line, null, isIndented ? text : text.trim()], file);
   }
   const page = pageOfRows(job, ["project", "file", "line", "symbol", "text"], [...fileOf.keys()], args);
   const { definitionAround, definitionsIn } = await import("../../symbols/enclosing.ts");
@@ -114,7 +111,12 @@ async function asText(
   const definitionsOf = await definitionsIn(job, workspace, sets, files);
   for (const [at, row] of page.rows.entries())
     row[3] = definitionAround(definitionsOf(files[at] as FileHits), row[2])?.name ?? null;
-  return page;
+  if (!args.body) return page;
+  const placed = page.rows.map(([, , line], at) => {
+    const file = files[at] as FileHits;
+    return { file, line, definitions: definitionsOf(file) };
+  });
+  return { ...page, bodies: await (await import("./bodies.ts")).bodiesAround(call, placed) };
 }
 
 function asJson(job: Job, hits: Hits, { query, project, group, scope }: SearchArguments): JsonResults {

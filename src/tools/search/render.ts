@@ -20,7 +20,13 @@ export interface JsonResults {
 
 export type TextRow = [project: string, file: string, line: number, symbol: string | null, text: string];
 
-export type SearchData = JsonResults | List;
+export type Body = [project: string, file: string, start: number, text: string];
+
+export interface SearchList extends List {
+  bodies?: Body[];
+}
+
+export type SearchData = JsonResults | SearchList;
 
 export interface NumberedLine {
   line: number;
@@ -41,6 +47,21 @@ export function numberedLines(hits: Result["lines"], contextLines: number): Numb
   return [...byLine.values()];
 }
 
+/** The lines of one file's rows, with the bodies that are in that file as their context. */
+export function linesOfRows(rows: readonly TextRow[], contextLines: number, bodies: Body[] = []): NumberedLine[] {
+  const lines = numberedLines(
+    rows.map(([, , line, , text]) => [line, text]),
+    contextLines,
+  );
+  const byLine = new Map(lines.map((numbered) => [numbered.line, numbered]));
+  for (const [project, file, start, body] of bodies) {
+    if (project !== rows[0]?.[0] || file !== rows[0][1]) continue;
+    for (const [at, text] of body.split("\n").entries())
+      if (text !== "") byLine.getOrInsert(start + at, { line: start + at, text, isContext: true });
+  }
+  return [...byLine.values()].sort((a, b) => a.line - b.line);
+}
+
 export function byFile(rows: readonly TextRow[]): TextRow[][] {
   return [...Map.groupBy(rows, ([project, file]) => `${project}\0${file}`).values()];
 }
@@ -51,8 +72,12 @@ export function renderSearch(data: SearchData, args: SearchArguments, isUnfinish
   return [...renderRows(data, args), ...renderRest(data)].join("\n");
 }
 
-function renderRows({ rows }: List, { format, context_lines }: SearchArguments): string[] {
-  if (format === "text") return byFile(rows as TextRow[]).flatMap((own) => renderFile(own, context_lines));
+function renderRows({ rows, bodies }: SearchList, { format, context_lines, project }: SearchArguments): string[] {
+  if (format === "text")
+    return byFile(rows as TextRow[]).flatMap((own) => [
+      `${project === undefined ? `${own[0]?.[0]} ` : ""}${own[0]?.[1]}`,
+      ...renderFile(own, linesOfRows(own, context_lines, bodies)),
+    ]);
   if (format === "count")
     return rows.map(
       ([project, files, hits]) => `${project}: ${counted(Number(hits), "line")} in ${counted(Number(files), "file")}`,
@@ -64,20 +89,15 @@ function renderRows({ rows }: List, { format, context_lines }: SearchArguments):
 }
 
 /** As in `trace`, a symbol is named once for the rows that share it. Context lines have a dash, as in grep. */
-function renderFile(rows: TextRow[], contextLines: number): string[] {
+function renderFile(rows: TextRow[], lines: NumberedLine[]): string[] {
   const symbols = new Map(rows.map(([, , line, symbol]) => [line, symbol]));
-  const lines = numberedLines(
-    rows.map(([, , line, , text]) => [line, text]),
-    contextLines,
-  );
   const indent = Math.min(...lines.map(({ text }) => (text === "" ? Infinity : text.search(/\S/))));
   let named: string | null = null;
-  const rendered = lines.map(({ line, text, isContext }) => {
+  return lines.map(({ line, text, isContext }) => {
     if (isContext) return `${line}-${text.slice(indent)}`;
     const symbol = symbols.get(line) ?? null;
     const label = symbol === named ? "" : ` ${symbol ?? "(top level)"}`;
     named = symbol;
     return `${line}${label}:${label && " "}${text.slice(indent)}`;
   });
-  return [`${rows[0]?.[0]} ${rows[0]?.[1]}`, ...rendered];
 }

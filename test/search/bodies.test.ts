@@ -1,0 +1,65 @@
+import { afterAll, expect, test } from "bun:test";
+import { call, connect, lens } from "../support/lens.ts";
+import { makeWorkspace, TOKENS } from "../support/projects.ts";
+import { writeFiles } from "../support/scratch.ts";
+
+const steps = (count, name) => Array.from({ length: count }, (_, n) => `    ${name}_${n} = ${n}\n`).join("");
+const root = makeWorkspace({
+  app: {
+    ".gitignore": "node_modules/\n",
+    "package.json": '{"name":"app","dependencies":{"tidy":"1"}}',
+    "src/pay.py": `def other():\n    pass\n\n\ndef pay(x):\n    key = "${TOKENS.github}"\n    if x:\n        raise Declined(x)\n    raise Declined(0)\n`,
+    "src/long.py": `def long():\n${steps(50, "before")}    needle()\n${steps(50, "after")}`,
+    "src/many.py": Array.from({ length: 40 }, (_, n) => `def f${n}():\n${steps(20, "v")}    often()\n`).join(""),
+    "src/use.js": "import { tidyUp } from 'tidy';\nexport function tidyUpLater() {}\n",
+    "ci.yml": "jobs:\n  build:\n    os: linux\n",
+  },
+});
+writeFiles(`${root}/app/node_modules/tidy`, {
+  "package.json": '{"name":"tidy","version":"1.0.0"}',
+  "index.js": "export function tidyUp() {\n  return 7;\n}\n",
+});
+const server = await connect(root, { args: ["--lean"] });
+afterAll(server.close);
+const search = (args) => server.text("search", { project: "app", ...args });
+
+test("body gives the function around its hits once, masked", async () => {
+  expect(await search({ query: "Declined", body: true })).toBe(
+    'src/pay.py\n5-def pay(x):\n6-    key = "[REDACTED]"\n7-    if x:\n8 pay:         raise Declined(x)\n9:    raise Declined(0)',
+  );
+  expect(lens(["search", "Declined", "--body", "--root", root]).stdout).toContain("def pay(x):");
+});
+
+test("body gives a window of a long function, and counts the hits past its budget", async () => {
+  expect((await search({ query: "needle", body: true })).match(/^\d+/gm)).toHaveLength(21);
+  expect(await search({ query: "often", body: true })).toMatch(/No body for the last \d+ hits/);
+  expect(await server.error("search", { query: "x", body: true, format: "files" })).toContain("format");
+});
+
+test("a match across lines keeps its indentation", async () => {
+  expect(await search({ query: "build:\\n.*os", multiline: true })).toBe("ci.yml\n2:build:\n3:  os: linux");
+});
+
+test("asking for ignored files shows their lines", async () => {
+  expect(await search({ query: "function tidyUp", ignored: true })).toContain("node_modules/tidy/index.js\n1");
+});
+
+test("one read takes definitions and lines of several files", () => {
+  const symbols = ["other", "ci.yml:3-3", "src/use.js:2-2", ".env:1-2"];
+  expect(call(root, "read_file", { project: "app", symbols }).split("\n")).toEqual([
+    "# app src/pay.py:1-2 other",
+    "def other():",
+    "    pass",
+    "# ci.yml:3-3",
+    "    os: linux",
+    "# src/use.js:2-2",
+    "export function tidyUpLater() {}",
+    expect.stringContaining("secret"),
+  ]);
+});
+
+test("the body of a name that only an installed package defines is that package's", async () => {
+  expect(await server.text("find_symbol", { project: "app", name: "tidyUp", body: true })).toContain(
+    "# app::tidy\nindex.js:1-3 tidyUp\nexport function tidyUp() {\n  return 7;",
+  );
+});
