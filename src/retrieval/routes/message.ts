@@ -1,9 +1,13 @@
 // Finds where a pasted message is written, though its values are filled in and so no line has its exact text.
+
+import { roleOf } from "../../syntax/file-role.ts";
 import { wordsOf } from "../../syntax/terms.ts";
 import { chunkPassage, type Passage } from "../passage.ts";
+import { exactPassages } from "./exact.ts";
 import type { Search } from "./search.ts";
 
 const FILES_READ = 5;
+const CLAUSES_SOUGHT = 3;
 /** Values are often rare words, which weigh much. */
 const LEAST_COVERAGE = 0.35;
 /** Fewer words in a row also turn up by chance. */
@@ -22,6 +26,37 @@ const PROSE_LINE = /^\s*(?:\/[/*]|\*|#\s|--\s)|"""|'''/;
 
 /** The places in the source whose strings make up the text. */
 export async function messagePassages(search: Search, text: string): Promise<Passage[]> {
+  const whole = await wholePassages(search, text);
+  return whole.length > 0 ? whole : clausePassages(search, text);
+}
+
+/** A wrapped error, `loading config: no such site: x`, has a clause from each place that it passed. The last is its cause. */
+async function clausePassages(search: Search, text: string): Promise<Passage[]> {
+  const clauses = text.split(/: +/).map((clause) => clause.trim());
+  if (clauses.length < 2 || text.includes("\n")) return [];
+  const passages: Passage[] = [];
+  for (const clause of clauses
+    .filter((each) => /^\S+ \S+ \S/.test(each))
+    .slice(-CLAUSES_SOUGHT)
+    .reverse()) {
+    for (const passage of (await exactPassages(search, clause)).slice(0, FILES_READ)) {
+      if (roleOf(passage.path) !== "source") continue;
+      const at = search.texts.linesIn(passage)?.findIndex((line) => startsString(line, clause)) ?? -1;
+      if (at >= 0) passages.push(around(passage, passage.start + at));
+    }
+  }
+  return passages;
+}
+
+const startsString = (line: string, clause: string): boolean =>
+  !PROSE_LINE.test(line) && [...line.matchAll(STRING)].some(([, , string]) => string?.startsWith(clause));
+
+function around(passage: Passage, anchor: number): Passage {
+  const [start, end] = [Math.max(passage.start, anchor - LINES.before), Math.min(passage.end, anchor + LINES.after)];
+  return { ...passage, start, end, anchor };
+}
+
+async function wholePassages(search: Search, text: string): Promise<Passage[]> {
   const words = wordsOf(text);
   if (words.length < LEAST_WORDS) return [];
   const { chunks } = await search.ranking();
@@ -38,9 +73,7 @@ export async function messagePassages(search: Search, text: string): Promise<Pas
     const sizes = shared.map((own, at) => (own.length > 0 ? new Set([...own, ...(shared[at + 1] ?? [])]).size : 0));
     const most = Math.max(0, ...sizes);
     if (most < Math.max(LEAST_WORDS, words.length * MESSAGE_SHARE)) return [];
-    const anchor = passage.start + sizes.indexOf(most);
-    const [start, end] = [Math.max(passage.start, anchor - LINES.before), Math.min(passage.end, anchor + LINES.after)];
-    return [{ ...passage, start, end, anchor, explain: () => ({ score, ...explain() }) }];
+    return [{ ...around(passage, passage.start + sizes.indexOf(most)), explain: () => ({ score, ...explain() }) }];
   });
 }
 
