@@ -20,6 +20,8 @@ const keyOf = (path: string): number => Bun.hash.crc32(path);
 /** A file that is always searched has a signature with every bit set. */
 const EVERY_GRAM = Uint8Array.of(0xff);
 
+let survivors = new Int32Array(0);
+
 export function packGramFile(files: readonly Signed[]): Uint8Array[] {
   const sorted = files.map((file) => ({ ...file, key: keyOf(file.path) })).sort((a, b) => a.key - b.key);
   const signatures = sorted.map(({ signature }) => signature ?? EVERY_GRAM);
@@ -93,31 +95,50 @@ export class GramFile {
 
   /** The slots of the files that may meet a requirement. */
   slotsMeeting(required: Requirement): number[] {
-    const { ends } = this;
-    const slots: number[] = [];
-    for (let slot = 0; slot + 1 < ends.length; slot++) {
-      const start = ends[slot] as number;
-      const length = (ends[slot + 1] as number) - start;
-      if (length > 0 && this.meets(start, length, required)) slots.push(slot);
-    }
-    return slots;
+    if (survivors.length < this.count) survivors = new Int32Array(this.count);
+    const [slots, { ends }] = [survivors, this];
+    let count = 0;
+    for (let slot = 0; slot + 1 < ends.length; slot++) if (ends[slot] !== ends[slot + 1]) slots[count++] = slot;
+    count = this.keepMeeting(required, slots, count);
+    return count === 0 ? [] : Array.from(slots.subarray(0, count));
   }
 
-  private meets(start: number, length: number, { grams, choices }: Requirement): boolean {
-    const { signatures } = this;
-    for (let at = 0; at < grams.length; at++) {
+  /** Keeps those of the first slots that may meet it, and counts them. It reorders the grams, so that the next project tests the rarest first. */
+  private keepMeeting({ grams, choices }: Requirement, slots: Int32Array, given: number): number {
+    let count = given;
+    for (let at = 0, shareBefore = 0; at < grams.length && count > 0; at++) {
       const gram = grams[at] as number;
-      const bit = bitOf(gram, length);
-      if (((signatures[start + (bit >>> 3)] as number) & (1 << (bit & 7))) !== 0) continue;
-      // A gram that rules a file out moves forward, so that the rarest ones come to be tested first.
-      if (at > 0) {
+      const kept = this.keepWith(gram, slots, count);
+      if (kept / count < shareBefore) {
         grams[at] = grams[at - 1] as number;
         grams[at - 1] = gram;
       }
-      return false;
+      shareBefore = kept / count;
+      count = kept;
     }
-    return (
-      choices.length === 0 || choices.every((options) => options.some((option) => this.meets(start, length, option)))
-    );
+    for (const options of count > 0 ? choices : []) {
+      const met = new Set<number>();
+      for (const option of options) {
+        const own = slots.slice(0, count);
+        for (let at = this.keepMeeting(option, own, count); at > 0; at--) met.add(own[at - 1] as number);
+      }
+      slots.set([...met]);
+      count = met.size;
+    }
+    return count;
+  }
+
+  /** Nearly every probe misses the processor's cache. With no branch on its result, many are under way at once. */
+  private keepWith(gram: number, slots: Int32Array, count: number): number {
+    const { ends, signatures } = this;
+    let kept = 0;
+    for (let at = 0; at < count; at++) {
+      const slot = slots[at] as number;
+      const start = ends[slot] as number;
+      const bit = bitOf(gram, (ends[slot + 1] as number) - start);
+      slots[kept] = slot;
+      kept += ((signatures[start + (bit >>> 3)] as number) >>> (bit & 7)) & 1;
+    }
+    return kept;
   }
 }
