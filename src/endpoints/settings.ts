@@ -1,8 +1,8 @@
 // The values that config and deployment files give to code.
 import { nearestTo, stemOf } from "../base/folders.ts";
 import { isInside } from "../base/paths.ts";
+import { hole } from "../syntax/sketch/form.ts";
 import type { Source } from "./source.ts";
-import { hole } from "./urls.ts";
 
 /** An entry of the config files nearest to the code. */
 export function setting(key: string, source: Source): string | undefined {

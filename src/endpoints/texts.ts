@@ -1,10 +1,10 @@
 // Works out the texts that a term may have, through variables, constants, config entries and small functions.
 
 import type { Definition } from "../languages/shared/facts.ts";
-import { type Call, type Item, itemsOf, type Term } from "../syntax/sketch/form.ts";
+import { type Call, hole, type Item, itemsOf, type Term } from "../syntax/sketch/form.ts";
 import { deployedValue, setting, withSettings } from "./settings.ts";
 import { nameOf } from "./source.ts";
-import { HOLE, hole } from "./urls.ts";
+import { HOLE } from "./urls.ts";
 import { givenTo, isTooFar, membersOf, type Place, valuesOf } from "./values.ts";
 
 const MAX_TEXTS = 8;

@@ -1,5 +1,4 @@
-/** What is not known stands in a text as its name between these marks. */
-export const hole = (name: string): string => `‹${name.replace(/[^\w$.]/g, "")}›`;
+/** What `hole` writes. */
 export const HOLE = /‹[^›]*›/g;
 export const isKnown = (text: string): boolean => text !== "" && !text.includes("‹");
 

@@ -1,10 +1,11 @@
 import type { Call } from "../../syntax/sketch/form.ts";
+import { hole } from "../../syntax/sketch/form.ts";
 import { callersOf, isConstructor, parametersOf } from "../parameters.ts";
 import { methodsIn } from "../routers.ts";
 import type { Found } from "../site.ts";
 import { type Framework, nameOf, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
-import { hole, METHOD, readUrl, routeName } from "../urls.ts";
+import { METHOD, readUrl, routeName } from "../urls.ts";
 import { givenTo, membersOf, type Place, resolved, type Value } from "../values.ts";
 import { baseOf } from "./http-bases.ts";
 import { type Request, requestOf, URL_LABEL } from "./http-requests.ts";

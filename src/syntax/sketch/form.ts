@@ -54,5 +54,8 @@ export interface Sketch {
   imports: [local: string, source: string, name: string][];
 }
 
+/** What is not known stands in a text as its name between these marks. */
+export const hole = (name: string): string => `‹${name.replace(/[^\w$.]/g, "")}›`;
+
 export const itemsOf = (term: Term | undefined): Item[] =>
   term && typeof term === "object" && "items" in term ? term.items : [];

@@ -1,6 +1,6 @@
 // Pages and templates, as the code of their inline scripts and a call `<form>` for each form that has an action.
 import { blank, Lines } from "../../languages/shared/source-text.ts";
-import type { Call } from "./form.ts";
+import { type Call, hole } from "./form.ts";
 
 const TEMPLATE =
   /\.(?:html?|xhtml|j2|jinja2?|njk|twig|erb|ejs|hbs|handlebars|mustache|liquid|gohtml|tmpl|tpl|jsp|ftlh?|h?eex|cshtml|phtml|blade\.php)$/;
@@ -11,8 +11,8 @@ const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 export const isTemplate = (path: string): boolean => TEMPLATE.test(path);
 export const mayHaveForms = (path: string): boolean => isTemplate(path) || WITH_MARKUP.test(path);
 
-/** What the server fills in is not known, and is marked as the endpoints mark every such part of a text. */
-const unknown = (written: string): string => `‹${written.match(/\w+/g)?.join(".") ?? ""}›`;
+/** What the server fills in is not known. */
+const unknown = (written: string): string => hole(written.match(/\w+/g)?.join(".") ?? "");
 const markupOf = (text: string): string => text.replace(COMMENT, blank).replace(PLACEHOLDER, unknown);
 
 /** The inline scripts, each on the lines that it has in the page. */
