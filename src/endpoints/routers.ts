@@ -6,7 +6,7 @@ import { parametersOf } from "./parameters.ts";
 import type { Found } from "./site.ts";
 import { argument, isFunction, lastName, nameOf, type Source } from "./source.ts";
 import { textsOf } from "./texts.ts";
-import { HOLE, METHOD, routeName } from "./urls.ts";
+import { HOLE, isKnown, METHOD, routeName } from "./urls.ts";
 import { bindingsOf } from "./values.ts";
 
 /** How a framework puts routers together. */
@@ -86,10 +86,10 @@ function mountsOf(routing: Routing, { project }: Source): Map<string, Mount[]> {
 }
 
 function joined(starts: string[], term: Term | undefined, source: Source, line: number): string[] {
-  const ends =
-    term === undefined || isFunction(term)
-      ? [""]
-      : textsOf(term, { source, line }).map((text) => text.replace(/^‹[^›]*›(?=\/|$)/, ""));
+  const written = term === undefined || isFunction(term) ? [""] : textsOf(term, { source, line });
+  // A helper that adds routes has their paths from its callers.
+  const given = written.every(isKnown) ? [] : textsOf(term, { source, line, asksCallers: true }).filter(isKnown);
+  const ends = (given.length > 0 ? given : written).map((text) => text.replace(/^‹[^›]*›(?=\/|$)/, ""));
   return [...new Set(starts.flatMap((start) => ends.map((end) => `${start}/${end}`)))].slice(0, MAX_PREFIXES);
 }
 

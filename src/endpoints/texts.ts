@@ -8,7 +8,7 @@ import { HOLE } from "./urls.ts";
 import { givenTo, isTooFar, membersOf, type Place, valuesOf } from "./values.ts";
 
 const MAX_TEXTS = 8;
-const LOCAL_HOST = /(?<=:\/\/)(?:localhost|127\.0\.0\.1)/;
+const LOCAL_HOST = /(?<=:\/\/|^(?=[\w.]+$))(?:localhost|127\.0\.0\.1|0\.0\.0\.0)/;
 const FORMATS = /^(?:[sS]printf|[fF]ormat(?:ted)?)$/;
 const JOINS = /^(?:Combine\w*|urljoin|urlJoin|Join(?:Path)?|join|concat)$/;
 const KEEPS_ARGUMENT =

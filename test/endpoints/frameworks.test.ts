@@ -272,3 +272,53 @@ tax.url=http://tax/v3
     "PUT /stock/{}",
   ]);
 });
+
+test("gorilla's prefixes with methods, Convey's endpoints and Data REST's searches", async () => {
+  const names = await namesIn(
+    "server",
+    `
+=== a.go
+package a
+func f() {
+	r := mux.NewRouter()
+	r.Methods("GET").PathPrefix("/cards").Handler(cards)
+	r.PathPrefix("/").Handler(files)
+}
+=== Program.cs
+app.UseDispatcherEndpoints(endpoints => endpoints
+  .Get<GetParcel, ParcelDto>("parcels/{id}")
+  .Post<AddParcel>("parcels", afterDispatch: (cmd, ctx) => ctx.Items.Get("key")));
+=== Orders.java
+@RepositoryRestResource(path = "orders")
+interface Orders extends Repository<Order, String> {
+  @RestResource(path = "buyer")
+  List<Order> findByBuyer(String id);
+  List<Order> findByDay(String day);
+  @RestResource(exported = false)
+  List<Order> findByCard(String card);
+  List<Order> findAll();
+}
+`,
+  );
+  expect(names.filter((name) => !/\/orders(?:\/\{\})?$/.test(name))).toEqual([
+    "GET /cards",
+    "GET /cards/{}",
+    "GET /orders/search/buyer",
+    "GET /orders/search/findByDay",
+    "GET /parcels/{}",
+    "POST /parcels",
+  ]);
+});
+
+test("a helper that adds routes has their paths from its callers", async () => {
+  const app = `
+=== helper.py
+def add_assets(app, base):
+    base = base.strip("/")
+    app.add_url_rule(rule="/" + base + "/<path:path>", view_func=send)
+=== plugin.py
+from helper import add_assets
+add_assets(app, base="/plugins/flags/")
+`;
+  expect(await namesIn("server", app)).toEqual(["GET /plugins/flags/{}"]);
+});

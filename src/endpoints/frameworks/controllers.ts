@@ -82,7 +82,7 @@ export const controllers: Framework = {
         : undefined;
     const base = address?.includes("/") ? readUrl(`${address}/`) : undefined;
     const named = remote && argument(remote, /^(?:name|value)$/, 0);
-    const isLocal = /localhost|‹/.test(base?.via ?? "");
+    const isLocal = /localhost|127\.0\.0\.1|‹/.test(base?.via ?? "");
     const via =
       (isLocal ? (typeof named === "string" ? named : undefined) : (base?.via ?? address)) ??
       (isClient ? holder?.shortName : undefined);

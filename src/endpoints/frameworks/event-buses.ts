@@ -3,7 +3,7 @@ import type { Found } from "../site.ts";
 import { type Framework, nameOf, type Source } from "../source.ts";
 import { bindingsOf } from "../values.ts";
 
-const SUBSCRIBES = /^(?:AddSubscription|Subscribe(?:Async)?)$/;
+const SUBSCRIBES = /^(?:AddSubscription|Subscribe(?:Event|Command)?(?:Async)?)$/;
 const PUBLISHES = /^(?:Publish\w*|\w*(?:Save|Send|Raise|Emit)\w*Event\w*)$/i;
 const MESSAGE_TYPE = /^(?:message|event)(?:Type|Name)$/i;
 const HANDLES = /^(?:Handle|Consume|Process|On[A-Z])/;
@@ -36,6 +36,8 @@ export const eventBuses: Framework = {
   words: [
     "AddSubscription",
     "Subscribe",
+    "SubscribeEvent",
+    "SubscribeCommand",
     "IConsumer",
     "IHandleMessages",
     "Publish",

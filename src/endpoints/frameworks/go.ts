@@ -1,3 +1,4 @@
+import type { Call } from "../../syntax/sketch/form.ts";
 import { groupsNamed, lastArgument, methodsIn, type Routing, routes, startsWithPath } from "../routers.ts";
 import type { Framework } from "../source.ts";
 import { textsOf } from "../texts.ts";
@@ -24,9 +25,16 @@ export const go: Framework = {
       link.name === "Methods" ? methodsIn({ items: link.args }, source) : [],
     );
     // gorilla's `r.Methods("GET").Path("/a").Handler(h)`.
-    const served =
-      name === "Path" ? source.after(call).find((link) => /^Handler(?:Func)?$/.test(link.name)) : undefined;
+    const handlerAfter = (): Call | undefined =>
+      source.after(call).find((link) => /^Handler(?:Func)?$/.test(link.name));
+    const served = name === "Path" ? handlerAfter() : undefined;
     if (served) return routes(routing, source, call, methods, args[0]?.value, lastArgument(served));
+    // A prefix with no methods is mostly a mount or a file server.
+    const under = name === "PathPrefix" && methods.length > 0 ? handlerAfter() : undefined;
+    if (under)
+      return ["", "/*"].flatMap((tail) =>
+        routes(routing, source, call, methods, { join: [args[0]?.value ?? null, tail] }, lastArgument(under)),
+      );
     // gin's and echo's verbs are in capitals, and their paths need no slash.
     const isCapital = /^[A-Z]+$/.test(name) && METHOD.test(name) && typeof args[0]?.value === "string";
     const receiver = source.receiverText(call);

@@ -1,5 +1,5 @@
 // Reads tokens as runs of expressions and passes over all else, which suits every language with brackets and calls.
-import type { Call, Item, Sketch, Term } from "./form.ts";
+import { type Call, type Item, itemsOf, type Sketch, type Term } from "./form.ts";
 import { type Dialect, type Token, tokensOf } from "./tokens.ts";
 
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "#[": "]" };
@@ -107,6 +107,7 @@ export class SketchReader {
     const left = this.expression();
     if (left === undefined) return undefined;
     const mark = this.peek().text;
+    if (mark === "=" && this.isEnvironmentAhead()) return void this.unpackEnvironment(itemsOf(left), line);
     const indexed = this.sketch.calls.at(-1);
     const key = mark === "=" && indexed?.name === "[]" && "call" in Object(left) ? indexed.args[0]?.value : undefined;
     const name = typeof key === "string" ? `[].${key}` : nameIn(left);
@@ -124,6 +125,24 @@ export class SketchReader {
       });
     if (!isKey && name?.includes(".")) this.call("=", left, [{ value }], line, line);
     return { label, value };
+  }
+
+  private isEnvironmentAhead(): boolean {
+    const [holder, , member, next] = [1, 2, 3, 4].map((ahead) => this.peek(ahead).text);
+    return holder === "process" && member === "env" && !/^(?:\??\.|\[)$/.test(next ?? "");
+  }
+
+  /** `const { HOST = "a", PORT: port } = process.env` reads each variable, with its default. */
+  private unpackEnvironment(items: Item[], line: number): void {
+    for (const { label, value } of items) {
+      const variable = label ?? nameIn(value);
+      if (!variable) continue;
+      const withDefault = this.sketch.bindings.findLast((found) => found.name === label && found.line >= line);
+      const at = withDefault?.line ?? line;
+      const read = this.call("getenv", undefined, [{ value: variable }], at, at);
+      if (withDefault) withDefault.value = value === "" ? read : { either: [read, value] };
+      else this.sketch.bindings.push({ name: nameIn(value) ?? variable, value: read, line });
+    }
   }
 
   private annotation(): void {
