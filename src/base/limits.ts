@@ -56,6 +56,10 @@ export const LIMITS = {
   chain_depth: { value: 10, about: "Most calls in a chain that `trace` finds with `to`." },
   mention_lines: { value: 2000, about: "Most lines holding a word that `trace`, or an exact `query`, looks at." },
   impact_files: { value: 60, about: "Most changed files whose callers `impact` follows; past that, only importers." },
+  deployment_files: {
+    value: 5000,
+    about: "Most compose files and manifests of a project that `endpoints` matches to services.",
+  },
   query_files: { value: 20_000, about: "Most files that `query` ranks; among more, it ranks a shortlist." },
   service_ms: { value: 8000, about: "How long Milvus may take over a request, and an endpoint over a query." },
   co_change_commits: { value: 500, about: "Newest commits in which `impact` looks for files that change together." },

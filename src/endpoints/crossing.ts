@@ -75,7 +75,7 @@ async function otherEnds(
   if (
     declared.size === 0 &&
     !mayServeRpc &&
-    !(await readSites(job, workspace, index, rpcsOf(index), files)).sites.some(serves)
+    !(await readSites(job, workspace, index, { rpcs: rpcsOf(index) }, files)).sites.some(serves)
   )
     return [];
   const { endpoints } = await findEndpoints(job, workspace, {

@@ -5,6 +5,8 @@ import { openIndex } from "../index/open-index.ts";
 import type { ProjectIndex } from "../index/project-index.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { type DeploymentFiles, deploymentFilesOf } from "./deployment-files.ts";
+import { Deployments } from "./deployments.ts";
 import { link } from "./links.ts";
 import { ciSitesOf, rpcsOf, sitesOf } from "./project-sites.ts";
 import { type Endpoint, KINDS, type Kind, type Site } from "./site.ts";
@@ -57,21 +59,24 @@ export async function findEndpoints(
   const indexes: ProjectIndex[] = [];
   for (const project of [...request.projects, ...others]) indexes.push(await openIndex(job, workspace, project));
   const rpcs = [...new Map(indexes.flatMap(rpcsOf).map((rpc) => [`${rpc.service}/${rpc.method}`, rpc])).values()];
+  const files: DeploymentFiles[] = [];
+  for (const index of indexes) files.push(await deploymentFilesOf(job, workspace, index));
+  const deployments = new Deployments(files);
   const parts = [];
   for (const index of indexes) {
-    const { sites, gateways } = await sitesOf(job, workspace, index, rpcs);
+    const { sites, gateways } = await sitesOf(job, workspace, index, { rpcs, deployed: deployments.valuesFor(index) });
     parts.push({
       gateways,
       sites: (kind ?? "env") === "env" ? [...sites, ...(await ciSitesOf(job, workspace, index))] : sites,
     });
   }
-  const sites = parts
-    .flatMap((part) => part.sites)
-    .filter((site) => (tests || !site.isTest) && (kind ?? site.kind) === site.kind);
+  const all = parts.flatMap((part) => part.sites);
+  const sites = all.filter((site) => (tests || !site.isTest) && (kind ?? site.kind) === site.kind);
   const isSelected = ({ project }: Site): boolean => selected.has(project.path);
   const linked = link(
     sites,
     parts.flatMap(({ gateways }) => gateways),
+    deployments.knowing(all),
   ).filter(
     ({ servers, clients }) =>
       servers.some(isSelected) ||

@@ -1,56 +1,65 @@
-// Joins clients to servers. Between two projects a link needs more evidence than a shared name.
-import type { Confidence } from "../graph/trace/link.ts";
-import { COMMON_NAME, isOwn, type Match, matchRequests, namingOf, OUTSIDE_HOST, SHARED_ENDPOINTS } from "./requests.ts";
+// Joins clients to servers: `requests.ts` finds what fits, `confidence.ts` rates it, and `strangers.ts` drops coincidences.
+import { type Rated, rate } from "./confidence.ts";
+import type { Deployments } from "./deployments.ts";
+import { COMMON_NAME, isOwn, type Match, matchRequests, OUTSIDE_HOST } from "./requests.ts";
 import type { Endpoint, Gateway, Site } from "./site.ts";
+import { coincidencesIn } from "./strangers.ts";
 import { topicPattern } from "./topics.ts";
-import { segmentsOf } from "./urls.ts";
 
-function matchName(site: Site, namesakes: Endpoint[]): Match {
+function matchName(site: Site, namesakes: Endpoint[], deployments: Deployments): Match {
   const fitting = namesakes.filter(
     ({ servers: [server] }) =>
       site.kind !== "message" || server?.via === site.via || server?.via === "nest" || site.via === "nest",
   );
-  const own = fitting.filter(isOwn(site));
-  // A variable is set for one deployment, so only a name that says whose it is crosses projects.
-  const endpoints = own.length > 0 || (site.kind === "env" && !site.name.includes("_")) ? own : fitting;
+  const together = fitting.filter(({ servers }) => deployments.areTogether(site.project, (servers[0] as Site).project));
+  // A message reaches every consumer in its system, and a variable may be set in any of its projects.
+  const own = site.kind !== "rpc" ? [] : fitting.filter(isOwn(site));
+  // A variable is set for one deployment, so only a name that says whose it is crosses systems.
+  const others = site.kind === "env" && !site.name.includes("_") ? [] : fitting;
+  // A service that hears its own message is seldom the only one that does.
+  const isEcho =
+    site.kind === "message" &&
+    !deployments.systemOf(site.project) &&
+    together.every(({ service }) => service === site.service);
+  const endpoints = [own, isEcho ? [] : together].find((some) => some.length > 0) ?? others;
   return { site, endpoints, isNamed: false, isPartial: false };
 }
 
-/** Neither a name that every service has, nor a subscription to everything, says whose it is. */
-const isTelling = ({ name }: Endpoint): boolean => !COMMON_NAME.test(name) && /\w/.test(name);
-
-/** A parameter takes any word, so a request that has a word in its place is no sign that two projects belong together. */
-const isSpelledAlike = (site: Site, { name }: Endpoint): boolean =>
-  segmentsOf(site.name).filter((segment) => /^\D/.test(segment) && segment !== "{}").length <=
-  segmentsOf(name).filter((segment) => segment !== "{}").length;
-
-/**
- * Many systems have a service called `user` or `orders`. One in another project is only a namesake of a host when it
- * lacks most of the paths that are requested of that host.
- */
-function namesakeTest(matches: readonly Match[]): (site: Site, endpoint: Endpoint) => boolean {
-  const hostOf = ({ project, via }: Site): string => `${project.path}\0${via}`;
-  const byHost = Map.groupBy(
-    matches.filter(({ site }) => site.kind === "http" && site.via && !site.isTest),
-    ({ site }) => hostOf(site),
-  );
-  const countOf = (some: readonly Match[]): number => new Set(some.map(({ site }) => site.name)).size;
-  return (site, { servers: [server] }) => {
-    if (namingOf(site.via ?? "", server?.service) === 0) return false;
-    const requests = byHost.get(hostOf(site)) ?? [];
-    const served = requests.filter(({ site: { name }, endpoints, isPartial }) =>
-      endpoints.some(
-        (endpoint) =>
-          endpoint.servers[0]?.project === server?.project &&
-          (!isPartial || segmentsOf(name).some((word) => word !== "{}" && segmentsOf(endpoint.name).includes(word))),
-      ),
+/** A request that met a stranger's route by chance may have its own among the rest, and so is matched once more. */
+function withoutCoincidences(
+  matches: Match[],
+  routes: Endpoint[],
+  gateways: Gateway[],
+  deployments: Deployments,
+): Rated[] {
+  const first = rate(matches, deployments);
+  const coincidences = coincidencesIn(first, deployments);
+  const again = new Map<Site, Match>();
+  const misled = first.filter(({ site }) => site.kind === "http" && coincidences.has(site));
+  for (const own of Map.groupBy(misled, ({ site }) => site.project).values()) {
+    const sites = own.map(({ site }) => site);
+    const strangers = new Set(
+      sites.flatMap((site) => coincidences.get(site) ?? []).map(({ servers }) => servers[0]?.project),
     );
-    return countOf(served) * 2 < countOf(requests);
-  };
+    const rest = routes.filter(({ servers }) => !strangers.has(servers[0]?.project));
+    for (const match of matchRequests(sites, rest, gateways, deployments))
+      if (match.endpoints.length > 0) again.set(match.site, match);
+  }
+  const rated =
+    again.size > 0
+      ? rate(
+          matches.map((match) => again.get(match.site) ?? match),
+          deployments,
+        )
+      : first;
+  for (const found of new Set([coincidences, rated === first ? coincidences : coincidencesIn(rated, deployments)]))
+    for (const { site, links } of rated)
+      for (const link of links) if (found.get(site)?.includes(link.endpoint)) link.confidence = "name";
+  return rated;
 }
 
 /** Every endpoint with its two sides. A client that reaches none makes one without servers. */
-export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
+export function link(sites: readonly Site[], gateways: Gateway[], deployments: Deployments): Endpoint[] {
   const { server = [], client = [] } = Object.groupBy(sites, ({ role }) => role);
   const served = Map.groupBy(
     server,
@@ -77,50 +86,17 @@ export function link(sites: readonly Site[], gateways: Gateway[]): Endpoint[] {
       known.filter(({ kind }) => kind === "http"),
       routes,
       gateways,
+      deployments,
     ),
     ...known
       .filter(({ kind }) => kind !== "http")
-      .map((site) => matchName(site, [...(byName.get(`${site.kind} ${site.name}`) ?? []), ...wildcardsFor(site)])),
+      .map((site) =>
+        matchName(site, [...(byName.get(`${site.kind} ${site.name}`) ?? []), ...wildcardsFor(site)], deployments),
+      ),
   ];
 
-  const pairOf = (site: Site, { servers }: Endpoint): string => `${site.project.path}\0${servers[0]?.project.path}`;
-  const shared = new Map<string, Set<Endpoint>>();
-  for (const {
-    site,
-    endpoints: [only, other],
-    isNamed,
-    isPartial,
-  } of matches)
-    if (
-      only &&
-      !other &&
-      !isPartial &&
-      (isNamed || site.kind !== "http" || isSpelledAlike(site, only)) &&
-      site.kind !== "env" &&
-      !site.isTest &&
-      isTelling(only)
-    )
-      shared.getOrInsert(pairOf(site, only), new Set()).add(only);
-
-  const isNamesake = namesakeTest(matches);
-
-  const confidenceOf = ({ site, endpoints: fitting, isNamed, isPartial }: Match, endpoint: Endpoint): Confidence => {
-    // A message reaches every consumer.
-    const isOnly = fitting.length === 1 || site.kind === "message";
-    if (isOwn(site)(endpoint))
-      return isOnly && !isPartial ? "exact" : isOnly || isNamed || site.kind !== "http" ? "likely" : "name";
-    if (site.isTest || site.kind === "env" || endpoint.servers.every(({ isTest }) => isTest)) return "name";
-    if (isNamed && isNamesake(site, endpoint)) return "name";
-    if (isNamed) return isOnly && !isPartial && !COMMON_NAME.test(endpoint.name) ? "exact" : "likely";
-    const isDistinct = site.kind !== "http" && isTelling(endpoint);
-    return isOnly && (isDistinct || (shared.get(pairOf(site, endpoint))?.size ?? 0) >= SHARED_ENDPOINTS)
-      ? "likely"
-      : "name";
-  };
   const unserved = new Map<string, Endpoint>();
-  for (const match of matches) {
-    const { site } = match;
-    const links = match.endpoints.map((endpoint) => ({ endpoint, confidence: confidenceOf(match, endpoint) }));
+  for (const { site, links } of withoutCoincidences(matches, routes, gateways, deployments)) {
     const kept = links.filter(
       ({ endpoint, confidence }) =>
         confidence !== "name" || isOwn(site)(endpoint) || (!site.isTest && !COMMON_NAME.test(endpoint.name)),

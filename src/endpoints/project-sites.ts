@@ -1,6 +1,4 @@
-import { foldersUpFrom } from "../base/folders.ts";
 import type { Job } from "../base/job.ts";
-import { fileNameOf, folderOf } from "../base/paths.ts";
 import { filesOf } from "../files/snapshot.ts";
 import { localModules } from "../graph/modules/modules.ts";
 import { SKETCH } from "../index/analyses.ts";
@@ -12,9 +10,11 @@ import type { Sketch } from "../syntax/sketch/form.ts";
 import { settingsOf } from "../syntax/sketch/settings.ts";
 import { isTemplate } from "../syntax/sketch/templates.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { DeployedValues } from "./deployments.ts";
 import { FRAMEWORKS } from "./frameworks/all.ts";
 import { grpc, type Rpc } from "./frameworks/grpc.ts";
 import { forwardsOf } from "./frameworks/proxies.ts";
+import { serviceNamer } from "./services.ts";
 import type { Found, Gateway, Site } from "./site.ts";
 import { type Framework, Source, Sources } from "./source.ts";
 
@@ -23,11 +23,15 @@ export interface ProjectSites {
   gateways: Gateway[];
 }
 
+/** What reading a project needs from the rest of the workspace. */
+export interface Surroundings {
+  rpcs: readonly Rpc[];
+  deployed?: DeployedValues;
+}
+
 /** Each round loads the files that the one before it asked for, and reads again those that asked. */
 const MAX_ROUNDS = 7;
 const MAX_CALLS_ON_LINE = 250;
-const SERVICE_ROOT =
-  /^(?:Dockerfile|package\.json|pom\.xml|build\.gradle(?:\.kts)?|go\.mod|Cargo\.toml|pyproject\.toml|requirements\.txt|composer\.json|Gemfile|mix\.exs|.*\.csproj)$/;
 
 export function rpcsOf(index: ProjectIndex): Rpc[] {
   return index
@@ -35,19 +39,6 @@ export function rpcsOf(index: ProjectIndex): Rpc[] {
     .flatMap(({ path }) => index.factsOf(path)?.definitions ?? [])
     .filter(({ kind }) => kind === "method")
     .map(({ name, shortName }) => ({ service: name.split(".").at(-2) ?? "", method: shortName }));
-}
-
-/** A service is the nearest folder that is built or packaged on its own. */
-function serviceNamer(index: ProjectIndex): (path: string) => string {
-  const roots = new Set(
-    index.snapshot.files.filter(({ path }) => SERVICE_ROOT.test(fileNameOf(path))).map(({ path }) => folderOf(path)),
-  );
-  return (path) => {
-    const root = foldersUpFrom(folderOf(path))
-      .find((folder) => roots.has(folder))
-      ?.replace(/(?:^|\/)(?:src|app|html|assets)$/, "");
-    return root ? fileNameOf(root) : index.project.name;
-  };
 }
 
 /** The frameworks that each file may use, going by its words. */
@@ -102,13 +93,14 @@ export async function readSites(
   job: Job,
   workspace: Workspace,
   index: ProjectIndex,
-  rpcs: readonly Rpc[],
+  { rpcs, deployed }: Surroundings,
   only?: readonly string[],
 ): Promise<ProjectSites> {
   const { project } = index;
   const candidates = candidatesIn(index, [grpc(rpcs), ...FRAMEWORKS], only);
   if (candidates.size === 0) return { sites: [], gateways: [] };
-  const sources = new Sources(await localModules(job, workspace, index));
+  const serviceOf = serviceNamer(index);
+  const sources = new Sources(await localModules(job, workspace, index), serviceOf, deployed);
   const byFile = new Map<string, Found[]>();
   const pending = new Map(candidates);
   sources.at(candidates.keys());
@@ -135,7 +127,6 @@ export async function readSites(
     }
   }
   let found = [...byFile.values()].flat();
-  const serviceOf = serviceNamer(index);
   // A call such as `api.get(path)` looks like a request itself, but its wrapper knows the whole URL.
   const placeOf = ({ kind, role, path, line, end }: Found): string => `${kind} ${role} ${path} ${line} ${end}`;
   const wrapped = new Set(found.filter((site) => site.wrapped).map(placeOf));
@@ -155,18 +146,18 @@ export async function readSites(
 
 const known = new WeakMap<ProjectIndex, ProjectSites & { key: string }>();
 
-/** An index never changes, so what was read from it holds for as long as the workspace's RPCs do. */
+/** An index never changes, so what was read from it holds for as long as its surroundings do. */
 export async function sitesOf(
   job: Job,
   workspace: Workspace,
   index: ProjectIndex,
-  rpcs: readonly Rpc[],
+  surroundings: Surroundings,
 ): Promise<ProjectSites> {
-  const key = JSON.stringify(rpcs);
+  const key = JSON.stringify(surroundings);
   const earlier = known.get(index);
   if (earlier?.key === key) return earlier;
   const omitted = job.partial.length;
-  const sites = await readSites(job, workspace, index, rpcs);
+  const sites = await readSites(job, workspace, index, surroundings);
   if (!job.isUnfinished && job.partial.length === omitted) known.set(index, { ...sites, key });
   return sites;
 }

@@ -4,6 +4,7 @@ import { type Definition, isCallable } from "../languages/shared/facts.ts";
 import { isCodeFile } from "../syntax/file-role.ts";
 import { type Call, itemsOf, type Sketch, type Term } from "../syntax/sketch/form.ts";
 import { isTemplate } from "../syntax/sketch/templates.ts";
+import type { DeployedValues } from "./deployments.ts";
 import type { Found } from "./site.ts";
 
 export const nameOf = (term: Term | undefined): string | undefined =>
@@ -31,7 +32,11 @@ export class Sources {
   /** How many terms were followed for the call that is being read. */
   steps = 0;
 
-  constructor(readonly modules: Modules) {}
+  constructor(
+    readonly modules: Modules,
+    readonly serviceOf: (path: string) => string,
+    readonly deployed?: DeployedValues,
+  ) {}
 
   at(paths: Iterable<string>): Source[] {
     return [...new Set(paths)].flatMap((path) => {

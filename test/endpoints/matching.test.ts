@@ -194,3 +194,26 @@ test("another project's service that lacks most of what is asked of a host is on
   };
   expect(await linksIn(projects, "http")).toContain("1 GET /register user name");
 });
+
+test("a variable names its host when it is unpacked, or has this machine as its default", async () => {
+  const projects = {
+    web: `=== a.js\nconst { TAX_ADDR = "" } = process.env;\nfetch(TAX_ADDR + "/rate");\n`,
+    bot: `=== a.py\nrequests.get(f"http://{os.getenv('TAX_HOST', '0.0.0.0')}:80/rate")\n`,
+    tax: '=== a.js\napp.get("/rate", show);\n',
+  };
+  expect(await linksIn(projects, "http")).toEqual(["1 GET /rate tax exact", "2 GET /rate tax exact"]);
+});
+
+test("the end of a path does not match a route by its parameters alone", async () => {
+  const projects = {
+    web: '=== a.js\nfetch(CART_URL + "/verify");\n',
+    cart: '=== a.js\napp.get("/items/:id", show);\n',
+  };
+  expect(await linksIn(projects, "http")).toEqual(["1 GET /verify null exact"]);
+});
+
+test("a typed subscription to an event or a command", async () => {
+  const app =
+    "=== A.cs\nclass A {\n  void F() {\n    bus.SubscribeEvent<Paid>();\n    bus.PublishAsync(new Paid());\n  }\n}\n";
+  expect(await linksIn({ app }, "message")).toEqual(["4 Paid app exact"]);
+});

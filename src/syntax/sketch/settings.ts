@@ -1,9 +1,11 @@
-// Deployment and config files, as the calls `setenv`, `proxy` and `operation` and as bindings of their keys.
+// Deployment and config files, as the calls `setenv`, `workload`, `proxy` and `operation` and as bindings of their keys.
 import { nest } from "../../languages/outlines/entries.ts";
 import { jsonKeys, yamlKeys } from "../../languages/outlines/keys.ts";
+import type { Definition } from "../../languages/shared/facts.ts";
 import { Lines } from "../../languages/shared/source-text.ts";
 import type { Sketch } from "./form.ts";
 import { forwardsIn } from "./gateways.ts";
+import { objectsIn, workloadsIn } from "./workloads.ts";
 
 const valueIn = (line: string): string => line.replace(/^[^:]*:\s*["']?|["']?,?\s*(?:\s#.*)?$/g, "");
 
@@ -23,6 +25,21 @@ export function settingsOf(path: string, text: string): Sketch {
     sketch.bindings.push({ name, value, line: lines.lineAt(index) });
 
   const keys = nest(/\.ya?ml$/.test(path) ? yamlKeys(text) : path.endsWith(".json") ? jsonKeys(text) : [], text);
+  const valueFor = ({ line }: Definition): string => valueIn(lines.trimmed(line));
+  for (const { names, line, end } of /\.ya?ml$/.test(path) ? workloadsIn(keys, valueFor) : [])
+    sketch.calls.push({
+      name: "workload",
+      args: names.filter(Boolean).map((value) => ({ value })),
+      line,
+      start: line,
+      end,
+    });
+  // A Secret has `data` too, and may share a ConfigMap's file.
+  const inSecrets = new Set(
+    objectsIn(keys)
+      .filter((object) => object.some((key) => key.name === "kind" && valueFor(key) === "Secret"))
+      .flat(),
+  );
   for (const [at, { name, shortName, line, end, parent }] of keys.entries()) {
     const [value, holder] = [valueIn(lines.trimmed(line)), keys[parent]?.shortName ?? ""];
     const body = (last: number): string => text.slice(lines.startOf(line), lines.startOf(last + 1));
@@ -34,7 +51,7 @@ export function settingsOf(path: string, text: string): Sketch {
     else if (
       /^(?:env|environment|variables|data)$/.test(holder) &&
       /^[A-Z][A-Za-z\d_]*$/.test(shortName) &&
-      (holder !== "data" || text.includes("kind: ConfigMap"))
+      (holder !== "data" || (text.includes("kind: ConfigMap") && !inSecrets.has(keys[at] as Definition)))
     )
       add("setenv", line, shortName, value);
     else if (shortName === "environment")
