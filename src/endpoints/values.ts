@@ -1,6 +1,7 @@
 // Follows a name to the terms that it may stand for: through assignments, objects, constructors and imports.
 import { nearestTo } from "../base/folders.ts";
 import type { Definition } from "../languages/shared/facts.ts";
+import { roleOf } from "../syntax/file-role.ts";
 import { type Binding, type Call, itemsOf, type Term } from "../syntax/sketch/form.ts";
 import { argumentFor, callersOf, classAround, defaultOf, isConstructor, parametersOf } from "./parameters.ts";
 import { nameOf, type Source } from "./source.ts";
@@ -111,10 +112,15 @@ function constructorArguments(name: string, { source, line, asksCallers }: Place
     (found) => (isConstructor(found, source) || (asksCallers && found === around)) && takes(found),
   );
   if (!maker) return [];
-  const given = callersOf(maker, source).flatMap(([other, call]) => {
-    const value = givenTo(maker, source, call, { source: other, line: call.line, asksCallers }).get(name);
-    return value?.[0] ? [value] : [];
-  });
+  // What a test gives a function says nothing of what the program does.
+  const counts = ({ path }: Source): boolean =>
+    !asksCallers || roleOf(path) !== "test" || roleOf(source.path) === "test";
+  const given = callersOf(maker, source)
+    .filter(([other]) => counts(other))
+    .flatMap(([other, call]) => {
+      const value = givenTo(maker, source, call, { source: other, line: call.line, asksCallers }).get(name);
+      return value?.[0] ? [value] : [];
+    });
   const fallback = defaultOf(name, maker, source);
   return given.length === 0 && fallback ? [[fallback, { source, line: maker.line }]] : given;
 }

@@ -319,6 +319,9 @@ def add_assets(app, base):
 === plugin.py
 from helper import add_assets
 add_assets(app, base="/plugins/flags/")
+=== tests/test_helper.py
+from helper import add_assets
+add_assets(app, base="/made-up/")
 `;
   expect(await namesIn("server", app)).toEqual(["GET /plugins/flags/{}"]);
 });
