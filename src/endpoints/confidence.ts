@@ -94,7 +94,9 @@ export function rate(matches: readonly Match[], deployments: Deployments): Rated
     const isCommon = COMMON_NAME.test(endpoint.name);
     if (isNamed && !isTogether) {
       const isVague = isCommon && !spellsOut(match.host ?? "", server.service) && !shared.has(pairOf(site, server));
-      if (isVague || isNamesake(site, endpoint) || hasRival(match, server)) return "name";
+      // A catch-all takes any request, so that it fits says nothing.
+      const isCatchAll = endpoint.name === "ANY /{}";
+      if (isVague || isCatchAll || isNamesake(site, endpoint) || hasRival(match, server)) return "name";
     }
     if (isNamed) return isOnly && !isPartial && !isCommon ? "exact" : "likely";
     if (isTogether)

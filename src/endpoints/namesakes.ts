@@ -36,13 +36,27 @@ export function withoutNamesakes(runs: Run[], sites: SitesByProject | undefined)
   const endsOf = ({ service }: Run): Site[] =>
     (sites?.get(service.index.project.path) ?? []).filter(
       (site) =>
-        site.service === service.name && site.kind !== "env" && site.name !== "" && !COMMON_NAME.test(site.name),
+        site.service === service.name &&
+        !site.isTest &&
+        site.kind !== "env" &&
+        site.name !== "" &&
+        !COMMON_NAME.test(site.name),
     );
   const byEndpoints = (undecided: Run[][]): Run[][] => {
     const certain = undecided.flatMap((group) => (group.length === 1 ? group.flatMap(endsOf) : []));
     const ends = new Set(certain.map(({ role, name }) => `${role} ${name}`));
     const meets = ({ role, name }: Site): boolean => ends.has(`${role === "server" ? "client" : "server"} ${name}`);
-    const left = undecided.map((group) => bestBy(group, (run) => endsOf(run).filter(meets).length));
+    const left = undecided.map((group) =>
+      bestBy(
+        group,
+        (run) =>
+          new Set(
+            endsOf(run)
+              .filter(meets)
+              .map(({ name }) => name),
+          ).size,
+      ),
+    );
     // A service that was just decided may decide its callers.
     return left.flat().length < undecided.flat().length ? byEndpoints(left) : left;
   };

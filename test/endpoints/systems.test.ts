@@ -110,7 +110,7 @@ test("of two repositories with a workload's name, the one that talks with the ot
     ops: runs("web", "cart"),
     web: calls("http://cart/items", "http://cart/health"),
     "a/cart": serves("/items", "/health"),
-    "b/cart": serves("/baskets", "/health"),
+    "b/cart": `${serves("/baskets", "/health")}=== test/a.js\n${'app.get("/items", stub);\n'.repeat(2)}`,
   };
   expect(await linksIn(projects)).toEqual(["web -> a/cart GET /health", "web -> a/cart GET /items"]);
 });
@@ -163,6 +163,11 @@ test("a common path needs a host that spells its service out", async () => {
   const web = `=== a.js\nfetch(giftWrapUrl + "/health");\nfetch(this.giftCardUrl + "/status");\n`;
   const projects = { web, "gift-shop": serves("/health"), giftcardservice: serves("/status") };
   expect(await linksIn(projects)).toEqual(["web -> giftcardservice GET /status"]);
+});
+
+test("a catch-all in another project does not take a request", async () => {
+  const projects = { web: calls("http://auth/verify"), auth: '=== a.js\napp.all("*", notFound);\n' };
+  expect(await linksIn(projects)).toEqual([]);
 });
 
 const PUBLISHES = '=== out.py\nimport kafka\nproducer.send("orders", b"")\n';
