@@ -46,12 +46,32 @@ function picked(endpoints: Endpoint[], query: string): Endpoint[] {
   return choices.find((some) => some.length > 0) ?? [];
 }
 
-/** `unresolved` are the requests in the selected projects whose URL could not be worked out. */
+/** The requests that reach no route, but end in the path of one of these, as they would behind a gateway that was not read. */
+function prefixedRequests(routes: readonly Endpoint[], all: readonly Endpoint[]): Site[] {
+  const served = routes.filter(({ kind, servers }) => kind === "http" && servers.length > 0);
+  const endsIn = (request: string, { name }: Endpoint): boolean => {
+    const [asked, route] = [segmentsOf(request), segmentsOf(name)];
+    const isTelling = route.filter((segment) => segment !== "{}").length > 1;
+    return isTelling && methodsAgree(name, request) && fitOf(asked.slice(-route.length), route) !== undefined;
+  };
+  return all
+    .filter(
+      ({ kind, name, servers }) =>
+        kind === "http" && servers.length === 0 && served.some((route) => endsIn(name, route)),
+    )
+    .filter((endpoint) => !routes.includes(endpoint))
+    .flatMap(({ clients }) => clients.map(({ site }) => site));
+}
+
+/**
+ * `unresolved` are the requests in the selected projects whose URL could not be worked out, and `prefixed` those that may reach
+ * what a query picked.
+ */
 export async function findEndpoints(
   job: Job,
   workspace: Workspace,
   request: EndpointRequest,
-): Promise<{ endpoints: Endpoint[]; unresolved: Site[] }> {
+): Promise<{ endpoints: Endpoint[]; unresolved: Site[]; prefixed: Site[] }> {
   const { query, kind, tests } = request;
   workspace.use(Indexer).waitLonger(job);
   const selected = new Set(request.projects.map(({ path }) => path));
@@ -88,7 +108,11 @@ export async function findEndpoints(
       compareCodePoints(a.service ?? "~", b.service ?? "~") ||
       compareCodePoints(a.name.replace(/^[A-Z]+ /, ""), b.name.replace(/^[A-Z]+ /, "")),
   );
-  return { endpoints, unresolved: sites.filter((site) => site.name === "" && isSelected(site)) };
+  return {
+    endpoints,
+    unresolved: sites.filter((site) => site.name === "" && isSelected(site)),
+    prefixed: query === undefined ? [] : prefixedRequests(endpoints, linked),
+  };
 }
 
 export interface Talk {

@@ -72,6 +72,12 @@ is read. See [Endpoints](endpoints.md).`,
     const places = found.unresolved.map(({ path, line }) => `${path}:${line}`);
     if (unresolved > 0 && (args.view === "unmatched" || found.endpoints.length === 0))
       job.omit(`The URL is not known at ${firstFew(places)}.`);
+    if (found.prefixed.length > 0) {
+      const requests = found.prefixed.map(
+        ({ name, project, path, line }) => `${name} at ${project.label} ${path}:${line}`,
+      );
+      job.omit(`With a prefix that no known gateway strips: ${firstFew(requests)}.`);
+    }
     if (args.view === "services") {
       const rows = talksOf(found.endpoints).map(({ from, to, kind, names }): Edge => [from, to, kind, names]);
       return { ...listOf(job, { fields: ["from", "to", "kind", "endpoints"], rows }, args), unresolved };

@@ -217,3 +217,18 @@ test("a typed subscription to an event or a command", async () => {
     "=== A.cs\nclass A {\n  void F() {\n    bus.SubscribeEvent<Paid>();\n    bus.PublishAsync(new Paid());\n  }\n}\n";
   expect(await linksIn({ app }, "message")).toEqual(["4 Paid app exact"]);
 });
+
+test("a request that only ends in a route's path is named, and is no row", async () => {
+  await using system = openSystem({
+    app: `=== server.js
+const app = require("express")();
+app.put("/orders/:id/cancel", cancel);
+=== page.js
+fetch(\`/o/orders/\${id}/cancel\`, { method: "PUT" });
+fetch(\`/o/orders/\${id}/ship\`, { method: "PUT" });
+`,
+  });
+  const { rows, partial } = await system.endpoints({ query: "PUT /orders/7/cancel" });
+  expect(rows.map(([, , role]) => role)).toEqual(["server"]);
+  expect(partial).toEqual(["With a prefix that no known gateway strips: PUT /o/orders/{}/cancel at app page.js:1."]);
+});
