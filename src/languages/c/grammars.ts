@@ -41,7 +41,11 @@ function splitName(written: string): string[] {
   return [...path, `operator${/^\w/.test(operator) ? " " : ""}${operator.trim().replace(/\s+/g, " ")}`];
 }
 
-const prepare = (text: string): string => hideMacros(flattenConditionals(withoutComments(text)));
+/** The grammar lacks the cast `unsigned(x)`. */
+const UNSIGNED_CAST = /(?<=(?:[(,=]|\breturn) ?)unsigned(?=\((?![*&]))/g;
+
+const prepare = (text: string): string =>
+  hideMacros(flattenConditionals(withoutComments(text))).replace(UNSIGNED_CAST, "uint32_t");
 
 function grammarOf(wasm: string, query: string, branches: string, readers: "cReaders" | "cppReaders"): Grammar {
   const isExported: Grammar["isExported"] = ({ head, owner }) => owner?.kind === "class" || !/\bstatic\b/.test(head);

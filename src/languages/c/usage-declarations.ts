@@ -1,4 +1,4 @@
-// Declarations of C and C++. A pointer or a reference is read as the thing that it leads to.
+// Declarations of C and C++. A reference is read as the thing that it refers to.
 import type { Syntax } from "../shared/syntax-tree.ts";
 import {
   anonymous,
@@ -10,44 +10,12 @@ import {
   type Word,
 } from "../shared/usage-builder.ts";
 import { type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
-
-const INTEGER = /^(?:unsigned|signed|size_t|ssize_t|u?int\d*(?:_t)?|short)/;
+import { conversionIn, type Declarator, declaratorOf, declaredType, deducedType, hasQualifier } from "./declarators.ts";
+import { primitiveName } from "./numbers.ts";
 
 /** The macros of test frameworks whose body is a method of a subclass of their first argument. */
 const FIXTURE_TEST = /^(?:TEST_[FP]|TYPED_TEST(?:_P)?|TEST_CASE_(?:METHOD|FIXTURE)|BENCHMARK_(?:DEFINE_)?F)$/;
 
-interface Declarator {
-  name: Syntax | undefined;
-  /** Set when it declares a function, and not a pointer to one. */
-  signature: Syntax | undefined;
-  isPointer: boolean;
-  isArray: boolean;
-  value: Syntax | undefined;
-}
-
-function declaratorOf(outer: Syntax | undefined): Declarator {
-  const found: Declarator = {
-    name: undefined,
-    signature: undefined,
-    isPointer: false,
-    isArray: false,
-    value: undefined,
-  };
-  let node = outer;
-  for (
-    ;
-    node?.type.endsWith("_declarator") && node.type !== "structured_binding_declarator";
-    node = node.field("declarator") ?? node.children.find(isDeclaratorOrName)
-  ) {
-    if (node.type === "init_declarator") found.value = node.field("value");
-    else if (node.type.endsWith("function_declarator")) found.signature = node;
-    else if (node.type.endsWith("array_declarator")) found.isArray = true;
-    else if (/pointer|reference/.test(node.type)) Object.assign(found, { isPointer: true, signature: undefined });
-  }
-  return { ...found, name: node };
-}
-
-const isDeclaratorOrName = ({ type }: Syntax): boolean => /_declarator$|identifier$|_name$/.test(type);
 const hasWord = (node: Syntax, word: string): boolean =>
   node.all("storage_class_specifier").some(({ text }) => text === word);
 const plainName = (node: Syntax): Syntax => (node.type.startsWith("template_") ? (node.field("name") ?? node) : node);
@@ -60,17 +28,28 @@ function segmentsOf(name: Syntax): Syntax[] {
   return node ? [...segments, node] : segments;
 }
 
-function pathOf(segments: Syntax[], b: Builder, start: ExprId = NONE): ExprId {
+function pathOf(segments: Syntax[], b: Builder, start: ExprId = NONE, isOnConst = false): ExprId {
   return segments.reduce((holder, segment, at) => {
     const word = plainName(segment);
-    const path = holder === NONE ? b.name(word) : b.member(b.asType(holder), word);
-    const typeArgs = at < segments.length - 1 ? b.visitAll(segment.list("arguments")) : [];
-    return typeArgs.length > 0 ? b.derive("classOf", b.instance(path, typeArgs)) : path;
+    const isLast = at === segments.length - 1;
+    // `Base::f()` in a constant method is called on a constant object.
+    const qualifier = isLast && isOnConst ? b.operator("const", b.asType(holder)) : b.asType(holder);
+    const path = holder === NONE ? b.name(word) : b.member(qualifier, word);
+    const typeArgs = isLast ? [] : b.visitAll(segment.list("arguments"));
+    return typeArgs.length > 0 ? b.derive("classOf", b.operator("specialized", b.instance(path, typeArgs))) : path;
   }, start);
 }
 
 export function readPath(node: Syntax, b: Builder): ExprId {
-  return pathOf(segmentsOf(node), b, node.text.startsWith("::") ? b.add(["module", "::"]) : NONE);
+  const isOnConst = node.role === "function" && b.currentFunction?.modifiers?.includes("const");
+  return pathOf(segmentsOf(node), b, node.text.startsWith("::") ? b.add(["module", "::"]) : NONE, isOnConst);
+}
+
+/** The class in `A<T>::member`, where a member is defined outside it. */
+function holderOf(segments: Syntax[], b: Builder): ExprId {
+  const typeArgs = segments.at(-1)?.list("arguments") ?? [];
+  const path = pathOf(segments, b);
+  return typeArgs.length > 0 ? b.operator("specialized", b.instance(path, b.visitAll(typeArgs))) : b.instance(path);
 }
 
 export function typeArgumentsOf(node: Syntax | undefined, b: Builder): ExprId[] {
@@ -89,16 +68,6 @@ export function typeOf(written: Syntax | undefined, b: Builder): ExprId {
     : b.visit(written);
 }
 
-function declaredType(base: ExprId, node: Syntax, { isPointer, isArray }: Declarator, b: Builder): ExprId {
-  const written = node.field("type");
-  if (
-    written?.text === "char" &&
-    (isArray || (isPointer && /^[\s\w]*\*/.test(node.slice(written.end, written.end + 20))))
-  )
-    return b.builtin("char*");
-  return isArray ? b.builtin("array", [base]) : base;
-}
-
 export function readParameters(list: Syntax | undefined, b: Builder): void {
   for (const parameter of list?.children ?? []) {
     if (parameter.text === "void") continue;
@@ -109,6 +78,7 @@ export function readParameters(list: Syntax | undefined, b: Builder): void {
       type,
       isOptional: parameter.type.startsWith("optional"),
       isRest: parameter.type.startsWith("variadic"),
+      modifiers: declarator.reference && [declarator.reference],
     });
   }
   if (list?.has("...")) b.parameter(unwritten(""), { isRest: true });
@@ -121,6 +91,7 @@ function readGenerics(b: Builder): void {
   for (const generic of pendingGenerics.get(b) ?? [])
     b.generic(
       generic.field("name") ?? generic.child("type_identifier") ?? declaratorOf(generic.field("declarator")).name,
+      { isOptional: /^(?:optional|variadic)/.test(generic.type) },
     );
   pendingGenerics.delete(b);
 }
@@ -133,6 +104,17 @@ function wordOf(name: Syntax): Word {
     ),
     line: name.line,
   };
+}
+
+function modifiersOf(node: Syntax, { name, signature, reference }: Declarator): string[] | undefined {
+  const modifiers = Object.entries({
+    const: hasQualifier(signature, "const"),
+    "this&&": signature?.child("ref_qualifier")?.text === "&&",
+    explicit: node.child("explicit_function_specifier"),
+    conversion: conversionIn(name),
+    "&": reference === "&",
+  }).flatMap(([word, isThere]) => (isThere ? [word] : []));
+  return modifiers.length > 0 ? modifiers : undefined;
 }
 
 function readFunction(node: Syntax, declarator: Declarator, b: Builder): void {
@@ -151,24 +133,28 @@ function readFunction(node: Syntax, declarator: Declarator, b: Builder): void {
       isConstructor: isMethod && !node.field("type") && word.text === owner,
       isStatic: isMethod && hasWord(node, "static"),
       isPrivate: !isMethod && hasWord(node, "static"),
+      modifiers: modifiersOf(node, declarator),
     };
     b.function(word, details, (declaration) => {
       readGenerics(b);
       readParameters(signature?.field("parameters"), b);
       const trailing = signature?.child("trailing_return_type");
+      const result = conversionIn(name) ?? node;
       declaration.type = trailing
         ? b.visit(trailing.first)
-        : declaredType(typeOf(node.field("type"), b), node, declarator, b);
+        : declaredType(typeOf(result.field("type"), b), result, declarator, b);
+      const isOnConst = !declaration.isAbstract && declaration.modifiers?.includes("const");
+      const self = isOnConst ? b.operator("const", b.receiver) : b.receiver;
+      if (isOnConst) b.scopeAt().receiver = self;
       const fixture = FIXTURE_TEST.test(word.text)
         ? b.usage.declarations[declaration.parameters?.[0] ?? NONE]?.type
         : undefined;
-      b.implying(fixture ?? NONE, () =>
-        b.visitAll([...node.all("field_initializer_list"), ...node.all("try_statement"), ...node.fields("body")]),
-      );
+      const body = [...node.all("field_initializer_list"), ...node.all("try_statement"), ...node.fields("body")];
+      b.withReceiver(self, () => b.implying(fixture ?? NONE, () => b.visitAll(body)));
     });
   };
   if (segments.length === 0) read();
-  else b.members({ extends: b.instance(pathOf(segments, b)) }, read);
+  else b.members({ extends: holderOf(segments, b) }, read);
 }
 
 export function readArguments(list: Syntax | undefined, b: Builder): ExprId[] {
@@ -179,12 +165,13 @@ export function readArguments(list: Syntax | undefined, b: Builder): ExprId[] {
 }
 
 function readVariable(node: Syntax, base: ExprId, declarator: Declarator, b: Builder, hasConstructors: boolean): void {
-  const { name, signature, isPointer, isArray } = declarator;
+  const { name, signature, pointers, reference, isFunctionPointer } = declarator;
   const written = declarator.value ?? node.field("value") ?? node.field("default_value");
   const isLocal = b.enclosing("function") !== NONE && b.scopeAt().kind !== "members";
   const isMade =
-    !isPointer &&
-    !isArray &&
+    pointers === 0 &&
+    !reference &&
+    !isFunctionPointer &&
     node.type === "declaration" &&
     !hasWord(node, "extern") &&
     (!written || /_list$/.test(written.type));
@@ -201,8 +188,10 @@ function readVariable(node: Syntax, base: ExprId, declarator: Declarator, b: Bui
     for (const [position, part] of name.children.entries()) b.local(part, { values: [b.item(value, position)] });
   } else if (name) {
     const details = {
-      type: declaredType(base, node, declarator, b),
-      values: [value],
+      type: declaredType(base, node, { ...declarator, signature: undefined }, b),
+      values: [base === NONE ? deducedType(value, node, declarator, b) : value],
+      // Such a field is not constant along with its object.
+      modifiers: reference || hasQualifier(node, "mutable") || hasWord(node, "static") ? ["mutable"] : undefined,
       isPrivate: !isLocal && b.scopeAt().kind === "module" && hasWord(node, "static"),
     };
     if (name.type === "qualified_identifier") readPath(name, b);
@@ -232,6 +221,8 @@ function readRecord(node: Syntax, b: Builder): ExprId {
   const read = (): ExprId =>
     b.type(last ? plainName(last) : anonymous(node), "type", { isImplied: last?.type === "template_type" }, (owner) => {
       readGenerics(b);
+      // A specialization has the arguments that it is written for as its values.
+      if (last?.type === "template_type") b.declarationAt(owner).values = b.visitAll(last.list("arguments"));
       const written =
         node.child("base_class_clause")?.children.filter(({ type }) => !type.endsWith("_specifier")) ?? [];
       b.members({ owner, bases: written.map((base) => typeOf(base, b)) }, () => b.visitAll(body.children));
@@ -245,12 +236,14 @@ function readEnum(node: Syntax, b: Builder): ExprId {
   const [name, body] = [node.field("name"), node.field("body")];
   if (!body) return typeOf(name, b);
   const outer = b.scope;
-  const declared = b.type(name ?? anonymous(node), "type", {}, (owner) =>
+  const isScoped = node.has("class") || node.has("struct");
+  const declared = b.type(name ?? anonymous(node), "type", { modifiers: isScoped ? undefined : ["enum"] }, (owner) =>
     b.members({ owner }, () => {
+      const type = b.instance(b.add(["declared", owner]));
       for (const enumerator of body.all("enumerator")) {
         b.visit(enumerator.field("value"));
-        for (const scope of node.has("class") ? [b.scope] : [b.scope, outer])
-          b.declare(enumerator.first ?? enumerator, "variable", { type: b.receiver, scope });
+        for (const scope of isScoped ? [b.scope] : [b.scope, outer])
+          b.declare(enumerator.first ?? enumerator, "variable", { type, scope });
       }
     }),
   );
@@ -264,6 +257,9 @@ function readNamespace(node: Syntax, b: Builder): void {
   b.within({ kind: "module", name }, () => b.visitAll(node.list("body")));
 }
 
+/** `using Base::Base;` */
+const inheritsConstructors = ({ text }: Syntax): boolean => /\b(\w+)(?:<.*>)?\s*::\s*\1\s*;$/s.test(text);
+
 export const declarationReaders = (hasConstructors: boolean): Readers => ({
   ...each("declaration field_declaration function_definition", (node, b) => readDeclaration(node, b, hasConstructors)),
   ...each("class_specifier struct_specifier union_specifier", readRecord),
@@ -275,8 +271,10 @@ export const declarationReaders = (hasConstructors: boolean): Readers => ({
     pendingGenerics.delete(b);
   },
   type_definition(node, b) {
-    const type = typeOf(node.field("type"), b);
-    for (const { name, signature } of node.fields("declarator").map(declaratorOf)) {
+    const base = typeOf(node.field("type"), b);
+    for (const declarator of node.fields("declarator").map(declaratorOf)) {
+      const { name, signature } = declarator;
+      const type = declaredType(base, node, declarator, b);
       b.visit(signature?.field("parameters"));
       if (name && name.text !== node.field("type")?.field("name")?.text) b.declare(name, "alias", { type });
     }
@@ -291,24 +289,30 @@ export const declarationReaders = (hasConstructors: boolean): Readers => ({
     const name = node.last && segmentsOf(node.last).at(-1);
     if (node.has("namespace"))
       b.wildcard(b.add(["module", node.last?.text.replaceAll("::", ".") ?? ""]), b.enclosing("module"));
-    else if (name && path !== undefined && b.scopeAt().kind !== "members")
-      b.declare(name, "import", { values: [path] });
+    else if (name && path !== undefined && !inheritsConstructors(node)) b.declare(name, "import", { values: [path] });
   },
   friend_declaration: (node, b) => (node.first?.type === "function_definition" ? b.visit(node.first) : NONE),
-  type_descriptor: (node, b) => typeOf(node.field("type"), b),
+  type_descriptor(node, b) {
+    const declarator = declaratorOf(node.field("declarator"));
+    const type = declaredType(typeOf(node.field("type"), b), node, declarator, b);
+    return declarator.signature ? b.builtin("function", [type]) : type;
+  },
   type_identifier: (node, b) => b.instance(b.name(node)),
   template_type: (node, b) => b.instance(b.name(node.field("name")), b.visitAll(node.list("arguments"))),
-  ...each("primitive_type sized_type_specifier", ({ text }, b) =>
-    b.builtin(INTEGER.test(text) ? "int" : text.replace(/ .*/, "")),
-  ),
+  ...each("primitive_type sized_type_specifier", ({ text }, b) => b.builtin(primitiveName(text))),
   placeholder_type_specifier: () => NONE,
   dependent_type: (node, b) => typeOf(node.first, b),
   decltype: (node, b) => b.visit(node.first),
   for_range_loop: (node, b) =>
     b.within({ kind: "block" }, () => {
-      const [type, element] = [typeOf(node.field("type"), b), b.derive("element", b.visit(node.field("right")))];
-      const { name } = declaratorOf(node.field("declarator"));
-      if (name?.type !== "structured_binding_declarator") b.local(name, { type, values: [element] });
+      const [type, element] = [typeOf(node.field("type"), b), b.operator("each", b.visit(node.field("right")))];
+      const declarator = declaratorOf(node.field("declarator"));
+      const { name } = declarator;
+      if (name?.type !== "structured_binding_declarator")
+        b.local(name, {
+          type: declaredType(type, node, declarator, b),
+          values: [deducedType(element, node, declarator, b)],
+        });
       else
         for (const [position, part] of name.children.entries()) b.local(part, { values: [b.item(element, position)] });
       b.visit(node.field("body"));

@@ -6,11 +6,11 @@ import {
   each,
   ignored,
   literal,
-  operation,
   type Readers,
   transparent,
 } from "../shared/usage-builder.ts";
 import { type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
+import { typeOfNumber } from "./numbers.ts";
 import {
   declarationReaders,
   readArguments,
@@ -21,6 +21,7 @@ import {
 } from "./usage-declarations.ts";
 
 const CAST = /^(?:static|dynamic|const|reinterpret)_cast$/;
+const ARITHMETIC = "+ - * / % << >> & | ^ ~".split(" ");
 /** A word in a macro's body: what stands before it, the word, and the bracket of a call. */
 const MACRO_WORD = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(\.|->|##?\s*)?\b([A-Za-z_]\w*)\b(\s*##)?(\s*\()?/g;
 const KEYWORD = /^(?:if|else|while|for|do|switch|return|sizeof|defined|void|int|char|const|static|struct|unsigned)$/;
@@ -55,9 +56,12 @@ function readCall(node: Syntax, b: Builder): ExprId {
   }
   const [called, typeArgs] = [b.visit(callee), typeArgumentsOf(callee, b)];
   const args = readArguments(node.field("arguments"), b);
+  if (callee?.type === "primitive_type") return called;
   // These pass their arguments on to a constructor.
   if (/\bmake_(?:unique|shared)$/.test(callee?.text.replace(/<.*/s, "") ?? ""))
-    return b.builtin("unique_ptr", [b.construct(typeArgs[0] ?? NONE, args)]);
+    return b.builtin(callee?.text.includes("make_shared") ? "shared_ptr" : "unique_ptr", [
+      b.construct(typeArgs[0] ?? NONE, args),
+    ]);
   return b.invoke("call", called, args, typeArgs);
 }
 
@@ -70,8 +74,8 @@ function readField(node: Syntax, b: Builder): ExprId {
       : field?.type === "dependent_name"
         ? field.first?.field("name")
         : field;
-  const holder = field?.type === "qualified_identifier" ? b.instance(b.name(field.field("scope"))) : object;
-  return b.member(node.has("->") ? b.derive("unwrap", holder) : holder, name);
+  if (field?.type === "qualified_identifier") return b.member(b.instance(b.name(field.field("scope"))), name);
+  return b.member(node.has("->") ? b.operator("->", object) : object, name);
 }
 
 function readInitializer(node: Syntax, b: Builder): void {
@@ -84,6 +88,17 @@ function readInitializer(node: Syntax, b: Builder): void {
   if (isType) b.invoke("new", mention, args);
 }
 
+function readOperation(node: Syntax, b: Builder): ExprId {
+  const [left = NONE, ...right] = b.visitAll(node.children);
+  const sign = ARITHMETIC.find((each) => node.has(each));
+  return sign ? b.operator(sign, left, ...right) : b.builtin("bool");
+}
+
+function readString(node: Syntax, b: Builder): ExprId {
+  b.visitAll(node.all("identifier"));
+  return b.operator("address", b.operator("const", b.builtin(node.text.startsWith("L") ? "wchar_t" : "char")));
+}
+
 const readers = (hasConstructors: boolean): Readers => ({
   ...declarationReaders(hasConstructors),
   ...each("compound_statement for_statement if_statement while_statement switch_statement", block),
@@ -91,25 +106,26 @@ const readers = (hasConstructors: boolean): Readers => ({
   ...each("preproc_include preproc_call attribute_specifier attribute_declaration namespace_alias_definition", ignored),
   ...each("identifier namespace_identifier", (node, b) => b.name(node)),
   ...each("qualified_identifier template_function", readPath),
-  this: (_, b) => b.receiver,
+  this: (_, b) => b.operator("address", b.receiver),
   call_expression: readCall,
   field_expression: readField,
   field_initializer: readInitializer,
   field_designator: (node, b) => b.member(NONE, node.first),
-  new_expression: (node, b) => b.construct(typeOf(node.field("type"), b), readArguments(node.field("arguments"), b)),
+  new_expression: (node, b) =>
+    b.operator("address", b.construct(typeOf(node.field("type"), b), readArguments(node.field("arguments"), b))),
   compound_literal_expression(node, b) {
     const [type, args] = [typeOf(node.field("type"), b), readArguments(node.field("value"), b)];
     return hasConstructors ? b.construct(type, args) : type;
   },
   cast_expression: (node, b) => b.visitAll(node.children)[0],
-  pointer_expression: (node, b) => (node.has("*") ? b.derive("unwrap", b.visit(node.first)) : b.visit(node.first)),
-  ...each("parenthesized_expression update_expression unary_expression assignment_expression", transparent),
+  pointer_expression: (node, b) => b.operator(node.has("*") ? "deref" : "address", b.visit(node.first)),
+  ...each("parenthesized_expression update_expression assignment_expression", transparent),
   subscript_expression(node, b) {
-    const [items = NONE] = b.visitAll(node.children);
-    return b.add(["agreed", [b.derive("index", items), items]]);
+    const items = b.visit(node.first);
+    return b.operator("[]", items, ...b.visitAll(node.field("indices")?.children ?? node.children.slice(1)));
   },
   conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(1)),
-  binary_expression: operation("bool"),
+  ...each("binary_expression unary_expression", readOperation),
   lambda_expression: (node, b) =>
     b.function(anonymous(node), {}, () => {
       b.visit(node.field("captures"));
@@ -122,11 +138,11 @@ const readers = (hasConstructors: boolean): Readers => ({
       b.visit(node.field("body"));
     }),
   return_statement: (node, b) => node.first && b.returns(b.visit(node.first)),
-  ...each("string_literal concatenated_string raw_string_literal", literal("char*")),
-  char_literal: literal("char"),
-  number_literal: ({ text }, b) =>
-    b.builtin(/^(?!0x).*[.e]/i.test(text) ? (/f$/i.test(text) ? "float" : "double") : "int"),
-  sizeof_expression: literal("int"),
+  ...each("string_literal concatenated_string raw_string_literal", readString),
+  char_literal: ({ text }, b) => b.builtin(text.startsWith("L") ? "wchar_t" : "char"),
+  // Zero is also a null pointer.
+  number_literal: ({ text }, b) => (text === "0" ? b.add(["operator", "0", []]) : b.builtin(typeOfNumber(text))),
+  sizeof_expression: literal("ulong"),
   ...each("true false", literal("bool")),
   null: literal("null"),
 });

@@ -10,6 +10,7 @@ import {
   type Readers,
   transparent,
   unwritten,
+  valued,
   type Word,
 } from "../shared/usage-builder.ts";
 import {
@@ -24,6 +25,14 @@ import {
 
 const hasModifier = (node: Syntax, word: string): boolean =>
   node.has(word) || node.children.some(({ type, text }) => type === "modifier" && text === word);
+
+const explicitness = (node: Syntax): string[] | undefined => node.child("explicit_interface_specifier") && ["explicit"];
+
+/** What these give is the same for every receiver. */
+const OBJECT_METHODS = new Map([
+  ["ToString", "string"],
+  ["GetType", "Type"],
+]);
 
 /** The name in `Name` or `Name<T>`. */
 const plainName = (node: Syntax | undefined): Syntax | undefined => (node?.type === "generic_name" ? node.first : node);
@@ -130,7 +139,12 @@ function readParameters(list: Syntax | undefined, b: Builder): void {
     if (hasModifier(parameter, "this")) {
       b.declarationAt(b.scopeAt().owner as number).receiver = type;
     }
-    b.parameter(nameOf(parameter), { type, isOptional: parameter.has("="), isRest: hasModifier(parameter, "params") });
+    b.parameter(nameOf(parameter), {
+      type,
+      isOptional: parameter.has("="),
+      isRest: hasModifier(parameter, "params"),
+      modifiers: hasModifier(parameter, "ref") || hasModifier(parameter, "out") ? ["ref"] : undefined,
+    });
   }
   // The grammar puts a `params` parameter straight in the list.
   if (list?.field("name")) b.parameter(nameOf(list), { type: typeOf(list, b), isRest: true });
@@ -152,6 +166,7 @@ function readFunction(node: Syntax, b: Builder, word = nameOf(node)): ExprId {
     isAbstract: !body,
     isPrivate: isPrivate(node, b),
     isConstructor,
+    modifiers: explicitness(node),
     isAsync: node.type === "lambda_expression" && hasModifier(node, "async"),
   };
   return b.function(word, details, (declaration) => {
@@ -196,7 +211,7 @@ function readVariables(node: Syntax, b: Builder): void {
 function readProperty(node: Syntax, b: Builder): void {
   b.visitAll(node.all("attribute_list"));
   const type = typeOf(node, b);
-  b.local(node.field("name") ?? unwritten(INDEX_MEMBER), { type });
+  b.local(node.field("name") ?? unwritten(INDEX_MEMBER), { type, modifiers: explicitness(node) });
   b.function(anonymous(node), { type }, () => {
     readParameters(node.field("parameters"), b);
     b.local(unwritten("value"), { type });
@@ -225,7 +240,32 @@ function readInvocation(node: Syntax, b: Builder): ExprId {
     const variable = isInferred ? b.declaredHere(nameOf(last).text) : undefined;
     if (variable) variable.values = [b.add(["expected", call, position])];
   }
-  return call;
+  const result = args.length === 0 ? OBJECT_METHODS.get((named?.field("name") ?? named)?.text ?? "") : undefined;
+  return result ? b.builtin(result) : call;
+}
+
+/** `new { A = 1, b.C }` has a type of its own, with those properties. */
+function readAnonymousObject(node: Syntax, b: Builder): ExprId {
+  const isLabel = (part: Syntax, at: number): boolean =>
+    /^\s*=/.test(node.slice(part.end, node.children[at + 1]?.start ?? part.end));
+  const fields = node.children.flatMap((part, at) => {
+    const before = node.children[at - 1];
+    const name = before && isLabel(before, at - 1) ? before : (part.field("name") ?? part);
+    return isLabel(part, at) ? [] : [{ name: unwritten(name.text), values: [b.visit(part)] }];
+  });
+  return b.instance(
+    b.type(anonymous(node), "type", {}, (owner) =>
+      b.members({ owner }, () => {
+        for (const { name, values } of fields) b.declare(name, "variable", { values });
+      }),
+    ),
+  );
+}
+
+/** A condition and its branches. One that throws has no say in the type. */
+function readChoice(node: Syntax, b: Builder): ExprId {
+  const throws = (branch?: Syntax): boolean => [branch?.type, branch?.last?.type].includes("throw_expression");
+  return b.add(["operator", "?:", b.visitAll(node.children).filter((_, at) => at > 0 && !throws(node.children[at]))]);
 }
 
 /** `this` and `base` are keywords, so they leave no node. */
@@ -249,7 +289,10 @@ function readTypedName(node: Syntax, b: Builder): ExprId {
 }
 
 export const csharpReaders: Readers = {
-  ...each("block for_statement using_statement catch_clause switch_body switch_expression_arm", block),
+  ...each("block for_statement using_statement catch_clause switch_body", block),
+  switch_expression_arm: valued,
+  switch_expression: readChoice,
+  anonymous_object_creation_expression: readAnonymousObject,
   query_expression: block,
   using_directive: readUsing,
   ...each("namespace_declaration file_scoped_namespace_declaration", (node, b) => readNamespace(node, b)),
@@ -276,10 +319,10 @@ export const csharpReaders: Readers = {
   ...each("from_clause var_pattern", readTypedName),
   foreach_statement: (node, b) =>
     b.within({ kind: "block" }, () => {
-      b.local(node.field("left"), {
-        type: typeOf(node, b),
-        values: [b.derive("element", b.visit(node.field("right")))],
-      });
+      const [left, element] = [node.field("left"), b.operator("each", b.visit(node.field("right")))];
+      if (left?.type !== "tuple_pattern") b.local(left, { type: typeOf(node, b), values: [element] });
+      else
+        for (const [position, part] of left.children.entries()) b.local(part, { values: [b.item(element, position)] });
       b.visit(node.field("body"));
     }),
   identifier: (node, b) => b.name(node),
@@ -293,7 +336,7 @@ export const csharpReaders: Readers = {
     ];
     if (binding) return b.member(object, plainName(binding.field("name")));
     b.visit(node.last);
-    return b.derive("index", object);
+    return b.operator("[]", object);
   },
   invocation_expression: readInvocation,
   argument: (node, b) => b.labelled(node.has("this") ? b.receiver : b.visit(node.last), node.field("name")?.text),
@@ -316,17 +359,18 @@ export const csharpReaders: Readers = {
   binary_expression: (node, b) => {
     const sides = b.visitAll(node.children);
     if (node.has("??")) return b.add(["agreed", [b.derive("present", sides[0] ?? NONE), sides[1] ?? NONE]]);
-    if (node.has("+") && node.last?.type.includes("string")) return sides[1];
+    const sign = ["+", "-", "*", "/", "%"].find((token) => node.has(token));
+    if (sign) return b.add(["operator", sign, sides]);
     return ["==", "!=", "<", ">", "<=", ">=", "&&", "||"].some((token) => node.has(token))
       ? b.builtin("bool")
       : sides[0];
   },
-  is_pattern_expression: literal("bool"),
-  conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(1)),
+  ...each("is_pattern_expression is_expression", literal("bool")),
+  conditional_expression: readChoice,
   await_expression: (node, b) => b.derive("unwrap", b.visit(node.first)),
   element_access_expression: (node, b) => {
     const [items = NONE] = b.visitAll(node.children);
-    return node.last?.first?.last?.type === "range_expression" ? items : b.derive("index", items);
+    return node.last?.first?.last?.type === "range_expression" ? items : b.operator("[]", items);
   },
   tuple_expression: (node, b) => b.builtin("tuple", b.visitAll(node.children)),
   return_statement: (node, b) => node.first && b.returns(readResult(node.first, b)),

@@ -196,6 +196,10 @@ export class Builder {
     return of < 0 ? NONE : this.add([op, of]);
   }
 
+  operator(sign: string, first: ExprId, ...others: ExprId[]): ExprId {
+    return first < 0 ? NONE : this.add(["operator", sign, [first, ...others]]);
+  }
+
   item(of: ExprId, position: number): ExprId {
     return of < 0 ? NONE : this.add(["item", of, position]);
   }

@@ -66,6 +66,8 @@ export type Expr =
   | [op: "parameter", callback: DeclarationId, position: number]
   /** The same for what `this` is inside it, where its function type has a receiver. */
   | [op: "receiver", callback: DeclarationId]
+  /** An operator or a qualifier, which the language's rules evaluate. */
+  | [op: "operator", sign: string, operands: ExprId[]]
   /** An argument that names its parameter. */
   | [op: "labelled", value: ExprId, label: string];
 
@@ -111,6 +113,8 @@ export interface Declaration {
   context?: ExprId;
   /** What a call writes before this parameter, where that is not its name. */
   label?: string;
+  /** Keywords and signs that only its own language's rules read. */
+  modifiers?: string[];
   /** A variable that holds a function. */
   isCallable?: boolean;
   isOptional?: boolean;

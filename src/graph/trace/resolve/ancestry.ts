@@ -31,7 +31,9 @@ function findParts(type: Entity): Entity[] {
   // Markup and the code behind it, whose namespace the markup does not state.
   const isBeside = (path: string): boolean => path.startsWith(file.path) || file.path.startsWith(path);
   const paths = file.definitionsNamed(name).flatMap(({ path }) => (isBeside(path) || near.has(path) ? [path] : []));
-  const isTwin = (part: Entity): boolean => part.isPartial === true && part.generics?.length === type.generics?.length;
+  const outerOf = (part: Entity): string | undefined => part.file.entity(part.file.scope(part.scope)?.owner)?.name;
+  const isTwin = (part: Entity): boolean =>
+    part.isPartial === true && part.generics?.length === type.generics?.length && outerOf(part) === outerOf(type);
   return file.program.filesAt(file.project, paths).flatMap((other) => other.named(name).filter(isTwin));
 }
 
@@ -50,7 +52,9 @@ export function parametersOf(type: Entity): Entity[] {
 }
 
 export function argumentsOf({ type, args }: Instance): Generics {
-  return new Map(parametersOf(type).map((parameter, position) => [parameter, args[position]]));
+  // Each part of a partial type declares the parameters again.
+  const parts = type.isPartial && type.generics ? partsOf(type) : [type];
+  return new Map(parts.flatMap((part) => parametersOf(part).map((parameter, at) => [parameter, args[at]] as const)));
 }
 
 export function boundOf({ file, type }: Entity): Value[] {

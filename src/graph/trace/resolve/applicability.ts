@@ -14,7 +14,9 @@ import { boundOf } from "./ancestry.ts";
 import { type Arguments, labelOf, parametersFor, parametersGiven } from "./arguments.ts";
 import { returnOf, signatureOf } from "./calls.ts";
 import { valueAt } from "./evaluate.ts";
-import { FIT, fitByConversion, fitOf, isKnown, isOptionalValue, lineOf, STEP } from "./fit.ts";
+import { fitOf, isKnown, isOptionalValue, lineOf } from "./fit.ts";
+import { isInferable } from "./inferable.ts";
+import { FIT, STEP } from "./scores.ts";
 import type { Entity } from "./source-file.ts";
 
 export type Called = Pick<Callable, "receiver" | "generics" | "isExtension">;
@@ -23,6 +25,8 @@ export type Called = Pick<Callable, "receiver" | "generics" | "isExtension">;
 const SPECIFIC = 0.001;
 /** What each default that is used takes away. It only breaks ties. */
 const DEFAULTED = 0.00001;
+/** Counted like type arguments, it outweighs the few steps between a collection and its furthest generic base. */
+const UNTYPED = (-5 * STEP) / SPECIFIC;
 const CONFLICT = -Infinity;
 const MAX_NESTING = 4;
 
@@ -32,6 +36,7 @@ const MAX_NESTING = 4;
  */
 export function fitsOf(overload: Entity, called: Called, args: Arguments, readsLambdas: boolean): number[] {
   const { file, ids, typeArgs = [] } = args;
+  if (file.rules.fitsOf) return file.rules.fitsOf(overload, called, args);
   const own = overload.file.entitiesAt(overload.generics);
   const trial = new Trial(args, called, own, readsLambdas);
   const parameters = parametersFor(overload, called);
@@ -51,10 +56,9 @@ export function fitsOf(overload: Entity, called: Called, args: Arguments, readsL
     isExpanded = false;
     return whole;
   });
-  const isMiscounted =
-    typeArgs.length > own.length ||
-    (typeArgs.length > 0 && typeArgs.length < own.length && !file.rules.convertsImplicitly);
-  if (isMiscounted && file.rules.isTyped && !overload.isConstructor) return [ofReceiver, ...fits, FIT.none];
+  const isMiscounted = typeArgs.length > 0 && typeArgs.length !== own.length;
+  const isUnusable = isMiscounted || (file.rules.infersExactly && !isInferable(overload, given, args));
+  if (isUnusable && file.rules.isTyped && !overload.isConstructor) return [ofReceiver, ...fits, FIT.none];
   // A fixed list is preferred to a variable one, and then the fewest defaults.
   const defaults = parameters.filter((each) => (each.isOptional || !each.isRest) && !given.includes(each)).length;
   const shape = (isExpanded ? FIT.subtype : FIT.same) - defaults * DEFAULTED;
@@ -88,12 +92,10 @@ class Trial {
   fitOfArgument(id: ExprId, written: Maybe): number {
     const { file } = this.args;
     const actual = valueAt(file, id);
-    const own = this.library.fitOf?.(actual, written, file.expr(id));
-    if (own !== undefined) return own ? FIT.same : FIT.none;
-    const least = file.rules.convertsImplicitly ? fitByConversion(actual, written) : FIT.none;
     const declared = substitute(written, this.called.generics);
+    if (declared && this.library.takesLiteral?.(declared, file.expr(id))) return FIT.converted;
     const isFixed = written?.kind === "generic" && this.called.generics?.has(written.parameter) === true;
-    if (!isFixed) return Math.max(least, this.fitOfValue(actual, declared));
+    if (!isFixed) return this.fitOfValue(actual, declared);
     // The receiver's type argument may have been inferred too narrowly.
     return isKnown(declared)
       ? Math.max(FIT.unlikely / 2, this.fitOfFixed(actual, declared))
@@ -177,6 +179,12 @@ class Trial {
     const same = lineOf(actual, this.library).filter((type) => identityOf(type) === identityOf(declared));
     const scores = same.map((type) => {
       const args = "args" in type ? type.args : [];
+      // A generic collection is further from its untyped namesake than from any generic base, and is not made from it.
+      if (
+        this.library.untyped?.has(declared.kind === "external" ? declared.name : "") &&
+        args.length !== declared.args.length
+      )
+        return args.length > 0 ? UNTYPED : CONFLICT;
       if (args.length !== declared.args.length)
         return args.length > 0 && signatureOf(declared, this.args.file) ? CONFLICT : 0;
       return declared.args.reduce((sum, arg, at) => sum + this.matchArgument(arg, args[at], nesting + 1), 0);
@@ -193,6 +201,7 @@ class Trial {
       return !this.isExact || this.areRelated(known, actual) ? 0 : CONFLICT;
     }
     if (!this.areRelated(declared, actual)) return CONFLICT;
+    if (this.isExact && actual.kind === "generic" && fitOf(actual, declared, this.library) === FIT.none) return -1;
     return (identityOf(declared) === identityOf(actual) ? 2 : 1) + this.match(declared, actual, nesting);
   }
 

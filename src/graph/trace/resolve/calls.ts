@@ -51,11 +51,11 @@ function callableOf(file: SourceFile, value: Maybe, op: Invocation[0] = "call"):
   });
 }
 
-/** What a method gives when it is called without arguments. */
-export function resultOfMember(file: SourceFile, object: Value, name: string): Maybe {
+/** What a method gives when it is called with these arguments. */
+export function resultOfMember(file: SourceFile, object: Value, name: string, ids: ExprId[] = []): Maybe {
   const method = unionOf(declaredMembers(object, { name, space: "call", from: file }).map(valueOfMeaning));
   return mapOptions(method, (called) =>
-    called.kind === "function" ? resultOfFunction(called, { file, ids: [] }, []) : undefined,
+    called.kind === "function" ? resultOfFunction(called, { file, ids }, []) : undefined,
   );
 }
 

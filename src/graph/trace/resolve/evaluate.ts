@@ -92,6 +92,8 @@ function evaluate(file: SourceFile, id: ExprId, expr: Expr): Maybe {
       return callbackParameter(file.entity(expr[1]), expr[2]);
     case "receiver":
       return callbackReceiver(file.entity(expr[1]) as Entity);
+    case "operator":
+      return file.rules.operate?.(file, expr[1], expr[2]);
     case "labelled":
       return of(expr[1]);
   }
@@ -143,12 +145,11 @@ export function instantiate(file: SourceFile, type: Maybe, args: Maybe[]): Maybe
         return substitute(option.of, new Map(given));
       }
       case "external":
-        // A type inside a library's generic one, such as its iterator, depends on what that holds.
         return {
           kind: "external",
           name: file.rules.library.synonyms?.get(option.name) ?? option.name,
           args: args.length > 0 ? args : option.args,
-          ...(option.holder?.kind === "class" && file.rules.library.unwrap && { holder: option.holder }),
+          ...(option.holder?.kind === "class" && file.rules.library.nestsTypes && { holder: option.holder }),
         };
       case "function":
         return { kind: "instance", type: option.overloads[0] as Entity, args: [] };
@@ -173,8 +174,9 @@ export function selfOf(file: SourceFile, members: ScopeId): Maybe {
 }
 
 function ownInstance(part: Entity): Value {
-  const [type = part] = part.file.rules.partsOf ? partsOf(part) : [];
-  return { kind: "instance", type, args: parametersOf(type).map((parameter) => ({ kind: "generic", parameter })) };
+  const [type = part] = part.file.rules.partsOf || part.isPartial ? partsOf(part) : [];
+  const parameters = parametersOf(part.file.rules.partsOf ? type : part);
+  return { kind: "instance", type, args: parameters.map((parameter) => ({ kind: "generic", parameter })) };
 }
 
 export function valueOfMeaning({ entities, value, receiver, generics, isGuess, isExtension }: Meaning): Maybe {
@@ -185,7 +187,10 @@ export function valueOfMeaning({ entities, value, receiver, generics, isGuess, i
   const sources = typed ? [typed] : entities[0]?.kind === "type" ? entities.slice(0, 1) : entities;
   const held = substitute(unionOf(sources.map(valueOfEntity)), generics, receiver);
   const isOfClass = receiver && sources.every(({ isImplied }) => !isImplied);
-  return guessIf(isGuess, (isOfClass && held && sources[0]?.file.rules.readAttribute?.(held)) || held);
+  return guessIf(
+    isGuess,
+    (isOfClass && held && sources[0]?.file.rules.readAttribute?.(held, receiver, sources[0])) || held,
+  );
 }
 
 export function valueOfEntity(entity: Entity): Maybe {

@@ -11,22 +11,12 @@ import {
   type Value,
 } from "../../../languages/shared/resolve/values.ts";
 import { CALL_MEMBER, CONVERSION_MEMBER, UNWRITTEN } from "../../../languages/shared/usage-form.ts";
-import { ancestryOf, argumentsOf, boundOf } from "./ancestry.ts";
+import { ancestryOf, argumentsOf, boundOf, partsOf } from "./ancestry.ts";
+import { valueAt } from "./evaluate.ts";
 import { settled } from "./names.ts";
+import { asGuess, FIT, STEP } from "./scores.ts";
 import type { Entity } from "./source-file.ts";
 
-/** How well an argument suits a parameter. A nearer supertype or a narrower number scores a little more. */
-export const FIT = {
-  none: 0,
-  unlikely: 0.5,
-  unboxed: 0.9,
-  anything: 1,
-  generic: 1.25,
-  possible: 1.5,
-  subtype: 3,
-  same: 4,
-};
-export const STEP = 0.01;
 const FUNCTION_TYPE =
   /^(?:Action|Func|Expression|Runnable|Callable|Comparator)$|(?:Function|Consumer|Supplier|Predicate|Operator)$/;
 const BOXING = 0.5;
@@ -49,9 +39,7 @@ const FINAL_TYPES: Record<string, string[]> = {
   boolean: ["comparable"],
   string: ["charsequence", "comparable", "ienumerable", "readonlyspan"],
   class: ["type", "annotatedelement"],
-  ...Object.fromEntries(
-    ["uint", "ulong", "ushort", "sbyte"].map((name) => [name, ["long", "float", "double", "decimal"]]),
-  ),
+  ...Object.fromEntries(["uint", "ulong", "ushort", "sbyte"].map((name) => [name, []])),
   array: ["ienumerable", "ilist", "icollection", "ireadonlylist", "ireadonlycollection", "readonlyspan", "span"],
 };
 
@@ -72,17 +60,20 @@ export const isNameless = (value: Value): boolean =>
 
 export const isKnown = (value: Maybe): value is Value => value !== undefined && !value.isGuess && !isNameless(value);
 
+export const argsOf = (value: Value): Maybe[] => ("args" in value ? value.args : []);
+
+/** Whether two types could be one. What is not known, and a type parameter, could be anything. */
+export function mayBeSame(a: Maybe, b: Maybe): boolean {
+  if (!isKnown(a) || !isKnown(b)) return true;
+  const pointers = (a.pointers ?? 0) - (b.pointers ?? 0);
+  if ((a.kind === "generic" && pointers <= 0) || (b.kind === "generic" && pointers >= 0)) return true;
+  return (
+    identityOf(a) === identityOf(b) && pointers === 0 && argsOf(a).every((arg, at) => mayBeSame(arg, argsOf(b)[at]))
+  );
+}
+
 export const isOptionalValue = (value: Maybe, { nullable }: Library): value is External =>
   value?.kind === "external" && value.name === nullable?.name;
-
-export function fitByConversion(actual: Maybe, declared: Maybe): number {
-  const isScalar = (value: Maybe): boolean =>
-    value?.kind === "external" && /^(?:bool|char|int|long|float|double)$/.test(value.name);
-  if (isScalar(actual) && isScalar(declared)) return FIT.unboxed;
-  if (actual?.kind === "external" && declared?.kind === "external")
-    return actual.name === "char*" && /^string/.test(declared.name) ? FIT.generic : FIT.none;
-  return FIT.unlikely / 2;
-}
 
 function plainName({ name }: External): string {
   const lower = name.toLowerCase();
@@ -95,9 +86,7 @@ const isFinal = (value: Value): boolean => value.kind === "external" && Object.h
 export function fitOf(actual: Maybe, declared: Maybe, library: Library): number {
   if (!actual) return FIT.possible;
   if (isNameless(actual)) return declared?.kind === "instance" && isForeign(actual) ? FIT.unlikely : FIT.possible;
-  // A guess rules nothing out, but it breaks a tie.
-  if (actual.isGuess)
-    return FIT.possible - (fitOf({ ...actual, isGuess: false }, declared, library) <= FIT.unlikely ? STEP : 0);
+  if (actual.isGuess) return asGuess(fitOf({ ...actual, isGuess: false }, declared, library));
   if (actual.kind === "union") return Math.min(...actual.options.map((option) => fitOf(option, declared, library)));
   if (declared?.kind === "union") return Math.max(...declared.options.map((option) => fitOf(actual, option, library)));
   if (!declared || (declared.kind === "external" && plainName(declared) === "object")) {
@@ -112,7 +101,7 @@ export function fitOf(actual: Maybe, declared: Maybe, library: Library): number 
   }
   if (isOptionalValue(actual, library)) return FIT.none;
   const fit = fitOfTypes(actual, declared, library);
-  return fit === FIT.none && [actual, declared].some(hasConversion) ? FIT.unboxed : fit;
+  return fit === FIT.none && isConverted(actual, declared, library) ? FIT.converted : fit;
 }
 
 /** A library can only give one of our types if it was given one. */
@@ -128,8 +117,18 @@ function takesNull(declared: Value, { nullable }: Library): boolean {
   return !(declared.kind === "external" && /^(?!string|array)[a-z]/.test(declared.name) && isFinal(declared));
 }
 
-const hasConversion = (value: Value): boolean =>
-  value.kind === "instance" && value.type.file.declaredIn(value.type.members, CONVERSION_MEMBER).length > 0;
+/** Whether either type declares a conversion that leads from the one to the other. */
+function isConverted(actual: Value, declared: Value, library: Library): boolean {
+  const leads = (from: Maybe, to: Maybe): boolean =>
+    !from || !to || from.kind === "generic" || to.kind === "generic" || fitOfTypes(from, to, library) > FIT.possible;
+  return [actual, declared]
+    .flatMap((value) => (value.kind === "instance" ? partsOf(value.type) : []))
+    .flatMap(({ file, members }) => file.declaredIn(members, CONVERSION_MEMBER))
+    .some(
+      ({ file, type, parameters }) =>
+        leads(actual, valueAt(file, file.entity(parameters?.[0])?.type)) && leads(valueAt(file, type), declared),
+    );
+}
 
 function fitOfTypes(actual: Value, declared: Value, library: Library): number {
   if (actual.kind === "generic") {
@@ -211,13 +210,15 @@ function fitOfExternals(actual: External, declared: External, { types }: Library
   const boxing = given !== "string" && isBoxed(actual) !== isBoxed(declared) ? BOXING : 0;
   if (given === wanted) return boxing && isBoxed(actual) ? FIT.unboxed : FIT.subtype + STEP - boxing;
   const widening = NUMBERS.indexOf(wanted) - NUMBERS.indexOf(given);
-  if (NUMBERS.includes(given) && widening > 0 && !isBoxed(declared)) return FIT.subtype - widening * STEP - boxing;
+  const isListed = types?.has(actual.name) && types.has(declared.name);
+  if (NUMBERS.includes(given) && widening > 0 && !isBoxed(declared) && !isListed)
+    return FIT.subtype - widening * STEP - boxing;
   const distance = types?.supertypesOf(actual).findIndex((base) => identityOf(base) === declared.name) ?? -1;
   if (distance >= 0) return FIT.subtype - distance * STEP;
   if (isFinal(actual))
     return FINAL_TYPES[given]?.includes(wanted) ? FIT.subtype - NUMBERS.length * STEP - boxing : FIT.none;
   if (isFinal(declared) || given === "object") return FIT.none;
-  if (types?.has(actual.name) && types.has(declared.name)) return FIT.none;
+  if (isListed) return FIT.none;
   // Subtypes are mostly named after their base: a StringReader is a Reader.
   return given.endsWith(wanted) || WIDE_TYPE.test(wanted) ? FIT.possible : FIT.unlikely;
 }

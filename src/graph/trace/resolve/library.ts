@@ -40,7 +40,6 @@ export function pointee(value: Value, { rules }: SourceFile): Maybe {
 
 export function unwrapped(file: SourceFile, value: Value): Maybe {
   const { rules } = file;
-  if (rules.library.unwrap) return rules.library.unwrap(value, file);
   if (value.kind === "external")
     return rules.library.wrappers?.has(value.name) ? value.args[0] : guessIf(true, external(""));
   // Awaiting what is no promise gives the thing itself.

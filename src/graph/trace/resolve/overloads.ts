@@ -4,7 +4,8 @@ import { type Callable, identityOf } from "../../../languages/shared/resolve/val
 import { type Called, fitsOf } from "./applicability.ts";
 import { type Arguments, accepts, parametersFor, passesReceiver } from "./arguments.ts";
 import { valueAt } from "./evaluate.ts";
-import { FIT, isNameless, STEP } from "./fit.ts";
+import { isNameless } from "./fit.ts";
+import { FIT, STEP } from "./scores.ts";
 import type { Entity } from "./source-file.ts";
 
 /** Sums of scores that are closer than this are equal. */
@@ -103,5 +104,5 @@ export function sameParameters(method: Entity, inherited: Entity): boolean {
     if (b.kind !== "generic") return identityOf(a) === identityOf(b);
     return a.kind === "generic" || !inherited.file.entitiesAt(inherited.generics).includes(b.parameter);
   };
-  return own.length === theirs.length && own.every(matches);
+  return own.length === theirs.length && own.every(matches) && !method.file.rules.areDistinct?.(method, inherited);
 }

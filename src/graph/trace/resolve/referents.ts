@@ -133,7 +133,7 @@ function aliasedBy(meaning: Meaning, call: Invocation | undefined): Meaning[] {
 
 function constructed(file: SourceFile, id: ExprId, call: Invocation, confidence: Confidence): Verdict["referents"] {
   return optionsOf(valueAt(file, id)).flatMap((called) => {
-    if (called.kind !== "class" || called.of.kind !== "instance") return [];
+    if (called.kind !== "class" || called.of.kind !== "instance" || called.of.pointers) return [];
     const entities = constructorsOf(called.of);
     return [{ entity: called.of.type, confidence }, ...narrowed(file, { entities }, call, confidence)];
   });

@@ -4,10 +4,10 @@ import { external, type Meaning } from "../../../languages/shared/resolve/values
 import { type ExprId, isInvocation } from "../../../languages/shared/usage-form.ts";
 import { type Arguments, accepts } from "./arguments.ts";
 import { valueAt } from "./evaluate.ts";
-import { FIT } from "./fit.ts";
 import { constructorsOf, membersOf } from "./members.ts";
 import { type Lookup, settled } from "./names.ts";
 import { isApplicable } from "./overloads.ts";
+import { FIT } from "./scores.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 
 export function argumentsAt(file: SourceFile, callee: ExprId): Arguments | undefined {

@@ -3,8 +3,10 @@ import { folderOf } from "../../../base/paths.ts";
 import { nearestEndingIn, upwardFrom } from "../../shared/resolve/by-path.ts";
 import type { Resolver, Surroundings } from "../../shared/resolve/resolver.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
+import { constant } from "../../shared/resolve/values.ts";
 import { library } from "./library.ts";
-import { atNamespaceLevel, inNamespace, redeclarations, SOURCE_FILE } from "./linkage.ts";
+import { areDistinct, atNamespaceLevel, inNamespace, redeclarations, SOURCE_FILE } from "./linkage.ts";
+import { operate } from "./operators.ts";
 
 /** Shims and test doubles borrow these names, but are not what the name usually means. */
 const SYSTEM_HEADER =
@@ -29,6 +31,9 @@ export const c: Partial<Rules> = {
   global: atNamespaceLevel,
   qualified: inNamespace,
   redeclarations,
+  areDistinct,
+  operate,
+  readAttribute: (held, { isConst }, { modifiers }) => (isConst && !modifiers ? constant(held) : held),
   library,
   // A macro outside a header is its file's own.
   isLinkable: (path, { kind, exported }) => !SOURCE_FILE.test(path) || (exported && kind !== "macro"),

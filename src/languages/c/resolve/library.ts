@@ -1,46 +1,75 @@
-import { resultOfMember } from "../../../graph/trace/resolve/calls.ts";
 import { type Library, MAP, names, results } from "../../shared/resolve/library.ts";
-import { type External, external, type Maybe } from "../../shared/resolve/values.ts";
+import { constant, type External, external, type Maybe, type Value } from "../../shared/resolve/values.ts";
+import { NUMBER_ALIASES } from "../numbers.ts";
 
-const POINTERS = names(
-  "unique_ptr shared_ptr weak_ptr auto_ptr scoped_ptr intrusive_ptr optional reference_wrapper atomic iterator",
-);
+export const POINTERS = names("unique_ptr shared_ptr weak_ptr auto_ptr scoped_ptr intrusive_ptr");
+const WRAPPERS = POINTERS.union(names("optional reference_wrapper atomic iterator"));
 const ITERATOR = /^(?:const_)?(?:reverse_)?iterator$/;
 const GIVES_ITERATOR = names("begin end cbegin cend rbegin rend find lower_bound upper_bound");
+const CHARACTERS: Record<string, string> = { string: "char", string_view: "char", wstring: "wchar_t" };
+
+const charactersOf = ({ name }: External): Maybe =>
+  Object.hasOwn(CHARACTERS, name) ? external(CHARACTERS[name] as string) : undefined;
+
+/** What a constant container holds is constant too. */
+const partOf = ({ isConst }: Value, part: Maybe): Maybe => (isConst && part ? constant(part) : part);
+
+const pointerTo = (value: Maybe): Maybe => value && { ...value, pointers: (value.pointers ?? 0) + 1 };
+
+/** What a loop over a container yields. */
+export function itemOf(items: External): Maybe {
+  return partOf(items, MAP.test(items.name) ? external("pair", ...items.args) : (charactersOf(items) ?? items.args[0]));
+}
+
+export function subscriptOf(items: External): Maybe {
+  return MAP.test(items.name) ? partOf(items, items.args[1]) : itemOf(items);
+}
+
+/** What an iterator or a smart pointer leads to. */
+export function heldBy(value: External): Maybe {
+  const container = value.holder?.kind === "class" ? value.holder.of : value.holder;
+  if (ITERATOR.test(value.name) && container?.kind === "external")
+    return itemOf({ ...container, isConst: value.name.startsWith("const_") });
+  if (value.name === "optional") return partOf(value, value.args[0]);
+  return WRAPPERS.has(value.name) ? value.args[0] : { ...value, isConst: false };
+}
+
+function resultOfMethod(holder: External, name: string): Maybe {
+  if (POINTERS.has(holder.name) && /^(?:get|release)$/.test(name)) return pointerTo(holder.args[0]);
+  if (WRAPPERS.has(holder.name) && /^(?:get|value|load)$/.test(name)) return heldBy(holder);
+  if (name === "c_str") return pointerTo(constant(charactersOf(holder) ?? external("char")));
+  if (name === "data") return pointerTo(itemOf(holder));
+  if (/^(?:at|front|back|top)$/.test(name)) return subscriptOf(holder);
+  if (charactersOf(holder)) return /^r?find/.test(name) ? external("ulong") : undefined;
+  if (holder.args.length === 0 || !GIVES_ITERATOR.has(name)) return undefined;
+  return external("iterator", itemOf({ ...holder, isConst: holder.isConst || name.startsWith("c") }));
+}
+
+/** `std::function<R()>` holds a function type, which holds its result. */
+const resultOfFunction = (type: Maybe): Maybe =>
+  type?.kind === "external" && type.name === "function" ? resultOfFunction(type.args[0]) : type;
 
 export const library: Library = {
-  wrappers: POINTERS,
+  wrappers: WRAPPERS,
   unwrapping: names("get release value load"),
   keeping: names("lock"),
-  yielding: names("at front back top"),
-  passing: names("move forward ref cref"),
-  scalars: results({
-    "char*": "c_str data",
-    int: "size length count strlen",
-    bool: "empty",
-    string: "str substr to_string",
-  }),
-  // A list of arguments is passed only as itself.
-  fitOf(actual, declared, written) {
-    if (declared?.kind !== "external" || declared.name !== "va_list") return undefined;
-    return written?.[0] === "name" && (!actual || (actual.kind === "external" && /^(?:va_list)?$/.test(actual.name)));
-  },
-  // A plain pointer was read as what it points to.
-  unwrap(value, from) {
-    if (value.kind === "instance") return resultOfMember(from, value, "operator->") ?? value;
-    if (value.kind !== "external") return value;
-    const container = value.holder?.kind === "class" ? value.holder.of : value.holder;
-    if (ITERATOR.test(value.name) && container?.kind === "external") return itemOf(container);
-    return POINTERS.has(value.name) ? value.args[0] : value;
-  },
-  resultOf({ holder, name }, _args, typeArgs) {
-    if (holder?.kind === "external" && holder.args.length > 0 && GIVES_ITERATOR.has(name))
-      return { value: external("iterator", itemOf(holder)) };
+  passing: names("move forward ref cref min max abs"),
+  synonyms: NUMBER_ALIASES,
+  nestsTypes: true,
+  scalars: results({ ulong: "size length count strlen", bool: "empty", string: "str substr to_string" }),
+  resultOf(called, _args, typeArgs) {
+    const { holder, name } = called;
+    const ofMethod = holder?.kind === "external" ? resultOfMethod(holder, name) : undefined;
+    if (ofMethod) return { value: ofMethod };
+    if (name === "function") return { value: resultOfFunction(called) };
     if (/_pointer_cast$/.test(name)) return { value: external("shared_ptr", typeArgs[0]) };
-    return name === "string" ? { value: external(name) } : undefined;
+    const isType = /^(?:w?string|string_view|vector|list|(?:unordered_)?(?:map|set)|pair|\w+_ptr|\w*stream)$/.test(
+      name,
+    );
+    if (isType && !holder) return { value: external(name, ...typeArgs) };
+    const number = NUMBER_ALIASES.get(name);
+    return number ? { value: external(number) } : undefined;
   },
-  fieldOf: ({ name: type, args }, name) =>
-    /^(?:pair|tuple)$/.test(type) ? args[["first", "second"].indexOf(name)] : undefined,
+  fieldOf: (holder, name) =>
+    /^(?:pair|tuple)$/.test(holder.name) ? partOf(holder, holder.args[["first", "second"].indexOf(name)]) : undefined,
 };
-
-const itemOf = ({ name, args }: External): Maybe => (MAP.test(name) ? external("pair", ...args) : args[0]);

@@ -2,13 +2,15 @@
 // project: in the nearest namespace, and by preference in what the file includes.
 import { nearestTo } from "../../../base/folders.ts";
 import { folderOf } from "../../../base/paths.ts";
+import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
+import { mayBeSame } from "../../../graph/trace/resolve/fit.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
 import { ownerOf } from "../../../graph/trace/resolve/overriding.ts";
 import { type Entity, isMember, type SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import { outward } from "../../shared/resolve/namespaced.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
-import { external, type Meaning } from "../../shared/resolve/values.ts";
+import { external, type Meaning, type Value } from "../../shared/resolve/values.ts";
 import type { Scope } from "../../shared/usage-form.ts";
 
 export const SOURCE_FILE = /\.(?:c|cc|cpp|cxx|cu|m|mm)$/;
@@ -33,6 +35,27 @@ const isFree = (entity: Entity): boolean =>
   !isMember(entity) || (entity.file.scope(entity.scope)?.extends !== undefined && !ownerOf(entity));
 const isSameFunction = (a: Entity, b: Entity): boolean =>
   !a.file.rules.overloads || !b.file.rules.overloads || (isVariadic(a) === isVariadic(b) && sameParameters(a, b));
+
+/** Overloads may differ in `const`, in references and pointers, in template arguments, or in being templates. */
+export function areDistinct(a: Entity, b: Entity): boolean {
+  const marksOf = ({ modifiers = [] }: Entity): string =>
+    modifiers.filter((word) => /^(?:const|this)/.test(word)).join();
+  const theirs = b.file.entitiesAt(b.parameters);
+  const differs = (own: Entity, at: number): boolean => {
+    const other = theirs[at];
+    if (!other || own.modifiers?.[0] !== other.modifiers?.[0]) return true;
+    const [x, y] = [valueAt(own.file, own.type), valueAt(other.file, other.type)];
+    if (!x || !y) return false;
+    const isIndirect = own.modifiers !== undefined || (x.pointers ?? 0) > 0;
+    const isOwnGeneric = (type: Value, { file, generics, scope }: Entity): boolean =>
+      type.kind === "generic" &&
+      file.entitiesAt(generics).includes(type.parameter) &&
+      file.scope(scope)?.extends === undefined;
+    if (x.kind !== y.kind && (isOwnGeneric(x, a) || isOwnGeneric(y, b))) return true;
+    return !mayBeSame(x, y) || (isIndirect && x.kind === y.kind && !x.isConst !== !y.isConst);
+  };
+  return marksOf(a) !== marksOf(b) || a.file.entitiesAt(a.parameters).some(differs);
+}
 
 function candidatesFor({ name, space, from }: Lookup): Entity[] {
   const included = from.program.once(includedBy, from);
@@ -144,7 +167,12 @@ export function redeclarations(declared: Entity, from: SourceFile): Entity[] {
     .filter((other) => other.isAbstract !== declared.isAbstract && isVariadic(other) === isVariadic(declared));
   const alike = all.filter((other) => isSameFunction(other, declared));
   // Two spellings of one type may not be known for the same.
-  const sameCount = all.filter(({ parameters }) => parameters?.length === declared.parameters?.length);
+  const sameCount = all.filter(
+    (other) =>
+      other.parameters?.length === declared.parameters?.length &&
+      !other.modifiers?.includes("const") === !declared.modifiers?.includes("const") &&
+      !other.generics === !declared.generics,
+  );
   const same = alike.length > 0 || sameCount.length > 1 ? alike : sameCount;
   if (!declared.isAbstract) return same;
   const own = same.filter(({ file }) => file === from);

@@ -1,14 +1,15 @@
 import { folderOf } from "../../../base/paths.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
-import { FIT, fitOf, isNameless, lineOf } from "../../../graph/trace/resolve/fit.ts";
+import { fitOf, isNameless, lineOf, mayBeSame } from "../../../graph/trace/resolve/fit.ts";
 import { elementOf } from "../../../graph/trace/resolve/library.ts";
 import { filesDefining } from "../../../graph/trace/resolve/members.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
+import { FIT } from "../../../graph/trace/resolve/scores.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import type { Definition } from "../../shared/facts.ts";
-import { type Library, MAP, NUMBER_OR_STRING, names, results } from "../../shared/resolve/library.ts";
-import type { Rules } from "../../shared/resolve/rules.ts";
+import { type Library, MAP, names, results } from "../../shared/resolve/library.ts";
+import { DEFAULTS, type Rules } from "../../shared/resolve/rules.ts";
 import {
   type External,
   external,
@@ -18,6 +19,7 @@ import {
   type Value,
 } from "../../shared/resolve/values.ts";
 import { CSharpResolver } from "./imports.ts";
+import { operate } from "./operators.ts";
 import { DOTNET_TYPES, KEYWORDS, VALUE_TYPES } from "./types.ts";
 
 const COLLECTION_MAKERS = results({
@@ -26,6 +28,8 @@ const COLLECTION_MAKERS = results({
   HashSet: "ToHashSet",
   IEnumerable: "Where AsEnumerable Skip Take Distinct",
 });
+/** How .NET names its enums. */
+const ENUM = /(?:Comparison|Flags|Styles|Kind|Mode|Category|TypeCode|SplitOptions|RegexOptions)$/;
 const STRING_TO_STRING = names("Trim Replace Substring ToLower ToUpper Format Join Concat");
 
 function isValueType(type: Value): boolean | undefined {
@@ -51,13 +55,22 @@ const library: Library = {
   nullable: { name: "Nullable", wraps: isValueType },
   pointers: names("Nullable"),
   signatureOf,
-  // What `out var` is given.
+  untyped: names("IEnumerable ICollection IList IDictionary"),
+  takesLiteral: (declared, written) =>
+    written?.[0] === "builtin" &&
+    written[1] === "int" &&
+    declared.kind === "external" &&
+    /^(?:s?byte|u?short|uint|ulong)$/.test(declared.name),
+  // What `out var` is given, and what a lambda that is put into a collection must be.
   scopeOf: ({ name, holder }) => {
     if (holder?.kind !== "external") return undefined;
     if (name === "TryParse") return external(KEYWORDS.get(holder.name) ?? holder.name);
-    return /^Try(?:GetValue|Remove|Dequeue|Pop|Peek)$/.test(name) ? holder.args.at(-1) : undefined;
+    return /^Try(?:GetValue|Remove|Dequeue|Pop|Peek)$|^(?:Add|Push|Enqueue)$/.test(name)
+      ? holder.args.at(-1)
+      : undefined;
   },
   wrappers: names("Task ValueTask Nullable ThreadLocal"),
+  unwrapping: names("GetValueOrDefault"),
   keeping:
     names(`Clone ToList ToArray Where Reverse OrderBy OrderByDescending ThenBy ThenByDescending Slice Concat Skip Take
     TakeWhile SkipWhile Distinct ConfigureAwait AsEnumerable AsReadOnly`),
@@ -72,15 +85,18 @@ const library: Library = {
   keys: names("Keys"),
   values: names("Values"),
   scalars: results({
-    string: "ToString",
-    Type: "GetType",
-    int: "GetHashCode IndexOf CompareTo",
-    bool: "Equals Contains ContainsKey StartsWith EndsWith",
+    int: "GetHashCode IndexOf CompareTo Count",
+    bool: "Any All Equals Contains ContainsKey StartsWith EndsWith",
   }),
   resultOf({ holder, name }, { file, ids }, typeArgs) {
     if (name === "nameof" && !holder) return { value: external("string") };
     if (name === "AsSpan" && holder?.kind === "external" && holder.name === "array")
       return { value: external("Span", ...holder.args) };
+    if (name === "Parse" && holder?.kind === "external" && VALUE_TYPES.has(holder.name)) return { value: holder };
+    if (name === "Empty" && typeArgs[0])
+      return { value: external(holder && identityOf(holder) === "Array" ? "array" : "IEnumerable", typeArgs[0]) };
+    if (holder && identityOf(holder) === "Math" && /^(?:Min|Max|Abs|Clamp)$/.test(name))
+      return { value: operate(file, "*", ids) };
     if (name === "FromResult") return { value: external("Task", typeArgs[0] ?? valueAt(file, ids[0])) };
     if (/^(?:Cast|OfType)$/.test(name) && holder) return { value: external("IEnumerable", typeArgs[0]) };
     const made = holder && COLLECTION_MAKERS.get(name);
@@ -92,8 +108,11 @@ const library: Library = {
   },
   fieldOf({ name: type, args: [first, second] }, name) {
     if (name === "Length" && /^(?:string|array|(?:ReadOnly)?Span|StringBuilder)$/.test(type)) return external("int");
-    if (NUMBER_OR_STRING.test(type) && /^(?:NaN|M(?:in|ax)Value|\w+Infinity)$/.test(name))
-      return external(type.toLowerCase());
+    if (name === "Count" && first) return external("int");
+    if (name === "Span" && /Memory$/.test(type)) return external(type.replace("Memory", "Span"), first);
+    if (name === "Current" && type === "IEnumerator") return first;
+    if (ENUM.test(type)) return external(type);
+    if (VALUE_TYPES.has(type) && /^(?:NaN|M(?:in|ax)Value|\w+Infinity)$/.test(name)) return external(type);
     if (/^(?:tuple|KeyValuePair)$/.test(type)) return name === "Key" ? first : name === "Value" ? second : undefined;
     if (MAP.test(type) && /^(?:Keys|Values)$/.test(name)) return external("list", name === "Keys" ? first : second);
     const isHeld = /^(?:Task|ValueTask|Lazy|Nullable|AsyncLocal)$/.test(type) && /^(?:Result|Value)$/.test(name);
@@ -144,6 +163,14 @@ function extensionMethods(receiver: Value, { name, space, from }: Lookup): Meani
     : undefined;
 }
 
+/** Overloads may differ in type arguments, in their number of type parameters, or in `ref` and `out`. */
+function areDistinct(a: Entity, b: Entity): boolean {
+  const theirs = b.file.entitiesAt(b.parameters);
+  const differs = ({ file, type, modifiers }: Entity, at: number): boolean =>
+    modifiers?.[0] !== theirs[at]?.modifiers?.[0] || !mayBeSame(valueAt(file, type), valueAt(b.file, theirs[at]?.type));
+  return a.generics?.length !== b.generics?.length || a.file.entitiesAt(a.parameters).some(differs);
+}
+
 export const csharp: Partial<Rules> = {
   imports: (around) => new CSharpResolver(around),
   importsName: "definitions",
@@ -154,6 +181,10 @@ export const csharp: Partial<Rules> = {
     return /\(\s*this\s/.test(signature) ? [{ mention: `.${shortName}` }] : [];
   },
   partKey: (path, { signature }) => (/\bpartial\b/.test(signature) ? folderOf(path) : undefined),
+  // An explicit implementation is reached only through its interface.
+  fits: (declaration, ...rest) => !declaration.modifiers?.includes("explicit") && DEFAULTS.fits(declaration, ...rest),
+  areDistinct,
+  operate,
   isTyped: true,
   hasGlobalImports: true,
   infersExactly: true,

@@ -11,7 +11,7 @@ export const KEYWORDS: ReadonlyMap<string, string> = new Map(
 );
 
 const STRUCTS =
-  "ReadOnlySpan Span DateTime DateTimeOffset DateOnly TimeOnly TimeSpan Guid CancellationToken KeyValuePair BigInteger";
+  "ReadOnlySpan Span ReadOnlyMemory Memory DateTime DateTimeOffset DateOnly TimeOnly TimeSpan Guid CancellationToken KeyValuePair BigInteger";
 
 export const VALUE_TYPES = names(
   `bool char byte sbyte short ushort int uint long ulong float double decimal nint nuint tuple ${STRUCTS}`,
@@ -21,19 +21,30 @@ const HIERARCHY = {
   IEnumerable: "ICollection IReadOnlyCollection IOrderedEnumerable IQueryable IGrouping ILookup",
   ICollection: "IList ISet IDictionary LinkedList",
   IReadOnlyCollection: "IReadOnlyList IReadOnlySet IReadOnlyDictionary Queue Stack LinkedList",
-  IList: "List Collection ReadOnlyCollection ImmutableArray ImmutableList",
-  IReadOnlyList: "List Collection ReadOnlyCollection ImmutableArray ImmutableList",
+  IList: "array List Collection ReadOnlyCollection ImmutableArray ImmutableList",
+  IReadOnlyList: "array List Collection ReadOnlyCollection ImmutableArray ImmutableList",
   ISet: "HashSet SortedSet",
   IReadOnlySet: "HashSet SortedSet",
   IDictionary: "Dictionary SortedDictionary ConcurrentDictionary",
   IReadOnlyDictionary: "Dictionary SortedDictionary ConcurrentDictionary",
   ValueType: STRUCTS,
   // These convert implicitly.
+  short: "sbyte byte",
+  ushort: "byte char",
+  int: "short ushort",
+  uint: "ushort",
+  long: "int uint",
+  ulong: "uint",
+  float: "long ulong",
+  double: "float",
+  decimal: "long ulong",
   ReadOnlySpan: "Span",
+  ReadOnlyMemory: "Memory",
   DateTimeOffset: "DateTime",
   MemberInfo: "Type PropertyInfo FieldInfo MethodBase EventInfo",
   Type: "TypeInfo",
   MethodBase: "MethodInfo ConstructorInfo",
+  ParameterInfo: "",
   Enum: "",
   Assembly: "",
   IFormatProvider: "CultureInfo NumberFormatInfo DateTimeFormatInfo",
@@ -58,7 +69,17 @@ const DATE_PARTS = `${parts("int", "Year Month Day Hour Minute Second Millisecon
 
 const MEMBERS = {
   string: `${parts("string", "Empty TrimStart TrimEnd PadLeft PadRight ToLowerInvariant ToUpperInvariant Remove Insert")}
-    Split:array<string> ToCharArray:array<char> IsNullOrEmpty:bool IsNullOrWhiteSpace:bool AsSpan:ReadOnlySpan<char>`,
+    Split:array<string> ToCharArray:array<char> IsNullOrEmpty:bool IsNullOrWhiteSpace:bool AsSpan:ReadOnlySpan<char>
+    AsMemory:ReadOnlyMemory<char> ${parts("int", "LastIndexOf IndexOfAny Compare CompareOrdinal")}`,
+  char: `${parts("char", "ToLower ToUpper ToLowerInvariant ToUpperInvariant MinValue MaxValue")}
+    ${parts("bool", "IsDigit IsLetter IsLetterOrDigit IsWhiteSpace IsUpper IsLower")} ConvertFromUtf32:string ConvertToUtf32:int`,
+  StringBuilder: parts("StringBuilder", "Append AppendLine AppendFormat Insert Remove Replace Clear"),
+  TextReader: "ReadLine:string ReadToEnd:string Read:int Peek:int",
+  Stream: "Length:long Position:long Read:int ReadByte:int",
+  Uri: parts("string", "OriginalString AbsoluteUri AbsolutePath Host Scheme Query"),
+  Regex: "Match:Match Replace:string Escape:string IsMatch:bool Split:array<string>",
+  Match: "Value:string Index:int Length:int Groups:IList<Match>",
+  Nullable: "HasValue:bool GetUnderlyingType:Type",
   DateTime: `${parts("DateTime", `Now UtcNow Today Date MinValue MaxValue ToUniversalTime ToLocalTime ${ADDING}`)}
     ${DATE_PARTS} TimeOfDay:TimeSpan`,
   DateTimeOffset: `${parts("DateTimeOffset", `Now UtcNow MinValue MaxValue ToUniversalTime ToOffset ${ADDING}`)}
@@ -72,14 +93,21 @@ const MEMBERS = {
   CancellationToken: "None:CancellationToken",
   CancellationTokenSource: "Token:CancellationToken",
   CultureInfo: `${parts("CultureInfo", "InvariantCulture CurrentCulture CurrentUICulture GetCultureInfo Parent")} Name:string`,
-  Convert: "ToInt32:int ToInt64:long ToDouble:double ToDecimal:decimal ToBoolean:bool",
+  Convert: `${[...KEYWORDS].map(([name, keyword]) => `To${name}:${keyword}`).join(" ")} ToDateTime:DateTime
+    ChangeType:object ToBase64String:string FromBase64String:array<byte>`,
   MemberInfo: "Name:string DeclaringType:Type",
   Type: `FullName:string BaseType:Type MakeGenericType:Type GetGenericTypeDefinition:Type GetTypeInfo:TypeInfo
     Assembly:Assembly GetProperty:PropertyInfo GetField:FieldInfo GetMethod:MethodInfo GetInterfaces:array<Type>
-    GetProperties:array<PropertyInfo> GetFields:array<FieldInfo> GetMethods:array<MethodInfo> GetGenericArguments:array<Type>`,
-  PropertyInfo: "PropertyType:Type",
-  FieldInfo: "FieldType:Type",
-  MethodInfo: "ReturnType:Type",
+    GetProperties:array<PropertyInfo> GetFields:array<FieldInfo> GetMethods:array<MethodInfo> GetGenericArguments:array<Type>
+    GetElementType:Type MakeArrayType:Type GenericTypeArguments:array<Type> Namespace:string AssemblyQualifiedName:string
+    GetConstructor:ConstructorInfo GetConstructors:array<ConstructorInfo> GetMembers:array<MemberInfo>`,
+  PropertyInfo: `PropertyType:Type GetValue:object ${parts("MethodInfo", "GetMethod SetMethod GetGetMethod GetSetMethod")}`,
+  FieldInfo: "FieldType:Type GetValue:object",
+  MethodBase: "GetParameters:array<ParameterInfo> Invoke:object",
+  MethodInfo: "ReturnType:Type MakeGenericMethod:MethodInfo",
+  ParameterInfo: "ParameterType:Type Member:MemberInfo Name:string Position:int DefaultValue:object",
+  Assembly: "GetTypes:array<Type> GetExportedTypes:array<Type> GetExecutingAssembly:Assembly FullName:string",
+  DictionaryEntry: "Key:object Value:object",
   MemberExpression: "Member:MemberInfo",
   Exception: "Message:string InnerException:Exception",
   Environment: "NewLine:string",

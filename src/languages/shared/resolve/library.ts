@@ -1,7 +1,6 @@
 // The little that is assumed about a standard library: how its containers, wrappers and iterators hand on their contents.
 
 import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
-import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import type { Expr } from "../usage-form.ts";
 import type { LibraryTypes } from "./library-types.ts";
 import type { External, Maybe, Value } from "./values.ts";
@@ -53,8 +52,12 @@ export interface Library {
   nullable?: { name: string; wraps(type: Value): boolean | undefined };
   /** The usual name of a type that has two. */
   synonyms?: ReadonlyMap<string, string>;
-  /** Whether an argument surely suits a parameter, or surely does not, where the general rules cannot tell. */
-  fitOf?(actual: Maybe, declared: Maybe, written: Expr | undefined): boolean | undefined;
+  /** A type inside a generic one, such as its iterator, depends on what that holds. */
+  nestsTypes?: boolean;
+  /** Generic types that have a base of the same name without type parameters. */
+  untyped?: Names;
+  /** Whether a literal converts to a type that a variable of the literal's type would not. */
+  takesLiteral?(declared: Value, written: Expr | undefined): boolean;
   /** Each of these is asked before the tables. */
   resultOf?(called: External, args: Arguments, typeArgs: Maybe[]): { value: Maybe } | undefined;
   fieldOf?(holder: External, name: string): Maybe;
@@ -64,7 +67,6 @@ export interface Library {
   /** What one of its function types takes and gives. */
   signatureOf?(type: External): { parameters: Maybe[]; result: Maybe } | undefined;
   elementOf?(items: Value): Maybe;
-  unwrap?(value: Value, from: SourceFile): Maybe;
 }
 
 export const MAP = /map|dict|^record$/i;

@@ -2,10 +2,12 @@
 import type { Offer } from "../../../graph/files/offered-names.ts";
 import type { Layout, ModuleFile } from "../../../graph/modules/layout.ts";
 import type { Modules } from "../../../graph/modules/modules.ts";
+import type { Called } from "../../../graph/trace/resolve/applicability.ts";
+import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import type { Definition } from "../facts.ts";
-import { CALL_MEMBER, type Declaration, type Scope, type ScopeId, type Space } from "../usage-form.ts";
+import { CALL_MEMBER, type Declaration, type ExprId, type Scope, type ScopeId, type Space } from "../usage-form.ts";
 import type { Library } from "./library.ts";
 import type { MakeResolver } from "./resolver.ts";
 import type { Maybe, Meaning, Value } from "./values.ts";
@@ -90,8 +92,12 @@ interface TypeRules {
   areOverloads?(functions: Entity[]): boolean;
   /** The other declarations of one function, such as the bodies of a prototype, as a caller's file sees them. */
   redeclarations?(declared: Entity, from: SourceFile): Entity[];
-  /** A value may be passed for any number, or for a class that has a constructor for it. */
-  convertsImplicitly?: boolean;
+  /** Takes the place of the general `fitsOf`, where the language ranks conversions in its own way. */
+  fitsOf?(overload: Entity, called: Called, args: Arguments): number[];
+  /** Whether two functions whose parameters have types of the same names are still different overloads. */
+  areDistinct?(a: Entity, b: Entity): boolean;
+  /** What an `operator` expression gives. */
+  operate?(file: SourceFile, sign: string, operands: ExprId[]): Maybe;
   /** A type parameter stands for just its argument's type, and what a lambda returns helps to pick an overload. */
   infersExactly?: boolean;
   /** Types of one name are told apart by how many type parameters they have. */
@@ -137,7 +143,7 @@ interface TypeRules {
   /** The parameters of a type that lists none itself. */
   impliedParameters?(type: Entity): Entity[];
   /** What an instance reads from an attribute of its class that holds this value. */
-  readAttribute?(held: Value): Maybe;
+  readAttribute?(held: Value, receiver: Value, attribute: Entity): Maybe;
   /** What a framework passes for a function's untyped parameter; undefined if none calls it. */
   injected?(callback: Entity, position: number): { value: Maybe } | undefined;
   library: Library;

@@ -6,7 +6,13 @@ import type { ScopeId } from "../usage-form.ts";
 export type Maybe = Value | undefined;
 export type Generics = ReadonlyMap<Entity, Maybe>;
 
-export interface Instance {
+/** For languages that spell them out: how many pointers lead to a value, and whether what they lead to is constant. */
+interface Qualifiers {
+  pointers?: number;
+  isConst?: boolean;
+}
+
+export interface Instance extends Qualifiers {
   kind: "instance";
   type: Entity;
   args: Maybe[];
@@ -17,7 +23,7 @@ export interface Instance {
 }
 
 /** Something from outside the workspace, known only by its name and type arguments. */
-export interface External {
+export interface External extends Qualifiers {
   kind: "external";
   name: string;
   args: Maybe[];
@@ -34,18 +40,19 @@ export interface Callable {
   isExtension?: boolean;
 }
 
-export type Value = { isGuess?: boolean } & (
-  | Instance
-  | External
-  | Callable
-  /** A type as a value. `of` is written in terms of `parameters`. */
-  | { kind: "class"; of: Value; parameters: Entity[] }
-  | { kind: "generic"; parameter: Entity }
-  | { kind: "union"; options: Value[] }
-  /** A module that is named by a specifier, and one that is a scope of a file. */
-  | { kind: "package"; from: SourceFile; source: string }
-  | { kind: "namespace"; file: SourceFile; scope: ScopeId }
-);
+export type Value = { isGuess?: boolean } & Qualifiers &
+  (
+    | Instance
+    | External
+    | Callable
+    /** A type as a value. `of` is written in terms of `parameters`. */
+    | { kind: "class"; of: Value; parameters: Entity[] }
+    | { kind: "generic"; parameter: Entity }
+    | { kind: "union"; options: Value[] }
+    /** A module that is named by a specifier, and one that is a scope of a file. */
+    | { kind: "package"; from: SourceFile; source: string }
+    | { kind: "namespace"; file: SourceFile; scope: ScopeId }
+  );
 
 /** One thing that a name may stand for: declarations, or else a value that has none. */
 export interface Meaning {
@@ -64,6 +71,9 @@ const MAX_NESTING = 6;
 export const external = (name: string, ...args: Maybe[]): Value => ({ kind: "external", name, args });
 
 export const isNull = (value: Maybe): boolean => value?.kind === "external" && value.name === "null";
+
+/** A constant pointer may still lead to something that is not. */
+export const constant = (value: Value): Value => (value.pointers ? value : { ...value, isConst: true });
 
 export const optionsOf = (value: Maybe): Value[] => (value?.kind === "union" ? value.options : value ? [value] : []);
 
@@ -123,10 +133,11 @@ export function substitute(value: Maybe, generics: Generics | undefined, receive
   return mapOptions(value, (option) => {
     switch (option.kind) {
       case "generic":
-        return generics?.has(option.parameter) ? generics.get(option.parameter) : option;
+        return generics?.has(option.parameter) ? qualifiedLike(option, generics.get(option.parameter)) : option;
       case "instance": {
         const isBare = receiver?.kind === "instance" && receiver.type === option.type && !receiver.args.some(Boolean);
-        if (option.isSelf && receiver && !isBare) return receiver;
+        if (option.isSelf && receiver && !isBare)
+          return option.pointers ? { ...receiver, pointers: option.pointers } : receiver;
         return { ...option, args: option.args.map(inner), isSelf: option.isSelf && (!receiver || isSelf(receiver)) };
       }
       case "external":
@@ -145,13 +156,20 @@ export function substitute(value: Maybe, generics: Generics | undefined, receive
   });
 }
 
+function qualifiedLike({ isConst, pointers }: Value, value: Maybe): Maybe {
+  const inner = isConst && value ? constant(value) : value;
+  return pointers && inner ? { ...inner, pointers: pointers + (inner.pointers ?? 0) } : inner;
+}
+
 const isSelf = (value: Value): boolean => value.kind === "instance" && value.isSelf === true;
 
 /** Learns what type parameters stand for by laying a declared type over an actual one. */
 export function unify(declared: Maybe, actual: Maybe, learnt: Map<Entity, Maybe>): void {
   if (!declared || !actual || isNull(actual)) return;
   if (declared.kind === "generic") {
-    if (!learnt.get(declared.parameter)) learnt.set(declared.parameter, actual);
+    const pointers = Math.max(0, (actual.pointers ?? 0) - (declared.pointers ?? 0));
+    const bare = declared.pointers ? { ...actual, pointers } : actual;
+    if (!learnt.get(declared.parameter)) learnt.set(declared.parameter, bare);
   } else if (declared.kind === "union") {
     for (const option of declared.options) unify(option, guessIf(true, actual), learnt);
   } else if (declared.kind === "class" && actual.kind === "class") unify(declared.of, actual.of, learnt);
