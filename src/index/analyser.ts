@@ -30,10 +30,10 @@ export class Analyser {
   }
 
   /** A file that could not be analysed, or not in time, is left out of the map and reported to the job. */
-  async run<Result>(
+  async run<Result, Stored>(
     job: Job,
     project: Project,
-    analysis: Analysis<Result>,
+    analysis: Analysis<Result, Stored>,
     files: readonly HashedFile[],
     { isKept = true }: AnalyserOptions = {},
   ): Promise<Map<string, Result>> {
@@ -50,7 +50,7 @@ export class Analyser {
         failed.add(file.path);
         return job.omit(`${project.label}: ${file.path} was not analysed (${packed}).`);
       }
-      const stored = unpackJson<never>(packed);
+      const stored = unpackJson<Stored>(packed);
       const result = { value: analysis.revive?.(stored) ?? stored };
       if (isKept) this.results.set(keyOf(file), file.hash, result, packed.length * UNPACKED_GROWTH + MIN_RESULT_BYTES);
       found.set(file.path, result);

@@ -1,15 +1,15 @@
 import type { Links } from "../languages/shared/links.ts";
 import type { FunctionComplexity } from "../syntax/complexity.ts";
 import type { Sketch } from "../syntax/sketch/form.ts";
-import { type LoadedUsage, loadUsage, packUsage } from "../syntax/usage/packed.ts";
+import { type LoadedUsage, loadUsage, type PackedUsage, packUsage } from "../syntax/usage/packed.ts";
 
 /** Further facts that depend on one file alone. They are computed in the workers when first asked for, and cached. */
-export interface Analysis<Result = unknown> {
+export interface Analysis<Result = unknown, Stored = Result> {
   name: string;
   /** What it gives must survive JSON. */
-  load(): Promise<(path: string, text: string, options: { deadlineMs: number }) => Promise<unknown>>;
+  load(): Promise<(path: string, text: string, options: { deadlineMs: number }) => Promise<Stored>>;
   /** Makes the result out of that, if it is not the result itself. */
-  revive?(stored: never): Result;
+  revive?(stored: Stored): Result;
 }
 
 export const LINKS: Analysis<Links> = {
@@ -17,7 +17,7 @@ export const LINKS: Analysis<Links> = {
   load: async () => (await import("../syntax/links.ts")).readLinks,
 };
 
-export const USAGE: Analysis<LoadedUsage> = {
+export const USAGE: Analysis<LoadedUsage, PackedUsage> = {
   name: "usage",
   async load() {
     const { extractUsage } = await import("../syntax/usage/extract.ts");

@@ -146,9 +146,9 @@ export class ProjectIndex {
   }
 
   /** An analysis of each of these files. Those that are missing from the map are reported to the job. */
-  analyse<Result>(
+  analyse<Result, Stored>(
     job: Job,
-    analysis: Analysis<Result>,
+    analysis: Analysis<Result, Stored>,
     paths: Iterable<string>,
     options?: AnalyserOptions,
   ): Promise<Map<string, Result>> {
