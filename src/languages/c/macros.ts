@@ -12,6 +12,8 @@ const STARTS_DECLARATION =
 const BUILT_IN_TYPE = /^(?:void|bool|char|short|int|long|float|double|signed|unsigned|auto)$/;
 /** As in `int (WINAPI *callback)(void)`. */
 const CALLING_CONVENTION = /\b[A-Z_]\w+(?= *\* *\w+\s*\)\s*\()(?<=\( ?\w+)/g;
+/** As in `TRY { ... } CATCH(Error&) { ... }`, inside a body. */
+const BLOCK_MACRO = /\b(?:[A-Z_]*(?:TRY|CATCH_ALL|FINALLY)|[A-Z_]*CATCH[A-Z_]* ?\([^(){};]*\))(?=\s*\{)/g;
 const ACCESS = /^(?:public|protected|private|slots|signals|Q_SLOTS|Q_SIGNALS)$/;
 /** How many tokens on either side of a word are used to tell whether it is a macro. */
 const NEIGHBOURS = 12;
@@ -40,7 +42,7 @@ interface Context {
 
 /**
  * Blanks the macros that decorate declarations, as in `class API Foo` and `API int f() NOTHROW;`.
- * A grammar cannot know what they expand to, and takes them for names. Function bodies are left alone.
+ * A grammar cannot know what they expand to, and takes them for names. In function bodies, only those for `try` and `catch`.
  */
 export function hideMacros(text: string): string {
   const code = codeOnly(text);
@@ -60,6 +62,8 @@ export function hideMacros(text: string): string {
     if (keyword >= 0) context.classNames.add(rest[keyword + 1]?.text ?? "");
     const opensBody = declaration.terminator === "{" && !holdsDeclarations(rest);
     at = opensBody ? (context.pairs.get(end - 1) ?? end) : end;
+    for (const { 0: macro, index } of code.slice(end, at).matchAll(BLOCK_MACRO))
+      hidden.push([end + index, end + index + macro.length]);
   }
   for (const { 0: word, index } of code.matchAll(CALLING_CONVENTION)) hidden.push([index, index + word.length]);
   return blankRanges(text, hidden);

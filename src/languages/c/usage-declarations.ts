@@ -9,7 +9,7 @@ import {
   unwritten,
   type Word,
 } from "../shared/usage-builder.ts";
-import { type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
+import { type ExprId, NONE, type Scope, SPREAD } from "../shared/usage-form.ts";
 import { conversionIn, type Declarator, declaratorOf, declaredType, deducedType, hasQualifier } from "./declarators.ts";
 import { primitiveName } from "./numbers.ts";
 
@@ -87,11 +87,14 @@ export function readParameters(list: Syntax | undefined, b: Builder): void {
 /** The template parameters that were read last, for the class or function that follows them. */
 const pendingGenerics = new WeakMap<Builder, Syntax[]>();
 
+/** What these declare belongs to their file alone. */
+const unnamedNamespaces = new WeakSet<Scope>();
+
 function readGenerics(b: Builder): void {
   for (const generic of pendingGenerics.get(b) ?? [])
     b.generic(
       generic.field("name") ?? generic.child("type_identifier") ?? declaratorOf(generic.field("declarator")).name,
-      { isOptional: /^(?:optional|variadic)/.test(generic.type) },
+      { isOptional: /^(?:optional|variadic)/.test(generic.type), values: [typeOf(generic.field("default_type"), b)] },
     );
   pendingGenerics.delete(b);
 }
@@ -109,6 +112,7 @@ function wordOf(name: Syntax): Word {
 function modifiersOf(node: Syntax, { name, signature, reference }: Declarator): string[] | undefined {
   const modifiers = Object.entries({
     const: hasQualifier(signature, "const"),
+    "this&": signature?.child("ref_qualifier")?.text === "&",
     "this&&": signature?.child("ref_qualifier")?.text === "&&",
     explicit: node.child("explicit_function_specifier"),
     conversion: conversionIn(name),
@@ -132,7 +136,7 @@ function readFunction(node: Syntax, declarator: Declarator, b: Builder): void {
       isAbstract: node.type !== "function_definition",
       isConstructor: isMethod && !node.field("type") && word.text === owner,
       isStatic: isMethod && hasWord(node, "static"),
-      isPrivate: !isMethod && hasWord(node, "static"),
+      isPrivate: !isMethod && (hasWord(node, "static") || unnamedNamespaces.has(holder)),
       modifiers: modifiersOf(node, declarator),
     };
     b.function(word, details, (declaration) => {
@@ -164,6 +168,16 @@ export function readArguments(list: Syntax | undefined, b: Builder): ExprId[] {
   });
 }
 
+/** The grammar takes the arguments in `Lock lock(mutex, Clock::now(), all[0]);` for parameters. */
+function readMisreadArgument(parameter: Syntax, b: Builder): ExprId {
+  const [written, suffix] = [parameter.field("type"), parameter.field("declarator")];
+  const path = written ? readPath(written, b) : NONE;
+  if (suffix?.type === "abstract_array_declarator") return b.operator("[]", path, b.visit(suffix.field("size")));
+  if (suffix?.type !== "abstract_function_declarator") return suffix ? NONE : path;
+  const args = suffix.list("parameters").map((each) => readMisreadArgument(each, b));
+  return b.invoke("call", path, args, typeArgumentsOf(written, b));
+}
+
 function readVariable(node: Syntax, base: ExprId, declarator: Declarator, b: Builder, hasConstructors: boolean): void {
   const { name, signature, pointers, reference, isFunctionPointer } = declarator;
   const written = declarator.value ?? node.field("value") ?? node.field("default_value");
@@ -176,11 +190,10 @@ function readVariable(node: Syntax, base: ExprId, declarator: Declarator, b: Bui
     !hasWord(node, "extern") &&
     (!written || /_list$/.test(written.type));
   let value = NONE;
-  // The grammar takes the arguments in `Lock lock(mutex);` for parameters.
   if (signature)
     b.construct(
       base,
-      signature.list("parameters").map((each) => b.name(each.first)),
+      signature.list("parameters").map((each) => readMisreadArgument(each, b)),
     );
   else if (isMade && hasConstructors) b.construct(base, readArguments(written, b));
   else value = b.visit(written);
@@ -254,7 +267,10 @@ function readNamespace(node: Syntax, b: Builder): void {
   const name = [b.scopeAt(b.enclosing("module")).name, ...(node.field("name")?.text.split("::") ?? [])]
     .filter(Boolean)
     .join(".");
-  b.within({ kind: "module", name }, () => b.visitAll(node.list("body")));
+  b.within({ kind: "module", name }, () => {
+    if (!node.field("name")) unnamedNamespaces.add(b.scopeAt());
+    b.visitAll(node.list("body"));
+  });
 }
 
 /** `using Base::Base;` */

@@ -9,7 +9,7 @@ import {
   type Readers,
   transparent,
 } from "../shared/usage-builder.ts";
-import { type ExprId, NONE, SPREAD } from "../shared/usage-form.ts";
+import { type ExprId, isInvocation, NONE, SPREAD } from "../shared/usage-form.ts";
 import { typeOfNumber } from "./numbers.ts";
 import {
   declarationReaders,
@@ -75,7 +75,9 @@ function readField(node: Syntax, b: Builder): ExprId {
         ? field.first?.field("name")
         : field;
   if (field?.type === "qualified_identifier") return b.member(b.instance(b.name(field.field("scope"))), name);
-  return b.member(node.has("->") ? b.operator("->", object) : object, name);
+  if (node.has("->")) return b.member(b.operator("->", object), name);
+  // Whether it is a temporary picks between `f() &` and `f() &&`.
+  return b.member(isInvocation(b.usage.exprs[object]) ? b.operator("object", object) : object, name);
 }
 
 function readInitializer(node: Syntax, b: Builder): void {

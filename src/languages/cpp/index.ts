@@ -16,6 +16,8 @@ export const cpp: Language = {
     ".ipp",
     ".inl",
     ".tpp",
+    ".tcc",
+    ".txx",
     ".cppm",
     ".ixx",
     ".ino",

@@ -141,16 +141,18 @@ export function instantiate(file: SourceFile, type: Maybe, args: Maybe[]): Maybe
   return mapOptions(settled(type), (option) => {
     switch (option.kind) {
       case "class": {
-        const given = option.parameters.map((parameter, at) => [parameter, args[at] ?? defaultOf(parameter)] as const);
-        return substitute(option.of, new Map(given));
+        const given = new Map<Entity, Maybe>();
+        // A default may name an earlier parameter.
+        for (const [at, each] of option.parameters.entries())
+          given.set(each, args[at] ?? substitute(defaultOf(each), given));
+        return substitute(option.of, given);
       }
-      case "external":
-        return {
-          kind: "external",
-          name: file.rules.library.synonyms?.get(option.name) ?? option.name,
-          args: args.length > 0 ? args : option.args,
-          ...(option.holder?.kind === "class" && file.rules.library.nestsTypes && { holder: option.holder }),
-        };
+      case "external": {
+        const { nestedType, synonyms } = file.rules.library;
+        const holder = option.holder?.kind === "class" ? option.holder.of : undefined;
+        const nested = holder?.kind === "external" ? nestedType?.(holder, option.name) : undefined;
+        return nested ?? external(synonyms?.get(option.name) ?? option.name, ...(args.length > 0 ? args : option.args));
+      }
       case "function":
         return { kind: "instance", type: option.overloads[0] as Entity, args: [] };
       case "instance":

@@ -83,7 +83,7 @@ function lookUp(lookup: Lookup, innermost: ScopeId, at: ExprId): Meaning[] {
   if (nested.length > 0) return nested;
   let isNested = false;
   for (let id = innermost, scope = file.scope(id); scope; id = scope.parent, scope = file.scope(id)) {
-    const global = scope.kind === "module" ? rules.global?.(lookup, scope) : undefined;
+    const global = scope.kind === "module" ? rules.global?.(lookup, scope, innermost) : undefined;
     if (global) return global;
     if (scope.kind === "members" && rules.impliesReceiver) {
       const self = selfOf(file, id);

@@ -1,11 +1,23 @@
+import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import { type Library, MAP, names, results } from "../../shared/resolve/library.ts";
-import { constant, type External, external, type Maybe, type Value } from "../../shared/resolve/values.ts";
+import {
+  constant,
+  type External,
+  external,
+  identityOf,
+  type Maybe,
+  mapOptions,
+  type Value,
+} from "../../shared/resolve/values.ts";
 import { NUMBER_ALIASES } from "../numbers.ts";
 
 export const POINTERS = names("unique_ptr shared_ptr weak_ptr auto_ptr scoped_ptr intrusive_ptr");
 const WRAPPERS = POINTERS.union(names("optional reference_wrapper atomic iterator"));
 const ITERATOR = /^(?:const_)?(?:reverse_)?iterator$/;
 const GIVES_ITERATOR = names("begin end cbegin cend rbegin rend find lower_bound upper_bound");
+const LIKE_FIRST_ARGUMENT = names(
+  "min max abs clamp next prev find find_if find_if_not lower_bound upper_bound min_element max_element exchange",
+);
 const CHARACTERS: Record<string, string> = { string: "char", string_view: "char", wstring: "wchar_t" };
 
 const charactersOf = ({ name }: External): Maybe =>
@@ -27,9 +39,6 @@ export function subscriptOf(items: External): Maybe {
 
 /** What an iterator or a smart pointer leads to. */
 export function heldBy(value: External): Maybe {
-  const container = value.holder?.kind === "class" ? value.holder.of : value.holder;
-  if (ITERATOR.test(value.name) && container?.kind === "external")
-    return itemOf({ ...container, isConst: value.name.startsWith("const_") });
   if (value.name === "optional") return partOf(value, value.args[0]);
   return WRAPPERS.has(value.name) ? value.args[0] : { ...value, isConst: false };
 }
@@ -53,20 +62,28 @@ export const library: Library = {
   wrappers: WRAPPERS,
   unwrapping: names("get release value load"),
   keeping: names("lock"),
-  passing: names("move forward ref cref min max abs"),
+  passing: names("move forward ref cref"),
   synonyms: NUMBER_ALIASES,
-  nestsTypes: true,
+  nestedType(holder, name) {
+    if (ITERATOR.test(name)) return external("iterator", itemOf({ ...holder, isConst: name.startsWith("const_") }));
+    return /^(?:value_type|(?:const_)?reference)$/.test(name)
+      ? itemOf({ ...holder, isConst: name.startsWith("const_") })
+      : undefined;
+  },
   scalars: results({ ulong: "size length count strlen", bool: "empty", string: "str substr to_string" }),
-  resultOf(called, _args, typeArgs) {
+  resultOf(called, { file, ids }, typeArgs) {
     const { holder, name } = called;
     const ofMethod = holder?.kind === "external" ? resultOfMethod(holder, name) : undefined;
     if (ofMethod) return { value: ofMethod };
     if (name === "function") return { value: resultOfFunction(called) };
     if (/_pointer_cast$/.test(name)) return { value: external("shared_ptr", typeArgs[0]) };
+    if (holder && identityOf(holder) !== "std") return undefined;
+    if (LIKE_FIRST_ARGUMENT.has(name)) return { value: typeArgs[0] ?? valueAt(file, ids[0]) };
+    if (name === "as_const") return { value: mapOptions(valueAt(file, ids[0]), constant) };
     const isType = /^(?:w?string|string_view|vector|list|(?:unordered_)?(?:map|set)|pair|\w+_ptr|\w*stream)$/.test(
       name,
     );
-    if (isType && !holder) return { value: external(name, ...typeArgs) };
+    if (isType) return { value: external(name, ...typeArgs) };
     const number = NUMBER_ALIASES.get(name);
     return number ? { value: external(number) } : undefined;
   },

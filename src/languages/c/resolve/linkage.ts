@@ -2,8 +2,9 @@
 // project: in the nearest namespace, and by preference in what the file includes.
 import { nearestTo } from "../../../base/folders.ts";
 import { folderOf } from "../../../base/paths.ts";
-import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
+import { selfOf, valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import { mayBeSame } from "../../../graph/trace/resolve/fit.ts";
+import { declaredMembers } from "../../../graph/trace/resolve/members.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
 import { ownerOf } from "../../../graph/trace/resolve/overriding.ts";
@@ -11,9 +12,11 @@ import { type Entity, isMember, type SourceFile } from "../../../graph/trace/res
 import { outward } from "../../shared/resolve/namespaced.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import { external, type Meaning, type Value } from "../../shared/resolve/values.ts";
-import type { Scope } from "../../shared/usage-form.ts";
+import { NONE, type Scope, type ScopeId } from "../../shared/usage-form.ts";
 
 export const SOURCE_FILE = /\.(?:c|cc|cpp|cxx|cu|m|mm)$/;
+
+const stemOf = (path: string): string => path.replace(/^.*\/|\.\w+$/g, "");
 
 function includedBy({ modules, path }: SourceFile): Set<string> {
   const paths = new Set([path]);
@@ -36,10 +39,11 @@ const isFree = (entity: Entity): boolean =>
 const isSameFunction = (a: Entity, b: Entity): boolean =>
   !a.file.rules.overloads || !b.file.rules.overloads || (isVariadic(a) === isVariadic(b) && sameParameters(a, b));
 
+/** The qualifiers after a method's parameters. */
+const marksOf = ({ modifiers = [] }: Entity): string => modifiers.filter((word) => /^(?:const|this)/.test(word)).join();
+
 /** Overloads may differ in `const`, in references and pointers, in template arguments, or in being templates. */
 export function areDistinct(a: Entity, b: Entity): boolean {
-  const marksOf = ({ modifiers = [] }: Entity): string =>
-    modifiers.filter((word) => /^(?:const|this)/.test(word)).join();
   const theirs = b.file.entitiesAt(b.parameters);
   const differs = (own: Entity, at: number): boolean => {
     const other = theirs[at];
@@ -63,12 +67,18 @@ function candidatesFor({ name, space, from }: Lookup): Entity[] {
     from,
     name,
     ({ kind, exported }, path) =>
-      kind !== "field" && (included.has(path) || !SOURCE_FILE.test(path) || (exported && kind === "function")),
+      kind !== "field" &&
+      (included.has(path) ||
+        !SOURCE_FILE.test(path) ||
+        (exported && kind === "function") ||
+        // A header may only name a class that its source file defines.
+        (kind === "class" && stemOf(path) === stemOf(from.path))),
   );
   return [...new Set([...from.named(name), ...elsewhere])].filter(
     (entity) =>
       entity.file.scope(entity.scope)?.kind === "module" &&
       !entity.isImplied &&
+      (!entity.isPrivate || included.has(entity.file.path)) &&
       entity.kind !== "import" &&
       from.rules.fits(entity, space, false),
   );
@@ -93,12 +103,28 @@ function meaningOf(found: Entity[], from: SourceFile): Meaning[] {
 const isNamespace = (name: string, from: SourceFile): boolean =>
   from.definitionsNamed(name).some(({ definition }) => definition.kind === "module");
 
-export function atNamespaceLevel(lookup: Lookup, scope: Scope): Meaning[] | undefined {
+/** The class of the member that a scope is in, if that member is defined outside it; and the classes around that. */
+function classesAround(from: SourceFile, innermost: ScopeId): Entity[] {
+  let id = innermost;
+  while (from.scope(id) && from.scope(id)?.extends === undefined) id = from.scope(id)?.parent ?? NONE;
+  const self = selfOf(from, id);
+  const classes = new Set(self?.kind === "instance" ? [self.type] : []);
+  for (const inner of classes) classes.add(ownerOf(inner) ?? inner);
+  return [...classes];
+}
+
+export function atNamespaceLevel(lookup: Lookup, scope: Scope, innermost: ScopeId): Meaning[] | undefined {
   const { name, space, from } = lookup;
   if (from.named(name).some(({ kind }) => kind === "import")) return undefined;
+  const classes = classesAround(from, innermost);
+  for (const type of classes.slice(1)) {
+    const found = declaredMembers({ kind: "instance", type, args: [] }, lookup);
+    if (found.length > 0) return found;
+  }
+  const outermost = classes.at(-1);
   const all = candidatesFor(lookup);
   const used = from.usage.scopes.flatMap(({ wildcards = [] }) => wildcards.map((id) => String(from.expr(id)?.[1])));
-  for (const namespace of outward(scope.name ?? "")) {
+  for (const namespace of outward(outermost ? namespaceOf(outermost) : (scope.name ?? ""))) {
     const found = all.filter((entity) => namespaceOf(entity) === namespace);
     if (found.length > 0) return meaningOf(found, from);
   }
@@ -170,7 +196,7 @@ export function redeclarations(declared: Entity, from: SourceFile): Entity[] {
   const sameCount = all.filter(
     (other) =>
       other.parameters?.length === declared.parameters?.length &&
-      !other.modifiers?.includes("const") === !declared.modifiers?.includes("const") &&
+      marksOf(other) === marksOf(declared) &&
       !other.generics === !declared.generics,
   );
   const same = alike.length > 0 || sameCount.length > 1 ? alike : sameCount;

@@ -1,18 +1,20 @@
 // What the operators of C and C++ give, and the qualifiers that usage.ts records as operators.
 import { resultOfMember } from "../../../graph/trace/resolve/calls.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
-import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import { constant, external, guessIf, type Maybe, mapOptions, type Value } from "../../shared/resolve/values.ts";
-import type { ExprId } from "../../shared/usage-form.ts";
+import { type ExprId, isMention } from "../../shared/usage-form.ts";
 import { SMALL_NUMBERS, WIDE_NUMBERS } from "../numbers.ts";
 import { heldBy, itemOf, subscriptOf } from "./library.ts";
 import { specialized } from "./templates.ts";
+
+export const has = ({ modifiers }: Entity, word: string): boolean => modifiers?.includes(word) === true;
 
 export const isNumber = (value: Value): boolean =>
   value.kind === "external" && !value.pointers && (SMALL_NUMBERS.has(value.name) || WIDE_NUMBERS.includes(value.name));
 
 export const isPlainEnum = (value: Value): boolean =>
-  value.kind === "instance" && !value.pointers && value.type.modifiers?.includes("enum") === true;
+  value.kind === "instance" && !value.pointers && has(value.type, "enum");
 
 export function operate(file: SourceFile, sign: string, [first, ...others]: ExprId[]): Maybe {
   if (sign === "0") return external("int");
@@ -24,6 +26,8 @@ export function operate(file: SourceFile, sign: string, [first, ...others]: Expr
         return value.pointers ? value : { ...value, isConst: false };
       case "address":
         return value.kind === "function" ? value : { ...value, pointers: (value.pointers ?? 0) + 1 };
+      case "object":
+        return { ...value, isTemporary: isRvalue(file, first) };
       case "specialized":
         return specialized(value, file);
       case "deref":
@@ -77,4 +81,17 @@ function arithmetic(file: SourceFile, sign: string, left: Value, others: ExprId[
   if (!right || (right.kind === "external" && right.name === "")) return guessIf(true, promoted(rankOf(left)));
   if (!isNumber(right) && !isPlainEnum(right)) return right;
   return guessIf(right.isGuess, promoted(Math.max(rankOf(left), rankOf(right))));
+}
+
+/** Whether a value is a temporary, or has been moved from; undefined if that is not known. */
+export function isRvalue(file: SourceFile, id: ExprId | undefined): boolean | undefined {
+  const expr = file.expr(id);
+  if (isMention(expr)) return false;
+  if (expr?.[0] === "new" || expr?.[0] === "builtin" || expr?.[0] === "declared") return true;
+  if (expr?.[0] === "operator") return /^(?:deref|\[\])$/.test(expr[1]) ? false : /^[0+]$/.test(expr[1]) || undefined;
+  const called = expr?.[0] === "call" ? valueAt(file, expr[1]) : undefined;
+  if (called?.kind === "external") return /^(?:move|string|substr|str|to_string)$/.test(called.name) || undefined;
+  if (called?.kind !== "function") return called?.kind === "class" || undefined;
+  const byReference = called.overloads.filter((each) => has(each, "&")).length;
+  return byReference === 0 ? true : byReference === called.overloads.length ? false : undefined;
 }

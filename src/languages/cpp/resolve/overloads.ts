@@ -5,15 +5,14 @@ import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import { isKnown, isNameless, mayBeSame } from "../../../graph/trace/resolve/fit.ts";
 import { asGuess, FIT, STEP } from "../../../graph/trace/resolve/scores.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import { has, isRvalue } from "../../c/resolve/operators.ts";
 import { specificity } from "../../c/resolve/templates.ts";
 import { external, identityOf, type Maybe, optionsOf, substitute, unify } from "../../shared/resolve/values.ts";
-import { type ExprId, isMention, SPREAD } from "../../shared/usage-form.ts";
+import { type ExprId, SPREAD } from "../../shared/usage-form.ts";
 import { RANK, rankOf } from "./conversions.ts";
 
 /** Whether a function is a template, and how specialized, only breaks ties. */
 const TIE = STEP / 100;
-
-const has = ({ modifiers }: Entity, word: string): boolean => modifiers?.includes(word) === true;
 
 /** One score for the object, one for each argument, and a last that breaks ties. */
 export function fitsOf(overload: Entity, called: Called, args: Arguments): number[] {
@@ -44,6 +43,12 @@ function fitOfObject(method: Entity, { receiver }: Called): number {
   if (!receiver || method.isConstructor) return FIT.same;
   // A static method is neither better nor worse than one that is called on the object.
   if (method.isStatic) return receiver.isConst ? FIT.same - STEP : FIT.same;
+  if (
+    has(method, "this&&")
+      ? !receiver.isTemporary
+      : has(method, "this&") && receiver.isTemporary && !has(method, "const")
+  )
+    return FIT.unlikely / 2;
   return has(method, "const") ? FIT.same - STEP : receiver.isConst ? FIT.unlikely / 2 : FIT.same;
 }
 
@@ -83,23 +88,10 @@ function fitOfArgument(file: SourceFile, id: ExprId, parameter: Entity, declared
   return actual.isGuess ? asGuess(fit) : fit;
 }
 
-/** Whether an argument is a temporary, or has been moved from; undefined if that is not known. */
-function isRvalue(file: SourceFile, id: ExprId): boolean | undefined {
-  const expr = file.expr(id);
-  if (isMention(expr)) return false;
-  if (expr?.[0] === "new" || expr?.[0] === "builtin" || expr?.[0] === "declared") return true;
-  if (expr?.[0] === "operator") return /^(?:deref|\[\])$/.test(expr[1]) ? false : /^[0+]$/.test(expr[1]) || undefined;
-  const called = expr?.[0] === "call" ? valueAt(file, expr[1]) : undefined;
-  if (called?.kind === "external") return /^(?:move|string|substr|str|to_string)$/.test(called.name) || undefined;
-  if (called?.kind !== "function") return called?.kind === "class" || undefined;
-  const byReference = called.overloads.filter((each) => has(each, "&")).length;
-  return byReference === 0 ? true : byReference === called.overloads.length ? false : undefined;
-}
-
 /** A function beats a template, and a template one that is less specialized. */
 function tieBreaker(overload: Entity, given: (Entity | undefined)[], typeArgs: number): number {
   const { file, generics = [], parameters } = overload;
-  const penalty = Number(has(overload, "this&&")) + Number(file.entitiesAt(parameters).some(({ isRest }) => isRest));
+  const penalty = Number(file.entitiesAt(parameters).some(({ isRest }) => isRest));
   if (generics.length === 0) return FIT.same - penalty * TIE;
   // A parameter that is neither given, nor deduced, nor has a default, leaves the template unusable.
   const isDeducible =

@@ -70,7 +70,6 @@ const library: Library = {
       : undefined;
   },
   wrappers: names("Task ValueTask Nullable ThreadLocal"),
-  unwrapping: names("GetValueOrDefault"),
   keeping:
     names(`Clone ToList ToArray Where Reverse OrderBy OrderByDescending ThenBy ThenByDescending Slice Concat Skip Take
     TakeWhile SkipWhile Distinct ConfigureAwait AsEnumerable AsReadOnly`),
@@ -97,6 +96,8 @@ const library: Library = {
       return { value: external(holder && identityOf(holder) === "Array" ? "array" : "IEnumerable", typeArgs[0]) };
     if (holder && identityOf(holder) === "Math" && /^(?:Min|Max|Abs|Clamp)$/.test(name))
       return { value: operate(file, "*", ids) };
+    if (name === "GetValueOrDefault" && holder?.kind === "external" && VALUE_TYPES.has(holder.name))
+      return { value: holder };
     if (name === "FromResult") return { value: external("Task", typeArgs[0] ?? valueAt(file, ids[0])) };
     if (/^(?:Cast|OfType)$/.test(name) && holder) return { value: external("IEnumerable", typeArgs[0]) };
     const made = holder && COLLECTION_MAKERS.get(name);

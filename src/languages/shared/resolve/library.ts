@@ -52,8 +52,8 @@ export interface Library {
   nullable?: { name: string; wraps(type: Value): boolean | undefined };
   /** The usual name of a type that has two. */
   synonyms?: ReadonlyMap<string, string>;
-  /** A type inside a generic one, such as its iterator, depends on what that holds. */
-  nestsTypes?: boolean;
+  /** A type inside a generic one, such as its iterator. */
+  nestedType?(holder: External, name: string): Maybe;
   /** Generic types that have a base of the same name without type parameters. */
   untyped?: Names;
   /** Whether a literal converts to a type that a variable of the literal's type would not. */

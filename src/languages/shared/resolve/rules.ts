@@ -75,7 +75,7 @@ interface NameRules {
   /** What a name means that nothing in sight declares, where the language can tell. */
   unbound?(lookup: Lookup): Meaning[] | undefined;
   /** Looks a name up beyond the functions and types around it, where imports do not decide that. Asked before them. */
-  global?(lookup: Lookup, scope: Scope): Meaning[] | undefined;
+  global?(lookup: Lookup, scope: Scope, innermost: ScopeId): Meaning[] | undefined;
   /** Looks a name up in the types around it, before anything else. */
   nested?(lookup: Lookup, scope: ScopeId): Meaning[];
   /** What a name means in a module that is named by no path, such as a namespace. */

@@ -10,6 +10,8 @@ export type Generics = ReadonlyMap<Entity, Maybe>;
 interface Qualifiers {
   pointers?: number;
   isConst?: boolean;
+  /** Set only on the object of a member access. */
+  isTemporary?: boolean;
 }
 
 export interface Instance extends Qualifiers {

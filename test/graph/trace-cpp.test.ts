@@ -1,0 +1,224 @@
+import { afterAll, describe, test } from "bun:test";
+import { sketchChecker } from "./trace-support.ts";
+
+const check = sketchChecker(afterAll);
+
+describe("const", () => {
+  test("a constant object picks the const method, however it is reached", () =>
+    check(`
+=== box.hpp
+struct Box {
+  int Peek();
+  int Peek() const;
+  int Inside() const { return «Peek»(); }
+  int Changing() { return Peek(); }
+};
+=== box.cc
+#include "box.hpp"
+int Box::Peek() { return static_cast<const Box*>(this)->«Peek»(); }
+int Box::§Peek() const { return 1; }
+struct Shelf : Box {
+  Box held;
+  Box* pointed;
+  mutable Box cached;
+  void Look(const std::vector<Box>& all, std::vector<Box>& own, std::shared_ptr<const Box> shared, Box* const fixed) const {
+    held.«Peek»();
+    pointed->Peek();
+    cached.Peek();
+    Box::«Peek»();
+    all[0].«Peek»();
+    own[0].Peek();
+    shared->«Peek»();
+    fixed->Peek();
+    for (auto& each : all) each.«Peek»();
+    for (auto copy : all) copy.Peek();
+    for (const auto& each : own) each.«Peek»();
+  }
+};
+`));
+
+  test("a temporary picks the method that is qualified with &&", () =>
+    check(`
+=== text.cc
+struct Text {
+  Text& Indent() &;
+  Text&& §Indent() && { return std::move(*this); }
+};
+Text& Kept();
+void Use(Text named) {
+  named.Indent();
+  Kept().Indent();
+  Text().«Indent»();
+  std::move(named).«Indent»();
+}
+`));
+});
+
+describe("conversions", () => {
+  test("numbers differ by width and sign, and are promoted", () =>
+    check(`
+=== put.cc
+void Put(int n) {}
+void §Put(unsigned n) {}
+void Put(int64_t n) {}
+void Put(bool n) {}
+void Use(uint32_t count, short small, long wide) {
+  «Put»(count);
+  «Put»(1u);
+  «Put»(unsigned(small));
+  «Put»(small + count);
+  Put(small);
+  Put(count + wide);
+  Put(&count);
+}
+`));
+
+  test("a pointer is not what it points to", () =>
+    check(`
+=== put.cc
+struct Box {};
+struct Crate : Box {};
+void §Put(const Box* box) {}
+void Put(const Box& box) {}
+void Use(Crate crate, std::unique_ptr<Box> owned) {
+  «Put»(&crate);
+  «Put»(owned.get());
+  «Put»(nullptr);
+  Put(crate);
+  Put(*owned);
+}
+`));
+
+  test("constructors and conversion operators convert, unless they are explicit", () =>
+    check(`
+=== put.cc
+struct Name { Name(const char* text); };
+struct Path { explicit Path(const char* text); };
+struct Title { operator Name() const; };
+void §Put(const Name& name) {}
+void Put(const Path& path) {}
+void Put(std::istream& stream) {}
+void Use(Title title, std::ifstream file) {
+  «Put»("a");
+  «Put»(title);
+  Put(Path("a"));
+  Put(file);
+}
+`));
+
+  test("a moved value picks the rvalue reference", () =>
+    check(`
+=== put.cc
+struct Box {};
+void Put(const Box& box) {}
+void §Put(Box&& box) {}
+void Use(Box box) {
+  Put(box);
+  «Put»(std::move(box));
+  «Put»(Box());
+}
+`));
+});
+
+describe("templates", () => {
+  test("a function beats a template only if it fits as well", () =>
+    check(`
+=== put.cc
+template <class T> void Put(const T& any) {}
+void §Put(const std::string& text) {}
+void Use(std::string text) {
+  «Put»(text);
+  Put("a");
+}
+`));
+
+  test("a specialization has its own members", () =>
+    check(`
+=== show.hpp
+template <class T> struct Show { static void Print(T value) {} };
+template <> struct Show<long double> { static void Print(long double value); void Again(); };
+=== show.cc
+#include "show.hpp"
+void Show<long double>::§Print(long double value) {}
+void Show<long double>::Again() { «Print»(1); }
+void Use() {
+  Show<long double>::«Print»(1);
+  Show<int>::Print(1);
+}
+`));
+
+  test("a container of the project's yields what its iterator does, and defaults may name other parameters", () =>
+    check(`
+=== list.cc
+struct Lamp { void §Dim() {} };
+struct Fan { void Dim() {} };
+template <class T, class Item = T> struct List {
+  using Iterator = typename std::list<Item>::iterator;
+  Iterator begin();
+};
+void Use(List<Lamp> lamps, List<Fan> fans) {
+  for (auto& each : lamps) each.«Dim»();
+  for (auto& each : fans) each.Dim();
+  std::next(lamps.begin())->«Dim»();
+}
+`));
+});
+
+describe("names", () => {
+  test("a member that is defined outside its class sees the namespace of the class", () =>
+    check(`
+=== files.hpp
+namespace wav { struct File { void §Read() {} }; struct Tag { void Load(File* file); }; }
+struct File { void Read() {} };
+=== files.cc
+#include "files.hpp"
+void wav::Tag::Load(File* file) { file->«Read»(); }
+void Load(File* file) { file->Read(); }
+`));
+
+  test("using brings in a base's overloads", () =>
+    check(`
+=== put.cc
+struct Base { void §Put(int n) {} };
+struct Derived : Base { using Base::Put; void Put(const char* text) {} };
+void Use(Derived derived) {
+  derived.«Put»(1);
+  derived.Put("a");
+}
+`));
+
+  test("an unnamed namespace belongs to its file", () =>
+    check(`
+=== other.cc
+namespace app { namespace { void Check() {} } }
+=== own.cc
+namespace { void §Check() {} }
+namespace app { void Use() { «Check»(); } }
+`));
+
+  test("a class that a header only names may be defined in its source file", () =>
+    check(`
+=== report.hpp
+class Table;
+class Report { std::unique_ptr<Table> table; void End(); };
+=== report.cc
+#include "report.hpp"
+class Table { public: void §close() {} };
+void Report::End() { table->‹close›(); }
+`));
+
+  test("calls that look like parameters, and blocks that macros open", () =>
+    check(`
+=== clock.cc
+struct Clock { static int §Now() { return 1; } };
+struct Timer { Timer(int start); };
+void Use() {
+  Timer timer(Clock::«Now»());
+  APP_TRY {
+    Clock::«Now»();
+  } APP_CATCH (Error&) {
+    Clock::«Now»();
+  }
+}
+`));
+});

@@ -1,0 +1,129 @@
+import { afterAll, describe, test } from "bun:test";
+import { sketchChecker } from "./trace-support.ts";
+
+const check = sketchChecker(afterAll);
+
+describe("candidates", () => {
+  test("a generic method needs its type parameters to be inferred", () =>
+    check(`
+=== Row.cs
+class Row {
+  public string §Get(Func<Row, object> pick) => "";
+  public T Get<T>(Func<Row, object> pick) => default;
+  public string Get<A, B>(Func<A, B> pick) => "";
+  void Use() {
+    «Get»(row => 1);
+    Get<int>(row => 1);
+  }
+}
+`));
+
+  test("an explicit implementation is no overload", () =>
+    check(`
+=== Bag.cs
+class Bag : IBag {
+  public void §Add(object item) {}
+  void IBag.Add(string item) {}
+  void Use() { «Add»("a"); }
+}
+`));
+
+  test("overloads that differ in a type argument do not override each other", () =>
+    check(`
+=== Writer.cs
+class Writer {
+  public virtual void §Write(uint? value) {}
+  public virtual void Write(uint value) {}
+}
+class Quiet : Writer {
+  public override void Write(long? value) {}
+  void Use(uint? maybe, bool flag) {
+    «Write»(maybe);
+    «Write»(flag ? null : 1u);
+    Write(maybe.GetValueOrDefault());
+  }
+}
+`));
+
+  test("a generic collection prefers a generic parameter", () =>
+    check(`
+=== Writer.cs
+class Writer {
+  public void §Write(IEnumerable all) {}
+  public void Write<T>(IEnumerable<T> all) {}
+  void Use(List<int> list, int[] array, IEnumerable untyped) {
+    Write(list);
+    Write(array);
+    «Write»(untyped);
+  }
+}
+`));
+});
+
+describe("types", () => {
+  test("the parts of a partial class are one type", () =>
+    check(`
+=== A.cs
+namespace App;
+partial class Context { void First(Page page) { page.«Render»(this); } }
+=== B.cs
+namespace App;
+partial class Context { void Second(Page page) { page.«Render»(this); } }
+=== Page.cs
+namespace App;
+class Page {
+  public void §Render(Context context) {}
+  public void Render(object model) { Render(new { model }); }
+}
+`));
+
+  test("anonymous objects, loops over the project's collections, indexers and switches", () =>
+    check(`
+=== Lamp.cs
+class Lamp { public void §Dim() {} }
+class Fan { public void Dim() {} }
+class Lamps : List<Lamp> {}
+class Ring { public Walker GetEnumerator() => new(); public struct Walker { public Lamp Current => null; } }
+class Use {
+  void Run(Lamps lamps, Ring ring, Lamp lamp, Fan fan, int n) {
+    var both = new { Light = lamp, fan };
+    both.Light.«Dim»();
+    both.fan.Dim();
+    foreach (var each in lamps) each.«Dim»();
+    foreach (var each in ring) each.«Dim»();
+    lamps[0].«Dim»();
+    (n switch { 1 => lamp, _ => throw new Exception() }).«Dim»();
+  }
+}
+`));
+
+  test("numbers widen", () =>
+    check(`
+=== Put.cs
+class Use {
+  void §Put(int n) {}
+  void Put(long n) {}
+  void Put(char c) {}
+  void Run(ushort small, long wide, string text) {
+    «Put»(small);
+    «Put»(text[0] + 1);
+    Put(text[0]);
+    Put(1 + wide);
+  }
+}
+`));
+
+  test("a declared conversion beats object", () =>
+    check(`
+=== Put.cs
+class Token { public static implicit operator Token(string text) => null; }
+class Use {
+  void §Put(Token token) {}
+  void Put(object any) {}
+  void Run() {
+    «Put»("a");
+    Put(1);
+  }
+}
+`));
+});
