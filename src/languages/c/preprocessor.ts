@@ -61,8 +61,10 @@ function endsStatement(code: string, offset: number): boolean {
   let last = offset - 1;
   while (last >= 0 && code.charCodeAt(last) <= 32) last--;
   if (last < 0 || ";{}".includes(code[last] as string)) return true;
-  // A label, or a macro that stands as a statement.
-  return /(?:^|\n)\s*(?:\w+\s*:|[A-Z_][A-Z\d_]*(?:\(.*\))?)$/.test(code.slice(Math.max(0, last - 200), last + 1));
+  // A label, a macro that stands as a statement, or Objective-C's `@implementation` and the like.
+  return /(?:^|\n)\s*(?:\w+\s*:|@(?:implementation|interface|protocol|end)\b.*|[A-Z_][A-Z\d_]*(?:\(.*\))?)$/.test(
+    code.slice(Math.max(0, last - 200), last + 1),
+  );
 }
 
 function isBalanced(body: string): boolean {

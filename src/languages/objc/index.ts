@@ -5,7 +5,7 @@ import type { Language } from "../language.ts";
 import { blank } from "../shared/source-text.ts";
 import query from "./definitions.scm" with { type: "text" };
 
-export const OBJECTIVE_C = /^[ \t]*@(?:interface|implementation|protocol|import)\b/m;
+export const OBJECTIVE_C = /^[ \t]*(?:@(?:interface|implementation|protocol|import)\b|#\s*import\s*["<].*\.h[">])/m;
 
 /** `typedef NS_ENUM(NSInteger, Kind)` is `enum Kind`, and the type of a block is read as that of a function. */
 const prepare = (text: string): string =>
