@@ -18,6 +18,20 @@ class Row {
 }
 `));
 
+  test("a written type argument must meet its constraint", () =>
+    check(`
+=== Row.cs
+class Row {}
+static class Objects { public static T §Find<T>(this Row row) where T : class => null; }
+static class Values { public static T? Find<T>(this Row row) where T : struct => null; }
+class Use {
+  void Run(Row row) {
+    row.«Find»<string>();
+    row.Find<int>();
+  }
+}
+`));
+
   test("an explicit implementation is no overload", () =>
     check(`
 === Bag.cs
@@ -93,6 +107,22 @@ class Use {
     foreach (var each in ring) each.«Dim»();
     lamps[0].«Dim»();
     (n switch { 1 => lamp, _ => throw new Exception() }).«Dim»();
+  }
+}
+`));
+
+  test("a declared operator gives its own result, and zero is any enum", () =>
+    check(`
+=== Day.cs
+enum Unit { Days }
+struct Span {}
+struct Day {
+  public static Span operator -(Day a, Day b) => default;
+  static void §Show(Span span, Unit unit) {}
+  static void Show(Day day, Unit unit) {}
+  void Run(Day other) {
+    «Show»(other - other, 0);
+    Show(other, 0);
   }
 }
 `));

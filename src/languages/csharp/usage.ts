@@ -28,6 +28,8 @@ const hasModifier = (node: Syntax, word: string): boolean =>
 
 const explicitness = (node: Syntax): string[] | undefined => node.child("explicit_interface_specifier") && ["explicit"];
 
+const ARITHMETIC = ["+", "-", "*", "/", "%"];
+
 /** What these give is the same for every receiver. */
 const OBJECT_METHODS = new Map([
   ["ToString", "string"],
@@ -92,7 +94,12 @@ function readGenerics(node: Syntax, b: Builder): void {
     const clause = clauses.find(({ first }) => first?.text === generic.field("name")?.text);
     const bounds = clause?.children.filter((bound) => bound.field("type")) ?? [];
     const isValueType = clause?.children.some(({ text }) => text === "struct" || text === "unmanaged");
-    b.generic(generic.field("name"), { type: b.either(bounds.map((bound) => typeOf(bound, b))), isValueType });
+    const modifiers = clause?.children.some(({ text }) => /^class\??$/.test(text)) ? ["class"] : undefined;
+    b.generic(generic.field("name"), {
+      type: b.either(bounds.map((bound) => typeOf(bound, b))),
+      isValueType,
+      modifiers,
+    });
   }
 }
 
@@ -225,7 +232,12 @@ function readCreation(node: Syntax, type: ExprId, b: Builder): ExprId {
   for (const part of node.child("initializer_expression")?.children ?? []) {
     const left = part.field("left");
     if (left?.type === "identifier") readTyped(part.field("right"), b.member(type, left), b);
-    else b.invoke("call", b.member(type, unwritten("Add")), [b.visit(part)]);
+    else
+      b.invoke(
+        "call",
+        b.member(type, unwritten("Add")),
+        b.visitAll(part.type === "initializer_expression" ? part.children : [part]),
+      );
   }
   return isInvocation(b.usage.exprs[created]) ? created : type;
 }
@@ -302,9 +314,11 @@ export const csharpReaders: Readers = {
       b.members({ owner }, () => readFunction(node, b, unwritten(CALL_MEMBER))),
     ),
   ...each("method_declaration constructor_declaration local_function_statement", (node, b) => readFunction(node, b)),
-  ...each("lambda_expression anonymous_method_expression destructor_declaration operator_declaration", (node, b) =>
+  ...each("lambda_expression anonymous_method_expression destructor_declaration", (node, b) =>
     readFunction(node, b, anonymous(node)),
   ),
+  operator_declaration: (node, b) =>
+    readFunction(node, b, unwritten(`operator${ARITHMETIC.find((sign) => node.has(sign)) ?? ""}`)),
   conversion_operator_declaration: (node, b) =>
     readFunction(node, b, node.has("implicit") ? unwritten(CONVERSION_MEMBER) : anonymous(node)),
   constructor_initializer: (node, b) =>
@@ -343,7 +357,11 @@ export const csharpReaders: Readers = {
   object_creation_expression: (node, b) => readCreation(node, typeOf(node, b), b),
   implicit_object_creation_expression: (node, b) => readCreation(node, NONE, b),
   attribute: (node, b) => b.visitAll(node.children),
-  assignment_expression: (node, b) => readTyped(node.field("right"), b.visit(node.field("left")), b),
+  assignment_expression: (node, b) => {
+    const target = b.visit(node.field("left"));
+    readTyped(node.field("right"), target, b);
+    return target;
+  },
   ...each("cast_expression array_creation_expression default_expression", readCast),
   as_expression: (node, b) => {
     b.visit(node.field("left"));
@@ -359,7 +377,7 @@ export const csharpReaders: Readers = {
   binary_expression: (node, b) => {
     const sides = b.visitAll(node.children);
     if (node.has("??")) return b.add(["agreed", [b.derive("present", sides[0] ?? NONE), sides[1] ?? NONE]]);
-    const sign = ["+", "-", "*", "/", "%"].find((token) => node.has(token));
+    const sign = ARITHMETIC.find((token) => node.has(token));
     if (sign) return b.add(["operator", sign, sides]);
     return ["==", "!=", "<", ">", "<=", ">=", "&&", "||"].some((token) => node.has(token))
       ? b.builtin("bool")
@@ -379,8 +397,11 @@ export const csharpReaders: Readers = {
     "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",
     literal("string"),
   ),
+  // Zero converts to any enum.
   integer_literal: ({ text }, b) =>
-    b.builtin((/ul?$|lu$/i.test(text) ? "u" : "") + (/lu?$/i.test(text) ? "long" : "int")),
+    text === "0"
+      ? b.add(["operator", "0", []])
+      : b.builtin((/ul?$|lu$/i.test(text) ? "u" : "") + (/lu?$/i.test(text) ? "long" : "int")),
   real_literal: ({ text }, b) => b.builtin(/f$/i.test(text) ? "float" : /m$/i.test(text) ? "decimal" : "double"),
   character_literal: literal("char"),
   boolean_literal: literal("bool"),

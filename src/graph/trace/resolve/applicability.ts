@@ -57,12 +57,22 @@ export function fitsOf(overload: Entity, called: Called, args: Arguments, readsL
     return whole;
   });
   const isMiscounted = typeArgs.length > 0 && typeArgs.length !== own.length;
-  const isUnusable = isMiscounted || (file.rules.infersExactly && !isInferable(overload, given, args));
+  const isOutOfBounds = own.some((parameter, at) => {
+    const written = valueAt(file, typeArgs[at]);
+    return isKnown(written) && differInStorage(parameter, written, file.rules.library);
+  });
+  const isUnusable = isMiscounted || isOutOfBounds || (file.rules.infersExactly && !isInferable(overload, given, args));
   if (isUnusable && file.rules.isTyped && !overload.isConstructor) return [ofReceiver, ...fits, FIT.none];
   // A fixed list is preferred to a variable one, and then the fewest defaults.
   const defaults = parameters.filter((each) => (each.isOptional || !each.isRest) && !given.includes(each)).length;
   const shape = (isExpanded ? FIT.subtype : FIT.same) - defaults * DEFAULTED;
   return [ofReceiver, ...fits, ids.includes(SPREAD) ? FIT.same : shape];
+}
+
+/** Whether one of the two is known to be a value type, and the other known not to be. */
+function differInStorage(parameter: Entity, actual: Value, { nullable }: Library): boolean {
+  const [wanted, given] = [nullable?.wraps({ kind: "generic", parameter }), nullable?.wraps(actual)];
+  return wanted !== undefined && given !== undefined && wanted !== given;
 }
 
 /** One function, tried against one call. */
@@ -160,7 +170,7 @@ class Trial {
     const { library } = this;
     const bounds = boundOf(parameter).filter(({ kind }) => kind === "instance" || kind === "external");
     if (isOptionalValue(actual, library)) return bounds.length === 0 && !parameter.isValueType;
-    if (parameter.isValueType && library.nullable?.wraps(actual) === false) return false;
+    if (differInStorage(parameter, actual, library)) return false;
     // Which interfaces a library's type has is seldom known.
     return (
       actual.kind === "generic" ||

@@ -1,4 +1,5 @@
 import { folderOf } from "../../../base/paths.ts";
+import { supertypesOf } from "../../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import { fitOf, isNameless, lineOf, mayBeSame } from "../../../graph/trace/resolve/fit.ts";
 import { elementOf } from "../../../graph/trace/resolve/library.ts";
@@ -34,7 +35,7 @@ const STRING_TO_STRING = names("Trim Replace Substring ToLower ToUpper Format Jo
 
 function isValueType(type: Value): boolean | undefined {
   if (type.kind === "instance") return type.type.isValueType === true;
-  if (type.kind === "generic") return type.parameter.isValueType;
+  if (type.kind === "generic") return type.parameter.modifiers?.includes("class") ? false : type.parameter.isValueType;
   if (type.kind !== "external") return undefined;
   return (
     VALUE_TYPES.has(type.name) ||
@@ -56,11 +57,13 @@ const library: Library = {
   pointers: names("Nullable"),
   signatureOf,
   untyped: names("IEnumerable ICollection IList IDictionary"),
-  takesLiteral: (declared, written) =>
-    written?.[0] === "builtin" &&
-    written[1] === "int" &&
-    declared.kind === "external" &&
-    /^(?:s?byte|u?short|uint|ulong)$/.test(declared.name),
+  takesLiteral(declared, written) {
+    const isZero = written?.[0] === "operator" && written[1] === "0";
+    if (declared.kind === "instance")
+      return isZero && supertypesOf(declared.type).some((base) => identityOf(base) === "Enum");
+    const isInteger = isZero || (written?.[0] === "builtin" && written[1] === "int");
+    return isInteger && declared.kind === "external" && /^(?:s?byte|u?short|uint|ulong)$/.test(declared.name);
+  },
   // What `out var` is given, and what a lambda that is put into a collection must be.
   scopeOf: ({ name, holder }) => {
     if (holder?.kind !== "external") return undefined;

@@ -1,7 +1,7 @@
 // What the operators of C# give, and what a loop over a collection yields.
 import { resultOfMember } from "../../../graph/trace/resolve/calls.ts";
 import { valueAt, valueOfMeaning } from "../../../graph/trace/resolve/evaluate.ts";
-import { fitOf, isKnown, isOptionalValue, lineOf } from "../../../graph/trace/resolve/fit.ts";
+import { argsOf, fitOf, isKnown, isOptionalValue, lineOf } from "../../../graph/trace/resolve/fit.ts";
 import { elementOf, indexInto } from "../../../graph/trace/resolve/library.ts";
 import { declaredMembers } from "../../../graph/trace/resolve/members.ts";
 import { FIT } from "../../../graph/trace/resolve/scores.ts";
@@ -16,6 +16,7 @@ const TEXT = /^(?:string|StringBuilder)$/;
 const nameOf = (value: Maybe): string => (value?.kind === "external" ? value.name : "");
 
 export function operate(file: SourceFile, sign: string, operands: ExprId[]): Maybe {
+  if (sign === "0") return external("int");
   const values = operands.map((id) => valueAt(file, id));
   if (sign === "?:") return commonType(values, file);
   if (sign === "each") return mapOptions(values[0], (items) => yielded(items, file));
@@ -24,6 +25,10 @@ export function operate(file: SourceFile, sign: string, operands: ExprId[]): May
   if (sign === "+" && values.some((value) => nameOf(value) === "string")) return external("string");
   if (sign === "-" && nameOf(left).startsWith("DateTime") && nameOf(right).startsWith("DateTime"))
     return external("TimeSpan");
+  const declared = values
+    .map((value) => value?.kind === "instance" && resultOfMember(file, value, `operator${sign}`, operands))
+    .find(Boolean);
+  if (declared) return declared;
   const ranks = values.map((value) => NUMBERS.indexOf(nameOf(value)));
   if (ranks[0] === -1) return left;
   const widest = NUMBERS[Math.max(NUMBERS.indexOf("int"), ...ranks)] as string;
@@ -51,11 +56,15 @@ function collectionsOf(items: Value, file: SourceFile): Value[] {
 function yielded(items: Value, file: SourceFile): Maybe {
   if (nameOf(items) === "string") return external("char");
   const enumerator = items.kind === "instance" ? resultOfMember(file, items, "GetEnumerator") : undefined;
-  if (enumerator?.kind === "instance") return propertyOf(enumerator, "Current", file);
-  if (enumerator?.kind === "external" && enumerator.args[0]) return enumerator.args[0];
-  return collectionsOf(items, file)
-    .map((type) => elementOf(file, type))
-    .find(Boolean);
+  const current =
+    enumerator?.kind === "instance" ? propertyOf(enumerator, "Current", file) : enumerator && argsOf(enumerator)[0];
+  // A nested enumerator speaks of the collection's type parameter, which the collection's interfaces fill in.
+  if (current && current.kind !== "generic") return current;
+  return (
+    collectionsOf(items, file)
+      .map((type) => elementOf(file, type))
+      .find(Boolean) ?? current
+  );
 }
 
 function indexed(items: Value, file: SourceFile): Maybe {
