@@ -204,7 +204,26 @@ class Report { std::unique_ptr<Table> table; void End(); };
 === report.cc
 #include "report.hpp"
 class Table { public: void §close() {} };
-void Report::End() { table->‹close›(); }
+void Report::End() { table->«close»(); }
+`));
+
+  test("overloads differ by classes that their header only names", () =>
+    check(`
+=== texture.hpp
+class Image;
+class Window;
+class API [[deprecated("old")]] Texture { public: void Update(const Image& image); void Update(const Window& window); };
+=== sources.hpp
+class Image {};
+class Window {};
+=== texture.cc
+#include "sources.hpp"
+#include "texture.hpp"
+void Texture::§Update(const Image& image) {}
+void Texture::Update(const Window& window) {
+  «Update»(Image());
+  Update(window);
+}
 `));
 
   test("calls that look like parameters, and blocks that macros open", () =>

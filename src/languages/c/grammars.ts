@@ -6,6 +6,7 @@ import cppQuery from "../cpp/definitions.scm" with { type: "text" };
 import { C_COMMENTS, type Grammar } from "../language.ts";
 import type { DefinitionKind } from "../shared/facts.ts";
 import { withoutTypeArguments } from "../shared/names.ts";
+import { blank } from "../shared/source-text.ts";
 import cBranches from "./branches.scm" with { type: "text" };
 import cQuery from "./definitions.scm" with { type: "text" };
 import { hideMacros } from "./macros.ts";
@@ -44,8 +45,14 @@ function splitName(written: string): string[] {
 /** The grammar lacks the cast `unsigned(x)`. */
 const UNSIGNED_CAST = /(?<=(?:[(,=]|\breturn) ?)unsigned(?=\((?![*&]))/g;
 
+/** As in `class API [[deprecated]] Name`, where it hides that the word before it is a macro. */
+const CLASS_ATTRIBUTE = /\[\[(?<=\b(?:class|struct) +\w+ +\[\[).*?\]\]/g;
+
 const prepare = (text: string): string =>
-  hideMacros(flattenConditionals(withoutComments(text))).replace(UNSIGNED_CAST, "uint32_t");
+  hideMacros(flattenConditionals(withoutComments(text)).replace(CLASS_ATTRIBUTE, blank)).replace(
+    UNSIGNED_CAST,
+    "uint32_t",
+  );
 
 function grammarOf(wasm: string, query: string, branches: string, readers: "cReaders" | "cppReaders"): Grammar {
   const isExported: Grammar["isExported"] = ({ head, owner }) => owner?.kind === "class" || !/\bstatic\b/.test(head);

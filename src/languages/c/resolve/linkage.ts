@@ -96,7 +96,9 @@ function meaningOf(found: Entity[], from: SourceFile): Meaning[] {
       (other, before) =>
         other !== entity && other.isAbstract && (!entity.isAbstract || before < at) && isSameFunction(entity, other),
     );
-  return [{ entities: entities.filter((entity, at) => !isRestated(entity, at)), isGuess: seen.length === 0 }];
+  // A header often names a class without including it, and only one can be meant.
+  const isGuess = seen.length === 0 && (found.length > 1 || found[0]?.kind !== "type");
+  return [{ entities: entities.filter((entity, at) => !isRestated(entity, at)), isGuess }];
 }
 
 /** The namespaces of the project that have a name, or have it as a part of theirs. */

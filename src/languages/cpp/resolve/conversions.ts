@@ -51,7 +51,7 @@ function standardRank(actual: Value, declared: Value): number {
   if (wanted > 0 && actual.isConst && given > 0 && !declared.isConst) return FIT.none;
   const added = wanted > 0 && declared.isConst && !actual.isConst ? STEP : 0;
   const distance = withBases(actual).findIndex((type) =>
-    mayBeSame({ ...type, isGuess: false, pointers: given }, declared),
+    mayBeSame({ ...type, isGuess: false, pointers: given }, { ...declared, isGuess: false }),
   );
   if (distance >= 0) return (distance === 0 ? RANK.exact : RANK.conversion - distance * 2 * STEP) - added;
   if (wanted === 1 && given > 0 && nameOf(declared) === "void") return (RANK.conversion + RANK.toBool) / 2 - added;
