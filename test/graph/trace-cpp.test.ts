@@ -147,6 +147,19 @@ void Use() {
 }
 `));
 
+  test("type arguments pick a member template's specialization, also in any fixture's test", () =>
+    check(`
+=== value.cc
+struct Value { template <class T> T As() const; };
+template <> inline int Value::§As<int>() const { return 1; }
+template <> inline bool Value::As<bool>() const { return true; }
+struct ValueTest { Value value_; };
+APP_FIXTURE(ValueTest, Converts) {
+  value_.«As»<int>();
+  value_.As<bool>();
+}
+`));
+
   test("a container of the project's yields what its iterator does, and defaults may name other parameters", () =>
     check(`
 === list.cc

@@ -32,6 +32,31 @@ class Use {
 }
 `));
 
+  test("ref picks its overload, and a type parameter beats its bound", () =>
+    check(`
+=== Reader.cs
+class Node {}
+class Reader<T> where T : Node {
+  void §Read(ref T node) {}
+  void Read(T node) {}
+  void Read(ref Node node) {}
+  void Use(T node) {
+    «Read»(ref node);
+    Read(node);
+  }
+}
+`));
+
+  test("a namespace may be named from the one around it", () =>
+    check(`
+=== Lamp.cs
+namespace App.Parts;
+class Lamp { public void §Dim() {} }
+=== Room.cs
+namespace App.Rooms;
+class Room { void Use(Parts.Lamp lamp) { lamp.«Dim»(); } }
+`));
+
   test("an explicit implementation is no overload", () =>
     check(`
 === Bag.cs

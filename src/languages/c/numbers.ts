@@ -1,8 +1,7 @@
 // The arithmetic types, each under one name. Widths are those of 64-bit Unix.
-import { names } from "../shared/resolve/library.ts";
 
 /** Narrower than `int`, which they are promoted to. */
-export const SMALL_NUMBERS = names("bool char schar uchar short ushort wchar_t char8_t char16_t");
+export const SMALL_NUMBERS = new Set("bool char schar uchar short ushort wchar_t char8_t char16_t".split(" "));
 
 /** Arithmetic on two of these gives the later. */
 export const WIDE_NUMBERS = "int char32_t uint long ulong longlong ulonglong float double longdouble".split(" ");
@@ -17,7 +16,7 @@ export const NUMBER_ALIASES: ReadonlyMap<string, string> = new Map(
     uint: "uint32_t",
     long: "int64_t ssize_t ptrdiff_t intptr_t intmax_t off_t time_t streamsize streamoff difference_type",
     ulong: "uint64_t size_t uintptr_t uintmax_t size_type",
-  }).flatMap(([type, aliases]) => [...names(aliases)].map((alias) => [alias, type] as const)),
+  }).flatMap(([type, aliases]) => aliases.split(" ").map((alias) => [alias, type] as const)),
 );
 
 /** The name of a type that is written with keywords, such as `unsigned long int`. */

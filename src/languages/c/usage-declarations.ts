@@ -14,7 +14,7 @@ import { conversionIn, type Declarator, declaratorOf, declaredType, deducedType,
 import { primitiveName } from "./numbers.ts";
 
 /** The macros of test frameworks whose body is a method of a subclass of their first argument. */
-const FIXTURE_TEST = /^(?:TEST_[FP]|TYPED_TEST(?:_P)?|TEST_CASE_(?:METHOD|FIXTURE)|BENCHMARK_(?:DEFINE_)?F)$/;
+const FIXTURE_TEST = /^[A-Z_]*(?:TEST_[FP]|TYPED_TEST(?:_P)?|TEST_CASE_METHOD|FIXTURE[A-Z_]*|BENCHMARK_(?:DEFINE_)?F)$/;
 
 const hasWord = (node: Syntax, word: string): boolean =>
   node.all("storage_class_specifier").some(({ text }) => text === word);
@@ -141,6 +141,7 @@ function readFunction(node: Syntax, declarator: Declarator, b: Builder): void {
     };
     b.function(word, details, (declaration) => {
       readGenerics(b);
+      if (last?.type === "template_function") declaration.specializes = b.visitAll(last.list("arguments"));
       readParameters(signature?.field("parameters"), b);
       const trailing = signature?.child("trailing_return_type");
       const result = conversionIn(name) ?? node;
@@ -234,8 +235,7 @@ function readRecord(node: Syntax, b: Builder): ExprId {
   const read = (): ExprId =>
     b.type(last ? plainName(last) : anonymous(node), "type", { isImplied: last?.type === "template_type" }, (owner) => {
       readGenerics(b);
-      // A specialization has the arguments that it is written for as its values.
-      if (last?.type === "template_type") b.declarationAt(owner).values = b.visitAll(last.list("arguments"));
+      if (last?.type === "template_type") b.declarationAt(owner).specializes = b.visitAll(last.list("arguments"));
       const written =
         node.child("base_class_clause")?.children.filter(({ type }) => !type.endsWith("_specifier")) ?? [];
       b.members({ owner, bases: written.map((base) => typeOf(base, b)) }, () => b.visitAll(body.children));

@@ -150,7 +150,10 @@ function readParameters(list: Syntax | undefined, b: Builder): void {
       type,
       isOptional: parameter.has("="),
       isRest: hasModifier(parameter, "params"),
-      modifiers: hasModifier(parameter, "ref") || hasModifier(parameter, "out") ? ["ref"] : undefined,
+      modifiers:
+        (hasModifier(parameter, "ref") && !hasModifier(parameter, "readonly")) || hasModifier(parameter, "out")
+          ? ["ref"]
+          : undefined,
     });
   }
   // The grammar puts a `params` parameter straight in the list.
@@ -252,8 +255,8 @@ function readInvocation(node: Syntax, b: Builder): ExprId {
     const variable = isInferred ? b.declaredHere(nameOf(last).text) : undefined;
     if (variable) variable.values = [b.add(["expected", call, position])];
   }
-  const result = args.length === 0 ? OBJECT_METHODS.get((named?.field("name") ?? named)?.text ?? "") : undefined;
-  return result ? b.builtin(result) : call;
+  const result = OBJECT_METHODS.get((named?.field("name") ?? named)?.text ?? "");
+  return result && (result === "string" || args.length === 0) ? b.builtin(result) : call;
 }
 
 /** `new { A = 1, b.C }` has a type of its own, with those properties. */
@@ -353,7 +356,11 @@ export const csharpReaders: Readers = {
     return b.operator("[]", object);
   },
   invocation_expression: readInvocation,
-  argument: (node, b) => b.labelled(node.has("this") ? b.receiver : b.visit(node.last), node.field("name")?.text),
+  argument: (node, b) => {
+    const value = node.has("this") ? b.receiver : b.visit(node.last);
+    const isByReference = node.has("ref") || node.has("out");
+    return b.labelled(isByReference ? b.add(["operator", "ref", [value]]) : value, node.field("name")?.text);
+  },
   object_creation_expression: (node, b) => readCreation(node, typeOf(node, b), b),
   implicit_object_creation_expression: (node, b) => readCreation(node, NONE, b),
   attribute: (node, b) => b.visitAll(node.children),

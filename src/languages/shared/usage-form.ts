@@ -107,6 +107,8 @@ export interface Declaration {
   values?: ExprId[];
   members?: ScopeId;
   generics?: DeclarationId[];
+  /** The type arguments that this version of a generic type or function is written for. */
+  specializes?: ExprId[];
   /** Without the receiver. */
   parameters?: DeclarationId[];
   /** For a callback: the function type that it is expected to have. */

@@ -47,6 +47,7 @@ export function fitsOf(overload: Entity, called: Called, args: Arguments, readsL
   const fits = ids.map((id, position) => {
     const parameter = given[position] ?? parameters.at(-1);
     if (id === SPREAD && ids.length > 1) return parameter?.isRest ? FIT.same : FIT.unlikely;
+    if (parameter && file.rules.mayPass?.(file, id, parameter) === false) return FIT.none;
     const declared = parameter && valueAt(parameter.file, parameter.type);
     if (!parameter?.isRest || declared?.kind !== "external") return trial.fitOfArgument(id, declared);
     const mayBeWhole = ids.length === parameters.length || labelOf(file, id) !== undefined;
@@ -59,7 +60,7 @@ export function fitsOf(overload: Entity, called: Called, args: Arguments, readsL
   const isMiscounted = typeArgs.length > 0 && typeArgs.length !== own.length;
   const isOutOfBounds = own.some((parameter, at) => {
     const written = valueAt(file, typeArgs[at]);
-    return isKnown(written) && differInStorage(parameter, written, file.rules.library);
+    return file.rules.infersExactly && isKnown(written) && !trial.learn(parameter, written);
   });
   const isUnusable = isMiscounted || isOutOfBounds || (file.rules.infersExactly && !isInferable(overload, given, args));
   if (isUnusable && file.rules.isTyped && !overload.isConstructor) return [ofReceiver, ...fits, FIT.none];
@@ -165,7 +166,7 @@ class Trial {
   }
 
   /** False if the type is outside the parameter's bounds. */
-  private learn(parameter: Entity, actual: Value): boolean {
+  learn(parameter: Entity, actual: Value): boolean {
     this.learnt.set(parameter, actual);
     const { library } = this;
     const bounds = boundOf(parameter).filter(({ kind }) => kind === "instance" || kind === "external");

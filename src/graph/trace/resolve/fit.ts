@@ -133,7 +133,8 @@ function isConverted(actual: Value, declared: Value, library: Library): boolean 
 function fitOfTypes(actual: Value, declared: Value, library: Library): number {
   if (actual.kind === "generic") {
     const bounds = boundOf(actual.parameter).filter(({ kind }) => kind !== "generic");
-    return Math.max(FIT.none, ...bounds.map((bound) => fitOf(bound, declared, library)));
+    // It is a subtype of its bound, and never the bound itself.
+    return Math.min(FIT.subtype + STEP, Math.max(FIT.none, ...bounds.map((bound) => fitOf(bound, declared, library))));
   }
   if (identityOf(actual) === identityOf(declared)) {
     if (

@@ -13,6 +13,7 @@ import { outward } from "../../shared/resolve/namespaced.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import { external, type Meaning, type Value } from "../../shared/resolve/values.ts";
 import { NONE, type Scope, type ScopeId } from "../../shared/usage-form.ts";
+import { patternOf } from "./templates.ts";
 
 export const SOURCE_FILE = /\.(?:c|cc|cpp|cxx|cu|m|mm)$/;
 
@@ -58,6 +59,8 @@ export function areDistinct(a: Entity, b: Entity): boolean {
     if (x.kind !== y.kind && (isOwnGeneric(x, a) || isOwnGeneric(y, b))) return true;
     return !mayBeSame(x, y) || (isIndirect && x.kind === y.kind && !x.isConst !== !y.isConst);
   };
+  if (!a.specializes !== !b.specializes || !patternOf(a).every((type, at) => mayBeSame(type, patternOf(b)[at])))
+    return true;
   return marksOf(a) !== marksOf(b) || a.file.entitiesAt(a.parameters).some(differs);
 }
 
@@ -165,7 +168,7 @@ export function inNamespace(source: string, lookup: Lookup): Meaning[] {
   ];
 }
 
-function namesakesOf(declared: Entity): Entity[] {
+export function namesakesOf(declared: Entity): Entity[] {
   const owner = isFree(declared) ? undefined : ownerOf(declared);
   const isSameOwner = (other: Entity): boolean =>
     owner
@@ -198,6 +201,7 @@ export function redeclarations(declared: Entity, from: SourceFile): Entity[] {
   const sameCount = all.filter(
     (other) =>
       other.parameters?.length === declared.parameters?.length &&
+      !(other.specializes || declared.specializes) &&
       marksOf(other) === marksOf(declared) &&
       !other.generics === !declared.generics,
   );

@@ -19,12 +19,13 @@ export function withBases(value: Value): Value[] {
   return [value, ...ancestryOf(value.type).flatMap((base) => substitute(base, argumentsOf(value)) ?? [])];
 }
 
+export const patternOf = ({ file, specializes = [] }: Entity): Maybe[] => specializes.map((id) => valueAt(file, id));
+
 /** `Name<args>` as the specialization that is written for those arguments, if there is one. */
 export function specialized(value: Value, from: SourceFile): Value {
   const name = value.kind === "instance" ? value.type.name : value.kind === "external" ? value.name : "";
   const args = argsOf(value);
   if (!args.every((arg) => isKnown(arg) && arg.kind !== "generic")) return value;
-  const patternOf = ({ file, values = [] }: Entity): Maybe[] => values.map((id) => valueAt(file, id));
   const matches = (pattern: Maybe, at: number): boolean =>
     at >= args.length || (isKnown(pattern) && mayBeSame(pattern, args[at]) && !pattern.isConst === !args[at]?.isConst);
   const weightOf = (type: Entity): number => patternOf(type).reduce((sum, each) => sum + specificity(each), 0);

@@ -6,7 +6,7 @@ import { isKnown, isNameless, mayBeSame } from "../../../graph/trace/resolve/fit
 import { asGuess, FIT, STEP } from "../../../graph/trace/resolve/scores.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import { has, isRvalue } from "../../c/resolve/operators.ts";
-import { specificity } from "../../c/resolve/templates.ts";
+import { patternOf, specificity } from "../../c/resolve/templates.ts";
 import { external, identityOf, type Maybe, optionsOf, substitute, unify } from "../../shared/resolve/values.ts";
 import { type ExprId, SPREAD } from "../../shared/usage-form.ts";
 import { RANK, rankOf } from "./conversions.ts";
@@ -31,12 +31,15 @@ export function fitsOf(overload: Entity, called: Called, args: Arguments): numbe
     if (isOwn && !parameter.isRest && conflicts(written, valueAt(file, id), deduced)) return FIT.none;
     return fitOfArgument(file, id, parameter, substitute(written, settled), isOwn);
   });
-  const isMiscounted = !overload.isConstructor && typeArgs.length > 0 && own.length === 0;
-  return [
-    fitOfObject(overload, called),
-    ...fits,
-    isMiscounted ? FIT.none : tieBreaker(overload, given, typeArgs.length),
-  ];
+  const pattern = patternOf(overload);
+  const isWrittenFor = (id: ExprId, at: number): boolean => {
+    const type = valueAt(file, id);
+    return isKnown(type) && type.kind !== "generic" && mayBeSame(pattern[at], type);
+  };
+  const isUnusable = overload.specializes
+    ? !typeArgs.every(isWrittenFor)
+    : !overload.isConstructor && typeArgs.length > 0 && own.length === 0;
+  return [fitOfObject(overload, called), ...fits, isUnusable ? FIT.none : tieBreaker(overload, given, typeArgs.length)];
 }
 
 function fitOfObject(method: Entity, { receiver }: Called): number {

@@ -8,8 +8,9 @@ import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
 import { FIT } from "../../../graph/trace/resolve/scores.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
-import type { Definition } from "../../shared/facts.ts";
+import { type Definition, isType } from "../../shared/facts.ts";
 import { type Library, MAP, names, results } from "../../shared/resolve/library.ts";
+import { outward } from "../../shared/resolve/namespaced.ts";
 import { DEFAULTS, type Rules } from "../../shared/resolve/rules.ts";
 import {
   type External,
@@ -167,6 +168,18 @@ function extensionMethods(receiver: Value, { name, space, from }: Lookup): Meani
     : undefined;
 }
 
+/** `Parts.Lamp`, written inside `App`, starts with the namespace `App.Parts`. */
+function innerNamespace({ name, space, from }: Lookup): Meaning[] | undefined {
+  if (space === "call" || from.definitionsNamed(name).some(({ definition }) => isType(definition))) return undefined;
+  const { namespaces } = from.modules.around;
+  const source = namespaces
+    .declaredBy(from.path)
+    .flatMap(outward)
+    .map((outer) => `${outer}.${name}`)
+    .find((full) => namespaces.filesOf("csharp", full).length > 0);
+  return source ? [{ entities: [], value: { kind: "package", from, source } }] : undefined;
+}
+
 /** Overloads may differ in type arguments, in their number of type parameters, or in `ref` and `out`. */
 function areDistinct(a: Entity, b: Entity): boolean {
   const theirs = b.file.entitiesAt(b.parameters);
@@ -187,7 +200,13 @@ export const csharp: Partial<Rules> = {
   partKey: (path, { signature }) => (/\bpartial\b/.test(signature) ? folderOf(path) : undefined),
   // An explicit implementation is reached only through its interface.
   fits: (declaration, ...rest) => !declaration.modifiers?.includes("explicit") && DEFAULTS.fits(declaration, ...rest),
+  unbound: innerNamespace,
   areDistinct,
+  mayPass(file, id, { modifiers }) {
+    const written = file.expr(id);
+    const value = written?.[0] === "labelled" ? file.expr(written[1]) : written;
+    return (value?.[0] === "operator" && value[1] === "ref") === (modifiers?.[0] === "ref");
+  },
   operate,
   isTyped: true,
   hasGlobalImports: true,

@@ -18,6 +18,7 @@ const nameOf = (value: Maybe): string => (value?.kind === "external" ? value.nam
 export function operate(file: SourceFile, sign: string, operands: ExprId[]): Maybe {
   if (sign === "0") return external("int");
   const values = operands.map((id) => valueAt(file, id));
+  if (sign === "ref") return values[0];
   if (sign === "?:") return commonType(values, file);
   if (sign === "each") return mapOptions(values[0], (items) => yielded(items, file));
   if (sign === "[]") return mapOptions(values[0], (items) => indexed(items, file));

@@ -96,6 +96,8 @@ interface TypeRules {
   fitsOf?(overload: Entity, called: Called, args: Arguments): number[];
   /** Whether two functions whose parameters have types of the same names are still different overloads. */
   areDistinct?(a: Entity, b: Entity): boolean;
+  /** Whether an argument is written as its parameter demands, whatever its type. */
+  mayPass?(file: SourceFile, argument: ExprId, parameter: Entity): boolean;
   /** What an `operator` expression gives. */
   operate?(file: SourceFile, sign: string, operands: ExprId[]): Maybe;
   /** A type parameter stands for just its argument's type, and what a lambda returns helps to pick an overload. */
