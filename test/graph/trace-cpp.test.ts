@@ -239,6 +239,23 @@ void Texture::Update(const Window& window) {
 }
 `));
 
+  test("a macro may open a namespace", () =>
+    check(`
+=== xml.cc
+#define IMPL_BEGIN namespace impl {
+IMPL_BEGIN
+void §destroy_node() {}
+IMPL_END
+void Use() { impl::«destroy_node»(); }
+`));
+
+  test("a variable that nothing declares may be of the project's type", () =>
+    check(`
+=== xml.cc
+struct Node { void §remove_child() {} };
+TEST_XML(removes, "<a/>") { doc.‹remove_child›(); }
+`));
+
   test("calls that look like parameters, and blocks that macros open", () =>
     check(`
 === clock.cc

@@ -57,6 +57,29 @@ namespace App.Rooms;
 class Room { void Use(Parts.Lamp lamp) { lamp.«Dim»(); } }
 `));
 
+  test("an extension block names its receiver once", () =>
+    check(`
+=== Request.cs
+class Request {}
+class Use { void Run(Request request) { request.«Put»(1); } }
+=== Extensions.cs
+static class Extensions {
+  extension(Request request) {
+    public void §Put(int value) {}
+    public void Put(string value) => request.«Put»(1);
+  }
+}
+`));
+
+  test("an extension of a list of other things does not hide the list's own method", () =>
+    check(`
+=== Result.cs
+class Result { public void §Fail() {} }
+class Other { public void Fail() {} }
+static class Extensions { public static void Add(this List<Func<Other, int>> all, Action<Other> one) {} }
+class Use { void Run(List<Action<Result>> checks) { checks.Add(result => result.«Fail»()); } }
+`));
+
   test("an explicit implementation is no overload", () =>
     check(`
 === Bag.cs

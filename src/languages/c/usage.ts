@@ -8,6 +8,7 @@ import {
   literal,
   type Readers,
   transparent,
+  unwritten,
 } from "../shared/usage-builder.ts";
 import { type ExprId, isInvocation, NONE, SPREAD } from "../shared/usage-form.ts";
 import { typeOfNumber } from "./numbers.ts";
@@ -30,6 +31,8 @@ const KEYWORD = /^(?:if|else|while|for|do|switch|return|sizeof|defined|void|int|
 function readMacro(node: Syntax, b: Builder): void {
   const [name, body] = [node.field("name"), node.field("value")];
   const scope = b.enclosing("module");
+  for (const [, opened = ""] of body?.text.matchAll(/\bnamespace\s+(\w+)/g) ?? [])
+    b.declare(unwritten(opened), "module", { isImplied: true, scope });
   const readWords = (): void => {
     const own = new Set(node.list("parameters").map(({ text }) => text));
     let [line, counted] = [body?.line ?? 0, 0];

@@ -167,7 +167,7 @@ function isPrivate(node: Syntax, b: Builder): boolean {
   return !["public", "internal", "protected"].some((word) => hasModifier(node, word));
 }
 
-function readFunction(node: Syntax, b: Builder, word = nameOf(node)): ExprId {
+function readFunction(node: Syntax, b: Builder, word = nameOf(node), extension?: Syntax): ExprId {
   b.visitAll(node.all("attribute_list"));
   const body = node.field("body") ?? node.child("block");
   const isConstructor = node.type === "constructor_declaration";
@@ -180,13 +180,29 @@ function readFunction(node: Syntax, b: Builder, word = nameOf(node)): ExprId {
     isAsync: node.type === "lambda_expression" && hasModifier(node, "async"),
   };
   return b.function(word, details, (declaration) => {
+    if (extension) readGenerics(extension, b);
     readGenerics(node, b);
+    const receiver = hasModifier(node, "static") ? undefined : extension?.child("receiver_parameter");
+    if (receiver) declaration.receiver = b.parameter(nameOf(receiver), { type: typeOf(receiver, b) });
     if (node.type !== "lambda_expression") declaration.type = typeOf(node, b);
     readParameters(node.field("parameters"), b);
     b.visit(node.child("constructor_initializer"));
     const value = b.visit(body);
     if (value !== NONE) b.returns(value);
   });
+}
+
+/** The methods of `extension(Row row) { ... }` are read as if they listed `this Row row`. */
+function readExtension(node: Syntax, b: Builder): void {
+  const receiver = node.child("receiver_parameter");
+  for (const member of node.child("extension_body")?.children ?? []) {
+    if (member.type === "method_declaration") readFunction(member, b, nameOf(member), node);
+    else
+      b.within({ kind: "block" }, () => {
+        if (receiver) b.local(receiver.field("name"), { type: typeOf(receiver, b) });
+        b.visit(member);
+      });
+  }
 }
 
 /** A value whose type is known from where it stands, which a lambda or a bare `new()` needs. */
@@ -312,6 +328,7 @@ export const csharpReaders: Readers = {
   using_directive: readUsing,
   ...each("namespace_declaration file_scoped_namespace_declaration", (node, b) => readNamespace(node, b)),
   ...each("class_declaration struct_declaration interface_declaration record_declaration enum_declaration", readType),
+  extension_declaration: readExtension,
   delegate_declaration: (node, b) =>
     b.type(nameOf(node), "type", {}, (owner) =>
       b.members({ owner }, () => readFunction(node, b, unwritten(CALL_MEMBER))),

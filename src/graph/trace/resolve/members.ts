@@ -191,13 +191,17 @@ function ownMembers(holder: Value, lookup: Lookup, isStatic: boolean): Entity[] 
 export function filesDefining(
   name: string,
   near: SourceFile[],
-  test: (definition: Definition) => boolean,
+  test: (definition: Definition, holder: () => Definition | undefined) => boolean,
 ): SourceFile[] {
   return [...new Set(near.map(({ project }) => project))].flatMap((project) => {
     const { program } = near[0] as SourceFile;
     const paths = program
       .definitionsNamed(project, name)
-      .flatMap(({ path, definition }) => (test(definition) ? [path] : []));
+      .flatMap(({ path, definition }) =>
+        test(definition, () => program.modulesOf(project).index.factsOf(path)?.definitions[definition.parent])
+          ? [path]
+          : [],
+      );
     return program.filesAt(project, paths);
   });
 }

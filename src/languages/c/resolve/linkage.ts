@@ -104,8 +104,9 @@ function meaningOf(found: Entity[], from: SourceFile): Meaning[] {
   return [{ entities: entities.filter((entity, at) => !isRestated(entity, at)), isGuess }];
 }
 
-/** The namespaces of the project that have a name, or have it as a part of theirs. */
+/** The namespaces of the project that have a name, or have it as a part of theirs; and those that the file's macros open. */
 const isNamespace = (name: string, from: SourceFile): boolean =>
+  from.named(name).some(({ kind }) => kind === "module") ||
   from.definitionsNamed(name).some(({ definition }) => definition.kind === "module");
 
 /** The class of the member that a scope is in, if that member is defined outside it; and the classes around that. */
@@ -141,9 +142,9 @@ export function atNamespaceLevel(lookup: Lookup, scope: Scope, innermost: ScopeI
   const included = from.program.once(includedBy, from);
   const reachable = all.filter(({ file }) => included.has(file.path));
   if (reachable.length > 0) return meaningOf(reachable, from).map((meaning) => ({ ...meaning, isGuess: true }));
-  return [
-    { entities: [], value: { ...external(name), isGuess: space === "call" && from.definitionsNamed(name).length > 0 } },
-  ];
+  // A variable that nothing declares may come from a macro, and be of any type.
+  const isGuess = space === "value" || (space === "call" && from.definitionsNamed(name).length > 0);
+  return [{ entities: [], value: { ...external(name), isGuess } }];
 }
 
 /** `a::b::name`, where `source` is `a.b`. `::` is the global namespace. */

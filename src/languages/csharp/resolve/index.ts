@@ -1,7 +1,7 @@
 import { folderOf } from "../../../base/paths.ts";
 import { supertypesOf } from "../../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
-import { fitOf, isNameless, lineOf, mayBeSame } from "../../../graph/trace/resolve/fit.ts";
+import { argsOf, fitOf, isKnown, isNameless, lineOf, mayBeSame } from "../../../graph/trace/resolve/fit.ts";
 import { elementOf } from "../../../graph/trace/resolve/library.ts";
 import { filesDefining } from "../../../graph/trace/resolve/members.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
@@ -142,18 +142,31 @@ function withoutHidden(extensions: Entity[], from: SourceFile): Entity[] {
   return extensions.filter((entity) => !extensions.some((other) => hides(other, entity)));
 }
 
+/** Whether a receiver has the extended generic type only with unrelated type arguments. */
+function holdsOtherThings(line: Value[], extended: Maybe): boolean {
+  if (!extended) return false;
+  const areUnrelated = (a: Maybe, b: Maybe): boolean =>
+    [a, b].every((type) => isKnown(type) && type.kind !== "generic") &&
+    Math.max(fitOf(a, b, library), fitOf(b, a, library)) <= FIT.unlikely;
+  const same = line.filter((type) => identityOf(type) === identityOf(extended));
+  return (
+    same.length > 0 && same.every((type) => argsOf(type).some((arg, at) => areUnrelated(arg, argsOf(extended)[at])))
+  );
+}
+
 /** Static methods whose first parameter is `this`. */
 function extensionMethods(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
   if (space !== "call") return undefined;
   const line = [receiver, ...lineOf(receiver, library)];
   const near = receiver.kind === "instance" ? [receiver.type.file, from] : [from];
-  // A long signature is cut before its parameters.
-  const mayExtend = ({ signature }: Definition): boolean => /\bstatic\b/.test(signature);
+  // A long signature is cut before its parameters, and one in an `extension` block is not static itself.
+  const mayExtend = ({ signature }: Definition, holder: () => Definition | undefined): boolean =>
+    /\bstatic\b/.test(signature) || /\bstatic\b/.test(holder()?.signature ?? "");
   const declared = filesDefining(name, near, mayExtend).flatMap((file) =>
     file.named(name).filter((entity) => entity.receiver !== undefined),
   );
-  const all = withoutHidden(declared, from);
   const extended = (entity: Entity): Maybe => valueAt(entity.file, entity.receiver);
+  const all = withoutHidden(declared, from).filter((entity) => !holdsOtherThings(line, extended(entity)));
   const sure = all.filter((entity) => line.some((type) => identityOf(type) === identityOf(extended(entity) ?? type)));
   const possible = all.filter(
     (entity) => sure.includes(entity) || fitOf(receiver, extended(entity), library) > FIT.none,
