@@ -10,6 +10,7 @@ import {
   type Readers,
   transparent,
   unwritten,
+  valued,
   type Word,
 } from "../shared/usage-builder.ts";
 import {
@@ -24,6 +25,16 @@ import {
 
 const hasModifier = (node: Syntax, word: string): boolean =>
   node.has(word) || node.children.some(({ type, text }) => type === "modifier" && text === word);
+
+const explicitness = (node: Syntax): string[] | undefined => node.child("explicit_interface_specifier") && ["explicit"];
+
+const ARITHMETIC = ["+", "-", "*", "/", "%"];
+
+/** What these give is the same for every receiver. */
+const OBJECT_METHODS = new Map([
+  ["ToString", "string"],
+  ["GetType", "Type"],
+]);
 
 /** The name in `Name` or `Name<T>`. */
 const plainName = (node: Syntax | undefined): Syntax | undefined => (node?.type === "generic_name" ? node.first : node);
@@ -83,7 +94,12 @@ function readGenerics(node: Syntax, b: Builder): void {
     const clause = clauses.find(({ first }) => first?.text === generic.field("name")?.text);
     const bounds = clause?.children.filter((bound) => bound.field("type")) ?? [];
     const isValueType = clause?.children.some(({ text }) => text === "struct" || text === "unmanaged");
-    b.generic(generic.field("name"), { type: b.either(bounds.map((bound) => typeOf(bound, b))), isValueType });
+    const modifiers = clause?.children.some(({ text }) => /^class\??$/.test(text)) ? ["class"] : undefined;
+    b.generic(generic.field("name"), {
+      type: b.either(bounds.map((bound) => typeOf(bound, b))),
+      isValueType,
+      modifiers,
+    });
   }
 }
 
@@ -130,7 +146,15 @@ function readParameters(list: Syntax | undefined, b: Builder): void {
     if (hasModifier(parameter, "this")) {
       b.declarationAt(b.scopeAt().owner as number).receiver = type;
     }
-    b.parameter(nameOf(parameter), { type, isOptional: parameter.has("="), isRest: hasModifier(parameter, "params") });
+    b.parameter(nameOf(parameter), {
+      type,
+      isOptional: parameter.has("="),
+      isRest: hasModifier(parameter, "params"),
+      modifiers:
+        (hasModifier(parameter, "ref") && !hasModifier(parameter, "readonly")) || hasModifier(parameter, "out")
+          ? ["ref"]
+          : undefined,
+    });
   }
   // The grammar puts a `params` parameter straight in the list.
   if (list?.field("name")) b.parameter(nameOf(list), { type: typeOf(list, b), isRest: true });
@@ -143,7 +167,7 @@ function isPrivate(node: Syntax, b: Builder): boolean {
   return !["public", "internal", "protected"].some((word) => hasModifier(node, word));
 }
 
-function readFunction(node: Syntax, b: Builder, word = nameOf(node)): ExprId {
+function readFunction(node: Syntax, b: Builder, word = nameOf(node), extension?: Syntax): ExprId {
   b.visitAll(node.all("attribute_list"));
   const body = node.field("body") ?? node.child("block");
   const isConstructor = node.type === "constructor_declaration";
@@ -152,16 +176,33 @@ function readFunction(node: Syntax, b: Builder, word = nameOf(node)): ExprId {
     isAbstract: !body,
     isPrivate: isPrivate(node, b),
     isConstructor,
+    modifiers: explicitness(node),
     isAsync: node.type === "lambda_expression" && hasModifier(node, "async"),
   };
   return b.function(word, details, (declaration) => {
+    if (extension) readGenerics(extension, b);
     readGenerics(node, b);
+    const receiver = hasModifier(node, "static") ? undefined : extension?.child("receiver_parameter");
+    if (receiver) declaration.receiver = b.parameter(nameOf(receiver), { type: typeOf(receiver, b) });
     if (node.type !== "lambda_expression") declaration.type = typeOf(node, b);
     readParameters(node.field("parameters"), b);
     b.visit(node.child("constructor_initializer"));
     const value = b.visit(body);
     if (value !== NONE) b.returns(value);
   });
+}
+
+/** The methods of `extension(Row row) { ... }` are read as if they listed `this Row row`. */
+function readExtension(node: Syntax, b: Builder): void {
+  const receiver = node.child("receiver_parameter");
+  for (const member of node.child("extension_body")?.children ?? []) {
+    if (member.type === "method_declaration") readFunction(member, b, nameOf(member), node);
+    else
+      b.within({ kind: "block" }, () => {
+        if (receiver) b.local(receiver.field("name"), { type: typeOf(receiver, b) });
+        b.visit(member);
+      });
+  }
 }
 
 /** A value whose type is known from where it stands, which a lambda or a bare `new()` needs. */
@@ -196,7 +237,7 @@ function readVariables(node: Syntax, b: Builder): void {
 function readProperty(node: Syntax, b: Builder): void {
   b.visitAll(node.all("attribute_list"));
   const type = typeOf(node, b);
-  b.local(node.field("name") ?? unwritten(INDEX_MEMBER), { type });
+  b.local(node.field("name") ?? unwritten(INDEX_MEMBER), { type, modifiers: explicitness(node) });
   b.function(anonymous(node), { type }, () => {
     readParameters(node.field("parameters"), b);
     b.local(unwritten("value"), { type });
@@ -210,7 +251,12 @@ function readCreation(node: Syntax, type: ExprId, b: Builder): ExprId {
   for (const part of node.child("initializer_expression")?.children ?? []) {
     const left = part.field("left");
     if (left?.type === "identifier") readTyped(part.field("right"), b.member(type, left), b);
-    else b.invoke("call", b.member(type, unwritten("Add")), [b.visit(part)]);
+    else
+      b.invoke(
+        "call",
+        b.member(type, unwritten("Add")),
+        b.visitAll(part.type === "initializer_expression" ? part.children : [part]),
+      );
   }
   return isInvocation(b.usage.exprs[created]) ? created : type;
 }
@@ -225,7 +271,32 @@ function readInvocation(node: Syntax, b: Builder): ExprId {
     const variable = isInferred ? b.declaredHere(nameOf(last).text) : undefined;
     if (variable) variable.values = [b.add(["expected", call, position])];
   }
-  return call;
+  const result = OBJECT_METHODS.get((named?.field("name") ?? named)?.text ?? "");
+  return result && (result === "string" || args.length === 0) ? b.builtin(result) : call;
+}
+
+/** `new { A = 1, b.C }` has a type of its own, with those properties. */
+function readAnonymousObject(node: Syntax, b: Builder): ExprId {
+  const isLabel = (part: Syntax, at: number): boolean =>
+    /^\s*=/.test(node.slice(part.end, node.children[at + 1]?.start ?? part.end));
+  const fields = node.children.flatMap((part, at) => {
+    const before = node.children[at - 1];
+    const name = before && isLabel(before, at - 1) ? before : (part.field("name") ?? part);
+    return isLabel(part, at) ? [] : [{ name: unwritten(name.text), values: [b.visit(part)] }];
+  });
+  return b.instance(
+    b.type(anonymous(node), "type", {}, (owner) =>
+      b.members({ owner }, () => {
+        for (const { name, values } of fields) b.declare(name, "variable", { values });
+      }),
+    ),
+  );
+}
+
+/** A condition and its branches. One that throws has no say in the type. */
+function readChoice(node: Syntax, b: Builder): ExprId {
+  const throws = (branch?: Syntax): boolean => [branch?.type, branch?.last?.type].includes("throw_expression");
+  return b.add(["operator", "?:", b.visitAll(node.children).filter((_, at) => at > 0 && !throws(node.children[at]))]);
 }
 
 /** `this` and `base` are keywords, so they leave no node. */
@@ -249,19 +320,25 @@ function readTypedName(node: Syntax, b: Builder): ExprId {
 }
 
 export const csharpReaders: Readers = {
-  ...each("block for_statement using_statement catch_clause switch_body switch_expression_arm", block),
+  ...each("block for_statement using_statement catch_clause switch_body", block),
+  switch_expression_arm: valued,
+  switch_expression: readChoice,
+  anonymous_object_creation_expression: readAnonymousObject,
   query_expression: block,
   using_directive: readUsing,
   ...each("namespace_declaration file_scoped_namespace_declaration", (node, b) => readNamespace(node, b)),
   ...each("class_declaration struct_declaration interface_declaration record_declaration enum_declaration", readType),
+  extension_declaration: readExtension,
   delegate_declaration: (node, b) =>
     b.type(nameOf(node), "type", {}, (owner) =>
       b.members({ owner }, () => readFunction(node, b, unwritten(CALL_MEMBER))),
     ),
   ...each("method_declaration constructor_declaration local_function_statement", (node, b) => readFunction(node, b)),
-  ...each("lambda_expression anonymous_method_expression destructor_declaration operator_declaration", (node, b) =>
+  ...each("lambda_expression anonymous_method_expression destructor_declaration", (node, b) =>
     readFunction(node, b, anonymous(node)),
   ),
+  operator_declaration: (node, b) =>
+    readFunction(node, b, unwritten(`operator${ARITHMETIC.find((sign) => node.has(sign)) ?? ""}`)),
   conversion_operator_declaration: (node, b) =>
     readFunction(node, b, node.has("implicit") ? unwritten(CONVERSION_MEMBER) : anonymous(node)),
   constructor_initializer: (node, b) =>
@@ -276,10 +353,10 @@ export const csharpReaders: Readers = {
   ...each("from_clause var_pattern", readTypedName),
   foreach_statement: (node, b) =>
     b.within({ kind: "block" }, () => {
-      b.local(node.field("left"), {
-        type: typeOf(node, b),
-        values: [b.derive("element", b.visit(node.field("right")))],
-      });
+      const [left, element] = [node.field("left"), b.operator("each", b.visit(node.field("right")))];
+      if (left?.type !== "tuple_pattern") b.local(left, { type: typeOf(node, b), values: [element] });
+      else
+        for (const [position, part] of left.children.entries()) b.local(part, { values: [b.item(element, position)] });
       b.visit(node.field("body"));
     }),
   identifier: (node, b) => b.name(node),
@@ -293,14 +370,22 @@ export const csharpReaders: Readers = {
     ];
     if (binding) return b.member(object, plainName(binding.field("name")));
     b.visit(node.last);
-    return b.derive("index", object);
+    return b.operator("[]", object);
   },
   invocation_expression: readInvocation,
-  argument: (node, b) => b.labelled(node.has("this") ? b.receiver : b.visit(node.last), node.field("name")?.text),
+  argument: (node, b) => {
+    const value = node.has("this") ? b.receiver : b.visit(node.last);
+    const isByReference = node.has("ref") || node.has("out");
+    return b.labelled(isByReference ? b.add(["operator", "ref", [value]]) : value, node.field("name")?.text);
+  },
   object_creation_expression: (node, b) => readCreation(node, typeOf(node, b), b),
   implicit_object_creation_expression: (node, b) => readCreation(node, NONE, b),
   attribute: (node, b) => b.visitAll(node.children),
-  assignment_expression: (node, b) => readTyped(node.field("right"), b.visit(node.field("left")), b),
+  assignment_expression: (node, b) => {
+    const target = b.visit(node.field("left"));
+    readTyped(node.field("right"), target, b);
+    return target;
+  },
   ...each("cast_expression array_creation_expression default_expression", readCast),
   as_expression: (node, b) => {
     b.visit(node.field("left"));
@@ -316,17 +401,18 @@ export const csharpReaders: Readers = {
   binary_expression: (node, b) => {
     const sides = b.visitAll(node.children);
     if (node.has("??")) return b.add(["agreed", [b.derive("present", sides[0] ?? NONE), sides[1] ?? NONE]]);
-    if (node.has("+") && node.last?.type.includes("string")) return sides[1];
+    const sign = ARITHMETIC.find((token) => node.has(token));
+    if (sign) return b.add(["operator", sign, sides]);
     return ["==", "!=", "<", ">", "<=", ">=", "&&", "||"].some((token) => node.has(token))
       ? b.builtin("bool")
       : sides[0];
   },
-  is_pattern_expression: literal("bool"),
-  conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(1)),
+  ...each("is_pattern_expression is_expression", literal("bool")),
+  conditional_expression: readChoice,
   await_expression: (node, b) => b.derive("unwrap", b.visit(node.first)),
   element_access_expression: (node, b) => {
     const [items = NONE] = b.visitAll(node.children);
-    return node.last?.first?.last?.type === "range_expression" ? items : b.derive("index", items);
+    return node.last?.first?.last?.type === "range_expression" ? items : b.operator("[]", items);
   },
   tuple_expression: (node, b) => b.builtin("tuple", b.visitAll(node.children)),
   return_statement: (node, b) => node.first && b.returns(readResult(node.first, b)),
@@ -335,8 +421,11 @@ export const csharpReaders: Readers = {
     "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",
     literal("string"),
   ),
+  // Zero converts to any enum.
   integer_literal: ({ text }, b) =>
-    b.builtin((/ul?$|lu$/i.test(text) ? "u" : "") + (/lu?$/i.test(text) ? "long" : "int")),
+    text === "0"
+      ? b.add(["operator", "0", []])
+      : b.builtin((/ul?$|lu$/i.test(text) ? "u" : "") + (/lu?$/i.test(text) ? "long" : "int")),
   real_literal: ({ text }, b) => b.builtin(/f$/i.test(text) ? "float" : /m$/i.test(text) ? "decimal" : "double"),
   character_literal: literal("char"),
   boolean_literal: literal("bool"),

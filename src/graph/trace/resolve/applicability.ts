@@ -14,7 +14,9 @@ import { boundOf } from "./ancestry.ts";
 import { type Arguments, labelOf, parametersFor, parametersGiven } from "./arguments.ts";
 import { returnOf, signatureOf } from "./calls.ts";
 import { valueAt } from "./evaluate.ts";
-import { FIT, fitByConversion, fitOf, isKnown, isOptionalValue, lineOf, STEP } from "./fit.ts";
+import { fitOf, isKnown, isOptionalValue, lineOf } from "./fit.ts";
+import { isInferable } from "./inferable.ts";
+import { FIT, STEP } from "./scores.ts";
 import type { Entity } from "./source-file.ts";
 
 export type Called = Pick<Callable, "receiver" | "generics" | "isExtension">;
@@ -23,6 +25,8 @@ export type Called = Pick<Callable, "receiver" | "generics" | "isExtension">;
 const SPECIFIC = 0.001;
 /** What each default that is used takes away. It only breaks ties. */
 const DEFAULTED = 0.00001;
+/** Counted like type arguments, it outweighs the few steps between a collection and its furthest generic base. */
+const UNTYPED = (-5 * STEP) / SPECIFIC;
 const CONFLICT = -Infinity;
 const MAX_NESTING = 4;
 
@@ -32,6 +36,7 @@ const MAX_NESTING = 4;
  */
 export function fitsOf(overload: Entity, called: Called, args: Arguments, readsLambdas: boolean): number[] {
   const { file, ids, typeArgs = [] } = args;
+  if (file.rules.fitsOf) return file.rules.fitsOf(overload, called, args);
   const own = overload.file.entitiesAt(overload.generics);
   const trial = new Trial(args, called, own, readsLambdas);
   const parameters = parametersFor(overload, called);
@@ -42,6 +47,7 @@ export function fitsOf(overload: Entity, called: Called, args: Arguments, readsL
   const fits = ids.map((id, position) => {
     const parameter = given[position] ?? parameters.at(-1);
     if (id === SPREAD && ids.length > 1) return parameter?.isRest ? FIT.same : FIT.unlikely;
+    if (parameter && file.rules.mayPass?.(file, id, parameter) === false) return FIT.none;
     const declared = parameter && valueAt(parameter.file, parameter.type);
     if (!parameter?.isRest || declared?.kind !== "external") return trial.fitOfArgument(id, declared);
     const mayBeWhole = ids.length === parameters.length || labelOf(file, id) !== undefined;
@@ -51,14 +57,23 @@ export function fitsOf(overload: Entity, called: Called, args: Arguments, readsL
     isExpanded = false;
     return whole;
   });
-  const isMiscounted =
-    typeArgs.length > own.length ||
-    (typeArgs.length > 0 && typeArgs.length < own.length && !file.rules.convertsImplicitly);
-  if (isMiscounted && file.rules.isTyped && !overload.isConstructor) return [ofReceiver, ...fits, FIT.none];
+  const isMiscounted = typeArgs.length > 0 && typeArgs.length !== own.length;
+  const isOutOfBounds = own.some((parameter, at) => {
+    const written = valueAt(file, typeArgs[at]);
+    return file.rules.infersExactly && isKnown(written) && !trial.learn(parameter, written);
+  });
+  const isUnusable = isMiscounted || isOutOfBounds || (file.rules.infersExactly && !isInferable(overload, given, args));
+  if (isUnusable && file.rules.isTyped && !overload.isConstructor) return [ofReceiver, ...fits, FIT.none];
   // A fixed list is preferred to a variable one, and then the fewest defaults.
   const defaults = parameters.filter((each) => (each.isOptional || !each.isRest) && !given.includes(each)).length;
   const shape = (isExpanded ? FIT.subtype : FIT.same) - defaults * DEFAULTED;
   return [ofReceiver, ...fits, ids.includes(SPREAD) ? FIT.same : shape];
+}
+
+/** Whether one of the two is known to be a value type, and the other known not to be. */
+function differInStorage(parameter: Entity, actual: Value, { nullable }: Library): boolean {
+  const [wanted, given] = [nullable?.wraps({ kind: "generic", parameter }), nullable?.wraps(actual)];
+  return wanted !== undefined && given !== undefined && wanted !== given;
 }
 
 /** One function, tried against one call. */
@@ -88,12 +103,10 @@ class Trial {
   fitOfArgument(id: ExprId, written: Maybe): number {
     const { file } = this.args;
     const actual = valueAt(file, id);
-    const own = this.library.fitOf?.(actual, written, file.expr(id));
-    if (own !== undefined) return own ? FIT.same : FIT.none;
-    const least = file.rules.convertsImplicitly ? fitByConversion(actual, written) : FIT.none;
     const declared = substitute(written, this.called.generics);
+    if (declared && this.library.takesLiteral?.(declared, file.expr(id))) return FIT.converted;
     const isFixed = written?.kind === "generic" && this.called.generics?.has(written.parameter) === true;
-    if (!isFixed) return Math.max(least, this.fitOfValue(actual, declared));
+    if (!isFixed) return this.fitOfValue(actual, declared);
     // The receiver's type argument may have been inferred too narrowly.
     return isKnown(declared)
       ? Math.max(FIT.unlikely / 2, this.fitOfFixed(actual, declared))
@@ -153,12 +166,12 @@ class Trial {
   }
 
   /** False if the type is outside the parameter's bounds. */
-  private learn(parameter: Entity, actual: Value): boolean {
+  learn(parameter: Entity, actual: Value): boolean {
     this.learnt.set(parameter, actual);
     const { library } = this;
     const bounds = boundOf(parameter).filter(({ kind }) => kind === "instance" || kind === "external");
     if (isOptionalValue(actual, library)) return bounds.length === 0 && !parameter.isValueType;
-    if (parameter.isValueType && library.nullable?.wraps(actual) === false) return false;
+    if (differInStorage(parameter, actual, library)) return false;
     // Which interfaces a library's type has is seldom known.
     return (
       actual.kind === "generic" ||
@@ -177,6 +190,12 @@ class Trial {
     const same = lineOf(actual, this.library).filter((type) => identityOf(type) === identityOf(declared));
     const scores = same.map((type) => {
       const args = "args" in type ? type.args : [];
+      // A generic collection is further from its untyped namesake than from any generic base, and is not made from it.
+      if (
+        this.library.untyped?.has(declared.kind === "external" ? declared.name : "") &&
+        args.length !== declared.args.length
+      )
+        return args.length > 0 ? UNTYPED : CONFLICT;
       if (args.length !== declared.args.length)
         return args.length > 0 && signatureOf(declared, this.args.file) ? CONFLICT : 0;
       return declared.args.reduce((sum, arg, at) => sum + this.matchArgument(arg, args[at], nesting + 1), 0);
@@ -193,6 +212,7 @@ class Trial {
       return !this.isExact || this.areRelated(known, actual) ? 0 : CONFLICT;
     }
     if (!this.areRelated(declared, actual)) return CONFLICT;
+    if (this.isExact && actual.kind === "generic" && fitOf(actual, declared, this.library) === FIT.none) return -1;
     return (identityOf(declared) === identityOf(actual) ? 2 : 1) + this.match(declared, actual, nesting);
   }
 

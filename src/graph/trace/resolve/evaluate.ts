@@ -92,6 +92,8 @@ function evaluate(file: SourceFile, id: ExprId, expr: Expr): Maybe {
       return callbackParameter(file.entity(expr[1]), expr[2]);
     case "receiver":
       return callbackReceiver(file.entity(expr[1]) as Entity);
+    case "operator":
+      return file.rules.operate?.(file, expr[1], expr[2]);
     case "labelled":
       return of(expr[1]);
   }
@@ -139,17 +141,18 @@ export function instantiate(file: SourceFile, type: Maybe, args: Maybe[]): Maybe
   return mapOptions(settled(type), (option) => {
     switch (option.kind) {
       case "class": {
-        const given = option.parameters.map((parameter, at) => [parameter, args[at] ?? defaultOf(parameter)] as const);
-        return substitute(option.of, new Map(given));
+        const given = new Map<Entity, Maybe>();
+        // A default may name an earlier parameter.
+        for (const [at, each] of option.parameters.entries())
+          given.set(each, args[at] ?? substitute(defaultOf(each), given));
+        return substitute(option.of, given);
       }
-      case "external":
-        // A type inside a library's generic one, such as its iterator, depends on what that holds.
-        return {
-          kind: "external",
-          name: file.rules.library.synonyms?.get(option.name) ?? option.name,
-          args: args.length > 0 ? args : option.args,
-          ...(option.holder?.kind === "class" && file.rules.library.unwrap && { holder: option.holder }),
-        };
+      case "external": {
+        const { nestedType, synonyms } = file.rules.library;
+        const holder = option.holder?.kind === "class" ? option.holder.of : undefined;
+        const nested = holder?.kind === "external" ? nestedType?.(holder, option.name) : undefined;
+        return nested ?? external(synonyms?.get(option.name) ?? option.name, ...(args.length > 0 ? args : option.args));
+      }
       case "function":
         return { kind: "instance", type: option.overloads[0] as Entity, args: [] };
       case "instance":
@@ -173,8 +176,9 @@ export function selfOf(file: SourceFile, members: ScopeId): Maybe {
 }
 
 function ownInstance(part: Entity): Value {
-  const [type = part] = part.file.rules.partsOf ? partsOf(part) : [];
-  return { kind: "instance", type, args: parametersOf(type).map((parameter) => ({ kind: "generic", parameter })) };
+  const [type = part] = part.file.rules.partsOf || part.isPartial ? partsOf(part) : [];
+  const parameters = parametersOf(part.file.rules.partsOf ? type : part);
+  return { kind: "instance", type, args: parameters.map((parameter) => ({ kind: "generic", parameter })) };
 }
 
 export function valueOfMeaning({ entities, value, receiver, generics, isGuess, isExtension }: Meaning): Maybe {
@@ -185,7 +189,10 @@ export function valueOfMeaning({ entities, value, receiver, generics, isGuess, i
   const sources = typed ? [typed] : entities[0]?.kind === "type" ? entities.slice(0, 1) : entities;
   const held = substitute(unionOf(sources.map(valueOfEntity)), generics, receiver);
   const isOfClass = receiver && sources.every(({ isImplied }) => !isImplied);
-  return guessIf(isGuess, (isOfClass && held && sources[0]?.file.rules.readAttribute?.(held)) || held);
+  return guessIf(
+    isGuess,
+    (isOfClass && held && sources[0]?.file.rules.readAttribute?.(held, receiver, sources[0])) || held,
+  );
 }
 
 export function valueOfEntity(entity: Entity): Maybe {

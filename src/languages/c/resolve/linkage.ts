@@ -2,16 +2,22 @@
 // project: in the nearest namespace, and by preference in what the file includes.
 import { nearestTo } from "../../../base/folders.ts";
 import { folderOf } from "../../../base/paths.ts";
+import { selfOf, valueAt } from "../../../graph/trace/resolve/evaluate.ts";
+import { mayBeSame } from "../../../graph/trace/resolve/fit.ts";
+import { declaredMembers } from "../../../graph/trace/resolve/members.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
 import { ownerOf } from "../../../graph/trace/resolve/overriding.ts";
 import { type Entity, isMember, type SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import { outward } from "../../shared/resolve/namespaced.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
-import { external, type Meaning } from "../../shared/resolve/values.ts";
-import type { Scope } from "../../shared/usage-form.ts";
+import { external, type Meaning, type Value } from "../../shared/resolve/values.ts";
+import { NONE, type Scope, type ScopeId } from "../../shared/usage-form.ts";
+import { patternOf } from "./templates.ts";
 
 export const SOURCE_FILE = /\.(?:c|cc|cpp|cxx|cu|m|mm)$/;
+
+const stemOf = (path: string): string => path.replace(/^.*\/|\.\w+$/g, "");
 
 function includedBy({ modules, path }: SourceFile): Set<string> {
   const paths = new Set([path]);
@@ -34,18 +40,48 @@ const isFree = (entity: Entity): boolean =>
 const isSameFunction = (a: Entity, b: Entity): boolean =>
   !a.file.rules.overloads || !b.file.rules.overloads || (isVariadic(a) === isVariadic(b) && sameParameters(a, b));
 
+/** The qualifiers after a method's parameters. */
+const marksOf = ({ modifiers = [] }: Entity): string => modifiers.filter((word) => /^(?:const|this)/.test(word)).join();
+
+/** Overloads may differ in `const`, in references and pointers, in template arguments, or in being templates. */
+export function areDistinct(a: Entity, b: Entity): boolean {
+  const theirs = b.file.entitiesAt(b.parameters);
+  const differs = (own: Entity, at: number): boolean => {
+    const other = theirs[at];
+    if (!other || own.modifiers?.[0] !== other.modifiers?.[0]) return true;
+    const [x, y] = [valueAt(own.file, own.type), valueAt(other.file, other.type)];
+    if (!x || !y) return false;
+    const isIndirect = own.modifiers !== undefined || (x.pointers ?? 0) > 0;
+    const isOwnGeneric = (type: Value, { file, generics, scope }: Entity): boolean =>
+      type.kind === "generic" &&
+      file.entitiesAt(generics).includes(type.parameter) &&
+      file.scope(scope)?.extends === undefined;
+    if (x.kind !== y.kind && (isOwnGeneric(x, a) || isOwnGeneric(y, b))) return true;
+    return !mayBeSame(x, y) || (isIndirect && x.kind === y.kind && !x.isConst !== !y.isConst);
+  };
+  if (!a.specializes !== !b.specializes || !patternOf(a).every((type, at) => mayBeSame(type, patternOf(b)[at])))
+    return true;
+  return marksOf(a) !== marksOf(b) || a.file.entitiesAt(a.parameters).some(differs);
+}
+
 function candidatesFor({ name, space, from }: Lookup): Entity[] {
   const included = from.program.once(includedBy, from);
   const elsewhere = declarationsOf(
     from,
     name,
     ({ kind, exported }, path) =>
-      kind !== "field" && (included.has(path) || !SOURCE_FILE.test(path) || (exported && kind === "function")),
+      kind !== "field" &&
+      (included.has(path) ||
+        !SOURCE_FILE.test(path) ||
+        (exported && kind === "function") ||
+        // A header may only name a class that its source file defines.
+        (kind === "class" && stemOf(path) === stemOf(from.path))),
   );
   return [...new Set([...from.named(name), ...elsewhere])].filter(
     (entity) =>
       entity.file.scope(entity.scope)?.kind === "module" &&
       !entity.isImplied &&
+      (!entity.isPrivate || included.has(entity.file.path)) &&
       entity.kind !== "import" &&
       from.rules.fits(entity, space, false),
   );
@@ -63,19 +99,38 @@ function meaningOf(found: Entity[], from: SourceFile): Meaning[] {
       (other, before) =>
         other !== entity && other.isAbstract && (!entity.isAbstract || before < at) && isSameFunction(entity, other),
     );
-  return [{ entities: entities.filter((entity, at) => !isRestated(entity, at)), isGuess: seen.length === 0 }];
+  // A header often names a class without including it, and only one can be meant.
+  const isGuess = seen.length === 0 && (found.length > 1 || found[0]?.kind !== "type");
+  return [{ entities: entities.filter((entity, at) => !isRestated(entity, at)), isGuess }];
 }
 
-/** The namespaces of the project that have a name, or have it as a part of theirs. */
+/** The namespaces of the project that have a name, or have it as a part of theirs; and those that the file's macros open. */
 const isNamespace = (name: string, from: SourceFile): boolean =>
+  from.named(name).some(({ kind }) => kind === "module") ||
   from.definitionsNamed(name).some(({ definition }) => definition.kind === "module");
 
-export function atNamespaceLevel(lookup: Lookup, scope: Scope): Meaning[] | undefined {
+/** The class of the member that a scope is in, if that member is defined outside it; and the classes around that. */
+function classesAround(from: SourceFile, innermost: ScopeId): Entity[] {
+  let id = innermost;
+  while (from.scope(id) && from.scope(id)?.extends === undefined) id = from.scope(id)?.parent ?? NONE;
+  const self = selfOf(from, id);
+  const classes = new Set(self?.kind === "instance" ? [self.type] : []);
+  for (const inner of classes) classes.add(ownerOf(inner) ?? inner);
+  return [...classes];
+}
+
+export function atNamespaceLevel(lookup: Lookup, scope: Scope, innermost: ScopeId): Meaning[] | undefined {
   const { name, space, from } = lookup;
   if (from.named(name).some(({ kind }) => kind === "import")) return undefined;
+  const classes = classesAround(from, innermost);
+  for (const type of classes.slice(1)) {
+    const found = declaredMembers({ kind: "instance", type, args: [] }, lookup);
+    if (found.length > 0) return found;
+  }
+  const outermost = classes.at(-1);
   const all = candidatesFor(lookup);
   const used = from.usage.scopes.flatMap(({ wildcards = [] }) => wildcards.map((id) => String(from.expr(id)?.[1])));
-  for (const namespace of outward(scope.name ?? "")) {
+  for (const namespace of outward(outermost ? namespaceOf(outermost) : (scope.name ?? ""))) {
     const found = all.filter((entity) => namespaceOf(entity) === namespace);
     if (found.length > 0) return meaningOf(found, from);
   }
@@ -87,9 +142,9 @@ export function atNamespaceLevel(lookup: Lookup, scope: Scope): Meaning[] | unde
   const included = from.program.once(includedBy, from);
   const reachable = all.filter(({ file }) => included.has(file.path));
   if (reachable.length > 0) return meaningOf(reachable, from).map((meaning) => ({ ...meaning, isGuess: true }));
-  return [
-    { entities: [], value: { ...external(name), isGuess: space === "call" && from.definitionsNamed(name).length > 0 } },
-  ];
+  // A variable that nothing declares may come from a macro, and be of any type.
+  const isGuess = space === "value" || (space === "call" && from.definitionsNamed(name).length > 0);
+  return [{ entities: [], value: { ...external(name), isGuess } }];
 }
 
 /** `a::b::name`, where `source` is `a.b`. `::` is the global namespace. */
@@ -114,7 +169,7 @@ export function inNamespace(source: string, lookup: Lookup): Meaning[] {
   ];
 }
 
-function namesakesOf(declared: Entity): Entity[] {
+export function namesakesOf(declared: Entity): Entity[] {
   const owner = isFree(declared) ? undefined : ownerOf(declared);
   const isSameOwner = (other: Entity): boolean =>
     owner
@@ -144,7 +199,13 @@ export function redeclarations(declared: Entity, from: SourceFile): Entity[] {
     .filter((other) => other.isAbstract !== declared.isAbstract && isVariadic(other) === isVariadic(declared));
   const alike = all.filter((other) => isSameFunction(other, declared));
   // Two spellings of one type may not be known for the same.
-  const sameCount = all.filter(({ parameters }) => parameters?.length === declared.parameters?.length);
+  const sameCount = all.filter(
+    (other) =>
+      other.parameters?.length === declared.parameters?.length &&
+      !(other.specializes || declared.specializes) &&
+      marksOf(other) === marksOf(declared) &&
+      !other.generics === !declared.generics,
+  );
   const same = alike.length > 0 || sameCount.length > 1 ? alike : sameCount;
   if (!declared.isAbstract) return same;
   const own = same.filter(({ file }) => file === from);

@@ -1,14 +1,17 @@
 import { folderOf } from "../../../base/paths.ts";
+import { supertypesOf } from "../../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
-import { FIT, fitOf, isNameless, lineOf } from "../../../graph/trace/resolve/fit.ts";
+import { argsOf, fitOf, isKnown, isNameless, lineOf, mayBeSame } from "../../../graph/trace/resolve/fit.ts";
 import { elementOf } from "../../../graph/trace/resolve/library.ts";
 import { filesDefining } from "../../../graph/trace/resolve/members.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
+import { FIT } from "../../../graph/trace/resolve/scores.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
-import type { Definition } from "../../shared/facts.ts";
-import { type Library, MAP, NUMBER_OR_STRING, names, results } from "../../shared/resolve/library.ts";
-import type { Rules } from "../../shared/resolve/rules.ts";
+import { type Definition, isType } from "../../shared/facts.ts";
+import { type Library, MAP, names, results } from "../../shared/resolve/library.ts";
+import { outward } from "../../shared/resolve/namespaced.ts";
+import { DEFAULTS, type Rules } from "../../shared/resolve/rules.ts";
 import {
   type External,
   external,
@@ -18,6 +21,7 @@ import {
   type Value,
 } from "../../shared/resolve/values.ts";
 import { CSharpResolver } from "./imports.ts";
+import { operate } from "./operators.ts";
 import { DOTNET_TYPES, KEYWORDS, VALUE_TYPES } from "./types.ts";
 
 const COLLECTION_MAKERS = results({
@@ -26,11 +30,13 @@ const COLLECTION_MAKERS = results({
   HashSet: "ToHashSet",
   IEnumerable: "Where AsEnumerable Skip Take Distinct",
 });
+/** How .NET names its enums. */
+const ENUM = /(?:Comparison|Flags|Styles|Kind|Mode|Category|TypeCode|SplitOptions|RegexOptions)$/;
 const STRING_TO_STRING = names("Trim Replace Substring ToLower ToUpper Format Join Concat");
 
 function isValueType(type: Value): boolean | undefined {
   if (type.kind === "instance") return type.type.isValueType === true;
-  if (type.kind === "generic") return type.parameter.isValueType;
+  if (type.kind === "generic") return type.parameter.modifiers?.includes("class") ? false : type.parameter.isValueType;
   if (type.kind !== "external") return undefined;
   return (
     VALUE_TYPES.has(type.name) ||
@@ -51,11 +57,21 @@ const library: Library = {
   nullable: { name: "Nullable", wraps: isValueType },
   pointers: names("Nullable"),
   signatureOf,
-  // What `out var` is given.
+  untyped: names("IEnumerable ICollection IList IDictionary"),
+  takesLiteral(declared, written) {
+    const isZero = written?.[0] === "operator" && written[1] === "0";
+    if (declared.kind === "instance")
+      return isZero && supertypesOf(declared.type).some((base) => identityOf(base) === "Enum");
+    const isInteger = isZero || (written?.[0] === "builtin" && written[1] === "int");
+    return isInteger && declared.kind === "external" && /^(?:s?byte|u?short|uint|ulong)$/.test(declared.name);
+  },
+  // What `out var` is given, and what a lambda that is put into a collection must be.
   scopeOf: ({ name, holder }) => {
     if (holder?.kind !== "external") return undefined;
     if (name === "TryParse") return external(KEYWORDS.get(holder.name) ?? holder.name);
-    return /^Try(?:GetValue|Remove|Dequeue|Pop|Peek)$/.test(name) ? holder.args.at(-1) : undefined;
+    return /^Try(?:GetValue|Remove|Dequeue|Pop|Peek)$|^(?:Add|Push|Enqueue)$/.test(name)
+      ? holder.args.at(-1)
+      : undefined;
   },
   wrappers: names("Task ValueTask Nullable ThreadLocal"),
   keeping:
@@ -72,15 +88,20 @@ const library: Library = {
   keys: names("Keys"),
   values: names("Values"),
   scalars: results({
-    string: "ToString",
-    Type: "GetType",
-    int: "GetHashCode IndexOf CompareTo",
-    bool: "Equals Contains ContainsKey StartsWith EndsWith",
+    int: "GetHashCode IndexOf CompareTo Count",
+    bool: "Any All Equals Contains ContainsKey StartsWith EndsWith",
   }),
   resultOf({ holder, name }, { file, ids }, typeArgs) {
     if (name === "nameof" && !holder) return { value: external("string") };
     if (name === "AsSpan" && holder?.kind === "external" && holder.name === "array")
       return { value: external("Span", ...holder.args) };
+    if (name === "Parse" && holder?.kind === "external" && VALUE_TYPES.has(holder.name)) return { value: holder };
+    if (name === "Empty" && typeArgs[0])
+      return { value: external(holder && identityOf(holder) === "Array" ? "array" : "IEnumerable", typeArgs[0]) };
+    if (holder && identityOf(holder) === "Math" && /^(?:Min|Max|Abs|Clamp)$/.test(name))
+      return { value: operate(file, "*", ids) };
+    if (name === "GetValueOrDefault" && holder?.kind === "external" && VALUE_TYPES.has(holder.name))
+      return { value: holder };
     if (name === "FromResult") return { value: external("Task", typeArgs[0] ?? valueAt(file, ids[0])) };
     if (/^(?:Cast|OfType)$/.test(name) && holder) return { value: external("IEnumerable", typeArgs[0]) };
     const made = holder && COLLECTION_MAKERS.get(name);
@@ -92,8 +113,11 @@ const library: Library = {
   },
   fieldOf({ name: type, args: [first, second] }, name) {
     if (name === "Length" && /^(?:string|array|(?:ReadOnly)?Span|StringBuilder)$/.test(type)) return external("int");
-    if (NUMBER_OR_STRING.test(type) && /^(?:NaN|M(?:in|ax)Value|\w+Infinity)$/.test(name))
-      return external(type.toLowerCase());
+    if (name === "Count" && first) return external("int");
+    if (name === "Span" && /Memory$/.test(type)) return external(type.replace("Memory", "Span"), first);
+    if (name === "Current" && type === "IEnumerator") return first;
+    if (ENUM.test(type)) return external(type);
+    if (VALUE_TYPES.has(type) && /^(?:NaN|M(?:in|ax)Value|\w+Infinity)$/.test(name)) return external(type);
     if (/^(?:tuple|KeyValuePair)$/.test(type)) return name === "Key" ? first : name === "Value" ? second : undefined;
     if (MAP.test(type) && /^(?:Keys|Values)$/.test(name)) return external("list", name === "Keys" ? first : second);
     const isHeld = /^(?:Task|ValueTask|Lazy|Nullable|AsyncLocal)$/.test(type) && /^(?:Result|Value)$/.test(name);
@@ -118,18 +142,31 @@ function withoutHidden(extensions: Entity[], from: SourceFile): Entity[] {
   return extensions.filter((entity) => !extensions.some((other) => hides(other, entity)));
 }
 
+/** Whether a receiver has the extended generic type only with unrelated type arguments. */
+function holdsOtherThings(line: Value[], extended: Maybe): boolean {
+  if (!extended) return false;
+  const areUnrelated = (a: Maybe, b: Maybe): boolean =>
+    [a, b].every((type) => isKnown(type) && type.kind !== "generic") &&
+    Math.max(fitOf(a, b, library), fitOf(b, a, library)) <= FIT.unlikely;
+  const same = line.filter((type) => identityOf(type) === identityOf(extended));
+  return (
+    same.length > 0 && same.every((type) => argsOf(type).some((arg, at) => areUnrelated(arg, argsOf(extended)[at])))
+  );
+}
+
 /** Static methods whose first parameter is `this`. */
 function extensionMethods(receiver: Value, { name, space, from }: Lookup): Meaning | undefined {
   if (space !== "call") return undefined;
   const line = [receiver, ...lineOf(receiver, library)];
   const near = receiver.kind === "instance" ? [receiver.type.file, from] : [from];
-  // A long signature is cut before its parameters.
-  const mayExtend = ({ signature }: Definition): boolean => /\bstatic\b/.test(signature);
+  // A long signature is cut before its parameters, and one in an `extension` block is not static itself.
+  const mayExtend = ({ signature }: Definition, holder: () => Definition | undefined): boolean =>
+    /\bstatic\b/.test(signature) || /\bstatic\b/.test(holder()?.signature ?? "");
   const declared = filesDefining(name, near, mayExtend).flatMap((file) =>
     file.named(name).filter((entity) => entity.receiver !== undefined),
   );
-  const all = withoutHidden(declared, from);
   const extended = (entity: Entity): Maybe => valueAt(entity.file, entity.receiver);
+  const all = withoutHidden(declared, from).filter((entity) => !holdsOtherThings(line, extended(entity)));
   const sure = all.filter((entity) => line.some((type) => identityOf(type) === identityOf(extended(entity) ?? type)));
   const possible = all.filter(
     (entity) => sure.includes(entity) || fitOf(receiver, extended(entity), library) > FIT.none,
@@ -144,6 +181,26 @@ function extensionMethods(receiver: Value, { name, space, from }: Lookup): Meani
     : undefined;
 }
 
+/** `Parts.Lamp`, written inside `App`, starts with the namespace `App.Parts`. */
+function innerNamespace({ name, space, from }: Lookup): Meaning[] | undefined {
+  if (space === "call" || from.definitionsNamed(name).some(({ definition }) => isType(definition))) return undefined;
+  const { namespaces } = from.modules.around;
+  const source = namespaces
+    .declaredBy(from.path)
+    .flatMap(outward)
+    .map((outer) => `${outer}.${name}`)
+    .find((full) => namespaces.filesOf("csharp", full).length > 0);
+  return source ? [{ entities: [], value: { kind: "package", from, source } }] : undefined;
+}
+
+/** Overloads may differ in type arguments, in their number of type parameters, or in `ref` and `out`. */
+function areDistinct(a: Entity, b: Entity): boolean {
+  const theirs = b.file.entitiesAt(b.parameters);
+  const differs = ({ file, type, modifiers }: Entity, at: number): boolean =>
+    modifiers?.[0] !== theirs[at]?.modifiers?.[0] || !mayBeSame(valueAt(file, type), valueAt(b.file, theirs[at]?.type));
+  return a.generics?.length !== b.generics?.length || a.file.entitiesAt(a.parameters).some(differs);
+}
+
 export const csharp: Partial<Rules> = {
   imports: (around) => new CSharpResolver(around),
   importsName: "definitions",
@@ -154,6 +211,16 @@ export const csharp: Partial<Rules> = {
     return /\(\s*this\s/.test(signature) ? [{ mention: `.${shortName}` }] : [];
   },
   partKey: (path, { signature }) => (/\bpartial\b/.test(signature) ? folderOf(path) : undefined),
+  // An explicit implementation is reached only through its interface.
+  fits: (declaration, ...rest) => !declaration.modifiers?.includes("explicit") && DEFAULTS.fits(declaration, ...rest),
+  unbound: innerNamespace,
+  areDistinct,
+  mayPass(file, id, { modifiers }) {
+    const written = file.expr(id);
+    const value = written?.[0] === "labelled" ? file.expr(written[1]) : written;
+    return (value?.[0] === "operator" && value[1] === "ref") === (modifiers?.[0] === "ref");
+  },
+  operate,
   isTyped: true,
   hasGlobalImports: true,
   infersExactly: true,
