@@ -1,5 +1,5 @@
 // Receivers whose class is known only from the objects that reach them.
-import { afterAll, describe, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { sketchChecker } from "./trace-support.ts";
 
 const check = sketchChecker(afterAll);
@@ -129,6 +129,67 @@ Pet.«find»
 `);
   });
 
+  test("classes in a registry, made through a variable or by an inherited factory", () =>
+    check(`
+=== lib/devices.rb
+class Device
+  def self.build = new
+  def self.kinds = @kinds ||= {}
+  def self.register(name, kind) = kinds[name] = kind
+end
+class Lamp < Device
+  def §start; end
+end
+class Fan < Device
+  def start; end
+end
+Device.register(:lamp, Lamp)
+kind = Device.kinds[:lamp]
+kind.new.‹start›
+kind.build.‹start›
+Fan.build.start
+`));
+
+  test("the values of a hash, a case and a map", () =>
+    check(`${DEVICES}
+=== lib/home.rb
+BY_ROOM = { hall: Lamp.new }
+BY_ROOM.each { |_, device| device.‹start› }
+BY_ROOM.each_key { |room| room.¿start? }
+BY_ROOM[:hall].‹start›
+def pick(dark) = case dark when true then Lamp.new else Fan.new end
+pick(true).‹start›
+[1, 2].map { Lamp.new }.each { |device| device.‹start› }
+`));
+
+  test("errors that are rescued or expected, a singleton, and a spec's let", async () => {
+    await check(`${DEVICES}
+=== spec/lamp_spec.rb
+begin
+  run
+rescue Lamp => error
+  error.‹start›
+end
+assert_raises(Lamp) { run }.«start»
+describe Lamp do
+  let(:device) { Lamp.new }
+  it("starts") { device.«start» }
+end
+describe Fan do
+  let(:device) { Fan.new }
+  it("starts") { device.start }
+end
+`);
+    await check(`
+=== lib/clock.rb
+class Clock
+  include Singleton
+  def §start; end
+end
+Clock.instance.«start»
+`);
+  });
+
   test("calls that pass a value round in a ring end", () =>
     check(`${DEVICES}
 === lib/ring.rb
@@ -180,6 +241,94 @@ class Alert { function send(Sink $sink) { $sink->‹write›(); } }
 class Post { function send($letter) {} }
 (new Alert())->send(new Mail());
 function relay($unknown) { $unknown->send(new Disk()); }
+`));
+
+  test("a caller whose receiver is unknown passes only what it is given", () =>
+    check(`${SINKS}
+=== Use.php
+<?php
+class Alert { function send(Sink $sink) { $sink->¿write?(); } }
+class Post { function send($letter) {} }
+function relay($unknown) { $unknown->send(new Mail()); }
+`));
+
+  test("a function gives each caller what that one passed", () =>
+    check(`${SINKS}
+=== Use.php
+<?php
+function checked(Sink $sink): Sink { return $sink; }
+checked(new Disk())->‹write›();
+checked(new Mail())->¿write?();
+`));
+
+  test("written types hold back other objects, and say what a lost one may be", () =>
+    check(`${SINKS}
+=== Use.php
+<?php
+function mailOnly(Sink $sink): Sink { return $sink instanceof Mail ? $sink : new Mail(); }
+mailOnly(new Disk())->¿write?();
+function loaded(): Mail { return unserialize(''); }
+function flush(Sink $sink) { $sink->¿write?(); }
+flush(loaded());
+`));
+
+  test("an assignment replaces earlier values for the rest of its block", () =>
+    check(`${SINKS}
+=== Use.php
+<?php
+function flush(Sink $sink) { $sink->¿write?(); }
+function retry(Sink $sink) { $sink->‹write›(); }
+function run($fails) {
+  $sink = new Disk();
+  if ($fails) {
+    $sink = new Mail();
+    flush($sink);
+  }
+  retry($sink);
+}
+`));
+
+  test("an unused setter and a mock bring no override, and the reply counts the call", async () => {
+    const { partial } = await check(`${SINKS}
+=== Alert.php
+<?php
+class Alert {
+  function __construct(private Sink $sink) {}
+  function setSink(Sink $sink) { $this->sink = $sink; }
+  function send() { $this->sink->¿write?(); }
+}
+class Idle {
+  private Sink $sink;
+  function useSink(Sink $sink) { $this->sink = $sink; }
+  function send() { $this->sink->‹write›(); }
+}
+new Alert(new Mail());
+class AlertTest extends TestCase {
+  function testSend() { new Alert($this->createMock(Sink::class)); }
+}
+`);
+    expect(String(partial)).toContain("1 use of Sink.write");
+  });
+
+  test("array functions, generators, iterators and static properties hand objects on", () =>
+    check(`${SINKS}
+=== Use.php
+<?php
+class Pool implements IteratorAggregate {
+  private static $kinds = ['disk' => Disk::class];
+  private static $spare;
+  private $kind;
+  function __construct() { $this->kind = self::$kinds['disk']; self::$spare = new Disk(); }
+  function make() { return new $this->kind(); }
+  function getIterator() { return new ArrayIterator([$this->make()]); }
+  function drain() { yield self::$spare; }
+}
+$pool = new Pool();
+foreach ($pool as $one) $one->‹write›();
+foreach ($pool->drain() as $other) $other->‹write›();
+$all = [...[$pool->make()]];
+\\array_pop($all)->‹write›();
+array_map(fn ($sink) => $sink->‹write›(), $all);
 `));
 
   test("a class that is passed names the result", () =>

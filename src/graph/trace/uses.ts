@@ -6,7 +6,7 @@ import { CompiledUses } from "./compiled.ts";
 import { type Confidence, entitiesOf, keyOf, type Link, type Target, type Tracing } from "./link.ts";
 import { filesMentioning, type Match, matchesOf, projectsSeeing } from "./reach.ts";
 import { passesReceiver, takes } from "./resolve/arguments.ts";
-import { dispatchedAt } from "./resolve/dispatch.ts";
+import { dispatchedAt, mayBeLost } from "./resolve/dispatch.ts";
 import { constructorsOf } from "./resolve/members.ts";
 import { mayRun, membersNamed, overrides, ownerOf } from "./resolve/overriding.ts";
 import { verdictOn } from "./resolve/referents.ts";
@@ -162,8 +162,8 @@ function examine(site: Site, sought: Sought): Finding {
 /** Whether an object that has one of the overrides reaches a call of the base method, or may for all that is known. */
 function mayDispatch({ file, id }: Site, { entities }: Sought): boolean {
   if (!file.rules.dispatchesWidely) return false;
-  const { methods, isOpen } = dispatchedAt(file, id);
-  return isOpen || methods.some((method) => entities.has(method));
+  const dispatch = dispatchedAt(file, id);
+  return entities.values().some((own) => dispatch.methods.includes(own) || mayBeLost(dispatch, own));
 }
 
 function isThroughSuper({ file, id }: Site): boolean {

@@ -8,6 +8,9 @@ const EMPTY = /^(?:null|void|never|false)$/;
 const SCALAR = /^(?:int|integer|float|string|bool|boolean|true|array|iterable|list|[\w-]+-[\w-]+)$/;
 const DOC_LENGTH = 4000;
 
+export const isName = ({ type }: Syntax): boolean =>
+  /^(?:name|qualified_name|relative_name|relative_scope)$/.test(type);
+
 export const namespaceOf = (b: Builder): string => b.scopeAt(FILE_SCOPE).name ?? "";
 
 /** What a full name stands for, in the file that its namespace and name lead to. */
@@ -90,6 +93,10 @@ export function documented(node: Syntax, tag: string, b: Builder, variable?: str
   }
   return NONE;
 }
+
+/** The variable that a `@var` comment above a statement is about. */
+export const documentedVariable = (node: Syntax): string | undefined =>
+  /@var[ \t].*?[ \t](\$\w+)/.exec(commentAbove(node))?.[1];
 
 /** A declared type, unless it says less than a comment may: what an `array` holds. */
 export function typeOf(written: Syntax | undefined, fromComment: () => ExprId, b: Builder): ExprId {

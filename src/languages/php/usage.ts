@@ -10,12 +10,16 @@ import {
   unwritten,
 } from "../shared/usage-builder.ts";
 import { type ExprId, FILE_SCOPE, NONE, SPREAD, UNWRITTEN } from "../shared/usage-form.ts";
-import { aliases, classNamed, declaredAs, documented, templatesOf, typeNamed, typeOf } from "./usage-types.ts";
+import { isConjunction, isJunction, narrowedBy, readBlock, readIf } from "./usage-narrowing.ts";
+import { aliases, classNamed, declaredAs, documented, isName, templatesOf, typeNamed, typeOf } from "./usage-types.ts";
 
 /** A string that is a full name stands for its class, as `A::class` does. */
 const CLASS_NAME = /^\\?[A-Z]\w*(?:\\[A-Z]\w*)+$/;
 
-const isName = ({ type }: Syntax): boolean => /^(?:name|qualified_name|relative_name|relative_scope)$/.test(type);
+/** The language's own functions over arrays, which are often written with a leading backslash. */
+const ARRAY_FUNCTION = /^\\(?:array_\w+|iterator_to_array|current|end|reset|ua?sort)$/;
+
+const readLastName = (node: Syntax, b: Builder): ExprId => b.name(node.last);
 const isStatic = (node: Syntax): boolean => node.child("static_modifier") !== undefined;
 const isPrivate = (node: Syntax): boolean =>
   node.child("visibility_modifier")?.text === "private" && !/\btrait \w/.test(node.slice(0, node.start));
@@ -75,30 +79,39 @@ function readFunction(node: Syntax, b: Builder): ExprId {
         );
     }
     declaration.type = typeOf(node.field("return_type"), () => documented(node, "return", b), b);
-    if (node.type === "arrow_function") readReturn(body, b);
+    if (node.type === "arrow_function") giveResult(b.visit(body), b);
     else if (node.type === "method_declaration") b.asMethod(() => b.visit(body));
     else b.visit(body);
   });
 }
 
 /** What is returned is kept even beside a declared type, which seldom names the class. */
-function readReturn(written: Syntax | undefined, b: Builder): void {
-  const value = b.visit(written);
+function giveResult(value: ExprId, b: Builder): void {
   const owner = b.currentFunction;
   b.returns(value);
   if (owner && (owner.type ?? NONE) !== NONE) owner.values = [...(owner.values ?? []), value];
 }
 
+/** The name in `$this->name` or `self::$name`. */
+function ownProperty(node: Syntax | undefined): Syntax | undefined {
+  const name = node?.field("name");
+  if (node?.field("object")?.text === "$this") return name?.type === "name" ? name : undefined;
+  return /^(?:self|static)$/.test(node?.field("scope")?.text ?? "") ? name?.first : undefined;
+}
+
 /** Records what is put into an array that a variable or a property holds. */
 function store(items: Syntax | undefined, value: ExprId, b: Builder): void {
-  const property = items?.field("object")?.text === "$this" ? items.field("name") : undefined;
+  const property = ownProperty(items);
   if (property) b.store(property.text, value, b.enclosing("members"));
   else if (items?.type === "variable_name") b.store(items.text, value, b.enclosing("function", "module"));
   else if (items?.type === "subscript_expression") store(items.first, b.builtin("array", [value]), b);
 }
 
 function readFunctionCall(node: Syntax, b: Builder): ExprId {
-  const [callee, args] = [b.visit(node.first), readArguments(node, b)];
+  const [callee, args] = [
+    b.visit(node.first, ARRAY_FUNCTION.test(node.first?.text ?? "") ? readLastName : undefined),
+    readArguments(node, b),
+  ];
   if (/^\\?array_(?:push|unshift)$/.test(node.first?.text ?? ""))
     for (const value of args.slice(1)) store(node.child("arguments")?.first?.last, value, b);
   return b.invoke("call", callee, args);
@@ -113,9 +126,8 @@ function bind(target: Syntax | undefined, value: ExprId, b: Builder, type: ExprI
 
 function readAssignment(node: Syntax, b: Builder): ExprId {
   const [left, value] = [node.field("left"), b.visit(node.field("right"))];
-  const property = left?.field("name");
-  if (left?.field("object")?.text === "$this" && property?.type === "name")
-    b.impliedField(property, { values: [value] });
+  const property = ownProperty(left);
+  if (property) b.impliedField(property, { values: [value] });
   if (left?.type === "subscript_expression") store(left.first, value, b);
   bind(left, value, b, documented(node, "var", b, left?.text));
   return value;
@@ -157,29 +169,51 @@ function readCreation(node: Syntax, b: Builder): ExprId {
     b.invoke("new", b.member(b.receiver, { text: "this", line: written.line }), readArguments(node, b));
     return b.receiver;
   }
-  return b.invoke(
-    "new",
-    written && isName(written) ? b.asValue(classNamed(written, b)) : b.visit(written),
-    readArguments(node, b),
-  );
+  if (written && isName(written)) return b.invoke("new", b.asValue(classNamed(written, b)), readArguments(node, b));
+  const held = b.visit(written);
+  const made = b.invoke("new", held, readArguments(node, b));
+  // A property that holds a class is read, and not called.
+  b.asValue(held);
+  return made;
 }
 
-/** After `$x instanceof T`, `$x` is taken for a `T` until it is given another value. */
 function readBinary(node: Syntax, b: Builder): ExprId {
   const [left, right] = [node.field("left"), node.field("right")];
-  if (!node.has("instanceof") || !right || !isName(right)) {
-    const sides = b.visitAll(node.children);
-    return node.has("??") ? b.either(sides) : b.builtin("scalar");
-  }
-  const [before, type] = [b.visit(left), typeNamed(right, b)];
-  if (left?.type === "variable_name" && left.text !== "$this")
-    b.assign(unwritten(left.text), NONE, b.either([type, before]));
-  return b.builtin("bool");
+  const first = b.visit(left);
+  const second = narrowedBy(isJunction(node) ? left : undefined, isConjunction(node), b, () =>
+    right && node.has("instanceof") && isName(right) ? typeNamed(right, b) : b.visit(right),
+  );
+  return node.has("??") ? b.either([first, second]) : b.builtin("scalar");
+}
+
+function readConditional(node: Syntax, b: Builder): ExprId {
+  const [condition, body] = [node.field("condition"), node.field("body")];
+  const tested = b.visit(condition);
+  return b.either([
+    body ? narrowedBy(condition, true, b, () => b.visit(body)) : tested,
+    narrowedBy(condition, false, b, () => b.visit(node.field("alternative"))),
+  ]);
+}
+
+function readMatch(node: Syntax, b: Builder): ExprId {
+  const isOfTests = node.field("condition")?.first?.text === "true";
+  b.visit(node.field("condition"));
+  const results = node.list("body").map((arm) => {
+    const tests = arm.list("conditional_expressions");
+    b.visitAll(tests);
+    const only = isOfTests && tests.length === 1 ? tests[0] : undefined;
+    return narrowedBy(only, true, b, () => b.visit(arm.field("return_expression")));
+  });
+  return b.anyOf(results);
 }
 
 /** `[$object, 'method']` is a call that happens later. */
 function readArray(node: Syntax, b: Builder): ExprId {
-  const values = node.children.map((element) => b.visitAll(element.children).at(-1) ?? NONE);
+  const values = node.children.map(({ children, last }) =>
+    last?.type === "variadic_unpacking"
+      ? b.derive("index", b.visit(last.first))
+      : (b.visitAll(children).at(-1) ?? NONE),
+  );
   const [holder, method] = node.children.map(({ last }) => last);
   const isCallable =
     values.length === 2 && method?.type === "string" && (holder?.text === "$this" || holder?.text.endsWith("::class"));
@@ -208,7 +242,10 @@ export const phpReaders: Readers = {
     const type = typeOf(node.field("type"), () => documented(node, "var", b), b);
     b.visit(node.field("attributes"));
     for (const element of node.all("property_element")) {
-      b.visit(element.field("default_value"));
+      const initial = b.visit(element.field("default_value"));
+      // What it starts with says little of its type, but the things in it may be classes.
+      if (element.field("default_value")?.type === "array_creation_expression" && element.field("default_value")?.first)
+        b.store(element.field("name")?.first?.text ?? "", b.derive("index", initial), b.scope);
       b.declare(element.field("name")?.first ?? element, "variable", {
         type,
         isStatic: isStatic(node),
@@ -234,10 +271,21 @@ export const phpReaders: Readers = {
   function_call_expression: readFunctionCall,
   ...each("object_creation_expression attribute", readCreation),
   binary_expression: readBinary,
-  conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(-2)),
+  conditional_expression: readConditional,
+  match_expression: readMatch,
+  throw_expression: literal("null"),
+  ...each("compound_statement colon_block program", readBlock),
+  ...each("if_statement while_statement", readIf),
   subscript_expression: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
   array_creation_expression: readArray,
-  return_statement: (node, b) => node.first && readReturn(node.first, b),
+  return_statement: (node, b) => node.first && giveResult(b.visit(node.first), b),
+  yield_expression(node, b) {
+    const value = b
+      .visitAll(node.first?.type === "array_element_initializer" ? node.first.children : node.children)
+      .at(-1);
+    const isDelegated = node.first?.type !== "array_element_initializer";
+    if (value !== undefined) giveResult(isDelegated ? value : b.builtin("array", [value]), b);
+  },
   foreach_statement(node, b) {
     const [items, target, ...body] = node.children;
     const variable = target?.type === "pair" ? target.last : target;

@@ -24,6 +24,8 @@ const MIXES_IN = /^(?:include|prepend)$/;
 const DECLARES_READER = /^(?:attr|attr_reader|attr_accessor|attr_writer)$/;
 const STORES = /^(?:push|append|unshift|prepend|add)$/;
 const SENDS = /^(?:send|public_send|__send__|method|try)$/;
+const MEMOIZES = /^(?:let|let!|subject)$/;
+const EXPECTS_ERROR = /^assert_raises?$/;
 /** Macros whose symbols name methods of the class that are called later. */
 const NAMES_CALLBACKS = /^(?:(?:before|after|around)_\w+|validate|helper_method)$/;
 
@@ -187,7 +189,13 @@ function scopeOfField(b: Builder): ScopeId {
 /** Records what is put into the collection that a variable holds. */
 function store(items: Syntax | undefined, value: ExprId, b: Builder): void {
   if (items?.type === "instance_variable") b.store(items.text, value, scopeOfField(b));
-  else if (items?.type === "identifier") b.store(items.text, value, b.visible(items.text)?.scope ?? NONE);
+  else if (items?.type === "constant") b.store(items.text, value, b.enclosing("members", "module"));
+  else if (items?.type === "identifier") {
+    const local = b.visible(items.text);
+    // A reader most likely gives the field of its name.
+    if (local?.kind === "variable") b.store(items.text, value, local.scope);
+    else b.store(`@${items.text}`, value, b.enclosing("members"));
+  } else if (items?.type === "element_reference") store(items.first, b.builtin("Array", [value]), b);
 }
 
 function readCall(node: Syntax, b: Builder): ExprId {
@@ -204,6 +212,8 @@ function readCall(node: Syntax, b: Builder): ExprId {
     const mixins = args
       .filter((_, at) => listed[at]?.type !== "self")
       .map((mixin) => (MIXES_IN.test(name) || name === "extend" ? b.instance(mixin) : NONE));
+    if (name === "include" && listed[0]?.text === "Singleton")
+      b.declare(unwritten("instance"), "function", { isStatic: true, values: [b.instance(b.receiver)] });
     if (MIXES_IN.test(name)) holder.bases = [...mixins.reverse(), ...(holder.bases ?? [])];
     else if (name === "extend" && listed[0]?.text.endsWith("Concern"))
       extendWith([b.instance(b.name(unwritten("ClassMethods")))], b);
@@ -228,7 +238,12 @@ function readCall(node: Syntax, b: Builder): ExprId {
   if (method?.type === "super") return readSuper(method, b, node.field("arguments") && given);
   if (name === "new") {
     b.visit(block);
-    if (written && written.type !== "self") return b.invoke("new", object, given);
+    if (written && written.type !== "self") {
+      const made = b.invoke("new", object, given);
+      // A variable that holds a class is read, and not called.
+      if (/^(?:identifier|instance_variable)$/.test(written.type)) b.asValue(object);
+      return made;
+    }
     b.invoke("new", b.member(b.instance(object), { text: "this", line: node.line }), given);
     return b.instance(object);
   }
@@ -238,8 +253,21 @@ function readCall(node: Syntax, b: Builder): ExprId {
   const symbol = listed.at(-1)?.type === "block_argument" ? listed.at(-1)?.child("simple_symbol") : undefined;
   if (symbol) b.invoke("call", b.member(b.derive("element", object), symbolOf(symbol)), []);
   const call = b.invoke("call", callee, sent ? [...given.slice(1), SPREAD] : given);
-  if (block) b.expect(b.visit(block), b.add(["expected", call, 0]));
+  const callback = b.visit(block);
+  if (block) b.expect(callback, b.add(["expected", call, 0]));
+  if (!written && block && MEMOIZES.test(name)) declareMemoized(listed[0], method as Syntax, callback, b);
+  if (!written && EXPECTS_ERROR.test(name) && /constant|scope_resolution/.test(listed[0]?.type ?? ""))
+    return b.instance(args[0] as ExprId);
   return call;
+}
+
+/** A spec's `let(:name) { ... }` is a method for the blocks beside it. */
+function declareMemoized(symbol: Syntax | undefined, macro: Syntax, block: ExprId, b: Builder): void {
+  const { text } = isSymbol(symbol) ? symbolOf(symbol) : macro;
+  b.declare(unwritten(text), "function", {
+    values: [b.add(["call", block, [], []])],
+    scope: b.enclosing("function", "members", "module"),
+  });
 }
 
 /** A call with no receiver goes to `self`, or else to a top-level method. */
@@ -294,6 +322,12 @@ function bind(target: Syntax | undefined, value: ExprId, b: Builder): void {
   else b.visit(target);
 }
 
+/** Its keys are not told apart, so any value is only a guess for one of them. */
+function readHash(node: Syntax, b: Builder): ExprId {
+  const values = node.children.map((entry) => b.visitAll(entry.children).at(-1) ?? NONE);
+  return b.builtin("Hash", values.length > 0 ? [b.builtin("Object"), b.anyOf([...values, NONE])] : []);
+}
+
 export const rubyReaders: Readers = {
   ...each("module class", readModule),
   singleton_class(node, b) {
@@ -327,18 +361,25 @@ export const rubyReaders: Readers = {
   instance_variable: (node, b) => (b.receiver === NONE ? b.name(node) : b.member(b.receiver, node)),
   self: (_, b) => b.receiver,
   ...each("assignment operator_assignment", (node, b) => {
-    if (node.type !== "assignment") b.visit(node.field("left"));
+    const before = node.type === "assignment" ? NONE : b.visit(node.field("left"));
     const value = b.visit(node.field("right"));
     if (node.type === "assignment" || node.has("||=")) bind(node.field("left"), value, b);
-    return value;
+    // A memoized field is all that it was ever given, with whatever was put into it since.
+    return node.has("||=") && node.first?.type === "instance_variable" ? b.either([value, before]) : value;
   }),
-  exception_variable: (node, b) => b.assign(node.first, NONE),
+  rescue(node, b) {
+    const classes = b.visitAll(node.list("exceptions"));
+    b.assign(node.field("variable")?.first, b.either([...classes.map((each) => b.instance(each)), NONE]));
+    b.visit(node.field("body"));
+  },
   for(node, b) {
     bind(node.field("pattern"), b.derive("element", b.visit(node.field("value")?.first)), b);
     b.visit(node.field("body"));
   },
   return: (node, b) => b.returns(b.visit(node.first?.first)),
   ...each("if unless elsif conditional", (node, b) => b.either(b.visitAll(node.children).slice(1))),
+  case: (node, b) => b.either(b.visitAll(node.children).slice(Number(node.field("value") !== undefined))),
+  when: (node, b) => b.visitAll(node.children).at(-1),
   binary(node, b) {
     const sides = b.visitAll(node.children);
     if (node.has("<<")) store(node.first, sides[1] ?? NONE, b);
@@ -347,7 +388,7 @@ export const rubyReaders: Readers = {
   element_reference: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
   array: (node, b) => b.builtin("Array", node.first ? [b.anyOf(b.visitAll(node.children))] : []),
   right_assignment_list: (node, b) => b.builtin("tuple", b.visitAll(node.children)),
-  hash: literal("Hash"),
+  hash: readHash,
   ...each("string chained_string heredoc_body", literal("String")),
   simple_symbol: literal("Symbol"),
   integer: literal("Integer"),

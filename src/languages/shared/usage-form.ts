@@ -54,6 +54,8 @@ export type Expr =
   | [op: "either" | "agreed", options: ExprId[]]
   /** A value that a pattern has shown to be of a type or variant. */
   | [op: "narrowed", value: ExprId, to: ExprId]
+  /** A value that a test has shown to have a type, perhaps beside the one that it had. */
+  | [op: "tested", value: ExprId, type: ExprId]
   /** In turn: its bases, its class, what a loop over it yields, `of[i]`, and what `await` or `?` gives. */
   | [op: "super" | "classOf" | "element" | "index" | "unwrap", of: ExprId]
   /** A type that may be null too, and a value that is known not to be. */
@@ -99,6 +101,8 @@ export interface Declaration {
   from?: ExprId;
   /** The first that no longer does. Only a narrowing or a script's own import has one. */
   until?: ExprId;
+  /** For an assignment: the first expression that may be reached without it. Before that, earlier values are gone. */
+  holdsUntil?: ExprId;
   /** As declared: a variable's type, a function's result, an alias's meaning, a generic's bound, a type's substance. */
   type?: ExprId;
   /** What a variable is given, a function returns, an import names, or a generic defaults to. */

@@ -1,15 +1,20 @@
 // Which methods a call runs, where that depends on the objects that reach its receiver.
 
+import type { Value } from "../../../languages/shared/resolve/values.ts";
 import type { ExprId, Mention } from "../../../languages/shared/usage-form.ts";
 import { inherits } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
-import { reaching, receiverAt } from "./flow.ts";
-import { declaredMembers } from "./members.ts";
+import { methodsOf, type Reaching, reaching, receiverAt } from "./flow.ts";
+import { isA } from "./flow-context.ts";
 import { membersNamed, ownerOf } from "./overriding.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 
-/** What the objects that reach a mention's receiver have under its name. `isOpen` if other objects may too. */
-export function dispatchedAt(file: SourceFile, id: ExprId): { methods: Entity[]; isOpen: boolean } {
+interface Dispatch extends Pick<Reaching, "lost"> {
+  methods: Entity[];
+}
+
+/** What the objects that reach a mention's receiver have under its name, and the types of those that were lost. */
+export function dispatchedAt(file: SourceFile, id: ExprId): Dispatch {
   const [, name, , space] = file.expr(id) as Mention;
   const receiver = receiverAt(file, id);
   if (
@@ -18,12 +23,17 @@ export function dispatchedAt(file: SourceFile, id: ExprId): { methods: Entity[];
     space !== "call" ||
     file.definitionsNamed(name).length === 0
   )
-    return { methods: [], isOpen: true };
-  const { values, isOpen } = reaching(file, receiver);
-  const methods = values
-    .flatMap((value) => declaredMembers(value, { name, space, from: file }))
-    .flatMap(({ entities }) => entities);
-  return { methods: [...new Set(methods)], isOpen: isOpen || methods.length === 0 };
+    return { methods: [], lost: [undefined] };
+  const { values, lost } = reaching(file, receiver);
+  const typed = lost.flatMap((type): Value[] => (type ? [{ kind: "instance", type, args: [] }] : []));
+  const methods = methodsOf([...values, ...typed], name, file);
+  return { methods, lost: methods.length + lost.length > 0 ? lost : [undefined] };
+}
+
+/** Whether an object that could not be followed to a call may have this method. */
+export function mayBeLost({ lost }: Dispatch, method: Entity): boolean {
+  const owner = ownerOf(method);
+  return lost.some((type) => !type || !owner || isA(owner, type));
 }
 
 /** The methods that a call may run, besides the one that the type of its receiver gives. `isBound` if that is sure. */
@@ -31,8 +41,8 @@ export function reachedAt(file: SourceFile, id: ExprId, isBound: boolean): Entit
   const [, name] = file.expr(id) as Mention;
   const isOwn = file.expr(receiverAt(file, id))?.[0] === "self";
   if (isBound && (isOwn || file.definitionsNamed(name).length < 2)) return [];
-  const { methods, isOpen } = dispatchedAt(file, id);
-  return isOpen && !isBound ? [...methods, ...definedBelow(file, id)] : methods;
+  const { methods, lost } = dispatchedAt(file, id);
+  return lost.length > 0 && !isBound ? [...methods, ...definedBelow(file, id)] : methods;
 }
 
 /** A class or a mixin may call a method of its own that only the classes below it define. */

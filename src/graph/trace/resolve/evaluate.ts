@@ -8,6 +8,7 @@ import {
   type Maybe,
   type Meaning,
   mapOptions,
+  optionsOf,
   substitute,
   unionOf,
   type Value,
@@ -20,7 +21,7 @@ import {
   NONE,
   type ScopeId,
 } from "../../../languages/shared/usage-form.ts";
-import { enumOf, parametersOf, partsOf, supertypesOf } from "./ancestry.ts";
+import { enumOf, inherits, parametersOf, partsOf, supertypesOf } from "./ancestry.ts";
 import {
   callbackParameter,
   callbackReceiver,
@@ -65,6 +66,8 @@ function evaluate(file: SourceFile, id: ExprId, expr: Expr): Maybe {
       return expr[1].map(of).find((value) => value && !isNull(value));
     case "narrowed":
       return narrow(of(expr[1]), of(expr[2]));
+    case "tested":
+      return tested(of(expr[1]), of(expr[2]));
     case "super":
       return mapOptions(of(expr[1]), (self) => {
         const object = self.kind === "class" ? self.of : self;
@@ -132,6 +135,15 @@ function narrow(value: Maybe, to: Maybe): Maybe {
   if (to?.kind !== "instance") return undefined;
   if (value?.kind !== "instance") return to;
   return value.type === (enumOf(to.type) ?? to).type ? { ...value, type: to.type, isSelf: false } : to;
+}
+
+/** A test for a subclass replaces what was known. One for an interface, or for a type from outside, adds to it. */
+function tested(value: Maybe, type: Maybe): Maybe {
+  const known = optionsOf(value).filter((option) => option.kind === "instance");
+  if (type?.kind !== "instance") return unionOf([type, ...known.map((option) => guessIf(value?.isGuess, option))]);
+  if (value?.kind === "instance" && !value.isGuess && inherits(value.type, type.type)) return value;
+  const beside = known.filter((option) => option.type !== type.type && !inherits(type.type, option.type));
+  return type.type.isAbstract && value?.kind === "instance" ? unionOf([type, ...beside]) : type;
 }
 
 /** A value of a type. */

@@ -5,6 +5,8 @@ import { isValue, type Rules } from "../../shared/resolve/rules.ts";
 import { external, guessIf } from "../../shared/resolve/values.ts";
 import { PhpResolver } from "./imports.ts";
 
+const VISITS_FIRST = names("array_filter array_walk array_find array_any array_all");
+
 export const php: Partial<Rules> = {
   dispatchesWidely: true,
   imports: (around) => new PhpResolver(around),
@@ -38,6 +40,17 @@ export const php: Partial<Rules> = {
       if (given?.kind !== "class") return undefined;
       return { value: name === "getMockBuilder" ? external("MockBuilder", given.of) : guessIf(true, given.of) };
     },
-    collecting: names("array_values array_reverse array_filter array_merge array_slice array_unique iterator_to_array"),
+    collecting: names(`array_values array_reverse array_filter array_merge array_replace array_slice array_splice
+      array_unique iterator_to_array ArrayIterator ArrayObject`),
+    picking: names("array_pop array_shift current end reset"),
+    doubling: names(`createMock createStub createPartialMock createConfiguredMock getMock getMockForAbstractClass
+      shouldIgnoreMissing makePartial reveal`),
+    itemsVisited(file, [, callee, ids], position) {
+      const named = file.expr(callee);
+      if (named?.[0] !== "name") return undefined;
+      if (named[1] === "array_map") return ids[position + 1];
+      if (named[1] === "array_reduce") return position === 1 ? ids[0] : undefined;
+      return /^ua?sort$/.test(named[1]) || (position === 0 && VISITS_FIRST.has(named[1])) ? ids[0] : undefined;
+    },
   },
 };

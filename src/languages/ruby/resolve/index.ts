@@ -6,9 +6,15 @@ import { upwardFrom } from "../../shared/resolve/by-path.ts";
 import { names } from "../../shared/resolve/library.ts";
 import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../../shared/resolve/resolver.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
+import { external } from "../../shared/resolve/values.ts";
 import { atTopLevel, inOpenModules, inReopened, inUnopened, membersNamed, partsOf } from "./constants.ts";
 
 const AUTOLOAD_ROOT = /(?:^|\/)app\/\w+\/(?:concerns\/)?$/;
+
+const VISITING =
+  names(`each each_value each_with_index each_with_object reverse_each map map! collect flat_map filter_map
+  select select! reject reject! filter find detect any? all? none? count sum sort sort! sort_by min_by max_by group_by partition`);
+const PAIRING = names("each each_pair map select reject inject reduce sort sort!");
 
 /** Rails loads `Admin::UserMailer` from `app/<any>/admin/user_mailer.rb`, with no `require`. */
 function autoloaded(layout: Layout, from: string, constant: string): string[] {
@@ -58,11 +64,25 @@ export const ruby: Partial<Rules> = {
   partKey: (_path, { kind }) => (kind === "class" || kind === "module" ? "" : undefined),
   library: {
     universal: names("dup clone freeze tap"),
-    keeping: names("dup clone freeze select reject filter compact sort sort_by reverse uniq to_a"),
-    yielding: names("first last find detect pop shift fetch sample min_by max_by"),
-    visiting: names(
-      "each each_with_index map flat_map select reject filter find detect any? all? none? sort_by group_by",
+    keeping: names(
+      "dup clone freeze select reject filter compact sort sort_by reverse uniq to_a values merge take drop",
     ),
+    yielding: names("first last find detect pop shift fetch delete sample min_by max_by"),
+    visiting: VISITING,
+    mapping: names("map map! collect filter_map"),
+    collecting: names("Array"),
+    raising: names("raise fail"),
+    itemsVisited(file, [, callee], position) {
+      const named = file.expr(callee);
+      if (named?.[0] !== "member") return undefined;
+      // The second parameter is a hash's value, the thing that is folded in, or the other one of a comparison.
+      const isItem = position === 0 ? VISITING.has(named[1]) : position === 1 && PAIRING.has(named[1]);
+      return isItem ? named[4] : undefined;
+    },
+    callbackOf: ({ name, args }, method) =>
+      name === "Hash" && VISITING.has(method)
+        ? external("Func", ...args.slice(Number(method === "each_value")))
+        : undefined,
     resultOf: ({ name, holder }) => (/^(?:dup|clone|freeze|tap)$/.test(name) ? { value: holder } : undefined),
   },
 };

@@ -2,7 +2,7 @@
 
 import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
 import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
-import type { Expr } from "../usage-form.ts";
+import type { Expr, ExprId, Invocation } from "../usage-form.ts";
 import type { LibraryTypes } from "./library-types.ts";
 import type { External, Maybe, Value } from "./values.ts";
 
@@ -40,6 +40,12 @@ export interface Library {
   loopsOverKeys?: boolean;
   /** Functions whose result holds what their first argument holds. */
   collecting?: Names;
+  /** Functions that give one of the things in their first argument. */
+  picking?: Names;
+  /** Methods that make a test double, which is of no class of the project but the one that it stands in for. */
+  doubling?: Names;
+  /** Functions that never return. */
+  raising?: Names;
   /** Functions that give back their first argument. */
   passing?: Names;
   /** Methods that every value has. */
@@ -59,6 +65,8 @@ export interface Library {
   resultOf?(called: External, args: Arguments, typeArgs: Maybe[]): { value: Maybe } | undefined;
   fieldOf?(holder: External, name: string): Maybe;
   callbackOf?(holder: External, method: string): Maybe;
+  /** The collection whose things a call hands to one parameter of its callback. */
+  itemsVisited?(file: SourceFile, call: Invocation, position: number): ExprId | undefined;
   /** The type of the callback of a function that is no collection's. Its `holder` is what `this` is inside. */
   scopeOf?(called: External, args: Arguments): Maybe;
   /** What one of its function types takes and gives. */
