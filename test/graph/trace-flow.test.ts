@@ -252,6 +252,38 @@ class Post { function send($letter) {} }
 function relay($unknown) { $unknown->send(new Mail()); }
 `));
 
+  test("a call that merely may run an override is counted, once something calls that by its own class", async () => {
+    const { partial } = await check(`${SINKS}
+=== Use.php
+<?php
+function fromOutside(Sink $sink) { $sink->¿write?(); }
+function seen(Sink $sink) { $sink->‹write›(); }
+seen(new Disk());
+(new Disk())->«write»();
+`);
+    expect(String(partial)).toContain("1 use of Sink.write");
+  });
+
+  test("a test's call that merely may run an override is listed only for want of any other", async () => {
+    const inTest = (call: string): string =>
+      `=== tests/UseTest.php\n<?php\nfunction testIt(Sink $sink) { $sink->${call}(); }\n`;
+    await check(`${SINKS}${inTest("‹write›")}`);
+    await check(`${SINKS}${inTest("¿write?")}=== Use.php\n<?php\nfunction run(Sink $sink) { $sink->‹write›(); }\n`);
+  });
+
+  test("a call is not exact if an override may run in its place", () =>
+    check(`
+=== Use.php
+<?php
+class Base { function §write() {} }
+class Disk extends Base { function write() { parent::«write»(); } }
+class Mail extends Base {}
+function fromOutside(Base $base) { $base->‹write›(); }
+function sibling(Mail $mail) { $mail->«write»(); }
+function known(Base $base) { $base->«write»(); }
+known(new Mail());
+`));
+
   test("a function gives each caller what that one passed", () =>
     check(`${SINKS}
 === Use.php

@@ -20,8 +20,8 @@ test("instanceof holds in its branch, and no further", () =>
 function branches(Shape $shape) {
   if ($shape instanceof Disc) $shape->«area»();
   elseif ($shape instanceof Square) $shape->area();
-  else $shape->‹area›();
-  $shape->‹area›();
+  else $shape->¿area?();
+  $shape->¿area?();
 }
 function negated(Shape $shape) {
   if (!$shape instanceof Square) {}
@@ -67,5 +67,21 @@ test("a test for an interface or a base keeps the class that was known", () =>
 function run(Disc $disc) {
   if ($disc instanceof Named) $disc->‹area›();
   if ($disc instanceof Shape) $disc->«area»();
+}
+`));
+
+test("a property is narrowed too, and a class's comment gives the types of its magic ones", () =>
+  check(`${SHAPES}
+=== Use.php
+<?php
+/** @property-read Disc $cover */
+class Box {
+  /** @var Square */
+  private $lid;
+  function run() {
+    if ($this->lid instanceof Disc) $this->lid->«area»();
+    $this->lid->area();
+    $this->cover->«area»();
+  }
 }
 `));

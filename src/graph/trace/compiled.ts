@@ -60,7 +60,7 @@ export class CompiledUses {
     const { file, id, through } = finding;
     if (file.project.path !== this.target.project.path) return finding;
     const place = placeOf(file, id);
-    if (this.keys.has(keyOf(place))) return { file, id, confidence: "exact" };
+    if (this.keys.has(keyOf(place))) return { file, id, confidence: "exact", isBound: true };
     const isDoubtful = finding.confidence !== "exact" && !through;
     const isBoundElsewhere = this.compiler
       .definitionsOf(place)

@@ -1,6 +1,7 @@
 // Callers and references: the mentions that lead to a symbol.
 import { counted } from "../../base/text.ts";
 import type { ExprId, Mention } from "../../languages/shared/usage-form.ts";
+import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
 import { CompiledUses } from "./compiled.ts";
 import { type Confidence, entitiesOf, keyOf, type Link, type Target, type Tracing } from "./link.ts";
@@ -23,6 +24,10 @@ export interface Finding extends Site {
   confidence?: Confidence;
   /** The overridden method that it names. */
   through?: Entity;
+  /** It names the symbol itself, going by types alone, and not from an override. */
+  isBound?: boolean;
+  /** An object that could not be followed to it may have the override. */
+  isPossible?: boolean;
 }
 
 const FILES_NAMED = 3;
@@ -84,9 +89,10 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
   const sought = new Sought(entities);
   const findings = await program.settle(job, sites, (site) => {
     const finding = examine(site, sought);
-    if (finding.through && (tracing.dispatch || mayDispatch(site, sought))) finding.confidence = "likely";
+    if (finding.through) Object.assign(finding, tracing.dispatch ? { confidence: "likely" } : dispatchOf(site, sought));
     return [compiled?.correct(finding) ?? finding];
   });
+  for (const finding of onlyWaysIn(findings)) finding.confidence = "likely";
   if (tracing.isFirstStep) reportGaps(tracing, matches, findings);
   return findings;
 }
@@ -148,7 +154,11 @@ function examine(site: Site, sought: Sought): Finding {
   const direct = referents.find(({ entity }) => entities.has(entity));
   if (direct) {
     const isSettled = direct.rivals?.every((rival) => entities.has(rival)) ?? true;
-    return { ...site, confidence: isSettled ? direct.confidence : "name" };
+    return {
+      ...site,
+      confidence: isSettled ? direct.confidence : "name",
+      isBound: !direct.isReached && !isThroughSuper(site),
+    };
   }
   const through = referents.find(({ entity, isReached }) => !isReached && sought.override(entity))?.entity;
   const isPossible = (): boolean =>
@@ -159,11 +169,23 @@ function examine(site: Site, sought: Sought): Finding {
   return isOpen && entities.values().some((entity) => couldBe(site, entity)) ? { ...site, confidence: "name" } : site;
 }
 
-/** Whether an object that has one of the overrides reaches a call of the base method, or may for all that is known. */
-function mayDispatch({ file, id }: Site, { entities }: Sought): boolean {
-  if (!file.rules.dispatchesWidely) return false;
+/** What the objects that reach a call of the base method say about one of the overrides. */
+function dispatchOf({ file, id }: Site, { entities }: Sought): Partial<Finding> {
+  if (!file.rules.dispatchesWidely) return {};
   const dispatch = dispatchedAt(file, id);
-  return entities.values().some((own) => dispatch.methods.includes(own) || mayBeLost(dispatch, own));
+  if (dispatch.methods.some((method) => entities.has(method))) return { confidence: "likely" };
+  return { isPossible: entities.values().some((own) => mayBeLost(dispatch, own)) };
+}
+
+/**
+ * A call that merely may run an override is a guess, as in typed languages. But an override that nothing calls by its own
+ * class is there for such calls. Those in tests come last, since a test has one class in mind, and seldom this one.
+ */
+function onlyWaysIn(findings: Finding[]): Finding[] {
+  if (findings.some(({ isBound }) => isBound)) return [];
+  const possible = findings.filter(({ isPossible, confidence }) => isPossible && confidence === "name");
+  const inSource = possible.filter(({ file }) => roleOf(file.path) !== "test");
+  return inSource.length > 0 || findings.some(({ confidence }) => confidence === "likely") ? inSource : possible;
 }
 
 function isThroughSuper({ file, id }: Site): boolean {

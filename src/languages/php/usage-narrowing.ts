@@ -9,6 +9,8 @@ type Fact = [variable: string, classes: Syntax[]];
 
 /** A longer chain of conditions is generated code, and is not searched for tests of a class. */
 const MAX_TERMS = 32;
+/** A variable, or a property of `$this`. */
+const NARROWABLE = /^(?!\$this$)\$(?:this->)?\w+$/;
 const LEAVES = /^(?:return_statement|continue_statement|break_statement|exit_statement|throw_expression)$/;
 
 export const isConjunction = (node: Syntax): boolean => node.has("&&") || node.has("and");
@@ -16,9 +18,7 @@ export const isJunction = (node: Syntax): boolean => isConjunction(node) || node
 
 function factOf(subject: Syntax | undefined, type: Syntax | undefined): Fact[] {
   const tested = subject?.type === "parenthesized_expression" ? subject.first?.field("left") : subject;
-  return tested?.type === "variable_name" && tested.text !== "$this" && type && isName(type)
-    ? [[tested.text, [type]]]
-    : [];
+  return tested && NARROWABLE.test(tested.text) && type && isName(type) ? [[tested.text, [type]]] : [];
 }
 
 /** What is known once a condition has come out one way. */
@@ -44,8 +44,16 @@ function declare(variable: string, type: ExprId, b: Builder): Declaration {
 function narrow(facts: Fact[], b: Builder): Declaration[] {
   return facts.map(([variable, classes]) => {
     const type = b.either(classes.map(({ text }) => typeNamed(unwritten(text), b)));
-    return declare(variable, b.add(["tested", b.name(unwritten(variable)), type]), b);
+    return declare(variable, variable.includes("->") ? type : b.add(["tested", b.name(unwritten(variable)), type]), b);
   });
+}
+
+/** The value of a property, as what it has been shown to be at the place being read. */
+export function narrowedProperty(node: Syntax, value: ExprId, b: Builder): ExprId {
+  const narrowing = node.first?.text === "$this" ? b.visible(node.text) : undefined;
+  return narrowing?.type !== undefined && narrowing.until === undefined
+    ? b.add(["tested", value, narrowing.type])
+    : value;
 }
 
 /** Reads code that runs only if a condition has come out one way. */

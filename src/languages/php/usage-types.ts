@@ -94,6 +94,14 @@ export function documented(node: Syntax, tag: string, b: Builder, variable?: str
   return NONE;
 }
 
+/** The magic properties that the comment above a class lists, with their types. */
+export function documentedProperties(node: Syntax, b: Builder): [name: string, type: ExprId][] {
+  return [...commentAbove(node).matchAll(/@property(?:-read)?[ \t]+(.*)/g)].flatMap(([, rest = ""]) => {
+    const [type = "", name] = split(rest, " \t");
+    return name ? [[name.replace("$", ""), documentedType(type, b)]] : [];
+  });
+}
+
 /** The variable that a `@var` comment above a statement is about. */
 export const documentedVariable = (node: Syntax): string | undefined =>
   /@var[ \t].*?[ \t](\$\w+)/.exec(commentAbove(node))?.[1];

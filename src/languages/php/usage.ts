@@ -10,8 +10,18 @@ import {
   unwritten,
 } from "../shared/usage-builder.ts";
 import { type ExprId, FILE_SCOPE, NONE, SPREAD, UNWRITTEN } from "../shared/usage-form.ts";
-import { isConjunction, isJunction, narrowedBy, readBlock, readIf } from "./usage-narrowing.ts";
-import { aliases, classNamed, declaredAs, documented, isName, templatesOf, typeNamed, typeOf } from "./usage-types.ts";
+import { isConjunction, isJunction, narrowedBy, narrowedProperty, readBlock, readIf } from "./usage-narrowing.ts";
+import {
+  aliases,
+  classNamed,
+  declaredAs,
+  documented,
+  documentedProperties,
+  isName,
+  templatesOf,
+  typeNamed,
+  typeOf,
+} from "./usage-types.ts";
 
 /** A string that is a full name stands for its class, as `A::class` does. */
 const CLASS_NAME = /^\\?[A-Z]\w*(?:\\[A-Z]\w*)+$/;
@@ -45,9 +55,10 @@ function readClass(node: Syntax, b: Builder): ExprId {
     const bases = [...(body?.all("use_declaration") ?? []), node.child("base_clause")].flatMap((clause) =>
       typesIn(clause, b),
     );
-    b.members({ owner, bases, interfaces: typesIn(node.child("class_interface_clause"), b) }, () =>
-      b.visitAll(body?.children ?? []),
-    );
+    b.members({ owner, bases, interfaces: typesIn(node.child("class_interface_clause"), b) }, () => {
+      for (const [name, type] of documentedProperties(node, b)) b.impliedField(unwritten(name), { type });
+      b.visitAll(body?.children ?? []);
+    });
   });
 }
 
@@ -114,6 +125,8 @@ function readFunctionCall(node: Syntax, b: Builder): ExprId {
   ];
   if (/^\\?array_(?:push|unshift)$/.test(node.first?.text ?? ""))
     for (const value of args.slice(1)) store(node.child("arguments")?.first?.last, value, b);
+  if (/^\\?array_splice$/.test(node.first?.text ?? "") && args[3] !== undefined)
+    store(node.child("arguments")?.first?.last, b.derive("index", args[3]), b);
   return b.invoke("call", callee, args);
 }
 
@@ -265,7 +278,8 @@ export const phpReaders: Readers = {
   ...each("optional_type parenthesized_expression clone_expression error_suppression_expression", transparent),
   ...each("assignment_expression reference_assignment_expression", readAssignment),
   augmented_assignment_expression: (node, b) => (node.has("??=") ? readAssignment(node, b) : b.visitAll(node.children)),
-  ...each("member_access_expression nullsafe_member_access_expression", readMember),
+  member_access_expression: (node, b) => narrowedProperty(node, readMember(node, b), b),
+  nullsafe_member_access_expression: readMember,
   ...each("scoped_property_access_expression class_constant_access_expression", readMember),
   ...each("member_call_expression nullsafe_member_call_expression scoped_call_expression", readCall),
   function_call_expression: readFunctionCall,

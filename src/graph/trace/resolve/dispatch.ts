@@ -6,8 +6,8 @@ import { inherits } from "./ancestry.ts";
 import { valueAt } from "./evaluate.ts";
 import { methodsOf, type Reaching, reaching, receiverAt } from "./flow.ts";
 import { isA } from "./flow-context.ts";
-import { membersNamed, ownerOf } from "./overriding.ts";
-import type { Entity, SourceFile } from "./source-file.ts";
+import { mayRun, membersNamed, overridesOf, ownerOf } from "./overriding.ts";
+import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 
 interface Dispatch extends Pick<Reaching, "lost"> {
   methods: Entity[];
@@ -43,6 +43,15 @@ export function reachedAt(file: SourceFile, id: ExprId, isBound: boolean): Entit
   if (isBound && (isOwn || file.definitionsNamed(name).length < 2)) return [];
   const { methods, lost } = dispatchedAt(file, id);
   return lost.length > 0 && !isBound ? [...methods, ...definedBelow(file, id)] : methods;
+}
+
+/** Whether a call that is bound to a method with a body may run an override in its place. */
+export function mayRunOverride(file: SourceFile, id: ExprId, method: Entity): boolean {
+  if (method.kind !== "function" || method.isAbstract || method.isStatic || !isMember(method)) return false;
+  const others = overridesOf(method).filter((other) => mayRun(file, id, other));
+  if (others.length === 0) return false;
+  const dispatch = dispatchedAt(file, id);
+  return others.some((other) => dispatch.methods.includes(other) || mayBeLost(dispatch, other));
 }
 
 /** A class or a mixin may call a method of its own that only the classes below it define. */

@@ -28,6 +28,8 @@ export interface Context {
   isUnsure?: boolean;
 }
 
+export type Typed = Pick<Entity, "file" | "type">;
+
 export const isA = (type: Entity, base: Entity): boolean => type === base || inherits(type, base);
 
 /** Whether one object can have both types. Any class may implement an interface further down. */
@@ -38,7 +40,7 @@ export const narrower = (a: Entity | undefined, b: Entity | undefined): Entity |
   a && (!b || inherits(a, b)) ? a : b;
 
 /** The one class or interface that is written for a variable or for a function's result. */
-export function writtenType({ file, type }: Entity): Entity | undefined {
+export function writtenType({ file, type }: Typed): Entity | undefined {
   const written = file.expr(type);
   const value = valueAt(file, written?.[0] === "tested" ? written[2] : type);
   return value?.kind === "instance" && !value.isGuess && !value.isSelf ? value.type : undefined;

@@ -17,10 +17,10 @@ import { parametersFor, parametersGiven } from "./arguments.ts";
 import { assignmentsOf, type CallSite, callSitesOf } from "./call-sites.ts";
 import { valueAt } from "./evaluate.ts";
 import { isKnown } from "./fit.ts";
-import { type Context, covers, entering, isA, mayBeOne, narrower, writtenType } from "./flow-context.ts";
+import { type Context, covers, entering, isA, mayBeOne, narrower, type Typed, writtenType } from "./flow-context.ts";
 import { declaredMembers } from "./members.ts";
 import { meaningsOf } from "./names.ts";
-import { membersNamed, overrides, ownerOf } from "./overriding.ts";
+import { overridesOf, ownerOf } from "./overriding.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 
 export interface Reaching {
@@ -98,6 +98,7 @@ class Flow {
     else if (expr[0] === "call") this.visitCall(file, id, expr, depth);
     else if (expr[0] === "either" || expr[0] === "agreed") this.followAll(file, expr[1], depth);
     else if (expr[0] === "labelled" || expr[0] === "super") this.follow(file, expr[1], depth);
+    else if (expr[0] === "tested") this.through({ file, type: id }, depth, () => this.follow(file, expr[1], depth));
     else if (expr[0] === "element" || expr[0] === "index") this.follow(file, expr[1], depth + 1);
     else if (expr[0] === "builtin") this.followAll(file, depth > 0 ? expr[2] : [], depth - 1);
     else if (expr[0] === "parameter") this.visitCallback(file, id, expr, depth);
@@ -159,7 +160,7 @@ class Flow {
   }
 
   /** Goes on through a variable or a result, which lets only objects of its written type pass. */
-  private through(declared: Entity, depth: number, work: () => void): void {
+  private through(declared: Typed, depth: number, work: () => void): void {
     const type = depth === 0 && !this.context.isMade ? writtenType(declared) : undefined;
     const { bound } = this.context;
     if (mayBeOne(bound, type)) this.within({ bound: narrower(bound, type) }, work);
@@ -314,6 +315,8 @@ class Flow {
       this.lose();
       return;
     }
+    // Every subclass runs the constructor, however it is made.
+    if (method.isConstructor && !this.context.entered) this.lost.add(narrower(this.context.bound, ownerOf(method)));
     this.eachCall(method, (site) => this.follow(site.file, objectAt(site), 0));
   }
 
@@ -361,7 +364,7 @@ class Flow {
     const receiver = receiverAt(site.file, site.callee);
     const holder = this.holderAt(site.file, receiver);
     const isSuper = site.file.expr(receiver)?.[0] === "super";
-    const others = isMember(called) && !isSuper ? called.file.program.once(overridesOf, called) : [];
+    const others = isMember(called) && !isSuper ? overridesOf(called) : [];
     for (const body of [called, ...others]) {
       const owner = ownerOf(body);
       if (!mayBeOne(holder, owner)) continue;
@@ -394,5 +397,3 @@ function objectAt({ file, callee }: CallSite): ExprId {
 
 const givesItself = ({ file, values }: Entity): boolean =>
   values?.every((value) => file.expr(value)?.[0] === "self") === true;
-
-const overridesOf = (method: Entity): Entity[] => membersNamed(method).filter((other) => overrides(other, method));

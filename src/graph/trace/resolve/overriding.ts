@@ -74,6 +74,12 @@ export function inheritedBy(method: Entity): Entity[] {
     .filter((inherited) => inherited.kind === "function" && sameParameters(method, inherited));
 }
 
+const findOverrides = (method: Entity): Entity[] => membersNamed(method).filter((other) => overrides(other, method));
+
+export function overridesOf(method: Entity): Entity[] {
+  return method.file.program.once(findOverrides, method);
+}
+
 /** The members of a name in a file's project. */
 export function membersNamed({ file, name }: Pick<Entity, "file" | "name">, project = file.project): Entity[] {
   const paths = file.program.definitionsNamed(project, name).map(({ path }) => path);

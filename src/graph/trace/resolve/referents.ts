@@ -6,7 +6,7 @@ import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from ".
 import { roleOf } from "../../../syntax/file-role.ts";
 import type { Confidence } from "../link.ts";
 import { accepts, passesReceiver, takes } from "./arguments.ts";
-import { reachedAt } from "./dispatch.ts";
+import { mayRunOverride, reachedAt } from "./dispatch.ts";
 import { valueAt } from "./evaluate.ts";
 import { isCommonMethod } from "./library.ts";
 import { constructorsOf, membersOf } from "./members.ts";
@@ -37,7 +37,12 @@ export function verdictOn(file: SourceFile, id: ExprId): Verdict {
       reachedAt(file, id, !verdict.isOpen && verdict.referents[0]?.confidence === "exact"),
     ).difference(known);
     const referents = [...reached].map((entity) => ({ entity, confidence: "likely" as const, isReached: true }));
-    return { ...verdict, referents: [...verdict.referents, ...referents] };
+    const bound = verdict.referents.map((each) =>
+      each.confidence === "exact" && mayRunOverride(file, id, each.entity)
+        ? { ...each, confidence: "likely" as const }
+        : each,
+    );
+    return { ...verdict, referents: [...bound, ...referents] };
   });
 }
 
