@@ -304,6 +304,43 @@ function flush(Sink $sink) { $sink->¿write?(); }
 flush(loaded());
 `));
 
+  test("the written type of an array's items holds back other objects", () =>
+    check(`${SINKS}
+=== Use.php
+<?php
+/** @psalm-return Mail[] */
+function mailAmong($all): array { return array_filter($all, 'isMail'); }
+function flush(Sink $sink) { $sink->¿write?(); }
+flush(mailAmong([new Disk(), new Mail()])[0]);
+`));
+
+  test("a class that a string names, and a magic method's result", () =>
+    check(`
+=== Use.php
+<?php
+/** @method static Disk spare() */
+class Disk { static function §open() {} }
+class Tape { static function open() {} }
+class Store {
+  private static string $kind = Disk::class;
+  function run() { self::$kind::‹open›(); }
+  function other(string $kind) { $kind::¿open?(); }
+}
+Disk::spare()->«open»();
+`));
+
+  test("a class on the way does not lift the interface that a receiver must have", () =>
+    check(`${SINKS}
+=== Use.php
+<?php
+interface Queued extends Sink {}
+class Spool extends Base implements Queued {}
+function disk(): Disk { return new Disk(); }
+function flush(Queued $sink) { $sink->write(); }
+$all = [disk(), new Spool()];
+flush($all[1]);
+`));
+
   test("an assignment replaces earlier values for the rest of its block", () =>
     check(`${SINKS}
 === Use.php

@@ -86,7 +86,9 @@ export const templatesOf = (node: Syntax): string[] =>
 
 /** The type that the comment above a node gives in one of its tags. */
 export function documented(node: Syntax, tag: string, b: Builder, variable?: string): ExprId {
-  for (const [, rest = ""] of commentAbove(node).matchAll(new RegExp(String.raw`@${tag}[ \t]+(.*)`, "g"))) {
+  const tags = [...commentAbove(node).matchAll(new RegExp(String.raw`@(phpstan-|psalm-)?${tag}[ \t]+(.*)`, "g"))];
+  // An analyser's own tag may name an alias, so it is read only where there is no plain one.
+  for (const [, , rest = ""] of tags.sort((a, b) => Number(a[1] !== undefined) - Number(b[1] !== undefined))) {
     const [type = "", name = ""] = split(rest, " \t");
     if (variable === undefined || name.replace("...", "") === variable || (tag === "var" && !name.startsWith("$")))
       return documentedType(type, b);
@@ -100,6 +102,12 @@ export function documentedProperties(node: Syntax, b: Builder): [name: string, t
     const [type = "", name] = split(rest, " \t");
     return name ? [[name.replace("$", ""), documentedType(type, b)]] : [];
   });
+}
+
+/** The same for its magic methods, with the types of their results. */
+export function documentedMethods(node: Syntax, b: Builder): [name: string, type: ExprId][] {
+  const tags = commentAbove(node).matchAll(/@method[ \t]+(?:static[ \t]+)?(\S+)[ \t]+(\w+)\(/g);
+  return [...tags].map(([, type = "", name = ""]) => [name, documentedType(type, b)]);
 }
 
 /** The variable that a `@var` comment above a statement is about. */

@@ -16,6 +16,7 @@ import {
   classNamed,
   declaredAs,
   documented,
+  documentedMethods,
   documentedProperties,
   isName,
   templatesOf,
@@ -57,6 +58,8 @@ function readClass(node: Syntax, b: Builder): ExprId {
     );
     b.members({ owner, bases, interfaces: typesIn(node.child("class_interface_clause"), b) }, () => {
       for (const [name, type] of documentedProperties(node, b)) b.impliedField(unwritten(name), { type });
+      for (const [name, type] of documentedMethods(node, b))
+        b.declare(unwritten(name), "function", { type, isImplied: true });
       b.visitAll(body?.children ?? []);
     });
   });
@@ -166,7 +169,9 @@ function readMember(node: Syntax, b: Builder): ExprId {
   if (name?.text === "class") return object;
   if (name?.text === "__construct" && holder?.text === "parent")
     return b.member(object, { text: "super", line: name.line });
-  if (name?.type === "name") return b.member(object, name);
+  // Before `::`, a string is the name of any class.
+  const isNamedByValue = node.type === "scoped_call_expression" && holder && !isName(holder);
+  if (name?.type === "name") return b.member(isNamedByValue ? b.either([object, NONE]) : object, name);
   if (node.type === "scoped_property_access_expression") return b.member(object, name?.first);
   b.visit(name);
   return NONE;
@@ -255,11 +260,13 @@ export const phpReaders: Readers = {
     const type = typeOf(node.field("type"), () => documented(node, "var", b), b);
     b.visit(node.field("attributes"));
     for (const element of node.all("property_element")) {
-      const initial = b.visit(element.field("default_value"));
-      // What it starts with says little of its type, but the things in it may be classes.
-      if (element.field("default_value")?.type === "array_creation_expression" && element.field("default_value")?.first)
-        b.store(element.field("name")?.first?.text ?? "", b.derive("index", initial), b.scope);
-      b.declare(element.field("name")?.first ?? element, "variable", {
+      const [word, written] = [element.field("name")?.first ?? element, element.field("default_value")];
+      const initial = b.visit(written);
+      // What it starts with says little of its type, unless that is a class or a table of them.
+      if (written?.type === "array_creation_expression" && written.first)
+        b.store(word.text, b.derive("index", initial), b.scope);
+      else if (written?.text.endsWith("::class")) b.impliedField(unwritten(word.text), { values: [initial] });
+      b.declare(word, "variable", {
         type,
         isStatic: isStatic(node),
         isPrivate: isPrivate(node),

@@ -3,6 +3,7 @@
 import { inherits } from "./ancestry.ts";
 import type { CallSite } from "./call-sites.ts";
 import { valueAt } from "./evaluate.ts";
+import { indexInto } from "./library.ts";
 import type { Entity } from "./source-file.ts";
 
 /** How many calls, one inside the other, are told apart from the other calls of their functions. */
@@ -39,10 +40,11 @@ export const mayBeOne = (a: Entity | undefined, b: Entity | undefined): boolean 
 export const narrower = (a: Entity | undefined, b: Entity | undefined): Entity | undefined =>
   a && (!b || inherits(a, b)) ? a : b;
 
-/** The one class or interface that is written for a variable or for a function's result. */
-export function writtenType({ file, type }: Typed): Entity | undefined {
+/** The one class or interface that is written for a variable or a function's result, or for the things in it. */
+export function writtenType({ file, type }: Typed, depth: number): Entity | undefined {
   const written = file.expr(type);
-  const value = valueAt(file, written?.[0] === "tested" ? written[2] : type);
+  let value = valueAt(file, written?.[0] === "tested" ? written[2] : type);
+  for (let level = 0; level < depth; level++) value = value && !value.isGuess ? indexInto(value) : undefined;
   return value?.kind === "instance" && !value.isGuess && !value.isSelf ? value.type : undefined;
 }
 

@@ -161,9 +161,10 @@ class Flow {
 
   /** Goes on through a variable or a result, which lets only objects of its written type pass. */
   private through(declared: Typed, depth: number, work: () => void): void {
-    const type = depth === 0 && !this.context.isMade ? writtenType(declared) : undefined;
+    const type = this.context.isMade ? undefined : writtenType(declared, depth);
     const { bound } = this.context;
-    if (mayBeOne(bound, type)) this.within({ bound: narrower(bound, type) }, work);
+    // Of two unrelated types, the one nearer to the start is kept, since that is what the call needs.
+    if (mayBeOne(bound, type)) this.within({ bound: narrower(type, bound) }, work);
   }
 
   /** What is known of the class of an object whose member is used. */
