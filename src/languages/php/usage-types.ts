@@ -8,6 +8,9 @@ const EMPTY = /^(?:null|void|never|false)$/;
 const SCALAR = /^(?:int|integer|float|string|bool|boolean|true|array|iterable|list|[\w-]+-[\w-]+)$/;
 const DOC_LENGTH = 4000;
 
+export const isName = ({ type }: Syntax): boolean =>
+  /^(?:name|qualified_name|relative_name|relative_scope)$/.test(type);
+
 export const namespaceOf = (b: Builder): string => b.scopeAt(FILE_SCOPE).name ?? "";
 
 /** What a full name stands for, in the file that its namespace and name lead to. */
@@ -83,13 +86,33 @@ export const templatesOf = (node: Syntax): string[] =>
 
 /** The type that the comment above a node gives in one of its tags. */
 export function documented(node: Syntax, tag: string, b: Builder, variable?: string): ExprId {
-  for (const [, rest = ""] of commentAbove(node).matchAll(new RegExp(String.raw`@${tag}[ \t]+(.*)`, "g"))) {
+  const tags = [...commentAbove(node).matchAll(new RegExp(String.raw`@(phpstan-|psalm-)?${tag}[ \t]+(.*)`, "g"))];
+  // An analyser's own tag may name an alias, so it is read only where there is no plain one.
+  for (const [, , rest = ""] of tags.sort((a, b) => Number(a[1] !== undefined) - Number(b[1] !== undefined))) {
     const [type = "", name = ""] = split(rest, " \t");
     if (variable === undefined || name.replace("...", "") === variable || (tag === "var" && !name.startsWith("$")))
       return documentedType(type, b);
   }
   return NONE;
 }
+
+/** The magic properties that the comment above a class lists, with their types. */
+export function documentedProperties(node: Syntax, b: Builder): [name: string, type: ExprId][] {
+  return [...commentAbove(node).matchAll(/@property(?:-read)?[ \t]+(.*)/g)].flatMap(([, rest = ""]) => {
+    const [type = "", name] = split(rest, " \t");
+    return name ? [[name.replace("$", ""), documentedType(type, b)]] : [];
+  });
+}
+
+/** The same for its magic methods, with the types of their results. */
+export function documentedMethods(node: Syntax, b: Builder): [name: string, type: ExprId][] {
+  const tags = commentAbove(node).matchAll(/@method[ \t]+(?:static[ \t]+)?(\S+)[ \t]+(\w+)\(/g);
+  return [...tags].map(([, type = "", name = ""]) => [name, documentedType(type, b)]);
+}
+
+/** The variable that a `@var` comment above a statement is about. */
+export const documentedVariable = (node: Syntax): string | undefined =>
+  /@var[ \t].*?[ \t](\$\w+)/.exec(commentAbove(node))?.[1];
 
 /** A declared type, unless it says less than a comment may: what an `array` holds. */
 export function typeOf(written: Syntax | undefined, fromComment: () => ExprId, b: Builder): ExprId {
