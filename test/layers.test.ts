@@ -16,8 +16,9 @@ const files = [...new Bun.Glob("*/**/*.{ts,tsx}").scanSync({ cwd: source })].map
   text: readFileSync(join(source, path), "utf8"),
 }));
 
-/** A language's `resolve` folder holds the graph's hooks for it. */
-const layerOf = (path) => (/^languages\/\w+\/resolve\//.test(path) ? "graph" : path.split("/")[0]);
+/** A language's `resolve` and `unused` folders hold its hooks for a higher layer. */
+const HOOKS = { resolve: "graph", unused: "insight" };
+const layerOf = (path) => HOOKS[/^languages\/\w+\/(\w+)\//.exec(path)?.[1]] ?? path.split("/")[0];
 const rankOf = (layer) => (ADAPTERS.includes(layer) ? LAYERS.length : LAYERS.indexOf(layer));
 const pathsWhere = (matches) => files.filter(matches).map(({ path }) => path);
 

@@ -3,37 +3,16 @@ import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
 import { isCommonMethod } from "../../graph/trace/resolve/library.ts";
 import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
-import { isType } from "../../languages/shared/facts.ts";
 import { optionsOf } from "../../languages/shared/resolve/values.ts";
+import { type Conventions, targetsOf } from "../../languages/shared/unused/conventions.ts";
 import type { Expr, ExprId, Invocation } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
-import { targetsOf } from "./conventions/conventions.ts";
 import type { Unit } from "./units.ts";
 
-/** The language or its standard library calls these on any object that has them. */
-const CALLED_IMPLICITLY =
-  /^__\w+__$|^__[a-z]\w*$|^operator|^~|^\[|^(?:constructor|init|deinit|initialize|subscript|toString|toJSON|valueOf|then|next|render|equals|hashCode|invoke|apply|call|each|to_\w+|method_missing|respond_to_missing\?|Dispose(?:Async)?|GetEnumerator|readObject|writeObject|readResolve|\W+)$/;
-const PLAIN_BASE = /^(?:object|Generic|Protocol|ABC|NamedTuple|TypedDict|Enum|\w*(?:Error|Exception|Warning))$/;
-
-/** No library's interface can ask for a method whose parameters or results are of a type of this package. */
-function takesOwnType(file: SourceFile, { definition: { signature, shortName } }: Unit): boolean {
-  const rest = signature.slice(signature.indexOf(`${shortName}(`) + shortName.length);
-  const siblings = file.modules.siblingsOf(file.path);
-  // A word before a type is a parameter's name.
-  return (rest.match(/(?<![\w.])\w+(?=[,)]|$)/g) ?? []).some((word) =>
-    file
-      .definitionsNamed(word)
-      .some(
-        ({ path, definition }) =>
-          isType(definition) && !definition.signature.includes("=") && (path === file.path || siblings.has(path)),
-      ),
-  );
-}
-
 /** A method that overrides what the project does not declare lives as long as its type. */
-export function markImplicitCalls(file: SourceFile, units: readonly Unit[]): void {
+export function markImplicitCalls(file: SourceFile, units: readonly Unit[], conventions: Conventions): void {
   for (const unit of units) {
-    const { shortName, line, kind, signature, exported } = unit.definition;
+    const { shortName, line, kind } = unit.definition;
     const entity = file.named(shortName).find((each) => each.line === line);
     const type = kind === "method" ? file.entity(file.scope(entity?.scope)?.owner) : entity;
     const scope = file.scope(kind === "method" ? entity?.scope : entity?.members);
@@ -41,20 +20,19 @@ export function markImplicitCalls(file: SourceFile, units: readonly Unit[]): voi
     const written = (scope?.bases?.length ?? 0) + (scope?.interfaces?.length ?? 0);
     const isForeign =
       bases.length < written ||
-      bases.some((base) => base.kind !== "instance" && !(base.kind === "external" && PLAIN_BASE.test(base.name)));
+      bases.some(
+        (base) => base.kind !== "instance" && !(base.kind === "external" && !conventions.baseMayUse(base.name, unit)),
+      );
     if (kind === "class") unit.isHook ||= isForeign && !file.rules.isStructural;
     if (kind !== "method") continue;
     const isImplicit =
       !entity ||
       entity.isConstructor ||
       isForeign ||
-      CALLED_IMPLICITLY.test(shortName) ||
-      /\boverride\b/.test(signature) ||
-      (file.rules.isStructural && exported && !takesOwnType(file, unit)) ||
+      conventions.isCalledImplicitly(unit, file) ||
       bases.some(
         (base) => base.kind === "instance" && base.type.file.declaredIn(base.type.members, shortName).length > 0,
-      ) ||
-      (file.rules.isStructural && file.definitionsNamed(shortName).length > 1);
+      );
     if (isImplicit && unit.owner) unit.owner.uses.add(unit);
     else if (isImplicit) unit.isHook = true;
   }

@@ -6,8 +6,7 @@ import type { Subject } from "../subject.ts";
 import type { Unit, User } from "./units.ts";
 import type { Uses } from "./uses.ts";
 
-const COMMENT =
-  /^\s*(?:\/\/(?!go:|export)|\/?\*|#(?!\[)).*|"""[\s\S]*?"""|\{\/\*.*?\*\/\}|(?<=[;,{)] +)\/\/ [^"'`\n]*$/gm;
+const COMMENT = /^\s*(?:\/\/|\/?\*|#(?!\[)).*|"""[\s\S]*?"""|\{\/\*.*?\*\/\}|(?<=[;,{)] +)\/\/ [^"'`\n]*$/gm;
 const PLAIN_STRING = /"[^"\n{]*"|'[^'\n{]*'/g;
 /** A closing tag repeats a name, and the label of an argument is the callee's. */
 const NO_USE = /<\/[\w.]+>|(?<=\(|, )\w+=(?![=>])/g;
@@ -30,7 +29,7 @@ export class OutsideCode {
     for (const name of [unit.definition.shortName, ...(aliasesOf?.(unit) ?? [])]) {
       const word = RegExp.escape(name);
       const quoted = new RegExp(
-        `["'\`](?:[^"'\`\\s]*[^\\w"'\`\\s/])?${word}(?:[^\\w"'\`\\s/][^"'\`\\s]*)?["'\`]|\\{\\{[^}]*\\b${word}\\b|//(?:go:\\w+|export) .*\\b${word}\\b`,
+        `["'\`](?:[^"'\`\\s]*[^\\w"'\`\\s/])?${word}(?:[^\\w"'\`\\s/][^"'\`\\s]*)?["'\`]|\\{\\{[^}]*\\b${word}\\b`,
       );
       const whole = new RegExp(`(?<![\\w$])${word}(?![\\w$])`);
       for (const { path } of index.filesMentioning(name)) {
@@ -48,8 +47,7 @@ export class OutsideCode {
           const isQuoted = inString && quoted.test(code.replace(/\bfrom\b.*/, ""));
           const isUnread =
             inCode && !read.has(`${at + 1} ${name}`) && (inString || whole.test(code.replace(PLAIN_STRING, "")));
-          // A directive speaks to the compiler, though it stands in the comment of what it names.
-          if (isQuoted || isUnread) yield code.startsWith("//") ? undefined : uses.userAt(path, at + 1);
+          if (isQuoted || isUnread) yield uses.userAt(path, at + 1);
         }
       }
     }

@@ -7,7 +7,6 @@ import { Indexer } from "../../index/indexer.ts";
 import { openIndex } from "../../index/open-index.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { languageById } from "../../languages/index.ts";
-import { isCallable } from "../../languages/shared/facts.ts";
 import { rulesOf } from "../../languages/shared/resolve/all.ts";
 import { isCodeFile, roleOf } from "../../syntax/file-role.ts";
 import { type Request, type Row, type Section, topRows } from "../section.ts";
@@ -19,10 +18,7 @@ import { Uses } from "./uses.ts";
 const FIELDS = ["file", "line", "kind", "name", "confidence"];
 /** With any file unread, what it uses would pass for unused. */
 const NO_ROWS: Section[] = [{ name: "unused", fields: FIELDS, rows: [] }];
-const STARTS = /^(?:[mM]ain|init|default|__\w+__|urlpatterns|application)$/;
-const DECLARATIONS = /\.d\.[cm]?ts$|\.pyi$|\.stories\.\w+$|(?:^|\/)\+\w+(?:\.\w+)+$/;
-/** Tools read what these files define, whatever it is called. */
-const SETTINGS = /(?:^|\/)(?:settings|conf|config|setup|noxfile|middleware|instrumentation|\+\w+)(?:\/[^/]+)?\.\w+$/;
+const STARTS = /^(?:init|__\w+__)$/;
 /** Another project's code, copied among the files that a site serves. */
 const COPIED_LIBRARY =
   /(?:^|\/)(?:static|public|assets|www(?:root)?)\/(?:.*\/)?(?:libs?|plugins|external)\/|\.bundle\.\w+$/;
@@ -56,30 +52,22 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   const dependents = await dependentsOf(subject);
   if (job.isUnfinished) return NO_ROWS;
 
-  const isSetting = ({ path, definition }: Unit): boolean =>
-    SETTINGS.test(path) &&
-    (!uses.imported.has(path) || (!rulesOf(index.fileAt(path)?.language).isTyped && !isCallable(definition)));
   const isJudged = (unit: Unit): boolean =>
     roleOf(unit.path) === "source" &&
     !index.fileAt(unit.path)?.isGenerated &&
     !index.fileAt(unit.path)?.hasErrors &&
-    !DECLARATIONS.test(unit.path) &&
     !COPIED_LIBRARY.test(unit.path) &&
-    !isSetting(unit);
+    !uses.conventionsOf(unit.path).isReadByTools(unit);
   const isFound = (unit: Unit): boolean => uses.conventionsOf(unit.path).isFoundAtRunTime?.(unit) ?? false;
   for (const unit of uses.units) if (unit.owner && isJudged(unit) && isFound(unit)) unit.owner.uses.add(unit);
   const isRoot = (unit: Unit): boolean => {
     const { path, definition, owner, isHook } = unit;
     if (roleOf(path) === "test") return false;
-    const isLoaded =
-      definition.exported &&
-      (/^(?:module\.exports|exports\.)/.test(definition.signature) || (LOADED_BY_PLACE.test(path) && !owner));
     return (
       !isJudged(unit) ||
       isHook === true ||
-      isLoaded ||
-      (!owner && isFound(unit)) ||
-      (!owner && STARTS.test(definition.shortName)) ||
+      (!owner && definition.exported && LOADED_BY_PLACE.test(path)) ||
+      (!owner && (isFound(unit) || STARTS.test(definition.shortName))) ||
       /^[mM]ain$/.test(definition.shortName) ||
       (definition.exported && dependents.some((other) => other.filesMentioning(definition.shortName).length > 0))
     );

@@ -6,10 +6,10 @@ import { verdictOn } from "../../graph/trace/resolve/referents.ts";
 import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { isType } from "../../languages/shared/facts.ts";
+import { conventionsIn } from "../../languages/shared/unused/all.ts";
+import { type Conventions, filesImportedBy } from "../../languages/shared/unused/conventions.ts";
 import { isMention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
-import { conventionsIn } from "./conventions/all.ts";
-import { type Conventions, filesImportedBy } from "./conventions/conventions.ts";
 import { markImplicitCalls, typesHandedOut } from "./implicit-calls.ts";
 import { linkOwners, runsCode, type Unit, type User, unitsOf } from "./units.ts";
 
@@ -19,8 +19,6 @@ export class Uses {
   readonly files = new Map<string, User>();
   /** For each file, `line name` of all that was read there. */
   readonly mentioned = new Map<string, Set<string>>();
-  /** The files that source code imports. */
-  readonly imported = new Set<string>();
   readonly conventionsOf: (path: string) => Conventions;
   private readonly byPath = new Map<string, Unit[]>();
   private readonly byName = new Map<string, Unit[]>();
@@ -36,7 +34,16 @@ export class Uses {
     }
     this.units = [...this.byPath.values()].flat();
     linkOwners(this.units);
-    this.conventionsOf = conventionsIn({ modules, paths, text, unitsIn: (path) => this.byPath.get(path) ?? [] });
+    const imported = new Set(
+      paths.flatMap((path) => (roleOf(path) === "source" ? filesImportedBy(modules, path) : [])),
+    );
+    this.conventionsOf = conventionsIn({
+      modules,
+      paths,
+      text,
+      unitsIn: (path) => this.byPath.get(path) ?? [],
+      isImported: (path) => imported.has(path),
+    });
     for (const unit of this.units) {
       unit.uses.add(this.files.get(unit.path) as User);
       if (this.conventionsOf(unit.path).typesMustBeNamed) unit.needs = unit.owner;
@@ -52,7 +59,6 @@ export class Uses {
       for (const target of filesImportedBy(modules, path)) {
         const file = this.files.get(target);
         if (file && runsOnlyIfImported) uses.add(file);
-        if (roleOf(path) === "source") this.imported.add(target);
       }
     }
   }
@@ -73,7 +79,7 @@ export class Uses {
     await program.settle(job, [...this.byPath.keys()], (path) => {
       for (const file of program.filesAt(index.project, [path])) {
         this.readMentions(file);
-        markImplicitCalls(file, this.byPath.get(file.path) ?? []);
+        markImplicitCalls(file, this.byPath.get(file.path) ?? [], this.conventionsOf(file.path));
         if (this.conventionsOf(file.path).isDuckTyped)
           for (const type of typesHandedOut(file)) handedOut.add(`${type.file.path} ${type.name}`);
       }

@@ -1,10 +1,12 @@
 import { fileNameOf, folderOf, isInside } from "../../../base/paths.ts";
 import { isProse } from "../../../syntax/file-role.ts";
-import { type Codebase, type Conventions, isTopLevel } from "./conventions.ts";
-import { reflectionIn } from "./python-reflection.ts";
+import { type Codebase, type Conventions, isTopLevel } from "../../shared/unused/conventions.ts";
+import { reflectionIn } from "./reflection.ts";
 
-/** What IPython, Jupyter and pytest call in a module that they load. */
-const HOST_HOOK = /^_?(?:un)?load_(?:ipython|jupyter_server)_extension$|^pytest_/;
+/** What IPython, Jupyter, pytest, Django and a WSGI server seek in a module that they load. */
+const HOST_HOOK = /^_?(?:un)?load_(?:ipython|jupyter_server)_extension$|^pytest_|^(?:urlpatterns|application)$/;
+const TOOL_FILE = /\.pyi$|(?:^|\/)noxfile\.py$/;
+const PLAIN_BASE = /^(?:object|Generic|Protocol|ABC|NamedTuple|TypedDict)$/;
 const API_REFERENCE = /^\s*(?:\.\. auto(?:module|class|function|summary)::|::: \w)/m;
 
 /** A package that installs a command, and neither ships types nor has a reference, offers nothing else. */
@@ -14,7 +16,7 @@ function isApplication({ modules: { layout, index }, text }: Codebase, folder: s
   return !inside.some((path) => isProse(path) && !index.fileAt(path)?.skipped && API_REFERENCE.test(text(path)));
 }
 
-export function pythonConventions(codebase: Codebase): Conventions {
+export function pythonConventions(codebase: Codebase, usual: Conventions): Partial<Conventions> {
   const { layout, index } = codebase.modules;
   const isReflected = reflectionIn(codebase);
   const applications = new Map<string, boolean>();
@@ -42,6 +44,8 @@ export function pythonConventions(codebase: Codebase): Conventions {
         isDocumented(definition.shortName)
       );
     },
+    isReadByTools: (unit) => TOOL_FILE.test(unit.path) || usual.isReadByTools(unit),
+    baseMayUse: (base, unit) => !PLAIN_BASE.test(base) && usual.baseMayUse(base, unit),
     isFoundAtRunTime: (unit) => HOST_HOOK.test(unit.definition.name) || isReflected(unit),
   };
 }

@@ -1,13 +1,16 @@
 import { folderOf, isInside } from "../../../base/paths.ts";
-import { type Codebase, type Conventions, filesImportedBy } from "./conventions.ts";
+import { type Codebase, type Conventions, filesImportedBy } from "../../shared/unused/conventions.ts";
+import { maySatisfyInterface } from "./interfaces.ts";
 
+/** A comment that speaks to the compiler or a generator. */
+const DIRECTIVE = /^\s*\/\/(?:go:\w+|export) (.*)/gm;
 const INTERNAL = /(?:^|\/)internal\//;
 
 /**
  * A module whose root is a program is not meant to be imported, unless it sets some packages apart as `internal`. A package
  * that the program does not use must be for others too.
  */
-export function goConventions({ modules, paths, unitsIn }: Codebase): Conventions {
+export function goConventions({ modules, paths, text, unitsIn }: Codebase): Partial<Conventions> {
   const { index, layout } = modules;
   const byFolder = Map.groupBy(paths, folderOf);
   const programs = new Set(paths.filter((path) => index.fileAt(path)?.header?.package === "main").map(folderOf));
@@ -20,10 +23,15 @@ export function goConventions({ modules, paths, unitsIn }: Codebase): Convention
   const plugins = new Set([...programs].filter((folder) => !hasMain(folder)));
   const internal = paths.filter((path) => INTERNAL.test(path));
   const offersPackages = new Map<string, boolean>();
+  const inDirectives = new Set(
+    paths.flatMap((path) => [...text(path).matchAll(DIRECTIVE)].flatMap(([, rest = ""]) => rest.split(/\W+/))),
+  );
   return {
+    isCalledImplicitly: maySatisfyInterface,
     isDuckTyped: true,
     typesMustBeNamed: true,
-    isFoundAtRunTime: ({ path, definition }) => definition.exported && plugins.has(folderOf(path)),
+    isFoundAtRunTime: ({ path, definition }) =>
+      inDirectives.has(definition.shortName) || (definition.exported && plugins.has(folderOf(path))),
     isPublic({ path, definition }) {
       const folder = folderOf(path);
       if (!definition.exported || INTERNAL.test(path) || index.fileAt(path)?.header?.package === "main") return false;

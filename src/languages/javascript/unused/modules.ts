@@ -4,8 +4,8 @@ import { builtinModules } from "node:module";
 import { posix } from "node:path";
 import { folderOf, isInside } from "../../../base/paths.ts";
 import { declaredBy } from "../../../graph/deps/roots.ts";
-import { type Codebase, filesImportedBy, targetsOf } from "./conventions.ts";
-import { PLAIN_FILE } from "./javascript-loading.ts";
+import { type Codebase, filesImportedBy, targetsOf } from "../../shared/unused/conventions.ts";
+import { PLAIN_FILE } from "./loading.ts";
 
 const STATEMENT = /^[ \t]*(export|import)\s+(?:type\s+)?([^;"'=()]*?)\s*from\s*["']([^"']+)/gm;
 /** With what follows it, which tells whether the module is taken apart at once. */

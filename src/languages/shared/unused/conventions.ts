@@ -1,6 +1,7 @@
 // How a family of languages offers and loads code, where the mentions of names do not tell.
 import type { Modules } from "../../../graph/modules/modules.ts";
-import type { Unit } from "../units.ts";
+import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { Unit } from "../../../insight/unused/units.ts";
 
 /** What a family's conventions are read from. */
 export interface Codebase {
@@ -10,6 +11,8 @@ export interface Codebase {
   text(path: string): string;
   /** The definitions of one file. */
   unitsIn(path: string): readonly Unit[];
+  /** Whether source code imports a file. */
+  isImported(path: string): boolean;
 }
 
 export interface Mention {
@@ -30,6 +33,12 @@ export interface Conventions {
   exportsOnlyToImporters?: boolean;
   /** Whether code outside the project is meant to use it. */
   isPublic(unit: Unit): boolean;
+  /** Whether a tool reads it, as it does a setting or a declaration, so that it cannot be judged. */
+  isReadByTools(unit: Unit): boolean;
+  /** Whether a method may be called with no mention of its name. */
+  isCalledImplicitly(method: Unit, file: SourceFile): boolean;
+  /** Whether a library's type of this name may call a method of a subclass, or register the subclass itself. */
+  baseMayUse(base: string, unit: Unit): boolean;
   /** Whether it may be found at run time by a name that is computed, or by a framework that knows its place. */
   isFoundAtRunTime?(unit: Unit): boolean;
   /** Whether a file's statements run only when another file imports it. */

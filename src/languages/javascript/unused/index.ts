@@ -1,14 +1,18 @@
-import { UNWRITTEN } from "../../../languages/shared/usage-form.ts";
-import type { Unit } from "../units.ts";
-import { type Codebase, type Conventions, isTopLevel } from "./conventions.ts";
-import { importOnlyModules, isLoadedByPlace, PLAIN_FILE, stemOf } from "./javascript-loading.ts";
-import { ModuleLinks, type Names } from "./javascript-modules.ts";
+import type { Unit } from "../../../insight/unused/units.ts";
+import { type Codebase, type Conventions, isTopLevel } from "../../shared/unused/conventions.ts";
+import { UNWRITTEN } from "../../shared/usage-form.ts";
+import { importOnlyModules, isLoadedByPlace, PLAIN_FILE, stemOf } from "./loading.ts";
+import { ModuleLinks, type Names } from "./modules.ts";
 
 const EXPORT_LIST = /^export\s+(?:type\s+)?\{([^}]*)\}(?!\s*from)/gm;
 const DEFAULT_EXPORT = /^export default (?:(?:abstract |async )?(?:function\*?|class) )?([\w$]+)(?=[(<; \n]|$)/m;
 /** `export default name`, and what React reads only from a component that is rendered. */
 const PASSING_STATEMENT = /^export default ([\w$]+);?$|^([\w$]+)\.(?:displayName|propTypes|defaultProps) =/gm;
 const MAY_IMPORT = /\.(?:[cm]?[jt]sx?|mdx|vue|svelte|astro)$/;
+const DECLARATIONS = /\.d\.[cm]?ts$|\.stories\.\w+$/;
+/** SvelteKit's and Next's own files. */
+const FRAMEWORK_FILE = /(?:^|\/)(?:\+\w+(?:\.\w+)*|instrumentation)\.\w+$/;
+const COMMONJS_EXPORT = /^(?:module\.exports|exports\.)/;
 const CALLS_OWN_BY_NAME = /\bthis\[(?!["'\d]|Symbol\.)/;
 
 /** `line name` of the mentions that only export or label. */
@@ -23,7 +27,7 @@ function passingIn(code: string): Set<string> {
   return new Set([...listed, ...single, `${UNWRITTEN} ${DEFAULT_EXPORT.exec(code)?.[1]}`]);
 }
 
-export function javascriptConventions(codebase: Codebase): Conventions {
+export function javascriptConventions(codebase: Codebase, usual: Conventions): Partial<Conventions> {
   const { paths, text, unitsIn } = codebase;
   const links = new ModuleLinks(codebase);
   const published = links.published();
@@ -75,11 +79,15 @@ export function javascriptConventions(codebase: Codebase): Conventions {
     // A method may be called on any object that the library hands out.
     isPublic: (unit) =>
       unit.owner ? unit.definition.exported && published.size > 0 : isAmong(unit, published.get(unit.path)),
+    isReadByTools: (unit) =>
+      DECLARATIONS.test(unit.path) || FRAMEWORK_FILE.test(unit.path) || usual.isReadByTools(unit),
     isFoundAtRunTime(unit) {
-      const { path, owner } = unit;
+      const { path, owner, definition } = unit;
+      if (definition.shortName === "default" || (definition.exported && COMMONJS_EXPORT.test(definition.signature)))
+        return true;
       if (owner) return dispatchers.getOrInsertComputed(owner, callsOwnByName);
       // The compiler reads this namespace.
-      if (unit.definition.name.startsWith("JSX.")) return true;
+      if (definition.name.startsWith("JSX.")) return true;
       if (isLoadedByPlace(path) || isMatched(path)) return isAmong(unit, "all");
       return isDefault(unit) && !importOnly.has(path);
     },

@@ -2,7 +2,7 @@
 import { fileNameOf, folderOf } from "../../../base/paths.ts";
 import { ENTRY_NAME, LOADED_BY_PLACE } from "../../../graph/deps/roots.ts";
 import { isProse, roleOf } from "../../../syntax/file-role.ts";
-import { type Codebase, filesImportedBy } from "./conventions.ts";
+import { type Codebase, filesImportedBy } from "../../shared/unused/conventions.ts";
 
 export const PLAIN_FILE = /\.[cm]?[jt]sx?$/;
 const ROUTER_FILE =

@@ -1,7 +1,7 @@
 import { folderOf, joinRelative } from "../../../base/paths.ts";
+import type { Unit } from "../../../insight/unused/units.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
-import type { Unit } from "../units.ts";
-import { type Codebase, filesImportedBy, sourcesImportedBy, targetsOf } from "./conventions.ts";
+import { type Codebase, filesImportedBy, sourcesImportedBy, targetsOf } from "../../shared/unused/conventions.ts";
 
 /** The fixed start or end of a name that is put together: `"do_" + verb`, `f"visit_{kind}"`, `"%s_hook" % stage`. */
 const NAME_START = /["'](\w+?)(?:["'] *\+|\{|%[s(])/g;
