@@ -3,11 +3,27 @@ import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
 import { isCommonMethod } from "../../graph/trace/resolve/library.ts";
 import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
-import { optionsOf } from "../../languages/shared/resolve/values.ts";
+import { optionsOf, type Value } from "../../languages/shared/resolve/values.ts";
 import { type Conventions, targetsOf } from "../../languages/shared/unused/conventions.ts";
 import type { Expr, ExprId, Invocation } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Unit } from "./units.ts";
+
+/** The library's types, and those of unknown origin, among some bases. */
+const foreignAmong = (bases: Value[]): Value[] => bases.filter(({ kind }) => kind !== "instance");
+
+/** Each of the project's types that a file mixes with a library's, whose methods it may then override. */
+export function mixinsIn(file: SourceFile): { mixin: Entity; base: Value }[] {
+  return file.entities.flatMap((type) => {
+    const bases = type.kind === "type" && !file.rules.isStructural ? ancestryOf(type) : [];
+    return bases.flatMap((own) =>
+      own.kind === "instance" ? foreignAmong(bases).map((base) => ({ mixin: own.type, base })) : [],
+    );
+  });
+}
+
+export const mayUse = (base: Value, unit: Unit, conventions: Conventions): boolean =>
+  base.kind !== "external" || conventions.baseMayUse(base.name, unit);
 
 /** A method that overrides what the project does not declare lives as long as its type. */
 export function markImplicitCalls(file: SourceFile, units: readonly Unit[], conventions: Conventions): void {
@@ -18,11 +34,7 @@ export function markImplicitCalls(file: SourceFile, units: readonly Unit[], conv
     const scope = file.scope(kind === "method" ? entity?.scope : entity?.members);
     const bases = type?.kind === "type" ? ancestryOf(type) : [];
     const written = (scope?.bases?.length ?? 0) + (scope?.interfaces?.length ?? 0);
-    const isForeign =
-      bases.length < written ||
-      bases.some(
-        (base) => base.kind !== "instance" && !(base.kind === "external" && !conventions.baseMayUse(base.name, unit)),
-      );
+    const isForeign = bases.length < written || foreignAmong(bases).some((base) => mayUse(base, unit, conventions));
     if (kind === "class") unit.isHook ||= isForeign && !file.rules.isStructural;
     if (kind !== "method") continue;
     const isImplicit =

@@ -10,7 +10,7 @@ import { conventionsIn } from "../../languages/shared/unused/all.ts";
 import { type Conventions, filesImportedBy } from "../../languages/shared/unused/conventions.ts";
 import { isMention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
-import { markImplicitCalls, typesHandedOut } from "./implicit-calls.ts";
+import { markImplicitCalls, mayUse, mixinsIn, typesHandedOut } from "./implicit-calls.ts";
 import { linkOwners, runsCode, type Unit, type User, unitsOf } from "./units.ts";
 
 export class Uses {
@@ -82,6 +82,10 @@ export class Uses {
         markImplicitCalls(file, this.byPath.get(file.path) ?? [], this.conventionsOf(file.path));
         if (this.conventionsOf(file.path).isDuckTyped)
           for (const type of typesHandedOut(file)) handedOut.add(`${type.file.path} ${type.name}`);
+        for (const { mixin, base } of mixinsIn(file))
+          for (const unit of this.byPath.get(mixin.file.path) ?? [])
+            if (unit.owner?.definition.shortName === mixin.name && mayUse(base, unit, this.conventionsOf(unit.path)))
+              unit.owner.uses.add(unit);
       }
       return [];
     });

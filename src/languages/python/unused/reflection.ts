@@ -10,14 +10,38 @@ const LOOKS_UP_NAMES = /\b(?:getattr|hasattr|globals|locals|vars|dir|getmembers)
 /** The object on which an attribute is sought by a name that has no fixed part. */
 const OPEN_LOOK_UP =
   /\bgetattr\(\s*([\w.]+),\s*[\w.[\]]+(?:\(\))?\s*[,)]|\b(?:getmembers|dir|vars)\(([\w.]+)|([\w.]+)\.__dict__\b(?!\.update)/g;
+/** An instance's own dictionary holds no methods. */
+const OWN_DICTIONARY = /^(?:vars\(self|self\.__dict__)$/;
+/** A constant's value is written in a string, which counts as a use. */
+const BY_CONSTANT = /^getattr\(.*[ .,][A-Z][A-Z\d_]+\s*[,)]$/s;
 /** Asking whether a name is there, or setting one, reads no other. */
 const READS_OWN_NAMES = /(?<!["'] (?:not )?in )\bglobals\(\)(?!\.update|\[[^\]]*\] =(?!=))|\bsys\.modules\[__name__\]/;
 /** A name is put together this near to where it is looked up. */
 const LINES_BEFORE_LOOK_UP = 12;
 const IMPORTS_BY_NAME =
   /\b(?:import_module|__import__|load_source|spec_from_file_location)\(\s*(?!["'][\w.]+["']\s*[,)])|\b(?:iter_modules|walk_packages)\(/;
+const ARGUMENT = /(?<=(?<!\b(?:[gs]et|has)attr)\(|, ?)([\w.]+)(?=[,)])/g;
 const RUNS = /^(?:if __name__\b|[\w.]+\()/m;
 const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
+
+/** `__getattr__` is given a name that its caller wrote, so passing that on computes none. */
+function passesNameOn(lookUp: string, holder: Unit | undefined): boolean {
+  const parameter = /\b__getattr(?:ibute)?__\(\w+, *(\w+)/.exec(holder?.definition.signature ?? "")?.[1];
+  return parameter !== undefined && new RegExp(String.raw`,\s*${parameter}\s*[,)]$`).test(lookUp);
+}
+
+/** The modules that a file passes to a function, which may list them. */
+function modulesHandedOn({ modules, text }: Codebase, path: string): string[] {
+  const code = text(path).replace(/^[ \t]*from [\w.]+ import (?:\([^)]*\)|.*)/gm, "");
+  const passed = new Set([...code.matchAll(ARGUMENT)].map(([, name]) => name));
+  return sourcesImportedBy(modules, path).flatMap((source) => {
+    const name = source.split(".").at(-1) as string;
+    if (!passed.has(name) && !passed.has(source)) return [];
+    return targetsOf(modules, path, source).filter((target) =>
+      `/${target.replace(/(?:\/__init__)?\.py$/, "")}`.endsWith(`/${name}`),
+    );
+  });
+}
 
 /** Adds to some names all that `links` leads to from them. */
 function withAll(links: Map<string, string[]>, names: Set<string>): Set<string> {
@@ -26,10 +50,12 @@ function withAll(links: Map<string, string[]>, names: Set<string>): Set<string> 
 }
 
 /** Tells the definitions that some code finds by a computed name, by listing a module, or as a subclass. */
-export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit: Unit) => boolean {
+export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
+  const { modules, paths, text, unitsIn } = codebase;
   const sources = paths.filter((path) => roleOf(path) !== "test");
   const [starts, ends] = [new Set<string>(), new Set<string>()];
-  const [listedFiles, listedTypes] = [new Set<string>(), new Set<string>()];
+  const listedFiles = new Set(sources.flatMap((path) => modulesHandedOn(codebase, path)));
+  const [listedTypes, namedTypes] = [new Set<string>(), new Set<string>()];
   for (const path of sources.filter((path) => LOOKS_UP_NAMES.test(text(path)))) {
     const code = text(path);
     const near = code
@@ -45,9 +71,12 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
     for (const { index, ...groups } of code.matchAll(OPEN_LOOK_UP)) {
       const object = groups[1] ?? groups[2] ?? groups[3] ?? "";
       const line = code.slice(0, index).split("\n").length;
+      const holder = unitsIn(path).findLast(({ definition }) => definition.start <= line && line <= definition.end);
+      const lookUp = groups[0] as string;
+      if (OWN_DICTIONARY.test(lookUp) || BY_CONSTANT.test(lookUp) || passesNameOn(lookUp, holder)) continue;
       const type = unitsIn(path).findLast(({ definition }) => definition.kind === "class" && definition.start <= line);
       if (type && /^(?:self|cls|self\.__class__)$/.test(object)) listedTypes.add(type.definition.shortName);
-      listedTypes.add(object);
+      namedTypes.add(object);
       for (const source of sourcesImportedBy(modules, path).filter((each) => `.${each}`.endsWith(`.${object}`)))
         for (const target of targetsOf(modules, path, source)) listedFiles.add(target);
     }
@@ -63,8 +92,8 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
     bases.getOrInsert(each.definition.shortName, []).push(...basesOf(each));
     for (const base of basesOf(each)) subclasses.getOrInsert(base, []).push(each.definition.shortName);
   }
-  // What is sought on an object may be its base's or its subclass's.
-  const listed = withAll(bases, withAll(subclasses, listedTypes));
+  // What is sought on an object may be its base's or its subclass's. A class that is named has only its bases' besides.
+  const listed = withAll(bases, withAll(subclasses, listedTypes).union(namedTypes));
   const registries = sources.filter((path) => LISTS_SUBCLASSES.test(text(path)));
   const registered = withAll(
     subclasses,

@@ -1,0 +1,85 @@
+// What a distribution offers to importers: every public name if it is a library, and what its docs show if it is an application.
+import { fileNameOf, folderOf, isInside, joinRelative } from "../../../base/paths.ts";
+import type { Package } from "../../../graph/packages/package.ts";
+import type { Unit } from "../../../insight/unused/units.ts";
+import { isProse } from "../../../syntax/file-role.ts";
+import { type Codebase, isTopLevel, targetsOf } from "../../shared/unused/conventions.ts";
+
+const API_REFERENCE = /^\s*(?:\.\. (?:auto(?:module|class|function|summary)|(?:py:)?module)::|::: \w)/m;
+const IMPORT = /^[ \t]*(?:>>> )?(?:import ([\w.]+)|from ([\w.]+) import \(?([\w, *]+))/gm;
+/** Commands that are installed as files, or by entry points that only running `setup.py` would tell. */
+const INSTALLS_COMMAND = /^\s*(?:scripts|script-files)\s*=|\b(?:console|gui)_scripts\b/m;
+const FOR_END_USERS = "Intended Audience :: End Users";
+const FOR_IMPORTERS = "Topic :: Software Development :: Libraries";
+
+/** An import of the project's own code that a page of its docs shows. */
+interface ShownImport {
+  page: string;
+  source: string;
+  /** The file that it leads to. */
+  path: string;
+  /** What it takes from there, or `*` for the whole module. */
+  name: string;
+}
+
+const isGuide = (path: string): boolean => isProse(path) && !/change|history|news|release/i.test(path);
+
+function importsShownIn({ modules, text }: Codebase, page: string, folder: string): ShownImport[] {
+  const shown = (source: string, name: string): ShownImport[] =>
+    targetsOf(modules, joinRelative(folder, "setup.py"), source).map((path) => ({ page, source, path, name }));
+  return [...text(page).matchAll(IMPORT)].flatMap(([, whole, source = "", list = ""]) => {
+    if (whole) return shown(whole, "*");
+    return (list.match(/[\w*]+/g) ?? []).flatMap((name) => {
+      const submodule = shown(`${source}.${name}`, "*").filter(({ path }) => path.split(/[/.]/).includes(name));
+      return submodule.length > 0 ? submodule : shown(source, name);
+    });
+  });
+}
+
+/** What the docs of an application import from it. Undefined for a library. */
+function applicationImports(codebase: Codebase, manifests: Package[], folder: string): ShownImport[] | undefined {
+  const { layout, index } = codebase.modules;
+  const declared = manifests.map(({ file }) => codebase.text(file)).join("\n");
+  if (!manifests.some(({ programs = [] }) => programs.length > 0) && !INSTALLS_COMMAND.test(declared)) return undefined;
+  const inside = layout.paths.filter((path) => isInside(folder, path));
+  const pages = inside.filter((path) => isGuide(path) && !index.fileAt(path)?.skipped);
+  if (inside.some((path) => fileNameOf(path) === "py.typed")) return undefined;
+  if (pages.some((page) => API_REFERENCE.test(codebase.text(page)))) return undefined;
+  const shown = pages.flatMap((page) => importsShownIn(codebase, page, folder));
+  // An application's docs import it too, but from deep inside, and on a page for the authors of plug-ins.
+  const isFrontDoor = ({ page, source }: ShownImport): boolean =>
+    !source.includes(".") || (folderOf(page) === folder && /^readme/i.test(fileNameOf(page)));
+  const isLibrary = declared.includes(FOR_IMPORTERS)
+    ? shown.length > 0
+    : !declared.includes(FOR_END_USERS) && shown.some(isFrontDoor);
+  return isLibrary ? undefined : shown;
+}
+
+/** Tells the definitions that code outside the project is meant to use. */
+export function surfaceOf(codebase: Codebase): (unit: Unit) => boolean {
+  const { layout, index } = codebase.modules;
+  const applications = new Map<string, ShownImport[] | undefined>();
+  const isWrittenAsCode = (name: string): boolean =>
+    index
+      .filesMentioning(name)
+      .some(
+        ({ path }) =>
+          isGuide(path) && new RegExp(String.raw`[.\x60]${name}\b|\b${name}[(\x60]`).test(codebase.text(path)),
+      );
+  return (unit) => {
+    const { path, definition } = unit;
+    if (!definition.exported || (isTopLevel(unit) && /(?:^|\/)_(?!_init__)/.test(path))) return false;
+    const around = layout.packagesAround(folderOf(path), "pypi");
+    // A `setup.py` may compute its name.
+    const folder = around.find(({ name, file }) => name || fileNameOf(file) === "setup.py")?.folder;
+    if (folder === undefined) return false;
+    const manifests = around.filter((each) => each.folder === folder);
+    const shown = applications.getOrInsertComputed(folder, () => applicationImports(codebase, manifests, folder));
+    const outermost = definition.name.split(".")[0];
+    return (
+      !shown ||
+      shown.some((each) => each.path === path && (each.name === "*" || each.name === outermost)) ||
+      isWrittenAsCode(definition.shortName)
+    );
+  };
+}
