@@ -42,7 +42,7 @@ class Job(threading.Thread):
 def by_name(): pass
 def by_config(): pass
 def gone(): pass
-getattr(module, "by_name")
+getattr(module, "by_name"), Job
 === jobs.yml
 task: app.by_config
 `;
@@ -181,7 +181,7 @@ def forecast(): pass
   expect((await sectionsOf(sketch))[0]).toEqual(["Shell.gone"]);
 });
 
-test("a Go program's packages are its own, unless it sets some apart or leaves one for others", async () => {
+test("a Go program's packages are its own, unless it leaves one for others", async () => {
   const sketch = `
 === go.mod
 module a
@@ -203,7 +203,166 @@ package client
 func New() {}
 `;
   expect(await sectionsOf(sketch)).toEqual([["Third", "Spare"], [], ["New"]]);
-  expect((await sectionsOf(`${sketch}=== internal/x/x.go\npackage x\n`))[0]).toEqual([]);
+});
+
+const goModule = (command) => `
+=== go.mod
+module example.com/notes/v2
+=== cmd/${command}/main.go
+package main
+import "example.com/notes/v2"
+func main() { notes.Run() }
+=== notes.go
+package notes
+import "example.com/notes/v2/store"
+func Run() { store.Open() }
+func Spare() {}
+=== store/store.go
+package store
+func Open() {}
+func Compact() {}
+=== internal/x/x.go
+package x
+`;
+
+test.each([
+  ["is named after its command", goModule("notes"), ["Spare", "Compact"]],
+  ["has a command of another name", goModule("notesfmt"), []],
+  ["links to its reference", `${goModule("notes")}=== README.md\nhttps://pkg.go.dev/example.com/notes/v2\n`, []],
+  ["shows Go in its README", `${goModule("notes")}=== README.md\n\`\`\`go\nnotes.Run()\n\`\`\`\n`, []],
+  ["has an example", `${goModule("notes")}=== a_test.go\npackage notes\nfunc ExampleRun() {}\n`, []],
+  ["shows one package's import", `${goModule("notes")}=== docs/a.md\nimport "example.com/notes/v2/store"\n`, ["Spare"]],
+])("what is unused in a Go module that %s", async (_, sketch, names) => {
+  expect((await sectionsOf(sketch))[0]).toEqual(names);
+});
+
+test("a Go module of services is an application, unless a package is there for others alone", async () => {
+  const sketch = `
+=== go.mod
+module shop
+=== cmd/api/main.go
+package main
+import "shop/cart"
+func main() { cart.Add() }
+=== cart/cart.go
+package cart
+func Add() {}
+func Spare() {}
+//export callback
+func callback() {}
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Spare"]);
+  expect((await sectionsOf(`${sketch}=== sdk/sdk.go\npackage sdk\n`))[0]).toEqual([]);
+});
+
+const distribution = (setup, docs = "") => `
+=== setup.py
+setup(name=NAME, ${setup})
+=== run.py
+import tool.cli
+tool.cli.main()
+=== tool/__init__.py
+=== tool/cli.py
+def main(): pass
+def spare(): pass
+=== tool/api.py
+class Plugin:
+    def helper(self): pass
+${docs}
+`;
+const COMMAND = '\n  scripts=["run.py"],';
+const EVERYTHING = ["Plugin", "spare"];
+const SHOWN = "from tool.api import Plugin";
+
+test.each([
+  ["installs no command", distribution(""), []],
+  ["installs a file as a command", distribution(COMMAND), EVERYTHING],
+  ["is imported in its README", distribution(COMMAND, `=== README.md\n${SHOWN}`), []],
+  ["is imported whole in its docs", distribution(COMMAND, "=== docs/a.md\n>>> import tool"), []],
+  ["has docs for plug-ins", distribution(COMMAND, `=== docs/a.md\n${SHOWN}`), ["spare"]],
+  [
+    "is for end users",
+    distribution(`${COMMAND} classifiers=["Intended Audience :: End Users/Desktop"]`, `=== README.md\n${SHOWN}`),
+    ["spare"],
+  ],
+  [
+    "says it is a library",
+    distribution(`${COMMAND} classifiers=["Topic :: Software Development :: Libraries"]`, `=== docs/a.md\n${SHOWN}`),
+    [],
+  ],
+])("what is unused in a Python package that %s", async (_, sketch, names) => {
+  expect((await sectionsOf(sketch))[0]).toEqual(names);
+});
+
+test("a look-up in Python that computes no method's name hides none", async () => {
+  const sketch = `
+=== main.py
+import commands
+from things import Lazy, Actions, Manager
+Lazy().items(), dir(Actions), Manager(), load(commands)
+=== commands.py
+def quit(): pass
+=== things.py
+class Lazy:
+    FIELD = "children"
+    def __getattr__(self, attr): return getattr(self, attr)
+    def items(self): return getattr(self, self.FIELD), self.__dict__, vars(self)
+    def children(self): pass
+    def gone(self): pass
+class Actions:
+    def move(self): pass
+class Manager(Actions):
+    def tidy(self): pass
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Lazy.gone", "Manager.tidy"]);
+});
+
+test("a mixin may override a library's methods, but a plain base calls only its own", async () => {
+  const sketch = `
+=== main.py
+import smtplib, threading
+class Quiet:
+    def _print_debug(self): pass
+class Mail(Quiet, smtplib.SMTP): pass
+class Table(dict):
+    def setdefault(self): pass
+    def spare(self): pass
+class Job(threading.Thread):
+    def run(self): pass
+    def idle(self): pass
+Table(), Job()
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Table.spare", "Job.idle"]);
+});
+
+test("Python settings are judged only where no framework or tool reads them", async () => {
+  const sketch = `
+=== main.py
+from site.settings import PORT
+print(PORT)
+=== site/__init__.py
+=== site/settings.py
+PORT = 1
+DEBUG = True
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["DEBUG"]);
+  expect((await sectionsOf(`${sketch}=== scrapy.cfg\ndefault = site.settings\n`))[0]).toEqual([]);
+  expect((await sectionsOf(`${sketch}=== web.py\napp.config.from_object(name)\n`))[0]).toEqual([]);
+});
+
+test("an export that only a config file names is used", async () => {
+  const sketch = `
+=== pyproject.toml
+[project]
+name = "kit"
+[project.entry-points.formats]
+csv = "kit:Reader"
+=== kit/__init__.py
+__all__ = ["Reader", "Writer"]
+class Reader: pass
+class Writer: pass
+`;
+  expect(await sectionsOf(sketch)).toEqual([[], [], ["Writer"]]);
 });
 
 test("a library may call the methods of what it is handed, but asks for none that takes our own types", async () => {

@@ -96,6 +96,14 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   const live = reach.add([...withOwners(uses.units.filter(isTest)), ...files.filter(isTest)]).reached;
   const usedHere = new Set([...uses.units, ...files].flatMap((user) => [...user.uses].filter((used) => used !== user)));
 
+  // Its own file may list it among its exports, which is no use.
+  const isNamedElsewhere = (unit: Unit): boolean => outside.usersOf(unit).some((user) => user?.path !== unit.path);
+  const idle = new Set<Unit>();
+  for (const unit of uses.units.filter((unit) => !inProduct.has(unit) && !usedHere.has(unit))) {
+    if (subject.covers(unit.path) && isJudged(unit) && isPublic(unit) && !isNamedElsewhere(unit)) idle.add(unit);
+    await job.yieldIfDue();
+  }
+
   const rowsOf = (test: (unit: Unit) => boolean): Row[] =>
     uses.units
       .filter((unit) => isJudged(unit) && subject.covers(unit.path) && test(unit) && !(unit.owner && test(unit.owner)))
@@ -116,10 +124,6 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   return topRows(job, limit, [
     { name: "unused", fields: FIELDS, rows: rowsOf((unit) => !live.has(unit)) },
     { name: "only tests use", fields: FIELDS, rows: rowsOf((unit) => live.has(unit) && !offered.has(unit)) },
-    {
-      name: "unused exports",
-      fields: FIELDS,
-      rows: rowsOf((unit) => isPublic(unit) && !inProduct.has(unit) && !usedHere.has(unit)),
-    },
+    { name: "unused exports", fields: FIELDS, rows: rowsOf((unit) => idle.has(unit)) },
   ]);
 }
