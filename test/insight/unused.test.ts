@@ -350,6 +350,94 @@ DEBUG = True
   expect((await sectionsOf(`${sketch}=== web.py\napp.config.from_object(name)\n`))[0]).toEqual([]);
 });
 
+test("a Python application for end users stays one when it ships types", async () => {
+  const typed = (...audiences) =>
+    distribution(
+      `${COMMAND} classifiers=${JSON.stringify(audiences.map((who) => `Intended Audience :: ${who}`))}`,
+      "=== tool/py.typed",
+    );
+  expect((await sectionsOf(typed("End Users/Desktop")))[0]).toEqual(EVERYTHING);
+  expect((await sectionsOf(typed("End Users/Desktop", "Developers")))[0]).toEqual([]);
+});
+
+test("a word in a sentence and the key of some data name nothing, but code in a string does", async () => {
+  const sketch = `
+=== main.py
+CODE = """
+result = compiled()
+"""
+def compiled(): pass
+def cyan(): pass
+def second(): pass
+def documented(): pass
+class Row:
+    """Like documented()."""
+    def date(self): pass
+    def title(self): pass
+    def _repr_html_(self): pass
+data = {"date": 1, "title": 2}
+print(CODE, data, Row(), "dark cyan", "first second".split()[0])
+`;
+  const [split, plain] = [sketch, sketch.replace(', "first second".split()[0]', ', data["date"]')];
+  expect((await sectionsOf(split))[0]).toEqual(["documented"]);
+  expect((await sectionsOf(plain))[0]).toEqual(["cyan", "second", "documented", "Row.date"]);
+});
+
+test("a private name may be put together from a public one", async () => {
+  const sketch = `
+=== main.py
+class Shell:
+    def run(self): getattr(self, f"_{self.verb}")()
+    def _quit(self): pass
+    def gone(self): pass
+Shell().run()
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Shell.gone"]);
+});
+
+test("an object that is only logged or indexed is not handed to a library", async () => {
+  const sketch = `
+=== main.py
+import logging, requests
+class Logged:
+    def spare(self): pass
+class Indexed:
+    def __getitem__(self, key): pass
+    def idle(self): pass
+table = Indexed()
+logging.info("%s", Logged()), requests.head(table["url"])
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Logged.spare", "Indexed.idle"]);
+});
+
+test("a Go call of one type's method uses no other's, and nothing is loaded by its place", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+import ("a/migrations"; "fmt")
+type saver interface{ save() }
+type disk struct{}
+func (d disk) save() {}
+func (d disk) flush() {}
+type cloud struct{}
+func (c cloud) save() {}
+func (c cloud) flush() {}
+func (c cloud) Apply(step *migrations.Step) {}
+var _ saver = cloud{}
+func main() { disk{}.flush(); disk{}.save(); fmt.Println(cloud{}, migrations.Step{}) }
+=== _template.go
+package main
+func pattern() {}
+=== migrations/steps.go
+package migrations
+type Step struct{}
+func Latest() {}
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["cloud.flush", "cloud.Apply", "Latest"]);
+});
+
 test("an export that only a config file names is used", async () => {
   const sketch = `
 === pyproject.toml

@@ -71,15 +71,15 @@ function argumentsOf(file: SourceFile, callee: ExprId): ExprId[] {
   const between = Array.from({ length: call - callee - 1 }, (_, at) => file.expr(callee + 1 + at) as Expr);
   // A callback's statements lie there too, and are no arguments.
   if (between.some(([op]) => op === "declared")) return listed;
-  const objects = new Set(between.map((expr) => (expr[0] === "member" ? expr[4] : undefined)));
+  const objects = new Set(between.map((expr) => (expr[0] === "member" ? expr[4] : expr[0] === "index" && expr[1])));
   return [...new Set([...listed, ...between.map((_, at) => callee + 1 + at)])].filter((id) => !objects.has(id));
 }
 
 /** The types of the objects that a file hands to a library, which may call them by duck typing or reflection. */
-export function typesHandedOut(file: SourceFile): Entity[] {
+export function typesHandedOut(file: SourceFile, { printers }: Conventions): Entity[] {
   if (roleOf(file.path) === "test") return [];
   return [...file.callees].flatMap((callee) => {
-    if (!isFromLibrary(file, callee)) return [];
+    if (printers?.test(String(file.expr(callee)?.[1])) || !isFromLibrary(file, callee)) return [];
     return argumentsOf(file, callee).flatMap((id) =>
       optionsOf(valueAt(file, id)).flatMap((value) => (value.kind === "instance" ? value.type : [])),
     );

@@ -6,10 +6,17 @@ import type { Subject } from "../subject.ts";
 import type { Unit, User } from "./units.ts";
 import type { Uses } from "./uses.ts";
 
-const COMMENT = /^\s*(?:\/\/|\/?\*|#(?!\[)).*|"""[\s\S]*?"""|\{\/\*.*?\*\/\}|(?<=[;,{)] +)\/\/ [^"'`\n]*$/gm;
+const COMMENT = /^\s*(?:\/\/|\/?\*|#(?!\[)).*|\{\/\*.*?\*\/\}|(?<=[;,{)] +)\/\/ [^"'`\n]*$/gm;
+/** One that starts a line is documentation, and any other may be code to run. */
+const LONG_STRING = /(?:^([ \t]*)[ru]?"""|""")[\s\S]*?"""/gm;
 const PLAIN_STRING = /"[^"\n{]*"|'[^'\n{]*'/g;
 /** A closing tag repeats a name, and the label of an argument is the callee's. */
 const NO_USE = /<\/[\w.]+>|(?<=\(|, )\w+=(?![=>])/g;
+
+const withoutComments = (code: string): string =>
+  code
+    .replace(LONG_STRING, (whole, indent?: string) => (indent !== undefined ? blank(whole) : whole))
+    .replace(COMMENT, blank);
 
 const isSilent = (path: string): boolean => (isProse(path) && !path.endsWith(".mdx")) || /\block\b|\.pot?$/.test(path);
 
@@ -25,7 +32,8 @@ export class OutsideCode {
   /** The code in which a unit's name stands in such a place, where it may be a use. Undefined stands for a file that is no code. */
   *usersOf(unit: Unit): Generator<User | undefined> {
     const { subject, index, uses } = this;
-    const { canBeNamedIn = () => true, aliasesOf } = uses.conventionsOf(unit.path);
+    const conventions = uses.conventionsOf(unit.path);
+    const { canBeNamedIn = () => true, aliasesOf } = conventions;
     for (const name of [unit.definition.shortName, ...(aliasesOf?.(unit) ?? [])]) {
       const word = RegExp.escape(name);
       const quoted = new RegExp(
@@ -42,8 +50,11 @@ export class OutsideCode {
           continue;
         }
         const [inString, inCode] = [canBeNamedIn(unit, path, "string"), canBeNamedIn(unit, path, "code")];
-        for (const [at, code] of (inString || inCode ? this.linesOf(path) : []).entries()) {
-          if (!code.includes(name) || !whole.test(unit.owner ? code : code.replace(NO_USE, ""))) continue;
+        const { withoutData } = uses.conventionsOf(path) === conventions ? conventions : {};
+        for (const [at, line] of (inString || inCode ? this.linesOf(path) : []).entries()) {
+          if (!line.includes(name)) continue;
+          const code = withoutData?.(unit, path, line) ?? line;
+          if (!whole.test(unit.owner ? code : code.replace(NO_USE, ""))) continue;
           const isQuoted = inString && quoted.test(code.replace(/\bfrom\b.*/, ""));
           const isUnread =
             inCode && !read.has(`${at + 1} ${name}`) && (inString || whole.test(code.replace(PLAIN_STRING, "")));
@@ -54,6 +65,6 @@ export class OutsideCode {
   }
 
   private linesOf(path: string): string[] {
-    return this.lines.getOrInsertComputed(path, () => this.subject.text(path).replace(COMMENT, blank).split("\n"));
+    return this.lines.getOrInsertComputed(path, () => withoutComments(this.subject.text(path)).split("\n"));
   }
 }

@@ -1,5 +1,4 @@
 import { counted, firstFew } from "../../base/text.ts";
-import { LOADED_BY_PLACE } from "../../graph/deps/roots.ts";
 import { modulesOf } from "../../graph/modules/modules.ts";
 import { projectGraph } from "../../graph/packages/project-graph.ts";
 import { Programs } from "../../graph/trace/resolve/program.ts";
@@ -66,7 +65,7 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
     return (
       !isJudged(unit) ||
       isHook === true ||
-      (!owner && definition.exported && LOADED_BY_PLACE.test(path)) ||
+      (!owner && definition.exported && uses.conventionsOf(path).isLoadedByPlace(path)) ||
       (!owner && (isFound(unit) || STARTS.test(definition.shortName))) ||
       /^[mM]ain$/.test(definition.shortName) ||
       (definition.exported && dependents.some((other) => other.filesMentioning(definition.shortName).length > 0))

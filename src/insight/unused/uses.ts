@@ -1,8 +1,9 @@
 // Which definitions use which. A mention that is not surely bound counts for every definition of its name.
 import type { Job } from "../../base/job.ts";
+import { folderOf } from "../../base/paths.ts";
 import type { Modules } from "../../graph/modules/modules.ts";
 import type { Program } from "../../graph/trace/resolve/program.ts";
-import { verdictOn } from "../../graph/trace/resolve/referents.ts";
+import { type Referent, verdictOn } from "../../graph/trace/resolve/referents.ts";
 import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { isType } from "../../languages/shared/facts.ts";
@@ -12,6 +13,19 @@ import { isMention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { markImplicitCalls, mayUse, mixinsIn, typesHandedOut } from "./implicit-calls.ts";
 import { linkOwners, runsCode, type Unit, type User, unitsOf } from "./units.ts";
+
+/** Those that a mention is surely bound to, with their twins for other platforms. All of them, if it may be bound to anything else. */
+function boundTo(referents: readonly Referent[], meant: readonly Unit[]): readonly Unit[] {
+  const bound = referents.flatMap(({ confidence, entity }) =>
+    confidence === "exact"
+      ? (meant.find(({ path, definition }) => path === entity.file.path && definition.line === entity.line) ?? [])
+      : [],
+  );
+  if (bound.length === 0 || bound.length < referents.length) return meant;
+  return meant.filter(({ path, definition }) =>
+    bound.some((each) => each.definition.name === definition.name && folderOf(each.path) === folderOf(path)),
+  );
+}
 
 export class Uses {
   readonly units: Unit[];
@@ -81,7 +95,8 @@ export class Uses {
         this.readMentions(file);
         markImplicitCalls(file, this.byPath.get(file.path) ?? [], this.conventionsOf(file.path));
         if (this.conventionsOf(file.path).isDuckTyped)
-          for (const type of typesHandedOut(file)) handedOut.add(`${type.file.path} ${type.name}`);
+          for (const type of typesHandedOut(file, this.conventionsOf(file.path)))
+            handedOut.add(`${type.file.path} ${type.name}`);
         for (const { mixin, base } of mixinsIn(file))
           for (const unit of this.byPath.get(mixin.file.path) ?? [])
             if (unit.owner?.definition.shortName === mixin.name && mayUse(base, unit, this.conventionsOf(unit.path)))
@@ -101,7 +116,7 @@ export class Uses {
 
   private readMentions(file: SourceFile): void {
     const names = this.mentioned.getOrInsert(file.path, new Set());
-    const { isPassedOn } = this.conventionsOf(file.path);
+    const { isPassedOn, hasNoOverrides } = this.conventionsOf(file.path);
     for (const { line, name } of file.entities) names.add(`${line} ${name}`);
     // An import uses nothing, but what is written under its local name does. A renaming is taken for a use,
     // and so is an import that runs, as Python's does.
@@ -140,6 +155,7 @@ export class Uses {
             ) ||
             this.isTwin(file, path),
         );
+      if (hasNoOverrides && !isOpen) meant = boundTo(referents, meant);
       const user = meant.length > 0 ? this.userAt(file.path, line) : undefined;
       for (const unit of meant) user?.uses.add(unit);
     }

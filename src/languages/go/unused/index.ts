@@ -24,6 +24,11 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
   );
   return {
     isCalledImplicitly: maySatisfyInterface,
+    isLoadedByPlace: () => false,
+    // The compiler passes over such files, so they are a generator's.
+    isReadByTools: ({ path }) => /(?:^|\/)_/.test(path),
+    hasNoOverrides: true,
+    printers: /^(?:(?:[SF]p|P)rint|Fatal|Panic|Error|Warn|Info|Debug)(?:f|ln)?$/,
     isDuckTyped: true,
     typesMustBeNamed: true,
     isFoundAtRunTime: ({ path, definition }) =>

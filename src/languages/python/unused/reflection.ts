@@ -34,12 +34,13 @@ function passesNameOn(lookUp: string, holder: Unit | undefined): boolean {
 function modulesHandedOn({ modules, text }: Codebase, path: string): string[] {
   const code = text(path).replace(/^[ \t]*from [\w.]+ import (?:\([^)]*\)|.*)/gm, "");
   const passed = new Set([...code.matchAll(ARGUMENT)].map(([, name]) => name));
-  return sourcesImportedBy(modules, path).flatMap((source) => {
-    const name = source.split(".").at(-1) as string;
-    if (!passed.has(name) && !passed.has(source)) return [];
-    return targetsOf(modules, path, source).filter((target) =>
-      `/${target.replace(/(?:\/__init__)?\.py$/, "")}`.endsWith(`/${name}`),
-    );
+  return (modules.index.factsOf(path)?.imports ?? []).flatMap(({ source, members }) => {
+    // A member that leads to the same file as its source is no module.
+    const holders = members ? targetsOf(modules, path, source) : [];
+    return (members ?? [source])
+      .filter((each) => passed.has(each) || passed.has(each.split(".").at(-1)))
+      .flatMap((each) => targetsOf(modules, path, each))
+      .filter((target) => !holders.includes(target));
   });
 }
 
@@ -55,6 +56,7 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
   const sources = paths.filter((path) => roleOf(path) !== "test");
   const [starts, ends] = [new Set<string>(), new Set<string>()];
   const listedFiles = new Set(sources.flatMap((path) => modulesHandedOn(codebase, path)));
+  const seekingPrivate = new Set<string>();
   const [listedTypes, namedTypes] = [new Set<string>(), new Set<string>()];
   for (const path of sources.filter((path) => LOOKS_UP_NAMES.test(text(path)))) {
     const code = text(path);
@@ -64,8 +66,10 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
         LOOKS_UP_NAMES.test(line) ? lines.slice(Math.max(0, at - LINES_BEFORE_LOOK_UP), at + 3) : [],
       )
       .join("\n");
-    for (const [, start = ""] of near.matchAll(NAME_START))
+    for (const [, start = ""] of near.matchAll(NAME_START)) {
       if (/[^_]_$|^(?:get|set|do|on)$/.test(start)) starts.add(start);
+      if (start === "_") seekingPrivate.add(path);
+    }
     for (const [, end = ""] of near.matchAll(NAME_END)) if (/^(?:_[^_]|[A-Z][a-z])/.test(end)) ends.add(end);
     if (READS_OWN_NAMES.test(code)) listedFiles.add(path);
     for (const { index, ...groups } of code.matchAll(OPEN_LOOK_UP)) {
@@ -122,6 +126,7 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
     } = unit;
     if (prefixes.some((start) => shortName.startsWith(start)) || suffixes.some((end) => shortName.endsWith(end)))
       return true;
+    if (!exported && seekingPrivate.has(path)) return true;
     if (owner) return exported && listed.has(owner.definition.shortName);
     const isPlugin = !imported.has(path) && (loadsPlugins || isLoadedByPath(path));
     return (exported && (listedFiles.has(path) || isPlugin)) || (kind === "class" && registered.has(shortName));

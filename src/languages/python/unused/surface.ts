@@ -10,6 +10,7 @@ const IMPORT = /^[ \t]*(?:>>> )?(?:import ([\w.]+)|from ([\w.]+) import \(?([\w,
 /** Commands that are installed as files, or by entry points that only running `setup.py` would tell. */
 const INSTALLS_COMMAND = /^\s*(?:scripts|script-files)\s*=|\b(?:console|gui)_scripts\b/m;
 const FOR_END_USERS = "Intended Audience :: End Users";
+const FOR_DEVELOPERS = "Intended Audience :: Developers";
 const FOR_IMPORTERS = "Topic :: Software Development :: Libraries";
 
 /** An import of the project's own code that a page of its docs shows. */
@@ -41,10 +42,15 @@ function applicationImports(codebase: Codebase, manifests: Package[], folder: st
   const { layout, index } = codebase.modules;
   const declared = manifests.map(({ file }) => codebase.text(file)).join("\n");
   if (!manifests.some(({ programs = [] }) => programs.length > 0) && !INSTALLS_COMMAND.test(declared)) return undefined;
+  // The authors' word that it is for end users alone outweighs types and a reference, which may be for its own developers.
+  const isForUsersAlone =
+    declared.includes(FOR_END_USERS) && !declared.includes(FOR_IMPORTERS) && !declared.includes(FOR_DEVELOPERS);
   const inside = layout.paths.filter((path) => isInside(folder, path));
   const pages = inside.filter((path) => isGuide(path) && !index.fileAt(path)?.skipped);
-  if (inside.some((path) => fileNameOf(path) === "py.typed")) return undefined;
-  if (pages.some((page) => API_REFERENCE.test(codebase.text(page)))) return undefined;
+  const describesApi =
+    inside.some((path) => fileNameOf(path) === "py.typed") ||
+    pages.some((page) => API_REFERENCE.test(codebase.text(page)));
+  if (describesApi && !isForUsersAlone) return undefined;
   const shown = pages.flatMap((page) => importsShownIn(codebase, page, folder));
   // An application's docs import it too, but from deep inside, and on a page for the authors of plug-ins.
   const isFrontDoor = ({ page, source }: ShownImport): boolean =>

@@ -31,6 +31,12 @@ export interface Conventions {
   typesMustBeNamed?: boolean;
   /** What a file exports is out of reach of other projects, unless it is public. */
   exportsOnlyToImporters?: boolean;
+  /** A call that resolves to a concrete method runs no other, since none can override it. */
+  hasNoOverrides?: boolean;
+  /** The functions of libraries that only print or log their arguments, and so call no method of the author's choosing. */
+  printers?: RegExp;
+  /** Whether a framework may load what a file exports, because of where the file is. */
+  isLoadedByPlace(path: string): boolean;
   /** Whether code outside the project is meant to use it. */
   isPublic(unit: Unit): boolean;
   /** Whether a tool reads it, as it does a setting or a declaration, so that it cannot be judged. */
@@ -53,6 +59,8 @@ export interface Conventions {
   canBeMeantBy?(unit: Unit, mention: Mention): boolean;
   /** Whether a text that was not read as code could mean it. Without this, any that holds its name could. */
   canBeNamedIn?(unit: Unit, path: string, place: "string" | "code" | "file"): boolean;
+  /** A line of the family's code, without the strings that cannot mean it. */
+  withoutData?(unit: Unit, path: string, code: string): string;
 }
 
 /** The project's own files that an import names. */

@@ -1,4 +1,5 @@
 // The conventions that many languages share. A language's `unused/index.ts` gives the part that differs.
+import { LOADED_BY_PLACE } from "../../../graph/deps/roots.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import { isCallable } from "../facts.ts";
 import { rulesOf } from "../resolve/all.ts";
@@ -20,6 +21,7 @@ export function usualConventions({ modules: { layout, index }, paths, unitsIn, i
     // A project with no `main` is a library, and so is one of several packages.
     isPublic: ({ path, definition }) =>
       definition.exported && (!hasMain || /(?:^|\/)lib\//.test(path) || layout.packages.length > 1),
+    isLoadedByPlace: (path) => LOADED_BY_PLACE.test(path),
     isReadByTools: ({ path, definition }) =>
       SETTINGS.test(path) &&
       (!isImported(path) || (!rulesOf(index.fileAt(path)?.language).isTyped && !isCallable(definition))),
