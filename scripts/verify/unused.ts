@@ -51,10 +51,13 @@ for (const [file, own] of Map.groupBy(rows, ([path]) => path)) {
   const { definitions } = await extractFacts(file, readFileSync(join(root, file), "utf8"), { deadlineMs: 60_000 });
   const dead = definitions.filter(({ line, name }) => own.some((row) => row[1] === line && row[3] === name));
   const isDead = (at: number): boolean => dead.some(({ start, end }) => start <= at + 1 && at < end);
+  // A Python class that loses its last method still needs a body.
+  const remainsOf = (code: string, at: number): string =>
+    file.endsWith(".py") && dead.some(({ line }) => line === at + 1) ? code.replace(/\S.*/, "pass") : "";
   edit(file, (text) => {
     const rest = text
       .split("\n")
-      .map((code, at) => (isDead(at) ? "" : code))
+      .map((code, at) => (isDead(at) ? remainsOf(code, at) : code))
       .join("\n");
     const left = dead.reduce((code, { name }) => withoutBindings(code, name), rest);
     // A module that loses its last export stays a module.
@@ -87,4 +90,7 @@ const wrong = rows.filter(([, , , name]) =>
 for (const line of faults.slice(0, 10)) console.log(`  ${line.slice(0, 200)}`);
 console.log(`${rows.length - wrong.length} of ${rows.length} rows are right; ${faults.length} new lines of output.`);
 for (const row of wrong) console.log(`  wrong: ${row.join(" ")}`);
-process.exitCode = wrong.length <= rows.length * (1 - RIGHT_SHARE) ? 0 : 1;
+// A test may fail without naming what it missed.
+const isUnexplained = faults.length > 0 && wrong.length === 0;
+if (isUnexplained) console.log("  The new output names no row: read it.");
+process.exitCode = !isUnexplained && wrong.length <= rows.length * (1 - RIGHT_SHARE) ? 0 : 1;
