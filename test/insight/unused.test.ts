@@ -299,7 +299,7 @@ test("a look-up in Python that computes no method's name hides none", async () =
 === main.py
 import commands
 from things import Lazy, Actions, Manager
-Lazy().items(), dir(Actions), Manager(), load(commands)
+Lazy().items(), Lazy().flags(), dir(Actions), Manager(), load(commands)
 === commands.py
 def quit(): pass
 === things.py
@@ -308,6 +308,8 @@ class Lazy:
     def __getattr__(self, attr): return getattr(self, attr)
     def items(self): return getattr(self, self.FIELD), self.__dict__, vars(self)
     def children(self): pass
+    def flags(self): return [key for key in ("hidden", "locked") if getattr(self, key)]
+    def hidden(self): pass
     def gone(self): pass
 class Actions:
     def move(self): pass
@@ -381,6 +383,22 @@ print(CODE, data, Row(), "dark cyan", "first second".split()[0])
   const [split, plain] = [sketch, sketch.replace(', "first second".split()[0]', ', data["date"]')];
   expect((await sectionsOf(split))[0]).toEqual(["documented"]);
   expect((await sectionsOf(plain))[0]).toEqual(["cyan", "second", "documented", "Row.date"]);
+});
+
+test("a module of a package that is imported by a computed name is a plug-in, though it is also imported", async () => {
+  const sketch = `
+=== main.py
+from commands.login import token
+from util import used
+getattr(importlib.import_module(f"commands.{name}"), name)(token, used)
+=== commands/login.py
+def token(): pass
+def run(): pass
+=== util.py
+def used(): pass
+def spare(): pass
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["spare"]);
 });
 
 test("a private name may be put together from a public one", async () => {

@@ -3,7 +3,7 @@ import type { Job } from "../../base/job.ts";
 import { folderOf } from "../../base/paths.ts";
 import type { Modules } from "../../graph/modules/modules.ts";
 import type { Program } from "../../graph/trace/resolve/program.ts";
-import { type Referent, verdictOn } from "../../graph/trace/resolve/referents.ts";
+import { type Verdict, verdictOn } from "../../graph/trace/resolve/referents.ts";
 import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { isType } from "../../languages/shared/facts.ts";
@@ -15,7 +15,7 @@ import { markImplicitCalls, mayUse, mixinsIn, typesHandedOut } from "./implicit-
 import { linkOwners, runsCode, type Unit, type User, unitsOf } from "./units.ts";
 
 /** Those that a mention is surely bound to, with their twins for other platforms. All of them, if it may be bound to anything else. */
-function boundTo(referents: readonly Referent[], meant: readonly Unit[]): readonly Unit[] {
+function boundTo(referents: Verdict["referents"], meant: readonly Unit[]): readonly Unit[] {
   const bound = referents.flatMap(({ confidence, entity }) =>
     confidence === "exact"
       ? (meant.find(({ path, definition }) => path === entity.file.path && definition.line === entity.line) ?? [])

@@ -1,4 +1,4 @@
-import { folderOf, joinRelative } from "../../../base/paths.ts";
+import { fileNameOf, folderOf, joinRelative } from "../../../base/paths.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import { type Codebase, filesImportedBy, sourcesImportedBy, targetsOf } from "../../shared/unused/conventions.ts";
@@ -20,14 +20,31 @@ const READS_OWN_NAMES = /(?<!["'] (?:not )?in )\bglobals\(\)(?!\.update|\[[^\]]*
 const LINES_BEFORE_LOOK_UP = 12;
 const IMPORTS_BY_NAME =
   /\b(?:import_module|__import__|load_source|spec_from_file_location)\(\s*(?!["'][\w.]+["']\s*[,)])|\b(?:iter_modules|walk_packages)\(/;
+/** The package in a module's name that is put together: `f".commands.{name}"`. */
+const PACKAGE_OF_NAME = /\b(?:import_module|__import__)\(\s*f?["'][\w.]*?(\w+)\.(?:\{|%s|["'] *\+)/g;
 const ARGUMENT = /(?<=(?<!\b(?:[gs]et|has)attr)\(|, ?)([\w.]+)(?=[,)])/g;
 const RUNS = /^(?:if __name__\b|[\w.]+\()/m;
 const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
+
+const around = (lines: string[], at: number): string[] => lines.slice(Math.max(0, at - LINES_BEFORE_LOOK_UP), at + 3);
 
 /** `__getattr__` is given a name that its caller wrote, so passing that on computes none. */
 function passesNameOn(lookUp: string, holder: Unit | undefined): boolean {
   const parameter = /\b__getattr(?:ibute)?__\(\w+, *(\w+)/.exec(holder?.definition.signature ?? "")?.[1];
   return parameter !== undefined && new RegExp(String.raw`,\s*${parameter}\s*[,)]$`).test(lookUp);
+}
+
+/** Whether the name comes from a loop over strings that are written out, each of which counts as a use. */
+function loopsOverStrings(lookUp: string, nearby: string): boolean {
+  const variable = /,\s*(\w+)\s*[,)]$/.exec(lookUp)?.[1];
+  const items =
+    variable &&
+    new RegExp(String.raw`\bfor ${variable} in (\w+(?=[:)\]]| if )|[([][^)\]]*[)\]](?=[:)\]]| if ))`).exec(nearby)?.[1];
+  if (!items) return false;
+  const list = /^\w/.test(items)
+    ? new RegExp(String.raw`\b${items} = ([([][^)\]]*[)\]])$`, "m").exec(nearby)?.[1]
+    : items;
+  return /^.(?:\s*["']\w+["'],?)+\s*.$/.test(list ?? "");
 }
 
 /** The modules that a file passes to a function, which may list them. */
@@ -60,12 +77,8 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
   const [listedTypes, namedTypes] = [new Set<string>(), new Set<string>()];
   for (const path of sources.filter((path) => LOOKS_UP_NAMES.test(text(path)))) {
     const code = text(path);
-    const near = code
-      .split("\n")
-      .flatMap((line, at, lines) =>
-        LOOKS_UP_NAMES.test(line) ? lines.slice(Math.max(0, at - LINES_BEFORE_LOOK_UP), at + 3) : [],
-      )
-      .join("\n");
+    const lines = code.split("\n");
+    const near = lines.flatMap((line, at) => (LOOKS_UP_NAMES.test(line) ? around(lines, at) : [])).join("\n");
     for (const [, start = ""] of near.matchAll(NAME_START)) {
       if (/[^_]_$|^(?:get|set|do|on)$/.test(start)) starts.add(start);
       if (start === "_") seekingPrivate.add(path);
@@ -78,6 +91,7 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
       const holder = unitsIn(path).findLast(({ definition }) => definition.start <= line && line <= definition.end);
       const lookUp = groups[0] as string;
       if (OWN_DICTIONARY.test(lookUp) || BY_CONSTANT.test(lookUp) || passesNameOn(lookUp, holder)) continue;
+      if (loopsOverStrings(lookUp, around(lines, line - 1).join("\n"))) continue;
       const type = unitsIn(path).findLast(({ definition }) => definition.kind === "class" && definition.start <= line);
       if (type && /^(?:self|cls|self\.__class__)$/.test(object)) listedTypes.add(type.definition.shortName);
       namedTypes.add(object);
@@ -114,6 +128,11 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
 
   const imported = new Set(sources.flatMap((path) => filesImportedBy(modules, path)));
   const loadsPlugins = sources.some((path) => IMPORTS_BY_NAME.test(text(path)));
+  const pluginFolders = new Set(
+    sources.flatMap((path) => [...text(path).matchAll(PACKAGE_OF_NAME)].map(([, name]) => name)),
+  );
+  const isInPluginFolder = (path: string): boolean =>
+    pluginFolders.has(fileNameOf(folderOf(path.replace(/\/__init__\.py$/, ""))));
   // A file outside any package, which is neither imported nor run, is there for a tool.
   const isLoadedByPath = (path: string): boolean =>
     !modules.index.fileAt(joinRelative(folderOf(path), "__init__.py")) && !RUNS.test(text(path));
@@ -128,7 +147,7 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
       return true;
     if (!exported && seekingPrivate.has(path)) return true;
     if (owner) return exported && listed.has(owner.definition.shortName);
-    const isPlugin = !imported.has(path) && (loadsPlugins || isLoadedByPath(path));
+    const isPlugin = imported.has(path) ? isInPluginFolder(path) : loadsPlugins || isLoadedByPath(path);
     return (exported && (listedFiles.has(path) || isPlugin)) || (kind === "class" && registered.has(shortName));
   };
 }
