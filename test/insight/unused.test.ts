@@ -456,6 +456,39 @@ func Latest() {}
   expect((await sectionsOf(sketch))[0]).toEqual(["cloud.flush", "cloud.Apply", "Latest"]);
 });
 
+test("a Go function is meant only in its package, or after that package's name", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+import (
+	"a/internal/log"
+	"other/client"
+)
+func main() { log.Info("Warn"); client.New().Get() }
+=== more.go
+package main
+import trace "a/internal/log"
+func init() { trace.Trace(); loaded.Lookup("Describe") }
+=== clock/main.go
+package main
+func Describe() {}
+func main() {}
+=== Makefile
+FLAGS = -X $(LOG).Version=1 # Error
+=== internal/log/log.go
+package log
+var Version string
+func Info(string) {}
+func Trace() {}
+func Warn() {}
+func Get() {}
+func Error() {}
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Warn", "Get", "Error"]);
+});
+
 test("an export that only a config file names is used", async () => {
   const sketch = `
 === pyproject.toml

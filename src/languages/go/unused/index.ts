@@ -2,6 +2,7 @@ import { folderOf } from "../../../base/paths.ts";
 import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
 import { maySatisfyInterface } from "./interfaces.ts";
 import { surfaceOf } from "./surface.ts";
+import { visibilityIn } from "./visibility.ts";
 
 /** A comment that speaks to the compiler or a generator. */
 const DIRECTIVE = /^\s*\/\/(?:go:\w+|export) (.*)/gm;
@@ -23,6 +24,7 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     paths.flatMap((path) => [...text(path).matchAll(DIRECTIVE)].flatMap(([, rest = ""]) => rest.split(/\W+/))),
   );
   return {
+    ...visibilityIn(codebase),
     isCalledImplicitly: maySatisfyInterface,
     isLoadedByPlace: () => false,
     // The compiler passes over such files, so they are a generator's.

@@ -1,0 +1,39 @@
+// Where a package's top-level names can be meant. No reflection finds them, so they are written bare or after the package's name.
+import { fileNameOf, folderOf, joinRelative } from "../../../base/paths.ts";
+import type { Unit } from "../../../insight/unused/units.ts";
+import { type Codebase, type Conventions, isTopLevel } from "../../shared/unused/conventions.ts";
+
+const RENAMED_IMPORT = /^(?:import)?[ \t]+(?:\w+|\.) +"([^"]+)"/gm;
+
+export function visibilityIn({
+  modules: { index },
+  text,
+}: Codebase): Pick<Conventions, "canBeMeantBy" | "canBeNamedIn"> {
+  const packageOf = (path: string): string | undefined => index.fileAt(path)?.header?.package;
+  const renamed = new Map<string, string[]>();
+  const isBeside = (unit: Unit, path: string): boolean => folderOf(path) === folderOf(unit.path);
+  // `plugin.Lookup` takes a name as a string.
+  const mayBeInPlugin = ({ path, definition }: Unit): boolean => definition.exported && packageOf(path) === "main";
+
+  function isQualifiedIn({ path: home, definition: { name } }: Unit, path: string): boolean {
+    if (text(path).includes(`${packageOf(home)}.${name}`)) return true;
+    const sources = renamed.getOrInsertComputed(path, () =>
+      [...text(path).matchAll(RENAMED_IMPORT)].map(([, source = ""]) => source),
+    );
+    // A module's root may have any name, whatever its folder is called.
+    const isRoot = index.fileAt(joinRelative(folderOf(home), "go.mod")) !== undefined || folderOf(home) === "";
+    return sources.some((source) => isRoot || fileNameOf(source) === fileNameOf(folderOf(home)));
+  }
+
+  return {
+    canBeMeantBy: (unit, { path, isMember }) =>
+      !isTopLevel(unit) || (isBeside(unit, path) && !isMember) || isQualifiedIn(unit, path),
+    // Assembly, C and a generator's templates lie beside the package, and the linker sets a variable by its package's path.
+    canBeNamedIn: (unit, path, place) =>
+      !isTopLevel(unit) ||
+      mayBeInPlugin(unit) ||
+      (isBeside(unit, path) && place !== "string") ||
+      (place === "file" && (unit.definition.kind === "variable" || index.fileAt(path)?.skipped !== undefined)) ||
+      isQualifiedIn(unit, path),
+  };
+}
