@@ -49,7 +49,10 @@ const rows = report.sections[0]?.rows ?? [];
 const before = check();
 for (const [file, own] of Map.groupBy(rows, ([path]) => path)) {
   const { definitions } = await extractFacts(file, readFileSync(join(root, file), "utf8"), { deadlineMs: 60_000 });
-  const dead = definitions.filter(({ line, name }) => own.some((row) => row[1] === line && row[3] === name));
+  // A type's row stands for its methods too, which Go declares apart from it.
+  const dead = definitions.filter(({ line, name, parent }) =>
+    own.some((row) => (row[1] === line && row[3] === name) || (parent < 0 && name.startsWith(`${row[3]}.`))),
+  );
   const isDead = (at: number): boolean => dead.some(({ start, end }) => start <= at + 1 && at < end);
   // A Python class that loses its last method still needs a body.
   const remainsOf = (code: string, at: number): string =>
