@@ -3,58 +3,48 @@ import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
 import { isCommonMethod } from "../../graph/trace/resolve/library.ts";
 import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
-import { isType } from "../../languages/shared/facts.ts";
-import { optionsOf } from "../../languages/shared/resolve/values.ts";
+import { optionsOf, type Value } from "../../languages/shared/resolve/values.ts";
+import { type Conventions, targetsOf } from "../../languages/shared/unused/conventions.ts";
 import type { Expr, ExprId, Invocation } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
-import { targetsOf } from "./conventions/conventions.ts";
 import type { Unit } from "./units.ts";
 
-/** The language or its standard library calls these on any object that has them. */
-const CALLED_IMPLICITLY =
-  /^__\w+__$|^__[a-z]\w*$|^operator|^~|^\[|^(?:constructor|init|deinit|initialize|subscript|toString|toJSON|valueOf|then|next|render|equals|hashCode|invoke|apply|call|each|to_\w+|method_missing|respond_to_missing\?|Dispose(?:Async)?|GetEnumerator|readObject|writeObject|readResolve|\W+)$/;
-const PLAIN_BASE = /^(?:object|Generic|Protocol|ABC|NamedTuple|TypedDict|Enum|\w*(?:Error|Exception|Warning))$/;
+/** The library's types, and those of unknown origin, among some bases. */
+const foreignAmong = (bases: Value[]): Value[] => bases.filter(({ kind }) => kind !== "instance");
 
-/** No library's interface can ask for a method whose parameters or results are of a type of this package. */
-function takesOwnType(file: SourceFile, { definition: { signature, shortName } }: Unit): boolean {
-  const rest = signature.slice(signature.indexOf(`${shortName}(`) + shortName.length);
-  const siblings = file.modules.siblingsOf(file.path);
-  // A word before a type is a parameter's name.
-  return (rest.match(/(?<![\w.])\w+(?=[,)]|$)/g) ?? []).some((word) =>
-    file
-      .definitionsNamed(word)
-      .some(
-        ({ path, definition }) =>
-          isType(definition) && !definition.signature.includes("=") && (path === file.path || siblings.has(path)),
-      ),
-  );
+/** Each of the project's types that a file mixes with a library's, whose methods it may then override. */
+export function mixinsIn(file: SourceFile): { mixin: Entity; base: Value }[] {
+  return file.entities.flatMap((type) => {
+    const bases = type.kind === "type" && !file.rules.isStructural ? ancestryOf(type) : [];
+    return bases.flatMap((own) =>
+      own.kind === "instance" ? foreignAmong(bases).map((base) => ({ mixin: own.type, base })) : [],
+    );
+  });
 }
 
+export const mayUse = (base: Value, unit: Unit, conventions: Conventions): boolean =>
+  base.kind !== "external" || conventions.baseMayUse(base.name, unit);
+
 /** A method that overrides what the project does not declare lives as long as its type. */
-export function markImplicitCalls(file: SourceFile, units: readonly Unit[]): void {
+export function markImplicitCalls(file: SourceFile, units: readonly Unit[], conventions: Conventions): void {
   for (const unit of units) {
-    const { shortName, line, kind, signature, exported } = unit.definition;
+    const { shortName, line, kind } = unit.definition;
     const entity = file.named(shortName).find((each) => each.line === line);
     const type = kind === "method" ? file.entity(file.scope(entity?.scope)?.owner) : entity;
     const scope = file.scope(kind === "method" ? entity?.scope : entity?.members);
     const bases = type?.kind === "type" ? ancestryOf(type) : [];
     const written = (scope?.bases?.length ?? 0) + (scope?.interfaces?.length ?? 0);
-    const isForeign =
-      bases.length < written ||
-      bases.some((base) => base.kind !== "instance" && !(base.kind === "external" && PLAIN_BASE.test(base.name)));
+    const isForeign = bases.length < written || foreignAmong(bases).some((base) => mayUse(base, unit, conventions));
     if (kind === "class") unit.isHook ||= isForeign && !file.rules.isStructural;
     if (kind !== "method") continue;
     const isImplicit =
       !entity ||
       entity.isConstructor ||
       isForeign ||
-      CALLED_IMPLICITLY.test(shortName) ||
-      /\boverride\b/.test(signature) ||
-      (file.rules.isStructural && exported && !takesOwnType(file, unit)) ||
+      conventions.isCalledImplicitly(unit, file) ||
       bases.some(
         (base) => base.kind === "instance" && base.type.file.declaredIn(base.type.members, shortName).length > 0,
-      ) ||
-      (file.rules.isStructural && file.definitionsNamed(shortName).length > 1);
+      );
     if (isImplicit && unit.owner) unit.owner.uses.add(unit);
     else if (isImplicit) unit.isHook = true;
   }
@@ -81,15 +71,15 @@ function argumentsOf(file: SourceFile, callee: ExprId): ExprId[] {
   const between = Array.from({ length: call - callee - 1 }, (_, at) => file.expr(callee + 1 + at) as Expr);
   // A callback's statements lie there too, and are no arguments.
   if (between.some(([op]) => op === "declared")) return listed;
-  const objects = new Set(between.map((expr) => (expr[0] === "member" ? expr[4] : undefined)));
+  const objects = new Set(between.map((expr) => (expr[0] === "member" ? expr[4] : expr[0] === "index" && expr[1])));
   return [...new Set([...listed, ...between.map((_, at) => callee + 1 + at)])].filter((id) => !objects.has(id));
 }
 
 /** The types of the objects that a file hands to a library, which may call them by duck typing or reflection. */
-export function typesHandedOut(file: SourceFile): Entity[] {
+export function typesHandedOut(file: SourceFile, { printers }: Conventions): Entity[] {
   if (roleOf(file.path) === "test") return [];
   return [...file.callees].flatMap((callee) => {
-    if (!isFromLibrary(file, callee)) return [];
+    if (printers?.test(String(file.expr(callee)?.[1])) || !isFromLibrary(file, callee)) return [];
     return argumentsOf(file, callee).flatMap((id) =>
       optionsOf(valueAt(file, id)).flatMap((value) => (value.kind === "instance" ? value.type : [])),
     );

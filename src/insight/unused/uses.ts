@@ -1,17 +1,31 @@
 // Which definitions use which. A mention that is not surely bound counts for every definition of its name.
 import type { Job } from "../../base/job.ts";
+import { folderOf } from "../../base/paths.ts";
 import type { Modules } from "../../graph/modules/modules.ts";
 import type { Program } from "../../graph/trace/resolve/program.ts";
-import { verdictOn } from "../../graph/trace/resolve/referents.ts";
+import { type Verdict, verdictOn } from "../../graph/trace/resolve/referents.ts";
 import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { isType } from "../../languages/shared/facts.ts";
+import { conventionsIn } from "../../languages/shared/unused/all.ts";
+import { type Conventions, filesImportedBy } from "../../languages/shared/unused/conventions.ts";
 import { isMention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
-import { conventionsIn } from "./conventions/all.ts";
-import { type Conventions, filesImportedBy } from "./conventions/conventions.ts";
-import { markImplicitCalls, typesHandedOut } from "./implicit-calls.ts";
+import { markImplicitCalls, mayUse, mixinsIn, typesHandedOut } from "./implicit-calls.ts";
 import { linkOwners, runsCode, type Unit, type User, unitsOf } from "./units.ts";
+
+/** Those that a mention is surely bound to, with their twins for other platforms. All of them, if it may be bound to anything else. */
+function boundTo(referents: Verdict["referents"], meant: readonly Unit[]): readonly Unit[] {
+  const bound = referents.flatMap(({ confidence, entity }) =>
+    confidence === "exact"
+      ? (meant.find(({ path, definition }) => path === entity.file.path && definition.line === entity.line) ?? [])
+      : [],
+  );
+  if (bound.length === 0 || bound.length < referents.length) return meant;
+  return meant.filter(({ path, definition }) =>
+    bound.some((each) => each.definition.name === definition.name && folderOf(each.path) === folderOf(path)),
+  );
+}
 
 export class Uses {
   readonly units: Unit[];
@@ -19,8 +33,6 @@ export class Uses {
   readonly files = new Map<string, User>();
   /** For each file, `line name` of all that was read there. */
   readonly mentioned = new Map<string, Set<string>>();
-  /** The files that source code imports. */
-  readonly imported = new Set<string>();
   readonly conventionsOf: (path: string) => Conventions;
   private readonly byPath = new Map<string, Unit[]>();
   private readonly byName = new Map<string, Unit[]>();
@@ -36,7 +48,16 @@ export class Uses {
     }
     this.units = [...this.byPath.values()].flat();
     linkOwners(this.units);
-    this.conventionsOf = conventionsIn({ modules, paths, text, unitsIn: (path) => this.byPath.get(path) ?? [] });
+    const imported = new Set(
+      paths.flatMap((path) => (roleOf(path) === "source" ? filesImportedBy(modules, path) : [])),
+    );
+    this.conventionsOf = conventionsIn({
+      modules,
+      paths,
+      text,
+      unitsIn: (path) => this.byPath.get(path) ?? [],
+      isImported: (path) => imported.has(path),
+    });
     for (const unit of this.units) {
       unit.uses.add(this.files.get(unit.path) as User);
       if (this.conventionsOf(unit.path).typesMustBeNamed) unit.needs = unit.owner;
@@ -52,7 +73,6 @@ export class Uses {
       for (const target of filesImportedBy(modules, path)) {
         const file = this.files.get(target);
         if (file && runsOnlyIfImported) uses.add(file);
-        if (roleOf(path) === "source") this.imported.add(target);
       }
     }
   }
@@ -73,9 +93,14 @@ export class Uses {
     await program.settle(job, [...this.byPath.keys()], (path) => {
       for (const file of program.filesAt(index.project, [path])) {
         this.readMentions(file);
-        markImplicitCalls(file, this.byPath.get(file.path) ?? []);
+        markImplicitCalls(file, this.byPath.get(file.path) ?? [], this.conventionsOf(file.path));
         if (this.conventionsOf(file.path).isDuckTyped)
-          for (const type of typesHandedOut(file)) handedOut.add(`${type.file.path} ${type.name}`);
+          for (const type of typesHandedOut(file, this.conventionsOf(file.path)))
+            handedOut.add(`${type.file.path} ${type.name}`);
+        for (const { mixin, base } of mixinsIn(file))
+          for (const unit of this.byPath.get(mixin.file.path) ?? [])
+            if (unit.owner?.definition.shortName === mixin.name && mayUse(base, unit, this.conventionsOf(unit.path)))
+              unit.owner.uses.add(unit);
       }
       return [];
     });
@@ -91,7 +116,7 @@ export class Uses {
 
   private readMentions(file: SourceFile): void {
     const names = this.mentioned.getOrInsert(file.path, new Set());
-    const { isPassedOn } = this.conventionsOf(file.path);
+    const { isPassedOn, hasNoOverrides } = this.conventionsOf(file.path);
     for (const { line, name } of file.entities) names.add(`${line} ${name}`);
     // An import uses nothing, but what is written under its local name does. A renaming is taken for a use,
     // and so is an import that runs, as Python's does.
@@ -130,6 +155,7 @@ export class Uses {
             ) ||
             this.isTwin(file, path),
         );
+      if (hasNoOverrides && !isOpen) meant = boundTo(referents, meant);
       const user = meant.length > 0 ? this.userAt(file.path, line) : undefined;
       for (const unit of meant) user?.uses.add(unit);
     }

@@ -1,6 +1,7 @@
 // How a family of languages offers and loads code, where the mentions of names do not tell.
 import type { Modules } from "../../../graph/modules/modules.ts";
-import type { Unit } from "../units.ts";
+import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { Unit } from "../../../insight/unused/units.ts";
 
 /** What a family's conventions are read from. */
 export interface Codebase {
@@ -10,6 +11,8 @@ export interface Codebase {
   text(path: string): string;
   /** The definitions of one file. */
   unitsIn(path: string): readonly Unit[];
+  /** Whether source code imports a file. */
+  isImported(path: string): boolean;
 }
 
 export interface Mention {
@@ -28,8 +31,20 @@ export interface Conventions {
   typesMustBeNamed?: boolean;
   /** What a file exports is out of reach of other projects, unless it is public. */
   exportsOnlyToImporters?: boolean;
+  /** A call that resolves to a concrete method runs no other, since none can override it. */
+  hasNoOverrides?: boolean;
+  /** The functions of libraries that only print or log their arguments, and so call no method of the author's choosing. */
+  printers?: RegExp;
+  /** Whether a framework may load what a file exports, because of where the file is. */
+  isLoadedByPlace(path: string): boolean;
   /** Whether code outside the project is meant to use it. */
   isPublic(unit: Unit): boolean;
+  /** Whether a tool reads it, as it does a setting or a declaration, so that it cannot be judged. */
+  isReadByTools(unit: Unit): boolean;
+  /** Whether a method may be called with no mention of its name. */
+  isCalledImplicitly(method: Unit, file: SourceFile): boolean;
+  /** Whether a library's type of this name may call a method of a subclass, or register the subclass itself. */
+  baseMayUse(base: string, unit: Unit): boolean;
   /** Whether it may be found at run time by a name that is computed, or by a framework that knows its place. */
   isFoundAtRunTime?(unit: Unit): boolean;
   /** Whether a file's statements run only when another file imports it. */
@@ -44,6 +59,8 @@ export interface Conventions {
   canBeMeantBy?(unit: Unit, mention: Mention): boolean;
   /** Whether a text that was not read as code could mean it. Without this, any that holds its name could. */
   canBeNamedIn?(unit: Unit, path: string, place: "string" | "code" | "file"): boolean;
+  /** A line of the family's code, without the strings that cannot mean it. */
+  withoutData?(unit: Unit, path: string, code: string): string;
 }
 
 /** The project's own files that an import names. */

@@ -1,7 +1,7 @@
-import { folderOf, joinRelative } from "../../../base/paths.ts";
+import { fileNameOf, folderOf, joinRelative } from "../../../base/paths.ts";
+import type { Unit } from "../../../insight/unused/units.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
-import type { Unit } from "../units.ts";
-import { type Codebase, filesImportedBy, sourcesImportedBy, targetsOf } from "./conventions.ts";
+import { type Codebase, filesImportedBy, sourcesImportedBy, targetsOf } from "../../shared/unused/conventions.ts";
 
 /** The fixed start or end of a name that is put together: `"do_" + verb`, `f"visit_{kind}"`, `"%s_hook" % stage`. */
 const NAME_START = /["'](\w+?)(?:["'] *\+|\{|%[s(])/g;
@@ -10,14 +10,56 @@ const LOOKS_UP_NAMES = /\b(?:getattr|hasattr|globals|locals|vars|dir|getmembers)
 /** The object on which an attribute is sought by a name that has no fixed part. */
 const OPEN_LOOK_UP =
   /\bgetattr\(\s*([\w.]+),\s*[\w.[\]]+(?:\(\))?\s*[,)]|\b(?:getmembers|dir|vars)\(([\w.]+)|([\w.]+)\.__dict__\b(?!\.update)/g;
+/** An instance's own dictionary holds no methods. */
+const OWN_DICTIONARY = /^(?:vars\(self|self\.__dict__)$/;
+/** A constant's value is written in a string, which counts as a use. */
+const BY_CONSTANT = /^getattr\(.*[ .,][A-Z][A-Z\d_]+\s*[,)]$/s;
 /** Asking whether a name is there, or setting one, reads no other. */
 const READS_OWN_NAMES = /(?<!["'] (?:not )?in )\bglobals\(\)(?!\.update|\[[^\]]*\] =(?!=))|\bsys\.modules\[__name__\]/;
 /** A name is put together this near to where it is looked up. */
 const LINES_BEFORE_LOOK_UP = 12;
 const IMPORTS_BY_NAME =
   /\b(?:import_module|__import__|load_source|spec_from_file_location)\(\s*(?!["'][\w.]+["']\s*[,)])|\b(?:iter_modules|walk_packages)\(/;
+/** The package in a module's name that is put together: `f".commands.{name}"`. */
+const PACKAGE_OF_NAME = /\b(?:import_module|__import__)\(\s*f?["'][\w.]*?(\w+)\.(?:\{|%s|["'] *\+)/g;
+const ARGUMENT = /(?<=(?<!\b(?:[gs]et|has)attr)\(|, ?)([\w.]+)(?=[,)])/g;
 const RUNS = /^(?:if __name__\b|[\w.]+\()/m;
 const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
+
+const around = (lines: string[], at: number): string[] => lines.slice(Math.max(0, at - LINES_BEFORE_LOOK_UP), at + 3);
+
+/** `__getattr__` is given a name that its caller wrote, so passing that on computes none. */
+function passesNameOn(lookUp: string, holder: Unit | undefined): boolean {
+  const parameter = /\b__getattr(?:ibute)?__\(\w+, *(\w+)/.exec(holder?.definition.signature ?? "")?.[1];
+  return parameter !== undefined && new RegExp(String.raw`,\s*${parameter}\s*[,)]$`).test(lookUp);
+}
+
+/** Whether the name comes from a loop over strings that are written out, each of which counts as a use. */
+function loopsOverStrings(lookUp: string, nearby: string): boolean {
+  const variable = /,\s*(\w+)\s*[,)]$/.exec(lookUp)?.[1];
+  const items =
+    variable &&
+    new RegExp(String.raw`\bfor ${variable} in (\w+(?=[:)\]]| if )|[([][^)\]]*[)\]](?=[:)\]]| if ))`).exec(nearby)?.[1];
+  if (!items) return false;
+  const list = /^\w/.test(items)
+    ? new RegExp(String.raw`\b${items} = ([([][^)\]]*[)\]])$`, "m").exec(nearby)?.[1]
+    : items;
+  return /^.(?:\s*["']\w+["'],?)+\s*.$/.test(list ?? "");
+}
+
+/** The modules that a file passes to a function, which may list them. */
+function modulesHandedOn({ modules, text }: Codebase, path: string): string[] {
+  const code = text(path).replace(/^[ \t]*from [\w.]+ import (?:\([^)]*\)|.*)/gm, "");
+  const passed = new Set([...code.matchAll(ARGUMENT)].map(([, name]) => name));
+  return (modules.index.factsOf(path)?.imports ?? []).flatMap(({ source, members }) => {
+    // A member that leads to the same file as its source is no module.
+    const holders = members ? targetsOf(modules, path, source) : [];
+    return (members ?? [source])
+      .filter((each) => passed.has(each) || passed.has(each.split(".").at(-1)))
+      .flatMap((each) => targetsOf(modules, path, each))
+      .filter((target) => !holders.includes(target));
+  });
+}
 
 /** Adds to some names all that `links` leads to from them. */
 function withAll(links: Map<string, string[]>, names: Set<string>): Set<string> {
@@ -26,28 +68,33 @@ function withAll(links: Map<string, string[]>, names: Set<string>): Set<string> 
 }
 
 /** Tells the definitions that some code finds by a computed name, by listing a module, or as a subclass. */
-export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit: Unit) => boolean {
+export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
+  const { modules, paths, text, unitsIn } = codebase;
   const sources = paths.filter((path) => roleOf(path) !== "test");
   const [starts, ends] = [new Set<string>(), new Set<string>()];
-  const [listedFiles, listedTypes] = [new Set<string>(), new Set<string>()];
+  const listedFiles = new Set(sources.flatMap((path) => modulesHandedOn(codebase, path)));
+  const seekingPrivate = new Set<string>();
+  const [listedTypes, namedTypes] = [new Set<string>(), new Set<string>()];
   for (const path of sources.filter((path) => LOOKS_UP_NAMES.test(text(path)))) {
     const code = text(path);
-    const near = code
-      .split("\n")
-      .flatMap((line, at, lines) =>
-        LOOKS_UP_NAMES.test(line) ? lines.slice(Math.max(0, at - LINES_BEFORE_LOOK_UP), at + 3) : [],
-      )
-      .join("\n");
-    for (const [, start = ""] of near.matchAll(NAME_START))
+    const lines = code.split("\n");
+    const near = lines.flatMap((line, at) => (LOOKS_UP_NAMES.test(line) ? around(lines, at) : [])).join("\n");
+    for (const [, start = ""] of near.matchAll(NAME_START)) {
       if (/[^_]_$|^(?:get|set|do|on)$/.test(start)) starts.add(start);
+      if (start === "_") seekingPrivate.add(path);
+    }
     for (const [, end = ""] of near.matchAll(NAME_END)) if (/^(?:_[^_]|[A-Z][a-z])/.test(end)) ends.add(end);
     if (READS_OWN_NAMES.test(code)) listedFiles.add(path);
     for (const { index, ...groups } of code.matchAll(OPEN_LOOK_UP)) {
       const object = groups[1] ?? groups[2] ?? groups[3] ?? "";
       const line = code.slice(0, index).split("\n").length;
+      const holder = unitsIn(path).findLast(({ definition }) => definition.start <= line && line <= definition.end);
+      const lookUp = groups[0] as string;
+      if (OWN_DICTIONARY.test(lookUp) || BY_CONSTANT.test(lookUp) || passesNameOn(lookUp, holder)) continue;
+      if (loopsOverStrings(lookUp, around(lines, line - 1).join("\n"))) continue;
       const type = unitsIn(path).findLast(({ definition }) => definition.kind === "class" && definition.start <= line);
       if (type && /^(?:self|cls|self\.__class__)$/.test(object)) listedTypes.add(type.definition.shortName);
-      listedTypes.add(object);
+      namedTypes.add(object);
       for (const source of sourcesImportedBy(modules, path).filter((each) => `.${each}`.endsWith(`.${object}`)))
         for (const target of targetsOf(modules, path, source)) listedFiles.add(target);
     }
@@ -63,8 +110,8 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
     bases.getOrInsert(each.definition.shortName, []).push(...basesOf(each));
     for (const base of basesOf(each)) subclasses.getOrInsert(base, []).push(each.definition.shortName);
   }
-  // What is sought on an object may be its base's or its subclass's.
-  const listed = withAll(bases, withAll(subclasses, listedTypes));
+  // What is sought on an object may be its base's or its subclass's. A class that is named has only its bases' besides.
+  const listed = withAll(bases, withAll(subclasses, listedTypes).union(namedTypes));
   const registries = sources.filter((path) => LISTS_SUBCLASSES.test(text(path)));
   const registered = withAll(
     subclasses,
@@ -81,6 +128,11 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
 
   const imported = new Set(sources.flatMap((path) => filesImportedBy(modules, path)));
   const loadsPlugins = sources.some((path) => IMPORTS_BY_NAME.test(text(path)));
+  const pluginFolders = new Set(
+    sources.flatMap((path) => [...text(path).matchAll(PACKAGE_OF_NAME)].map(([, name]) => name)),
+  );
+  const isInPluginFolder = (path: string): boolean =>
+    pluginFolders.has(fileNameOf(folderOf(path.replace(/\/__init__\.py$/, ""))));
   // A file outside any package, which is neither imported nor run, is there for a tool.
   const isLoadedByPath = (path: string): boolean =>
     !modules.index.fileAt(joinRelative(folderOf(path), "__init__.py")) && !RUNS.test(text(path));
@@ -93,8 +145,9 @@ export function reflectionIn({ modules, paths, text, unitsIn }: Codebase): (unit
     } = unit;
     if (prefixes.some((start) => shortName.startsWith(start)) || suffixes.some((end) => shortName.endsWith(end)))
       return true;
+    if (!exported && seekingPrivate.has(path)) return true;
     if (owner) return exported && listed.has(owner.definition.shortName);
-    const isPlugin = !imported.has(path) && (loadsPlugins || isLoadedByPath(path));
+    const isPlugin = imported.has(path) ? isInPluginFolder(path) : loadsPlugins || isLoadedByPath(path);
     return (exported && (listedFiles.has(path) || isPlugin)) || (kind === "class" && registered.has(shortName));
   };
 }

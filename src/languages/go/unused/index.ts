@@ -1,0 +1,40 @@
+import { folderOf } from "../../../base/paths.ts";
+import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
+import { maySatisfyInterface } from "./interfaces.ts";
+import { surfaceOf } from "./surface.ts";
+import { visibilityIn } from "./visibility.ts";
+
+/** A comment that speaks to the compiler or a generator. */
+const DIRECTIVE = /^\s*\/\/(?:go:\w+|export) (.*)/gm;
+
+export function goConventions(codebase: Codebase): Partial<Conventions> {
+  const {
+    modules: { index },
+    paths,
+    text,
+    unitsIn,
+  } = codebase;
+  const isOffered = surfaceOf(codebase);
+  const byFolder = Map.groupBy(paths, folderOf);
+  const programs = new Set(paths.filter((path) => index.fileAt(path)?.header?.package === "main").map(folderOf));
+  const hasMain = (folder: string): boolean =>
+    byFolder.get(folder)?.some((path) => unitsIn(path).some(({ definition }) => definition.name === "main")) ?? false;
+  const plugins = new Set([...programs].filter((folder) => !hasMain(folder)));
+  const inDirectives = new Set(
+    paths.flatMap((path) => [...text(path).matchAll(DIRECTIVE)].flatMap(([, rest = ""]) => rest.split(/\W+/))),
+  );
+  return {
+    ...visibilityIn(codebase),
+    isCalledImplicitly: maySatisfyInterface,
+    isLoadedByPlace: () => false,
+    // The compiler passes over such files, so they are a generator's.
+    isReadByTools: ({ path }) => /(?:^|\/)_/.test(path),
+    hasNoOverrides: true,
+    printers: /^(?:(?:[SF]p|P)rint|Fatal|Panic|Error|Warn|Info|Debug)(?:f|ln)?$/,
+    isDuckTyped: true,
+    typesMustBeNamed: true,
+    isFoundAtRunTime: ({ path, definition }) =>
+      inDirectives.has(definition.shortName) || (definition.exported && plugins.has(folderOf(path))),
+    isPublic: ({ path, definition }) => definition.exported && isOffered(path),
+  };
+}
