@@ -31,6 +31,7 @@ const SHOWN = [
   "cart.py",
   "round(self.net",
   "TAX_RATE",
+  "def total",
   "round(self.net",
   "def total",
   "app.py",

@@ -24,7 +24,8 @@ export async function extractFacts(path: string, text: string, options: ParseOpt
 /** The same facts, for a caller of `withTree` that has more to read from the tree. `text` is the file's own. */
 export function factsOfTree(parsed: Parsed, text: string): FileFacts {
   const captures = collectCaptures(parsed);
-  const lines = new Lines(parsed.isTranslated ? parsed.text : text);
+  // Mending may close a block on lines that the file does not have.
+  const lines = new Lines(parsed.isTranslated ? parsed.text.split("\n", text.split("\n").length).join("\n") : text);
   const definitions = buildDefinitions(captures, lines, parsed);
   const [first] = definitions;
   if (first && first.shortName === parsed.component) first.signature = `<${first.shortName}>`;

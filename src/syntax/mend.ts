@@ -1,3 +1,4 @@
+import type { FlatBlock } from "../languages/language.ts";
 import { blank } from "../languages/shared/source-text.ts";
 
 /** Lines whose indentation says nothing about nesting: blanks, comments, directives and access labels. */
@@ -34,6 +35,7 @@ export interface BrokenFile {
   written: string;
   /** What the first line opens code with, if anything. It goes in front of every trial. */
   openingTag: string;
+  flatBlock?: FlatBlock;
   /** The 0-based lines on which the parser found definitions in spite of the errors. */
   defined: Set<number>;
   parsesCleanly(text: string): boolean;
@@ -72,6 +74,16 @@ class Mender {
     const blocks = this.withoutFlatNamespaces(this.blocksIn(range));
     for (let at = 0; at < blocks.length && this.charactersLeft > 0; at++) {
       const block = blocks[at] as Block;
+      const footer = this.flatFooterOf(blocks, at);
+      if (footer) {
+        const before = around.before + this.textOf(block.from, block.to);
+        const after = this.textOf(footer.from, footer.to) + around.after;
+        // A header that the grammar lacks would make every member look broken.
+        if (this.parsesInside("", { before, after }))
+          this.mendBlocks({ from: block.to, to: footer.from }, { before, after });
+        at = blocks.indexOf(footer, at);
+        continue;
+      }
       const joinable = blocks.slice(at, at + JOINED_BLOCKS);
       const joined = joinable.findIndex(({ to }) => this.parsesInside(this.textOf(block.from, to), around));
       if (joined >= 0) at += joined;
@@ -79,6 +91,14 @@ class Mender {
         if (this.mayDrop(block)) this.drop(block);
       }
     }
+  }
+
+  /** The block that ends a `flatBlock`, if one starts at `at`. */
+  private flatFooterOf(blocks: Block[], at: number): Block | undefined {
+    const startsWith = (pattern: RegExp, block?: Block): boolean => pattern.test(this.lines[block?.from ?? -1] ?? "");
+    const { flatBlock } = this.file;
+    if (!flatBlock || !startsWith(flatBlock.open, blocks[at])) return undefined;
+    return blocks.slice(at + 1).find((each) => startsWith(flatBlock.close, each));
   }
 
   /** The two ends of a namespace whose content is not indented are sound, though neither parses alone. */

@@ -171,6 +171,7 @@ async function bestTree(source: Source, budget: TimeBudget, made: Parsed[]): Pro
     text: first.text,
     written: reading.isTranslated ? reading.text : source.text,
     openingTag: grammar.openingTag?.exec(first.text)?.[0] ?? "",
+    flatBlock: grammar.flatBlock,
     defined,
     parsesCleanly: (trial) => parser.parsesCleanly(trial),
   });

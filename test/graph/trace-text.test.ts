@@ -7,5 +7,5 @@ test("the text has each of a few namesakes' callers, and names a few guesses", a
     "class A:\n    def go(self): pass\nclass B:\n    def go(self): pass\nA().go()\nB().go()\ndef f(x): x.go()\n";
   await using client = await connect(writeProjects({ app: { "a.py": source } }));
   expect(await client.text("trace", { symbol: "go" })).toMatch(/method A\.go\n.*\n.* 5 .*\n.*method B\.go\n.*\n.* 6 /);
-  expect(await client.text("trace", { symbol: "A.go" })).toContain("1 more line by name only: a.py:7]");
+  expect(await client.text("trace", { symbol: "A.go" })).toMatch(/1 more line by name only\]\n.*a\.py\n 7 f \[name\]/);
 });

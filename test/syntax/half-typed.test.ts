@@ -7,13 +7,13 @@ const places = ({ definitions }) => definitions.map(({ name, line, end }) => `${
 
 describe("an unfinished call costs no other definition", () => {
   // Those without a grammar have no errors, and in markup a call is only text. Mending goes by indentation, which a
-  // Julia module lacks.
+  // Julia module lacks. A bracket left open in an `#if` hides its other branches.
   const isParsed = ({ title, path, source }) =>
-    languageOf(path, source).grammar && !/^(?:angular|astro|jupyter|razor|xaml|julia)$/.test(title);
+    languageOf(path, source).grammar && !/^(?:angular|astro|jupyter|razor|xaml|julia|objc-platforms)$/.test(title);
   for (const { title, path, source } of fixtures.filter(isParsed)) {
     test(title, async () => {
       const { definitions } = await factsOf(path, source);
-      const { start } = definitions.filter(({ parent }) => parent < 0).at(-2) ?? definitions[1];
+      const { start } = definitions.filter(({ parent }) => parent < 0).at(-2) ?? definitions[1] ?? definitions[0];
       const lines = source.split("\n");
       const withLine = (text) => lines.toSpliced(start - 1, 0, lines[start - 1].match(/^ */)[0] + text).join("\n");
       const broken = await factsOf(path, withLine("unfinished(a, ["));
@@ -29,6 +29,8 @@ test.each([
   ["a.rb", "class A\n  def a\n    if x\n  end\n\n  def b\n  end\nend\n", ["A 1-8", "A.a 2-4", "A.b 6-7"]],
   ["a.ts", "class A {\n  a() {\n  }\n\nfunction b() {}\n", ["A 1-3", "A.a 2-3", "b 5-5"]],
   ["a.rs", "ffi! {\n    fn a() {\n    } ?= null()\n}\nffi! {\n    fn b() {\n    } ?= null()\n}\n", ["a 2-3", "b 6-7"]],
+  ["A.vue", "<script>\nfunction a() {\n  b = c", ["A 1-1", "a 2-3"]],
+  ["A.m", "@implementation A\n- (void)f {\n  x(a, [\n}\n- (void)g {\n}\n@end\n", ["A 1-7", "A.f 2-4", "A.g 5-6"]],
   ["a.go", "package a\nfunc a() {\n\tcall(x)\n\nfunc b() {}\n", ["a 2-3", "b 5-5"]],
   [
     "a.php",

@@ -29,6 +29,7 @@ export const objc: Language = {
     query: query + cGrammar.query,
     usage: undefined,
     prepare,
+    flatBlock: { open: /^@(?:interface|implementation|protocol)\b[^;]*$/, close: /^@end\b/ },
     // The macros with which Apple's headers annotate declarations.
     unsupported:
       /\b(?:NS_(?!ENUM|OPTIONS)|(?:[A-Z]+_)?API_(?=[A-Z])|UI_APPEARANCE|DEPRECATED_|FOUNDATION_EX)[A-Z_]*(?:\((?:[^()]|\([^()]*\))*\))?/g,
