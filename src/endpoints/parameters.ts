@@ -1,6 +1,8 @@
 // A function's parameters, and the calls that fill them.
+
 import { stemOf } from "../base/folders.ts";
 import { folderOf } from "../base/paths.ts";
+import { languageById } from "../languages/index.ts";
 import type { Definition } from "../languages/shared/facts.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { type Call, itemsOf, type Term } from "../syntax/sketch/form.ts";
@@ -16,7 +18,7 @@ const MODIFIERS = /@[\w.:]+(?:\([^()]*\))?|\b(?:private|protected|public|readonl
 export function parametersOf({ signature, shortName }: Definition, language: string): string[] {
   const head = signature.slice(signature.lastIndexOf(shortName, signature.indexOf(`${shortName}(`) >>> 0));
   const list = /\((.*)/.exec(head.replace(MODIFIERS, "").replace(/<[^<>]*>/g, ""))?.[1] ?? "";
-  const isNameLast = /^(?:java|csharp|php|c|cpp|dart)$/.test(language);
+  const isNameLast = languageById(language)?.lexicon?.isTypeFirst;
   return (list.replace(/\([^()]*\)|\[[^[\]]*\]/g, "").split(")")[0] ?? "")
     .split(",")
     .map((part) => (part.split("=")[0]?.match(/[\w$]+/g) ?? []).at(isNameLast ? -1 : 0) ?? "")

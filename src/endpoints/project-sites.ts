@@ -58,7 +58,9 @@ export function candidatesIn(
     const fitting = frameworks.filter(
       (framework) =>
         framework.paths?.test(path) ||
-        (((isCode && framework.languages.test(language.id)) || (framework.readsTemplates && isPage)) &&
+        (((isCode &&
+          (framework.languages?.some((each) => each === language.id || each === language.platform) ?? true)) ||
+          (framework.readsTemplates && isPage)) &&
           hashes.get(framework)?.some((word) => content.mayMention(word))),
     );
     if (fitting.length > 0) found.set(path, fitting);

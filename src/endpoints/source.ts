@@ -1,5 +1,7 @@
 import type { Modules } from "../graph/modules/modules.ts";
 import { wordHashes } from "../index/words.ts";
+import type { LanguageId } from "../languages/ids.ts";
+import type { Platform } from "../languages/language.ts";
 import { type Definition, isCallable } from "../languages/shared/facts.ts";
 import { isCodeFile } from "../syntax/file-role.ts";
 import { type Call, itemsOf, type Sketch, type Term } from "../syntax/sketch/form.ts";
@@ -229,7 +231,8 @@ export class Source {
 
 /** Finds sites among a file's calls. */
 export interface Framework {
-  languages: RegExp;
+  /** By default, all that have code. */
+  languages?: (LanguageId | Platform)[];
   /** A file that has none of these words is not read for it. */
   words: string[];
   read(call: Call, source: Source): Found[];

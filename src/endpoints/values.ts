@@ -101,7 +101,7 @@ export function membersOf(term: Term | undefined, labels: RegExp, place: Place):
 function constructorArguments(name: string, { source, line, asksCallers }: Place, isField: boolean): Value[] {
   const [around, holder] = [source.functionAround(line), classAround(source, line)];
   const takes = (definition: Definition): boolean => parametersOf(definition, source.language).includes(name);
-  // A parameter may be a field too, as in Kotlin's and C#'s class heads and TypeScript's `private`.
+  // A parameter may be a field too, as in a primary constructor, or with `private` before it.
   const makers =
     !isField && around && takes(around)
       ? [around]

@@ -42,6 +42,8 @@ export interface Language {
   name: string;
   /** In lower case, with the dot. */
   extensions: string[];
+  /** Languages of one platform share their libraries and frameworks. */
+  platform?: Platform;
   fileNames?: string[];
   /** Extensions that it shares with other kinds of file, and what marks a text or a name as its own. */
   claims?: { extensions: string[]; text: RegExp; name?: RegExp };
@@ -68,6 +70,8 @@ export interface Language {
   read?(text: string, path: string): Reading;
   /** Finds the definitions of a language that needs no grammar. */
   scan?(text: string): Definition[];
+  /** How `endpoints` reads its tokens, where they are not those of C. */
+  lexicon?: Lexicon;
   /** The text with its comments and literals blanked. The default knows those of C, and triple-quoted strings. */
   bareCode?(text: string): string;
   /** How its files depend on each other, where imports do not tell all. */
@@ -80,6 +84,26 @@ export interface Language {
   /** The word with which a qualified name starts at the root of its own package. */
   rootQualifier?: string;
 }
+
+export type Platform = "jvm" | "ecmascript";
+
+export interface Lexicon {
+  hasHashComments?: boolean;
+  /** A call needs no parentheses, a block is `do ... end`, and `:name` is text. */
+  isBare?: boolean;
+  /** `'` starts a lifetime or a character, never a string. */
+  hasCharacters?: boolean;
+  /** `.` joins texts. */
+  joinsWithDot?: boolean;
+  /** `[Name]` before a declaration is an annotation. */
+  hasBracketAnnotations?: boolean;
+  /** A parameter is written as its type and then its name. */
+  isTypeFirst?: boolean;
+  /** How a plain double-quoted string takes values in. */
+  interpolation?: RegExp;
+}
+
+export const DOLLAR_INTERPOLATION = /\$\{([^{}]*)\}|\$([A-Za-z_]\w*)/g;
 
 /** A text as the parser should see it. */
 export interface Reading {
@@ -107,6 +131,7 @@ export interface Grammar {
   prepare?(text: string): string;
   /** Valid code that the grammar cannot parse and no definition needs. It is blanked before parsing. */
   unsupported?: RegExp;
+  flatBlock?: FlatBlock;
   comments: Comments;
   /** Types of node that belong to the definition they wrap, such as an `export` statement. */
   wrappers?: string[];
@@ -119,6 +144,12 @@ export interface Grammar {
   isExported(declared: Declared): boolean;
   /** What a preprocessor adds to the written definitions. */
   impliedDefinitions?(written: readonly Definition[], text: string): Definition[];
+}
+
+/** The first and last lines of a block whose members are by custom not indented, and do not parse outside it. */
+export interface FlatBlock {
+  open: RegExp;
+  close: RegExp;
 }
 
 export interface Comments {

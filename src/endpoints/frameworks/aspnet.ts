@@ -7,7 +7,7 @@ const MAP = /^(?:Map|Use(?=HealthChecks))(Get|Post|Put|Patch|Delete|Methods|Heal
 
 /** ASP.NET's minimal APIs, and Convey's endpoints. */
 export const aspnet: Framework = {
-  languages: /^csharp$/,
+  languages: ["csharp"],
   words: [
     "MapGet",
     "MapPost",

@@ -13,7 +13,7 @@ const routing: Routing = {
 
 /** axum, actix-web and Rocket. */
 export const axum: Framework = {
-  languages: /^rust$/,
+  languages: ["rust"],
   words: ["axum", "actix_web", "rocket", "Router"],
   read(call, source) {
     if (call.isAnnotation)

@@ -161,7 +161,6 @@ function wrapperSites(term: Term | undefined, call: Call, source: Source, via: s
 }
 
 export const brokers: Framework = {
-  languages: /./,
   words: Object.values(BROKERS).flatMap(({ words }) => words),
   read(call, source) {
     // Spring's `BindingBuilder.bind(queue).to(exchange).with(key)`.

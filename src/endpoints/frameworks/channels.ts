@@ -7,7 +7,7 @@ const BINDINGS = "spring.cloud.stream.bindings";
 
 /** Code that names a channel, whose topic is in the config: MicroProfile Reactive Messaging and Spring Cloud Stream. */
 export const channels: Framework = {
-  languages: /^(?:java|kotlin)$/,
+  languages: ["jvm"],
   words: ["Incoming", "Outgoing", "Channel", "StreamBridge", "Consumer", "Function", "Supplier"],
   read(call, source) {
     const at = (role: "server" | "client", name: string | undefined, via: string) =>

@@ -1,3 +1,4 @@
+import { languageById } from "../../languages/index.ts";
 import type { Call } from "../../syntax/sketch/form.ts";
 import { methodsIn } from "../routers.ts";
 import { setting } from "../settings.ts";
@@ -22,7 +23,7 @@ const VERB = /^(?:Http)?(Get|Post|Put|Patch|Delete|Head|Options|All)(?:Mapping|E
 /** What the whole application is served under: NestJS's global prefix, or Spring's context path. */
 function globalPrefix(source: Source): string {
   const { project, path, language } = source;
-  if (language === "java" || language === "kotlin")
+  if (languageById(language)?.platform === "jvm")
     return CONTEXT_PATHS.map((key) => setting(key, source)).find(Boolean) ?? "";
   const [found] =
     language === "typescript"
@@ -33,7 +34,7 @@ function globalPrefix(source: Source): string {
 
 /** Annotated methods: Spring, JAX-RS, Micronaut, ASP.NET, NestJS and Symfony; and the clients of Feign, Retrofit and Refit. */
 export const controllers: Framework = {
-  languages: /^(?:java|kotlin|scala|csharp|typescript|php)$/,
+  languages: ["jvm", "csharp", "typescript", "php"],
   words:
     "Controller RestController RequestMapping GetMapping PostMapping Path Route HttpGet HttpPost FeignClient HttpExchange GetExchange retrofit2 Refit RegisterRestClient micronaut".split(
       " ",

@@ -45,7 +45,7 @@ function searchSites(source: Source, repository: Definition | undefined, path: s
 
 /** Routes that follow from names alone: MVC's actions, Razor Pages' handlers and Spring Data REST's repositories. */
 export const conventions: Framework = {
-  languages: /^(?:csharp|java|kotlin)$/,
+  languages: ["csharp", "jvm"],
   words: ["Controller", "PageModel", "RepositoryRestResource"],
   read(call, source) {
     const path = call.name === "RepositoryRestResource" ? argument(call, /^path$/) : undefined;

@@ -17,7 +17,7 @@ const routing: Routing = {
 };
 
 export const django: Framework = {
-  languages: /^python$/,
+  languages: ["python"],
   words: ["urlpatterns"],
   read(call, source) {
     const [path, view] = call.args.map(({ value }) => value);

@@ -1,7 +1,6 @@
 import type { Framework } from "../source.ts";
 import { variableRead } from "../texts.ts";
 export const environment: Framework = {
-  languages: /./,
   words:
     "env Env ENV _ENV environ getenv Getenv get_env fetch_env LookupEnv getEnv GetEnv GetEnvironmentVariable".split(
       " ",

@@ -32,7 +32,7 @@ function typesOf(term: Term | undefined, source: Source, line: number, depth = 0
 
 /** Buses on which a message's type is its topic, such as MassTransit and NServiceBus. */
 export const eventBuses: Framework = {
-  languages: /^csharp$/,
+  languages: ["csharp"],
   words: [
     "AddSubscription",
     "Subscribe",

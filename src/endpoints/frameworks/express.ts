@@ -48,7 +48,7 @@ const ROUTER = /(?:app|router|routes?|server|fastify|instance|express|hono)\b/i;
 
 /** Express, and the routers that follow it: Fastify, Hono and Koa. */
 export const express: Framework = {
-  languages: /script$|^tsx$/,
+  languages: ["ecmascript"],
   words: ["express", "Router", "router", "app", "fastify", "Hono", "server"],
   read(call, source) {
     if (call.name === "route" && argument(call, /^handler$/) !== undefined)

@@ -66,7 +66,7 @@ function addedRoutes(call: Call, source: Source): Found[] {
 
 /** Flask with its REST extensions, FastAPI, Starlette, aiohttp and Tornado. */
 export const flask: Framework = {
-  languages: /^python$/,
+  languages: ["python"],
   words: ["route", "router", "app", "api", "add_url_rule", "flask", "fastapi", "starlette", "aiohttp", "tornado"],
   read(call, source) {
     const applied = source.after(call).find(({ name }) => name === "()");

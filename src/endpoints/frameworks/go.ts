@@ -15,7 +15,7 @@ const routing: Routing = {
 
 /** net/http, gin, chi, echo, fiber and gorilla. */
 export const go: Framework = {
-  languages: /^go$/,
+  languages: ["go"],
   words: ["HandleFunc", "Handle", "gin", "chi", "echo", "mux", "fiber", "GET", "POST"],
   read(call, source) {
     const { name, args } = call;

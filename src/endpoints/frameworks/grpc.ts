@@ -49,7 +49,6 @@ export function grpc(declared: readonly Rpc[]): Framework {
     ({ name }) => name,
   );
   return {
-    languages: /^(?!protobuf)/,
     words: services
       .flatMap((name) => [...serverWords(name), ...clientWords(name)])
       .concat(declared.flatMap(({ service, method }) => [service, method])),

@@ -91,7 +91,6 @@ function sitesOf(sent: Sent, source: Source, call: Call, place: Place, depth: nu
 }
 
 export const httpClients: Framework = {
-  languages: /./,
   words:
     "fetch axios http Http HTTP https requests httpx aiohttp request client Client HttpClient httpClient RestTemplate restTemplate WebClient RestClient OkHttpClient HttpRequest HttpGet HttpPost curl_init ajax getJSON jQuery post Faraday HTTParty HTTPoison Req reqwest api ky got useSWR useFetch injectEndpoints createApi urlopen XMLHttpRequest GetAsync PostAsync callApi call_api invokeAPI WebTarget sendBeacon form hx".split(
       " ",

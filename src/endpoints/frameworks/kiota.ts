@@ -5,7 +5,7 @@ const VERB = /^(get|post|put|patch|delete)(?:Async)?$/i;
 
 /** Kiota's generated clients, where a chain such as `client.carts().byId(id).items().post()` spells the path. */
 export const kiota: Framework = {
-  languages: /^(?:java|kotlin|csharp|typescript|python|go|php)$/,
+  languages: ["jvm", "csharp", "typescript", "python", "go", "php"],
   words: ["client", "Client"],
   read(call, source) {
     const verb = VERB.exec(call.name)?.[1];

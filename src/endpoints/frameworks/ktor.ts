@@ -10,7 +10,7 @@ const routing: Routing = {
 
 /** Ktor, and Spring's router functions. */
 export const ktor: Framework = {
-  languages: /^(?:kotlin|java)$/,
+  languages: ["jvm"],
   words: ["routing", "Route", "RouterFunction", "RouterFunctions", "coRouter"],
   read(call, source) {
     if (!METHOD.test(call.name) || call.isAnnotation) return [];

@@ -14,7 +14,7 @@ const routing: Routing = {
 
 /** Laravel and Slim. */
 export const laravel: Framework = {
-  languages: /^php$/,
+  languages: ["php"],
   words: ["Route", "app", "router", "group"],
   read(call, source) {
     if (!/^(?:Route|\$(?:app|router|group|route))\b/.test(source.receiverText(call)) || call.args.length < 2) return [];

@@ -6,7 +6,7 @@ const API_FILE = /(?:^|\/)(?:pages(\/api\/.*?)(?:\/index)?|app(\/.*)?\/route|rou
 
 /** Next.js and SvelteKit, where a file's path is its route. */
 export const next: Framework = {
-  languages: /script$|^tsx$/,
+  languages: ["ecmascript"],
   words: [],
   paths: API_FILE,
   read: () => [],

@@ -7,7 +7,7 @@ const GENERATED_INTERFACE = /(?:\bimplements\b|:).*\w(?:Api|ApiDelegate|Resource
 
 /** A server whose interface is generated from an OpenAPI document at build time. Its methods are named by `operationId`. */
 export const openapi: Framework = {
-  languages: /^(?:java|kotlin)$/,
+  languages: ["jvm"],
   words: ["Api", "ApiDelegate", "Response", "ResponseEntity"],
   paths: /(?:^|\/)(?:openapi|swagger)[\w.-]*\.json$/,
   read: () => [],

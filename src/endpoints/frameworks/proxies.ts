@@ -6,7 +6,7 @@ import { readUrl } from "../urls.ts";
 
 /** Gateways have no sites. Their files are read for `forwardsOf`. */
 export const proxies: Framework = {
-  languages: /script$/,
+  languages: ["ecmascript"],
   words: ["createProxyMiddleware", "proxyTable"],
   paths: /(?:^|\/)(?:ocelot[\w.]*\.json|(?:vite|vue|webpack)\.config\.\w+|nginx[\w.-]*)$/,
   read: () => [],

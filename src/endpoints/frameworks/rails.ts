@@ -63,7 +63,7 @@ const routing: Routing = {
 
 /** Rails, Sinatra and Phoenix. */
 export const rails: Framework = {
-  languages: /^(?:ruby|elixir)$/,
+  languages: ["ruby", "elixir"],
   words: ["routes", "sinatra", "Sinatra", "router", "Router", "Grape"],
   paths: /(?:^|\/)config\/routes\b.*\.rb$/,
   read(call, source) {

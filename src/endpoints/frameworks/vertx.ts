@@ -10,7 +10,7 @@ const routing: Routing = {
 
 /** Vert.x, Javalin and Spark. */
 export const vertx: Framework = {
-  languages: /^(?:java|kotlin)$/,
+  languages: ["jvm"],
   words: ["RoutingContext", "Router", "javalin", "spark"],
   read(call, source) {
     if (!METHOD.test(call.name) || call.isAnnotation || call.args.length === 0) return [];

@@ -24,6 +24,7 @@ export const cpp: Language = {
     ".cu",
     ".cuh",
   ],
+  lexicon: { isTypeFirst: true },
   testFiles: TEST_FILES,
   grammar: cppGrammar,
   main: { line: MAIN_FUNCTION, paths: /\.(?:cc|cpp|cxx)$/ },

@@ -18,6 +18,7 @@ export const csharp: Language = {
   name: "C#",
   stackFrames,
   extensions: [".cs", ".csx"],
+  lexicon: { hasBracketAnnotations: true, isTypeFirst: true },
   testFiles: /Tests?\.cs$/,
   grammar: {
     wasm,

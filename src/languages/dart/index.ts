@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import wasm from "../../../assets/packed/grammars/dart.wasm.gz" with { type: "file" };
-import { C_COMMENTS, type Language } from "../language.ts";
+import { C_COMMENTS, DOLLAR_INTERPOLATION, type Language } from "../language.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
@@ -17,6 +17,7 @@ export const dart: Language = {
   id: "dart",
   name: "Dart",
   extensions: [".dart"],
+  lexicon: { isTypeFirst: true, interpolation: DOLLAR_INTERPOLATION },
   shebangs: ["dart"],
   testFiles: /_test\.dart$/,
   grammar: {

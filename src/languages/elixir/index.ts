@@ -19,6 +19,7 @@ export const elixir: Language = {
   id: "elixir",
   name: "Elixir",
   extensions: [".ex", ".exs"],
+  lexicon: { hasHashComments: true, isBare: true, interpolation: /#\{([^{}]*)\}/g },
   shebangs: ["elixir"],
   testFiles: /_test\.exs$/,
   grammar: {

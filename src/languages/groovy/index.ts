@@ -1,4 +1,4 @@
-import type { Language } from "../language.ts";
+import { DOLLAR_INTERPOLATION, type Language } from "../language.ts";
 import { blanking, COMMENT, STRING, TRIPLE_QUOTED } from "../shared/bare-code.ts";
 import { scanned } from "../shared/scan.ts";
 
@@ -6,6 +6,8 @@ export const groovy: Language = {
   id: "groovy",
   name: "Groovy",
   extensions: [".groovy", ".gvy"],
+  platform: "jvm",
+  lexicon: { interpolation: DOLLAR_INTERPOLATION },
   fileNames: ["Jenkinsfile"],
   shebangs: ["groovy"],
   testFiles: /(?:Tests?|Spec)\.groovy$/,

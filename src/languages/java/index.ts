@@ -25,6 +25,8 @@ export const java: Language = {
   name: "Java",
   stackFrames,
   extensions: [".java"],
+  platform: "jvm",
+  lexicon: { isTypeFirst: true },
   testFiles: /(?:Tests?|TestCase|[a-z]IT)\.java$/,
   grammar: {
     wasm,

@@ -35,6 +35,7 @@ export const javascript: Language = {
   name: "JavaScript",
   stackFrames,
   extensions: [".js", ".jsx", ".mjs", ".cjs"],
+  platform: "ecmascript",
   shebangs: ["node", "nodejs"],
   grammar: javascriptGrammar,
   // Flow's annotations are close enough to TypeScript's.

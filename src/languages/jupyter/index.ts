@@ -29,6 +29,7 @@ export const jupyter: Language = {
   id: "jupyter",
   name: "Jupyter",
   extensions: [".ipynb"],
+  lexicon: { hasHashComments: true },
   scriptGuard: /"cells"/,
   grammar: python.grammar,
   read,

@@ -1,6 +1,6 @@
 import wasm from "../../../assets/packed/grammars/kotlin.wasm.gz" with { type: "file" };
 import { JVM_LINKS } from "../java/index.ts";
-import { C_COMMENTS, isNotPrivate, type Language } from "../language.ts";
+import { C_COMMENTS, DOLLAR_INTERPOLATION, isNotPrivate, type Language } from "../language.ts";
 import { blank } from "../shared/source-text.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
@@ -26,6 +26,8 @@ export const kotlin: Language = {
   id: "kotlin",
   name: "Kotlin",
   extensions: [".kt", ".kts"],
+  platform: "jvm",
+  lexicon: { interpolation: DOLLAR_INTERPOLATION },
   testFiles: /Tests?\.kt$/,
   grammar: {
     wasm,

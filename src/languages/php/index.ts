@@ -16,6 +16,7 @@ export const php: Language = {
   name: "PHP",
   stackFrames,
   extensions: [".php", ".phtml", ".php3", ".php4", ".php5", ".php7", ".php8"],
+  lexicon: { joinsWithDot: true, isTypeFirst: true, interpolation: /\{(\$[^{}]*)\}|(\$[A-Za-z_]\w*(?:->\w+)?)/g },
   claims: { extensions: [".inc", ".module", ".install", ".theme", ".profile", ".engine"], text: /^\s*<\?php\b/ },
   shebangs: ["php"],
   testFiles: /Test\.php$/,

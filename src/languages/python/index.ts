@@ -11,6 +11,7 @@ export const python: Language = {
   stackFrames,
   api,
   extensions: [".py", ".pyi", ".pyw"],
+  lexicon: { hasHashComments: true },
   fileNames: ["SConstruct", "SConscript"],
   shebangs: ["python", "pypy"],
   testFiles: /^test_|_test\.py$|^(?:conftest|tests)\.py$/,

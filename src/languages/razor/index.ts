@@ -74,6 +74,7 @@ export const razor: Language = {
   id: "razor",
   name: "Razor",
   extensions: [".razor", ".cshtml"],
+  lexicon: { hasBracketAnnotations: true },
   isNamedByFile: true,
   grammar: csharp.grammar,
   links: csharp.links,

@@ -12,6 +12,7 @@ export const ruby: Language = {
   name: "Ruby",
   stackFrames,
   extensions: [".rb", ".rake", ".gemspec", ".ru"],
+  lexicon: { hasHashComments: true, isBare: true, interpolation: /#\{([^{}]*)\}/g },
   fileNames: ["Rakefile", "Gemfile", "Guardfile", "Podfile", "Fastfile", "Vagrantfile"],
   shebangs: ["ruby", "jruby"],
   testFiles: /_(?:spec|test)\.rb$|^test_/,

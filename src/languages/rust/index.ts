@@ -12,6 +12,7 @@ export const rust: Language = {
   name: "Rust",
   stackFrames,
   extensions: [".rs"],
+  lexicon: { hasCharacters: true },
   testFiles: /^tests?\.rs$|_tests?\.rs$/,
   grammar: {
     wasm,

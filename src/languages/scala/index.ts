@@ -1,5 +1,5 @@
 import wasm from "../../../assets/packed/grammars/scala.wasm.gz" with { type: "file" };
-import { C_COMMENTS, isNotPrivate, type Language } from "../language.ts";
+import { C_COMMENTS, DOLLAR_INTERPOLATION, isNotPrivate, type Language } from "../language.ts";
 import branches from "./branches.scm" with { type: "text" };
 import query from "./definitions.scm" with { type: "text" };
 
@@ -7,6 +7,8 @@ export const scala: Language = {
   id: "scala",
   name: "Scala",
   extensions: [".scala", ".sc"],
+  platform: "jvm",
+  lexicon: { interpolation: DOLLAR_INTERPOLATION },
   shebangs: ["scala"],
   testFiles: /(?:Tests?|Spec|Suite)\.scala$/,
   grammar: {

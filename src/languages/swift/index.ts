@@ -7,6 +7,7 @@ export const swift: Language = {
   id: "swift",
   name: "Swift",
   extensions: [".swift"],
+  lexicon: { interpolation: /\\\(([^()]*)\)/g },
   shebangs: ["swift"],
   testFiles: /Tests?\.swift$/,
   grammar: {

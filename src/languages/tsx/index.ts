@@ -7,5 +7,6 @@ export const tsx: Language = {
   id: "tsx",
   name: "TSX",
   extensions: [".tsx"],
+  platform: "ecmascript",
   grammar: tsxGrammar,
 };

@@ -11,6 +11,7 @@ export const typescript: Language = {
   id: "typescript",
   name: "TypeScript",
   extensions: [".ts", ".mts", ".cts"],
+  platform: "ecmascript",
   shebangs: ["bun", "deno", "tsx", "ts-node"],
   grammar: typescriptGrammar,
   read: (text) => ({ grammar: typescriptGrammar, text: text.replace(BEFORE_CALL_SIGNATURE, ";") }),

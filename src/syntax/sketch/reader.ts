@@ -1,6 +1,7 @@
 // Reads tokens as runs of expressions and passes over all else, which suits every language with brackets and calls.
+import type { Lexicon } from "../../languages/language.ts";
 import { type Call, type Item, itemsOf, type Sketch, type Term } from "./form.ts";
-import { type Dialect, type Token, tokensOf } from "./tokens.ts";
+import { type Token, tokensOf } from "./tokens.ts";
 
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "#[": "]" };
 const PREFIXES = new Set(["await", "new", "&", "*", "async", "mut", "move", "try", "yield"]);
@@ -26,12 +27,12 @@ export class SketchReader {
 
   constructor(
     private readonly sketch: Sketch,
-    private readonly dialect: Dialect,
+    private readonly lexicon: Lexicon,
     private readonly indents: number[],
   ) {}
 
   read = (code: string, line = 1): Term => {
-    const tokens = tokensOf(code, this.dialect, this.read, line);
+    const tokens = tokensOf(code, this.lexicon, this.read, line);
     const outer = [this.tokens, this.at] as const;
     [this.tokens, this.at] = [tokens, 0];
     const [first] = this.sequence("\0");
@@ -85,7 +86,7 @@ export class SketchReader {
   /** `typed` is the name before a type, as in `name: Type = value`. */
   private item(isArgument: boolean, typed: string): Item | undefined {
     const { text, line, gap } = this.peek();
-    if (text === "@" || text === "#[" || (text === "[" && gap === "\n" && this.dialect.hasBracketAnnotations))
+    if (text === "@" || text === "#[" || (text === "[" && gap === "\n" && this.lexicon.hasBracketAnnotations))
       return void this.annotation();
     if (this.take("return") || (this.peek(-1).text === "export" && this.take("default")))
       return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
@@ -182,7 +183,7 @@ export class SketchReader {
       );
     }
     const join = [first];
-    while (this.take("+") || this.take("<>") || (this.dialect.joinsWithDot && this.take(".")))
+    while (this.take("+") || this.take("<>") || (this.lexicon.joinsWithDot && this.take(".")))
       join.push(this.operand() ?? null);
     return join.length > 1 ? { join } : first;
   }
@@ -235,7 +236,7 @@ export class SketchReader {
       const [token, name] = [this.peek(), nameIn(term)];
       const isDot =
         /^(?:\?\.|::)$/.test(token.text) ||
-        (this.dialect.joinsWithDot
+        (this.lexicon.joinsWithDot
           ? /^(?:->|\\)$/.test(token.text)
           : token.text === "." || (token.text === "->" && token.gap === ""));
       if (isDot && isWord(this.peek(1))) {
@@ -257,7 +258,7 @@ export class SketchReader {
       const typeArgs = token.text === "<" && name ? this.typeArguments() : undefined;
       const next = this.peek();
       const isBare =
-        this.dialect.isBare &&
+        this.lexicon.isBare === true &&
         /(?:^|\.)[a-z_]\w*$/.test(name ?? "") &&
         next.gap === " " &&
         (next.text === "" ||
@@ -295,7 +296,7 @@ export class SketchReader {
     call.end = this.peek(-1).line;
     if (this.peek().text === "{" && this.peek().gap === " " && !isAnnotation)
       call.args.push({ label: "{}", value: { items: this.bracketed() } });
-    if (this.dialect.isBare && this.take("do"))
+    if (this.lexicon.isBare && this.take("do"))
       this.blocks.push({ call: outer, indent: this.indents[call.start - 1] ?? 0 });
     else this.within = outer;
   }

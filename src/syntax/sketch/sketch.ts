@@ -1,11 +1,11 @@
 import { languageOf } from "../../languages/index.ts";
+import type { Lexicon } from "../../languages/language.ts";
 import { Lines } from "../../languages/shared/source-text.ts";
 import type { Binding, Sketch } from "./form.ts";
 import { unrollLoops } from "./loops.ts";
 import { SketchReader } from "./reader.ts";
 import { settingsOf } from "./settings.ts";
 import { formsIn, isTemplate, mayHaveForms, scriptsIn } from "./templates.ts";
-import { dialectOf } from "./tokens.ts";
 
 const IMPORT =
   /^import\s+(?<script>[\w$\s,{}*]+?)\s+from\s+["'](?<file>[^"']+)|^[ \t]*from\s+(?<module>[\w.]+)\s+import\s+(?<listed>\([^)]*\)|.*)/gm;
@@ -40,10 +40,10 @@ function injectedIn(code: string): Binding[] {
   }));
 }
 
-function readCode(sketch: Sketch, code: string, language: string): void {
+function readCode(sketch: Sketch, code: string, lexicon: Lexicon = {}): void {
   const lines = code.split("\n");
   const indents = lines.map((line) => line.search(/\S|$/));
-  new SketchReader(sketch, dialectOf(language), indents).read(code);
+  new SketchReader(sketch, lexicon, indents).read(code);
   unrollLoops(sketch, lines, indents);
   sketch.bindings = sketch.bindings.concat(injectedIn(code));
   sketch.imports = sketch.imports.concat(importsIn(code));
@@ -53,7 +53,7 @@ export async function sketchOf(path: string, text: string): Promise<Sketch> {
   const language = languageOf(path, text);
   if (!language && !isTemplate(path)) return settingsOf(path, text);
   const sketch: Sketch = { calls: [], bindings: [], imports: [] };
-  if (language) readCode(sketch, language.read?.(text, path).text ?? text, language.id);
-  if (isTemplate(path)) readCode(sketch, scriptsIn(text), "javascript");
+  if (language) readCode(sketch, language.read?.(text, path).text ?? text, language.lexicon);
+  if (isTemplate(path)) readCode(sketch, scriptsIn(text));
   return mayHaveForms(path) ? { ...sketch, calls: [...sketch.calls, ...formsIn(text)] } : sketch;
 }

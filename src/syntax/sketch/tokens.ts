@@ -1,3 +1,4 @@
+import { DOLLAR_INTERPOLATION, type Lexicon } from "../../languages/language.ts";
 import { Lines } from "../../languages/shared/source-text.ts";
 import type { Term } from "./form.ts";
 
@@ -11,46 +12,11 @@ export interface Token {
   gap: "" | " " | "\n";
 }
 
-export interface Dialect {
-  hasHashComments: boolean;
-  /** A call needs no parentheses, a block is `do ... end`, and `:name` is text. */
-  isBare: boolean;
-  /** `'` starts a lifetime or a character, never a string. */
-  hasCharacters: boolean;
-  /** `.` joins texts. */
-  joinsWithDot: boolean;
-  /** `[Name]` before a declaration is an annotation. */
-  hasBracketAnnotations: boolean;
-  /** How a plain double-quoted string takes values in. */
-  interpolation?: RegExp;
-}
-
-const DOLLAR = /\$\{([^{}]*)\}|\$([A-Za-z_]\w*)/g;
 const BRACES = /\{((?:[^{}"]|"[^"]*")*)\}/g;
-const INTERPOLATIONS: Record<string, RegExp> = {
-  kotlin: DOLLAR,
-  scala: DOLLAR,
-  dart: DOLLAR,
-  groovy: DOLLAR,
-  php: /\{(\$[^{}]*)\}|(\$[A-Za-z_]\w*(?:->\w+)?)/g,
-  ruby: /#\{([^{}]*)\}/g,
-  elixir: /#\{([^{}]*)\}/g,
-  swift: /\\\(([^()]*)\)/g,
-};
-
-export const dialectOf = (language: string): Dialect => ({
-  hasHashComments: /^(?:python|jupyter|ruby|elixir)$/.test(language),
-  isBare: /^(?:ruby|elixir)$/.test(language),
-  hasCharacters: language === "rust",
-  joinsWithDot: language === "php",
-  hasBracketAnnotations: /^(?:csharp|razor)$/.test(language),
-  interpolation: INTERPOLATIONS[language],
-});
-
 const STRING = String.raw`(?<prefix>\$@?|@\$?|[fFrRbs]{1,2})?(?<quoted>"""[^]*?"""|'''[^]*?'''|(?<=\$)"(?:[^"\\\n{]|\\.|\{(?:[^{}"\n]|"[^"\n]*")*\})*"|"(?:[^"\\\n]|\\.)*"|\x60(?:[^\x60\\$]|\\[^]|\$\{(?:[^{}]|\{[^{}]*\})*\}|\$)*\x60|SINGLE)`;
 const patterns = new Map<string, RegExp>();
 
-function patternOf({ hasHashComments, hasCharacters, isBare }: Dialect): RegExp {
+function patternOf({ hasHashComments, hasCharacters, isBare }: Lexicon): RegExp {
   const source = [
     hasHashComments ? "(?<comment>#.*)" : String.raw`(?<comment>(?<![\\:])//.*|/\*[^]*?(?:\*/|$))`,
     STRING.replace("SINGLE", hasCharacters ? String.raw`'\\?.'` : String.raw`'(?:[^'\\\n]|\\.)*'`),
@@ -63,21 +29,21 @@ function patternOf({ hasHashComments, hasCharacters, isBare }: Dialect): RegExp 
 /** `parse` reads the expression inside an interpolation. */
 export function tokensOf(
   text: string,
-  dialect: Dialect,
+  lexicon: Lexicon,
   parse: (code: string, line: number) => Term,
   firstLine = 1,
 ): Token[] {
   const [lines, tokens]: [Lines, Token[]] = [new Lines(text), []];
   let end = 0;
   for (const { 0: written, groups: { comment, prefix = "", quoted, symbol } = {}, index } of text.matchAll(
-    patternOf(dialect),
+    patternOf(lexicon),
   )) {
     const line = lines.lineAt(index) + firstLine - 1;
     // PHP's annotations stand in comments.
-    const annotation = dialect.joinsWithDot && comment ? /@Route\(.*?\)(?=\s*\n)/s.exec(comment) : null;
+    const annotation = lexicon.joinsWithDot && comment ? /@Route\(.*?\)(?=\s*\n)/s.exec(comment) : null;
     if (annotation)
       tokens.push(
-        ...tokensOf(annotation[0].replaceAll("*", " "), dialect, parse, lines.lineAt(index + annotation.index)),
+        ...tokensOf(annotation[0].replaceAll("*", " "), lexicon, parse, lines.lineAt(index + annotation.index)),
       );
     if (comment) continue;
     const gap = index === end && end > 0 ? "" : end === 0 || text.slice(end, index).includes("\n") ? "\n" : " ";
@@ -90,8 +56,8 @@ export function tokensOf(
           ? /\$\{((?:[^{}]|\{[^{}]*\})*)\}/g
           : /[fF$]/.test(prefix)
             ? BRACES
-            : quoted[0] === '"' || dialect.interpolation === DOLLAR
-              ? dialect.interpolation
+            : quoted[0] === '"' || lexicon.interpolation === DOLLAR_INTERPOLATION
+              ? lexicon.interpolation
               : undefined;
       tokens.push({ text: "", value: interpolated(inner, pattern, (code) => parse(code, line)), line, gap });
     }
