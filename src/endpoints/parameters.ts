@@ -15,7 +15,12 @@ const COMMON_NAME =
   /^(?:get|post|put|patch|delete|head|request|fetch|send|call|query|do|execute|publish|subscribe|emit)(?:Async)?$/i;
 const MODIFIERS = /@[\w.:]+(?:\([^()]*\))?|\b(?:private|protected|public|readonly|override|va[lr]|mut)\s/g;
 
-export function parametersOf({ signature, shortName }: Definition, language: string): string[] {
+const parameterNames = new WeakMap<Definition, string[]>();
+
+export const parametersOf = (definition: Definition, language: string): string[] =>
+  parameterNames.getOrInsertComputed(definition, () => readParameters(definition, language));
+
+function readParameters({ signature, shortName }: Definition, language: string): string[] {
   const head = signature.slice(signature.lastIndexOf(shortName, signature.indexOf(`${shortName}(`) >>> 0));
   const list = /\((.*)/.exec(head.replace(MODIFIERS, "").replace(/<[^<>]*>/g, ""))?.[1] ?? "";
   const isNameLast = languageById(language)?.lexicon?.isTypeFirst;
@@ -26,10 +31,9 @@ export function parametersOf({ signature, shortName }: Definition, language: str
 }
 
 export function argumentFor(call: Call, name: string, position: number): Term | undefined {
-  const labels = new RegExp(`^${RegExp.escape(name)}$`);
   if (position >= 0) return call.args.find(({ label }) => label === name)?.value ?? argument(call, undefined, position);
   return (
-    argument(call, labels) ??
+    argument(call, new RegExp(`^${RegExp.escape(name)}$`)) ??
     call.args.flatMap(({ value }) => itemsOf(value)).find(({ value }) => nameOf(value) === name)?.value
   );
 }

@@ -102,7 +102,7 @@ export async function readSites(
   const candidates = candidatesIn(index, [grpc(rpcs), ...FRAMEWORKS], only);
   if (candidates.size === 0) return { sites: [], gateways: [] };
   const serviceOf = serviceNamer(index);
-  const sources = new Sources(await localModules(job, workspace, index), serviceOf, deployed);
+  const sources = new Sources(job, await localModules(job, workspace, index), serviceOf, deployed);
   const byFile = new Map<string, Found[]>();
   const pending = new Map(candidates);
   sources.at(candidates.keys());

@@ -1,3 +1,4 @@
+import type { Job } from "../base/job.ts";
 import type { Modules } from "../graph/modules/modules.ts";
 import { wordHashes } from "../index/words.ts";
 import type { LanguageId } from "../languages/ids.ts";
@@ -35,6 +36,7 @@ export class Sources {
   steps = 0;
 
   constructor(
+    readonly job: Job,
     readonly modules: Modules,
     readonly serviceOf: (path: string) => string,
     readonly deployed?: DeployedValues,
@@ -94,6 +96,7 @@ export class Source {
   /** Without the heads of declarations, which look like calls. */
   readonly calls: Call[];
   readonly bindings: Map<string, Sketch["bindings"]>;
+  private readonly functions = new Map<string, Found["symbol"]>();
 
   constructor(
     readonly project: Sources,
@@ -191,6 +194,10 @@ export class Source {
 
   /** The function that a name most likely means here. */
   functionNamed(dotted: string): Found["symbol"] {
+    return this.functions.getOrInsertComputed(dotted, () => this.findFunction(dotted));
+  }
+
+  private findFunction(dotted: string): Found["symbol"] {
     const [name = "", holder = ""] = dotted.split(".").reverse();
     const all = this.project.modules.index
       .definitionsNamed(name)

@@ -29,7 +29,7 @@ const SETTING_NAME = /^[A-Z]|[uU]r[li]|[pP]ath|[pP]refix|[bB]ase|[tT]opic|[qQ]ue
 const SETTINGS = /(?:settings|config|conf|cfg|props|properties|constants)$/i;
 
 export const isTooFar = ({ source, depth = 0 }: Place): boolean =>
-  depth > MAX_DEPTH || source.project.steps++ > MAX_STEPS;
+  depth > MAX_DEPTH || source.project.steps++ > MAX_STEPS || source.project.job.isOutOfGrace;
 
 export function givenTo(definition: Definition, source: Source, call: Call, place: Place): Map<string, Value> {
   // The names in `(a, { b, c })` from `b` on are an object's keys, and have no positions.
@@ -116,11 +116,14 @@ function constructorArguments(name: string, { source, line, asksCallers }: Place
   const counts = ({ path }: Source): boolean =>
     !asksCallers || roleOf(path) !== "test" || roleOf(source.path) === "test";
   const given = callersOf(maker, source)
-    .filter(([other]) => counts(other))
+    .values()
+    .filter(([other]) => counts(other) && !isTooFar({ source, line }))
     .flatMap(([other, call]) => {
       const value = givenTo(maker, source, call, { source: other, line: call.line, asksCallers }).get(name);
       return value?.[0] ? [value] : [];
-    });
+    })
+    .take(MAX_VALUES)
+    .toArray();
   const fallback = defaultOf(name, maker, source);
   return given.length === 0 && fallback ? [[fallback, { source, line: maker.line }]] : given;
 }

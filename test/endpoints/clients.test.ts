@@ -216,3 +216,16 @@ test("a bundle is not read, even where comments keep it from looking minified", 
   const bundle = `${"// A line of the licence of this library.\n".repeat(200)}${"a(b);".repeat(300)}fetch("/packed");`;
   expect(await namesIn("client", `=== lib.js\n${bundle}\n=== a.js\nfetch("/own");\n`)).toEqual(["GET /own"]);
 });
+
+test("constructors that hand their parameters on, from many callers, are followed only so far", async () => {
+  const callers = (made) => Array.from({ length: 300 }, (_, at) => `  Object m${at}() { return new ${made}(url); }`);
+  const chain = [0, 1, 2, 3, 4, 5].map(
+    (at) => `=== C${at}.java
+class C${at} {
+  C${at}(String url) { ${at === 0 ? "restTemplate.getForObject(url, A.class);" : ""} }
+${at === 0 ? "" : callers(`C${at - 1}`).join("\n")}
+}
+`,
+  );
+  expect(await namesIn("client", `${chain.join("")}=== a.js\nfetch("/own");\n`)).toEqual(["GET /own"]);
+});
