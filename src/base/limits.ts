@@ -40,6 +40,10 @@ export const LIMITS = {
     about: "Largest commit-graph file that is used; without it, logs are slower.",
   },
   log_count_commits: { value: 100, about: "How many commits a log walks past its page, to count its `total`." },
+  log_gist_rows: {
+    value: 3,
+    about: "Most commits of a searched log whose MCP text adds their messages and changed lines.",
+  },
   log_release_rows: { value: 20, about: "Most rows of a searched log for which the first releases are named." },
   log_text_count_commits: { value: 10, about: "The same for MCP text, which shows a count only if it is whole." },
   api_files: { value: 2000, about: "Most changed source files whose definitions `git api` compares." },

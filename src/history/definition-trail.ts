@@ -4,6 +4,7 @@ import { LensError, NotFoundError } from "../base/errors.ts";
 import { quoted } from "../base/text.ts";
 import { fingerprintOf, LEAST_SIMILARITY, similarityOf } from "../git/diff/similarity.ts";
 import { type Commit, readCommit } from "../git/history/commit.ts";
+import type { Edit } from "../git/history/gist.ts";
 import { PathLookups } from "../git/history/path-lookup.ts";
 import { collectChanges, diffTrees } from "../git/history/tree.ts";
 import type { Trail } from "../git/history/walk.ts";
@@ -85,7 +86,8 @@ export async function definitionTrail(versions: Versions, tips: readonly Oid[], 
     for (const [at, parent] of parents.entries()) earlier[at] ??= await predecessorOf(versions, own, commit, parent);
     const next = parents.filter(({ oid }, at) => earlier[at] && tracked.getOrInsert(oid, earlier[at]));
     const moved = earlier.find((found) => found && (found.path !== own.path || found.name !== own.name));
-    return { commit, shown: true, next, origin: moved && `${displayPath(moved.path)}:${moved.name}` };
+    const edit: Edit = [earlier.flatMap((found) => found?.text.split("\n") ?? []), own.text.split("\n")];
+    return { commit, shown: true, next, edit, origin: moved && `${displayPath(moved.path)}:${moved.name}` };
   };
 }
 

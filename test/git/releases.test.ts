@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { git, makeRepo } from "../support/git.ts";
 import { call, connect, lens } from "../support/lens.ts";
-import { scratchDir } from "../support/scratch.ts";
+import { scratchDir, writeFiles } from "../support/scratch.ts";
 
 const root = scratchDir();
 let day = 0;
@@ -60,4 +60,17 @@ test("refs with a revision are those that git finds to contain it", async () => 
     const expected = git(dir, ["for-each-ref", "--format=%(refname)", "--contains", revision]).match(/.+/g);
     expect(call(root, "git", { project: dir, action: "refs", revision }).rows.map(([name]) => name)).toEqual(expected);
   }
+});
+
+test("a search with few hits shows why, and the lines, with tokens masked", async () => {
+  const key = `AKIA${"IOSFODNN7REALKEY"}`;
+  const dir = makeRepo(join(root, "limits"), { "a.py": "LIMIT = 100\n\ndef f():\n    return 1\n" });
+  writeFiles(dir, { "a.py": `LIMIT = 1000\n\ndef f():\n    return retry("${key}")\n` });
+  git(dir, ["commit", "-qam", `Raise it\n\nLoops reach\nthe limit. ${key}\n\nSigned-off-by: A <a@b.c>`]);
+  const gistOf = async (args) =>
+    (await server.text("git", { project: "limits", action: "log", ...args })).split("\n").slice(1, 4);
+  const why = "  Loops reach the limit. [REDACTED]";
+  expect(await gistOf({ symbol: "LIMIT" })).toEqual([why, "  - LIMIT = 100", "  + LIMIT = 1000"]);
+  expect(await gistOf({ changed: "retry" })).toEqual([why, '  + return retry("[REDACTED]")']);
+  expect(call(root, "git", { project: "limits", action: "log", changed: "retry" }).gists).toBeUndefined();
 });

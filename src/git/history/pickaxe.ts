@@ -3,7 +3,7 @@ import type { ByteString } from "../../base/byte-string.ts";
 import type { Job } from "../../base/job.ts";
 import { Lru } from "../../base/lru.ts";
 import { counted, decodeText, isUtf16, normalizeLineEnds } from "../../base/text.ts";
-import { maskTokens } from "../../workspace/masking.ts";
+import { MASK, maskTokens } from "../../workspace/masking.ts";
 import { commitChanges } from "../diff/changes.ts";
 import { Contents } from "../diff/contents.ts";
 import { withRenames } from "../diff/renames.ts";
@@ -11,6 +11,7 @@ import { MissingObjectError, TooLargeError, throwIfOverdue } from "../errors.ts"
 import type { History } from "../project-history.ts";
 import type { Oid } from "../storage/format.ts";
 import { Mode } from "../storage/modes.ts";
+import type { Edit } from "./gist.ts";
 import type { Change, Version } from "./tree.ts";
 import type { Step } from "./walk.ts";
 
@@ -18,6 +19,8 @@ import type { Step } from "./walk.ts";
 const KEPT_COUNTS = 100_000;
 /** Stands for a token. Unlike the mask that replies show, no text that is searched for holds it. */
 const TOKEN_MASK = "\0";
+
+const maskedText = (content: Buffer): string => maskTokens(normalizeLineEnds(decodeText(content)), TOKEN_MASK);
 
 export class Pickaxe {
   private readonly text: string;
@@ -39,12 +42,9 @@ export class Pickaxe {
   }
 
   /** As in git, a merge never matches, and a file that only moved changes nothing. */
-  async matches({ commit, change }: Step): Promise<boolean> {
-    if (commit.parents.length > 1) return false;
-    const isOneFile = change && change.before?.mode !== Mode.tree && change.after?.mode !== Mode.tree;
-    const changes = (isOneFile ? [change] : commitChanges(this.job, this.history, commit)).filter(({ path }) =>
-      this.isShown.getOrInsertComputed(path, this.history.shows),
-    );
+  async matches(step: Step): Promise<boolean> {
+    if (step.commit.parents.length > 1) return false;
+    const changes = this.changesOf(step);
     let [added, deleted] = [0, 0];
     for (const { before, after } of changes) {
       const [old, now] = [this.countIn(before), this.countIn(after)];
@@ -62,6 +62,19 @@ export class Pickaxe {
     return (await withRenames(new Contents(this.job, this.history.repo), moves)).some((move) => this.differs(move));
   }
 
+  /** The lines that have the text, in the files for which a commit matches. */
+  editOf(step: Step): Edit {
+    const changes = this.changesOf(step).filter((change) => this.differs(change));
+    const linesIn = (version: Version | undefined): string[] =>
+      version?.oid === undefined || version.mode === Mode.submodule
+        ? []
+        : maskedText(this.history.repo.objects.read(version.oid, "blob").content)
+            .split("\n")
+            .filter((line) => line.includes(this.text))
+            .map((line) => line.replaceAll(TOKEN_MASK, MASK));
+    return [changes.flatMap(({ before }) => linesIn(before)), changes.flatMap(({ after }) => linesIn(after))];
+  }
+
   /** Sentences on what was not searched. They never depend on what a hidden file holds. */
   get omissions(): string[] {
     const hidden = [...this.isShown.values()].filter((isShown) => !isShown).length;
@@ -71,6 +84,13 @@ export class Pickaxe {
         ? [`Not searched: ${counted(this.unread.size, "file version")}. ${this.whyUnread}`]
         : []),
     ];
+  }
+
+  private changesOf({ commit, change }: Step): Change[] {
+    const isOneFile = change && change.before?.mode !== Mode.tree && change.after?.mode !== Mode.tree;
+    return (isOneFile ? [change] : commitChanges(this.job, this.history, commit)).filter(({ path }) =>
+      this.isShown.getOrInsertComputed(path, this.history.shows),
+    );
   }
 
   private differs({ before, after }: Change): boolean {
@@ -88,7 +108,7 @@ export class Pickaxe {
     try {
       const { content } = this.history.repo.objects.read(version.oid, "blob");
       const mayHold = isUtf16(content) || content.includes(this.probe);
-      const count = mayHold ? this.countInText(maskTokens(normalizeLineEnds(decodeText(content)), TOKEN_MASK)) : 0;
+      const count = mayHold ? this.countInText(maskedText(content)) : 0;
       this.counts.set(version.oid, count, 1);
       return count;
     } catch (error) {

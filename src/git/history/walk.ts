@@ -1,4 +1,5 @@
 // The walk behind every log: commits newest first, in git's order. A `Trail` decides which are shown and where to go on.
+
 import type { ByteString } from "../../base/byte-string.ts";
 import type { Job } from "../../base/job.ts";
 import { throwIfOverdue } from "../errors.ts";
@@ -7,6 +8,7 @@ import type { Oid } from "../storage/format.ts";
 import { type Commit, readCommit } from "./commit.ts";
 import { CommitQueue } from "./commit-queue.ts";
 import { divergenceOf } from "./divergence.ts";
+import type { Edit } from "./gist.ts";
 import { PathLookup } from "./path-lookup.ts";
 import type { Range } from "./revisions.ts";
 import type { Change } from "./tree.ts";
@@ -24,6 +26,8 @@ export interface Step {
   change?: Change;
   /** The file or definition that it came from, when the commit renamed, moved or copied it. */
   origin?: string;
+  /** What it did to the definition that is being followed. */
+  edit?: Edit;
 }
 
 /** `isRelevant` is false for a parent that is outside the range and does not bound it. */

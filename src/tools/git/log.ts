@@ -4,9 +4,10 @@ import { compileLinePattern, type LinePattern } from "../../base/line-pattern.ts
 import { makeCursor, readCursor } from "../../base/paging.ts";
 import { quoted } from "../../base/text.ts";
 import { logMailmapOf } from "../../git/authors.ts";
-import { readCommit, summarizeCommit } from "../../git/history/commit.ts";
+import { readCommit, readCommitText, summarizeCommit } from "../../git/history/commit.ts";
 import { type CommitConditions, commitFilter } from "../../git/history/commit-filter.ts";
 import { firstReleases } from "../../git/history/containing.ts";
+import { gistOf } from "../../git/history/gist.ts";
 import { type LogSource, readLog } from "../../git/history/log.ts";
 import type { Mailmap } from "../../git/history/mailmap.ts";
 import { PathLookup } from "../../git/history/path-lookup.ts";
@@ -19,7 +20,7 @@ import { openHistory } from "../../git/project-history.ts";
 import { SHORT_SHA_LENGTH } from "../../git/storage/format.ts";
 import { noteMaskedLines } from "../../git/text-pages.ts";
 import { mainWorktreesFirst } from "../../git/worktree-copies.ts";
-import { MASK } from "../../workspace/masking.ts";
+import { MASK, maskTokens } from "../../workspace/masking.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Call } from "../framework/define.ts";
 import type { Cell } from "../framework/replies.ts";
@@ -176,6 +177,7 @@ export async function log(call: Call, projects: readonly Project[], args: GitArg
     isSearch && !isMany && last && !stoppedAt && oids.length <= job.limits.log_release_rows
       ? await firstReleases(job, last[1].repo, oids)
       : undefined;
+  const hasGists = call.isText && isSearch && taken.length <= job.limits.log_gist_rows && !job.isHalfSpent;
   return {
     fields: isMany ? ["project", ...FIELDS] : FIELDS,
     rows,
@@ -185,6 +187,11 @@ export async function log(call: Call, projects: readonly Project[], args: GitArg
     is_counted: isCounted ? undefined : false,
     came_from: origins.length > 0 ? Object.fromEntries(origins) : undefined,
     released_in: releases,
+    gists: hasGists
+      ? taken.map(([step, { repo, pickaxe }]) =>
+          gistOf(maskTokens(readCommitText(repo, step.commit.oid).message), pickaxe?.editOf(step) ?? step.edit),
+        )
+      : undefined,
   };
 }
 

@@ -23,6 +23,8 @@ export interface LogData extends List {
   came_from?: Record<string, string>;
   /** From a commit to the first tags that have it; see `firstReleases`. */
   released_in?: Record<string, string[]>;
+  /** For each row; see `gistOf`. Only for the text. */
+  gists?: string[][];
 }
 
 export interface BlameData extends List {
@@ -111,10 +113,13 @@ function apiLines({ rows, used_by }: ApiData): string[] {
 }
 
 function logLines(list: LogData): string[] {
-  return briefRows(list).map((row, at) => {
+  return briefRows(list).flatMap((row, at) => {
     const sha = String(list.rows[at]?.at(-4));
     const [origin, tags] = [list.came_from?.[sha], list.released_in?.[sha]];
-    return `${row.slice(0, -1).join(" ")}: ${row.at(-1)}${origin ? ` (from ${origin})` : ""}${tags ? ` ${releaseNote(tags)}` : ""}`;
+    return [
+      `${row.slice(0, -1).join(" ")}: ${row.at(-1)}${origin ? ` (from ${origin})` : ""}${tags ? ` ${releaseNote(tags)}` : ""}`,
+      ...(list.gists?.[at] ?? []).map((line) => `  ${line}`),
+    ];
   });
 }
 

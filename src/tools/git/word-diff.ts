@@ -1,4 +1,6 @@
 const CONTEXT_WORDS = 6;
+/** Cutting a shorter run saves less than it costs in doubt. Spaces and signs count as words. */
+const LONG_RUN = 20;
 /** A shorter run in common, such as a comma and a space, would only chop up what changed. */
 const LEAST_RUN = 4;
 
@@ -8,12 +10,10 @@ export function wordDiff(before: string, after: string): string {
   let [head, tail] = [0, 0];
   while (head < was.length && was[head] === is[head]) head++;
   while (tail < Math.min(was.length, is.length) - head && was.at(-1 - tail) === is.at(-1 - tail)) tail++;
-  const lead = `${head > CONTEXT_WORDS ? "…" : ""}${was.slice(Math.max(0, head - CONTEXT_WORDS), head).join("")}`;
-  const rest = `${was
-    .slice(was.length - tail)
-    .slice(0, CONTEXT_WORDS)
-    .join("")}${tail > CONTEXT_WORDS ? "…" : ""}`;
-  return lead + marked(was.slice(head, was.length - tail), is.slice(head, is.length - tail)) + rest;
+  const [start, end] = [was.slice(0, head), was.slice(was.length - tail)];
+  const lead = head > LONG_RUN ? ["…", ...start.slice(-CONTEXT_WORDS)] : start;
+  const rest = tail > LONG_RUN ? [...end.slice(0, CONTEXT_WORDS), "…"] : end;
+  return lead.join("") + marked(was.slice(head, was.length - tail), is.slice(head, is.length - tail)) + rest.join("");
 }
 
 /** Splits at the longest run in common, and goes on with both sides. */
@@ -30,7 +30,7 @@ function marked(was: string[], is: string[]): string {
   if (length < LEAST_RUN)
     return `${was.length > 0 ? `[-${was.join("")}-]` : ""}${is.length > 0 ? `{+${is.join("")}+}` : ""}`;
   const run = was.slice(from, from + length);
-  const same = length > 2 * CONTEXT_WORDS ? [...run.slice(0, 2), "…", ...run.slice(-CONTEXT_WORDS)] : run;
+  const same = length > LONG_RUN ? [...run.slice(0, 2), "…", ...run.slice(-CONTEXT_WORDS)] : run;
   return (
     marked(was.slice(0, from), is.slice(0, to)) +
     same.join("") +
