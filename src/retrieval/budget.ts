@@ -130,7 +130,11 @@ function isStrongAfter(drafts: readonly Draft[], { strength }: Passage, { strong
   const [best] = drafts;
   if (!best || strongTokens === undefined) return true;
   const isNearBest = strength === undefined || strength >= (best.passage.strength ?? 1) * STRONG_SHARE;
-  return isNearBest && (drafts.filter(({ isStrong }) => isStrong).length + 1) * STRONG_ROW_TOKENS <= strongTokens;
+  const strong = drafts.filter(({ isStrong }) => isStrong);
+  // What short rows leave over goes to the next, since a short best row is often only a helper of the answer.
+  const left = strongTokens - strong.reduce((sum, { excerpts }) => sum + excerpts.wholeTokens, 0);
+  const hasLeftOver = strong.length === drafts.length && left >= STRONG_ROW_TOKENS;
+  return (isNearBest || hasLeftOver) && (strong.length + 1) * STRONG_ROW_TOKENS <= strongTokens;
 }
 
 /** Gives the spare tokens to the rows that are cut, more to the better ones. What one cannot use goes to the others. */

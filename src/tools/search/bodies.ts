@@ -11,6 +11,9 @@ import type { Body } from "./render.ts";
 /** On either side of a hit that is in no definition short enough to show. */
 const LINES_AROUND = { before: 12, after: 8 };
 
+/** The lines around an import say nothing of it. */
+const IMPORT = /^(?:import|from|using|use|require|#\s*include)\b/;
+
 export interface PlacedHit {
   file: ProjectFile;
   line: number;
@@ -18,12 +21,17 @@ export interface PlacedHit {
 }
 
 /** The outermost function that fits, else the innermost definition if it does, else the lines around. */
-function rangeAround({ line, definitions }: PlacedHit, maxLines: number): { start: number; end: number } {
+function rangeAround(
+  { line, definitions }: PlacedHit,
+  isImport: boolean,
+  maxLines: number,
+): { start: number; end: number } {
   const around = definitions.filter(({ start, end }) => start <= line && line <= end);
   const fits = ({ start, end }: Definition): boolean => end - start < maxLines;
   const innermost = around.at(-1);
   const whole = around.find((found) => isCallable(found) && fits(found)) ?? (innermost && fits(innermost) && innermost);
   if (whole) return whole;
+  if (!innermost && isImport) return { start: line, end: line };
   return {
     start: Math.max(innermost?.start ?? 1, line - LINES_AROUND.before),
     end: Math.min(innermost?.end ?? Infinity, line + LINES_AROUND.after),
@@ -50,7 +58,7 @@ export async function bodiesAround({ job, workspace }: Call, hits: readonly Plac
         job.omit(error.message);
         break;
       }
-      const range = rangeAround(hit, job.limits.search_body_lines);
+      const range = rangeAround(hit, IMPORT.test(lines[hit.line - 1] ?? ""), job.limits.search_body_lines);
       const start = Math.max(range.start, shownTo + 1);
       const text = lines
         .slice(start - 1, range.end)
