@@ -374,3 +374,44 @@ fn quiet() { shout(); }
 fn run() { ‹shout›!(); }
 `));
 });
+
+test("Go: a loop over an iterator", () =>
+  check(`
+=== a.go
+package a
+import "iter"
+type Job struct{}
+func (j *Job) §Run() {}
+type Other struct{}
+func (o *Other) Run() {}
+func byName() iter.Seq2[Other, *Job] { return nil }
+func all() iter.Seq[*Job] { return nil }
+func use() {
+	for other, job := range byName() {
+		job.«Run»()
+		other.Run()
+	}
+	for job := range all() {
+		job.«Run»()
+	}
+}
+`));
+
+test("C#: a type whose namespace a build file imports, in parts or beside a namesake", () =>
+  Promise.all(
+    [
+      ["namespace Tools; partial class Pool {}", "‹Get›"],
+      ["namespace Others; class Pool { public void Get() {} }", "¿Get?"],
+    ].map(([second, call]) =>
+      check(`
+=== Pool.cs
+namespace Tools;
+partial class Pool { public void §Get() {} }
+=== Second.cs
+${second}
+=== Use.cs
+namespace App;
+class Use { Pool pool; void Run() { pool.${call}(); } }
+`),
+    ),
+  ));

@@ -1,5 +1,5 @@
 // Callers and references: the mentions that lead to a symbol.
-import { counted } from "../../base/text.ts";
+import { counted, firstFew } from "../../base/text.ts";
 import type { ExprId, Mention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -28,9 +28,10 @@ export interface Finding extends Site {
   isBound?: boolean;
   /** An object that could not be followed to it may have the override. */
   isPossible?: boolean;
+  /** It names an override of the symbol, and so is no use of the symbol itself. */
+  isOfOverride?: boolean;
 }
 
-const FILES_NAMED = 3;
 /** Words that call a constructor without naming its class. */
 const CONSTRUCTOR_WORDS = ["super", "this", "cls"];
 
@@ -90,6 +91,7 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
   const findings = await program.settle(job, sites, (site) => {
     const finding = examine(site, sought);
     if (finding.through) Object.assign(finding, tracing.dispatch ? { confidence: "likely" } : dispatchOf(site, sought));
+    if (tracing.isFirstStep && callsOnly && !finding.confidence) finding.isOfOverride = namesOverride(site, sought);
     return [compiled?.correct(finding) ?? finding];
   });
   for (const finding of onlyWaysIn(findings)) finding.confidence = "likely";
@@ -169,6 +171,12 @@ function examine(site: Site, sought: Sought): Finding {
   return isOpen && entities.values().some((entity) => couldBe(site, entity)) ? { ...site, confidence: "name" } : site;
 }
 
+function namesOverride({ file, id }: Site, { entities }: Sought): boolean {
+  const isOverride = (other: Entity): boolean =>
+    entities.values().some((own) => isMember(own) && overrides(other, own));
+  return !isThroughSuper({ file, id }) && verdictOn(file, id).referents.some(({ entity }) => isOverride(entity));
+}
+
 /** What the objects that reach a call of the base method say about one of the overrides. */
 function dispatchOf({ file, id }: Site, { entities }: Sought): Partial<Finding> {
   if (!file.rules.dispatchesWidely) return {};
@@ -233,10 +241,14 @@ function reportGaps({ job }: Tracing, matches: Match[], findings: Finding[]): vo
       `${counted(calls.length, "use")} of ${owner ? `${owner}.` : ""}${method.name} (${method.file.path}:${method.line}) may reach this override; they count as unresolved.`,
     );
   }
+  const direct = findings
+    .filter(({ isOfOverride, confidence, file }) => isOfOverride && !confidence && roleOf(file.path) !== "test")
+    .map(linkAt)
+    .map(({ path, line }) => `${path}:${line}`);
+  if (direct.length > 0) job.omit(`An override of it is called directly at ${firstFew([...new Set(direct)].sort())}.`);
   const broken = [
     ...new Set(matches.filter(({ file }) => file.usage.isIncomplete).map(({ file }) => file.path)),
   ].sort();
   if (broken.length === 0) return;
-  const more = broken.length > FILES_NAMED ? ` and ${broken.length - FILES_NAMED} more` : "";
-  job.omit(`Only partly parsed, so a use may be missing: ${broken.slice(0, FILES_NAMED).join(", ")}${more}.`);
+  job.omit(`Only partly parsed, so a use may be missing: ${firstFew(broken)}.`);
 }

@@ -331,7 +331,8 @@ function unbound(lookup: Lookup): Meaning[] {
   const byConvention = rules.isLoose || rules.hasGlobalImports ? onlyTypeNamed(name, from) : [];
   if (rules.isLoose || byConvention.length > 0) return byConvention;
   const isMacro = rules.macroSuffix !== "" && name.endsWith(rules.macroSuffix);
-  const mayBeGlobal = isMacro || (rules.hasGlobals && usage.exports === FILE_SCOPE);
+  const mayBeImported = rules.hasGlobalImports && space === "type";
+  const mayBeGlobal = isMacro || mayBeImported || (rules.hasGlobals && usage.exports === FILE_SCOPE);
   const isDefined = from.definitionsNamed(isMacro ? name.slice(0, -1) : name).length > 0;
   return mayBeGlobal && isDefined ? [] : valueless({ ...external(name), isGuess: isDefined && space === "call" });
 }
@@ -341,7 +342,7 @@ function isPackageName(name: string, { usage }: SourceFile): boolean {
 }
 
 /** Where modules are loaded by convention, the one type of a name is most likely the one meant. */
-function onlyTypeNamed(name: string, { modules, program, project, language }: SourceFile): Meaning[] {
+function onlyTypeNamed(name: string, { modules, program, project, language, rules }: SourceFile): Meaning[] {
   const { index } = modules;
   const types = program
     .definitionsNamed(project, name)
@@ -349,8 +350,9 @@ function onlyTypeNamed(name: string, { modules, program, project, language }: So
       ({ path, definition }) =>
         KINDS_WITH_MEMBERS.has(definition.kind) && areAkin(index.fileAt(path)?.language, language),
     );
+  const wholes = new Set(types.map((part) => rules.partKey?.(part.path, part.definition) ?? part));
   const files =
-    types.length === 1
+    wholes.size === 1 && new Set(types.map(({ definition }) => definition.name)).size === 1
       ? program.filesAt(
           project,
           types.map(({ path }) => path),

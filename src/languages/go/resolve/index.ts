@@ -28,6 +28,9 @@ export const go: Partial<Rules> = {
     keeping: names("Clone"),
     passing: names("OnceValue OnceValues"),
     // The first variable of a loop over a slice is the index.
-    elementOf: (items) => (items.kind === "external" && items.name === "slice" ? external("int") : undefined),
+    elementOf(items) {
+      if (items.kind !== "external") return undefined;
+      return items.name === "slice" ? external("int") : items.name === "Seq" ? items.args[0] : undefined;
+    },
   },
 };

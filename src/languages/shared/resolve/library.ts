@@ -78,5 +78,5 @@ export interface Library {
   elementOf?(items: Value): Maybe;
 }
 
-export const MAP = /map|dict|^record$/i;
+export const MAP = /map|dict|^(?:record|seq2)$/i;
 export const NUMBER_OR_STRING = /^(?:Integer|int|long|short|byte|float|double|decimal|boolean|string)$/i;
