@@ -36,6 +36,13 @@ function picked(endpoints: Endpoint[], query: string): Endpoint[] {
   const text = query.trim().toLowerCase();
   const isPart = ({ name }: Endpoint): boolean =>
     name.toLowerCase().includes(text) || name.toLowerCase() === text.replace(".", "/");
+  // Whoever asks may leave out a mount such as `/api`, or add a gateway's prefix.
+  const differsByPrefix = ({ kind, name }: Endpoint): boolean => {
+    if (!segments || kind !== "http" || !methodsAgree(name, `${method.toUpperCase()} `)) return false;
+    const shared = Math.min(segments.length, segmentsOf(name).length);
+    const end = segmentsOf(name).slice(-shared);
+    return shared > 0 && end[0] !== "{}" && fitOf(segments.slice(-shared), end) !== undefined;
+  };
   const choices = [
     endpoints.filter((endpoint, at) => fits[at] === best || (method === "ANY" && address !== "" && isPart(endpoint))),
     endpoints.filter(isPart),
@@ -43,7 +50,7 @@ function picked(endpoints: Endpoint[], query: string): Endpoint[] {
       servers.some(({ symbol }) => `.${symbol?.definition.name.toLowerCase()}`.endsWith(`.${text}`)),
     ),
   ];
-  return choices.find((some) => some.length > 0) ?? [];
+  return choices.find((some) => some.length > 0) ?? endpoints.filter(differsByPrefix);
 }
 
 /** The requests that reach no route, but end in the path of one of these, as they would behind a gateway that was not read. */
@@ -64,7 +71,7 @@ function prefixedRequests(routes: readonly Endpoint[], all: readonly Endpoint[])
 }
 
 /**
- * `unresolved` are the requests in the selected projects whose URL could not be worked out, and `prefixed` those that may reach
+ * `unresolved` are the requests in the selected projects whose URL or topic could not be worked out, and `prefixed` those that may reach
  * what a query picked.
  */
 export async function findEndpoints(

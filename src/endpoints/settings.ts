@@ -5,6 +5,9 @@ import { hole } from "../syntax/sketch/form.ts";
 import type { Variable } from "./deployment-files.ts";
 import type { Source } from "./source.ts";
 
+/** The part of a config file's path below its service's folder, which may itself be in a `src`. */
+const BELOW_SERVICE = /(?:^|\/)(?:src\/(?!(?:.*\/)?src\/).*|config\/.*|[^/]*)$/;
+
 /** An entry of the service's file in another project's config server. */
 function servedSetting(key: string, { project, path }: Source): string | undefined {
   return project.deployed?.configs
@@ -18,9 +21,7 @@ export function setting(key: string, source: Source): string | undefined {
   // A config server keeps each service's file under its name.
   const named = files.filter(({ path }) => source.path.split("/").includes(stemOf(path)));
   const general = files.filter(({ path }) => /^(?:application|bootstrap|appsettings|config)\b/.test(stemOf(path)));
-  const own = general.filter(({ path }) =>
-    isInside(path.replace(/(?:^|\/)(?:src\/.*|config\/.*|[^/]*)$/, ""), source.path),
-  );
+  const own = general.filter(({ path }) => isInside(path.replace(BELOW_SERVICE, ""), source.path));
   const [nearest] = nearestTo(source.path, named.length > 0 ? named : own, ({ path }) => path);
   const value = (named.length > 0 ? undefined : servedSetting(key, source)) ?? nearest?.bindings.get(key)?.[0]?.value;
   return typeof value === "string"

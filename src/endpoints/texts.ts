@@ -18,12 +18,18 @@ const KEEPS_RECEIVER =
 const APPENDS = /^(?:path|pathSegment|Append(?:PathSegments?)?|append|resolve|JoinPath)$/;
 
 /** The variable that a call reads from the environment. */
-export function variableRead(call: Call): string | undefined {
-  const [name, holder] = [call.args[0]?.value, nameOf(call.receiver) ?? ""];
+export function variableRead(call: Call, place: Place): string | undefined {
+  const [written, holder] = [call.args[0]?.value, nameOf(call.receiver) ?? ""];
   const reads =
     /^(?:[gG]et_?[eE]nv|LookupEnv|GetEnvironmentVariable|fetch_env|env)$/.test(call.name) ||
     (/(?:^|\.)(?:environ|env|ENV|\$_ENV)$/.test(holder) && /^(?:\[\]|get|fetch|var|var_os)$/.test(call.name));
-  if (reads) return typeof name === "string" && /^[A-Za-z_]\w*$/.test(name) ? name : undefined;
+  if (reads) {
+    // A constant may hold the variable's name.
+    const [name, other] = /(?:^|\.)[A-Z]\w*$|^env[A-Z]/.test(nameOf(written) ?? "")
+      ? textsOf(written, place)
+      : [written];
+    return typeof name === "string" && other === undefined && /^[A-Za-z_]\w*$/.test(name) ? name : undefined;
+  }
   // A project's own helper, such as `mustEnv(&port, "HTTP_PORT")`.
   const isHelper = /Env(?![a-z])|(?:^|_)env(?![a-z])/.test(call.name) && !/set|put|stub|delete|clear/i.test(call.name);
   return isHelper
@@ -42,13 +48,31 @@ function formatted(pattern: string, args: Item[], place: Place): string {
   });
 }
 
+/** A function of one expression, which may be a member of an object, in this file or an imported one. */
+function textsOfArrow(call: Call, place: Place): string[] {
+  const { source: from, depth } = place;
+  const holder = nameOf(call.receiver);
+  if (call.receiver !== undefined && holder === undefined) return [];
+  const imported = from.imported(holder ?? call.name);
+  return (imported ? from.project.at([imported.path]) : [from]).flatMap((source) => {
+    const [binding, rival] = source.bindings.get(`${call.name}()`) ?? [];
+    if (!binding || rival) return [];
+    const definition = source.functionAround(binding.line);
+    const given = definition?.shortName === call.name ? givenTo(definition, source, call, place) : undefined;
+    return textsOf(binding.value, { source, line: binding.line, given, depth });
+  });
+}
+
 function textsOfCall(call: Call, place: Place): string[] {
   const { name, receiver, args } = call;
-  const [variable, first] = [variableRead(call), args[0]?.value];
+  const [variable, first] = [variableRead(call, place), args[0]?.value];
   if (variable) {
     // A helper that takes two names may read either.
     if (/^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(String(args[1]?.value))) return [hole(String(args[1]?.value))];
-    const fallback = args[1] && first === variable ? textsOf(args[1].value, place) : [];
+    const fallback =
+      args[1] && args[1].value !== variable && (first === variable || nameOf(first))
+        ? textsOf(args[1].value, place)
+        : [];
     return [deployedValue(variable, place.source) ?? [], fallback, hole(variable)].flat();
   }
   if (FORMATS.test(name)) {
@@ -83,6 +107,8 @@ function textsOfCall(call: Call, place: Place): string[] {
   const isSettings = /config|settings/i.test(place.source.receiverText(call)) || name === "getProperty";
   const key = typeof first === "string" && isSettings ? first : undefined;
   if (key) return [setting(key.replaceAll(":", "."), place.source) ?? deployedValue(key, place.source) ?? hole(key)];
+  const ofArrow = textsOfArrow(call, place);
+  if (ofArrow.length > 0) return ofArrow;
   const called =
     receiver === undefined || /^(?:\$?this|self|[A-Z]\w*)$/.test(nameOf(receiver) ?? "")
       ? place.source.functionNamed(name)

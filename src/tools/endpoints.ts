@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { counted, firstFew } from "../base/text.ts";
-import { type Endpoint, KINDS, type Site } from "../endpoints/site.ts";
+import { type Endpoint, KINDS, type Kind, type Site } from "../endpoints/site.ts";
 import { defineTool } from "./framework/define.ts";
 import { cursor, limit, selector } from "./framework/parameters.ts";
 import { type List, listOf, renderRest } from "./framework/replies.ts";
@@ -68,10 +68,14 @@ is read. See [Endpoints](endpoints.md).`,
       ...args,
       projects: await workspace.registry.select(job, args),
     });
-    const unresolved = found.unresolved.length;
-    const places = found.unresolved.map(({ path, line }) => `${path}:${line}`);
-    if (unresolved > 0 && (args.view === "unmatched" || found.endpoints.length === 0))
+    const unknownAt = (wanted: Kind): string[] =>
+      found.unresolved.filter(({ kind }) => kind === wanted).map(({ path, line }) => `${path}:${line}`);
+    const [places, topics] = [unknownAt("http"), unknownAt("message")];
+    const unresolved = places.length;
+    if (places.length > 0 && (args.view === "unmatched" || found.endpoints.length === 0))
       job.omit(`The URL is not known at ${firstFew(places)}.`);
+    if (topics.length > 0 && (found.endpoints.length === 0 || found.endpoints.some(({ kind }) => kind === "message")))
+      job.omit(`The topic is not known at ${firstFew(topics)}.`);
     if (found.prefixed.length > 0) {
       const requests = found.prefixed.map(
         ({ name, project, path, line }) => `${name} at ${project.label} ${path}:${line}`,

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { namesIn } from "./support.ts";
+import { namesIn, openSystem } from "./support.ts";
 
 test("addresses that reach a client through its constructor", async () => {
   const sketch = `
@@ -218,7 +218,7 @@ test("a bundle is not read, even where comments keep it from looking minified", 
 });
 
 test("constructors that hand their parameters on, from many callers, are followed only so far", async () => {
-  const callers = (made) => Array.from({ length: 300 }, (_, at) => `  Object m${at}() { return new ${made}(url); }`);
+  const callers = (made) => Array.from({ length: 600 }, (_, at) => `  Object m${at}() { return new ${made}(url); }`);
   const chain = [0, 1, 2, 3, 4, 5].map(
     (at) => `=== C${at}.java
 class C${at} {
@@ -228,4 +228,44 @@ ${at === 0 ? "" : callers(`C${at - 1}`).join("\n")}
 `,
   );
   expect(await namesIn("client", `${chain.join("")}=== a.js\nfetch("/own");\n`)).toEqual(["GET /own"]);
+});
+
+test("a URL may come from an arrow function, alone or in an imported object", async () => {
+  const sketch = `=== urls.ts
+export const urls = {
+  list: () => base + "/items",
+  one: (id: string): string =>
+    \`\${base}/items/\${id}\`,
+} as const
+export const under = (path) => "/v2" + path;
+=== a.ts
+import { under, urls } from "./urls"
+fetch(urls.list())
+const url = urls.one(id)
+fetch(url, { method: "PUT" })
+fetch(under("/tags"))
+`;
+  expect(await namesIn("client", sketch)).toEqual(["GET /items", "GET /v2/tags", "PUT /items/{}"]);
+});
+
+test("a query may lack a route's prefix or add one, a constant may name a variable, and an unknown topic is told", async () => {
+  await using system = openSystem({
+    app: `=== a.js
+app.post("/api/orders/:id/status", update);
+=== a.go
+package a
+import amqp "github.com/rabbitmq/amqp091-go"
+const HostVariable = "BROKER_HOST"
+func send() {
+	amqp.Dial(os.Getenv(HostVariable))
+	channel.PublishWithContext(ctx, "", pick(), false, false, body)
+}
+`,
+  });
+  const namesFor = async (args) => (await system.endpoints(args)).rows.map(([, name]) => name);
+  for (const query of ["POST /orders/{id}/status", "/shop/api/orders/7/status"])
+    expect(await namesFor({ query })).toEqual(["POST /api/orders/{}/status"]);
+  expect(await namesFor({ query: "GET /orders/7/status" })).toEqual([]);
+  expect(await namesFor({ kind: "env" })).toEqual(["BROKER_HOST"]);
+  expect((await system.endpoints({ kind: "message" })).partial).toEqual(["The topic is not known at a.go:6."]);
 });

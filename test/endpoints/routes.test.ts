@@ -169,3 +169,45 @@ func TestLogin(t *testing.T) { r := gin.New(); Register(r.Group("/try")) }
 `;
   expect(await namesIn("server", sketch)).toEqual(["POST /api/login"]);
 });
+
+test("a controller inherits its base's prefix, and an abstract one's routes", async () => {
+  const sketch = `=== ApiBase.cs
+[Route("api/[controller]")]
+public abstract class ApiBase<T> : ControllerBase {
+  [HttpGet("count")]
+  public int Count() => 0;
+}
+=== ItemsController.cs
+public class ItemsController(Store store) : ApiBase<Item> {
+  [HttpPost]
+  public void Add() {}
+}
+=== Timer.java
+public abstract class Timer {
+  @GetMapping("/start")
+  public void start() {}
+}
+=== Trades.java
+@RequestMapping("/trades")
+public class Trades extends Timer {}
+=== Mails.java
+@RequestMapping("/mails")
+public class Mails extends Timer {}
+`;
+  expect(await namesIn("server", sketch)).toEqual([
+    "GET /api/Items/count",
+    "GET /mails/start",
+    "GET /trades/start",
+    "POST /api/Items",
+  ]);
+});
+
+test("a context path is its own service's, where all are under one src", async () => {
+  const controller = (name) =>
+    `=== src/${name}/src/main/java/A.java\nclass A {\n@GetMapping("/${name}")\nvoid a() {}\n}\n`;
+  const settings = "=== src/cart/src/main/resources/application.properties\nserver.servlet.context-path=/api\n";
+  expect(await namesIn("server", controller("cart") + controller("tax") + settings)).toEqual([
+    "GET /api/cart",
+    "GET /tax",
+  ]);
+});

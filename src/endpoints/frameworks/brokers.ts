@@ -114,6 +114,9 @@ const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; 
   },
 };
 
+/** Much else has these names, so a call of one without a known topic is not counted as a message. */
+const EVERYDAY_NAME = /^(?:send|request|emit|subscribe|consume|produce|Writer|Topic)$/i;
+
 const positionIn = (calls: Record<string, number>, name: string): number | undefined =>
   Object.entries(calls).find(([known]) => known.toLowerCase() === name.toLowerCase())?.[1];
 
@@ -189,6 +192,8 @@ export const brokers: Framework = {
             sent === undefined && nameOf(lastArgument(call)) && call.args.length > 1 ? lastArgument(call) : undefined,
           ),
         );
+      if (!EVERYDAY_NAME.test(call.name) && term !== undefined && term !== "")
+        return [source.site(call, { kind: "message", role: "client", name: "" })];
     }
     return [];
   },

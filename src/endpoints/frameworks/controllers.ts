@@ -1,5 +1,6 @@
 import { languageById } from "../../languages/index.ts";
 import type { Call } from "../../syntax/sketch/form.ts";
+import { basesOf, type Class, heirsOf, isAbstract } from "../classes.ts";
 import { methodsIn } from "../routers.ts";
 import { setting } from "../settings.ts";
 import { argument, type Framework, type Source } from "../source.ts";
@@ -32,6 +33,28 @@ function globalPrefix(source: Source): string {
   return (found && textsOf(found[1].args[0]?.value, { source: found[0], line: found[1].line }).find(isKnown)) ?? "";
 }
 
+function pathsOf(annotation: Call, source: Source): string[] {
+  const path = annotation.name === "FeignClient" ? argument(annotation, /^path$/) : argument(annotation, PATH, 0);
+  return path === undefined ? [] : textsOf(path, { source, line: annotation.line });
+}
+
+/** A class's own, or else those of the nearest base that has some. */
+function prefixesOf(type: Class, route: Call): string[] {
+  const prefixes = [type, ...basesOf(type)].values().map(({ source, definition }) =>
+    source
+      .annotationsOf(definition)
+      .filter((each) => each !== route && CLASS_PREFIX.test(each.name))
+      .flatMap((annotation) => pathsOf(annotation, source)),
+  );
+  return prefixes.find((paths) => paths.length > 0) ?? [];
+}
+
+/** The routes of an abstract class or an interface are served by each controller below it. */
+function servingClasses(type: Class): Class[] {
+  const heirs = isAbstract(type) ? heirsOf(type).filter((heir) => !isAbstract(heir)) : [];
+  return heirs.length > 0 ? heirs : [type];
+}
+
 /** Annotated methods: Spring, JAX-RS, Micronaut, ASP.NET, NestJS and Symfony; and the clients of Feign, Retrofit and Refit. */
 export const controllers: Framework = {
   languages: ["jvm", "csharp", "typescript", "php"],
@@ -52,27 +75,29 @@ export const controllers: Framework = {
     const [own, holder] = [source.annotationsOf(method), source.definitions[method.parent]];
     if (!verb && own.some(({ name }) => VERB.test(name))) return [];
     const outer = source.annotationsOf(holder);
-    const pathsOf = (annotation: Call | undefined): string[] => {
-      const path =
-        annotation &&
-        argument(
-          annotation,
-          annotation.name === "FeignClient" ? /^path$/ : PATH,
-          annotation.name === "FeignClient" ? -1 : 0,
-        );
-      return path === undefined ? [] : textsOf(path, { source, line: call.line });
-    };
     const written = [call, ...own.filter(({ name }) => /^(?:Path|Route)$/.test(name))]
-      .map(pathsOf)
+      .map((annotation) => pathsOf(annotation, source))
       .find((paths) => paths.length > 0) ?? [""];
-    const prefixes = outer.filter((each) => each !== call && CLASS_PREFIX.test(each.name)).flatMap(pathsOf);
     const methods = verb ? [verb] : methodsIn(argument(call, /^methods?$/), source);
     const remote = outer.find(({ name }) => REMOTE.test(name));
     const isCsharp = source.language === "csharp";
-    // With no route at all, an action is served by convention.
-    if (isCsharp && prefixes.length === 0 && written[0] === "" && holder?.kind === "class") return [];
     const isRefit = isCsharp && holder?.kind === "interface" && call.name === verb;
     const isClient = remote !== undefined || isRefit || call.name.endsWith("Exchange") || source.mentions("retrofit2");
+    const classes = holder
+      ? isClient
+        ? [{ source, definition: holder }]
+        : servingClasses({ source, definition: holder })
+      : [];
+    const mounts = classes.flatMap((type) => {
+      const prefixes = prefixesOf(type, call);
+      return (prefixes.length > 0 ? prefixes : [undefined]).map((prefix) => ({
+        prefix,
+        type: type.definition.shortName,
+      }));
+    });
+    // With no route at all, an action is served by convention.
+    if (isCsharp && written[0] === "" && holder?.kind === "class" && mounts.every(({ prefix }) => prefix === undefined))
+      return [];
     const address = remote
       ? textsOf(argument(remote, /^(?:url|baseUri)$/) ?? argument(remote, /^(?:name|value|id|configKey)$/, 0), {
           source,
@@ -88,9 +113,10 @@ export const controllers: Framework = {
       (isLocal ? (typeof named === "string" ? named : undefined) : (base?.via ?? address)) ??
       (isClient ? holder?.shortName : undefined);
     const names = written.flatMap((path) =>
-      (prefixes.length === 0 || (isCsharp && /^~?\//.test(path)) ? [""] : prefixes).flatMap((prefix) => {
+      (holder ? mounts : [{ prefix: "", type: "" }]).flatMap(({ prefix: mount = "", type }) => {
+        const prefix = isCsharp && /^~?\//.test(path) ? "" : mount;
         const full = `${isClient ? (base?.path ?? "") : globalPrefix(source)}/${prefix}/${path.replace(/^~/, "")}`
-          .replace("[controller]", holder?.shortName.replace(/Controller$/, "") ?? "")
+          .replace("[controller]", type.replace(/Controller$/, ""))
           .replace("[action]", method.shortName.replace(/Async$/, ""));
         return (methods.length > 0 ? methods : ["any"]).map((each) => routeName(each, full));
       }),

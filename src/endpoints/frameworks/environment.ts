@@ -8,7 +8,7 @@ export const environment: Framework = {
   paths: /(?:\.ya?ml|\.properties|appsettings(?:\.\w+)?\.json|\.conf(?:\.\w+)?)$|(?:Docker|Container)file[^/]*$/,
   read(call, source) {
     const isSet = call.name === "setenv" && source.language === "text";
-    const name = isSet ? call.args[0]?.value : variableRead(call);
+    const name = isSet ? call.args[0]?.value : variableRead(call, { source, line: call.line });
     return typeof name === "string"
       ? [source.site(call, { kind: "env", role: isSet ? "server" : "client", name })]
       : [];

@@ -38,7 +38,7 @@ export interface Call {
   isCopy?: boolean;
 }
 
-/** A `return` is a binding of that name, and so is a `default` export. */
+/** A `return` is a binding of that name, and so is a `default` export. What an arrow function `f` gives is one of `f()`. */
 export interface Binding {
   name: string;
   value: Term;

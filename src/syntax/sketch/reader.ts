@@ -51,7 +51,7 @@ export class SketchReader {
   /** Up to and past `closer`, which is a line feed for the arguments of a call without parentheses. */
   private sequence(closer: string): Item[] {
     const items: Item[] = [];
-    let [isOpen, typed] = [false, ""];
+    let [isOpen, typed, named] = [false, "", ""];
     while (this.peek() !== END && !this.take(closer)) {
       const token = this.peek();
       if (closer === "\n" && ((token.gap === "\n" && isOpen) || /^(?:do|if|unless|[)}\]])$/.test(token.text))) break;
@@ -65,6 +65,9 @@ export class SketchReader {
       const item = this.item(closer === ")" || closer === "\n", typed);
       if (this.at === start) this.at++;
       if (item?.label && this.tokens[start + 1]?.text === ":") typed = item.label;
+      if (named && item && !item.label && this.tokens[start - 1]?.text === "=>" && token.text !== "{")
+        this.sketch.bindings.push({ name: `${named}()`, value: item.value, line: token.line });
+      if (token.text !== "=>" && token.text !== ":" && this.tokens[start - 1]?.text !== ":") named = item?.label ?? "";
       if (!isOpen && (item || FUNCTION_MARKS.test(token.text))) items.push(item ?? { value: null });
       isOpen ||= item !== undefined || FUNCTION_MARKS.test(token.text);
       if (FUNCTION_MARKS.test(token.text)) (items.at(-1) as Item).value = { functionAt: token.line };
