@@ -271,3 +271,67 @@ void Use() {
 }
 `));
 });
+
+describe("declarations that are seen elsewhere", () => {
+  test("the fields of an anonymous union", () =>
+    check(`
+=== node.cc
+struct Set { bool §empty() {} };
+struct Node {
+  union { struct { Set* set; }; int rune; };
+  bool Check() { return set->«empty»(); }
+};
+`));
+
+  test("a friend that is defined in its class", () =>
+    check(`
+=== big.cc
+struct Big { friend int §compare(const Big& a, const Big& b) { return 0; } };
+int compare(int a, int b) { return 0; }
+int Use(Big a) {
+  compare(1, 2);
+  return «compare»(a, a);
+}
+`));
+
+  test("a class that a header only names", () =>
+    check(`
+=== prog.hpp
+class Machine;
+struct Prog { Machine* Get(); void Run(); };
+=== dfa.cc
+#include "prog.hpp"
+class Machine { public: void §Run() {} };
+void Prog::Run() { Get()->«Run»(); }
+`));
+
+  test("a struct with constant methods, in a header that could be C's", () =>
+    check(`
+=== stream.h
+struct Stream {
+  int §Tell() const { return 0; }
+  int Next() const { return «Tell»() + 1; }
+};
+`));
+});
+
+test("standard streams and limits have their types", () =>
+  check(`
+=== save.cc
+void §Save(std::basic_ostream<char>& out, float limit) {}
+void Save(std::basic_ostream<char>& out, double limit) {}
+void Save(std::basic_ostream<wchar_t>& out, float limit) {}
+void Use(std::ostringstream& text) {
+  «Save»(std::cout, std::numeric_limits<float>::max());
+  «Save»(text, 1.0f);
+  Save(std::cout, std::numeric_limits<double>::max());
+  Save(std::wcout, 1.0f);
+}
+`));
+
+test("the size of a new array may be a call", () =>
+  check(`
+=== make.cc
+int §Size() { return 1; }
+char* Make() { return new char[«Size»()]; }
+`));

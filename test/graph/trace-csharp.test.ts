@@ -205,3 +205,106 @@ class Use {
 }
 `));
 });
+
+describe("candidates", () => {
+  test("a method that applies hides its base's, unless it is an override", () =>
+    check(`
+=== Put.cs
+class Base {
+  public void §Put(string text) {}
+  public virtual void Put(object any) {}
+}
+class Hiding : Base { public new void Put(object any) {} }
+class Overriding : Base { public override void Put(object any) {} }
+class Use {
+  void Run(Hiding hiding, Overriding overriding) {
+    hiding.Put("a");
+    overriding.«Put»("a");
+  }
+}
+`));
+
+  test("a protected method is none outside its line", () =>
+    check(`
+=== Put.cs
+class Writer {
+  public void §Put(object any) {}
+  protected void Put(string text) {}
+}
+=== Use.cs
+class Use { void Run(Writer writer) { writer.«Put»("a"); } }
+=== Heir.cs
+class Heir : Writer { void Run() { Put("a"); } }
+`));
+
+  test("a class's type arguments must be the very same", () =>
+    check(`
+=== Check.cs
+class Option<T> {}
+static class Checks {
+  public static void Check(this Option<FileInfo> option) {}
+  public static void §Check<T>(this Option<T> option) {}
+  static void Run<T>(Option<T> open, Option<IEnumerable<FileInfo>> many, Option<FileInfo> one) {
+    open.«Check»();
+    many.«Check»();
+    one.Check();
+  }
+}
+`));
+
+  test("a discard, a collection expression and a literal suit the type that is wanted", () =>
+    check(`
+=== Put.cs
+class Bag : List<int> {}
+class Use {
+  void §Put<T>(T value, Bag bag, out Bag old) {}
+  void Put<T>(object value, Bag bag, out Bag old) {}
+  void Put<T>(T value, string bag, out Bag old) {}
+  void Run() { «Put»<uint>(12, [], out _); }
+}
+`));
+});
+
+describe("names", () => {
+  test("a static using inside a namespace needs no qualifier", () =>
+    check(`
+=== Helper.cs
+namespace App;
+static class Helper { public static void §Help() {} }
+=== Use.cs
+namespace App.Inner;
+using static Helper;
+class Use { void Run() { «Help»(); } }
+`));
+
+  test("types that a project file imports differ by their type arguments", () =>
+    check(`
+=== Result.cs
+namespace Lib;
+class Result { public void Show() {} }
+class Result<T> { public void §Show() {} }
+=== Use.cs
+namespace App;
+class Use { void Run(Result<int> typed) { typed.‹Show›(); } }
+`));
+
+  test("a nested enumerator yields the collection's type argument", () =>
+    check(`
+=== Bag.cs
+class Bag<T> { public Walker GetEnumerator() => new(); public struct Walker { public T Current => default; } }
+class Item { public void §Show() {} }
+class Use { void Show(Bag<Item> bag) { foreach (var item in bag) item.«Show»(); } }
+`));
+
+  test("calls are read after a pragma and in an array's size", () =>
+    check(`
+=== Use.cs
+class Use {
+  int §Size() => 1;
+  byte[] Make() => new byte[«Size»()];
+  int Twice() =>
+#pragma warning disable 1998
+    this.«Size»();
+}
+`));
+});

@@ -5,7 +5,7 @@ import { cGrammar, MAIN_FUNCTION, TEST_FILES } from "./grammars.ts";
 import { codeOnly } from "./preprocessor.ts";
 
 const ONLY_IN_CPP =
-  /^[ \t]*(?:template\s*<|namespace\b[\w: ]*\s*\{|using\s+\w|class\s+\w[^;=\n]*[\n{;]|(?:public|private|protected)\s*:)|\w::[\w~]/m;
+  /^[ \t]*(?:template\s*<|namespace\b[\w: ]*\s*\{|using\s+\w|class\s+\w[^;=\n]*[\n{;]|(?:public|private|protected)\s*:|(?:virtual|explicit) +[\w~].*\()|\w::[\w~]|\) const\s*[{;]/m;
 
 export const c: Language = {
   id: "c",

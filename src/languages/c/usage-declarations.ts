@@ -63,9 +63,9 @@ export function typeArgumentsOf(node: Syntax | undefined, b: Builder): ExprId[] 
 }
 
 export function typeOf(written: Syntax | undefined, b: Builder): ExprId {
-  return written?.type === "qualified_identifier"
-    ? b.instance(readPath(written, b), typeArgumentsOf(written, b))
-    : b.visit(written);
+  if (written?.type !== "qualified_identifier") return b.visit(written);
+  const type = b.instance(readPath(written, b), typeArgumentsOf(written, b));
+  return /^(?:::)?std::basic_/.test(written.text) ? b.operator("basic", type) : type;
 }
 
 export function readParameters(list: Syntax | undefined, b: Builder): void {
@@ -121,7 +121,7 @@ function modifiersOf(node: Syntax, { name, signature, reference }: Declarator): 
   return modifiers.length > 0 ? modifiers : undefined;
 }
 
-function readFunction(node: Syntax, declarator: Declarator, b: Builder): void {
+function readFunction(node: Syntax, declarator: Declarator, b: Builder, isFriend = false): void {
   const { name, signature } = declarator;
   const segments = name ? segmentsOf(name) : [];
   const last = segments.pop();
@@ -131,13 +131,14 @@ function readFunction(node: Syntax, declarator: Declarator, b: Builder): void {
     const owner = segments.at(-1)
       ? plainName(segments.at(-1) as Syntax).text
       : b.usage.declarations[holder.owner ?? NONE]?.name;
-    const isMethod = holder.kind === "members";
+    const isMethod = holder.kind === "members" && !isFriend;
     const details: Details = {
       isAbstract: node.type !== "function_definition",
       isConstructor: isMethod && !node.field("type") && word.text === owner,
       isStatic: isMethod && hasWord(node, "static"),
       isPrivate: !isMethod && (hasWord(node, "static") || unnamedNamespaces.has(holder)),
       modifiers: modifiersOf(node, declarator),
+      scope: isFriend ? b.enclosing("module") : undefined,
     };
     b.function(word, details, (declaration) => {
       readGenerics(b);
@@ -216,6 +217,12 @@ function readVariable(node: Syntax, base: ExprId, declarator: Declarator, b: Bui
 
 function readDeclaration(node: Syntax, b: Builder, hasConstructors: boolean): void {
   const declarators = node.fields("declarator").map(declaratorOf);
+  const written = node.field("type");
+  // The fields of an anonymous union or struct belong to what holds it.
+  if (declarators.length === 0 && /^(?:union|struct)_/.test(written?.type ?? "") && !written?.field("name")) {
+    b.visitAll(written?.list("body") ?? []);
+    return;
+  }
   const isInBody = b.scopeAt().kind === "block" && b.enclosing("function") !== NONE && node.type === "declaration";
   const isFunction = ({ signature }: Declarator): boolean =>
     node.type === "function_definition" ||
@@ -307,7 +314,10 @@ export const declarationReaders = (hasConstructors: boolean): Readers => ({
       b.wildcard(b.add(["module", node.last?.text.replaceAll("::", ".") ?? ""]), b.enclosing("module"));
     else if (name && path !== undefined && !inheritsConstructors(node)) b.declare(name, "import", { values: [path] });
   },
-  friend_declaration: (node, b) => (node.first?.type === "function_definition" ? b.visit(node.first) : NONE),
+  friend_declaration(node, b) {
+    const defined = node.child("function_definition");
+    if (defined) readFunction(defined, declaratorOf(defined.field("declarator")), b, true);
+  },
   type_descriptor(node, b) {
     const declarator = declaratorOf(node.field("declarator"));
     const type = declaredType(typeOf(node.field("type"), b), node, declarator, b);

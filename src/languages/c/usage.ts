@@ -8,9 +8,9 @@ import {
   literal,
   type Readers,
   transparent,
-  unwritten,
 } from "../shared/usage-builder.ts";
-import { type ExprId, isInvocation, NONE, SPREAD } from "../shared/usage-form.ts";
+import { type ExprId, isInvocation, NONE } from "../shared/usage-form.ts";
+import { CAST, stringOf } from "./macro-values.ts";
 import { typeOfNumber } from "./numbers.ts";
 import {
   declarationReaders,
@@ -20,36 +20,9 @@ import {
   typeArgumentsOf,
   typeOf,
 } from "./usage-declarations.ts";
+import { macroReaders } from "./usage-macros.ts";
 
-const CAST = /^(?:static|dynamic|const|reinterpret)_cast$/;
 const ARITHMETIC = "+ - * / % << >> & | ^ ~".split(" ");
-/** A word in a macro's body: what stands before it, the word, and the bracket of a call. */
-const MACRO_WORD = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(\.|->|##?\s*)?\b([A-Za-z_]\w*)\b(\s*##)?(\s*\()?/g;
-const KEYWORD = /^(?:if|else|while|for|do|switch|return|sizeof|defined|void|int|char|const|static|struct|unsigned)$/;
-
-/** A macro's body is no tree, so its names are read from the text. */
-function readMacro(node: Syntax, b: Builder): void {
-  const [name, body] = [node.field("name"), node.field("value")];
-  const scope = b.enclosing("module");
-  for (const [, opened = ""] of body?.text.matchAll(/\bnamespace\s+(\w+)/g) ?? [])
-    b.declare(unwritten(opened), "module", { isImplied: true, scope });
-  const readWords = (): void => {
-    const own = new Set(node.list("parameters").map(({ text }) => text));
-    let [line, counted] = [body?.line ?? 0, 0];
-    for (const { 1: before, 2: text, 3: pasted, 4: bracket, index } of body?.text.matchAll(MACRO_WORD) ?? []) {
-      line += (body as Syntax).text.slice(counted, index).split("\n").length - 1;
-      counted = index;
-      if (!text || own.has(text) || KEYWORD.test(text) || pasted || before?.startsWith("#")) continue;
-      const mention = before ? b.member(NONE, { text, line }) : b.name({ text, line });
-      if (bracket) b.invoke("call", mention, [SPREAD]);
-    }
-  };
-  if (name && node.field("parameters")) b.function(name, { parameters: undefined, scope }, readWords);
-  else if (name) {
-    b.declare(name, "variable", { scope });
-    readWords();
-  }
-}
 
 function readCall(node: Syntax, b: Builder): ExprId {
   const callee = node.field("function");
@@ -101,14 +74,14 @@ function readOperation(node: Syntax, b: Builder): ExprId {
 
 function readString(node: Syntax, b: Builder): ExprId {
   b.visitAll(node.all("identifier"));
-  return b.operator("address", b.operator("const", b.builtin(node.text.startsWith("L") ? "wchar_t" : "char")));
+  return stringOf(node.text.startsWith("L") ? "wchar_t" : "char", b);
 }
 
 const readers = (hasConstructors: boolean): Readers => ({
   ...declarationReaders(hasConstructors),
   ...each("compound_statement for_statement if_statement while_statement switch_statement", block),
-  ...each("preproc_def preproc_function_def", readMacro),
-  ...each("preproc_include preproc_call attribute_specifier attribute_declaration namespace_alias_definition", ignored),
+  ...macroReaders,
+  ...each("preproc_include attribute_specifier attribute_declaration namespace_alias_definition", ignored),
   ...each("identifier namespace_identifier", (node, b) => b.name(node)),
   ...each("qualified_identifier template_function", readPath),
   this: (_, b) => b.operator("address", b.receiver),
@@ -116,8 +89,10 @@ const readers = (hasConstructors: boolean): Readers => ({
   field_expression: readField,
   field_initializer: readInitializer,
   field_designator: (node, b) => b.member(NONE, node.first),
-  new_expression: (node, b) =>
-    b.operator("address", b.construct(typeOf(node.field("type"), b), readArguments(node.field("arguments"), b))),
+  new_expression(node, b) {
+    b.visitAll([...node.fields("placement"), ...node.fields("declarator")]);
+    return b.operator("address", b.construct(typeOf(node.field("type"), b), readArguments(node.field("arguments"), b)));
+  },
   compound_literal_expression(node, b) {
     const [type, args] = [typeOf(node.field("type"), b), readArguments(node.field("value"), b)];
     return hasConstructors ? b.construct(type, args) : type;

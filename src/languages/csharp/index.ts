@@ -13,6 +13,9 @@ const NOT_CODE = new RegExp(
   "g",
 );
 
+/** The grammar takes one inside an expression for an operand. */
+const PRAGMA = /^[ \t]*#[ \t]*(?:pragma|nullable)\b.*/gm;
+
 export const csharp: Language = {
   id: "csharp",
   name: "C#",
@@ -23,7 +26,7 @@ export const csharp: Language = {
     wasm,
     query,
     branches,
-    prepare: flattenConditionals,
+    prepare: (text) => flattenConditionals(text).replace(PRAGMA, blank),
     usage: async () => (await import("./usage.ts")).csharpReaders,
     comments: C_COMMENTS,
     isExported: isDeclaredPublic,

@@ -22,11 +22,23 @@ import {
   isInvocation,
   NONE,
 } from "../shared/usage-form.ts";
+import { readQuery } from "./usage-queries.ts";
 
 const hasModifier = (node: Syntax, word: string): boolean =>
   node.has(word) || node.children.some(({ type, text }) => type === "modifier" && text === word);
 
 const explicitness = (node: Syntax): string[] | undefined => node.child("explicit_interface_specifier") && ["explicit"];
+
+/** The modifiers that decide whether a method competes for a call. */
+function reachOf(node: Syntax): string[] | undefined {
+  const words = ["override", "protected"].filter((word) => hasModifier(node, word));
+  const held = hasModifier(node, "internal") ? words.filter((word) => word !== "protected") : words;
+  return held.length > 0 ? held : undefined;
+}
+
+/** As `row.Cells.Count`. */
+const MEMBER_CHAIN = /^(\w+)((?:\.\w+){1,3})(?:<[^;]*>)?$/;
+const MAX_CHAINS = 4;
 
 const ARITHMETIC = ["+", "-", "*", "/", "%"];
 
@@ -71,7 +83,10 @@ function typeOf(node: Syntax, b: Builder): ExprId {
 function readUsing(node: Syntax, b: Builder): void {
   const [alias, written] = [node.field("name"), node.last];
   const segments = written?.text.replace(/^global::|<.*|\s/gs, "").split(".") ?? [];
-  const used = b.qualified(segments.map((text) => ({ text, line: node.line })));
+  const words = segments.map((text) => ({ text, line: node.line }));
+  // Inside a namespace, a type needs no qualifier.
+  const isBareType = node.has("static") && words.length === 1 && b.scopeAt(FILE_SCOPE).wildcards !== undefined;
+  const used = isBareType ? b.name(words[0], "type") : b.qualified(words);
   if (alias && alias !== written) b.declare(alias, "import", { values: [used] });
   else if (node.has("global")) b.usage.globals = [...(b.usage.globals ?? []), used];
   else b.wildcard(used, FILE_SCOPE);
@@ -176,7 +191,7 @@ function readFunction(node: Syntax, b: Builder, word = nameOf(node), extension?:
     isAbstract: !body,
     isPrivate: isPrivate(node, b),
     isConstructor,
-    modifiers: explicitness(node),
+    modifiers: explicitness(node) ?? reachOf(node),
     isAsync: node.type === "lambda_expression" && hasModifier(node, "async"),
   };
   return b.function(word, details, (declaration) => {
@@ -299,9 +314,18 @@ function readChoice(node: Syntax, b: Builder): ExprId {
   return b.add(["operator", "?:", b.visitAll(node.children).filter((_, at) => at > 0 && !throws(node.children[at]))]);
 }
 
+/** The members that a lambda uses of an untyped parameter tell which delegate it is. */
+function noteChain(access: Syntax, b: Builder): void {
+  const [, name, chain] = (b.currentFunction?.name === "" && MEMBER_CHAIN.exec(access.text)) || [];
+  const variable = name ? b.visible(name) : undefined;
+  if (!variable || !chain || b.usage.exprs[variable.values?.[0] ?? NONE]?.[0] !== "parameter") return;
+  variable.modifiers = [...new Set([...(variable.modifiers ?? []), chain])].slice(0, MAX_CHAINS);
+}
+
 /** `this` and `base` are keywords, so they leave no node. */
 function readAccess(node: Syntax, b: Builder): ExprId {
   const object = node.field("expression") ?? node.field("qualifier");
+  noteChain(node, b);
   const own = node.has("base") ? b.derive("super", b.receiver) : b.receiver;
   const holder =
     object?.type === "generic_name"
@@ -324,7 +348,7 @@ export const csharpReaders: Readers = {
   switch_expression_arm: valued,
   switch_expression: readChoice,
   anonymous_object_creation_expression: readAnonymousObject,
-  query_expression: block,
+  query_expression: (node, b) => readQuery(node, writtenType, b),
   using_directive: readUsing,
   ...each("namespace_declaration file_scoped_namespace_declaration", (node, b) => readNamespace(node, b)),
   ...each("class_declaration struct_declaration interface_declaration record_declaration enum_declaration", readType),
@@ -350,7 +374,7 @@ export const csharpReaders: Readers = {
     b.local(node.field("name"), { type: b.receiver, isStatic: true });
   },
   ...each("declaration_expression declaration_pattern recursive_pattern catch_declaration", readTypedName),
-  ...each("from_clause var_pattern", readTypedName),
+  var_pattern: readTypedName,
   foreach_statement: (node, b) =>
     b.within({ kind: "block" }, () => {
       const [left, element] = [node.field("left"), b.operator("each", b.visit(node.field("right")))];
@@ -359,7 +383,7 @@ export const csharpReaders: Readers = {
         for (const [position, part] of left.children.entries()) b.local(part, { values: [b.item(element, position)] });
       b.visit(node.field("body"));
     }),
-  identifier: (node, b) => b.name(node),
+  identifier: (node, b) => (node.text === "_" && !b.visible("_") ? NONE : b.name(node)),
   generic_name: (node, b) => b.name(node.first),
   alias_qualified_name: (node, b) => b.name(plainName(node.field("name"))),
   ...each("member_access_expression qualified_name", readAccess),
@@ -434,5 +458,6 @@ export const csharpReaders: Readers = {
 
 function readCast(node: Syntax, b: Builder): ExprId {
   b.visitAll(node.children.filter(({ role }) => role !== "type"));
+  b.visit(node.field("type")?.field("rank"));
   return typeOf(node, b);
 }

@@ -14,7 +14,7 @@ import { boundOf } from "./ancestry.ts";
 import { type Arguments, labelOf, parametersFor, parametersGiven } from "./arguments.ts";
 import { returnOf, signatureOf } from "./calls.ts";
 import { valueAt } from "./evaluate.ts";
-import { fitOf, isKnown, isOptionalValue, lineOf } from "./fit.ts";
+import { argsOf, fitOf, isKnown, isOptionalValue, lineOf } from "./fit.ts";
 import { isInferable } from "./inferable.ts";
 import { FIT, STEP } from "./scores.ts";
 import type { Entity } from "./source-file.ts";
@@ -47,7 +47,7 @@ export function fitsOf(overload: Entity, called: Called, args: Arguments, readsL
   const fits = ids.map((id, position) => {
     const parameter = given[position] ?? parameters.at(-1);
     if (id === SPREAD && ids.length > 1) return parameter?.isRest ? FIT.same : FIT.unlikely;
-    if (parameter && file.rules.mayPass?.(file, id, parameter) === false) return FIT.none;
+    if (parameter && file.rules.mayPass?.(file, id, parameter, called) === false) return FIT.none;
     const declared = parameter && valueAt(parameter.file, parameter.type);
     if (!parameter?.isRest || declared?.kind !== "external") return trial.fitOfArgument(id, declared);
     const mayBeWhole = ids.length === parameters.length || labelOf(file, id) !== undefined;
@@ -104,7 +104,8 @@ class Trial {
     const { file } = this.args;
     const actual = valueAt(file, id);
     const declared = substitute(written, this.called.generics);
-    if (declared && this.library.takesLiteral?.(declared, file.expr(id))) return FIT.converted;
+    const settled = (declared?.kind === "generic" && this.learnt.get(declared.parameter)) || declared;
+    if (settled && this.library.takesLiteral?.(settled, file.expr(id))) return FIT.converted;
     const isFixed = written?.kind === "generic" && this.called.generics?.has(written.parameter) === true;
     if (!isFixed) return this.fitOfValue(actual, declared);
     // The receiver's type argument may have been inferred too narrowly.
@@ -196,6 +197,8 @@ class Trial {
         args.length !== declared.args.length
       )
         return args.length > 0 ? UNTYPED : CONFLICT;
+      if (this.library.isInvariant?.(declared) && declared.args.some((arg, at) => this.differ(arg, args[at])))
+        return CONFLICT;
       if (args.length !== declared.args.length)
         return args.length > 0 && signatureOf(declared, this.args.file) ? CONFLICT : 0;
       return declared.args.reduce((sum, arg, at) => sum + this.matchArgument(arg, args[at], nesting + 1), 0);
@@ -214,6 +217,18 @@ class Trial {
     if (!this.areRelated(declared, actual)) return CONFLICT;
     if (this.isExact && actual.kind === "generic" && fitOf(actual, declared, this.library) === FIT.none) return -1;
     return (identityOf(declared) === identityOf(actual) ? 2 : 1) + this.match(declared, actual, nesting);
+  }
+
+  /** Whether two types are surely not one. A type parameter of the caller's is no other type. */
+  private differ(declared: Maybe, actual: Maybe): boolean {
+    if (!isKnown(declared) || !isKnown(actual) || declared.kind === "generic" || actual.kind === "union") return false;
+    if (actual.kind === "generic") return actual.parameter.file === this.args.file;
+    if (isNull(actual) || isOptionalValue(declared, this.library) || isOptionalValue(actual, this.library))
+      return false;
+    return (
+      identityOf(declared) !== identityOf(actual) ||
+      argsOf(declared).some((arg, at) => this.differ(arg, argsOf(actual)[at]))
+    );
   }
 
   /** Variance is not recorded, so either may be the subtype. A value type has no variance. */

@@ -68,6 +68,8 @@ export function returnOf({ file, type = NONE, values, isAsync }: Entity): Maybe 
 }
 
 function resultOfFunction(called: Callable, args: Arguments, typeArgs: Maybe[]): Maybe {
+  const expanded = args.file.rules.expand?.(called, args);
+  if (expanded) return expanded.value;
   const { chosen, possible, isSure } = chooseOverload(called, args);
   const resultOf = (overload: Entity): Maybe => {
     const result = returnOf(overload);

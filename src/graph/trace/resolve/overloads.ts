@@ -11,6 +11,11 @@ import type { Entity } from "./source-file.ts";
 /** Sums of scores that are closer than this are equal. */
 const ROUNDING = 1e-9;
 
+export interface Scored {
+  overload: Entity;
+  fits: number[];
+}
+
 export interface Choice {
   /** The best overloads: several when they cannot be told apart. */
   chosen: Entity[];
@@ -32,8 +37,9 @@ export function chooseOverload(called: Callable, args: Arguments, readsLambdas =
   const counted = withoutOverridden(overloads).filter((overload) => accepts(overload, args, called));
   if (counted.length <= 1) return all(counted.length === 1 ? counted : overloads, counted.length === 1);
   const scored = counted.map((overload) => ({ overload, fits: fitsOf(overload, called, args, readsLambdas) }));
-  const fitting = scored.filter(({ fits }) => !fits.includes(FIT.none));
-  const { joinsExtensions } = args.file.rules;
+  const { joinsExtensions, candidatesAmong } = args.file.rules;
+  const applicable = scored.filter(({ fits }) => !fits.includes(FIT.none));
+  const fitting = applicable.length > 1 && candidatesAmong ? candidatesAmong(applicable, args.file) : applicable;
   // A member that takes the arguments comes before any extension.
   const members = fitting.filter(
     ({ overload, fits }) => overload.receiver === undefined && Math.min(...fits) > FIT.unlikely,

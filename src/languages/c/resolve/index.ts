@@ -2,10 +2,11 @@ import { pathFrom } from "../../../base/folders.ts";
 import { folderOf } from "../../../base/paths.ts";
 import { nearestEndingIn, upwardFrom } from "../../shared/resolve/by-path.ts";
 import type { Resolver, Surroundings } from "../../shared/resolve/resolver.ts";
-import type { Rules } from "../../shared/resolve/rules.ts";
+import { DEFAULTS, type Rules } from "../../shared/resolve/rules.ts";
 import { constant } from "../../shared/resolve/values.ts";
 import { library } from "./library.ts";
 import { areDistinct, atNamespaceLevel, inNamespace, redeclarations, SOURCE_FILE } from "./linkage.ts";
+import { expand } from "./macros.ts";
 import { operate } from "./operators.ts";
 
 /** Shims and test doubles borrow these names, but are not what the name usually means. */
@@ -33,6 +34,11 @@ export const c: Partial<Rules> = {
   redeclarations,
   areDistinct,
   operate,
+  expand,
+  // A macro may stand for a type.
+  fits: (declaration, space, isMember) =>
+    DEFAULTS.fits(declaration, space, isMember) ||
+    (declaration.kind === "variable" && declaration.values !== undefined && declaration.modifiers?.[0] === "macro"),
   readAttribute: (held, { isConst }, { modifiers }) => (isConst && !modifiers ? constant(held) : held),
   library,
   // A macro outside a header is its file's own.

@@ -18,7 +18,26 @@ const GIVES_ITERATOR = names("begin end cbegin cend rbegin rend find lower_bound
 const LIKE_FIRST_ARGUMENT = names(
   "min max abs clamp next prev find find_if find_if_not lower_bound upper_bound min_element max_element exchange",
 );
-const CHARACTERS: Record<string, string> = { string: "char", string_view: "char", wstring: "wchar_t" };
+const CHARACTERS: Record<string, string> = {
+  string: "char",
+  string_view: "char",
+  wstring: "wchar_t",
+  wstring_view: "wchar_t",
+};
+
+export const STANDARD_OBJECTS = results({
+  ostream: "cout cerr clog",
+  istream: "cin",
+  wostream: "wcout wcerr wclog",
+  wistream: "wcin",
+});
+
+/** `basic_string<char>` as `string`, and so for views and streams. */
+export function withCharacters(type: Value): Value {
+  const [character] = type.kind === "external" ? type.args : [];
+  if (character?.kind !== "external" || !/^(?:char|wchar_t)$/.test(character.name)) return type;
+  return external((type as External).name.replace("basic_", character.name === "char" ? "" : "w"));
+}
 
 const charactersOf = ({ name }: External): Maybe =>
   Object.hasOwn(CHARACTERS, name) ? external(CHARACTERS[name] as string) : undefined;
@@ -75,18 +94,23 @@ export const library: Library = {
     const { holder, name } = called;
     const ofMethod = holder?.kind === "external" ? resultOfMethod(holder, name) : undefined;
     if (ofMethod) return { value: ofMethod };
+    const owner = holder?.kind === "class" ? holder.of : holder;
+    if (owner?.kind === "external" && owner.name === "numeric_limits") return { value: owner.args[0] };
     if (name === "function") return { value: resultOfFunction(called) };
     if (/_pointer_cast$/.test(name)) return { value: external("shared_ptr", typeArgs[0]) };
     if (holder && identityOf(holder) !== "std") return undefined;
     if (LIKE_FIRST_ARGUMENT.has(name)) return { value: typeArgs[0] ?? valueAt(file, ids[0]) };
+    if (name.startsWith("basic_")) return { value: withCharacters(external(name, ...typeArgs)) };
+    if (name === "make_pair") return { value: external("pair", ...ids.map((id) => valueAt(file, id))) };
     if (name === "as_const") return { value: mapOptions(valueAt(file, ids[0]), constant) };
-    const isType = /^(?:w?string|string_view|vector|list|(?:unordered_)?(?:map|set)|pair|\w+_ptr|\w*stream)$/.test(
-      name,
-    );
+    const isType = /^(?:w?string(?:_view)?|vector|list|(?:unordered_)?(?:map|set)|pair|\w+_ptr|\w*stream)$/.test(name);
     if (isType) return { value: external(name, ...typeArgs) };
     const number = NUMBER_ALIASES.get(name);
     return number ? { value: external(number) } : undefined;
   },
-  fieldOf: (holder, name) =>
-    /^(?:pair|tuple)$/.test(holder.name) ? partOf(holder, holder.args[["first", "second"].indexOf(name)]) : undefined,
+  fieldOf(holder, name) {
+    if (/^(?:pair|tuple)$/.test(holder.name)) return partOf(holder, holder.args[["first", "second"].indexOf(name)]);
+    const type = holder.name === "std" ? STANDARD_OBJECTS.get(name) : undefined;
+    return type ? external(type) : undefined;
+  },
 };

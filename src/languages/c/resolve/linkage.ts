@@ -9,24 +9,19 @@ import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
 import { ownerOf } from "../../../graph/trace/resolve/overriding.ts";
 import { type Entity, isMember, type SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import { roleOf } from "../../../syntax/file-role.ts";
 import { outward } from "../../shared/resolve/namespaced.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import { external, type Meaning, type Value } from "../../shared/resolve/values.ts";
 import { NONE, type Scope, type ScopeId } from "../../shared/usage-form.ts";
+import { includedBy } from "./includes.ts";
+import { STANDARD_OBJECTS } from "./library.ts";
+import { declaredByMacros, isOpenedByMacro } from "./macros.ts";
 import { patternOf } from "./templates.ts";
 
 export const SOURCE_FILE = /\.(?:c|cc|cpp|cxx|cu|m|mm)$/;
 
 const stemOf = (path: string): string => path.replace(/^.*\/|\.\w+$/g, "");
-
-function includedBy({ modules, path }: SourceFile): Set<string> {
-  const paths = new Set([path]);
-  for (const from of paths) {
-    for (const { source } of modules.index.factsOf(from)?.imports ?? [])
-      for (const file of modules.resolve(from, source)) paths.add(file.path);
-  }
-  return paths;
-}
 
 function namespaceOf({ file, scope }: Entity): string {
   let holder = file.scope(scope);
@@ -66,6 +61,12 @@ export function areDistinct(a: Entity, b: Entity): boolean {
 
 function candidatesFor({ name, space, from }: Lookup): Entity[] {
   const included = from.program.once(includedBy, from);
+  // A header may only name a class that a source file defines: its own, or the one that has such a class.
+  const isBehindHeader = (path: string): boolean =>
+    stemOf(path) === stemOf(from.path) ||
+    (!SOURCE_FILE.test(from.path) &&
+      roleOf(path) === roleOf(from.path) &&
+      from.definitionsNamed(name).every((other) => other.path === path));
   const elsewhere = declarationsOf(
     from,
     name,
@@ -74,8 +75,7 @@ function candidatesFor({ name, space, from }: Lookup): Entity[] {
       (included.has(path) ||
         !SOURCE_FILE.test(path) ||
         (exported && kind === "function") ||
-        // A header may only name a class that its source file defines.
-        (kind === "class" && stemOf(path) === stemOf(from.path))),
+        (kind === "class" && isBehindHeader(path))),
   );
   return [...new Set([...from.named(name), ...elsewhere])].filter(
     (entity) =>
@@ -104,10 +104,11 @@ function meaningOf(found: Entity[], from: SourceFile): Meaning[] {
   return [{ entities: entities.filter((entity, at) => !isRestated(entity, at)), isGuess }];
 }
 
-/** The namespaces of the project that have a name, or have it as a part of theirs; and those that the file's macros open. */
+/** The namespaces of the project that have a name, or have it as a part of theirs; and those that macros open. */
 const isNamespace = (name: string, from: SourceFile): boolean =>
   from.named(name).some(({ kind }) => kind === "module") ||
-  from.definitionsNamed(name).some(({ definition }) => definition.kind === "module");
+  from.definitionsNamed(name).some(({ definition }) => definition.kind === "module") ||
+  isOpenedByMacro(name, from);
 
 /** The class of the member that a scope is in, if that member is defined outside it; and the classes around that. */
 function classesAround(from: SourceFile, innermost: ScopeId): Entity[] {
@@ -142,6 +143,10 @@ export function atNamespaceLevel(lookup: Lookup, scope: Scope, innermost: ScopeI
   const included = from.program.once(includedBy, from);
   const reachable = all.filter(({ file }) => included.has(file.path));
   if (reachable.length > 0) return meaningOf(reachable, from).map((meaning) => ({ ...meaning, isGuess: true }));
+  const expanded = space === "value" ? declaredByMacros(name, from) : [];
+  if (expanded.length > 0) return expanded.map((variable) => ({ entities: [variable], isGuess: true }));
+  const standard = space === "value" ? STANDARD_OBJECTS.get(name) : undefined;
+  if (standard) return [{ entities: [], value: external(standard) }];
   // A variable that nothing declares may come from a macro, and be of any type.
   const isGuess = space === "value" || (space === "call" && from.definitionsNamed(name).length > 0);
   return [{ entities: [], value: { ...external(name), isGuess } }];
@@ -164,19 +169,18 @@ export function inNamespace(source: string, lookup: Lookup): Meaning[] {
   return [
     {
       entities: [],
-      value: isNamespace(name, from) ? { kind: "package", from, source: `${source}.${name}` } : external(name),
+      value: isNamespace(name, from)
+        ? { kind: "package", from, source: `${source}.${name}` }
+        : external(STANDARD_OBJECTS.get(name) ?? name),
     },
   ];
 }
 
 export function namesakesOf(declared: Entity): Entity[] {
   const owner = isFree(declared) ? undefined : ownerOf(declared);
-  const isSameOwner = (other: Entity): boolean =>
-    owner
-      ? !isFree(other) && ownerOf(other) === owner
-      : isFree(other) && (isMember(other) || namespaceOf(other) === namespaceOf(declared));
+  const isSameOwner = (other: Entity): boolean => (owner ? !isFree(other) && ownerOf(other) === owner : isFree(other));
   const isNear = (name: string): boolean => !owner || `.${name}`.endsWith(`.${owner.name}.${declared.name}`);
-  return [
+  const all = [
     ...new Set([
       ...declared.file.named(declared.name),
       ...declarationsOf(declared.file, declared.name, ({ name }) => isNear(name)),
@@ -189,6 +193,11 @@ export function namesakesOf(declared: Entity): Entity[] {
       isSameOwner(other) &&
       (other.file === declared.file || !(other.isPrivate || declared.isPrivate)),
   );
+  const own = namespaceOf(declared);
+  const beside = all.filter((other) => owner || isMember(other) || namespaceOf(other) === own);
+  if (owner || !declared.isAbstract || beside.some(({ isAbstract }) => !isAbstract)) return beside;
+  // A macro may have opened the namespace around a prototype, or around its body.
+  return all.filter((other) => outward(namespaceOf(other)).includes(own) || outward(own).includes(namespaceOf(other)));
 }
 
 /** The bodies of a prototype, and the prototypes of a body. Of the bodies for several platforms, those nearest to the caller. */

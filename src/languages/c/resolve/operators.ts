@@ -5,7 +5,7 @@ import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-fil
 import { constant, external, guessIf, type Maybe, mapOptions, type Value } from "../../shared/resolve/values.ts";
 import { type ExprId, isMention } from "../../shared/usage-form.ts";
 import { SMALL_NUMBERS, WIDE_NUMBERS } from "../numbers.ts";
-import { heldBy, itemOf, subscriptOf } from "./library.ts";
+import { heldBy, itemOf, subscriptOf, withCharacters } from "./library.ts";
 import { specialized } from "./templates.ts";
 
 export const has = ({ modifiers }: Entity, word: string): boolean => modifiers?.includes(word) === true;
@@ -22,6 +22,10 @@ export function operate(file: SourceFile, sign: string, [first, ...others]: Expr
     switch (sign) {
       case "const":
         return value.kind === "class" ? { ...value, of: constant(value.of) } : constant(value);
+      case "expansion":
+        return value;
+      case "basic":
+        return withCharacters(value);
       case "copy":
         return value.pointers ? value : { ...value, isConst: false };
       case "address":

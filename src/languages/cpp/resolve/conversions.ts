@@ -21,7 +21,7 @@ export const RANK = {
 
 /** Standard types of which it is known what converts to them. */
 const STANDARD =
-  /^(?:w?string|string_view|vector|list|deque|array|(?:unordered_)?(?:multi)?(?:map|set)|pair|tuple|function|optional|initializer_list|va_list|nullptr_t|void|FILE|\w+_ptr|\w*stream)$/;
+  /^(?:w?string(?:_view)?|vector|list|deque|array|(?:unordered_)?(?:multi)?(?:map|set)|pair|tuple|function|optional|initializer_list|va_list|nullptr_t|void|FILE|\w+_ptr|\w*stream)$/;
 
 const nameOf = (value: Value): string => (value.kind === "external" ? value.name : "");
 
@@ -67,8 +67,8 @@ function numericRank(actual: Value, wanted: string): number {
 }
 
 function isStreamOf(given: string, wanted: string): boolean {
-  const direction = /^(i|o|io)stream$/.exec(wanted)?.[1];
-  return direction !== undefined && new RegExp(`^(?:${direction}|io)?(?:string|f|)stream$`).test(given);
+  const [, width, direction] = /^(w?)(i|o|io)stream$/.exec(wanted) ?? [];
+  return direction !== undefined && new RegExp(`^${width}(?:${direction}|io)?(?:string|f|)stream$`).test(given);
 }
 
 function opaqueRank(actual: Value, declared: Value): number {
@@ -110,6 +110,7 @@ function isMadeFrom({ name, args: [held] }: External, actual: Value): boolean {
   const given = nameOf(actual) + "*".repeat(actual.pointers ?? 0);
   if (name === "string" || name === "wstring") return given === (name === "string" ? "char*" : "wchar_t*");
   if (name === "string_view") return given === "char*" || given === "string";
+  if (name === "wstring_view") return given === "wchar_t*" || given === "wstring";
   if (name === "function") return actual.kind === "instance" && !actual.pointers;
   if (name === "optional") return !held || standardRank(actual, held) > FIT.possible;
   if (!POINTERS.has(name)) return false;

@@ -11,6 +11,7 @@ import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-fil
 import { type Definition, isType } from "../../shared/facts.ts";
 import { type Library, MAP, names, results } from "../../shared/resolve/library.ts";
 import { outward } from "../../shared/resolve/namespaced.ts";
+import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import { DEFAULTS, type Rules } from "../../shared/resolve/rules.ts";
 import {
   type External,
@@ -20,7 +21,10 @@ import {
   type Meaning,
   type Value,
 } from "../../shared/resolve/values.ts";
+import { CALL_MEMBER } from "../../shared/usage-form.ts";
+import { candidatesAmong, mayPass } from "./candidates.ts";
 import { CSharpResolver } from "./imports.ts";
+import { callbackOfQuery, elementOfQuery, resultOfQuery } from "./linq.ts";
 import { operate } from "./operators.ts";
 import { DOTNET_TYPES, KEYWORDS, VALUE_TYPES } from "./types.ts";
 
@@ -32,6 +36,7 @@ const COLLECTION_MAKERS = results({
 });
 /** How .NET names its enums. */
 const ENUM = /(?:Comparison|Flags|Styles|Kind|Mode|Category|TypeCode|SplitOptions|RegexOptions)$/;
+const INVARIANT = names("Expression List IList ICollection HashSet ISet Dictionary IDictionary Task ValueTask Lazy");
 const STRING_TO_STRING = names("Trim Replace Substring ToLower ToUpper Format Join Concat");
 
 function isValueType(type: Value): boolean | undefined {
@@ -57,9 +62,21 @@ const library: Library = {
   nullable: { name: "Nullable", wraps: isValueType },
   pointers: names("Nullable"),
   signatureOf,
-  untyped: names("IEnumerable ICollection IList IDictionary"),
+  untyped: names("IEnumerable ICollection IList IDictionary Task ValueTask Action"),
+  // Only interfaces and delegates have variance.
+  isInvariant: (type) =>
+    type.kind === "instance"
+      ? !type.type.isAbstract && type.type.file.declaredIn(type.type.members, CALL_MEMBER).length === 0
+      : type.kind === "external" && INVARIANT.has(type.name),
   takesLiteral(declared, written) {
     const isZero = written?.[0] === "operator" && written[1] === "0";
+    const isCollection = written?.[0] === "builtin" && written[1] === "array" && written[2].length === 0;
+    if (isCollection)
+      return (
+        declared.kind === "instance" &&
+        !declared.type.isAbstract &&
+        lineOf(declared, library).some((base) => identityOf(base) === "IEnumerable")
+      );
     if (declared.kind === "instance")
       return isZero && supertypesOf(declared.type).some((base) => identityOf(base) === "Enum");
     const isInteger = isZero || (written?.[0] === "builtin" && written[1] === "int");
@@ -76,14 +93,18 @@ const library: Library = {
   wrappers: names("Task ValueTask Nullable ThreadLocal"),
   keeping:
     names(`Clone ToList ToArray Where Reverse OrderBy OrderByDescending ThenBy ThenByDescending Slice Concat Skip Take
-    TakeWhile SkipWhile Distinct ConfigureAwait AsEnumerable AsReadOnly`),
+    TakeWhile SkipWhile Distinct ConfigureAwait AsEnumerable AsReadOnly AsQueryable Except Union Intersect Append Prepend
+    DistinctBy DefaultIfEmpty FindAll GetRange SkipLast TakeLast`),
   yielding:
     names(`GetValueOrDefault First FirstOrDefault Last LastOrDefault Single SingleOrDefault Pop Peek Dequeue Find
     FindLast MaxBy MinBy ElementAt`),
   visiting:
     names(`ForEach Where Select SelectMany Find FindIndex FindLast Any All Sort OrderBy OrderByDescending ThenBy First
-    FirstOrDefault Single Count TakeWhile SkipWhile MaxBy MinBy GroupBy ToDictionary Sum`),
-  mapping: names("Select"),
+    FirstOrDefault Single Count TakeWhile SkipWhile MaxBy MinBy GroupBy ToDictionary Sum Min Max Average Last LastOrDefault
+    SingleOrDefault ThenByDescending ToLookup DistinctBy Exists FindAll RemoveAll TrueForAll ConvertAll LongCount`),
+  callbackOf: callbackOfQuery,
+  elementOf: elementOfQuery,
+  mapping: names("Select ConvertAll"),
   flatMapping: names("SelectMany"),
   keys: names("Keys"),
   values: names("Values"),
@@ -91,7 +112,16 @@ const library: Library = {
     int: "GetHashCode IndexOf CompareTo Count",
     bool: "Any All Equals Contains ContainsKey StartsWith EndsWith",
   }),
-  resultOf({ holder, name }, { file, ids }, typeArgs) {
+  resultOf(called, { file, ids }, typeArgs) {
+    const { holder, name } = called;
+    const invoked = name === "Invoke" ? holder : holder ? undefined : called;
+    const signature = invoked?.kind === "external" ? signatureOf(invoked) : undefined;
+    if (signature) return { value: signature.result };
+    if (name === "Compile" && holder?.kind === "external" && holder.name === "Expression")
+      return { value: holder.args[0] };
+    const queried = holder?.kind === "external" ? resultOfQuery(holder, name, { file, ids }) : undefined;
+    if (queried) return { value: queried };
+    if (/^From(?:Exception|Canceled)$/.test(name)) return { value: external("Task", ...typeArgs) };
     if (name === "nameof" && !holder) return { value: external("string") };
     if (name === "AsSpan" && holder?.kind === "external" && holder.name === "array")
       return { value: external("Span", ...holder.args) };
@@ -102,7 +132,13 @@ const library: Library = {
       return { value: operate(file, "*", ids) };
     if (name === "GetValueOrDefault" && holder?.kind === "external" && VALUE_TYPES.has(holder.name))
       return { value: holder };
-    if (name === "FromResult") return { value: external("Task", typeArgs[0] ?? valueAt(file, ids[0])) };
+    if (name === "FromResult")
+      return {
+        value: external(
+          holder && identityOf(holder) === "ValueTask" ? "ValueTask" : "Task",
+          typeArgs[0] ?? valueAt(file, ids[0]),
+        ),
+      };
     if (/^(?:Cast|OfType)$/.test(name) && holder) return { value: external("IEnumerable", typeArgs[0]) };
     const made = holder && COLLECTION_MAKERS.get(name);
     if (made && holder.kind === "external" && !MAP.test(holder.name))
@@ -118,9 +154,12 @@ const library: Library = {
     if (name === "Current" && type === "IEnumerator") return first;
     if (ENUM.test(type)) return external(type);
     if (VALUE_TYPES.has(type) && /^(?:NaN|M(?:in|ax)Value|\w+Infinity)$/.test(name)) return external(type);
-    if (/^(?:tuple|KeyValuePair)$/.test(type)) return name === "Key" ? first : name === "Value" ? second : undefined;
+    if (/^(?:tuple|KeyValuePair|IGrouping)$/.test(type))
+      return name === "Key" ? first : name === "Value" ? second : undefined;
     if (MAP.test(type) && /^(?:Keys|Values)$/.test(name)) return external("list", name === "Keys" ? first : second);
-    const isHeld = /^(?:Task|ValueTask|Lazy|Nullable|AsyncLocal)$/.test(type) && /^(?:Result|Value)$/.test(name);
+    const isHeld =
+      /^(?:Task|ValueTask|Lazy|Nullable|AsyncLocal|ThreadLocal|LinkedListNode)$/.test(type) &&
+      /^(?:Result|Value)$/.test(name);
     return isHeld ? first : undefined;
   },
 };
@@ -193,6 +232,16 @@ function innerNamespace({ name, space, from }: Lookup): Meaning[] | undefined {
   return source ? [{ entities: [], value: { kind: "package", from, source } }] : undefined;
 }
 
+/** A project file may import a namespace. `Result` and `Result<T>` are then told apart by their type arguments. */
+function onlyTypeOfArity({ name, space, from, arity }: Lookup): Meaning[] | undefined {
+  const all = space === "call" ? [] : declarationsOf(from, name, (type) => isType(type) && type.name === name);
+  const byArity = Map.groupBy(all, ({ generics }) => generics?.length);
+  const isOneType = (parts: Entity[]): boolean => parts.length === 1 || parts.every(({ isPartial }) => isPartial);
+  if (all.length < 2 || !byArity.values().every(isOneType)) return undefined;
+  const meant = all.find(({ generics = [] }) => generics.length === (arity ?? 0)) ?? all[0];
+  return [{ entities: [meant as Entity], isGuess: true }];
+}
+
 /** Overloads may differ in type arguments, in their number of type parameters, or in `ref` and `out`. */
 function areDistinct(a: Entity, b: Entity): boolean {
   const theirs = b.file.entitiesAt(b.parameters);
@@ -213,13 +262,10 @@ export const csharp: Partial<Rules> = {
   partKey: (path, { signature }) => (/\bpartial\b/.test(signature) ? folderOf(path) : undefined),
   // An explicit implementation is reached only through its interface.
   fits: (declaration, ...rest) => !declaration.modifiers?.includes("explicit") && DEFAULTS.fits(declaration, ...rest),
-  unbound: innerNamespace,
+  unbound: (lookup) => innerNamespace(lookup) ?? onlyTypeOfArity(lookup),
   areDistinct,
-  mayPass(file, id, { modifiers }) {
-    const written = file.expr(id);
-    const value = written?.[0] === "labelled" ? file.expr(written[1]) : written;
-    return (value?.[0] === "operator" && value[1] === "ref") === (modifiers?.[0] === "ref");
-  },
+  mayPass,
+  candidatesAmong,
   operate,
   isTyped: true,
   hasGlobalImports: true,

@@ -1,4 +1,5 @@
 // What the operators of C# give, and what a loop over a collection yields.
+import { argumentsOf } from "../../../graph/trace/resolve/ancestry.ts";
 import { resultOfMember } from "../../../graph/trace/resolve/calls.ts";
 import { valueAt, valueOfMeaning } from "../../../graph/trace/resolve/evaluate.ts";
 import { argsOf, fitOf, isKnown, isOptionalValue, lineOf } from "../../../graph/trace/resolve/fit.ts";
@@ -6,7 +7,16 @@ import { elementOf, indexInto } from "../../../graph/trace/resolve/library.ts";
 import { declaredMembers } from "../../../graph/trace/resolve/members.ts";
 import { FIT } from "../../../graph/trace/resolve/scores.ts";
 import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
-import { external, guessIf, isNull, type Maybe, mapOptions, unionOf, type Value } from "../../shared/resolve/values.ts";
+import {
+  external,
+  guessIf,
+  isNull,
+  type Maybe,
+  mapOptions,
+  substitute,
+  unionOf,
+  type Value,
+} from "../../shared/resolve/values.ts";
 import { type ExprId, INDEX_MEMBER } from "../../shared/usage-form.ts";
 
 /** Arithmetic on two of these gives the later, and at least an `int`. */
@@ -60,7 +70,8 @@ function yielded(items: Value, file: SourceFile): Maybe {
   const current =
     enumerator?.kind === "instance" ? propertyOf(enumerator, "Current", file) : enumerator && argsOf(enumerator)[0];
   // A nested enumerator speaks of the collection's type parameter, which the collection's interfaces fill in.
-  if (current && current.kind !== "generic") return current;
+  const held = items.kind === "instance" ? substitute(current, argumentsOf(items)) : current;
+  if (held && held.kind !== "generic") return held;
   return (
     collectionsOf(items, file)
       .map((type) => elementOf(file, type))

@@ -45,7 +45,7 @@ const HIERARCHY = {
   Type: "TypeInfo",
   MethodBase: "MethodInfo ConstructorInfo",
   ParameterInfo: "",
-  Enum: "",
+  Enum: "StringComparison DayOfWeek DateTimeKind TypeCode BindingFlags NumberStyles HttpStatusCode ConsoleColor",
   Assembly: "",
   IFormatProvider: "CultureInfo NumberFormatInfo DateTimeFormatInfo",
   IDisposable: "Stream TextReader TextWriter",
@@ -66,6 +66,8 @@ const HIERARCHY = {
 const parts = (type: string, list: string): string => list.replace(/\w+/g, `$&:${type}`);
 const ADDING = "Add AddYears AddMonths AddDays AddHours AddMinutes AddSeconds AddMilliseconds AddTicks Parse";
 const DATE_PARTS = `${parts("int", "Year Month Day Hour Minute Second Millisecond DayOfYear")} Ticks:long`;
+
+const CONVERSIONS = [...KEYWORDS].map(([name, keyword]) => `To${name}:${keyword}`).join(" ");
 
 const MEMBERS = {
   string: `${parts("string", "Empty TrimStart TrimEnd PadLeft PadRight ToLowerInvariant ToUpperInvariant Remove Insert")}
@@ -90,10 +92,12 @@ const MEMBERS = {
     ${parts("int", "Days Hours Minutes Seconds Milliseconds")} Ticks:long
     ${parts("double", "TotalDays TotalHours TotalMinutes TotalSeconds TotalMilliseconds")}`,
   Guid: parts("Guid", "NewGuid Empty Parse"),
+  Task: parts("Task", "CompletedTask Delay"),
+  ValueTask: "CompletedTask:ValueTask",
   CancellationToken: "None:CancellationToken",
   CancellationTokenSource: "Token:CancellationToken",
   CultureInfo: `${parts("CultureInfo", "InvariantCulture CurrentCulture CurrentUICulture GetCultureInfo Parent")} Name:string`,
-  Convert: `${[...KEYWORDS].map(([name, keyword]) => `To${name}:${keyword}`).join(" ")} ToDateTime:DateTime
+  Convert: `${CONVERSIONS} ToDateTime:DateTime
     ChangeType:object ToBase64String:string FromBase64String:array<byte>`,
   MemberInfo: "Name:string DeclaringType:Type",
   Type: `FullName:string BaseType:Type MakeGenericType:Type GetGenericTypeDefinition:Type GetTypeInfo:TypeInfo
@@ -107,6 +111,8 @@ const MEMBERS = {
   MethodInfo: "ReturnType:Type MakeGenericMethod:MethodInfo",
   ParameterInfo: "ParameterType:Type Member:MemberInfo Name:string Position:int DefaultValue:object",
   Assembly: "GetTypes:array<Type> GetExportedTypes:array<Type> GetExecutingAssembly:Assembly FullName:string",
+  BitConverter: `GetBytes:array<byte> ${CONVERSIONS}`,
+  decimal: "GetBits:array<int>",
   DictionaryEntry: "Key:object Value:object",
   MemberExpression: "Member:MemberInfo",
   Exception: "Message:string InnerException:Exception",

@@ -63,6 +63,8 @@ export interface Library {
   nestedType?(holder: External, name: string): Maybe;
   /** Generic types that have a base of the same name without type parameters. */
   untyped?: Names;
+  /** Whether a generic type converts only to itself with the very same type arguments. */
+  isInvariant?(type: Value): boolean;
   /** Whether a literal converts to a type that a variable of the literal's type would not. */
   takesLiteral?(declared: Value, written: Expr | undefined): boolean;
   /** Each of these is asked before the tables. */

@@ -5,12 +5,13 @@ import type { Modules } from "../../../graph/modules/modules.ts";
 import type { Called } from "../../../graph/trace/resolve/applicability.ts";
 import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
+import type { Scored } from "../../../graph/trace/resolve/overloads.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import type { Definition } from "../facts.ts";
 import { CALL_MEMBER, type Declaration, type ExprId, type Scope, type ScopeId, type Space } from "../usage-form.ts";
 import type { Library } from "./library.ts";
 import type { MakeResolver } from "./resolver.ts";
-import type { Maybe, Meaning, Value } from "./values.ts";
+import type { Callable, Maybe, Meaning, Value } from "./values.ts";
 
 /** How imports lead to files, and files to each other. */
 interface ModuleRules {
@@ -96,8 +97,12 @@ interface TypeRules {
   fitsOf?(overload: Entity, called: Called, args: Arguments): number[];
   /** Whether two functions whose parameters have types of the same names are still different overloads. */
   areDistinct?(a: Entity, b: Entity): boolean;
-  /** Whether an argument is written as its parameter demands, whatever its type. */
-  mayPass?(file: SourceFile, argument: ExprId, parameter: Entity): boolean;
+  /** Whether an argument is written as its parameter demands, however well its type fits. */
+  mayPass?(file: SourceFile, argument: ExprId, parameter: Entity, called: Called): boolean;
+  /** Of the overloads that can take a call's arguments, those that compete for it. */
+  candidatesAmong?(fitting: Scored[], from: SourceFile): Scored[];
+  /** What a call gives, if it is a macro's. */
+  expand?(called: Callable, args: Arguments): { value: Maybe } | undefined;
   /** What an `operator` expression gives. */
   operate?(file: SourceFile, sign: string, operands: ExprId[]): Maybe;
   /** A type parameter stands for just its argument's type, and what a lambda returns helps to pick an overload. */

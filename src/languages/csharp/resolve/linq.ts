@@ -1,0 +1,57 @@
+// The operators of LINQ that group, pair or fold, which the shared tables cannot describe.
+import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
+import { returnOf } from "../../../graph/trace/resolve/calls.ts";
+import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
+import { elementOf } from "../../../graph/trace/resolve/library.ts";
+import { MAP } from "../../shared/resolve/library.ts";
+import { type External, external, type Maybe, type Value } from "../../shared/resolve/values.ts";
+
+const OVER_PAIRS = /^(?:Where|Select|SelectMany|Any|All|Count|Sum|First\w*|Single\w*|OrderBy\w*|GroupBy|ToDictionary)$/;
+
+export function elementOfQuery(items: Value): Maybe {
+  if (items.kind !== "external") return undefined;
+  if (items.name === "IGrouping") return items.args[1];
+  if (items.name === "ILookup") return external("IGrouping", ...items.args);
+  if (MAP.test(items.name)) return external("KeyValuePair", ...items.args);
+  return /^I(?:Ordered)?Queryable$|Bag$/.test(items.name) ? items.args[0] : undefined;
+}
+
+/** A dictionary hands its callbacks one pair, and not a key and a value. */
+export function callbackOfQuery(holder: External, method: string): Maybe {
+  return MAP.test(holder.name) && OVER_PAIRS.test(method) ? external("Func", elementOfQuery(holder)) : undefined;
+}
+
+export function resultOfQuery(items: External, method: string, { file, ids }: Arguments): Maybe {
+  const element = items.args.length > 0 ? elementOf(file, items) : undefined;
+  if (!element) return undefined;
+  const selectedAt = (at: number): Maybe => {
+    const selector = valueAt(file, ids[at]);
+    if (selector?.kind !== "function") return at > 0 ? element : undefined;
+    return selector.overloads[0] && returnOf(selector.overloads[0]);
+  };
+  switch (method) {
+    case "GroupBy":
+      return ids.length === 1 ? external("IEnumerable", external("IGrouping", selectedAt(0), element)) : undefined;
+    case "ToLookup":
+      return external("ILookup", selectedAt(0), selectedAt(1));
+    case "ToDictionary":
+      return external("Dictionary", selectedAt(0), selectedAt(1));
+    case "Min":
+    case "Max":
+    case "Sum":
+      return ids.length === 0 ? element : selectedAt(0);
+    case "Select":
+      return external("IEnumerable", selectedAt(0));
+    case "First":
+    case "FirstOrDefault":
+    case "Last":
+    case "LastOrDefault":
+    case "Single":
+    case "SingleOrDefault":
+      return element;
+    case "GetEnumerator":
+      return external("IEnumerator", element);
+    default:
+      return undefined;
+  }
+}
