@@ -335,3 +335,35 @@ test("the size of a new array may be a call", () =>
 int §Size() { return 1; }
 char* Make() { return new char[«Size»()]; }
 `));
+
+test("values keep their types through bindings, captures, aliases and the standard library", () =>
+  check(`
+=== use.cc
+namespace outer { namespace inner { struct Lamp { void §On() {} }; } }
+namespace in = outer::inner;
+struct Fan { void On() {} };
+struct Room { Fan fan; in::Lamp lamp; };
+template <class T> struct Shop { Fan Buy(); };
+template <> struct Shop<int> { in::Lamp Buy(); };
+void Use(Room room, std::tuple<Fan, in::Lamp> both, std::map<int, in::Lamp> map, std::vector<in::Lamp> all) {
+  auto [fan, lamp] = room;
+  fan.On();
+  lamp.«On»();
+  std::get<0>(both).On();
+  std::get<1>(both).«On»();
+  map.emplace(1, lamp).first->second.«On»();
+  all.emplace_back().«On»();
+  std::begin(all)->«On»();
+  auto copy{lamp};
+  copy.«On»();
+  (fan, lamp).«On»();
+  auto later = [held = lamp]() -> in::Lamp* { held.«On»(); return nullptr; };
+  later()->«On»();
+  Shop<int> special;
+  special.Buy().«On»();
+  Shop<char> plain;
+  plain.Buy().On();
+  QScopedPointer<in::Lamp> foreign;
+  foreign->‹On›();
+}
+`));

@@ -102,3 +102,19 @@ class Use {
 }
 `));
 });
+
+test("a lambda that is a mere value is no action, and any delegate is a Delegate", () =>
+  check(`
+=== Run.cs
+delegate void Handler(ref int count);
+class Use {
+  void §Run(Action<Use> work) {}
+  void Run(Func<Use, object> work) {}
+  void Run(Delegate work) {}
+  void All(Handler handler) {
+    Run(use => use.Unknown);
+    «Run»(use => { });
+    Run(handler);
+  }
+}
+`));

@@ -308,3 +308,72 @@ class Use {
 }
 `));
 });
+
+describe("values keep their types", () => {
+  const ROOM = `
+=== Room.cs
+class Lamp { public void §On() {} }
+class Fan { public void On() {} }
+record Room(Fan Fan, Lamp Lamp);`;
+
+  test("through tuples, deconstructions and patterns", () =>
+    check(`${ROOM}
+class Use {
+  (Fan Fan, Lamp Light) Both() => default;
+  void Run(Room room, object any) {
+    Both().Fan.On();
+    Both().Light.«On»();
+    Both().Item2.«On»();
+    { var (fan, lamp) = room; lamp.«On»(); }
+    { (var fan, var lamp) = Both(); lamp.«On»(); }
+    { if (room.Lamp is not { } lamp) return; lamp.«On»(); }
+    { if (any is Room { Lamp: var lamp }) lamp.«On»(); }
+    { if (room is { Fan: { } fan }) fan.On(); }
+  }
+}
+`));
+
+  test("through indexers, delegates and the bounds of type parameters", () =>
+    check(`${ROOM}
+delegate Lamp Maker();
+class Shelf : IDisposable, IEnumerable<Lamp> {
+  public Lamp this[int at] => null;
+  public Fan this[string name] => null;
+  public event EventHandler<Lamp> Added;
+  void Run<T>(Shelf shelf, Maker maker, T all, Task<Lamp> task, Lamp[] lamps) where T : IEnumerable<Lamp> {
+    this[0].«On»();
+    shelf["a"].On();
+    shelf.First().«On»();
+    maker?.Invoke().«On»();
+    Added += (_, lamp) => lamp.«On»();
+    var made = new Action<Lamp>(lamp => lamp.«On»());
+    var cast = (Action<Lamp>)(lamp => lamp.«On»());
+    all.First().‹On›();
+    task.GetAwaiter().GetResult().«On»();
+    Array.ForEach(lamps, lamp => lamp.«On»());
+    lamps.Aggregate(0, (sum, lamp) => lamp.«On»());
+  }
+}
+`));
+});
+
+test("a class lacks what it implements explicitly, so an extension is called", () =>
+  check(`
+=== Node.cs
+interface INode { void Mark(); }
+class Node : INode, IDisposable { void INode.Mark() => this.«Mark»(); }
+static class Marks {
+  public static void §Mark(this Node node) {}
+  static void Run(INode node) { node.Mark(); }
+}
+`));
+
+test("a name may start with a namespace that holds only others", () =>
+  check(`
+=== Lamp.cs
+namespace App.Parts.Lights;
+class Lamp { public static void §On() {} }
+=== Use.cs
+namespace App;
+class Use { void On() { Parts.Lights.Lamp.«On»(); } }
+`));

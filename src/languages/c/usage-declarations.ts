@@ -192,19 +192,19 @@ function readVariable(node: Syntax, base: ExprId, declarator: Declarator, b: Bui
     !hasWord(node, "extern") &&
     (!written || /_list$/.test(written.type));
   let value = NONE;
-  if (signature)
-    b.construct(
-      base,
-      signature.list("parameters").map((each) => readMisreadArgument(each, b)),
-    );
-  else if (isMade && hasConstructors) b.construct(base, readArguments(written, b));
-  else value = b.visit(written);
+  if (signature || (isMade && hasConstructors)) {
+    const args = signature?.list("parameters").map((each) => readMisreadArgument(each, b)) ?? readArguments(written, b);
+    b.construct(base, args);
+    // As in `auto copy{original}`.
+    if (args.length === 1) value = args[0] as ExprId;
+  } else value = b.visit(written);
   if (name?.type === "structured_binding_declarator") {
-    for (const [position, part] of name.children.entries()) b.local(part, { values: [b.item(value, position)] });
+    for (const [position, part] of name.children.entries())
+      b.local(part, { values: [b.operator(`part ${position}`, value)] });
   } else if (name) {
     const details = {
       type: declaredType(base, node, { ...declarator, signature: undefined }, b),
-      values: [base === NONE ? deducedType(value, node, declarator, b) : value],
+      values: [base === NONE ? deducedType(value, node, declarator, b) : isMade || signature ? NONE : value],
       // Such a field is not constant along with its object.
       modifiers: reference || hasQualifier(node, "mutable") || hasWord(node, "static") ? ["mutable"] : undefined,
       isPrivate: !isLocal && b.scopeAt().kind === "module" && hasWord(node, "static"),
@@ -288,6 +288,10 @@ export const declarationReaders = (hasConstructors: boolean): Readers => ({
   ...each("class_specifier struct_specifier union_specifier", readRecord),
   enum_specifier: readEnum,
   namespace_definition: readNamespace,
+  namespace_alias_definition(node, b) {
+    const source = node.last?.text.replace(/^::/, "").replaceAll("::", ".") ?? "";
+    b.declare(node.first ?? node, "module", { values: [b.add(["module", source])] });
+  },
   template_declaration(node, b) {
     pendingGenerics.set(b, node.list("parameters"));
     b.visitAll(node.children.slice(1));
@@ -340,7 +344,8 @@ export const declarationReaders = (hasConstructors: boolean): Readers => ({
           values: [deducedType(element, node, declarator, b)],
         });
       else
-        for (const [position, part] of name.children.entries()) b.local(part, { values: [b.item(element, position)] });
+        for (const [position, part] of name.children.entries())
+          b.local(part, { values: [b.operator(`part ${position}`, element)] });
       b.visit(node.field("body"));
     }),
 });

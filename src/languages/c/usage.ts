@@ -33,6 +33,8 @@ function readCall(node: Syntax, b: Builder): ExprId {
   const [called, typeArgs] = [b.visit(callee), typeArgumentsOf(callee, b)];
   const args = readArguments(node.field("arguments"), b);
   if (callee?.type === "primitive_type") return called;
+  const [, position] = /^std::get<(\d+)>$/.exec(callee?.text ?? "") ?? [];
+  if (position) return b.operator(`part ${position}`, args[0] ?? NONE);
   // These pass their arguments on to a constructor.
   if (/\bmake_(?:unique|shared)$/.test(callee?.text.replace(/<.*/s, "") ?? ""))
     return b.builtin(callee?.text.includes("make_shared") ? "shared_ptr" : "unique_ptr", [
@@ -52,6 +54,8 @@ function readField(node: Syntax, b: Builder): ExprId {
         : field;
   if (field?.type === "qualified_identifier") return b.member(b.instance(b.name(field.field("scope"))), name);
   if (node.has("->")) return b.member(b.operator("->", object), name);
+  const type = b.usage.exprs[b.visible(node.field("argument")?.text ?? "")?.type ?? NONE];
+  if (type?.[0] === "instance" && type[2].length > 0) return b.member(b.operator("specialized", object), name);
   // Whether it is a temporary picks between `f() &` and `f() &&`.
   return b.member(isInvocation(b.usage.exprs[object]) ? b.operator("object", object) : object, name);
 }
@@ -81,7 +85,7 @@ const readers = (hasConstructors: boolean): Readers => ({
   ...declarationReaders(hasConstructors),
   ...each("compound_statement for_statement if_statement while_statement switch_statement", block),
   ...macroReaders,
-  ...each("preproc_include attribute_specifier attribute_declaration namespace_alias_definition", ignored),
+  ...each("preproc_include attribute_specifier attribute_declaration", ignored),
   ...each("identifier namespace_identifier", (node, b) => b.name(node)),
   ...each("qualified_identifier template_function", readPath),
   this: (_, b) => b.operator("address", b.receiver),
@@ -106,10 +110,14 @@ const readers = (hasConstructors: boolean): Readers => ({
   },
   conditional_expression: (node, b) => b.either(b.visitAll(node.children).slice(1)),
   ...each("binary_expression unary_expression", readOperation),
+  comma_expression: (node, b) => b.visitAll(node.children).at(-1),
+  lambda_capture_initializer: (node, b) => b.local(node.field("left"), { values: [b.visit(node.field("right"))] }),
   lambda_expression: (node, b) =>
-    b.function(anonymous(node), {}, () => {
+    b.function(anonymous(node), {}, (declaration) => {
       b.visit(node.field("captures"));
       readParameters(node.field("declarator")?.field("parameters"), b);
+      const result = node.field("declarator")?.child("trailing_return_type");
+      if (result) declaration.type = b.visit(result.first);
       b.visit(node.field("body"));
     }),
   catch_clause: (node, b) =>

@@ -22,6 +22,7 @@ import {
   isInvocation,
   NONE,
 } from "../shared/usage-form.ts";
+import { patternReader } from "./usage-patterns.ts";
 import { readQuery } from "./usage-queries.ts";
 
 const hasModifier = (node: Syntax, word: string): boolean =>
@@ -36,11 +37,21 @@ function reachOf(node: Syntax): string[] | undefined {
   return held.length > 0 ? held : undefined;
 }
 
+/** An expression that cannot stand as a statement. */
+const MERE_VALUE =
+  /^identifier$|_literal$|^(?:member_access|element_access|binary|conditional|cast|is_pattern|switch|tuple)_expression$/;
+
+/** What limits the delegates that a function written in place converts to. */
+function shapeOf(node: Syntax): string[] | undefined {
+  if (node.type === "anonymous_method_expression") return ["delegate"];
+  return node.type === "lambda_expression" && MERE_VALUE.test(node.field("body")?.type ?? "") ? ["valued"] : undefined;
+}
+
 /** As `row.Cells.Count`. */
 const MEMBER_CHAIN = /^(\w+)((?:\.\w+){1,3})(?:<[^;]*>)?$/;
 const MAX_CHAINS = 4;
 
-const ARITHMETIC = ["+", "-", "*", "/", "%"];
+const ARITHMETIC = ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"];
 
 /** What these give is the same for every receiver. */
 const OBJECT_METHODS = new Map([
@@ -68,13 +79,25 @@ const writtenType: Reader = (node, b) => {
     case "nullable_type":
       return b.derive("nullable", typeOf(node, b));
     case "tuple_type":
-      return b.builtin("tuple", b.visitAll(node.children, writtenType));
+      return tupleOf(
+        b.visitAll(node.children, writtenType),
+        node.children.map((part) => part.field("name")?.text),
+        b,
+      );
     case "predefined_type":
       return b.builtin(node.text);
     default:
       return b.visit(node.field("type") ?? node.first, writtenType);
   }
 };
+
+const readPattern = patternReader(writtenType);
+
+/** A tuple, with the names of its parts. */
+function tupleOf(parts: ExprId[], labels: (string | undefined)[], b: Builder): ExprId {
+  const tuple = b.builtin("tuple", parts);
+  return labels.some(Boolean) ? b.operator(`labels ${labels.join()}`, tuple) : tuple;
+}
 
 function typeOf(node: Syntax, b: Builder): ExprId {
   return b.visit(node.field("type") ?? node.field("returns"), writtenType);
@@ -191,7 +214,7 @@ function readFunction(node: Syntax, b: Builder, word = nameOf(node), extension?:
     isAbstract: !body,
     isPrivate: isPrivate(node, b),
     isConstructor,
-    modifiers: explicitness(node) ?? reachOf(node),
+    modifiers: explicitness(node) ?? shapeOf(node) ?? reachOf(node),
     isAsync: node.type === "lambda_expression" && hasModifier(node, "async"),
   };
   return b.function(word, details, (declaration) => {
@@ -243,17 +266,16 @@ function readVariables(node: Syntax, b: Builder): void {
   for (const declarator of node.all("variable_declarator")) {
     const value = declarator.has("=") ? readTyped(declarator.last, type, b) : NONE;
     b.local(declarator.field("name"), { type, values: type === NONE ? [value] : undefined });
-    for (const [position, part] of (declarator.child("tuple_pattern")?.children ?? []).entries()) {
-      b.local(part, { values: [b.item(value, position)] });
-    }
+    readPattern(declarator.child("tuple_pattern"), value, b);
   }
 }
 
 function readProperty(node: Syntax, b: Builder): void {
   b.visitAll(node.all("attribute_list"));
   const type = typeOf(node, b);
-  b.local(node.field("name") ?? unwritten(INDEX_MEMBER), { type, modifiers: explicitness(node) });
-  b.function(anonymous(node), { type }, () => {
+  const [name, modifiers] = [node.field("name"), explicitness(node)];
+  b.local(name, { type, modifiers });
+  b.function(name ? anonymous(node) : unwritten(INDEX_MEMBER), { type, modifiers }, () => {
     readParameters(node.field("parameters"), b);
     b.local(unwritten("value"), { type });
     b.visit(node.field("accessors"));
@@ -262,7 +284,9 @@ function readProperty(node: Syntax, b: Builder): void {
 }
 
 function readCreation(node: Syntax, type: ExprId, b: Builder): ExprId {
-  const created = b.construct(type, b.visitAll(node.child("argument_list")?.children ?? []));
+  const args = b.visitAll(node.child("argument_list")?.children ?? []);
+  const created = b.construct(type, args);
+  if (/^(?:Action|Func|Predicate|EventHandler)\b/.test(node.field("type")?.text ?? "")) b.expect(args[0] ?? NONE, type);
   for (const part of node.child("initializer_expression")?.children ?? []) {
     const left = part.field("left");
     if (left?.type === "identifier") readTyped(part.field("right"), b.member(type, left), b);
@@ -355,7 +379,10 @@ export const csharpReaders: Readers = {
   extension_declaration: readExtension,
   delegate_declaration: (node, b) =>
     b.type(nameOf(node), "type", {}, (owner) =>
-      b.members({ owner }, () => readFunction(node, b, unwritten(CALL_MEMBER))),
+      b.members({ owner, bases: [b.builtin("Delegate")] }, () => {
+        const called = readFunction(node, b, unwritten(CALL_MEMBER));
+        b.declare(unwritten("Invoke"), "variable", { values: [called] });
+      }),
     ),
   ...each("method_declaration constructor_declaration local_function_statement", (node, b) => readFunction(node, b)),
   ...each("lambda_expression anonymous_method_expression destructor_declaration", (node, b) =>
@@ -378,9 +405,8 @@ export const csharpReaders: Readers = {
   foreach_statement: (node, b) =>
     b.within({ kind: "block" }, () => {
       const [left, element] = [node.field("left"), b.operator("each", b.visit(node.field("right")))];
-      if (left?.type !== "tuple_pattern") b.local(left, { type: typeOf(node, b), values: [element] });
-      else
-        for (const [position, part] of left.children.entries()) b.local(part, { values: [b.item(element, position)] });
+      if (left?.type.startsWith("tuple_")) readPattern(left, element, b);
+      else b.local(left, { type: typeOf(node, b), values: [element] });
       b.visit(node.field("body"));
     }),
   identifier: (node, b) => (node.text === "_" && !b.visible("_") ? NONE : b.name(node)),
@@ -393,8 +419,7 @@ export const csharpReaders: Readers = {
       node.child("member_binding_expression"),
     ];
     if (binding) return b.member(object, plainName(binding.field("name")));
-    b.visit(node.last);
-    return b.operator("[]", object);
+    return b.operator("[]", object, ...b.visitAll(node.last?.children ?? []));
   },
   invocation_expression: readInvocation,
   argument: (node, b) => {
@@ -406,6 +431,8 @@ export const csharpReaders: Readers = {
   implicit_object_creation_expression: (node, b) => readCreation(node, NONE, b),
   attribute: (node, b) => b.visitAll(node.children),
   assignment_expression: (node, b) => {
+    if (node.field("left")?.type === "tuple_expression")
+      return readPattern(node.field("left"), b.visit(node.field("right")), b);
     const target = b.visit(node.field("left"));
     readTyped(node.field("right"), target, b);
     return target;
@@ -421,7 +448,7 @@ export const csharpReaders: Readers = {
   typeof_expression: (node, b) => b.builtin("Type", [typeOf(node, b)]),
   ...each("parenthesized_expression postfix_unary_expression prefix_unary_expression", transparent),
   arrow_expression_clause: (node, b) => readResult(node.first, b),
-  ...each("checked_expression with_expression", transparent),
+  ...each("checked_expression with_expression ref_expression", transparent),
   binary_expression: (node, b) => {
     const sides = b.visitAll(node.children);
     if (node.has("??")) return b.add(["agreed", [b.derive("present", sides[0] ?? NONE), sides[1] ?? NONE]]);
@@ -431,14 +458,28 @@ export const csharpReaders: Readers = {
       ? b.builtin("bool")
       : sides[0];
   },
-  ...each("is_pattern_expression is_expression", literal("bool")),
+  is_expression: literal("bool"),
+  is_pattern_expression: (node, b) => {
+    readPattern(node.field("pattern"), node.has("this") ? b.receiver : b.visit(node.field("expression")), b);
+    return b.builtin("bool");
+  },
   conditional_expression: readChoice,
   await_expression: (node, b) => b.derive("unwrap", b.visit(node.first)),
   element_access_expression: (node, b) => {
-    const [items = NONE] = b.visitAll(node.children);
-    return node.last?.first?.last?.type === "range_expression" ? items : b.operator("[]", items);
+    const items = node.has("this")
+      ? b.receiver
+      : node.has("base")
+        ? b.derive("super", b.receiver)
+        : b.visit(node.field("expression"));
+    const keys = b.visitAll(node.list("subscript"));
+    return node.last?.first?.last?.type === "range_expression" ? items : b.operator("[]", items, ...keys);
   },
-  tuple_expression: (node, b) => b.builtin("tuple", b.visitAll(node.children)),
+  tuple_expression: (node, b) =>
+    tupleOf(
+      b.visitAll(node.children),
+      node.children.map((part) => /(\w+)$/.exec((part.field("name") ?? part).text)?.[1]),
+      b,
+    ),
   return_statement: (node, b) => node.first && b.returns(readResult(node.first, b)),
   predefined_type: ({ text }, b) => b.builtin(text),
   ...each(
@@ -457,7 +498,7 @@ export const csharpReaders: Readers = {
 };
 
 function readCast(node: Syntax, b: Builder): ExprId {
-  b.visitAll(node.children.filter(({ role }) => role !== "type"));
+  const [value = NONE] = b.visitAll(node.children.filter(({ role }) => role !== "type"));
   b.visit(node.field("type")?.field("rank"));
-  return typeOf(node, b);
+  return b.cast(value, typeOf(node, b));
 }

@@ -25,6 +25,8 @@ const MAX_DEREFS = 4;
 const IMPLICIT_BASE = /^(?:object|Generic|Protocol|ABC)$/;
 const DERIVED_METHOD = /^(?:clone|default|to_owned)$/;
 
+const providersOf = (type: Entity): Value[] => (type.file.rules.inheritsFrom ?? ancestryOf)(type);
+
 /** Nothing, when the member cannot be told. One that is surely outside the workspace is an external value. */
 export function membersOf(object: Maybe, lookup: Lookup): Meaning[] {
   if (!object || isNull(object)) return [];
@@ -65,7 +67,7 @@ function outsideHolder(object: Value, lookup: Lookup): Maybe {
   if (library.universal?.has(lookup.name)) return object;
   if (object.kind === "generic") return isTyped ? guessIf(true, object) : undefined;
   if (object.kind !== "instance") return undefined;
-  const base = ancestryOf(object.type).find(
+  const base = providersOf(object.type).find(
     (ancestor) => ancestor.kind === "external" && !IMPLICIT_BASE.test(ancestor.name),
   );
   if (base && !lookup.from.rules.hasTraits) return guessIf(!isTyped, substitute(base, argumentsOf(object)));
@@ -135,7 +137,7 @@ function ofBound(generic: Extract<Value, { kind: "generic" }>, lookup: Lookup): 
 /** The nearest declarations up the line of inheritance; where there are overloads, all of them. */
 export function inheritedMembers(object: Value, lookup: Lookup, isStatic: boolean): Meaning | undefined {
   const receiver: Value = object.kind === "instance" ? { ...object, isSuper: false } : object;
-  const line = object.kind === "instance" ? ancestryOf(object.type) : [];
+  const line = object.kind === "instance" ? providersOf(object.type) : [];
   const generics = new Map<Entity, Maybe>();
   const [entities, implied]: [Entity[], Entity[]] = [[], []];
   for (const ancestor of object.kind === "instance" && object.isSuper ? line : [receiver, ...line]) {

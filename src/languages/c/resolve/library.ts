@@ -4,6 +4,7 @@ import {
   constant,
   type External,
   external,
+  guessIf,
   identityOf,
   type Maybe,
   mapOptions,
@@ -43,7 +44,7 @@ const charactersOf = ({ name }: External): Maybe =>
   Object.hasOwn(CHARACTERS, name) ? external(CHARACTERS[name] as string) : undefined;
 
 /** What a constant container holds is constant too. */
-const partOf = ({ isConst }: Value, part: Maybe): Maybe => (isConst && part ? constant(part) : part);
+export const partOf = ({ isConst }: Value, part: Maybe): Maybe => (isConst && part ? constant(part) : part);
 
 const pointerTo = (value: Maybe): Maybe => value && { ...value, pointers: (value.pointers ?? 0) + 1 };
 
@@ -59,7 +60,9 @@ export function subscriptOf(items: External): Maybe {
 /** What an iterator or a smart pointer leads to. */
 export function heldBy(value: External): Maybe {
   if (value.name === "optional") return partOf(value, value.args[0]);
-  return WRAPPERS.has(value.name) ? value.args[0] : { ...value, isConst: false };
+  if (WRAPPERS.has(value.name)) return value.args[0];
+  // Any other template that is dereferenced most likely holds its first argument.
+  return value.args[0] && !value.holder ? guessIf(true, value.args[0]) : { ...value, isConst: false };
 }
 
 function resultOfMethod(holder: External, name: string): Maybe {
@@ -67,8 +70,10 @@ function resultOfMethod(holder: External, name: string): Maybe {
   if (WRAPPERS.has(holder.name) && /^(?:get|value|load)$/.test(name)) return heldBy(holder);
   if (name === "c_str") return pointerTo(constant(charactersOf(holder) ?? external("char")));
   if (name === "data") return pointerTo(itemOf(holder));
-  if (/^(?:at|front|back|top)$/.test(name)) return subscriptOf(holder);
+  if (/^(?:at|front|back|top|emplace_back|emplace_front)$/.test(name)) return subscriptOf(holder);
   if (charactersOf(holder)) return /^r?find/.test(name) ? external("ulong") : undefined;
+  if (/^(?:unordered_)?(?:map|set)$/.test(holder.name) && /^(?:insert|(?:try_)?emplace)$/.test(name))
+    return external("pair", external("iterator", itemOf(holder)), external("bool"));
   if (holder.args.length === 0 || !GIVES_ITERATOR.has(name)) return undefined;
   return external("iterator", itemOf({ ...holder, isConst: holder.isConst || name.startsWith("c") }));
 }
@@ -102,6 +107,8 @@ export const library: Library = {
     if (LIKE_FIRST_ARGUMENT.has(name)) return { value: typeArgs[0] ?? valueAt(file, ids[0]) };
     if (name.startsWith("basic_")) return { value: withCharacters(external(name, ...typeArgs)) };
     if (name === "make_pair") return { value: external("pair", ...ids.map((id) => valueAt(file, id))) };
+    if (/^c?r?(?:begin|end)$/.test(name) && ids[0] !== undefined)
+      return { value: external("iterator", file.rules.operate?.(file, "each", ids)) };
     if (name === "as_const") return { value: mapOptions(valueAt(file, ids[0]), constant) };
     const isType = /^(?:w?string(?:_view)?|vector|list|(?:unordered_)?(?:map|set)|pair|\w+_ptr|\w*stream)$/.test(name);
     if (isType) return { value: external(name, ...typeArgs) };

@@ -1,11 +1,20 @@
 // What the operators of C and C++ give, and the qualifiers that usage.ts records as operators.
+import { argumentsOf } from "../../../graph/trace/resolve/ancestry.ts";
 import { resultOfMember } from "../../../graph/trace/resolve/calls.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
-import { constant, external, guessIf, type Maybe, mapOptions, type Value } from "../../shared/resolve/values.ts";
+import {
+  constant,
+  external,
+  guessIf,
+  type Maybe,
+  mapOptions,
+  substitute,
+  type Value,
+} from "../../shared/resolve/values.ts";
 import { type ExprId, isMention } from "../../shared/usage-form.ts";
 import { SMALL_NUMBERS, WIDE_NUMBERS } from "../numbers.ts";
-import { heldBy, itemOf, subscriptOf, withCharacters } from "./library.ts";
+import { heldBy, itemOf, partOf, subscriptOf, withCharacters } from "./library.ts";
 import { specialized } from "./templates.ts";
 
 export const has = ({ modifiers }: Entity, word: string): boolean => modifiers?.includes(word) === true;
@@ -19,6 +28,7 @@ export const isPlainEnum = (value: Value): boolean =>
 export function operate(file: SourceFile, sign: string, [first, ...others]: ExprId[]): Maybe {
   if (sign === "0") return external("int");
   return mapOptions(valueAt(file, first), (value) => {
+    if (sign.startsWith("part ")) return partAt(value, Number(sign.slice(5)));
     switch (sign) {
       case "const":
         return value.kind === "class" ? { ...value, of: constant(value.of) } : constant(value);
@@ -47,6 +57,15 @@ export function operate(file: SourceFile, sign: string, [first, ...others]: Expr
         return arithmetic(file, sign, value, others);
     }
   });
+}
+
+/** What a structured binding or `std::get` gives. */
+function partAt(whole: Value, position: number): Maybe {
+  if (whole.kind === "external") return partOf(whole, whole.args[whole.name === "array" ? 0 : position]);
+  if (whole.kind !== "instance") return undefined;
+  const { file, members } = whole.type;
+  const field = file.entities.filter(({ scope, kind }) => scope === members && kind === "variable")[position];
+  return partOf(whole, substitute(valueAt(file, field?.type), argumentsOf(whole)));
 }
 
 function dereferenced(value: Value, file: SourceFile): Maybe {

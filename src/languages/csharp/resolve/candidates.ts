@@ -9,7 +9,7 @@ import type { Scored } from "../../../graph/trace/resolve/overloads.ts";
 import { inheritedBy, ownerOf } from "../../../graph/trace/resolve/overriding.ts";
 import { FIT } from "../../../graph/trace/resolve/scores.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
-import { type Maybe, substitute } from "../../shared/resolve/values.ts";
+import { identityOf, type Maybe, substitute } from "../../shared/resolve/values.ts";
 import type { ExprId } from "../../shared/usage-form.ts";
 
 const OF_OBJECT = /^(?:ToString|Equals|GetHashCode|GetType|Deconstruct)$/;
@@ -30,8 +30,11 @@ function lacks(type: Maybe, [name, ...rest]: string[], from: SourceFile): boolea
 /** A lambda's parameters must have the types that it writes and the members that it uses. A method's need only convert. */
 function takes(callback: Entity, given: Maybe[], from: SourceFile): boolean {
   const own = callback.file.entitiesAt(callback.parameters);
-  if (own.length !== given.length)
-    return callback.name === "" || callback.receiver !== undefined || own.some(({ isRest }) => isRest);
+  if (own.length !== given.length) {
+    // `delegate { }` takes any parameters, and an extension may have its first already.
+    if (callback.name === "") return own.length === 0 && has(callback, "delegate");
+    return callback.receiver !== undefined || own.some(({ isRest }) => isRest);
+  }
   return own.every(({ file, type, modifiers = [] }, at) => {
     const [written, passed] = [valueAt(file, type), given[at]];
     if (type === undefined)
@@ -48,8 +51,12 @@ export function mayPass(file: SourceFile, id: ExprId, parameter: Entity, { gener
   const actual = valueAt(file, id);
   const declared =
     actual?.kind === "function" ? substitute(valueAt(parameter.file, parameter.type), generics) : undefined;
-  const given = declared && signatureOf(declared, file)?.parameters;
-  return !given || actual?.kind !== "function" || actual.overloads.some((callback) => takes(callback, given, file));
+  const signature = declared && signatureOf(declared, file);
+  if (!signature || actual?.kind !== "function") return true;
+  const isVoid = signature.result !== undefined && identityOf(signature.result) === "void";
+  return actual.overloads.some(
+    (callback) => !(isVoid && has(callback, "valued")) && takes(callback, signature.parameters, file),
+  );
 }
 
 /** Which type a call stands in is not at hand, so any type of its file will do. */

@@ -3,8 +3,11 @@ import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
 import { returnOf } from "../../../graph/trace/resolve/calls.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import { elementOf } from "../../../graph/trace/resolve/library.ts";
+import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import { MAP } from "../../shared/resolve/library.ts";
 import { type External, external, type Maybe, type Value } from "../../shared/resolve/values.ts";
+import type { ExprId } from "../../shared/usage-form.ts";
+import { operate } from "./operators.ts";
 
 const OVER_PAIRS = /^(?:Where|Select|SelectMany|Any|All|Count|Sum|First\w*|Single\w*|OrderBy\w*|GroupBy|ToDictionary)$/;
 
@@ -19,6 +22,22 @@ export function elementOfQuery(items: Value): Maybe {
 /** A dictionary hands its callbacks one pair, and not a key and a value. */
 export function callbackOfQuery(holder: External, method: string): Maybe {
   return MAP.test(holder.name) && OVER_PAIRS.test(method) ? external("Func", elementOfQuery(holder)) : undefined;
+}
+
+export const elementAt = (file: SourceFile, items: ExprId | undefined): Maybe =>
+  items === undefined ? undefined : operate(file, "each", [items]);
+
+/** The callbacks whose parameters come from another argument. */
+export function callbackOfCall({ holder, name }: External, { file, ids }: Arguments): Maybe {
+  if (holder?.kind !== "external" || ids.length === 0) return undefined;
+  const isStatic = /^(?:Array|Assert|Parallel)$/.test(holder.name) && holder.args.length === 0;
+  if (isStatic && ids.length > 1 && /^(?:ForEach|All|Collection|Find\w*|Exists|ConvertAll)$/.test(name))
+    return external("Action", elementAt(file, ids[0]));
+  if (name === "Zip" && ids.length === 2)
+    return external("Func", elementOf(file, holder), elementAt(file, ids[0]), undefined);
+  if (name !== "Aggregate" || ids.length > 2) return undefined;
+  const element = elementOf(file, holder);
+  return external("Func", ids.length === 2 ? valueAt(file, ids[0]) : element, element, undefined);
 }
 
 export function resultOfQuery(items: External, method: string, { file, ids }: Arguments): Maybe {

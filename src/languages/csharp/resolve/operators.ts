@@ -27,11 +27,15 @@ const nameOf = (value: Maybe): string => (value?.kind === "external" ? value.nam
 
 export function operate(file: SourceFile, sign: string, operands: ExprId[]): Maybe {
   if (sign === "0") return external("int");
+  if (sign === "[]") return mapOptions(valueAt(file, operands[0]), (items) => indexed(items, operands.slice(1), file));
   const values = operands.map((id) => valueAt(file, id));
+  const [word, detail = ""] = sign.split(" ");
+  if (word === "labels")
+    return values[0]?.kind === "external" ? { ...values[0], labels: detail.split(",") } : values[0];
+  if (word === "part") return mapOptions(values[0], (whole) => partOf(whole, Number(detail)));
   if (sign === "ref") return values[0];
   if (sign === "?:") return commonType(values, file);
   if (sign === "each") return mapOptions(values[0], (items) => yielded(items, file));
-  if (sign === "[]") return mapOptions(values[0], (items) => indexed(items, file));
   const [left, right] = values;
   if (sign === "+" && values.some((value) => nameOf(value) === "string")) return external("string");
   if (sign === "-" && nameOf(left).startsWith("DateTime") && nameOf(right).startsWith("DateTime"))
@@ -79,8 +83,21 @@ function yielded(items: Value, file: SourceFile): Maybe {
   );
 }
 
-function indexed(items: Value, file: SourceFile): Maybe {
+/** What a deconstruction gives: a part of a tuple, what `Deconstruct` hands out, or a record's parameter. */
+function partOf(whole: Value, position: number): Maybe {
+  if (whole.kind === "external")
+    return /^(?:Value)?tuple$|^KeyValuePair$/i.test(whole.name) ? whole.args[position] : undefined;
+  if (whole.kind !== "instance") return undefined;
+  const { file, members } = whole.type;
+  const [method, other] = file.declaredIn(members, "Deconstruct");
+  const parts = method
+    ? file.entitiesAt(method.parameters)
+    : file.entities.filter(({ scope, kind }) => scope === members && kind === "variable");
+  return guessIf(other !== undefined, substitute(valueAt(file, parts[position]?.type), argumentsOf(whole)));
+}
+
+function indexed(items: Value, keys: ExprId[], file: SourceFile): Maybe {
   if (TEXT.test(nameOf(items))) return external("char");
-  const own = items.kind === "external" ? undefined : propertyOf(items, INDEX_MEMBER, file);
+  const own = items.kind === "external" ? undefined : resultOfMember(file, items, INDEX_MEMBER, keys);
   return own ?? collectionsOf(items, file).map(indexInto).find(Boolean);
 }

@@ -44,6 +44,7 @@ const HIERARCHY = {
   MemberInfo: "Type PropertyInfo FieldInfo MethodBase EventInfo",
   Type: "TypeInfo",
   MethodBase: "MethodInfo ConstructorInfo",
+  Delegate: "Action Func Predicate Comparison EventHandler",
   ParameterInfo: "",
   Enum: "StringComparison DayOfWeek DateTimeKind TypeCode BindingFlags NumberStyles HttpStatusCode ConsoleColor",
   Assembly: "",

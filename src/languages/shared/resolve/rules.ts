@@ -124,6 +124,8 @@ interface TypeRules {
   partsOf?(type: Entity): Entity[];
   /** What such a type declares under a name, in any of its parts. */
   membersNamed?(type: Entity, name: string): Entity[];
+  /** The ancestors whose members a type has, if that is not all of them. */
+  inheritsFrom?(type: Entity): Value[];
   /** The supertypes that a type gains outside its declaration. */
   addedBases?(type: Entity): Value[];
   /** A type implements an interface by having its methods. */

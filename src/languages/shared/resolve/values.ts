@@ -31,6 +31,8 @@ export interface External extends Qualifiers {
   args: Maybe[];
   /** What it is a member of. */
   holder?: Value;
+  /** The names of a tuple's parts. */
+  labels?: string[];
 }
 
 export interface Callable {
