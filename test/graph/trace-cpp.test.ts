@@ -334,6 +334,7 @@ test("the size of a new array may be a call", () =>
 === make.cc
 int §Size() { return 1; }
 char* Make() { return new char[«Size»()]; }
+void Fill() { auto all = new Item*[«Size»()]; }
 `));
 
 test("values keep their types through bindings, captures, aliases and the standard library", () =>

@@ -377,3 +377,18 @@ class Lamp { public static void §On() {} }
 namespace App;
 class Use { void On() { Parts.Lights.Lamp.«On»(); } }
 `));
+
+test("this may be assigned and looped over, with a library's enumerator", () =>
+  check(`
+=== Bag.cs
+class Item { public void §Show() {} }
+class Bag {
+  public List<Item>.Enumerator GetEnumerator() => default;
+  Item first;
+  void Show() {
+    var bag = this;
+    bag.first.«Show»();
+    foreach (var item in this) item.«Show»();
+  }
+}
+`));

@@ -1,4 +1,4 @@
-import { afterAll, describe, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { sketchChecker } from "./trace-support.ts";
 
 const check = sketchChecker(afterAll);
@@ -110,4 +110,14 @@ END_DETAIL
 #include "core.hpp"
 namespace detail { void §fail(int code) {} }
 `));
+});
+
+test("a declaration may be a macro's argument, and a macro may follow an operator", async () => {
+  const { partial } = await check(`
+=== use.cc
+struct Query { bool operator==(const Query& other) const NOTHROW { return true; } };
+int §Text() { return 1; }
+void Use() { EXPECT_THROW(Query query(«Text»()), Error); }
+`);
+  expect(partial).toBeUndefined();
 });

@@ -45,14 +45,16 @@ function splitName(written: string): string[] {
 /** The grammar lacks the cast `unsigned(x)`. */
 const UNSIGNED_CAST = /(?<=(?:[(,=]|\breturn) ?)unsigned(?=\((?![*&]))/g;
 
+/** Nor has it `new Type*[size]`. */
+const NEW_POINTERS = /\*+(?= ?\[)(?<=\bnew [\w:<> ]{1,80}\*+)/g;
+
 /** As in `class API [[deprecated]] Name`, where it hides that the word before it is a macro. */
 const CLASS_ATTRIBUTE = /\[\[(?<=\b(?:class|struct) +\w+ +\[\[).*?\]\]/g;
 
 const prepare = (text: string): string =>
-  hideMacros(flattenConditionals(withoutComments(text)).replace(CLASS_ATTRIBUTE, blank)).replace(
-    UNSIGNED_CAST,
-    "uint32_t",
-  );
+  hideMacros(flattenConditionals(withoutComments(text)).replace(CLASS_ATTRIBUTE, blank))
+    .replace(UNSIGNED_CAST, "uint32_t")
+    .replace(NEW_POINTERS, blank);
 
 function grammarOf(wasm: string, query: string, branches: string, readers: "cReaders" | "cppReaders"): Grammar {
   const isExported: Grammar["isExported"] = ({ head, owner }) => owner?.kind === "class" || !/\bstatic\b/.test(head);

@@ -14,6 +14,8 @@ const BUILT_IN_TYPE = /^(?:void|bool|char|short|int|long|float|double|signed|uns
 const CALLING_CONVENTION = /\b[A-Z_]\w+(?= *\* *\w+\s*\)\s*\()(?<=\( ?\w+)/g;
 /** As in `TRY { ... } CATCH(Error&) { ... }`, inside a body. */
 const BLOCK_MACRO = /\b(?:[A-Z_]*(?:TRY|CATCH_ALL|FINALLY)|[A-Z_]*CATCH[A-Z_]* ?\([^(){};]*\))(?=\s*\{)/g;
+/** The name in `EXPECT_THROW(Query query(text), Error)`. Without it, the argument is an expression. */
+const DECLARED_IN_ARGUMENT = /\b[A-Z][A-Z\d_]+\((?!(?:new|delete|throw|return|not|co_\w+) )[\w:]+ (\w+)(?=\()/g;
 const ACCESS = /^(?:public|protected|private|slots|signals|Q_SLOTS|Q_SIGNALS)$/;
 /** How many tokens on either side of a word are used to tell whether it is a macro. */
 const NEIGHBOURS = 12;
@@ -42,7 +44,7 @@ interface Context {
 
 /**
  * Blanks the macros that decorate declarations, as in `class API Foo` and `API int f() NOTHROW;`.
- * A grammar cannot know what they expand to, and takes them for names. In function bodies, only those for `try` and `catch`.
+ * A grammar cannot know what they expand to, and takes them for names. In function bodies, only what would not parse.
  */
 export function hideMacros(text: string): string {
   const code = codeOnly(text);
@@ -64,6 +66,8 @@ export function hideMacros(text: string): string {
     at = opensBody ? (context.pairs.get(end - 1) ?? end) : end;
     for (const { 0: macro, index } of code.slice(end, at).matchAll(BLOCK_MACRO))
       hidden.push([end + index, end + index + macro.length]);
+    for (const { 0: start, 1: name = "", index } of code.slice(end, at).matchAll(DECLARED_IN_ARGUMENT))
+      hidden.push([end + index + start.length - name.length, end + index + start.length]);
   }
   for (const { 0: word, index } of code.matchAll(CALLING_CONVENTION)) hidden.push([index, index + word.length]);
   return blankRanges(text, hidden);
@@ -148,7 +152,7 @@ function macrosIn({ tokens, terminator }: Declaration, context: Context): Set<To
   const macros = new Set<Token>();
   const kept: Token[] = [];
   for (const [at, token] of tokens.entries()) {
-    if (token.text === "=" || token.text === ":") break;
+    if (token.text === ":" || (token.text === "=" && !isInOperatorName(kept))) break;
     const after = { tokens: tokens.slice(at + 1, at + NEIGHBOURS), terminator };
     if (isAttribute(token, tokens, context.code)) macros.add(token);
     else if (MACRO_NAME.test(token.text) && isDecoration(token, kept.slice(-NEIGHBOURS), after, context))
@@ -157,6 +161,12 @@ function macrosIn({ tokens, terminator }: Declaration, context: Context): Set<To
   }
   for (const word of surplusWords(kept)) macros.add(word);
   return macros;
+}
+
+/** Whether the next sign continues a name such as `operator<<=`. */
+function isInOperatorName(before: Token[]): boolean {
+  const last = before.findLast(({ text, called }) => called || WORD.test(text));
+  return last?.text === "operator" && !last.called;
 }
 
 /** As in `void printflike(1, 2) log(...)`: numbers cannot be parameters, and the declaration has real ones. */

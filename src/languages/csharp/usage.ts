@@ -225,7 +225,7 @@ function readFunction(node: Syntax, b: Builder, word = nameOf(node), extension?:
     if (node.type !== "lambda_expression") declaration.type = typeOf(node, b);
     readParameters(node.field("parameters"), b);
     b.visit(node.child("constructor_initializer"));
-    const value = b.visit(body);
+    const value = body || !node.has("=>") ? b.visit(body) : b.receiver;
     if (value !== NONE) b.returns(value);
   });
 }
@@ -264,7 +264,11 @@ function readResult(written: Syntax | undefined, b: Builder): ExprId {
 function readVariables(node: Syntax, b: Builder): void {
   const type = typeOf(node, b);
   for (const declarator of node.all("variable_declarator")) {
-    const value = declarator.has("=") ? readTyped(declarator.last, type, b) : NONE;
+    const value = declarator.has("this")
+      ? b.receiver
+      : declarator.has("=")
+        ? readTyped(declarator.last, type, b)
+        : NONE;
     b.local(declarator.field("name"), { type, values: type === NONE ? [value] : undefined });
     readPattern(declarator.child("tuple_pattern"), value, b);
   }
@@ -404,7 +408,8 @@ export const csharpReaders: Readers = {
   var_pattern: readTypedName,
   foreach_statement: (node, b) =>
     b.within({ kind: "block" }, () => {
-      const [left, element] = [node.field("left"), b.operator("each", b.visit(node.field("right")))];
+      const items = node.has("this") ? b.receiver : b.visit(node.field("right"));
+      const [left, element] = [node.field("left"), b.operator("each", items)];
       if (left?.type.startsWith("tuple_")) readPattern(left, element, b);
       else b.local(left, { type: typeOf(node, b), values: [element] });
       b.visit(node.field("body"));

@@ -46,6 +46,8 @@ export const library: Library = {
   nullable: { name: "Nullable", wraps: isValueType },
   pointers: names("Nullable"),
   signatureOf,
+  nestedType: (holder, name) =>
+    name === "Enumerator" ? external("IEnumerator", elementOfQuery(holder) ?? holder.args[0]) : undefined,
   untyped: names("IEnumerable ICollection IList IDictionary Task ValueTask Action"),
   // Only interfaces and delegates have variance.
   isInvariant: (type) =>
