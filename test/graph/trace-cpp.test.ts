@@ -271,3 +271,100 @@ void Use() {
 }
 `));
 });
+
+describe("declarations that are seen elsewhere", () => {
+  test("the fields of an anonymous union", () =>
+    check(`
+=== node.cc
+struct Set { bool §empty() {} };
+struct Node {
+  union { struct { Set* set; }; int rune; };
+  bool Check() { return set->«empty»(); }
+};
+`));
+
+  test("a friend that is defined in its class", () =>
+    check(`
+=== big.cc
+struct Big { friend int §compare(const Big& a, const Big& b) { return 0; } };
+int compare(int a, int b) { return 0; }
+int Use(Big a) {
+  compare(1, 2);
+  return «compare»(a, a);
+}
+`));
+
+  test("a class that a header only names", () =>
+    check(`
+=== prog.hpp
+class Machine;
+struct Prog { Machine* Get(); void Run(); };
+=== dfa.cc
+#include "prog.hpp"
+class Machine { public: void §Run() {} };
+void Prog::Run() { Get()->«Run»(); }
+`));
+
+  test("a struct with constant methods, in a header that could be C's", () =>
+    check(`
+=== stream.h
+struct Stream {
+  int §Tell() const { return 0; }
+  int Next() const { return «Tell»() + 1; }
+};
+`));
+});
+
+test("standard streams and limits have their types", () =>
+  check(`
+=== save.cc
+void §Save(std::basic_ostream<char>& out, float limit) {}
+void Save(std::basic_ostream<char>& out, double limit) {}
+void Save(std::basic_ostream<wchar_t>& out, float limit) {}
+void Use(std::ostringstream& text) {
+  «Save»(std::cout, std::numeric_limits<float>::max());
+  «Save»(text, 1.0f);
+  Save(std::cout, std::numeric_limits<double>::max());
+  Save(std::wcout, 1.0f);
+}
+`));
+
+test("the size of a new array may be a call", () =>
+  check(`
+=== make.cc
+int §Size() { return 1; }
+char* Make() { return new char[«Size»()]; }
+void Fill() { auto all = new Item*[«Size»()]; }
+`));
+
+test("values keep their types through bindings, captures, aliases and the standard library", () =>
+  check(`
+=== use.cc
+namespace outer { namespace inner { struct Lamp { void §On() {} }; } }
+namespace in = outer::inner;
+struct Fan { void On() {} };
+struct Room { Fan fan; in::Lamp lamp; };
+template <class T> struct Shop { Fan Buy(); };
+template <> struct Shop<int> { in::Lamp Buy(); };
+void Use(Room room, std::tuple<Fan, in::Lamp> both, std::map<int, in::Lamp> map, std::vector<in::Lamp> all) {
+  auto [fan, lamp] = room;
+  fan.On();
+  lamp.«On»();
+  std::get<0>(both).On();
+  std::get<1>(both).«On»();
+  map.emplace(1, lamp).first->second.«On»();
+  all.emplace_back().«On»();
+  std::begin(all)->«On»();
+  auto copy{lamp};
+  copy.«On»();
+  (fan, lamp).«On»();
+  auto later = [held = lamp]() -> in::Lamp* { held.«On»(); return nullptr; };
+  later()->«On»();
+  Shop<int> special;
+  special.Buy().«On»();
+  Shop<char> plain;
+  plain.Buy().On();
+  QScopedPointer<in::Lamp> foreign;
+  foreign->‹On›();
+}
+`));

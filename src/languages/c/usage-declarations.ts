@@ -63,9 +63,9 @@ export function typeArgumentsOf(node: Syntax | undefined, b: Builder): ExprId[] 
 }
 
 export function typeOf(written: Syntax | undefined, b: Builder): ExprId {
-  return written?.type === "qualified_identifier"
-    ? b.instance(readPath(written, b), typeArgumentsOf(written, b))
-    : b.visit(written);
+  if (written?.type !== "qualified_identifier") return b.visit(written);
+  const type = b.instance(readPath(written, b), typeArgumentsOf(written, b));
+  return /^(?:::)?std::basic_/.test(written.text) ? b.operator("basic", type) : type;
 }
 
 export function readParameters(list: Syntax | undefined, b: Builder): void {
@@ -121,7 +121,7 @@ function modifiersOf(node: Syntax, { name, signature, reference }: Declarator): 
   return modifiers.length > 0 ? modifiers : undefined;
 }
 
-function readFunction(node: Syntax, declarator: Declarator, b: Builder): void {
+function readFunction(node: Syntax, declarator: Declarator, b: Builder, isFriend = false): void {
   const { name, signature } = declarator;
   const segments = name ? segmentsOf(name) : [];
   const last = segments.pop();
@@ -131,13 +131,14 @@ function readFunction(node: Syntax, declarator: Declarator, b: Builder): void {
     const owner = segments.at(-1)
       ? plainName(segments.at(-1) as Syntax).text
       : b.usage.declarations[holder.owner ?? NONE]?.name;
-    const isMethod = holder.kind === "members";
+    const isMethod = holder.kind === "members" && !isFriend;
     const details: Details = {
       isAbstract: node.type !== "function_definition",
       isConstructor: isMethod && !node.field("type") && word.text === owner,
       isStatic: isMethod && hasWord(node, "static"),
       isPrivate: !isMethod && (hasWord(node, "static") || unnamedNamespaces.has(holder)),
       modifiers: modifiersOf(node, declarator),
+      scope: isFriend ? b.enclosing("module") : undefined,
     };
     b.function(word, details, (declaration) => {
       readGenerics(b);
@@ -191,19 +192,19 @@ function readVariable(node: Syntax, base: ExprId, declarator: Declarator, b: Bui
     !hasWord(node, "extern") &&
     (!written || /_list$/.test(written.type));
   let value = NONE;
-  if (signature)
-    b.construct(
-      base,
-      signature.list("parameters").map((each) => readMisreadArgument(each, b)),
-    );
-  else if (isMade && hasConstructors) b.construct(base, readArguments(written, b));
-  else value = b.visit(written);
+  if (signature || (isMade && hasConstructors)) {
+    const args = signature?.list("parameters").map((each) => readMisreadArgument(each, b)) ?? readArguments(written, b);
+    b.construct(base, args);
+    // As in `auto copy{original}`.
+    if (args.length === 1) value = args[0] as ExprId;
+  } else value = b.visit(written);
   if (name?.type === "structured_binding_declarator") {
-    for (const [position, part] of name.children.entries()) b.local(part, { values: [b.item(value, position)] });
+    for (const [position, part] of name.children.entries())
+      b.local(part, { values: [b.operator(`part ${position}`, value)] });
   } else if (name) {
     const details = {
       type: declaredType(base, node, { ...declarator, signature: undefined }, b),
-      values: [base === NONE ? deducedType(value, node, declarator, b) : value],
+      values: [base === NONE ? deducedType(value, node, declarator, b) : isMade || signature ? NONE : value],
       // Such a field is not constant along with its object.
       modifiers: reference || hasQualifier(node, "mutable") || hasWord(node, "static") ? ["mutable"] : undefined,
       isPrivate: !isLocal && b.scopeAt().kind === "module" && hasWord(node, "static"),
@@ -216,6 +217,12 @@ function readVariable(node: Syntax, base: ExprId, declarator: Declarator, b: Bui
 
 function readDeclaration(node: Syntax, b: Builder, hasConstructors: boolean): void {
   const declarators = node.fields("declarator").map(declaratorOf);
+  const written = node.field("type");
+  // The fields of an anonymous union or struct belong to what holds it.
+  if (declarators.length === 0 && /^(?:union|struct)_/.test(written?.type ?? "") && !written?.field("name")) {
+    b.visitAll(written?.list("body") ?? []);
+    return;
+  }
   const isInBody = b.scopeAt().kind === "block" && b.enclosing("function") !== NONE && node.type === "declaration";
   const isFunction = ({ signature }: Declarator): boolean =>
     node.type === "function_definition" ||
@@ -281,6 +288,10 @@ export const declarationReaders = (hasConstructors: boolean): Readers => ({
   ...each("class_specifier struct_specifier union_specifier", readRecord),
   enum_specifier: readEnum,
   namespace_definition: readNamespace,
+  namespace_alias_definition(node, b) {
+    const source = node.last?.text.replace(/^::/, "").replaceAll("::", ".") ?? "";
+    b.declare(node.first ?? node, "module", { values: [b.add(["module", source])] });
+  },
   template_declaration(node, b) {
     pendingGenerics.set(b, node.list("parameters"));
     b.visitAll(node.children.slice(1));
@@ -307,7 +318,10 @@ export const declarationReaders = (hasConstructors: boolean): Readers => ({
       b.wildcard(b.add(["module", node.last?.text.replaceAll("::", ".") ?? ""]), b.enclosing("module"));
     else if (name && path !== undefined && !inheritsConstructors(node)) b.declare(name, "import", { values: [path] });
   },
-  friend_declaration: (node, b) => (node.first?.type === "function_definition" ? b.visit(node.first) : NONE),
+  friend_declaration(node, b) {
+    const defined = node.child("function_definition");
+    if (defined) readFunction(defined, declaratorOf(defined.field("declarator")), b, true);
+  },
   type_descriptor(node, b) {
     const declarator = declaratorOf(node.field("declarator"));
     const type = declaredType(typeOf(node.field("type"), b), node, declarator, b);
@@ -330,7 +344,8 @@ export const declarationReaders = (hasConstructors: boolean): Readers => ({
           values: [deducedType(element, node, declarator, b)],
         });
       else
-        for (const [position, part] of name.children.entries()) b.local(part, { values: [b.item(element, position)] });
+        for (const [position, part] of name.children.entries())
+          b.local(part, { values: [b.operator(`part ${position}`, element)] });
       b.visit(node.field("body"));
     }),
 });
