@@ -230,6 +230,9 @@ test.each([
   ["has a command of another name", goModule("notesfmt"), []],
   ["links to its reference", `${goModule("notes")}=== README.md\nhttps://pkg.go.dev/example.com/notes/v2\n`, []],
   ["shows Go in its README", `${goModule("notes")}=== README.md\n\`\`\`go\nnotes.Run()\n\`\`\`\n`, []],
+  ["calls itself a library", `${goModule("notes")}=== README.md\nNotes is a small Go\nlibrary.\n`, []],
+  ["only uses a library", `${goModule("notes")}=== README.md\nIt is a tool for your library.\n`, ["Spare", "Compact"]],
+  ["names a package as a library", goModule("notes").replaceAll("store", "noteslib"), ["Spare"]],
   ["has an example", `${goModule("notes")}=== a_test.go\npackage notes\nfunc ExampleRun() {}\n`, []],
   ["shows one package's import", `${goModule("notes")}=== docs/a.md\nimport "example.com/notes/v2/store"\n`, ["Spare"]],
 ])("what is unused in a Go module that %s", async (_, sketch, names) => {
@@ -253,6 +256,56 @@ func callback() {}
 `;
   expect((await sectionsOf(sketch))[0]).toEqual(["Spare"]);
   expect((await sectionsOf(`${sketch}=== sdk/sdk.go\npackage sdk\n`))[0]).toEqual([]);
+});
+
+test("a program in a Go module of its own does not own the library that it imports", async () => {
+  const sketch = `
+=== go.mod
+module example.com/kit
+=== auth/auth.go
+package auth
+func Login() {}
+func Logout() {}
+=== tool/go.mod
+module example.com/kit/tool
+require example.com/kit v1.0.0
+replace example.com/kit => ../
+=== tool/main.go
+package main
+import "example.com/kit/auth"
+func main() { auth.Login() }
+`;
+  expect(await sectionsOf(sketch)).toEqual([[], [], ["Logout"]]);
+});
+
+test("an offered Go package offers those that its declarations name, and not all that it imports", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+import "a/client"
+func main() { client.Dial(nil) }
+=== client/README.md
+\`\`\`go
+client.Dial(nil)
+\`\`\`
+=== client/client.go
+package client
+import ("a/options"; "a/util")
+func Dial(with *options.Set) {
+	util.Retry()
+}
+=== options/options.go
+package options
+type Set struct{}
+func Default() {}
+=== util/util.go
+package util
+func Retry() {}
+func Spare() {}
+`;
+  expect(await sectionsOf(sketch)).toEqual([["Spare"], [], ["Default"]]);
 });
 
 const distribution = (setup, docs = "") => `
@@ -279,6 +332,7 @@ test.each([
   ["installs a file as a command", distribution(COMMAND), EVERYTHING],
   ["is imported in its README", distribution(COMMAND, `=== README.md\n${SHOWN}`), []],
   ["is imported whole in its docs", distribution(COMMAND, "=== docs/a.md\n>>> import tool"), []],
+  ["calls itself a library", distribution(COMMAND, "=== README.md\nThis library reads packets."), []],
   ["has docs for plug-ins", distribution(COMMAND, `=== docs/a.md\n${SHOWN}`), ["spare"]],
   [
     "is for end users",

@@ -3,12 +3,17 @@ import { foldersUpFrom } from "../../../base/folders.ts";
 import { fileNameOf, folderOf, isInside, joinRelative } from "../../../base/paths.ts";
 import type { Package } from "../../../graph/packages/package.ts";
 import { isProse, roleOf } from "../../../syntax/file-role.ts";
+import { isCallable } from "../../shared/facts.ts";
 import { type Codebase, filesImportedBy } from "../../shared/unused/conventions.ts";
+import { callsItselfLibrary } from "../../shared/unused/readme.ts";
 
 const INTERNAL = /(?:^|\/)internal(?:\/|$)/;
 const GO_SAMPLE = /^\s*```go(?:lang)?\s*$/m;
+const PRIVATE_FIELD = /^\s+[a-z]\w*[ ,]/;
 
 type GoModule = Pick<Package, "folder" | "name">;
+
+const titleOf = (module: string): string => fileNameOf(module.replace(/\/v\d+$/, ""));
 
 /** A module's packages, by folder. */
 class PackageGraph {
@@ -38,11 +43,39 @@ class PackageGraph {
     return paths.flatMap((path) => filesImportedBy(this.codebase.modules, path)).map(folderOf);
   }
 
-  /** These packages, and all that they import. */
+  /** These packages, and all of this module's that they import. */
   linkedInto(folders: string[]): Set<string> {
     const linked = new Set(folders);
     for (const folder of linked) for (const next of this.importedBy(this.files.get(folder) ?? [])) linked.add(next);
-    return linked;
+    return linked.intersection(this.files);
+  }
+
+  /** These packages, and those whose names their exported declarations hold. */
+  exposedBy(folders: string[]): Set<string> {
+    const exposed = new Set(folders);
+    for (const folder of exposed)
+      for (const path of this.files.get(folder) ?? []) for (const next of this.exposedIn(path)) exposed.add(next);
+    return exposed;
+  }
+
+  private exposedIn(path: string): string[] {
+    const { modules, text, unitsIn } = this.codebase;
+    const lines = text(path).split("\n");
+    const declared = unitsIn(path)
+      .filter(({ definition }) => definition.exported)
+      .flatMap(({ definition: { kind, line, end } }) => {
+        const own = lines.slice(line - 1, end);
+        if (kind === "class") return own.filter((field) => !PRIVATE_FIELD.test(field));
+        return isCallable({ kind }) ? own.slice(0, own.findIndex((code) => /[{}]\s*$/.test(code)) + 1) : own;
+      })
+      .join("\n");
+    const isRenamed = (name = ""): boolean => !text(path).includes(`${name}.`);
+    return filesImportedBy(modules, path)
+      .filter((target) => {
+        const name = modules.index.fileAt(target)?.header?.package;
+        return declared.includes(`${name}.`) || isRenamed(name);
+      })
+      .map(folderOf);
   }
 }
 
@@ -50,8 +83,7 @@ class PackageGraph {
 function hasProduct(packages: PackageGraph, { folder: root, name = "" }: GoModule): boolean {
   const { folders } = packages;
   const commands = folders.filter((folder) => packages.isProgram(folder));
-  const title = fileNameOf(name.replace(/\/v\d+$/, ""));
-  if (commands.some((folder) => folder === root || fileNameOf(folder) === title)) return true;
+  if (commands.some((folder) => folder === root || fileNameOf(folder) === titleOf(name))) return true;
   // Services have other names, but then there is nothing to import from the root, and no package is there for others alone.
   const imported = new Set(packages.importedBy(packages.paths));
   return (
@@ -61,7 +93,7 @@ function hasProduct(packages: PackageGraph, { folder: root, name = "" }: GoModul
   );
 }
 
-/** The folders that examples or docs present to importers. */
+/** The folders that their names, examples or docs present to importers. */
 function presentedIn(codebase: Codebase, packages: PackageGraph, { folder: root, name = "" }: GoModule): string[] {
   const { modules, text, unitsIn } = codebase;
   const pages = modules.layout.paths.filter(
@@ -75,7 +107,9 @@ function presentedIn(codebase: Codebase, packages: PackageGraph, { folder: root,
   );
   const hasExample = (path: string): boolean =>
     path.endsWith("_test.go") && unitsIn(path).some(({ definition }) => definition.name.startsWith("Example"));
+  const libraryNames = ["sdk", `lib${titleOf(name)}`, `${titleOf(name)}lib`];
   return [
+    ...packages.folders.filter((folder) => libraryNames.includes(fileNameOf(folder))),
     ...pages.flatMap((page) =>
       [...text(page).matchAll(mention)].map(([, rest = ""]) => `${root}${rest}`.replace(/^\//, "")),
     ),
@@ -88,11 +122,11 @@ function presentedIn(codebase: Codebase, packages: PackageGraph, { folder: root,
 /** The packages that are there only for the module's own programs. */
 function ownPackages(codebase: Codebase, module: GoModule, paths: string[]): Set<string> {
   const packages = new PackageGraph(codebase, paths);
-  if (!hasProduct(packages, module)) return new Set();
+  if (!hasProduct(packages, module) || callsItselfLibrary(codebase, module.folder)) return new Set();
   const { folders } = packages;
   const presented = new Set(presentedIn(codebase, packages, module));
-  // A package is presented with those below it, and may hand out the types of those that it imports.
-  const offered = packages.linkedInto(
+  // A package is presented with those below it, and may hand out the types of others.
+  const offered = packages.exposedBy(
     folders.filter(
       (folder) => !packages.isProgram(folder) && foldersUpFrom(folder).some((above) => presented.has(above)),
     ),

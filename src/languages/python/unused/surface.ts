@@ -4,6 +4,7 @@ import type { Package } from "../../../graph/packages/package.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
 import { isProse } from "../../../syntax/file-role.ts";
 import { type Codebase, isTopLevel, targetsOf } from "../../shared/unused/conventions.ts";
+import { callsItselfLibrary } from "../../shared/unused/readme.ts";
 
 const API_REFERENCE = /^\s*(?:\.\. (?:auto(?:module|class|function|summary)|(?:py:)?module)::|::: \w)/m;
 const IMPORT = /^[ \t]*(?:>>> )?(?:import ([\w.]+)|from ([\w.]+) import \(?([\w, *]+))/gm;
@@ -49,6 +50,7 @@ function applicationImports(codebase: Codebase, manifests: Package[], folder: st
   const pages = inside.filter((path) => isGuide(path) && !index.fileAt(path)?.skipped);
   const describesApi =
     inside.some((path) => fileNameOf(path) === "py.typed") ||
+    callsItselfLibrary(codebase, folder) ||
     pages.some((page) => API_REFERENCE.test(codebase.text(page)));
   if (describesApi && !isForUsersAlone) return undefined;
   const shown = pages.flatMap((page) => importsShownIn(codebase, page, folder));
