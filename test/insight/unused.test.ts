@@ -1,13 +1,7 @@
 import { expect, test } from "bun:test";
 import { deps } from "../../src/tools/deps.ts";
-import { insight } from "../../src/tools/insight.ts";
 import { openSystem } from "../endpoints/support.ts";
-
-async function sectionsOf(sketch) {
-  await using system = openSystem({ app: sketch });
-  const { sections } = await system.run(insight, { project: "app", topic: "unused" });
-  return sections.map(({ rows }) => rows.map(([, , , name]) => name));
-}
+import { sectionsOf } from "./unused-support.ts";
 
 test("what only unused code calls is unused, and what only tests call is listed apart", async () => {
   const sketch = `
@@ -234,6 +228,11 @@ test.each([
   ["only uses a library", `${goModule("notes")}=== README.md\nIt is a tool for your library.\n`, ["Spare", "Compact"]],
   ["names a package as a library", goModule("notes").replaceAll("store", "noteslib"), ["Spare"]],
   ["has an example", `${goModule("notes")}=== a_test.go\npackage notes\nfunc ExampleRun() {}\n`, []],
+  [
+    "shows a patch of its own imports",
+    `${goModule("notes")}=== docs/a.md\n\`\`\`diff\n \t"example.com/notes/v2/store"\n\`\`\`\n`,
+    ["Spare", "Compact"],
+  ],
   ["shows one package's import", `${goModule("notes")}=== docs/a.md\nimport "example.com/notes/v2/store"\n`, ["Spare"]],
 ])("what is unused in a Go module that %s", async (_, sketch, names) => {
   expect((await sectionsOf(sketch))[0]).toEqual(names);

@@ -1,87 +1,104 @@
 // The methods that code outside the project may call, and that so live as long as their types.
 import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
-import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
-import { isCommonMethod } from "../../graph/trace/resolve/library.ts";
 import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
-import { optionsOf, type Value } from "../../languages/shared/resolve/values.ts";
-import { type Conventions, targetsOf } from "../../languages/shared/unused/conventions.ts";
-import type { Expr, ExprId, Invocation } from "../../languages/shared/usage-form.ts";
-import { roleOf } from "../../syntax/file-role.ts";
-import type { Unit } from "./units.ts";
+import { isType } from "../../languages/shared/facts.ts";
+import type { Base, Conventions } from "../../languages/shared/unused/conventions.ts";
+import { foreignBasesOf, objectsHandedOut } from "./libraries.ts";
+import type { Unit, User } from "./units.ts";
 
-/** The library's types, and those of unknown origin, among some bases. */
-const foreignAmong = (bases: Value[]): Value[] => bases.filter(({ kind }) => kind !== "instance");
+/** Gathers what each file shows with `read`, and marks the units with `finish`, since a type may be used in any file. */
+export class ImplicitCalls {
+  /** Methods that are called implicitly if their type's values get into an interface. */
+  private readonly ifEscaping = new Set<Unit>();
+  private readonly escaping = new Set<Unit>();
+  /** The types of the objects that are given to each library. Undefined stands for any library. */
+  private readonly handedTo = new Map<string | undefined, Set<Unit>>();
 
-/** Each of the project's types that a file mixes with a library's, whose methods it may then override. */
-export function mixinsIn(file: SourceFile): { mixin: Entity; base: Value }[] {
-  return file.entities.flatMap((type) => {
-    const bases = type.kind === "type" && !file.rules.isStructural ? ancestryOf(type) : [];
-    return bases.flatMap((own) =>
-      own.kind === "instance" ? foreignAmong(bases).map((base) => ({ mixin: own.type, base })) : [],
-    );
-  });
-}
+  constructor(
+    private readonly unitsIn: (path: string) => readonly Unit[],
+    private readonly conventionsOf: (path: string) => Conventions,
+  ) {}
 
-export const mayUse = (base: Value, unit: Unit, conventions: Conventions): boolean =>
-  base.kind !== "external" || conventions.baseMayUse(base.name, unit);
+  read(file: SourceFile): void {
+    const conventions = this.conventionsOf(file.path);
+    for (const unit of this.unitsIn(file.path)) this.readUnit(file, unit, conventions);
+    if (!file.rules.isStructural) for (const type of file.entities) if (type.kind === "type") this.readMixins(type);
+    for (const type of conventions.typesEscapingIn?.(file) ?? [])
+      for (const unit of this.unitsOf(type)) this.escaping.add(unit);
+    for (const { type, source } of conventions.isDuckTyped ? objectsHandedOut(file, conventions) : [])
+      for (const unit of this.unitsOf(type)) this.handedTo.getOrInsert(source, new Set()).add(unit);
+  }
 
-/** A method that overrides what the project does not declare lives as long as its type. */
-export function markImplicitCalls(file: SourceFile, units: readonly Unit[], conventions: Conventions): void {
-  for (const unit of units) {
+  finish(units: readonly Unit[]): void {
+    const allTypes = new Set<User>(units.filter(({ definition }) => isType(definition)));
+    const withBasesAndFields = (some: Set<Unit>): Set<User> => {
+      const types = new Set<User>(some);
+      for (const type of types) for (const used of type.uses) if (allTypes.has(used)) types.add(used);
+      return types;
+    };
+    const escaping = withBasesAndFields(this.escaping);
+    for (const unit of this.ifEscaping) if (unit.owner && escaping.has(unit.owner)) unit.owner.uses.add(unit);
+    const members = Map.groupBy<User | undefined, Unit>(units, ({ owner }) => owner);
+    for (const [source, types] of this.handedTo)
+      for (const type of withBasesAndFields(types))
+        for (const unit of members.get(type) ?? []) {
+          const { exported, shortName } = unit.definition;
+          const called = source === undefined ? undefined : this.conventionsOf(unit.path).calledByToolkit?.(source);
+          if (exported && (!called || called.test(shortName))) type.uses.add(unit);
+        }
+  }
+
+  private unitsOf({ file, name }: Entity): Unit[] {
+    return this.unitsIn(file.path).filter(({ definition }) => isType(definition) && definition.shortName === name);
+  }
+
+  private mayUse(bases: (Base | undefined)[], unit: Unit): boolean {
+    return bases.some((base) => !base || this.conventionsOf(unit.path).baseMayUse(base, unit));
+  }
+
+  private readUnit(file: SourceFile, unit: Unit, conventions: Conventions): void {
     const { shortName, line, kind } = unit.definition;
     const entity = file.named(shortName).find((each) => each.line === line);
-    const type = kind === "method" ? file.entity(file.scope(entity?.scope)?.owner) : entity;
+    const holder = kind === "method" ? file.entity(file.scope(entity?.scope)?.owner) : entity;
+    const type = holder?.kind === "type" ? holder : undefined;
     const scope = file.scope(kind === "method" ? entity?.scope : entity?.members);
-    const bases = type?.kind === "type" ? ancestryOf(type) : [];
+    const bases = type ? ancestryOf(type) : [];
     const written = (scope?.bases?.length ?? 0) + (scope?.interfaces?.length ?? 0);
-    const isForeign = bases.length < written || foreignAmong(bases).some((base) => mayUse(base, unit, conventions));
+    const isForeign = bases.length < written || (type !== undefined && this.mayUse(foreignBasesOf(type), unit));
     if (kind === "class") unit.isHook ||= isForeign && !file.rules.isStructural;
-    if (kind !== "method") continue;
-    const isImplicit =
-      !entity ||
-      entity.isConstructor ||
-      isForeign ||
-      conventions.isCalledImplicitly(unit, file) ||
-      bases.some(
-        (base) => base.kind === "instance" && base.type.file.declaredIn(base.type.members, shortName).length > 0,
-      );
-    if (isImplicit && unit.owner) unit.owner.uses.add(unit);
-    else if (isImplicit) unit.isHook = true;
+    // A framework reads its settings from a class inside its subclass.
+    if (kind === "class" && unit.owner?.isHook) unit.owner.uses.add(unit);
+    if (kind !== "method") return;
+    const keep = (): void => {
+      if (unit.owner) unit.owner.uses.add(unit);
+      else unit.isHook = true;
+    };
+    if (!entity || entity.isConstructor || isForeign) keep();
+    else if (conventions.isCalledImplicitly(unit, file)) {
+      if (conventions.typesEscapingIn) this.ifEscaping.add(unit);
+      else keep();
+    }
+    // An override is called in place of what it overrides, and so is used if that is.
+    for (const base of bases)
+      for (const declared of base.kind === "instance" ? base.type.file.declaredIn(base.type.members, shortName) : []) {
+        const overridden = this.unitsIn(declared.file.path).find(
+          ({ definition }) => definition.line === declared.line && definition.shortName === shortName,
+        );
+        if (overridden && unit.needs && declared.file.project === file.project) overridden.uses.add(unit);
+        else keep();
+      }
   }
-}
 
-/** Whether a callee is imported from a library, or is a method that neither the project nor a built-in type has. */
-function isFromLibrary(file: SourceFile, callee: ExprId): boolean {
-  let head = file.expr(callee);
-  if (head?.[0] === "member" && !isCommonMethod(head[1], file) && file.definitionsNamed(head[1]).length === 0)
-    return true;
-  while (head?.[0] === "member") head = file.expr(head[4]);
-  if (head?.[0] !== "name") return false;
-  return file.named(head[1]).some(({ kind, values: [id] = [] }) => {
-    let imported = kind === "import" ? file.expr(id) : undefined;
-    while (imported?.[0] === "member") imported = file.expr(imported[4]);
-    return imported?.[0] === "module" && targetsOf(file.modules, file.path, imported[1]).length === 0;
-  });
-}
-
-/** A call may not list the arguments that it names, but their expressions lie between it and its callee. */
-function argumentsOf(file: SourceFile, callee: ExprId): ExprId[] {
-  const call = file.callOf(callee) as ExprId;
-  const listed = (file.expr(call) as Invocation)[2].filter((id) => id >= 0);
-  const between = Array.from({ length: call - callee - 1 }, (_, at) => file.expr(callee + 1 + at) as Expr);
-  // A callback's statements lie there too, and are no arguments.
-  if (between.some(([op]) => op === "declared")) return listed;
-  const objects = new Set(between.map((expr) => (expr[0] === "member" ? expr[4] : expr[0] === "index" && expr[1])));
-  return [...new Set([...listed, ...between.map((_, at) => callee + 1 + at)])].filter((id) => !objects.has(id));
-}
-
-/** The types of the objects that a file hands to a library, which may call them by duck typing or reflection. */
-export function typesHandedOut(file: SourceFile, { printers }: Conventions): Entity[] {
-  if (roleOf(file.path) === "test") return [];
-  return [...file.callees].flatMap((callee) => {
-    if (printers?.test(String(file.expr(callee)?.[1])) || !isFromLibrary(file, callee)) return [];
-    return argumentsOf(file, callee).flatMap((id) =>
-      optionsOf(valueAt(file, id)).flatMap((value) => (value.kind === "instance" ? value.type : [])),
-    );
-  });
+  /** A type of the project that is mixed with a library's may override its methods. */
+  private readMixins(type: Entity): void {
+    const foreign = foreignBasesOf(type);
+    for (const base of foreign.length > 0 ? ancestryOf(type) : [])
+      for (const unit of base.kind === "instance" ? this.unitsIn(base.type.file.path) : [])
+        if (
+          base.kind === "instance" &&
+          unit.owner?.definition.shortName === base.type.name &&
+          this.mayUse(foreign, unit)
+        )
+          unit.owner.uses.add(unit);
+  }
 }

@@ -63,8 +63,9 @@ export function unitsOf(index: ProjectIndex, path: string, text: () => string): 
     const isHook = isFrameworkHook(definition) || /\bdeclare\b/.test(`${holder?.signature} ${signature}`);
     const unit: Unit = { path, definition, uses: new Set(), owner: units.get(holder), isHook };
     // A constant with no value counts on from the one before it.
-    if (kind === "constant" && signature === shortName && previous?.definition.kind === "constant")
-      unit.uses.add(previous);
+    const hasNoValue =
+      kind === "constant" && signature === shortName && !/^[^/]*=/.test(linesOf()[definition.line - 1] ?? "");
+    if (hasNoValue && previous?.definition.kind === "constant") unit.uses.add(previous);
     units.set(definition, unit);
     previous = unit;
   }

@@ -51,17 +51,20 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   const dependents = await dependentsOf(subject);
   if (job.isUnfinished) return NO_ROWS;
 
+  const isFound = (unit: Unit): boolean => uses.conventionsOf(unit.path).isFoundAtRunTime?.(unit) ?? false;
+  const isTest = ({ path }: User): boolean => roleOf(path) === "test";
+  const isTestHelper = (unit: Unit): boolean =>
+    isTest(unit) && uses.conventionsOf(unit.path).isTestHelper?.(unit) === true && !isFound(unit);
   const isJudged = (unit: Unit): boolean =>
-    roleOf(unit.path) === "source" &&
+    (roleOf(unit.path) === "source" || isTestHelper(unit)) &&
     !index.fileAt(unit.path)?.isGenerated &&
     !index.fileAt(unit.path)?.hasErrors &&
     !COPIED_LIBRARY.test(unit.path) &&
     !uses.conventionsOf(unit.path).isReadByTools(unit);
-  const isFound = (unit: Unit): boolean => uses.conventionsOf(unit.path).isFoundAtRunTime?.(unit) ?? false;
   for (const unit of uses.units) if (unit.owner && isJudged(unit) && isFound(unit)) unit.owner.uses.add(unit);
   const isRoot = (unit: Unit): boolean => {
     const { path, definition, owner, isHook } = unit;
-    if (roleOf(path) === "test") return false;
+    if (isTest(unit)) return false;
     return (
       !isJudged(unit) ||
       isHook === true ||
@@ -72,7 +75,6 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
     );
   };
   const files = [...uses.files.values()];
-  const isTest = ({ path }: User): boolean => roleOf(path) === "test";
   const starts = files.filter(
     (file) => !isTest(file) && !uses.conventionsOf(file.path).runsOnlyIfImported?.(file.path),
   );
@@ -81,18 +83,21 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   const inProduct = new Set(reach.reached);
   const isPublic = (unit: Unit): boolean => uses.conventionsOf(unit.path).isPublic(unit);
   reach.add(uses.units.filter((unit) => isJudged(unit) && !reach.reached.has(unit) && isPublic(unit)));
+  const namedHelpers: Unit[] = [];
   const outside = new OutsideCode(subject, index, uses);
   for (const unit of uses.units) {
     for (const user of isJudged(unit) && !reach.reached.has(unit) ? outside.usersOf(unit) : []) {
       user?.uses.add(unit);
       if (user && !reach.reached.has(user)) continue;
-      reach.add([unit]);
+      if (isTest(unit)) namedHelpers.push(unit);
+      else reach.add([unit]);
       break;
     }
     await job.yieldIfDue();
   }
   const offered = new Set(reach.reached);
-  const live = reach.add([...withOwners(uses.units.filter(isTest)), ...files.filter(isTest)]).reached;
+  const tests = uses.units.filter((unit) => isTest(unit) && !isJudged(unit));
+  const live = reach.add([...withOwners(tests), ...namedHelpers, ...files.filter(isTest)]).reached;
   const usedHere = new Set([...uses.units, ...files].flatMap((user) => [...user.uses].filter((used) => used !== user)));
 
   // Its own file may list it among its exports, which is no use.
@@ -122,7 +127,11 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   job.omit("Fields, overrides, annotated code and names that stand in strings are not judged.");
   return topRows(job, limit, [
     { name: "unused", fields: FIELDS, rows: rowsOf((unit) => !live.has(unit)) },
-    { name: "only tests use", fields: FIELDS, rows: rowsOf((unit) => live.has(unit) && !offered.has(unit)) },
+    {
+      name: "only tests use",
+      fields: FIELDS,
+      rows: rowsOf((unit) => live.has(unit) && !offered.has(unit) && !isTest(unit)),
+    },
     { name: "unused exports", fields: FIELDS, rows: rowsOf((unit) => idle.has(unit)) },
   ]);
 }

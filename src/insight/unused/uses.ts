@@ -6,12 +6,11 @@ import type { Program } from "../../graph/trace/resolve/program.ts";
 import { type Verdict, verdictOn } from "../../graph/trace/resolve/referents.ts";
 import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
-import { isType } from "../../languages/shared/facts.ts";
 import { conventionsIn } from "../../languages/shared/unused/all.ts";
 import { type Conventions, filesImportedBy } from "../../languages/shared/unused/conventions.ts";
 import { isMention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
-import { markImplicitCalls, mayUse, mixinsIn, typesHandedOut } from "./implicit-calls.ts";
+import { ImplicitCalls } from "./implicit-calls.ts";
 import { linkOwners, runsCode, type Unit, type User, unitsOf } from "./units.ts";
 
 /** Those that a mention is surely bound to, with their twins for other platforms. All of them, if it may be bound to anything else. */
@@ -61,6 +60,7 @@ export class Uses {
     for (const unit of this.units) {
       unit.uses.add(this.files.get(unit.path) as User);
       if (this.conventionsOf(unit.path).typesMustBeNamed) unit.needs = unit.owner;
+      for (const finder of this.conventionsOf(unit.path).findersOf?.(unit) ?? []) finder.uses.add(unit);
       for (const name of new Set([
         unit.definition.shortName,
         ...(this.conventionsOf(unit.path).aliasesOf?.(unit) ?? []),
@@ -89,29 +89,15 @@ export class Uses {
   }
 
   async read(job: Job, program: Program, index: ProjectIndex): Promise<void> {
-    const handedOut = new Set<string>();
+    const implicit = new ImplicitCalls((path) => this.byPath.get(path) ?? [], this.conventionsOf);
     await program.settle(job, [...this.byPath.keys()], (path) => {
       for (const file of program.filesAt(index.project, [path])) {
         this.readMentions(file);
-        markImplicitCalls(file, this.byPath.get(file.path) ?? [], this.conventionsOf(file.path));
-        if (this.conventionsOf(file.path).isDuckTyped)
-          for (const type of typesHandedOut(file, this.conventionsOf(file.path)))
-            handedOut.add(`${type.file.path} ${type.name}`);
-        for (const { mixin, base } of mixinsIn(file))
-          for (const unit of this.byPath.get(mixin.file.path) ?? [])
-            if (unit.owner?.definition.shortName === mixin.name && mayUse(base, unit, this.conventionsOf(unit.path)))
-              unit.owner.uses.add(unit);
+        implicit.read(file);
       }
       return [];
     });
-    // Its bases and the types of its fields go with it.
-    const types = new Set<User>(
-      this.units.filter(({ path, definition }) => handedOut.has(`${path} ${definition.shortName}`)),
-    );
-    const allTypes = new Set<User>(this.units.filter(({ definition }) => isType(definition)));
-    for (const type of types) for (const used of type.uses) if (allTypes.has(used)) types.add(used);
-    for (const unit of this.units)
-      if (unit.owner && unit.definition.exported && types.has(unit.owner)) unit.owner.uses.add(unit);
+    implicit.finish(this.units);
   }
 
   private readMentions(file: SourceFile): void {

@@ -1,11 +1,16 @@
 import { folderOf } from "../../../base/paths.ts";
 import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
+import { typesEscapingIn } from "./escapes.ts";
 import { maySatisfyInterface } from "./interfaces.ts";
 import { surfaceOf } from "./surface.ts";
 import { visibilityIn } from "./visibility.ts";
 
 /** A comment that speaks to the compiler or a generator. */
 const DIRECTIVE = /^\s*\/\/(?:go:\w+|export) (.*)/gm;
+const RUN_BY_GO = /^(?:Test|Benchmark|Example|Fuzz)|^(?:init|main|_)$/;
+const TEST_DATA = /(?:^|\/)(?:test[-_]?data|fixtures?)\//;
+
+const isTestFile = (path: string): boolean => path.endsWith("_test.go");
 
 export function goConventions(codebase: Codebase): Partial<Conventions> {
   const {
@@ -26,15 +31,21 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
   return {
     ...visibilityIn(codebase),
     isCalledImplicitly: maySatisfyInterface,
+    typesEscapingIn: (file) => typesEscapingIn(file, text(file.path), isOffered(file.path) && !isTestFile(file.path)),
+    isTestHelper: ({ path, definition: { kind, name, exported } }) =>
+      kind === "function" &&
+      !RUN_BY_GO.test(name) &&
+      !TEST_DATA.test(path) &&
+      (isTestFile(path) || !exported || !isOffered(path)),
     isLoadedByPlace: () => false,
     // The compiler passes over such files, so they are a generator's.
     isReadByTools: ({ path }) => /(?:^|\/)_/.test(path),
     hasNoOverrides: true,
-    printers: /^(?:(?:[SF]p|P)rint|Fatal|Panic|Error|Warn|Info|Debug)(?:f|ln)?$/,
+    inertCalls: /^(?:(?:[SF]p|P)rint|Fatal|Panic|Error|Warn|Info|Debug)(?:f|ln)?$/,
     isDuckTyped: true,
     typesMustBeNamed: true,
     isFoundAtRunTime: ({ path, definition }) =>
       inDirectives.has(definition.shortName) || (definition.exported && plugins.has(folderOf(path))),
-    isPublic: ({ path, definition }) => definition.exported && isOffered(path),
+    isPublic: ({ path, definition }) => definition.exported && isOffered(path) && !isTestFile(path),
   };
 }

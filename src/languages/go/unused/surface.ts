@@ -9,6 +9,8 @@ import { callsItselfLibrary } from "../../shared/unused/readme.ts";
 
 const INTERNAL = /(?:^|\/)internal(?:\/|$)/;
 const GO_SAMPLE = /^\s*```go(?:lang)?\s*$/m;
+/** A patch shows the module's own code, and not an importer's. */
+const DIFF = /^\s*```(?:diff|patch)\b[\s\S]*?^\s*```/gm;
 const PRIVATE_FIELD = /^\s+[a-z]\w*[ ,]/;
 
 type GoModule = Pick<Package, "folder" | "name">;
@@ -111,7 +113,7 @@ function presentedIn(codebase: Codebase, packages: PackageGraph, { folder: root,
   return [
     ...packages.folders.filter((folder) => libraryNames.includes(fileNameOf(folder))),
     ...pages.flatMap((page) =>
-      [...text(page).matchAll(mention)].map(([, rest = ""]) => `${root}${rest}`.replace(/^\//, "")),
+      [...text(page).replace(DIFF, "").matchAll(mention)].map(([, rest = ""]) => `${root}${rest}`.replace(/^\//, "")),
     ),
     ...pages.filter((page) => /^readme/i.test(fileNameOf(page)) && GO_SAMPLE.test(text(page))).map(folderOf),
     ...packages.paths.filter(hasExample).map(folderOf),

@@ -14,6 +14,8 @@ const OPEN_LOOK_UP =
 const OWN_DICTIONARY = /^(?:vars\(self|self\.__dict__)$/;
 /** A constant's value is written in a string, which counts as a use. */
 const BY_CONSTANT = /^getattr\(.*[ .,][A-Z][A-Z\d_]+\s*[,)]$/s;
+/** What has a member taken from it is a field or a property, and what has its class's name is no method. */
+const READS_FIELD_OF_RESULT = /^getattr\([^()]*(?:\)\.[a-z]\w*\(|\.__class__\.__name__\))/;
 /** Asking whether a name is there, or setting one, reads no other. */
 const READS_OWN_NAMES = /(?<!["'] (?:not )?in )\bglobals\(\)(?!\.update|\[[^\]]*\] =(?!=))|\bsys\.modules\[__name__\]/;
 /** A name is put together this near to where it is looked up. */
@@ -23,6 +25,7 @@ const IMPORTS_BY_NAME =
 /** The package in a module's name that is put together: `f".commands.{name}"`. */
 const PACKAGE_OF_NAME = /\b(?:import_module|__import__)\(\s*f?["'][\w.]*?(\w+)\.(?:\{|%s|["'] *\+)/g;
 const ARGUMENT = /(?<=(?<!\b(?:[gs]et|has)attr)\(|, ?)([\w.]+)(?=[,)])/g;
+const LOOP_OVER_TUPLE = /\bfor (\w+) in \([\w., ]+\)/g;
 const RUNS = /^(?:if __name__\b|[\w.]+\()/m;
 const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
 
@@ -50,7 +53,13 @@ function loopsOverStrings(lookUp: string, nearby: string): boolean {
 /** The modules that a file passes to a function, which may list them. */
 function modulesHandedOn({ modules, text }: Codebase, path: string): string[] {
   const code = text(path).replace(/^[ \t]*from [\w.]+ import (?:\([^)]*\)|.*)/gm, "");
-  const passed = new Set([...code.matchAll(ARGUMENT)].map(([, name]) => name));
+  const argumentsIn = (some: string): Set<string | undefined> =>
+    new Set([...some.matchAll(ARGUMENT)].map(([, name]) => name));
+  const all = argumentsIn(code);
+  // A loop over a tuple passes its modules on only if it passes its variable on.
+  const isPassed = (name: string): boolean =>
+    all.has(name) || new RegExp(String.raw`attr\(${name},|\b${name}\.__dict__`).test(code);
+  const passed = argumentsIn(code.replace(LOOP_OVER_TUPLE, (whole, name: string) => (isPassed(name) ? whole : "")));
   return (modules.index.factsOf(path)?.imports ?? []).flatMap(({ source, members }) => {
     // A member that leads to the same file as its source is no module.
     const holders = members ? targetsOf(modules, path, source) : [];
@@ -67,14 +76,21 @@ function withAll(links: Map<string, string[]>, names: Set<string>): Set<string> 
   return names;
 }
 
+interface Reflection {
+  isReflected(unit: Unit): boolean;
+  /** The methods that look up any name on `self`, and so may find this one. */
+  findersOf(method: Unit): Unit[];
+}
+
 /** Tells the definitions that some code finds by a computed name, by listing a module, or as a subclass. */
-export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
+export function reflectionIn(codebase: Codebase): Reflection {
   const { modules, paths, text, unitsIn } = codebase;
   const sources = paths.filter((path) => roleOf(path) !== "test");
   const [starts, ends] = [new Set<string>(), new Set<string>()];
   const listedFiles = new Set(sources.flatMap((path) => modulesHandedOn(codebase, path)));
   const seekingPrivate = new Set<string>();
-  const [listedTypes, namedTypes] = [new Set<string>(), new Set<string>()];
+  const namedTypes = new Set<string>();
+  const ownLookUps: { type: string; holder: Unit; isCallable: boolean }[] = [];
   for (const path of sources.filter((path) => LOOKS_UP_NAMES.test(text(path)))) {
     const code = text(path);
     const lines = code.split("\n");
@@ -93,7 +109,10 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
       if (OWN_DICTIONARY.test(lookUp) || BY_CONSTANT.test(lookUp) || passesNameOn(lookUp, holder)) continue;
       if (loopsOverStrings(lookUp, around(lines, line - 1).join("\n"))) continue;
       const type = unitsIn(path).findLast(({ definition }) => definition.kind === "class" && definition.start <= line);
-      if (type && /^(?:self|cls|self\.__class__)$/.test(object)) listedTypes.add(type.definition.shortName);
+      if (type && /^(?:self|cls|self\.__class__)$/.test(object)) {
+        const isCallable = !READS_FIELD_OF_RESULT.test(code.slice(index).split("\n", 1)[0] ?? "");
+        ownLookUps.push({ type: type.definition.shortName, holder: holder ?? type, isCallable });
+      }
       namedTypes.add(object);
       for (const source of sourcesImportedBy(modules, path).filter((each) => `.${each}`.endsWith(`.${object}`)))
         for (const target of targetsOf(modules, path, source)) listedFiles.add(target);
@@ -111,7 +130,18 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
     for (const base of basesOf(each)) subclasses.getOrInsert(base, []).push(each.definition.shortName);
   }
   // What is sought on an object may be its base's or its subclass's. A class that is named has only its bases' besides.
-  const listed = withAll(bases, withAll(subclasses, listedTypes).union(namedTypes));
+  const listed = withAll(bases, namedTypes);
+  const finders = ownLookUps.map((each) => ({
+    ...each,
+    types: withAll(bases, withAll(subclasses, new Set([each.type]))),
+  }));
+  const findersOf = ({ owner, definition: { exported, decorators } }: Unit): Unit[] =>
+    finders
+      .filter(
+        ({ types, isCallable }) =>
+          exported && owner && types.has(owner.definition.shortName) && (isCallable || decorators),
+      )
+      .map(({ holder }) => holder);
   const registries = sources.filter((path) => LISTS_SUBCLASSES.test(text(path)));
   const registered = withAll(
     subclasses,
@@ -137,7 +167,7 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
   const isLoadedByPath = (path: string): boolean =>
     !modules.index.fileAt(joinRelative(folderOf(path), "__init__.py")) && !RUNS.test(text(path));
   const [prefixes, suffixes] = [[...starts], [...ends]];
-  return (unit) => {
+  const isReflected = (unit: Unit): boolean => {
     const {
       path,
       owner,
@@ -150,4 +180,5 @@ export function reflectionIn(codebase: Codebase): (unit: Unit) => boolean {
     const isPlugin = imported.has(path) ? isInPluginFolder(path) : loadsPlugins || isLoadedByPath(path);
     return (exported && (listedFiles.has(path) || isPlugin)) || (kind === "class" && registered.has(shortName));
   };
+  return { isReflected, findersOf };
 }

@@ -1,6 +1,6 @@
 // How a family of languages offers and loads code, where the mentions of names do not tell.
 import type { Modules } from "../../../graph/modules/modules.ts";
-import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
 
 /** What a family's conventions are read from. */
@@ -24,6 +24,13 @@ export interface Mention {
   isDeclared: boolean;
 }
 
+/** A type that the project extends and does not declare. */
+export interface Base {
+  name: string;
+  /** The dotted name of the import that it is reached through, if that is known. */
+  source?: string;
+}
+
 export interface Conventions {
   /** A library may call any method of an object that it is given, whatever the object's type declares. */
   isDuckTyped?: boolean;
@@ -33,8 +40,8 @@ export interface Conventions {
   exportsOnlyToImporters?: boolean;
   /** A call that resolves to a concrete method runs no other, since none can override it. */
   hasNoOverrides?: boolean;
-  /** The functions of libraries that only print or log their arguments, and so call no method of the author's choosing. */
-  printers?: RegExp;
+  /** The functions of libraries that only print or keep their arguments, and so call no method of the author's choosing. */
+  inertCalls?: RegExp;
   /** Whether a framework may load what a file exports, because of where the file is. */
   isLoadedByPlace(path: string): boolean;
   /** Whether code outside the project is meant to use it. */
@@ -43,10 +50,18 @@ export interface Conventions {
   isReadByTools(unit: Unit): boolean;
   /** Whether a method may be called with no mention of its name. */
   isCalledImplicitly(method: Unit, file: SourceFile): boolean;
-  /** Whether a library's type of this name may call a method of a subclass, or register the subclass itself. */
-  baseMayUse(base: string, unit: Unit): boolean;
+  /** The types whose values a file may put into an interface. With this, no other type has a method called implicitly. */
+  typesEscapingIn?(file: SourceFile): Entity[];
+  /** Whether a library's type may call a method of a subclass, or register the subclass itself. */
+  baseMayUse(base: Base, unit: Unit): boolean;
+  /** The names of the methods that a well-known library's module may call on the project's objects. */
+  calledByToolkit?(source: string): RegExp | undefined;
+  /** Whether a definition in test code runs only if other code names it. Without this, test code is not judged. */
+  isTestHelper?(unit: Unit): boolean;
   /** Whether it may be found at run time by a name that is computed, or by a framework that knows its place. */
   isFoundAtRunTime?(unit: Unit): boolean;
+  /** The definitions that may find a method by a computed name, so that it is used only if one of them is. */
+  findersOf?(method: Unit): Unit[];
   /** Whether a file's statements run only when another file imports it. */
   runsOnlyIfImported?(path: string): boolean;
   /** Whether a mention only offers a definition to importers, or labels it. */

@@ -27,6 +27,6 @@ export function usualConventions({ modules: { layout, index }, paths, unitsIn, i
       (!isImported(path) || (!rulesOf(index.fileAt(path)?.language).isTyped && !isCallable(definition))),
     isCalledImplicitly: ({ definition: { shortName, signature } }) =>
       CALLED_IMPLICITLY.test(shortName) || /\boverride\b/.test(signature),
-    baseMayUse: (base) => !PLAIN_BASE.test(base),
+    baseMayUse: ({ name }) => !PLAIN_BASE.test(name),
   };
 }

@@ -1,0 +1,198 @@
+import { expect, test } from "bun:test";
+import { sectionsOf } from "./unused-support.ts";
+
+const withDisk = (code: string): string => `
+=== go.mod
+module a
+=== main.go
+package main
+import "lib"
+type Disk struct{ size int }
+func (d *Disk) Sync() error { return nil }
+func open() (*Disk, error) {
+	return &Disk{size: 1}, nil
+}
+func main() {
+	disk, _ := open()
+	run(disk)
+}
+${code}
+`;
+const running = (body: string, rest = ""): string => withDisk(`func run(disk *Disk) {\n\t${body}\n}\n${rest}`);
+
+test.each([
+  ["selected from", running("lib.Use(disk.size)")],
+  ["compared with nil", running("if disk != nil {}")],
+  ["put in a field of its type", running("box := Box{held: disk}", "type Box struct{ held *Disk }")],
+  ["assigned to a variable of its type", running("kept = disk", "var kept *Disk")],
+])("no library calls a method of a Go value that is only %s", async (_, sketch) => {
+  expect((await sectionsOf(sketch))[0]).toEqual(["Disk.Sync"]);
+});
+
+test.each([
+  ["passed to a library", running("lib.Use(disk)")],
+  ["passed as an interface", running("use(disk)", "func use(s lib.Syncer) {}")],
+  ["passed as anything", running("use(1, disk)", "func use(all ...any) {}")],
+  ["returned as an interface", running("as(disk)", "func as(d *Disk) lib.Syncer {\n\treturn d\n}")],
+  [
+    "returned inside a literal",
+    running("as(disk)", "func as(d *Disk) (*Disk, lib.Box) {\n\treturn d, lib.Box{Out: d}\n}"),
+  ],
+  ["assigned to a library's variable", running("lib.Out = disk")],
+  ["declared as an interface", running("var s lib.Syncer = disk")],
+  ["put in a library's field", running("lib.Use(lib.Box{Out: disk})")],
+  ["put in a field of its own name", running("lib.Use(Box{disk: disk})", "type Box struct{ disk lib.Syncer }")],
+  ["put in a list of interfaces", running("lib.All = append(lib.All, disk)")],
+  ["put in a map of interfaces", running('lib.All["a"] = disk')],
+  ["sent on a channel", running("lib.Queue <- disk")],
+  ["converted", running("lib.Syncer(disk)")],
+  ["embedded in what escapes", running("lib.Use(Box{})", "type Box struct{ *Disk }")],
+  ["made by a function that a library is given", running("lib.Provide(open)")],
+  ["a type argument", running("lib.Make[Disk]()")],
+])("a library may call the methods of a Go value that is %s", async (_, sketch) => {
+  expect((await sectionsOf(sketch))[0]).toEqual([]);
+});
+
+test("an importer may call the methods of an internal Go type that it is given", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== kit.go
+package kit
+import "a/internal/disk"
+func Open() *disk.Disk {
+	return &disk.Disk{}
+}
+=== internal/disk/disk.go
+package disk
+type Disk struct{}
+func (d *Disk) Sync() error { return nil }
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual([]);
+});
+
+test("a Go test's helper is unused if no test reaches it", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== a_test.go
+package a
+func TestA(t *testing.T) { setUp() }
+func ExampleA() {}
+func setUp() {}
+func TearDown() {}
+func (s *suite) SetupTest() {}
+=== testdata/input.go
+package input
+func sample() {}
+`;
+  expect(await sectionsOf(sketch)).toEqual([["TearDown"], [], []]);
+});
+
+test("a known toolkit calls only the methods that are named its way", async () => {
+  const sketch = `
+=== main.py
+import tkinter as tk, urwid, other
+from gi.repository import Gtk, Nautilus, GObject
+from PyQt6.QtWidgets import QWidget
+class Base(Gtk.Window): pass
+class Window(Base):
+    def __init__(self): self.builder.connect_signals(self), self.box.pack_start(self)
+    def do_draw(self): pass
+    def on_quit(self): pass
+    def on_gone(self): pass
+class Never(Gtk.Box): pass
+class Menu(GObject.GObject, Nautilus.MenuProvider):
+    def get_file_items(self): pass
+class View(QWidget):
+    def paintEvent(self): pass
+    def on_ok_clicked(self): pass
+    def load_rows(self): pass
+class Shared(QWidget):
+    def load_all(self): pass
+class Footer(urwid.Pile):
+    def keypress(self): pass
+    def get_cursor_coords(self): pass
+    def clear_status(self): pass
+class Root(tk.Tk):
+    def report_callback_exception(self): pass
+    def show_help(self): pass
+class Unknown(other.Pile):
+    def clear_all(self): pass
+Window(), View(), Footer(), Root(), other.publish(Shared())
+=== window.ui
+<signal name="destroy" handler="on_quit"/>
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual([
+    "Window.on_gone",
+    "Never",
+    "View.load_rows",
+    "Footer.clear_status",
+    "Root.show_help",
+  ]);
+});
+
+test("an override is unused with what it overrides, unless that is abstract", async () => {
+  const sketch = `
+=== main.py
+class Device:
+    def cancel(self): pass
+    @abstractmethod
+    def eject(self): pass
+class Player(Device):
+    def cancel(self): pass
+    def eject(self): pass
+Player()
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Device.cancel", "Player.cancel"]);
+});
+
+test("a look-up finds no method if it never runs, or if it reads a field", async () => {
+  const sketch = `
+=== main.py
+import plain, listed
+class Idle:
+    def dispatch(self, verb): getattr(self, verb)()
+    def quit(self): pass
+class Form:
+    def fill(self, field): getattr(self, field).set_text("")
+    @property
+    def title(self): pass
+    def spare(self): pass
+Idle(), Form().fill(name)
+for module in (plain, os): module.start()
+for each in (listed, os): getattr(each, name)()
+=== plain.py
+def start(): pass
+def stop(): pass
+=== listed.py
+def anything(): pass
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["Idle.dispatch", "Idle.quit", "Form.spare", "stop"]);
+});
+
+test("a constant with a long value does not count on from the one before it", async () => {
+  const sketch = `
+=== main.py
+FIRST = 1
+TYPES = [
+    "a",
+]
+print(TYPES)
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["FIRST"]);
+});
+
+test("a class inside a library's subclass may be its settings", async () => {
+  const sketch = `
+=== main.py
+from django.db import models
+class Sorted:
+    class Meta:
+        ordering = ["title"]
+class Book(Sorted, models.Model):
+    class Media:
+        js = ["book.js"]
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual([]);
+});
