@@ -91,7 +91,11 @@ export async function findEndpoints(
   const deployments = new Deployments(files);
   const parts = [];
   for (const index of indexes) {
-    const { sites, gateways } = await sitesOf(job, workspace, index, { rpcs, deployed: deployments.valuesFor(index) });
+    const { sites, gateways } = await sitesOf(job, workspace, index, {
+      rpcs,
+      deployed: deployments.valuesFor(index),
+      tests: tests === true,
+    });
     parts.push({
       gateways,
       sites: (kind ?? "env") === "env" ? [...sites, ...(await ciSitesOf(job, workspace, index))] : sites,

@@ -1,5 +1,5 @@
 import type { Job } from "../base/job.ts";
-import { filesOf } from "../files/snapshot.ts";
+import { filesOf, pathsOf } from "../files/snapshot.ts";
 import { localModules } from "../graph/modules/modules.ts";
 import { SKETCH } from "../index/analyses.ts";
 import type { ProjectIndex } from "../index/project-index.ts";
@@ -11,7 +11,7 @@ import { settingsOf } from "../syntax/sketch/settings.ts";
 import { isTemplate } from "../syntax/sketch/templates.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { DeployedValues } from "./deployments.ts";
-import { FRAMEWORKS } from "./frameworks/all.ts";
+import { FRAMEWORKS, SERVING_FRAMEWORKS } from "./frameworks/all.ts";
 import { grpc, type Rpc } from "./frameworks/grpc.ts";
 import { forwardsOf } from "./frameworks/proxies.ts";
 import { serviceNamer } from "./services.ts";
@@ -27,6 +27,7 @@ export interface ProjectSites {
 export interface Surroundings {
   rpcs: readonly Rpc[];
   deployed?: DeployedValues;
+  tests?: boolean;
 }
 
 /** Each round loads the files that the one before it asked for, and reads again those that asked. */
@@ -42,14 +43,14 @@ export function rpcsOf(index: ProjectIndex): Rpc[] {
 }
 
 /** The frameworks that each file may use, going by its words. */
-export function candidatesIn(
+function candidatesIn(
   index: ProjectIndex,
   frameworks: readonly Framework[],
-  only?: readonly string[],
+  paths: readonly string[],
 ): Map<string, Framework[]> {
   const hashes = new Map(frameworks.map((framework) => [framework, framework.words.map(wordHashes)]));
   const found = new Map<string, Framework[]>();
-  for (const path of only ?? index.snapshot.files.map((file) => file.path)) {
+  for (const path of paths) {
     const content = index.contentOf(path);
     if (!content || content.summary.skipped || roleOf(path) === "vendored") continue;
     const language = languageById(content.summary.language);
@@ -90,16 +91,17 @@ function foundIn(job: Job, source: Source, frameworks: Framework[]): Found[] {
   return found;
 }
 
-/** The sites in some files, or in all. */
+/** The sites in all files, or else the servers in some. */
 export async function readSites(
   job: Job,
   workspace: Workspace,
   index: ProjectIndex,
-  { rpcs, deployed }: Surroundings,
+  { rpcs, deployed, tests }: Surroundings,
   only?: readonly string[],
 ): Promise<ProjectSites> {
   const { project } = index;
-  const candidates = candidatesIn(index, [grpc(rpcs), ...FRAMEWORKS], only);
+  const paths = (only ?? pathsOf(index.snapshot.files)).filter((path) => tests || roleOf(path) !== "test");
+  const candidates = candidatesIn(index, [grpc(rpcs), ...(only ? SERVING_FRAMEWORKS : FRAMEWORKS)], paths);
   if (candidates.size === 0) return { sites: [], gateways: [] };
   const serviceOf = serviceNamer(index);
   const sources = new Sources(job, await localModules(job, workspace, index), serviceOf, deployed);

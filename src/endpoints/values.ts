@@ -21,8 +21,8 @@ export interface Place {
 export type Value = [Term, Place];
 
 const MAX_DEPTH = 14;
-/** Names that each have several values multiply, so the work for one call is bounded as well as its depth. */
-const MAX_STEPS = 50_000;
+/** Names that each have several values multiply, so the work for one call is bounded as well as its depth. Real URLs take under 300. */
+const MAX_STEPS = 2000;
 const MAX_VALUES = 8;
 const SELF = /^(?:\$?this|self)$/;
 const SETTING_NAME = /^[A-Z]|[uU]r[li]|[pP]ath|[pP]refix|[bB]ase|[tT]opic|[qQ]ueue|[eE]ndpoint/;

@@ -45,3 +45,6 @@ export const FRAMEWORKS: readonly Framework[] = [
   kiota,
   httpClients,
 ];
+
+/** Those that can find a route, an RPC's server or a consumer. Following clients' URLs costs the most. */
+export const SERVING_FRAMEWORKS = FRAMEWORKS.filter((each) => ![httpClients, kiota, environment].includes(each));
