@@ -12,7 +12,7 @@ const LOCAL_HOST = /(?<=:\/\/|^(?=[\w.]+$))(?:localhost|127\.0\.0\.1|0\.0\.0\.0)
 const FORMATS = /^(?:[sS]printf|[fF]ormat(?:ted)?)$/;
 const JOINS = /^(?:Combine\w*|urljoin|urlJoin|Join(?:Path)?|join|concat)$/;
 const KEEPS_ARGUMENT =
-  /^(?:URI|Uri|URL|Url|create|[pP]arse|from|target|StringBuilder|UriBuilder|encodeURI|ref|String|str|listOf|asList|of|singleton(?:List)?|vec|from\w*(?:Uri|Url)(?:String)?)$/;
+  /^(?:URI|Uri|URL|Url|create|[pP]arse|from|target|StringBuilder|UriBuilder|encodeURI|ref|[sS]tring|str|listOf|asList|of|singleton(?:List)?|vec|from\w*(?:Uri|Url)(?:String)?)$/;
 const KEEPS_RECEIVER =
   /^(?:[tT]o_?[sS](?:tring)?|toUri\w*|as_str|into|clone|freeze|[tT]rim\w*|r?strip|build(?:AndExpand)?|String|encode|to_owned|Value|expect|unwrap|query\w*)$/;
 const APPENDS = /^(?:path|pathSegment|Append(?:PathSegments?)?|append|resolve|JoinPath)$/;

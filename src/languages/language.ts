@@ -99,6 +99,8 @@ export interface Lexicon {
   hasBracketAnnotations?: boolean;
   /** A parameter is written as its type and then its name. */
   isTypeFirst?: boolean;
+  /** `const` and `var` may open a group in parentheses, and only a space parts a name from its type. */
+  hasDeclarationGroups?: boolean;
   /** How a plain double-quoted string takes values in. */
   interpolation?: RegExp;
 }

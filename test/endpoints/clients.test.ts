@@ -269,3 +269,61 @@ func send() {
   expect(await namesFor({ kind: "env" })).toEqual(["BROKER_HOST"]);
   expect((await system.endpoints({ kind: "message" })).partial).toEqual(["The topic is not known at a.go:6."]);
 });
+
+test("Go's constants and variables have their values in a group, and with a type", async () => {
+  const app = `
+=== go.mod
+module shop
+=== paths/paths.go
+package paths
+const (
+	first = iota
+	second
+	Carts, Items = "/carts", "/items"
+	Orders api.Path = "/orders"
+)
+var (
+	pool  struct{ size int }
+	hook  func(a int) error
+	Users = users()
+)
+const Cards string = "/cards"
+func users() string { return "/users" }
+=== main.go
+package main
+import ("net/http"; "shop/paths")
+func main() {
+	http.Get("http://api" + paths.Carts)
+	http.Get("http://api" + paths.Items)
+	http.Get("http://api" + string(paths.Orders))
+	http.Get("http://api" + paths.Users)
+	http.Get("http://api" + paths.Cards)
+}
+`;
+  expect(await namesIn("client", app)).toEqual(["GET /cards", "GET /carts", "GET /items", "GET /orders", "GET /users"]);
+});
+
+test("a declared queue has the name that it was given", async () => {
+  await using system = openSystem({
+    app: `
+=== send.go
+package main
+import amqp "github.com/rabbitmq/amqp091-go"
+func send(ch *amqp.Channel) {
+	q, err := ch.QueueDeclare("jobs", false, false, false, false, nil)
+	ch.PublishWithContext(ctx, "", q.Name, false, false, amqp.Publishing{})
+}
+=== work.js
+const amqp = require("amqplib");
+async function work(channel) {
+  const declared = await channel.assertQueue("jobs");
+  channel.consume(declared.queue, run);
+}
+`,
+  });
+  const { rows } = await system.endpoints({ kind: "message" });
+  expect(rows.map(([, name, role, , file]) => [name, role, file])).toEqual([
+    ["jobs", "server", "work.js"],
+    ["jobs", "client", "send.go"],
+  ]);
+});

@@ -5,7 +5,7 @@ import type { Found } from "../site.ts";
 import { argument, type Framework, nameOf, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
 import { HOLE } from "../urls.ts";
-import { givenTo, type Place } from "../values.ts";
+import { givenTo, type Place, resolved, type Value } from "../values.ts";
 
 const TOPIC =
   /^(?:topics?|topic_?Pattern|queues?|(?:queue|topic)_name|subject|channel|pattern|routing_?key|destination|value)$/i;
@@ -114,8 +114,8 @@ const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; 
   },
 };
 
-/** Much else has these names, so a call of one without a known topic is not counted as a message. */
-const EVERYDAY_NAME = /^(?:send|request|emit|subscribe|consume|produce|Writer|Topic)$/i;
+/** Much else has these names, or they take a topic only in some languages, so a call of one without a known topic is not counted as a message. */
+const EVERYDAY_NAME = /^(?:send|request|emit|subscribe|consume|produce|Writer|Topic|KafkaConsumer)$/i;
 
 const positionIn = (calls: Record<string, number>, name: string): number | undefined =>
   Object.entries(calls).find(([known]) => known.toLowerCase() === name.toLowerCase())?.[1];
@@ -140,9 +140,20 @@ function termOf(call: Call, source: Source, via: string, position: number): Term
   return itemsOf(term).find(({ label }) => label === "name")?.value ?? term;
 }
 
+/** RabbitMQ's clients give a queue's name back in what declaring it returns. */
+function declaredQueues(term: Term | undefined, place: Place): Value[] {
+  const [, holder] = /^(.+?)(?:\.method)?\.(?:Name|QueueName|queue)$/.exec(nameOf(term) ?? "") ?? [];
+  return (holder ? resolved({ name: holder }, place) : []).flatMap(([value, at]): Value[] => {
+    const call = at.source.callIn(value);
+    const name = call && /^(?:queue_?declare|assertQueue)/i.test(call.name) ? argument(call, /^queue$/, 0) : undefined;
+    return name ? [[name, at]] : [];
+  });
+}
+
 /** A name that is known only in part, as `orders.${id}` is, has `{}` for the rest. */
 const namesIn = (term: Term | undefined, place: Place): string[] =>
-  textsOf(term, place)
+  [...declaredQueues(term, place), [term, place] as const]
+    .flatMap(([value, at]) => textsOf(value, at))
     .map((text) =>
       text
         .replace(HOLE, "{}")

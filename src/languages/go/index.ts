@@ -22,6 +22,7 @@ export const go: Language = {
   api,
   extensions: [".go"],
   testFiles: /_test\.go$/,
+  lexicon: { hasDeclarationGroups: true },
   grammar: {
     wasm,
     query,

@@ -91,6 +91,7 @@ export class SketchReader {
     const { text, line, gap } = this.peek();
     if (text === "@" || text === "#[" || (text === "[" && gap === "\n" && this.lexicon.hasBracketAnnotations))
       return void this.annotation();
+    if (this.lexicon.hasDeclarationGroups && (this.take("const") || this.take("var"))) return void this.declarations();
     if (this.take("return") || (this.peek(-1).text === "export" && this.take("default")))
       return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
     if (text === "switch") this.switched = this.peek(this.peek(1).text === "(" ? 2 : 1).text;
@@ -129,6 +130,28 @@ export class SketchReader {
       });
     if (!isKey && name?.includes(".")) this.call("=", left, [{ value }], line, line);
     return { label, value };
+  }
+
+  /** One declaration, or a group of them. */
+  private declarations(): void {
+    if (!this.take("(")) return void this.declaration();
+    while (this.peek() !== END && !this.take(")")) if (!this.declaration() && this.operand() === undefined) this.at++;
+  }
+
+  /** Reads `a, b pkg.Type = x, y`, and gives whether one is ahead. */
+  private declaration(): boolean {
+    const names = [this.peek()];
+    while (this.peek(names.length * 2 - 1).text === ",") names.push(this.peek(names.length * 2));
+    let ahead = names.length * 2 - 1;
+    while (this.peek(ahead).gap !== "\n" && (isWord(this.peek(ahead)) || /^[.*[\]]$/.test(this.peek(ahead).text)))
+      ahead++;
+    if (!names.every(isWord) || this.peek(ahead).text !== "=") return false;
+    this.at += ahead + 1;
+    for (const { text: name, line } of names) {
+      this.sketch.bindings.push({ name, value: this.expression() ?? null, line });
+      if (!this.take(",")) break;
+    }
+    return true;
   }
 
   private isEnvironmentAhead(): boolean {

@@ -8,10 +8,10 @@ const URWID = [
   String.raw`_\w+|\w+_(?:pop_up|position|child|sibling|inorder|values|callback)|(?:load|calculate|toggle)_\w+`,
   String.raw`(?:[gs]et_)?(?:focus(?:_(?:part|path|col|column|cell|item|widgets|valign|home|end))?|\w+_(?:widget|map|mode|widths?|sizes?)|(?:edit_)?text|edit_pos|state|label|caption)`,
   String.raw`get_(?:cursor_coords|pref_col|pop_up_parameters|line_translation|next|prev|child_\w+|display_text|indent_cols)`,
-  String.raw`get_(?:depth|key|node|parent|root|value|item_rows|scrollpos|visible_amount|first_visible_pos|cols_rows|input)`,
-  String.raw`(?:set|require|supports)_(?:layout|data|scale|completion|scrollpos|relative_scroll|overlay_parameters|terminal_properties)`,
+  "get_(?:depth|key|node|parent|root|value|item_rows|scrollpos|visible_amount|first_visible_pos|cols_rows|input)",
+  "(?:set|require|supports)_(?:layout|data|scale|completion|scrollpos|relative_scroll|overlay_parameters|terminal_properties)",
   String.raw`mouse_event|move_cursor_to_coords|valid_char|insert_text\w*|position_coords|(?:change|shift)_focus|rows_max`,
-  String.raw`(?:unhandled|process|parse)_input|input_filter|(?:draw|update)_screen|entering_idle|(?:un)?hook_event_loop`,
+  "(?:unhandled|process|parse)_input|input_filter|(?:draw|update)_screen|entering_idle|(?:un)?hook_event_loop",
   String.raw`has_children|update_\w+_(?:icon|focus)|frame_top_bottom|ignore_focus|make_cursor_visible|ends_visible|top_w\w*`,
 ].join("|");
 
