@@ -4,6 +4,7 @@ import { wordHashes } from "../index/words.ts";
 import type { LanguageId } from "../languages/ids.ts";
 import type { Platform } from "../languages/language.ts";
 import { type Definition, isCallable } from "../languages/shared/facts.ts";
+import { areAkin } from "../languages/shared/resolve/all.ts";
 import { isCodeFile } from "../syntax/file-role.ts";
 import { type Call, itemsOf, type Sketch, type Term } from "../syntax/sketch/form.ts";
 import { isTemplate } from "../syntax/sketch/templates.ts";
@@ -190,6 +191,15 @@ export class Source {
     const inner = this.language === "python" ? find(`${source}${source.endsWith(".") ? "" : "."}${name}`) : undefined;
     const path = member && inner ? inner : find(source);
     return path === undefined ? undefined : { path, name: member ?? name };
+  }
+
+  /** The project's definitions that code in this language could name. */
+  definitionsNamed(name: string): NonNullable<Found["symbol"]>[] {
+    const { index } = this.project.modules;
+    // A page's scripts are in a file of no language.
+    const isAkin = (path: string): boolean =>
+      this.language === "text" || areAkin(this.language, index.fileAt(path)?.language);
+    return index.definitionsNamed(name).filter(({ path }) => isAkin(path));
   }
 
   /** The function that a name most likely means here. */

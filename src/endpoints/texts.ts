@@ -5,12 +5,12 @@ import { type Call, hole, type Item, itemsOf, type Term } from "../syntax/sketch
 import { deployedValue, setting, withSettings } from "./settings.ts";
 import { nameOf } from "./source.ts";
 import { HOLE } from "./urls.ts";
-import { givenTo, isTooFar, membersOf, type Place, valuesOf } from "./values.ts";
+import { computedValues, givenTo, isTooFar, membersOf, type Place, resultsOf, valuesOf } from "./values.ts";
 
 const MAX_TEXTS = 8;
 const LOCAL_HOST = /(?<=:\/\/|^(?=[\w.]+$))(?:localhost|127\.0\.0\.1|0\.0\.0\.0)/;
 const FORMATS = /^(?:[sS]printf|[fF]ormat(?:ted)?)$/;
-const JOINS = /^(?:Combine\w*|urljoin|urlJoin|Join(?:Path)?|join|concat)$/;
+const JOINS = /^(?:Combine\w*|urljoin|urlJoin|Join(?:Path)?|join)$/;
 const KEEPS_ARGUMENT =
   /^(?:URI|Uri|URL|Url|create|[pP]arse|from|target|StringBuilder|UriBuilder|encodeURI|ref|[sS]tring|str|listOf|asList|of|singleton(?:List)?|vec|from\w*(?:Uri|Url)(?:String)?)$/;
 const KEEPS_RECEIVER =
@@ -63,6 +63,25 @@ function textsOfArrow(call: Call, place: Place): string[] {
   });
 }
 
+/** The parts of `concat`, or of a list that is joined by slashes, in whichever order the language takes list and slash. */
+function joinedBy({ name, receiver, args }: Call): Term[] | undefined {
+  const isStatic = receiver === undefined || /^[sS]trings?$/.test(nameOf(receiver) ?? "");
+  const operands = [...(isStatic ? [] : [receiver]), ...args.map(({ value }) => value)];
+  if (/^concat$/i.test(name)) return operands;
+  const slash = /^(?:[jJ]oin|implode|joinToString)$/.test(name) ? operands.indexOf("/") : -1;
+  const rest = operands.filter((_, at) => at !== slash);
+  const segments = rest.length === 1 ? itemsOf(rest[0]).map(({ value }) => value) : slash === 0 ? rest : [];
+  return slash >= 0 && segments.length > 0 ? segments.flatMap((value) => ["/", value]).slice(1) : undefined;
+}
+
+function textsOfName(name: string, place: Place): string[] {
+  const stored = valuesOf(name, place);
+  // An enum's member stands for its value.
+  const member = /^(.+\.[A-Z]\w*)\.(?:value|rawValue)$/.exec(name)?.[1];
+  const values = stored.length > 0 ? stored : member ? valuesOf(member, place) : computedValues(name, place);
+  return values.flatMap(([value, at]) => textsOf(value, { ...at, depth: place.depth }));
+}
+
 function textsOfCall(call: Call, place: Place): string[] {
   const { name, receiver, args } = call;
   const [variable, first] = [variableRead(call, place), args[0]?.value];
@@ -81,6 +100,8 @@ function textsOfCall(call: Call, place: Place): string[] {
       formatted(pattern, args.slice(isMethod ? 0 : 1), place),
     );
   }
+  const joined = joinedBy(call);
+  if (joined) return textsOf({ join: joined }, place);
   if (JOINS.test(name) && args.length > 1)
     return textsOf({ join: args.flatMap(({ value }, at) => (at === 0 ? [value] : ["/", value])) }, place).map((text) =>
       text.replace(/(?<!:)\/{2,}/g, "/"),
@@ -116,9 +137,9 @@ function textsOfCall(call: Call, place: Place): string[] {
   return place.source.project.at(called ? [called.path] : []).flatMap((source) => {
     const definition = called?.definition as Definition;
     const given = givenTo(definition, source, call, place);
-    const returns =
-      source.bindings.get("return")?.filter(({ line }) => line >= definition.line && line <= definition.end) ?? [];
-    return returns.flatMap(({ value, line }) => textsOf(value, { source, line, given, depth: place.depth }));
+    return resultsOf(definition, source).flatMap(({ value, line }) =>
+      textsOf(value, { source, line, given, depth: place.depth }),
+    );
   });
 }
 
@@ -137,8 +158,7 @@ export function textsOf(term: Term | undefined, outer: Place): string[] {
       },
       [""],
     );
-  else if ("name" in term)
-    texts = valuesOf(term.name, place).flatMap(([value, at]) => textsOf(value, { ...at, depth: place.depth }));
+  else if ("name" in term) texts = textsOfName(term.name, place);
   else if (call) texts = textsOfCall(call, place);
   else
     texts = (

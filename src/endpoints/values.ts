@@ -1,6 +1,6 @@
 // Follows a name to the terms that it may stand for: through assignments, objects, constructors and imports.
 import { nearestTo } from "../base/folders.ts";
-import type { Definition } from "../languages/shared/facts.ts";
+import { type Definition, isCallable, isType } from "../languages/shared/facts.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { type Binding, type Call, itemsOf, type Term } from "../syntax/sketch/form.ts";
 import { argumentFor, callersOf, classAround, defaultOf, isConstructor, parametersOf } from "./parameters.ts";
@@ -24,7 +24,7 @@ const MAX_DEPTH = 14;
 /** Names that each have several values multiply, so the work for one call is bounded as well as its depth. Real URLs take under 300. */
 const MAX_STEPS = 2000;
 const MAX_VALUES = 8;
-const SELF = /^(?:\$?this|self)$/;
+const SELF = /^(?:\$?this|self|static|cls)$/;
 const SETTING_NAME = /^[A-Z]|[uU]r[li]|[pP]ath|[pP]refix|[bB]ase|[tT]opic|[qQ]ueue|[eE]ndpoint/;
 const SETTINGS = /(?:settings|config|conf|cfg|props|properties|constants)$/i;
 
@@ -146,7 +146,7 @@ function valuesElsewhere(dotted: string, source: Source): Value[] {
   const [name = "", holder = ""] = dotted.split(".").reverse();
   const imported = source.imported(dotted);
   if (!imported && !/^[A-Z]/.test(name) && !(SETTINGS.test(holder) && SETTING_NAME.test(name))) return [];
-  const all = source.project.modules.index
+  const all = source
     .definitionsNamed(name)
     .filter(({ path, definition }) => path !== source.path && /constant|variable|field|property/.test(definition.kind));
   const held = all.filter(({ definition }) => definition.name.endsWith(`${holder}.${name}`));
@@ -181,6 +181,34 @@ function allValuesOf(dotted: string, place: Place): Value[] {
   const passed = !holder || isField ? constructorArguments(name, place, isField) : [];
   const fields = holder && passed.length === 0 && SETTING_NAME.test(name) ? fieldValues(name, source) : passed;
   return fields.length > 0 ? fields : valuesElsewhere(dotted, source);
+}
+
+/** What a function or a property gives. */
+export function resultsOf(definition: Definition, source: Source): Binding[] {
+  const inside = (name: string): Binding[] =>
+    source.bindings.get(name)?.filter(({ line }) => line >= definition.line && line <= definition.end) ?? [];
+  return inside("return").length > 0 ? inside("return") : inside("=>").slice(-1);
+}
+
+/** What a name gives that is read like a field, but is worked out by a getter. */
+export function computedValues(dotted: string, { source }: Place): Value[] {
+  const [name = "", holder] = dotted.split(".").reverse();
+  const isOwn = holder === undefined || SELF.test(holder);
+  const [found, rival] = source
+    .definitionsNamed(name)
+    .filter(({ path, definition }) =>
+      isOwn ? path === source.path : `.${definition.name}`.endsWith(`.${holder}.${name}`),
+    );
+  if (!found || rival || isType(found.definition)) return [];
+  return source.project
+    .at([found.path])
+    .filter(
+      ({ language }) =>
+        !isCallable(found.definition) || parametersOf(found.definition, language).every((each) => !each),
+    )
+    .flatMap((home) =>
+      resultsOf(found.definition, home).map(({ value, line }): Value => [value, { source: home, line }]),
+    );
 }
 
 /** One step from a name. */

@@ -95,6 +95,8 @@ export interface Lexicon {
   hasCharacters?: boolean;
   /** `.` joins texts. */
   joinsWithDot?: boolean;
+  /** Literals that follow each other are one text. */
+  joinsLiterals?: boolean;
   /** `[Name]` before a declaration is an annotation. */
   hasBracketAnnotations?: boolean;
   /** A parameter is written as its type and then its name. */

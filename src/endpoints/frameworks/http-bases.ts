@@ -5,6 +5,8 @@ import { argument, lastName, nameOf, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
 import { type Place, resolved } from "../values.ts";
 
+const LIBRARY = /^(?:axios|got|ky|requests|httpx)$/;
+
 function baseIn(call: Call): Term | undefined {
   const isSetter =
     /^(?:baseUrl|base_uri|rootUri|SetBaseURL|SetHostURL|RestClient)$/.test(call.name) ||
@@ -58,7 +60,7 @@ export function registeredBase(source: Source, name: string | undefined): string
 export function baseOf(call: Call, source: Source): string {
   const chain = source.chainOf(call);
   const root = nameOf((chain.at(-1) ?? call).receiver) ?? call.name;
-  if (/^(?:fetch|<form>|\$|window)$/.test(root)) return "";
+  if (/^(?:fetch|<form>|\$|window|navigator|EventSource)$/.test(root)) return "";
   const place = { source, line: call.line };
   const made = resolved({ name: root }, place).flatMap(([term, at]) => {
     const last = at.source.callIn(term);
@@ -67,8 +69,16 @@ export function baseOf(call: Call, source: Source): string {
   const imported = source.imported(root);
   const [home = source] = source.project.at(imported ? [imported.path] : []);
   const found = [basesAmong(chain, place), made].find((some) => some.length > 0);
+  // A library's own functions have only the default that is assigned to it.
+  const defaults =
+    !imported && LIBRARY.test(root) && !source.bindings.has(root)
+      ? basesAmong(
+          source.calls.filter(({ name }) => name === "="),
+          place,
+        )
+      : undefined;
   const bases = new Set(
-    found ?? source.project.once(home.sketch, () => basesAmong(home.calls, { source: home, line: 1 })),
+    found ?? defaults ?? source.project.once(home.sketch, () => basesAmong(home.calls, { source: home, line: 1 })),
   );
   const base = bases.size === 1 ? [...bases][0] : registeredBase(source, classAround(source, call.line)?.shortName);
   return base === undefined ? "" : `${base}/`;

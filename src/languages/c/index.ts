@@ -11,7 +11,7 @@ export const c: Language = {
   id: "c",
   name: "C",
   extensions: [".c", ".h"],
-  lexicon: { isTypeFirst: true },
+  lexicon: { isTypeFirst: true, joinsLiterals: true },
   testFiles: TEST_FILES,
   grammar: cGrammar,
   dialect: (text) => (OBJECTIVE_C.test(text) ? objc : ONLY_IN_CPP.test(codeOnly(text)) ? cpp : c),

@@ -24,7 +24,7 @@ export const cpp: Language = {
     ".cu",
     ".cuh",
   ],
-  lexicon: { isTypeFirst: true },
+  lexicon: { isTypeFirst: true, joinsLiterals: true },
   testFiles: TEST_FILES,
   grammar: cppGrammar,
   main: { line: MAIN_FUNCTION, paths: /\.(?:cc|cpp|cxx)$/ },

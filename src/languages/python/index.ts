@@ -11,7 +11,7 @@ export const python: Language = {
   stackFrames,
   api,
   extensions: [".py", ".pyi", ".pyw"],
-  lexicon: { hasHashComments: true },
+  lexicon: { hasHashComments: true, joinsLiterals: true },
   fileNames: ["SConstruct", "SConscript"],
   shebangs: ["python", "pypy"],
   testFiles: /^test_|_test\.py$|^(?:conftest|tests)\.py$/,

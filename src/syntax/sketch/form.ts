@@ -38,7 +38,10 @@ export interface Call {
   isCopy?: boolean;
 }
 
-/** A `return` is a binding of that name, and so is a `default` export. What an arrow function `f` gives is one of `f()`. */
+/**
+ * A `return` is a binding of that name, and so is a `default` export. What an arrow function `f` gives is one of `f()`, and a
+ * path that is a whole body or ends one is one of `=>`.
+ */
 export interface Binding {
   name: string;
   value: Term;

@@ -51,12 +51,13 @@ export class SketchReader {
   /** Up to and past `closer`, which is a line feed for the arguments of a call without parentheses. */
   private sequence(closer: string): Item[] {
     const items: Item[] = [];
-    let [isOpen, typed, named] = [false, "", ""];
+    let [isOpen, typed, named, angles] = [false, "", "", 0];
     while (this.peek() !== END && !this.take(closer)) {
       const token = this.peek();
       if (closer === "\n" && ((token.gap === "\n" && isOpen) || /^(?:do|if|unless|[)}\]])$/.test(token.text))) break;
       if (token.gap === "\n") this.closeBlocks(token);
-      if (token.gap === "\n" || token.text === ";" || token.text === ",") typed = "";
+      if (token.gap === "\n" || token.text === ";" || (token.text === "," && angles <= 0)) [typed, angles] = ["", 0];
+      if (typed) angles += Number(token.text === "<") - Number(token.text === ">");
       if (this.take(",")) {
         isOpen = false;
         continue;
@@ -67,12 +68,26 @@ export class SketchReader {
       if (item?.label && this.tokens[start + 1]?.text === ":") typed = item.label;
       if (named && item && !item.label && this.tokens[start - 1]?.text === "=>" && token.text !== "{")
         this.sketch.bindings.push({ name: `${named}()`, value: item.value, line: token.line });
+      if (item && !item.label && this.isResult(start) && this.mayBePath(item.value))
+        this.sketch.bindings.push({ name: "=>", value: item.value, line: token.line });
       if (token.text !== "=>" && token.text !== ":" && this.tokens[start - 1]?.text !== ":") named = item?.label ?? "";
       if (!isOpen && (item || FUNCTION_MARKS.test(token.text))) items.push(item ?? { value: null });
       isOpen ||= item !== undefined || FUNCTION_MARKS.test(token.text);
       if (FUNCTION_MARKS.test(token.text)) (items.at(-1) as Item).value = { functionAt: token.line };
     }
     return items;
+  }
+
+  /** Whether what was read from `start` on is a body of its own, or the last expression of one. */
+  private isResult(start: number): boolean {
+    return /^=>?$/.test(this.tokens[start - 1]?.text ?? "") || /^(?:\}|end)$/.test(this.peek().text);
+  }
+
+  private mayBePath(term: Term): boolean {
+    if (typeof term === "string") return term.includes("/");
+    if (term && "join" in term) return term.join.some((part) => this.mayBePath(part));
+    const call = term && "call" in term ? this.sketch.calls[term.call] : undefined;
+    return call !== undefined && [call.receiver, call.args[0]?.value].some((part) => this.mayBePath(part ?? null));
   }
 
   private closeBlocks({ line }: Token): void {
@@ -109,10 +124,16 @@ export class SketchReader {
       this.at += 4;
       return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
     }
+    if (this.depth === 0 && gap === "\n" && this.peek(1).text === "," && this.declaration()) return undefined;
+    const isManaged = this.peek(-1).text === "with";
     const left = this.expression();
     if (left === undefined) return undefined;
     const mark = this.peek().text;
+    // The rest of a type, as in `name: str | None = value`.
+    if (typed && mark === "=" && nameIn(left)) return undefined;
+    if (isManaged && mark === "as") this.sketch.bindings.push({ name: this.peek(1).text, value: left, line });
     if (mark === "=" && this.isEnvironmentAhead()) return void this.unpackEnvironment(itemsOf(left), line);
+    if (mark === "=" && text === "{" && !isArgument) return void this.unpack(itemsOf(left), line);
     const indexed = this.sketch.calls.at(-1);
     const key = mark === "=" && indexed?.name === "[]" && "call" in Object(left) ? indexed.args[0]?.value : undefined;
     const name = typeof key === "string" ? `[].${key}` : nameIn(left);
@@ -152,6 +173,17 @@ export class SketchReader {
       if (!this.take(",")) break;
     }
     return true;
+  }
+
+  /** `const { a, b: c } = holder` names the holder's members. */
+  private unpack(items: Item[], line: number): void {
+    // C#'s `{ get; } = value` is left for `isResult`.
+    if (!isWord(this.tokens[++this.at] ?? END) || items.some(({ value }) => nameIn(value) === "get")) return;
+    const holder = nameIn(this.expression() ?? null);
+    for (const { label, value } of holder ? items : []) {
+      const name = nameIn(value);
+      if (name) this.sketch.bindings.push({ name, value: { name: `${holder}.${label ?? name}` }, line });
+    }
   }
 
   private isEnvironmentAhead(): boolean {
@@ -209,7 +241,14 @@ export class SketchReader {
       );
     }
     const join = [first];
-    while (this.take("+") || this.take("<>") || (this.lexicon.joinsWithDot && this.take(".")))
+    const isAdjoined = (): boolean =>
+      this.peek(-1).text === "" && this.peek().text === "" && (this.depth > 0 || this.peek().gap !== "\n");
+    while (
+      this.take("+") ||
+      this.take("<>") ||
+      (this.lexicon.joinsWithDot && this.take(".")) ||
+      (this.lexicon.joinsLiterals && isAdjoined())
+    )
       join.push(this.operand() ?? null);
     return join.length > 1 ? { join } : first;
   }
@@ -265,6 +304,7 @@ export class SketchReader {
         (this.lexicon.joinsWithDot
           ? /^(?:->|\\)$/.test(token.text)
           : token.text === "." || (token.text === "->" && token.gap === ""));
+      if (isDot && this.peek(1).text === "#") this.at++;
       if (isDot && isWord(this.peek(1))) {
         const member = this.peek(1);
         if (name === undefined || holder !== undefined) holder ??= term;
@@ -320,6 +360,9 @@ export class SketchReader {
     this.within = id;
     call.args = isBare ? this.sequence("\n") : this.bracketed();
     call.end = this.peek(-1).line;
+    const [{ value: name = null } = {}, { value = null } = {}] = call.args;
+    if (call.name === "define" && typeof name === "string" && /^[A-Z][A-Z\d_]*$/.test(name))
+      this.sketch.bindings.push({ name, value, line: call.line });
     if (this.peek().text === "{" && this.peek().gap === " " && !isAnnotation)
       call.args.push({ label: "{}", value: { items: this.bracketed() } });
     if (this.lexicon.isBare && this.take("do"))
