@@ -11,6 +11,7 @@ export type SkipReason =
   | "generated"
   | "minified"
   | "data"
+  | "terminal output"
   | "too large"
   | "too slow"
   | "parser failed"

@@ -6,6 +6,7 @@ import { isProse } from "./file-role.ts";
 /** How much of a file is searched for a generator's notice, which comes first or after a licence. */
 const HEADER_LENGTH = 4000;
 const LONG_LINE = 1000;
+const ESCAPE_SEQUENCE = "\x1b[";
 /** A shorter file is never skipped as data: it costs little, and may be a short list of addresses or versions that someone wrote. */
 const MIN_DATA_LENGTH = 8000;
 
@@ -33,7 +34,7 @@ const SAYS_DO_NOT_EDIT = /\b(?:do not|don't|never|should not be|must not be) (?:
 export function skipReason(
   path: string,
   text: string,
-): "minified" | "generated" | "data" | "saved with CR line ends" | undefined {
+): "minified" | "generated" | "data" | "terminal output" | "saved with CR line ends" | undefined {
   // Lines end at LF, as they do for git and ripgrep, so all of such a file is its first line.
   if (/^[^\n\r]*(?:\r[^\n\r]*){2}/.test(text) && !/\n./.test(text) && languageOf(path, text))
     return "saved with CR line ends";
@@ -41,7 +42,15 @@ export function skipReason(
   if (isProse(path)) return undefined;
   if (LOCK_FILE.test(path) || isGenerated(text)) return "generated";
   if (isMinified(text)) return "minified";
-  return !languageOf(path, text) && isData(text) ? "data" : undefined;
+  if (languageOf(path, text)) return isTerminalOutput(text) ? "terminal output" : undefined;
+  return isData(text) ? "data" : undefined;
+}
+
+/** A snapshot of highlighted code keeps the code's extension, and a parser takes seconds to recover from its colour codes. */
+function isTerminalOutput(text: string): boolean {
+  if (!text.includes(ESCAPE_SEQUENCE)) return false;
+  const lines = text.split("\n").filter((line) => line.trim() !== "");
+  return lines.filter((line) => line.trimStart().startsWith(ESCAPE_SEQUENCE)).length > lines.length / 2;
 }
 
 /** Most of the file is drawings, measurements or encoded bytes, which would only fill the index with noise. */

@@ -15,6 +15,11 @@ test.each([
   expect(skipReason("a.go", text)).toBe("generated");
 });
 
+test("highlighted code is terminal output, and a script that prints colours is not", () => {
+  expect(skipReason("a.ts", "\x1b[35mlet\x1b[0m a;\n\n  \x1b[35mlet\x1b[0m b;\n")).toBe("terminal output");
+  expect(skipReason("a.sh", 'echo "\x1b[31mfailed"\necho "\x1b[0m"\n')).toBeUndefined();
+});
+
 test("a bundle is minified whatever its name, also below a banner", () => {
   expect(skipReason("app.js", `/*! A library\n * MIT\n */\n${bundle}\n`)).toBe("minified");
 });
