@@ -22,7 +22,7 @@ export interface EndpointRequest {
   tests?: boolean;
 }
 
-/** A concrete URL picks the routes that would serve it; any other text is part of a name, or a handler's. */
+/** A concrete URL picks the routes that would serve it; any other text is part of a name, or a handler's or a caller's. */
 function picked(endpoints: Endpoint[], query: string): Endpoint[] {
   const [, method = "ANY", address = ""] = /^(?:([A-Za-z]+) +)?(\S*\/.*)$/.exec(query.trim()) ?? [];
   const segments = address ? segmentsOf(readUrl(address)?.path ?? address) : undefined;
@@ -43,12 +43,12 @@ function picked(endpoints: Endpoint[], query: string): Endpoint[] {
     const end = segmentsOf(name).slice(-shared);
     return shared > 0 && end[0] !== "{}" && fitOf(segments.slice(-shared), end) !== undefined;
   };
+  const isNamed = ({ symbol }: Site): boolean => `.${symbol?.definition.name.toLowerCase()}`.endsWith(`.${text}`);
   const choices = [
     endpoints.filter((endpoint, at) => fits[at] === best || (method === "ANY" && address !== "" && isPart(endpoint))),
     endpoints.filter(isPart),
-    endpoints.filter(({ servers }) =>
-      servers.some(({ symbol }) => `.${symbol?.definition.name.toLowerCase()}`.endsWith(`.${text}`)),
-    ),
+    endpoints.filter(({ servers }) => servers.some(isNamed)),
+    endpoints.filter(({ clients }) => clients.some(({ site }) => isNamed(site))),
   ];
   return choices.find((some) => some.length > 0) ?? endpoints.filter(differsByPrefix);
 }
@@ -111,7 +111,10 @@ export async function findEndpoints(
   ).filter(
     ({ servers, clients }) =>
       servers.some(isSelected) ||
-      clients.some(({ site, confidence }) => isSelected(site) && (confidence !== "name" || servers.length > 0)),
+      clients.some(
+        ({ site, confidence }) =>
+          isSelected(site) && (servers.length > 0 || (confidence !== "name" && !site.isInherited)),
+      ),
   );
   const endpoints = (query === undefined ? linked : picked(linked, query)).toSorted(
     (a, b) =>

@@ -22,6 +22,8 @@ export interface Found {
   via?: string;
   /** A URL whose start is not known, and may hold more of the path. */
   hasOpenBase?: boolean;
+  /** The URL is what a subclass would make of it, though that may never call the method. */
+  isInherited?: boolean;
   /** How many wrappers lie between this call and the request. */
   wrapped?: number;
 }

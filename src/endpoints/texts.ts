@@ -1,11 +1,12 @@
 // Works out the texts that a term may have, through variables, constants, config entries and small functions.
 
-import type { Definition } from "../languages/shared/facts.ts";
+import { type Definition, isCallable } from "../languages/shared/facts.ts";
 import { type Call, hole, type Item, itemsOf, type Term } from "../syntax/sketch/form.ts";
+import type { Class } from "./classes.ts";
 import { deployedValue, setting, withSettings } from "./settings.ts";
 import { nameOf } from "./source.ts";
 import { HOLE } from "./urls.ts";
-import { computedValues, givenTo, isTooFar, membersOf, type Place, resultsOf, valuesOf } from "./values.ts";
+import { computedValues, givenTo, isTooFar, membersOf, type Place, resultsOf, SELF, valuesOf } from "./values.ts";
 
 const MAX_TEXTS = 8;
 const LOCAL_HOST = /(?<=:\/\/|^(?=[\w.]+$))(?:localhost|127\.0\.0\.1|0\.0\.0\.0)/;
@@ -15,6 +16,7 @@ const KEEPS_ARGUMENT =
   /^(?:URI|Uri|URL|Url|create|[pP]arse|from|target|StringBuilder|UriBuilder|encodeURI|ref|[sS]tring|str|listOf|asList|of|singleton(?:List)?|vec|from\w*(?:Uri|Url)(?:String)?)$/;
 const KEEPS_RECEIVER =
   /^(?:[tT]o_?[sS](?:tring)?|toUri\w*|as_str|into|clone|freeze|[tT]rim\w*|r?strip|build(?:AndExpand)?|String|encode|to_owned|Value|expect|unwrap|query\w*)$/;
+const URL_HELPER = /(?:route|ur[li]|query|param(?:eter)?s)$/i;
 const APPENDS = /^(?:path|pathSegment|Append(?:PathSegments?)?|append|resolve|JoinPath)$/;
 
 /** The variable that a call reads from the environment. */
@@ -61,6 +63,24 @@ function textsOfArrow(call: Call, place: Place): string[] {
     const given = definition?.shortName === call.name ? givenTo(definition, source, call, place) : undefined;
     return textsOf(binding.value, { source, line: binding.line, given, depth });
   });
+}
+
+/** A subclass's own method, or the function that it sets the member to. */
+function textsOfOverride(call: Call, place: Place, { source, definition: heir }: Class): string[] {
+  const isInside = ({ line }: { line: number }): boolean => heir.line <= line && line <= heir.end;
+  const method = source.definitions.find((found) => found.shortName === call.name && isInside(found));
+  if (!method) return [];
+  const at = { source, line: method.line, depth: place.depth, heir: place.heir };
+  const alias = nameOf(source.bindings.get(call.name)?.find(isInside)?.value)?.split(".");
+  if (alias && !isCallable(method)) {
+    const name = alias.pop() as string;
+    return textsOfCall(
+      { ...call, name, receiver: alias.length > 0 ? { name: alias.join(".") } : undefined, args: [] },
+      at,
+    );
+  }
+  const given = givenTo(method, source, call, place);
+  return resultsOf(method, source).flatMap(({ value, line }) => textsOf(value, { ...at, line, given }));
 }
 
 /** The parts of `concat`, or of a list that is joined by slashes, in whichever order the language takes list and slash. */
@@ -128,19 +148,25 @@ function textsOfCall(call: Call, place: Place): string[] {
   const isSettings = /config|settings/i.test(place.source.receiverText(call)) || name === "getProperty";
   const key = typeof first === "string" && isSettings ? first : undefined;
   if (key) return [setting(key.replaceAll(":", "."), place.source) ?? deployedValue(key, place.source) ?? hole(key)];
+  const overriding = place.heir && SELF.test(nameOf(receiver) ?? "") ? textsOfOverride(call, place, place.heir) : [];
+  if (overriding.length > 0) return overriding;
   const ofArrow = textsOfArrow(call, place);
   if (ofArrow.length > 0) return ofArrow;
   const called =
     receiver === undefined || /^(?:\$?this|self|[A-Z]\w*)$/.test(nameOf(receiver) ?? "")
       ? place.source.functionNamed(name)
       : undefined;
-  return place.source.project.at(called ? [called.path] : []).flatMap((source) => {
+  const results = place.source.project.at(called ? [called.path] : []).flatMap((source) => {
     const definition = called?.definition as Definition;
     const given = givenTo(definition, source, call, place);
     return resultsOf(definition, source).flatMap(({ value, line }) =>
       textsOf(value, { source, line, given, depth: place.depth }),
     );
   });
+  // A helper that is too much to follow, and is given a path, mostly adds a query to it.
+  const isLost = URL_HELPER.test(name) && results.every((text) => !text.replace(HOLE, "").includes("/"));
+  const paths = isLost ? textsOf(first, place).filter((text) => /^(?:‹[^›]*›)?\/\w|:\/\//.test(text)) : [];
+  return paths.length > 0 ? paths : results;
 }
 
 /** Never empty. A text that is wholly unknown is given only when there is no other. */

@@ -3,6 +3,7 @@ import { nearestTo } from "../base/folders.ts";
 import { type Definition, isCallable, isType } from "../languages/shared/facts.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { type Binding, type Call, itemsOf, type Term } from "../syntax/sketch/form.ts";
+import type { Class } from "./classes.ts";
 import { argumentFor, callersOf, classAround, defaultOf, isConstructor, parametersOf } from "./parameters.ts";
 import { nameOf, type Source } from "./source.ts";
 
@@ -15,6 +16,8 @@ export interface Place {
   reading?: Binding[];
   /** Any parameter has what its callers give it, and not only a constructor's. */
   asksCallers?: boolean;
+  /** The subclass that `this` is taken to be. */
+  heir?: Class;
   depth?: number;
 }
 
@@ -24,7 +27,7 @@ const MAX_DEPTH = 14;
 /** Names that each have several values multiply, so the work for one call is bounded as well as its depth. Real URLs take under 300. */
 const MAX_STEPS = 2000;
 const MAX_VALUES = 8;
-const SELF = /^(?:\$?this|self|static|cls)$/;
+export const SELF = /^(?:\$?this|self|static|cls)$/;
 const SETTING_NAME = /^[A-Z]|[uU]r[li]|[pP]ath|[pP]refix|[bB]ase|[tT]opic|[qQ]ueue|[eE]ndpoint/;
 const SETTINGS = /(?:settings|config|conf|cfg|props|properties|constants)$/i;
 
@@ -164,11 +167,19 @@ function valuesElsewhere(dotted: string, source: Source): Value[] {
   });
 }
 
+/** What a subclass sets a member to. */
+function overridingValues(name: string, { source, definition: { line: first, end } }: Class): Value[] {
+  const bindings = source.bindings.get(name)?.filter(({ line }) => first <= line && line <= end) ?? [];
+  return bindings.map((binding) => assigned(binding, { source, line: binding.line }));
+}
+
 function allValuesOf(dotted: string, place: Place): Value[] {
   const { source } = place;
   const cut = dotted.lastIndexOf(".");
   const [holder, name] = [dotted.slice(0, Math.max(cut, 0)), dotted.slice(cut + 1)];
   const isField = SELF.test(holder);
+  const overriding = isField && place.heir ? overridingValues(name, place.heir) : [];
+  if (overriding.length > 0) return overriding;
   const members = holder && !isField ? membersOf({ name: holder }, new RegExp(`^${RegExp.escape(name)}$`), place) : [];
   if (members.length > 0) return members;
   const own = bindingsOf(dotted, place).map((binding) => assigned(binding, place));
@@ -191,9 +202,10 @@ export function resultsOf(definition: Definition, source: Source): Binding[] {
 }
 
 /** What a name gives that is read like a field, but is worked out by a getter. */
-export function computedValues(dotted: string, { source }: Place): Value[] {
+export function computedValues(dotted: string, place: Place): Value[] {
   const [name = "", holder] = dotted.split(".").reverse();
   const isOwn = holder === undefined || SELF.test(holder);
+  const { source } = (isOwn && place.heir) || place;
   const [found, rival] = source
     .definitionsNamed(name)
     .filter(({ path, definition }) =>

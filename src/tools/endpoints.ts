@@ -21,11 +21,15 @@ type Edge = [from: string, to: string, kind: string, endpoints: string[]];
 
 export interface EndpointsData extends List<Row | Edge> {
   unresolved: number;
+  /** For the text alone, by row: what a handler calls, or what calls a client. It saves a second call. */
+  shown?: string[][];
 }
 
 const FIELDS = ["kind", "name", "role", "project", "file", "line", "end", "symbol", "service", "confidence"];
 
-function rowsOf({ kind, name, service, servers, clients }: Endpoint): Row[] {
+const FEW = { rows: 6, neighbours: 3 };
+
+function rowsOf({ kind, name, service, servers, clients }: Endpoint): [Row, Site][] {
   const rowOf = ({ role, project, path, line, end, symbol }: Site, confidence: string): Row => [
     kind,
     name,
@@ -38,10 +42,10 @@ function rowsOf({ kind, name, service, servers, clients }: Endpoint): Row[] {
     service ?? null,
     confidence,
   ];
-  return [
-    ...servers.map((site) => rowOf(site, "exact")),
-    ...clients.map(({ site, confidence }) => rowOf(site, confidence)),
-  ];
+  return [...servers.map((site) => ({ site, confidence: "exact" })), ...clients].map(({ site, confidence }) => [
+    rowOf(site, confidence),
+    site,
+  ]);
 }
 
 export const endpoints = defineTool({
@@ -62,7 +66,7 @@ export const endpoints = defineTool({
   reference: `A list of \`${FIELDS.join(", ")}\`, and beside it \`unresolved\`, the number of
 requests whose URL could not be worked out. In \`services\`, a row is \`from, to, kind, endpoints\`. With no selector, every project
 is read. See [Endpoints](endpoints.md).`,
-  async run({ workspace, job }, args): Promise<EndpointsData> {
+  async run({ workspace, job, isText }, args): Promise<EndpointsData> {
     const { findEndpoints, talksOf } = await import("../endpoints/endpoints.ts");
     const found = await findEndpoints(job, workspace, {
       ...args,
@@ -88,17 +92,20 @@ is read. See [Endpoints](endpoints.md).`,
     }
     const isShown = ({ servers, clients }: Endpoint): boolean =>
       args.view === "links" || servers.length === 0 || clients.every(({ confidence }) => confidence === "name");
-    const rows = found.endpoints
-      .filter(isShown)
-      .flatMap(rowsOf)
-      .filter(([, , role]) => (args.role ?? role) === role);
-    return { ...listOf(job, { fields: FIELDS, rows }, args, (row) => `${row[1]} ${row[4]} ${row[7]}`), unresolved };
+    const sites = new Map(found.endpoints.filter(isShown).flatMap(rowsOf));
+    const rows = [...sites.keys()].filter(([, , role]) => (args.role ?? role) === role);
+    const list = listOf(job, { fields: FIELDS, rows }, args, (row) => `${row[1]} ${row[4]} ${row[7]}`);
+    if (!isText || args.query === undefined || rows.length > FEW.rows) return { ...list, unresolved };
+    const { neighboursOf } = await import("../endpoints/neighbours.ts");
+    const shown: string[][] = [];
+    for (const row of list.rows) shown.push(await neighboursOf(job, workspace, sites.get(row) as Site));
+    return { ...list, unresolved, shown };
   },
   render(data, { view, project }, isUnfinished) {
     const lines =
       view === "services"
         ? (data.rows as Edge[]).map(([from, to, kind, names]) => `${from} -> ${to} ${kind}: ${names.join(", ")}`)
-        : renderRows(data.rows as Row[], project);
+        : renderRows(data.rows as Row[], project, data.shown);
     const nothing =
       data.total === 0 && !isUnfinished
         ? ["No endpoint found among the frameworks that are known; search finds text."]
@@ -113,7 +120,7 @@ is read. See [Endpoints](endpoints.md).`,
 });
 
 /** Each endpoint as a heading over its two sides. A row without a mark is exact, and a project is named when it changes. */
-function renderRows(rows: Row[], selected: string | undefined): string[] {
+function renderRows(rows: Row[], selected: string | undefined, shown: string[][] = []): string[] {
   return rows.flatMap(([kind, name, role, project, file, line, , symbol, service, confidence], at) => {
     const before = rows[at - 1];
     const isNew = before?.[1] !== name || before[8] !== service;
@@ -121,6 +128,9 @@ function renderRows(rows: Row[], selected: string | undefined): string[] {
     return [
       ...(isNew ? [`# ${kind === "http" ? "" : `${kind} `}${name} (${service ?? "no server here"})`] : []),
       `${role} ${place}${symbol ? ` ${symbol}` : ""}${confidence === "exact" ? "" : ` [${confidence}]`}`,
+      ...(shown[at]?.length
+        ? [`  ${role === "server" ? "calls" : "called by"} ${firstFew(shown[at], FEW.neighbours)}`]
+        : []),
     ];
   });
 }

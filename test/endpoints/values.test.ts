@@ -178,3 +178,44 @@ fetch(ORDERS);
 `;
   expect(await namesIn("client", app)).toEqual([]);
 });
+
+test("a base class requests what each subclass names, where that is served", async () => {
+  const app = `
+=== base.ts
+export abstract class Crud {
+  abstract baseRoute: string;
+  abstract itemRoute(id: string): string;
+  list(page: number) {
+    return this.http.get(withQuery(this.baseRoute, { page }));
+  }
+  copy(id: string) {
+    return this.http.post(\`\${this.itemRoute(id)}/copy\`);
+  }
+}
+=== books.ts
+import { Crud } from "./base";
+const routes = { book: (id: string) => \`/books/\${id}\` };
+export class Books extends Crud {
+  baseRoute = "/books";
+  itemRoute = routes.book;
+}
+export class Pens extends Crud {
+  baseRoute = "/pens";
+  itemRoute(id: string) {
+    return \`/pens/\${id}\`;
+  }
+}
+=== app.py
+from fastapi import APIRouter
+class UserRouter(APIRouter): ...
+router = UserRouter(prefix="/books")
+@router.get("")
+def books(): ...
+@router.post("/{id}/copy")
+def copy(): ...
+pens = make_router(prefix="/pens")
+@pens.post("/{id}/copy")
+def copy_pen(): ...
+`;
+  expect(await namesIn("client", app)).toEqual(["GET /books", "POST /books/{}/copy", "POST /pens/{}/copy"]);
+});

@@ -7,9 +7,10 @@ import { METHOD } from "../urls.ts";
 const PREFIX = /^(?:url_)?prefix$/;
 
 const routing: Routing = {
-  group(call) {
+  group(call, _, isBlock) {
     if (call.name === "Namespace") return argument(call, /^path$/, 0);
-    return /^(?:APIRouter|Blueprint|Api)$/.test(call.name) ? argument(call, PREFIX) : undefined;
+    // A router may be of the project's own subclass, or come from its factory.
+    return isBlock ? undefined : argument(call, PREFIX);
   },
   parent: (call) => (call.name === "Api" ? argument(call, /^app$/, 0) : undefined),
   mount(call) {

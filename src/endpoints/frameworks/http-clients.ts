@@ -1,6 +1,7 @@
 import type { Call } from "../../syntax/sketch/form.ts";
 import { hole } from "../../syntax/sketch/form.ts";
-import { callersOf, isConstructor, parametersOf } from "../parameters.ts";
+import { heirsOf } from "../classes.ts";
+import { callersOf, classAround, isConstructor, parametersOf } from "../parameters.ts";
 import { methodsIn } from "../routers.ts";
 import type { Found } from "../site.ts";
 import { type Framework, nameOf, type Source } from "../source.ts";
@@ -90,6 +91,21 @@ function sitesOf(sent: Sent, source: Source, call: Call, place: Place, depth: nu
   );
 }
 
+/** A base class's request whose URL starts with a member that each subclass supplies. */
+function inheritedSites(sent: Sent, call: Call): Found[] {
+  const { source, line } = sent.place;
+  const definition = classAround(source, line);
+  const own = definition ? urlTexts(sent) : [];
+  if (!definition || !own.every((text) => text.startsWith("‹"))) return [];
+  return heirsOf({ source, definition }).flatMap((heir) => {
+    source.project.steps = 0;
+    const place = { source, line, heir };
+    const isOwn = urlTexts({ ...sent, place }).every((text) => own.includes(text));
+    const sites = isOwn ? [] : sitesOf({ ...sent, place }, source, call, place, 0);
+    return sites.filter(({ name }) => name !== "").map((site) => ({ ...site, isInherited: true }));
+  });
+}
+
 export const httpClients: Framework = {
   words:
     "fetch axios http Http HTTP https requests httpx aiohttp request client Client HttpClient httpClient RestTemplate restTemplate WebClient RestClient OkHttpClient HttpRequest HttpGet HttpPost curl_init ajax getJSON jQuery post Faraday HTTParty HTTPoison Req reqwest api ky got useSWR useFetch injectEndpoints createApi urlopen XMLHttpRequest GetAsync PostAsync callApi call_api invokeAPI WebTarget sendBeacon form hx".split(
@@ -99,6 +115,9 @@ export const httpClients: Framework = {
   read(call, source) {
     const request = requestOf(call, source);
     const place: Place = { source, line: call.line };
-    return request ? sitesOf({ request, place, base: baseOf(call, source) }, source, call, place, 0) : [];
+    if (!request) return [];
+    const sent = { request, place, base: baseOf(call, source) };
+    const inherited = inheritedSites(sent, call);
+    return inherited.length > 0 ? inherited : sitesOf(sent, source, call, place, 0);
   },
 };
