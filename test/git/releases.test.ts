@@ -74,3 +74,20 @@ test("a search with few hits shows why, and the lines, with tokens masked", asyn
   expect(await gistOf({ changed: "retry" })).toEqual([why, '  + return retry("[REDACTED]")']);
   expect(call(root, "git", { project: "limits", action: "log", changed: "retry" }).gists).toBeUndefined();
 });
+
+test("packages that are tagged apart each have a first release", async () => {
+  const mono = makeRepo(join(scratchDir(), "mono"), { "web/a.txt": "a\n" });
+  const step = (message, ...tags) => {
+    git(mono, ["commit", "--quiet", "--allow-empty", "--all", "--message", message], dated());
+    for (const tag of tags) git(mono, ["tag", tag]);
+  };
+  step("Start", "mono@1.0.0", "@mono/web@0.1.0");
+  writeFiles(mono, { "web/a.txt": "b\n" });
+  step("Add a cart");
+  step("Release", "@mono/web@0.2.0");
+  step("Release", "mono@1.1.0", "@mono/new@0.1.0");
+  await using own = await connect(mono);
+  const ask = (args) => own.text("git", { project: "mono", action: "log", query: "cart", ...args });
+  expect(await ask()).toContain("[in mono@1.1.0, @mono/web@0.2.0]");
+  expect(await ask({ relative_path: "web/a.txt" })).toContain("[in @mono/web@0.2.0]");
+});

@@ -88,7 +88,10 @@ function paged(textOf: typeof diffText): Action {
     if (!isText) return page;
     if (text.advice && !args.cursor) job.omit(text.advice);
     const { commit } = text;
-    const releases = commit && !args.cursor ? (await firstReleases(job, history.repo, [commit]))?.[commit] : undefined;
+    const releases =
+      commit && !args.cursor
+        ? (await firstReleases(job, history.repo, [commit], [subject.project.name]))?.[commit]
+        : undefined;
     if (patches.length === 0) return { ...page, releases };
     return {
       ...page,

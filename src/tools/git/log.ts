@@ -175,7 +175,10 @@ export async function log(call: Call, projects: readonly Project[], args: GitArg
   const oids = taken.map(([{ commit }]) => commit.oid);
   const releases =
     isSearch && !isMany && last && !stoppedAt && oids.length <= job.limits.log_release_rows
-      ? await firstReleases(job, last[1].repo, oids)
+      ? await firstReleases(job, last[1].repo, oids, [
+          last[1].subject.project.name,
+          ...(args.relative_path?.split("/") ?? []),
+        ])
       : undefined;
   const hasGists = call.isText && isSearch && taken.length <= job.limits.log_gist_rows && !job.isHalfSpent;
   return {

@@ -116,8 +116,11 @@ function logLines(list: LogData): string[] {
   return briefRows(list).flatMap((row, at) => {
     const sha = String(list.rows[at]?.at(-4));
     const [origin, tags] = [list.came_from?.[sha], list.released_in?.[sha]];
+    const isRepeat =
+      tags && tags.length > 2 && `${tags}` === `${list.released_in?.[String(list.rows[at - 1]?.at(-4))]}`;
+    const released = tags ? ` ${isRepeat ? "[in the same]" : releaseNote(tags)}` : "";
     return [
-      `${row.slice(0, -1).join(" ")}: ${row.at(-1)}${origin ? ` (from ${origin})` : ""}${tags ? ` ${releaseNote(tags)}` : ""}`,
+      `${row.slice(0, -1).join(" ")}: ${row.at(-1)}${origin ? ` (from ${origin})` : ""}${released}`,
       ...(list.gists?.[at] ?? []).map((line) => `  ${line}`),
     ];
   });
