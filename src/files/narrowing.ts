@@ -67,19 +67,22 @@ export async function reportIgnored(
 }
 
 /** Counts the files that went unread for their secret names. It goes by names alone, so it tells nothing of what they hold. */
-export async function reportSecrets(
+export async function secretsNotice(
   job: Job,
   workspace: Workspace,
   sets: readonly FileSet[],
   isCounted: PathTest,
-): Promise<void> {
+): Promise<string | undefined> {
   let count = 0;
   for (const set of job.overdue ? [] : sets) {
     const { listing } = await workspace.use(Snapshots).of(job, set.project, set);
     count += listing.secrets.filter(({ path }) => isCounted(path)).length;
   }
-  if (count > 0)
-    job.omit(
-      `${counted(count, "file")} with a secret name went unread; "reveal" in the config can admit source files.`,
-    );
+  if (count === 0) return undefined;
+  return `${counted(count, "file")} with a secret name went unread; "reveal" in the config can admit source files.`;
+}
+
+export async function reportSecrets(...request: Parameters<typeof secretsNotice>): Promise<void> {
+  const notice = await secretsNotice(...request);
+  if (notice) request[0].omit(notice);
 }

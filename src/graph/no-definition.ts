@@ -7,6 +7,7 @@ import type { FoundSymbol } from "../symbols/find.ts";
 import { reportDefiningPackages } from "../symbols/in-dependencies.ts";
 import { NameQuery } from "../symbols/name-query.ts";
 import { isCodeFile, isProse } from "../syntax/file-role.ts";
+import { unreadCaches } from "../workspace/installed/installed.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { directOnes, installedPackagesOf } from "./packages/installed.ts";
@@ -48,5 +49,9 @@ export async function explainNoDefinition(
     if (host.host || job.isHalfSpent) continue;
     packages.push(...directOnes(await installedPackagesOf(job, workspace, host)).map(({ project }) => project));
   }
-  return reportDefiningPackages(job, workspace, packages, name);
+  const installed = await reportDefiningPackages(job, workspace, packages, name);
+  const [user] = isEmpty && installed.length === 0 ? files.filter(({ path }) => /\.(?:go|rs)$/.test(path)) : [];
+  const unread = user && unreadCaches(job, workspace.config, user.project);
+  if (unread) job.omit(`A dependency may define it, but ${unread}`);
+  return installed;
 }

@@ -5,7 +5,9 @@ import type { Job } from "../base/job.ts";
 import { readLines } from "../base/line-window.ts";
 import { firstFew, quoted } from "../base/text.ts";
 import { estimateTokens } from "../base/tokens.ts";
+import { secretsNotice } from "../files/narrowing.ts";
 import { readText } from "../files/read-text.ts";
+import { isCodeFile } from "../syntax/file-role.ts";
 import { placeOf } from "../workspace/holder.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -33,6 +35,8 @@ const WITH_LINES = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+)|:\d+)?:?$/s;
 /** A symbol that comes after the budget is used up still shows this much. */
 const LEAST_TOKENS = 60;
 const CHOICES_NAMED = 8;
+/** Reading a few namesakes costs less than asking which is meant. */
+const NAMESAKES_READ = 3;
 
 export async function read(job: Job, workspace: Workspace, request: ReadRequest): Promise<string> {
   const { symbol, symbols, relative_path: given } = request;
@@ -59,7 +63,14 @@ export async function read(job: Job, workspace: Workspace, request: ReadRequest)
     return readLines(await readText(job, workspace, place.project as Project, place.path as string, revision), window);
   if (symbol !== undefined && names.length === 1) return readSymbol(job, workspace, place, symbol, window, !place.path);
   const readOne = async (name: string, own: typeof window): Promise<string> => {
-    if (!isPath(workspace, project, name)) return readSymbol(job, workspace, place, name, own, true);
+    if (!isPath(workspace, project, name)) {
+      const places =
+        place.path === undefined ? await filesDefining(job, workspace, project, name, NAMESAKES_READ) : [place];
+      const share = { ...own, maxTokens: Math.max(LEAST_TOKENS, Math.floor(own.maxTokens / places.length)) };
+      const texts: string[] = [];
+      for (const each of places) texts.push(await readSymbol(job, workspace, { ...each, revision }, name, share, true));
+      return texts.join("\n");
+    }
     const one = { project: request.project, relative_path: name, revision, line_numbers: own.isNumbered };
     return `# ${name}\n${await read(job, workspace, { ...one, max_tokens: own.maxTokens })}`;
   };
@@ -114,15 +125,24 @@ export async function fileDefining(
   project: Project | undefined,
   name: string,
 ): Promise<Place> {
+  return (await filesDefining(job, workspace, project, name, 1))[0] as Place;
+}
+
+/** More than `most` files are an error. */
+async function filesDefining(
+  job: Job,
+  workspace: Workspace,
+  project: Project | undefined,
+  name: string,
+  most: number,
+): Promise<Place[]> {
   if (name.trim() === "" || /[\0\r\n]/.test(name)) throw new LensError(`The symbol ${quoted(name)} is no name.`);
   const [{ findSymbols }, { compareKeys, KIND_ORDER, roleOrder }] = await Promise.all([
     import("./find.ts"),
     import("../index/importance.ts"),
   ]);
-  const found = await findSymbols(job, workspace, {
-    projects: project ? [project] : await workspace.registry.all(job),
-    name,
-  });
+  const projects = project ? [project] : await workspace.registry.all(job);
+  const found = await findSymbols(job, workspace, { projects, name });
   const described = (symbols: typeof found): string =>
     firstFew(
       symbols.map(
@@ -132,8 +152,14 @@ export async function fileDefining(
     );
   if (found[0]?.match !== "exact" && found[0]?.match !== "case") {
     const advice = found.length > 0 ? `Closest matches: ${described(found)}.` : "`search` finds mentions.";
+    const secrets = await secretsNotice(
+      job,
+      workspace,
+      projects.map((each) => ({ project: each })),
+      isCodeFile,
+    );
     throw new NotFoundError(
-      `Symbol not found: ${quoted(name)} is not defined in ${project?.label ?? "any project"}. ${advice}`,
+      `Symbol not found: ${quoted(name)} is not defined in ${project?.label ?? "any project"}. ${advice} ${secrets ?? ""}`.trim(),
     );
   }
   const keyOf = ({ path, definition }: (typeof found)[number]): number[] => [
@@ -143,7 +169,8 @@ export async function fileDefining(
   ];
   const [best] = found.toSorted((a, b) => compareKeys(keyOf(a), keyOf(b))) as [(typeof found)[number]];
   const rivals = found.filter((other) => compareKeys(keyOf(other), keyOf(best)) === 0);
-  if (rivals.some((other) => other.project !== best.project || other.path !== best.path))
+  const places = new Map(rivals.map(({ project, path }) => [`${project.path}/${path}`, { project, path }]));
+  if (places.size > most)
     throw new LensError(`The symbol ${quoted(name)} is ambiguous; give its full name or path: ${described(rivals)}.`);
-  return best;
+  return [...places.values()];
 }

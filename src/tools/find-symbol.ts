@@ -102,6 +102,9 @@ function renderRows(rows: Row[]): string[] {
   return rows.flatMap(([project, file, line, end, , name, signature, text], index) => {
     const heading = project === rows[index - 1]?.[0] ? [] : [`# ${project}`];
     const place = `${file}:${lineRange(line, end)}`;
+    // Packages ship one function in several builds.
+    const twin = text ? rows.slice(0, index).find((row) => row[7] === text && text.includes("\n")) : undefined;
+    if (twin) return [...heading, `${place} ${name}, the same as ${twin[1]}:${twin[2]}`];
     if (text !== undefined) return [...heading, `${place} ${name}`, text];
     return [...heading, `${place} ${namedSignature(name, signature)}`];
   });

@@ -30,8 +30,13 @@ export async function follow(search: Search, mode: Mode): Promise<Routed> {
   const isExact = shape.kind === "literal" || (await (shape.kind === "word" ? isDefined : isMessage)(search, text));
   const inexact = async (): Promise<Routed> =>
     orElse({ route: "exact", ...foundOf(await messagePassages(search, text)) }, () => rankedPassages(search, mode));
-  if (isExact) return orElse(await exact(search, text), inexact);
-  return orElse(await inexact(), () => exact(search, text));
+  const found = await (isExact
+    ? orElse(await exact(search, text), inexact)
+    : orElse(await inexact(), () => exact(search, text)));
+  if (found.route !== "exact" || !text.includes(" ")) return found;
+  const passages = [...found.passages];
+  const { usesOfHolders } = await import("./raised.ts");
+  return { route: "exact", ...foundOf([...passages, ...(await usesOfHolders(search, passages))]) };
 }
 
 export async function stackPassages(search: Search): Promise<Passage[]> {

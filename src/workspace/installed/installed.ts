@@ -23,6 +23,17 @@ export const foldPackageName = (name: string): string => name.toLowerCase().repl
 
 const mayUseSharedCaches = ({ settings }: Config): boolean => settings.package_sources && settings.access === "all";
 
+/** Says why a project's dependencies are not read, if they lie in a cache that projects share. */
+export function unreadCaches(job: Job, config: Config, host: Project): string | undefined {
+  if (mayUseSharedCaches(config) || !["go.mod", "Cargo.lock"].some((name) => job.disk.tryLstat(join(host.path, name))))
+    return undefined;
+  const reason =
+    config.settings.access === "all"
+      ? 'count only with "package_sources" in the config'
+      : "are not read in a locked-down mode";
+  return `Go's module cache and Cargo's registry ${reason}.`;
+}
+
 /** Those nearest the top come first. A name may be there twice, at different versions. */
 export function installedIn(job: Job, config: Config, host: Project): Installed[] {
   return job.once(installedIn, host.path, () => {
@@ -91,15 +102,7 @@ export function resolveInstalled(job: Job, config: Config, host: Project, wanted
     throw new LensError(
       `${host.label} has ${quoted(wanted)} installed in a folder that is excluded, or outside the roots.`,
     );
-  const hasShared =
-    !mayUseSharedCaches(config) && ["go.mod", "Cargo.lock"].some((name) => job.disk.tryLstat(join(host.path, name)));
-  const shared =
-    config.settings.access === "all"
-      ? 'count only with "package_sources" in the config'
-      : "are not read in a locked-down mode";
-  const advice = hasShared
-    ? `Go's module cache and Cargo's registry ${shared}.`
-    : '`deps` with `view "packages"` lists those that are.';
+  const advice = unreadCaches(job, config, host) ?? '`deps` with `view "packages"` lists those that are.';
   const names = all.map(({ name }) => name);
   throw new NotFoundError(
     `Project not found: ${quoted(wanted)} is not installed in ${host.label}.${didYouMean(wanted, names)} ${advice}`,
