@@ -18,6 +18,9 @@ export const isAbstract = ({ definition: { kind, signature } }: Class): boolean 
 
 /** What follows its own name, without parameters and type arguments. */
 function baseNamesOf({ signature, shortName }: Definition): string[] {
+  // Python lists its bases where others have a constructor's parameters.
+  const listed = /^class \w+\(([\w\s.,=[\]]*)\):?$/.exec(signature)?.[1];
+  if (listed && !/\w\s+\w/.test(listed)) return listed.replace(/\[.*?\]/g, "").match(/\b[A-Z]\w*(?![\w.])/g) ?? [];
   let head = signature.slice(signature.search(new RegExp(`\\b${RegExp.escape(shortName)}\\b`)) + shortName.length);
   for (let before = ""; before !== head; head = head.replace(/\([^()]*\)|<[^<>]*>/g, "")) before = head;
   return head.replace(/\bwhere\b.*|[(<].*/, "").match(/\b[A-Z]\w*(?![\w.])/g) ?? [];

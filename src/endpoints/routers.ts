@@ -31,6 +31,7 @@ interface Mount {
 
 const MAX_DEPTH = 12;
 const MAX_PREFIXES = 8;
+const MAX_BARRELS = 3;
 
 export const groupsNamed =
   (names: RegExp, labels = /^(?:url_)?prefix$/): Routing["group"] =>
@@ -41,6 +42,7 @@ function targetOf(
   router: Term | undefined,
   source: Source,
   line: number,
+  hops = 0,
 ): (Pick<Mount, "name" | "lines"> & { path: string }) | undefined {
   const call = source.callIn(router);
   const module =
@@ -64,11 +66,13 @@ function targetOf(
   const defined = source.functionNamed(name);
   if (defined && /function|method/.test(defined.definition.kind) && (!imported || imported.path === defined.path))
     return { path: defined.path, lines: [defined.definition.start, defined.definition.end] };
-  if (imported)
-    return {
-      path: imported.path,
-      name: source.project.at([imported.path])[0]?.bindings.has(imported.name ?? "") ? imported.name : undefined,
-    };
+  if (imported) {
+    const [[home], exported = ""] = [source.project.at([imported.path]), imported.name];
+    if (exported !== "default" && home?.bindings.has(exported)) return { path: imported.path, name: exported };
+    // A barrel passes on what it imports.
+    const isPassedOn = home?.imported(exported) && hops < MAX_BARRELS;
+    return home && isPassedOn ? targetOf({ name: exported }, home, 1, hops + 1) : { path: imported.path };
+  }
   return bindingsOf(name, { source, line }).length > 0 ? { path: source.path, name: lastName(router) } : undefined;
 }
 
@@ -135,10 +139,11 @@ function prefixesAt(
     if (!isOwn && (prefix !== undefined || (outer.receiver !== undefined && /^group$/i.test(outer.name))))
       return joined(prefixesAt(routing, source, outer, outer.receiver, depth + 1), prefix, source, outer.line);
   }
-  const binding =
-    name && !names.includes(name)
-      ? bindingsOf(nameOf(receiver) as string, { source, line: at.line }).findLast(({ value }) => source.callIn(value))
-      : undefined;
+  const inSight =
+    name && !names.includes(name) ? bindingsOf(nameOf(receiver) as string, { source, line: at.line }) : undefined;
+  // Go's methods reach a field through a receiver of any name.
+  const fields = nameOf(receiver)?.includes(".") ? source.bindings.get(name)?.filter(({ isMember }) => isMember) : [];
+  const binding = (inSight?.length === 0 ? fields : inSight)?.findLast(({ value }) => source.callIn(value));
   if (binding)
     return prefixesAt(routing, source, source.callIn(binding.value) as Call, binding.value, depth + 1, [
       ...names,

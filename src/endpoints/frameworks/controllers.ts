@@ -3,7 +3,7 @@ import type { Call } from "../../syntax/sketch/form.ts";
 import { basesOf, type Class, heirsOf, isAbstract } from "../classes.ts";
 import { methodsIn } from "../routers.ts";
 import { setting } from "../settings.ts";
-import { argument, type Framework, type Source } from "../source.ts";
+import { argument, type Framework, lastName, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
 import { isKnown, readUrl, routeName } from "../urls.ts";
 import { registeredBase } from "./http-bases.ts";
@@ -21,16 +21,30 @@ const CONTEXT_PATHS = [
 ];
 const VERB = /^(?:Http)?(Get|Post|Put|Patch|Delete|Head|Options|All)(?:Mapping|Exchange)?$/i;
 
+const startupCalls = ({ project, path }: Source, name: string): [Source, Call][] =>
+  project.callsOf(name).filter(([main]) => path.startsWith(main.path.replace(/[^/]*$/, "")));
+
 /** What the whole application is served under: NestJS's global prefix, or Spring's context path. */
 function globalPrefix(source: Source): string {
-  const { project, path, language } = source;
+  const { language } = source;
   if (languageById(language)?.platform === "jvm")
     return CONTEXT_PATHS.map((key) => setting(key, source)).find(Boolean) ?? "";
-  const [found] =
-    language === "typescript"
-      ? project.callsOf("setGlobalPrefix").filter(([main]) => path.startsWith(main.path.replace(/[^/]*$/, "")))
-      : [];
+  const [found] = language === "typescript" ? startupCalls(source, "setGlobalPrefix") : [];
   return (found && textsOf(found[1].args[0]?.value, { source: found[0], line: found[1].line }).find(isKnown)) ?? "";
+}
+
+/** NestJS puts a route's version after the global prefix, unless it is told to read that from a header. */
+function versionsOf(source: Source, annotations: Call[]): string[] {
+  const [[main, enabled] = []] = source.language === "typescript" ? startupCalls(source, "enableVersioning") : [];
+  if (!main || !enabled || !/^(?:URI)?$/.test(lastName(argument(enabled, /^type$/)))) return [""];
+  const own = annotations
+    .map((each) => (each.name === "Version" ? each.args[0]?.value : argument(each, /^version$/)))
+    .find(Boolean);
+  const written = own
+    ? textsOf(own, { source, line: annotations[0]?.line ?? 1 })
+    : textsOf(argument(enabled, /^defaultVersion$/), { source: main, line: enabled.line });
+  const prefix = argument(enabled, /^prefix$/) ?? "v";
+  return written.map((version) => (isKnown(version) ? `${typeof prefix === "string" ? prefix : ""}${version}` : ""));
 }
 
 function pathsOf(annotation: Call, source: Source): string[] {
@@ -69,7 +83,7 @@ export const controllers: Framework = {
     const method =
       source.definitions.find(({ name }) => name === `${annotated?.name}.__invoke` && source.language === "php") ??
       annotated;
-    const verb = VERB.exec(call.name)?.[1];
+    const verb = call.name === "Sse" ? "get" : VERB.exec(call.name)?.[1];
     if (!method || !/method|function/.test(method.kind) || (!verb && !/^(?:RequestMapping|Route)$/.test(call.name)))
       return [];
     const [own, holder] = [source.annotationsOf(method), source.definitions[method.parent]];
@@ -112,13 +126,18 @@ export const controllers: Framework = {
     const via =
       (isLocal ? (typeof named === "string" ? named : undefined) : (base?.via ?? address)) ??
       (isClient ? holder?.shortName : undefined);
+    const starts = isClient
+      ? [base?.path ?? ""]
+      : versionsOf(source, [...own, ...outer]).map((version) => `${globalPrefix(source)}/${version}`);
     const names = written.flatMap((path) =>
       (holder ? mounts : [{ prefix: "", type: "" }]).flatMap(({ prefix: mount = "", type }) => {
         const prefix = isCsharp && /^~?\//.test(path) ? "" : mount;
-        const full = `${isClient ? (base?.path ?? "") : globalPrefix(source)}/${prefix}/${path.replace(/^~/, "")}`
+        const tail = `${prefix}/${path.replace(/^~/, "")}`
           .replace("[controller]", type.replace(/Controller$/, ""))
           .replace("[action]", method.shortName.replace(/Async$/, ""));
-        return (methods.length > 0 ? methods : ["any"]).map((each) => routeName(each, full));
+        return starts.flatMap((start) =>
+          (methods.length > 0 ? methods : ["any"]).map((each) => routeName(each, `${start}/${tail}`)),
+        );
       }),
     );
     return names.map((name) =>

@@ -1,5 +1,8 @@
-import { type Routing, routes } from "../routers.ts";
-import { type Framework, nameOf } from "../source.ts";
+import type { Call, Term } from "../../syntax/sketch/form.ts";
+import { basesOf } from "../classes.ts";
+import { methodsIn, type Routing, routes } from "../routers.ts";
+import type { Found } from "../site.ts";
+import { argument, type Framework, nameOf, type Source } from "../source.ts";
 
 const PATTERN = /^(?:re_)?path$|^url$/;
 
@@ -16,13 +19,63 @@ const routing: Routing = {
   },
 };
 
+/** REST framework's actions, each with its route and the bases that supply it. */
+const ACTIONS = [
+  ["list", "get", "", /ModelViewSet|ListModelMixin/],
+  ["create", "post", "", /(?<!ReadOnly)ModelViewSet|CreateModelMixin/],
+  ["retrieve", "get", "/{}", /ModelViewSet|RetrieveModelMixin/],
+  ["update", "put", "/{}", /(?<!ReadOnly)ModelViewSet|UpdateModelMixin/],
+  ["partial_update", "patch", "/{}", /(?<!ReadOnly)ModelViewSet|UpdateModelMixin/],
+  ["destroy", "delete", "/{}", /(?<!ReadOnly)ModelViewSet|DestroyModelMixin/],
+] as const;
+
+function viewSetRoutes(call: Call, source: Source, path: Term, view: Term | undefined): Found[] {
+  const routesAt = (methods: string[], tail: string, symbol?: Found["symbol"]): Found[] =>
+    routes(routing, source, call, methods, { join: [path, tail] }, view).map((site) => ({
+      ...site,
+      symbol: symbol ?? site.symbol,
+    }));
+  const named = source.functionNamed(nameOf(view) ?? "");
+  const own = source.project
+    .at(named ? [named.path] : [])
+    .flatMap((home) => (named ? [{ source: home, definition: named.definition }] : []));
+  const classes = own.flatMap((type) => [type, ...basesOf(type)]);
+  const members = classes.flatMap(({ source: home, definition: holder }) =>
+    home.definitions
+      .filter(({ name, shortName }) => name === `${holder.name}.${shortName}`)
+      .map((definition) => ({ home, symbol: { path: home.path, definition } })),
+  );
+  const usual = ACTIONS.flatMap(([action, method, tail, bases]) => {
+    const symbol = members.find((member) => member.symbol.definition.shortName === action)?.symbol;
+    return symbol || classes.some(({ definition }) => bases.test(definition.signature))
+      ? routesAt([method], tail, symbol)
+      : [];
+  });
+  const extra = members.flatMap(({ home, symbol }) =>
+    home
+      .annotationsOf(symbol.definition)
+      .filter(({ name }) => name === "action")
+      .flatMap((action) => {
+        const [methods, written] = [methodsIn(argument(action, /^methods$/), home), argument(action, /^url_path$/)];
+        const item = nameOf(argument(action, /^detail$/)) === "True" ? "/{}" : "";
+        return routesAt(
+          methods.length > 0 ? methods : ["get"],
+          `${item}/${typeof written === "string" ? written : symbol.definition.shortName}`,
+          symbol,
+        );
+      }),
+  );
+  // A library's own view set may serve anything.
+  return usual.length + extra.length > 0 ? [...usual, ...extra] : [...routesAt([], ""), ...routesAt([], "/{}")];
+}
+
 export const django: Framework = {
   languages: ["python"],
   words: ["urlpatterns"],
   read(call, source) {
     const [path, view] = call.args.map(({ value }) => value);
     if (call.name === "register" && /router/i.test(source.receiverText(call)))
-      return [path, { join: [path ?? null, "/{}"] }].flatMap((each) => routes(routing, source, call, [], each, view));
+      return viewSetRoutes(call, source, path ?? null, view);
     const made = source.callIn(view);
     if (!PATTERN.test(call.name) || view === undefined || made?.name === "include" || nameOf(view)?.endsWith(".urls"))
       return [];

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { folderOf, isInside } from "../../base/paths.ts";
 import { itemsOf } from "../../syntax/sketch/form.ts";
+import { argumentFor } from "../parameters.ts";
 import { lastArgument, methodsIn, type Routing, routes, startsWithPath } from "../routers.ts";
 import { argument, type Framework, lastName, type Source } from "../source.ts";
 import { METHOD } from "../urls.ts";
@@ -16,7 +17,7 @@ const routing: Routing = {
     const [first] = call.args;
     const hasPath =
       call.args.length > 1 &&
-      (typeof first?.value === "string" ||
+      (typeof (itemsOf(first?.value)[0] ?? first)?.value === "string" ||
         /path|prefix|base|url|^[A-Z_]+$/i.test(lastName(first?.value)) ||
         "join" in Object(first?.value));
     return { prefix: hasPath ? first?.value : undefined, router: lastArgument(call) };
@@ -51,15 +52,21 @@ export const express: Framework = {
   languages: ["ecmascript"],
   words: ["express", "Router", "router", "app", "fastify", "Hono", "server"],
   read(call, source) {
-    if (call.name === "route" && argument(call, /^handler$/) !== undefined)
+    const described = call.name === "route" ? argumentFor(call, "handler", -1) : undefined;
+    if (described !== undefined) {
+      const methods = methodsIn(argument(call, /^method$/), source);
       return routes(
         routing,
         source,
         call,
-        methodsIn(argument(call, /^method$/), source),
-        argument(call, /^(?:url|path)$/),
-        argument(call, /^handler$/),
+        methods,
+        { join: [loadedPrefix(source), argument(call, /^(?:url|path)$/) ?? ""] },
+        described,
       );
+    }
+    // Hono's `on` takes the methods first.
+    const listed = call.name === "on" && call.args.length > 2 ? methodsIn(call.args[0]?.value, source) : [];
+    if (listed.length > 0) return routes(routing, source, call, listed, call.args[1]?.value, lastArgument(call));
     if (!METHOD.test(call.name) && call.name !== "all") return [];
     const [receiver, handler] = [source.receiverText(call), lastArgument(call)];
     if (!ROUTER.test(receiver) || /\b(?:request|supertest|agent|axios)\b/.test(receiver) || itemsOf(handler).length > 0)

@@ -2,8 +2,12 @@ import { groupsNamed, type Routing, routes, startsWithPath } from "../routers.ts
 import type { Framework } from "../source.ts";
 import { METHOD } from "../urls.ts";
 
+const named = groupsNamed(/^(?:route|path|nest)$/);
+
 const routing: Routing = {
-  group: groupsNamed(/^(?:route|path|nest)$/),
+  // Spring's Kotlin DSL writes `"/a".nest { }`.
+  group: (call, ...rest) =>
+    call.name === "nest" && typeof call.receiver === "string" ? call.receiver : named?.(call, ...rest),
   mount: (call) =>
     call.receiver === undefined && /Rout(?:es?|ing)$/.test(call.name) ? { router: { name: call.name } } : undefined,
 };

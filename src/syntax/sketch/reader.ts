@@ -269,6 +269,17 @@ export class SketchReader {
     // Go's `[]string{...}` is the list that follows its type.
     if (this.peek().text === "[" && this.peek(1).text === "]" && isWord(this.peek(2)) && this.peek(3).text === "{")
       this.at += 3;
+    // So are `new[] {...}` and `new String[] {...}`.
+    const typeLength = Number(isWord(this.peek()));
+    if (isNew && [..."[]{"].every((mark, at) => this.peek(typeLength + at).text === mark)) this.at += typeLength + 2;
+    // Ruby's `%i[a b]`.
+    if (
+      this.lexicon.isBare &&
+      this.peek().text === "%" &&
+      /^[iw]$/i.test(this.peek(1).text) &&
+      this.peek(2).text in CLOSERS
+    )
+      return this.wordList();
     if (
       this.peek().text === "(" &&
       this.peek(2).text === ")" &&
@@ -292,6 +303,16 @@ export class SketchReader {
       term = token.text === "" ? (token.value ?? null) : isWord(token) ? { name: token.text } : token.text;
     } else return undefined;
     return FUNCTION_MARKS.test(token.text) ? term : this.suffixes(term, token.line, isNew, isAnnotation);
+  }
+
+  private wordList(): Term {
+    const closer = CLOSERS[this.peek(2).text] as string;
+    const words: string[] = [];
+    for (this.at += 3; this.peek() !== END && !this.take(closer); this.at++) {
+      const { text, gap } = this.peek();
+      words.push(gap === "" ? (words.pop() ?? "") + text : text);
+    }
+    return { items: words.map((value) => ({ value })) };
   }
 
   /** `holder` is what stands before the last name, where that is no dotted name itself. */

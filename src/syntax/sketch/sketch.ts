@@ -8,7 +8,7 @@ import { settingsOf } from "./settings.ts";
 import { formsIn, isTemplate, mayHaveForms, scriptsIn } from "./templates.ts";
 
 const IMPORT =
-  /^import\s+(?<script>[\w$\s,{}*]+?)\s+from\s+["'](?<file>[^"']+)|^[ \t]*from\s+(?<module>[\w.]+)\s+import\s+(?<listed>\([^)]*\)|.*)/gm;
+  /^(?:import|export)\s+(?<script>[\w$\s,{}*]+?)\s+from\s+["'](?<file>[^"']+)|^[ \t]*from\s+(?<module>[\w.]+)\s+import\s+(?<listed>\([^)]*\)|.*)/gm;
 
 const INJECTED =
   /@(?:Value\(\s*"([^"\n]*)"|ConfigProperty\(\s*name\s*=\s*"([^"\n]*)"[^()]*)\s*\)[\w\s]{0,80}?(\w+)\s*[;,=):]/g;
