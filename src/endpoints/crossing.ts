@@ -9,7 +9,8 @@ import { roleOf } from "../syntax/file-role.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { findEndpoints } from "./endpoints.ts";
-import { readSites, rpcsOf } from "./project-sites.ts";
+import { rpcsOf } from "./frameworks/grpc.ts";
+import { readSites } from "./project-sites.ts";
 import type { Site } from "./site.ts";
 
 /** A name that more files have is too common to be sought among their routes. */

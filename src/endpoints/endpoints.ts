@@ -7,8 +7,9 @@ import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type DeploymentFiles, deploymentFilesOf } from "./deployment-files.ts";
 import { Deployments } from "./deployments.ts";
+import { rpcsOf } from "./frameworks/grpc.ts";
 import { link } from "./links.ts";
-import { ciSitesOf, rpcsOf, sitesOf } from "./project-sites.ts";
+import { ciSitesOf, sitesOf } from "./project-sites.ts";
 import { type Endpoint, KINDS, type Kind, type Site } from "./site.ts";
 import { fitOf, methodsAgree, readUrl, segmentsOf } from "./urls.ts";
 

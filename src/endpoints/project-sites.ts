@@ -34,14 +34,6 @@ export interface Surroundings {
 const MAX_ROUNDS = 7;
 const MAX_CALLS_ON_LINE = 250;
 
-export function rpcsOf(index: ProjectIndex): Rpc[] {
-  return index
-    .filesWhere(({ summary }) => summary.language === "protobuf")
-    .flatMap(({ path }) => index.factsOf(path)?.definitions ?? [])
-    .filter(({ kind }) => kind === "method")
-    .map(({ name, shortName }) => ({ service: name.split(".").at(-2) ?? "", method: shortName }));
-}
-
 /** The frameworks that each file may use, going by its words. */
 function candidatesIn(
   index: ProjectIndex,

@@ -1,10 +1,33 @@
 import { folderOf } from "../../base/paths.ts";
+import type { ProjectIndex } from "../../index/project-index.ts";
+import { roleOf } from "../../syntax/file-role.ts";
 import { itemsOf } from "../../syntax/sketch/form.ts";
 import type { Found } from "../site.ts";
 import { type Framework, lastName, nameOf } from "../source.ts";
+
 export interface Rpc {
   service: string;
   method: string;
+}
+
+/** By the file's name, a method's full name. Generated stubs tell of a `.proto` that is not checked out. */
+const DECLARATIONS: [file: RegExp, method: RegExp][] = [
+  [/\.proto$/, /(\w+)\.(\w+)$/],
+  [/\.pb\.go$|_pb2_grpc\.py$/, /^(?!Unimplemented)([A-Z][A-Za-z\d]*)(?:Server|Servicer)\.([A-Z]\w*)$/],
+  [/Grpc\.java$/, /(\w+)Grpc\.get(\w+)Method$/],
+  [/Grpc\.cs$/, /(\w+)\.\1Base\.(\w+)$/],
+];
+
+export function rpcsOf(index: ProjectIndex): Rpc[] {
+  return DECLARATIONS.flatMap(([file, declaration]) =>
+    index
+      .filesWhere((_, path) => file.test(path) && (path.endsWith(".proto") || roleOf(path) !== "vendored"))
+      .flatMap(({ path }) => index.factsOf(path)?.definitions ?? [])
+      .flatMap(({ kind, name }) => {
+        const [, service, method] = (kind === "method" && declaration.exec(name)) || [];
+        return service && method ? [{ service, method }] : [];
+      }),
+  );
 }
 
 /** gRPC's own service, whose `.proto` comes with its libraries. */
@@ -38,7 +61,7 @@ const clientWords = (name: string): string[] => [
   `${name}CoroutineStub`,
 ];
 
-/** What implements and calls the services that the workspace's `.proto` files declare. */
+/** What implements and calls the services that the workspace declares. */
 export function grpc(declared: readonly Rpc[]): Framework {
   const rpcs = [...new Map([...declared, ...HEALTH].map((rpc) => [`${rpc.service}/${rpc.method}`, rpc])).values()];
   const services = [...new Set(rpcs.map(({ service }) => service))];
