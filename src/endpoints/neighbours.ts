@@ -12,21 +12,33 @@ import type { Site } from "./site.ts";
 export async function neighboursOf(
   job: Job,
   workspace: Workspace,
-  { role, kind, project, symbol }: Site,
+  { role, kind, project, path, line, symbol }: Site,
 ): Promise<string[]> {
   if (kind === "env" || !symbol || !isCallable(symbol.definition) || job.isHalfSpent) return [];
   try {
     if (role === "server") {
-      const callees = await localCallees(job, workspace, await openIndex(job, workspace, project), [symbol]);
+      // The function that declares a route whose handler is written in place also declares the others.
+      if (symbol.path === path && symbol.definition.line < line && line <= symbol.definition.end) return [];
+      const index = await openIndex(job, workspace, project);
+      const callees = await localCallees(job, workspace, index, [symbol]);
       // Helpers beside the handler are seen by whoever reads it.
-      const elsewhere = callees.filter(({ path, definition }) => path !== symbol.path && isCallable(definition));
-      return [...new Set(elsewhere.map(({ path, definition }) => `${path}:${definition.line} ${definition.name}`))];
+      const elsewhere = callees.filter((callee) => callee.path !== symbol.path && isCallable(callee.definition));
+      // The handler's own work has few users, and logging and errors have many.
+      const users = new Map(
+        elsewhere.map((callee) => [callee, index.filesMentioning(callee.definition.shortName).length]),
+      );
+      elsewhere.sort((a, b) => (users.get(a) ?? 0) - (users.get(b) ?? 0));
+      return [
+        ...new Set(elsewhere.map((callee) => `${callee.path}:${callee.definition.line} ${callee.definition.name}`)),
+      ];
     }
     const target = { project, path: symbol.path, definitions: [symbol.definition] as [typeof symbol.definition] };
-    const { rows } = await traceFrom(job, workspace, [target], { tests: false });
-    return rows
+    const { rows, unlisted = [] } = await traceFrom(job, workspace, [target], { tests: false });
+    return [...rows, ...unlisted]
       .filter((row) => row.project.path === project.path)
-      .map(({ file, line, definition }) => `${file}:${line} ${definition?.name ?? ""}`.trim());
+      .map(({ file, line, definition, confidence }) =>
+        [`${file}:${line}`, definition?.name, confidence === "name" && "[name]"].filter(Boolean).join(" "),
+      );
   } catch (error) {
     job.throwIfCancelled();
     if (!(error instanceof LensError)) throw error;

@@ -230,11 +230,20 @@ export class Source {
     return this.functionNamed([nameOf(receiver), name].filter(Boolean).join("."));
   }
 
+  /** A handler may be wrapped, as in `logged(show)`, or be made by a function, as in `users.Show()`. */
+  private handlerIn(term: Term | undefined): Found["symbol"] {
+    const [name, call] = [typeof term === "string" ? term : nameOf(term), this.callIn(term)];
+    if (!call) return name ? this.functionNamed(name) : undefined;
+    if (call.args.some(({ value }) => isFunction(value))) return undefined;
+    const inner = call.args.filter(({ value }) => typeof value !== "string").map(({ value }) => this.handlerIn(value));
+    const bound = call.name === "bind" ? this.handlerIn(call.receiver) : undefined;
+    return [bound, ...inner, this.calleeOf(call)].find((found) => isCallable(found?.definition));
+  }
+
   /** A site at a call. A handler is named by `handler`, or is what the call annotates. */
   site(call: Call, found: Pick<Found, "kind" | "role" | "name" | "via" | "hasOpenBase">, handler?: Term): Found {
-    const named = nameOf(handler) ?? (typeof handler === "string" ? handler : undefined);
     const definition = call.isAnnotation ? this.annotated(call) : this.functionAround(call.line);
-    const symbol = (named ? this.functionNamed(named) : undefined) ?? (definition && { path: this.path, definition });
+    const symbol = this.handlerIn(handler) ?? (definition && { path: this.path, definition });
     const isClient = found.role === "client";
     return {
       ...found,

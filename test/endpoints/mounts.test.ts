@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { namesIn } from "./support.ts";
+import { namesIn, openSystem } from "./support.ts";
 
 test("a router keeps its prefix through a barrel, and under a list of paths", async () => {
   const app = `
@@ -132,5 +132,42 @@ fastify.route({ method: "GET", url: "/short", handler });
     "GET /short",
     "PUT /array",
     "PUT /on",
+  ]);
+});
+
+test("a handler is found inside its wrappers, and before echo's middleware", async () => {
+  await using system = openSystem({
+    app: `
+=== chi.go
+package main
+import "github.com/go-chi/chi/v5"
+func mount(r chi.Router) {
+	r.Get("/made", adapt(users.Show(), middleware...))
+}
+func adapt(h Handler) Handler { return h }
+func (u *Users) Show() Handler { return nil }
+=== second.go
+package main
+import "github.com/labstack/echo/v4"
+func more(e *echo.Echo) {
+	e.GET("/first", list, logged)
+}
+func list(c echo.Context) error { return nil }
+func logged(h Handler) Handler { return h }
+=== app.js
+function remove() {}
+function safely(handler) {}
+function start() {
+  app.delete("/bound", safely(remove.bind(null)));
+  app.post("/inline", safely(async () => {}));
+}
+`,
+  });
+  const { rows } = await system.endpoints({ kind: "http" });
+  expect(rows.map((row) => `${row[1]} ${row[7]}`).sort()).toEqual([
+    "DELETE /bound remove",
+    "GET /first list",
+    "GET /made Users.Show",
+    "POST /inline start",
   ]);
 });

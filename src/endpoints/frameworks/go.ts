@@ -20,7 +20,8 @@ export const go: Framework = {
   read(call, source) {
     const { name, args } = call;
     if (!call.receiver || args.length === 0 || routing.mount?.(call, source)) return [];
-    const handler = lastArgument(call);
+    // echo takes middleware after the handler, and the others before it.
+    const handler = source.mentions("echo") && METHOD.test(name) ? args[1]?.value : lastArgument(call);
     const methods = [...source.chainOf(call), ...source.after(call)].flatMap((link) =>
       link.name === "Methods" ? methodsIn({ items: link.args }, source) : [],
     );
