@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { commitAll } from "../support/git.ts";
-import { call } from "../support/lens.ts";
+import { call, connect } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";
 import { writeFiles } from "../support/scratch.ts";
 
@@ -16,6 +16,25 @@ describe("api", () => {
     expect(call(root, "git", { project: "lib", action: "api", revision: "HEAD^..HEAD" })).toEqual(uncommitted);
     return { ...uncommitted, names: uncommitted.rows.map(([change, , , name]) => `${change} ${name}`) };
   }
+
+  test("a default export that defines nothing is missed when it goes, and not while it stays", () => {
+    const make = "export const make = () => 1;\n";
+    const { names } = changes(
+      { "a.ts": `${make}export default make as Maker;\n`, "b.ts": `${make}export default make;\n` },
+      { "a.ts": make, "b.ts": `${make}export default wrap(make);\n` },
+    );
+    expect(names).toEqual(["removed default"]);
+  });
+
+  test("the text tells a removed overload from a removed name", async () => {
+    const type = (members) => ({ "A.java": `public class A {\n  public void put() {}\n${members}}\n` });
+    const root = makeWorkspace({ lib: type("  public void put(int n) {}\n  public void take() {}\n") });
+    writeFiles(join(root, "lib"), type(""));
+    await using server = await connect(root);
+    expect(await server.text("git", { project: "lib", action: "api" })).toBe(
+      "A.java\n- A.put, only the overload public void put(int n)\n- A.take",
+    );
+  });
 
   test("Go: moves, bodies, names of parameters and what is internal are no change; users elsewhere are named", () => {
     const { names, used_by } = changes(

@@ -12,6 +12,8 @@ export interface ApiChange {
   change: "added" | "removed" | "changed";
   before?: Export;
   after?: Export;
+  /** Only this overload was removed, and the name remains. */
+  isOverload?: boolean;
 }
 
 export const subjectOf = ({ before, after }: ApiChange): Export => (after ?? before) as Export;
@@ -76,6 +78,7 @@ function compare(before: Export[], after: Export[]): ApiChange[] {
         change: gone[at] ? (come[at] ? "changed" : "removed") : "added",
         before: gone[at],
         after: come[at],
+        isOverload: !come[at] && is.has(name),
       }),
     );
   });

@@ -1,5 +1,6 @@
 import type { Language } from "../language.ts";
 import type { DeclarationSites } from "../shared/declaration-sites.ts";
+import { api } from "./api.ts";
 import { javascriptGrammar, tsxGrammar } from "./grammars.ts";
 import { stackFrames } from "./stack-frames.ts";
 
@@ -23,6 +24,7 @@ const declarationSites: DeclarationSites = {
 /** What JavaScript, TypeScript and TSX have in common. */
 export const ECMASCRIPT: Partial<Language> = {
   testFiles: /[._-](?:test|spec|cy|bench)(?:-d)?\.\w+$|^test\.\w+$/,
+  api,
   declarationSites,
   impliedNames: new Map([["default", "module.exports"]]),
 };

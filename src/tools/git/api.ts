@@ -44,6 +44,7 @@ export async function api(subject: Subject, args: GitArguments): Promise<ApiData
     : [];
   return {
     ...page,
+    overloads: subject.isText ? shown.flatMap(({ isOverload }, at) => (isOverload ? at : [])) : undefined,
     used_by: users.length > 0 ? { fields: ["name", "project", "file", "line"], rows: users } : undefined,
   };
 }

@@ -34,6 +34,8 @@ export interface BlameData extends List {
 
 export interface ApiData extends List {
   used_by?: Table;
+  /** Only for the text: the rows that remove one overload of a name. */
+  overloads?: number[];
 }
 
 /** Only for the text: the definition around each hunk's first change, and the first tags that have the commit. */
@@ -98,7 +100,7 @@ export function apiLine(row: Cell[]): string {
   return change === "removed" ? `- ${name}` : `+ ${namedSignature(name, after)}`;
 }
 
-function apiLines({ rows, used_by }: ApiData): string[] {
+function apiLines({ rows, used_by, overloads }: ApiData): string[] {
   const users = Map.groupBy(used_by?.rows ?? [], ([name]) => name);
   return rows.flatMap((row, at) => {
     const places = (row[0] === "added" ? [] : (users.get(row[3]) ?? [])).map(
@@ -106,7 +108,7 @@ function apiLines({ rows, used_by }: ApiData): string[] {
     );
     return [
       ...(row[1] === rows[at - 1]?.[1] ? [] : [String(row[1])]),
-      apiLine(row),
+      overloads?.includes(at) ? `${apiLine(row)}, only the overload ${row[4]}` : apiLine(row),
       ...(places.length > 0 ? [`  used by ${firstFew(places)}`] : []),
     ];
   });
