@@ -34,7 +34,8 @@ const FEW = { candidates: 3, rows: 30 };
 export const trace = defineTool({
   name: "trace",
   toolset: "code",
-  description: "A symbol's callers, callees, references or type hierarchy, across projects.",
+  description:
+    "A symbol's callers, callees, references or type hierarchy, across projects. Namesakes are told apart; doubtful lines are counted.",
   input: {
     symbol: z.string().describe("Such as Cart.add"),
     project: project.optional().describe("Where it is defined"),

@@ -14,6 +14,12 @@ const root = makeWorkspace({
     "web/a/clamp.js": "export function clamp(n) {\n  return n & 7;\n}\n",
     "web/b/clamp.js": "export function clamp(n) {\n  return n & 7;\n}\n",
   },
+  crate: {
+    "Cargo.toml": '[package]\nname = "fmt"\n',
+    "src/lib.rs":
+      "pub fn render() {}\nfn run() {\n    render();\n}\n#[cfg(test)]\nmod checks {\n    fn helper() {\n        super::render();\n    }\n}\n",
+    "README.md": "# Usage\n\nFirst this.\n\nThen call render.\n",
+  },
   tool: {
     "go.mod": "module x.io/tool\n\nrequire x.io/dep v1.2.0\n",
     "errors.go": 'package tool\n\nimport "errors"\n\nvar ErrFull = errors.New("the queue has no room for more jobs")\n',
@@ -47,6 +53,17 @@ test("a few namesakes are all read, and equal bodies are shown once", async () =
   expect(await server.text("find_symbol", { project: "shop", name: "clamp", body: true })).toEndWith(
     "}\nweb/b/clamp.js:1-3 clamp, the same as web/a/clamp.js:1",
   );
+});
+
+test("a Rust module of tests is one whatever its name", async () => {
+  const text = await server.text("trace", { project: "crate", symbol: "render", tests: false });
+  expect(text).toBe("crate src/lib.rs\n 3 run: render();\npartial: Left out 1 line in tests.");
+});
+
+test("beside code, a hit in prose has no body", async () => {
+  const text = await server.text("search", { project: "crate", query: "render", format: "text", body: true });
+  expect(text).toContain("Then call render.");
+  expect(text).not.toContain("First this.");
 });
 
 test("a missing definition names the setting that may hide it", async () => {

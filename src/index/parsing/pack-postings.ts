@@ -11,6 +11,7 @@ import { HEADER, HIT, TRAIT } from "../postings.ts";
 const MAX_CHUNKS = 2 ** (32 - HIT.chunkShift);
 const COMMENT_LINE = /^\s*(?:\/[/*]|\*(?:\s|\/|$)|#(?:[\s#:]|$)|--(?:[\s-]|$)|<!--)/;
 const DOCSTRING_QUOTES = /"""|'''/g;
+const TEST_ATTRIBUTE = /#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test[\](])/;
 const TEST_MODULE = /^(?:\w+\.)*tests?(?:\.|$)/;
 
 /** A file's chunks and terms, as `Postings` reads them. */
@@ -35,7 +36,7 @@ export function packPostings(path: string, text: string, facts: FileFacts): Uint
     }
     if (owner) counter.mark(contextOf(owner, chunk, definitions), HIT.context);
     const traits =
-      (owner ? traitsOf(chunk, owner) : 0) |
+      (owner ? traitsOf(chunk, owner, definitions) : 0) |
       (isCallable(owner) ? TRAIT.inFunction : 0) |
       (chunks === structured && isPreamble[chunk.start - 1] ? TRAIT.isPreamble : 0);
     table.push(
@@ -108,8 +109,12 @@ function contextOf(owner: Definition, { declares }: Chunk, definitions: readonly
   return declares ? name.slice(0, name.length - owner.shortName.length) : name;
 }
 
-function traitsOf({ declares }: Chunk, { name, shortName, kind }: Definition): number {
-  const inTest = TEST_MODULE.test(kind === "module" ? name : name.slice(0, -shortName.length)) ? TRAIT.inTest : 0;
+function traitsOf({ declares }: Chunk, owner: Definition, definitions: readonly Definition[]): number {
+  const { name, shortName, kind } = owner;
+  let isInTest = TEST_MODULE.test(kind === "module" ? name : name.slice(0, -shortName.length));
+  for (let around: Definition | undefined = owner; around && !isInTest; around = definitions[around.parent])
+    isInTest = TEST_ATTRIBUTE.test(around.decorators ?? "");
+  const inTest = isInTest ? TRAIT.inTest : 0;
   if (!declares) return inTest;
   return inTest | TRAIT.declares | (Math.min(wordsOf(shortName).length, TRAIT.nameMask) << TRAIT.nameShift);
 }

@@ -5,6 +5,7 @@ import { estimateTokens } from "../../base/tokens.ts";
 import { readText } from "../../files/read-text.ts";
 import type { ProjectFile } from "../../files/ripgrep/batch.ts";
 import { type Definition, isCallable } from "../../languages/shared/facts.ts";
+import { isCodeFile, isProse } from "../../syntax/file-role.ts";
 import type { Call } from "../framework/define.ts";
 import type { Body } from "./render.ts";
 
@@ -41,6 +42,7 @@ function rangeAround(
 /** For the first hits, until the budget is used. */
 export async function bodiesAround({ job, workspace }: Call, hits: readonly PlacedHit[]): Promise<Body[]> {
   const bodies: Body[] = [];
+  const hasCode = hits.some(({ file }) => isCodeFile(file.path));
   let [tokens, bare] = [job.limits.search_body_tokens, 0];
   for (const [file, own] of Map.groupBy(hits, (hit) => hit.file)) {
     let lines: string[] | undefined;
@@ -58,7 +60,11 @@ export async function bodiesAround({ job, workspace }: Call, hits: readonly Plac
         job.omit(error.message);
         break;
       }
-      const range = rangeAround(hit, IMPORT.test(lines[hit.line - 1] ?? ""), job.limits.search_body_lines);
+      // Beside hits in code, one in prose is an aside.
+      const range =
+        hasCode && isProse(file.path)
+          ? { start: hit.line, end: hit.line }
+          : rangeAround(hit, IMPORT.test(lines[hit.line - 1] ?? ""), job.limits.search_body_lines);
       const start = Math.max(range.start, shownTo + 1);
       const text = lines
         .slice(start - 1, range.end)
