@@ -1,7 +1,7 @@
 import { pathFrom } from "../../base/folders.ts";
 import type { Job } from "../../base/job.ts";
 import { Lru } from "../../base/lru.ts";
-import { folderOf } from "../../base/paths.ts";
+import { fileNameOf, folderOf, isInside } from "../../base/paths.ts";
 import { pathsOf } from "../../files/snapshot.ts";
 import { LINKS } from "../../index/analyses.ts";
 import type { Content } from "../../index/content.ts";
@@ -20,6 +20,8 @@ import { firstInEachFile, Offers, offeredNames, ownNames, withinReach } from "./
 
 const NO_LINKS: Links = { paths: [], mentions: [], mentionLines: [], isScript: false };
 const FILES_A_BATCH = 256;
+/** Each folder costs a look at every unread file. For more of them, it is cheaper to read all. */
+const FEW_FOLDERS = 64;
 const OFFERS_KEPT = 150_000;
 
 export const importsUnread = ({ label }: Project): string =>
@@ -60,6 +62,7 @@ export class ImportGraph {
   private readonly packageImports = new Map<readonly ModuleFile[], PackageImport[]>();
   private readonly packagesWith = new Map<ModuleFile, (readonly ModuleFile[])[]>();
   private unread?: Set<string>;
+  private readonly foldersSought = new Set<string>();
 
   constructor(public modules: Modules) {}
 
@@ -107,9 +110,17 @@ export class ImportGraph {
   }
 
   async linksTo(job: Job, to: ModuleFile, given?: Given): Promise<readonly FileLink[]> {
-    const { family, imports } = rulesOf(languageOf(to.path)?.id);
+    const { family, imports, importsNameFolders } = rulesOf(languageOf(to.path)?.id);
     const extension = (imports && /\.(\w+)$/.exec(to.path)?.[1]) ?? "";
-    await job.once(this, `${family} ${extension}`, () => this.readImporters(job, family, extension));
+    const { layout } = this.modules;
+    // The folder of a manifest is imported by the name that it declares.
+    const isSpelledOut =
+      importsNameFolders &&
+      to.project === layout.project &&
+      !layout.packages.some(({ folder }) => folder === folderOf(to.path));
+    if (isSpelledOut) this.foldersSought.add(folderOf(to.path));
+    const folder = isSpelledOut && this.foldersSought.size <= FEW_FOLDERS ? folderOf(to.path) : "";
+    await job.once(this, `${family} ${extension} ${folder}`, () => this.readImporters(job, family, extension, folder));
     const best = new Map(this.incoming.get(to)?.map((link) => [link.from, link]));
     for (const files of this.packagesWith.get(to) ?? []) {
       const imports = this.packageImports.get(files) ?? [];
@@ -120,14 +131,19 @@ export class ImportGraph {
     return [...best.values()];
   }
 
-  /** A file in another family of languages can only import one by its whole name. With no extension, any file may. */
-  private async readImporters(job: Job, family: string, extension: string): Promise<void> {
+  /**
+   * A file in another family of languages can only import one by its whole name. With no extension, any file may. Files
+   * outside `folder` must also have its name.
+   */
+  private async readImporters(job: Job, family: string, extension: string, folder: string): Promise<void> {
     const { layout, index } = this.modules;
     this.unread ??= new Set(layout.paths);
-    const hashes = wordHashes(extension);
+    const [hashes, folderHashes] = [wordHashes(extension), wordHashes(fileNameOf(folder))];
     const mayImport = (path: string): boolean => {
       const content = index.contentOf(path);
-      return !content || rulesOf(content.summary.language).family === family || content.mayMention(hashes);
+      if (!content) return true;
+      if (rulesOf(content.summary.language).family !== family) return content.mayMention(hashes);
+      return content.mayMention(folderHashes) || isInside(folder, path);
     };
     const files = layout.located([...this.unread].filter(mayImport));
     await this.read(job, files);

@@ -8,6 +8,7 @@ export const go: Partial<Rules> = {
   imports: (around) => new GoResolver(around),
   importsName: "namespaces",
   compilesPackagesWhole: true,
+  importsNameFolders: true,
   offers({ name, shortName, signature, exported }) {
     const leadsTo = signature.slice(
       signature.indexOf(shortName, signature.startsWith("func (") ? signature.indexOf(")") : 0) + shortName.length,
