@@ -1,5 +1,6 @@
 // Works out the texts that a term may have, through variables, constants, config entries and small functions.
 
+import { pathsOf } from "../files/snapshot.ts";
 import { type Definition, isCallable } from "../languages/shared/facts.ts";
 import { type Call, hole, type Item, itemsOf, type Term } from "../syntax/sketch/form.ts";
 import type { Class } from "./classes.ts";
@@ -17,6 +18,7 @@ const KEEPS_ARGUMENT =
 const KEEPS_RECEIVER =
   /^(?:[tT]o_?[sS](?:tring)?|toUri\w*|as_str|into|clone|freeze|[tT]rim\w*|r?strip|build(?:AndExpand)?|String|encode|to_owned|Value|expect|unwrap|query\w*)$/;
 const URL_HELPER = /(?:route|ur[li]|query|param(?:eter)?s)$/i;
+const CONFIG_CODE = /config[^/]*\.[cm]?[jt]s$|(?:^|\/)config\/[^/]*\.[cm]?[jt]s$/;
 const APPENDS = /^(?:path|pathSegment|Append(?:PathSegments?)?|append|resolve|JoinPath)$/;
 
 /** The variable that a call reads from the environment. */
@@ -63,6 +65,21 @@ function textsOfArrow(call: Call, place: Place): string[] {
     const given = definition?.shortName === call.name ? givenTo(definition, source, call, place) : undefined;
     return textsOf(binding.value, { source, line: binding.line, given, depth });
   });
+}
+
+/** A setting that the service's own code for configuration gives, by the last part of its key. */
+function codedSetting(key: string, { source, depth }: Place): string[] {
+  const { project } = source;
+  const name = key.split(".").at(-1) ?? key;
+  const [found, rival] = project
+    .at(
+      pathsOf(project.modules.index.filesMentioning(name)).filter(
+        (path) => CONFIG_CODE.test(path) && project.serviceOf(path) === project.serviceOf(source.path),
+      ),
+    )
+    .flatMap((other) => (other.bindings.get(name) ?? []).map((binding) => ({ other, ...binding })));
+  const texts = found && !rival ? textsOf(found.value, { source: found.other, line: found.line, depth }) : [];
+  return texts.filter((text) => text.replace(HOLE, "") !== "");
 }
 
 /** A subclass's own method, or the function that it sets the member to. */
@@ -147,7 +164,11 @@ function textsOfCall(call: Call, place: Place): string[] {
     return textsOf({ name: `this.${first}` }, place);
   const isSettings = /config|settings/i.test(place.source.receiverText(call)) || name === "getProperty";
   const key = typeof first === "string" && isSettings ? first : undefined;
-  if (key) return [setting(key.replaceAll(":", "."), place.source) ?? deployedValue(key, place.source) ?? hole(key)];
+  if (key) {
+    const set = setting(key.replaceAll(":", "."), place.source) ?? deployedValue(key, place.source);
+    const coded = set === undefined ? codedSetting(key, place) : [];
+    return coded.length > 0 ? coded : [set ?? hole(key)];
+  }
   const overriding = place.heir && SELF.test(nameOf(receiver) ?? "") ? textsOfOverride(call, place, place.heir) : [];
   if (overriding.length > 0) return overriding;
   const ofArrow = textsOfArrow(call, place);

@@ -35,8 +35,12 @@ def cart(): ...
 test("NestJS's versions follow its global prefix", async () => {
   const app = `
 === main.ts
-app.setGlobalPrefix("api");
+app.setGlobalPrefix(configService.getOrThrow("app.apiPrefix"));
 app.enableVersioning({ type: VersioningType.URI, defaultVersion: "1" });
+=== config/app.config.ts
+export default registerAs("app", () => ({
+  apiPrefix: process.env.API_PREFIX || "api",
+}));
 === users.ts
 @Controller({ path: "users", version: "2" })
 export class Users {

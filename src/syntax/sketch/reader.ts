@@ -15,6 +15,10 @@ const isWord = ({ text }: Token): boolean => /^@?[\p{L}_$]/u.test(text);
 const nameIn = (term: Term): string | undefined =>
   term && typeof term === "object" && "name" in term ? term.name : undefined;
 
+/** A text, or a choice that ends in one, as `process.env.PREFIX || "api"` does. */
+const isSetting = (term: Term): boolean =>
+  typeof term === "string" || (term !== null && "either" in term && typeof term.either.at(-1) === "string");
+
 export class SketchReader {
   private tokens: Token[] = [];
   private at = 0;
@@ -142,7 +146,7 @@ export class SketchReader {
     this.at++;
     const value = this.expression() ?? null;
     const label = name?.split(".").at(-1) ?? (typeof left === "string" ? left : undefined);
-    if (label && (isKey ? /[A-Z]|url|path/.test(label) && typeof value === "string" && !isArgument : !isArgument))
+    if (label && (isKey ? /[A-Z]|url|path|prefix/.test(label) && isSetting(value) && !isArgument : !isArgument))
       this.sketch.bindings.push({
         name: label,
         value: mark === "+=" ? { join: [left, value] } : value,
