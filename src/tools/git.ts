@@ -9,7 +9,7 @@ const input = {
   ...selector,
   action: z.enum(GIT_ACTIONS).describe("What to ask"),
   revision: z.string().optional().describe("Such as HEAD~2, v1.2, a..b, a...b"),
-  relative_path: relativePath.optional(),
+  relative_path: relativePath.optional().describe("Only this path; show gives its whole text"),
   staged: z.boolean().default(false).describe("diff: the index"),
   since: z.string().optional().describe("log: a date, or 7d"),
   until: z.string().optional().describe("log: the same"),

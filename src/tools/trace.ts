@@ -111,14 +111,14 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
       `${label} ${file}:${line} ${kind} ${name}`,
       ...renderRows(data.shown?.byCandidate?.[at] ?? []).map((row) => `  ${row}`),
     ]);
-    const unlisted = data.unresolved > 0 && !guesses && data.rows.length > 0;
+    const unlisted = data.unresolved > 0 && !guesses && (data.rows.length > 0 || data.shown?.guesses !== undefined);
     const lines = [
       ...candidates,
       ...renderRows(data.rows),
       ...renderRest(data),
       ...(unlisted
         ? [
-            `[unresolved: ${counted(data.unresolved, "more line")} by name only${data.shown?.guesses ? "" : "; guesses lists them"}]`,
+            `[unresolved: ${counted(data.unresolved, data.rows.length > 0 ? "more line" : "line")} by name only${data.shown?.guesses ? "" : "; guesses lists them"}]`,
             ...renderRows(data.shown?.guesses ?? []),
           ]
         : []),

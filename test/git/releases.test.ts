@@ -71,7 +71,7 @@ test("a search with few hits shows why, and the lines, with tokens masked", asyn
     (await server.text("git", { project: "limits", action: "log", ...args })).split("\n").slice(1, 4);
   const why = "  Loops reach the limit. [REDACTED]";
   expect(await gistOf({ symbol: "LIMIT" })).toEqual([why, "  - LIMIT = 100", "  + LIMIT = 1000"]);
-  expect(await gistOf({ changed: "retry" })).toEqual([why, '  + return retry("[REDACTED]")']);
+  expect(await gistOf({ changed: "retry" })).toEqual([why, "  - return 1", '  + return retry("[REDACTED]")']);
   expect(call(root, "git", { project: "limits", action: "log", changed: "retry" }).gists).toBeUndefined();
 });
 

@@ -20,6 +20,13 @@ const root = makeWorkspace({
       "pub fn render() {}\nfn run() {\n    render();\n}\n#[cfg(test)]\nmod checks {\n    fn helper() {\n        super::render();\n    }\n}\n",
     "README.md": "# Usage\n\nFirst this.\n\nThen call render.\n",
   },
+  blog: {
+    "models.rb": "class Post\n  def hide!\n  end\nend\nclass Note\n  def hide!\n  end\nend\n",
+    "task.rb": "def sweep(item)\n  item.hide!\nend\n",
+    "sink.h": "namespace logs {\nclass Sink {\n public:\n  bool accepts();\n};\n}\n",
+    "sink-inl.h":
+      '#include "sink.h"\nbool logs::Sink::accepts() { return true; }\nvoid use(logs::Sink sink) { sink.accepts(); }\n',
+  },
   tool: {
     "go.mod": "module x.io/tool\n\nrequire x.io/dep v1.2.0\n",
     "errors.go": 'package tool\n\nimport "errors"\n\nvar ErrFull = errors.New("the queue has no room for more jobs")\n',
@@ -64,6 +71,18 @@ test("beside code, a hit in prose has no body", async () => {
   const text = await server.text("search", { project: "crate", query: "render", format: "text", body: true });
   expect(text).toContain("Then call render.");
   expect(text).not.toContain("First this.");
+});
+
+test("with no sure row, the guesses are shown", async () => {
+  expect(await server.text("trace", { project: "blog", symbol: "Post.hide!" })).toStartWith(
+    "[unresolved: 1 line by name only]\nblog task.rb\n 2 sweep [name]: item.hide!",
+  );
+});
+
+test("a C++ method that another header defines is the one that its class declares", async () => {
+  expect(await server.text("trace", { project: "blog", symbol: "Sink::accepts" })).toStartWith(
+    "blog sink-inl.h\n 3 use:",
+  );
 });
 
 test("a missing definition names the setting that may hide it", async () => {

@@ -62,17 +62,26 @@ export class Pickaxe {
     return (await withRenames(new Contents(this.job, this.history.repo), moves)).some((move) => this.differs(move));
   }
 
-  /** The lines that have the text, in the files for which a commit matches. */
+  /** The lines that have the text, and those that took or had their place, in the files for which a commit matches. */
   editOf(step: Step): Edit {
-    const changes = this.changesOf(step).filter((change) => this.differs(change));
     const linesIn = (version: Version | undefined): string[] =>
       version?.oid === undefined || version.mode === Mode.submodule
         ? []
-        : maskedText(this.history.repo.objects.read(version.oid, "blob").content)
-            .split("\n")
-            .filter((line) => line.includes(this.text))
-            .map((line) => line.replaceAll(TOKEN_MASK, MASK));
-    return [changes.flatMap(({ before }) => linesIn(before)), changes.flatMap(({ after }) => linesIn(after))];
+        : maskedText(this.history.repo.objects.read(version.oid, "blob").content).split("\n");
+    const telling = (own: string[], other: string[]): string[] => {
+      const placeOf = (lines: string[], at: number): string => `${lines[at - 1] ?? ""}\n${lines[at + 1] ?? ""}`;
+      const places = new Set(other.flatMap((line, at) => (line.includes(this.text) ? placeOf(other, at) : [])));
+      const kept = new Set(other);
+      const isReplaced = (line: string, at: number): boolean =>
+        !kept.has(line) && /\w/.test(placeOf(own, at)) && places.has(placeOf(own, at));
+      return own
+        .filter((line, at) => line.includes(this.text) || isReplaced(line, at))
+        .map((line) => line.replaceAll(TOKEN_MASK, MASK));
+    };
+    const versions = this.changesOf(step)
+      .filter((change) => this.differs(change))
+      .map(({ before, after }): Edit => [linesIn(before), linesIn(after)]);
+    return [versions.flatMap(([was, is]) => telling(was, is)), versions.flatMap(([was, is]) => telling(is, was))];
   }
 
   /** Sentences on what was not searched. They never depend on what a hidden file holds. */

@@ -10,7 +10,8 @@ import { LineTexts } from "./line-texts.ts";
 import { type Confidence, keyOf, type Link, weaker } from "./link.ts";
 import { definitionAt } from "./targets.ts";
 
-const FEW_GUESSES = 4;
+/** Whoever gets no row asks for the guesses next, so more of them are worth showing. */
+const FEW_GUESSES = { besideRows: 4, alone: 15 };
 
 export interface TraceRow {
   project: Project;
@@ -95,7 +96,7 @@ export class Rows {
     const rows = inOrder(guesses ? all : sure, this.home);
     const texts = this.workspace.use(LineTexts);
     const unlisted =
-      guesses || all.length - sure.length > FEW_GUESSES
+      guesses || all.length - sure.length > (sure.length > 0 ? FEW_GUESSES.besideRows : FEW_GUESSES.alone)
         ? undefined
         : inOrder(
             all.filter(({ confidence }) => confidence === "name"),

@@ -106,9 +106,12 @@ function apiLines({ rows, used_by, overloads }: ApiData): string[] {
     const places = (row[0] === "added" ? [] : (users.get(row[3]) ?? [])).map(
       ([, project, file, line]) => `${project} ${file}:${line}`,
     );
+    const isOneOfSeveral =
+      row[0] === "removed" &&
+      [rows[at - 1], rows[at + 1]].some((other) => other?.[0] === row[0] && other?.[3] === row[3]);
     return [
       ...(row[1] === rows[at - 1]?.[1] ? [] : [String(row[1])]),
-      overloads?.includes(at) ? `${apiLine(row)}, only the overload ${row[4]}` : apiLine(row),
+      `${apiLine(row)}${overloads?.includes(at) ? `, only the overload ${row[4]}` : isOneOfSeveral ? `: ${row[4]}` : ""}`,
       ...(places.length > 0 ? [`  used by ${firstFew(places)}`] : []),
     ];
   });

@@ -1,5 +1,6 @@
 import { pathFrom } from "../../../base/folders.ts";
 import { folderOf } from "../../../base/paths.ts";
+import type { Definition } from "../../shared/facts.ts";
 import { nearestEndingIn, upwardFrom } from "../../shared/resolve/by-path.ts";
 import type { Resolver, Surroundings } from "../../shared/resolve/resolver.ts";
 import { DEFAULTS, type Rules } from "../../shared/resolve/rules.ts";
@@ -24,6 +25,9 @@ const cResolver = ({ layout }: Surroundings): Resolver => ({
   },
 });
 
+const isOutOfClass = ({ kind, signature, shortName }: Definition): boolean =>
+  kind === "method" && signature.includes(`::${shortName}(`);
+
 export const c: Partial<Rules> = {
   family: "c",
   imports: cResolver,
@@ -43,9 +47,14 @@ export const c: Partial<Rules> = {
   library,
   // A macro outside a header is its file's own.
   isLinkable: (path, { kind, exported }) => !SOURCE_FILE.test(path) || (exported && kind !== "macro"),
-  isLesser: (path, { name }, namesakes) =>
+  // A declaration gives way to its definition, which a library of headers keeps in another header.
+  isLesser: (path, own, namesakes) =>
     HEADER_FILE.test(path) &&
-    namesakes.some((other) => SOURCE_FILE.test(other.path) && `.${other.definition.name}`.endsWith(`.${name}`)),
+    namesakes.some(
+      ({ path: other, definition }) =>
+        (SOURCE_FILE.test(other) || (other !== path && isOutOfClass(definition) && !isOutOfClass(own))) &&
+        `.${definition.name}`.endsWith(`.${own.name}`),
+    ),
   // One for each platform.
   partKey: (path, { exported, kind, name, signature }) =>
     exported && kind === "function" && name !== "main"
