@@ -6,7 +6,6 @@ import {
   each,
   literal,
   nameOf,
-  type Reader,
   type Readers,
   transparent,
   unwritten,
@@ -24,6 +23,7 @@ import {
 } from "../shared/usage-form.ts";
 import { patternReader } from "./usage-patterns.ts";
 import { readQuery } from "./usage-queries.ts";
+import { plainName, tupleOf, typeArgumentsOf, typeOf, writtenType } from "./usage-types.ts";
 
 const hasModifier = (node: Syntax, word: string): boolean =>
   node.has(word) || node.children.some(({ type, text }) => type === "modifier" && text === word);
@@ -59,49 +59,7 @@ const OBJECT_METHODS = new Map([
   ["GetType", "Type"],
 ]);
 
-/** The name in `Name` or `Name<T>`. */
-const plainName = (node: Syntax | undefined): Syntax | undefined => (node?.type === "generic_name" ? node.first : node);
-
-function typeArgumentsOf(node: Syntax | undefined, b: Builder): ExprId[] {
-  return b.visitAll((node?.field("name") ?? node)?.child("type_argument_list")?.children ?? [], writtenType);
-}
-
-/** Types are written with the same nodes as values. */
-const writtenType: Reader = (node, b) => {
-  switch (node.type) {
-    case "identifier":
-    case "generic_name":
-    case "qualified_name":
-    case "alias_qualified_name":
-      return node.text === "dynamic" ? NONE : b.instance(b.visit(node), typeArgumentsOf(node, b));
-    case "array_type":
-      return b.builtin("array", [typeOf(node, b)]);
-    case "nullable_type":
-      return b.derive("nullable", typeOf(node, b));
-    case "tuple_type":
-      return tupleOf(
-        b.visitAll(node.children, writtenType),
-        node.children.map((part) => part.field("name")?.text),
-        b,
-      );
-    case "predefined_type":
-      return b.builtin(node.text);
-    default:
-      return b.visit(node.field("type") ?? node.first, writtenType);
-  }
-};
-
 const readPattern = patternReader(writtenType);
-
-/** A tuple, with the names of its parts. */
-function tupleOf(parts: ExprId[], labels: (string | undefined)[], b: Builder): ExprId {
-  const tuple = b.builtin("tuple", parts);
-  return labels.some(Boolean) ? b.operator(`labels ${labels.join()}`, tuple) : tuple;
-}
-
-function typeOf(node: Syntax, b: Builder): ExprId {
-  return b.visit(node.field("type") ?? node.field("returns"), writtenType);
-}
 
 function readUsing(node: Syntax, b: Builder): void {
   const [alias, written] = [node.field("name"), node.last];
