@@ -7,7 +7,7 @@ const REPOSITORIES = 5;
 const FORMAT = "--format=%H %aI %aN %s";
 const WHOLE = { max_tokens: 1e9 };
 
-type Question = [measure: string, mostRatio: number | undefined, ours: Record<string, unknown>, git: string[]];
+type Question = [measure: string, mostRatio: number, ours: Record<string, unknown>, git: string[]];
 
 async function timed(work: () => unknown): Promise<number> {
   const started = performance.now();
@@ -22,7 +22,7 @@ function questionsFor(git: (...args: string[]) => string): Question[] {
     .split("\n")
     .find((each) => /\.\w\w+$/.test(each) && tracked.has(each)) as string;
   return [
-    ["plain `log` of 50 that a server makes", undefined, { limit: 50 }, ["-50"]],
+    ["plain `log` of 50 that a server makes", 2, { limit: 50 }, ["-50"]],
     ["`query`", 3, { query: "fix.*leak", ...WHOLE }, ["-i", "--grep=fix.*leak"]],
     ["`author`", 3, { author, ...WHOLE }, ["-i", `--author=${author}`]],
     ["`changed`", 3, { changed: "deprecated", ...WHOLE }, ["-Sdeprecated"]],
@@ -43,7 +43,7 @@ export async function run(bench: Bench): Promise<void> {
     .filter(({ path }) => !gitIn(path)("rev-list", "--objects", "--missing=print", "--quiet", "HEAD"))
     .sort((a, b) => b.commits - a.commits)
     .slice(0, REPOSITORIES);
-  const times = new Map<string, { mostRatio?: number; ours: number[]; git: number[] }>();
+  const times = new Map<string, { mostRatio: number; ours: number[]; git: number[] }>();
   for (const { path: project } of longest) {
     for (const [measure, mostRatio, args, flags] of questionsFor(gitIn(project))) {
       const lens = await bench.startLens(corpus, bench.patientEnvironment());
@@ -54,13 +54,13 @@ export async function run(bench: Bench): Promise<void> {
       await lens.close();
     }
   }
-  const report = (measure: string, mostRatio: number | undefined, ours: number, git: number): void =>
+  const report = (measure: string, mostRatio: number, ours: number, git: number): void =>
     bench.report({
       measure,
       unit: "ms",
       ours,
       peer: ["git", git],
-      target: mostRatio === undefined ? undefined : [`≤ ${mostRatio}`, ours <= git * mostRatio],
+      target: [`≤ ${mostRatio}`, ours <= git * mostRatio],
     });
   for (const [measure, { mostRatio, ours, git }] of times)
     report(`First ${measure}`, mostRatio, median(ours), median(git));
