@@ -101,7 +101,8 @@ function argsOf<Shape extends z.ZodRawShape, Data>(spec: ToolCommand<Shape, Data
 
 function flagFor(name: string, { type, description, items, enum: choices, default: fallback }: Parameter): ArgDef {
   const alias = SHORT_FLAGS[name];
-  if (type === "boolean") return { type, alias, description };
+  if (type === "boolean")
+    return { type, alias, description: fallback ? `${description}, unless --${flagOf(name)}=false` : description };
   const valueHint = choices?.join("|") ?? (type === "integer" ? "n" : undefined);
   const details = type === "array" ? `${items?.enum ? `: ${items.enum.join(", ")}` : ""}; may be repeated` : "";
   return { type: "string", alias, valueHint, description: description + details, default: fallback?.toString() };
