@@ -5,7 +5,7 @@ import { type Definition, isCallable } from "../languages/shared/facts.ts";
 import { type Call, hole, type Item, itemsOf, type Term } from "../syntax/sketch/form.ts";
 import type { Class } from "./classes.ts";
 import { deployedValue, setting, withSettings } from "./settings.ts";
-import { nameOf } from "./source.ts";
+import { argument, nameOf } from "./source.ts";
 import { HOLE } from "./urls.ts";
 import { computedValues, givenTo, isTooFar, membersOf, type Place, resultsOf, SELF, valuesOf } from "./values.ts";
 
@@ -26,7 +26,9 @@ export function variableRead(call: Call, place: Place): string | undefined {
   const [written, holder] = [call.args[0]?.value, nameOf(call.receiver) ?? ""];
   const reads =
     /^(?:[gG]et_?[eE]nv|LookupEnv|GetEnvironmentVariable|fetch_env|env)$/.test(call.name) ||
-    (/(?:^|\.)(?:environ|env|ENV|\$_ENV)$/.test(holder) && /^(?:\[\]|get|fetch|var|var_os)$/.test(call.name));
+    (/(?:^|\.)(?:environ|env|ENV|\$_ENV)$/.test(holder) &&
+      /^(?:\[\]|get|fetch|var|var_os|setdefault|str|int|bool|list|db)$/.test(call.name)) ||
+    (/^get(?:OrDefault)?$/.test(call.name) && place.source.callIn(call.receiver)?.name === "getenv");
   if (reads) {
     // A constant may hold the variable's name.
     const [name, other] = /(?:^|\.)[A-Z]\w*$|^env[A-Z]/.test(nameOf(written) ?? "")
@@ -149,6 +151,14 @@ function textsOfCall(call: Call, place: Place): string[] {
       place,
     );
   if (/^replace(?:All)?$/i.test(name) && receiver) return textsOf(receiver, place);
+  // Go's `url.URL{Host: ..., Path: ...}`, and Dart's `Uri.https(host, path)`.
+  const isParted =
+    (name === "URL" && argument(call, /^Path$/)) || (nameOf(receiver) === "Uri" && /^https?$/.test(name));
+  if (isParted)
+    return textsOf(
+      { join: ["http://", argument(call, /^Host$/, 0) ?? null, "/", argument(call, /^Path$/, 1) ?? null] },
+      place,
+    );
   if (/^(?:URL|Uri)$/.test(name) && args.length === 2)
     return textsOf({ join: (name === "URL" ? args.toReversed() : args).map(({ value }) => value) }, place);
   if (KEEPS_ARGUMENT.test(name) && first !== undefined) return args.flatMap(({ value }) => textsOf(value, place));

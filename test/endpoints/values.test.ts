@@ -219,3 +219,18 @@ def copy_pen(): ...
 `;
   expect(await namesIn("client", app)).toEqual(["GET /books", "POST /books/{}/copy", "POST /pens/{}/copy"]);
 });
+
+test("a URL may be made from its host and its path", async () => {
+  const app = `
+=== main.go
+package main
+import "net/http"
+func load() {
+	address := url.URL{Scheme: "http", Host: host, Path: "/parts"}
+	http.Get(address.String())
+}
+=== main.dart
+void load() { http.get(Uri.https('example.com', 'dart')); }
+`;
+  expect(await namesIn("client", app)).toEqual(["GET /parts", "GET example.com/dart"]);
+});

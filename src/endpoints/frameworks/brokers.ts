@@ -14,7 +14,7 @@ const TOPIC =
 const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; receives: Record<string, number> }> = {
   kafka: {
     words:
-      "kafka Kafka kafkajs sarama KafkaTemplate KafkaListener KafkaProducer KafkaConsumer confluent_kafka aiokafka rdkafka".split(
+      "kafka Kafka kafkajs sarama KafkaTemplate KafkaListener KafkaProducer KafkaConsumer ProducerRecord confluent_kafka aiokafka rdkafka".split(
         " ",
       ),
     sends: {
@@ -24,6 +24,8 @@ const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; 
       ProduceAsync: 0,
       ProducerRecord: 0,
       ProducerMessage: -1,
+      Message: -1,
+      TopicPartition: -1,
       Writer: -1,
       WriterConfig: -1,
       SendTo: 0,
@@ -101,6 +103,7 @@ const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; 
     sends: { publish: 0, publishAsync: 0 },
     receives: { subscribe: 0, subscribeAsync: 0 },
   },
+  bullmq: { words: ["bullmq"], sends: { Queue: 0, InjectQueue: 0 }, receives: { Worker: 0, Processor: 0 } },
   jms: { words: ["JmsTemplate", "JmsListener"], sends: { convertAndSend: 0, send: 0 }, receives: { JmsListener: 0 } },
   dapr: {
     words: ["dapr", "Dapr", "DaprClient"],
@@ -115,7 +118,8 @@ const BROKERS: Record<string, { words: string[]; sends: Record<string, number>; 
 };
 
 /** Much else has these names, or they take a topic only in some languages, so a call of one without a known topic is not counted as a message. */
-const EVERYDAY_NAME = /^(?:send|request|emit|subscribe|consume|produce|Writer|Topic|KafkaConsumer)$/i;
+const EVERYDAY_NAME =
+  /^(?:send|request|emit|subscribe|consume|produce|Writer|Topic|KafkaConsumer|Message|TopicPartition)$/i;
 
 const positionIn = (calls: Record<string, number>, name: string): number | undefined =>
   Object.entries(calls).find(([known]) => known.toLowerCase() === name.toLowerCase())?.[1];

@@ -346,6 +346,8 @@ export class SketchReader {
         this.at++;
         continue;
       }
+      // Java's diamond.
+      if (isNew && token.text === "<>") this.at++;
       const typeArgs = token.text === "<" && name ? this.typeArguments() : undefined;
       const next = this.peek();
       const isBare =
