@@ -7,7 +7,7 @@ import { CompiledUses } from "./compiled.ts";
 import { type Confidence, entitiesOf, keyOf, type Link, type Target, type Tracing } from "./link.ts";
 import { filesMentioning, type Match, matchesOf, projectsSeeing } from "./reach.ts";
 import { passesReceiver, takes } from "./resolve/arguments.ts";
-import { dispatchedAt, mayBeLost } from "./resolve/dispatch.ts";
+import { dispatchedAt, isOwnName, mayBeLost } from "./resolve/dispatch.ts";
 import { constructorsOf } from "./resolve/members.ts";
 import { mayRun, membersNamed, overrides, ownerOf } from "./resolve/overriding.ts";
 import { verdictOn } from "./resolve/referents.ts";
@@ -90,6 +90,7 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
   const findings = await program.settle(job, sites, (site) => {
     const finding = examine(site, sought);
     if (finding.through) Object.assign(finding, tracing.dispatch ? { confidence: "likely" } : dispatchOf(site, sought));
+    if (!finding.through && finding.confidence === "name") finding.isPossible = mayBeDuckTyped(site, sought);
     return [compiled?.correct(finding) ?? finding];
   });
   for (const finding of onlyWaysIn(findings)) finding.confidence = "likely";
@@ -175,6 +176,17 @@ function dispatchOf({ file, id }: Site, { entities }: Sought): Partial<Finding> 
   const dispatch = dispatchedAt(file, id);
   if (dispatch.methods.some((method) => entities.has(method))) return { confidence: "likely" };
   return { isPossible: entities.values().some((own) => mayBeLost(dispatch, own)) };
+}
+
+/** Classes may share a method without a base that declares it. Nothing then binds a call that may be on any of them. */
+function mayBeDuckTyped({ file, id }: Site, { entities }: Sought): boolean {
+  const call = file.expr(file.callOf(id));
+  if (!file.rules.dispatchesWidely || call?.[0] !== "call" || roleOf(file.path) === "test" || !isOwnName(file, id))
+    return false;
+  const dispatch = dispatchedAt(file, id);
+  return entities
+    .values()
+    .some((own) => isMember(own) && !own.isStatic && takes(own, call[2]) && mayBeLost(dispatch, own));
 }
 
 /**

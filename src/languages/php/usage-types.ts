@@ -74,7 +74,7 @@ function documentedType(text: string, b: Builder, depth = 0): ExprId {
   return b.either(options);
 }
 
-function commentAbove(node: Syntax): string {
+export function commentAbove(node: Syntax): string {
   if (!/\*\/\s*$/.test(node.slice(node.start - 40, node.start))) return "";
   const before = node.slice(node.start - DOC_LENGTH, node.start);
   return before.slice(before.lastIndexOf("/*"));

@@ -10,7 +10,9 @@ import {
   unwritten,
 } from "../shared/usage-builder.ts";
 import { type ExprId, FILE_SCOPE, NONE, SPREAD, UNWRITTEN } from "../shared/usage-form.ts";
+import { entriesOf, indexed, itemsOf, keyed, keyLiteral, position } from "../shared/usage-keys.ts";
 import { isConjunction, isJunction, narrowedBy, narrowedProperty, readBlock, readIf } from "./usage-narrowing.ts";
+import { recordCallback, recordSupplied } from "./usage-parameters.ts";
 import {
   aliases,
   classNamed,
@@ -76,11 +78,13 @@ function readFunction(node: Syntax, b: Builder): ExprId {
   };
   return b.function(word, details, (declaration) => {
     for (const name of templatesOf(node)) b.generic(unwritten(name));
+    const fallbacks: ExprId[] = [];
     for (const parameter of node.list("parameters")) {
       const name = nameOf(parameter);
       const [fallback, isRest] = [parameter.field("default_value"), parameter.type === "variadic_parameter"];
       const type = typeOf(parameter.field("type"), () => documented(node, "param", b, name.text), b);
-      b.visitAll([...parameter.fields("attributes"), ...parameter.fields("default_value")]);
+      b.visitAll(parameter.fields("attributes"));
+      fallbacks.push(b.visit(fallback));
       b.parameter(name, {
         type: isRest ? b.builtin("array", [type]) : type,
         isOptional: fallback !== undefined,
@@ -92,6 +96,7 @@ function readFunction(node: Syntax, b: Builder): ExprId {
           { type, isImplied: false, values: [b.name(unwritten(name.text))] },
         );
     }
+    recordSupplied(node, fallbacks, b);
     declaration.type = typeOf(node.field("return_type"), () => documented(node, "return", b), b);
     if (node.type === "arrow_function") giveResult(b.visit(body), b);
     else if (node.type === "method_declaration") b.asMethod(() => b.visit(body));
@@ -130,22 +135,40 @@ function readFunctionCall(node: Syntax, b: Builder): ExprId {
     for (const value of args.slice(1)) store(node.child("arguments")?.first?.last, value, b);
   if (/^\\?array_splice$/.test(node.first?.text ?? "") && args[3] !== undefined)
     store(node.child("arguments")?.first?.last, b.derive("index", args[3]), b);
+  if (node.first?.type === "variable_name") recordCallback(node.first.text, args, b);
   return b.invoke("call", callee, args);
 }
 
 function bind(target: Syntax | undefined, value: ExprId, b: Builder, type: ExprId = NONE): void {
   if (target?.type === "variable_name") b.assign(target, value, type);
-  else if (target?.type === "list_literal" || target?.type === "by_ref")
-    for (const part of target.children) bind(part, target.type === "by_ref" ? value : b.derive("index", value), b);
-  else b.visit(target);
+  else if (target?.type === "by_ref") bind(target.first, value, b);
+  else if (target?.type === "list_literal") {
+    // Keys and gaps put a variable somewhere other than its place in the list.
+    const isInOrder = !/=>|[[(,]\s*,/.test(target.text);
+    for (const [at, part] of target.children.entries())
+      bind(part, indexed(value, isInOrder ? position(at, b) : NONE, b), b);
+  } else b.visit(target);
+}
+
+const readKey = (key: Syntax | undefined, b: Builder): ExprId =>
+  key?.type === "integer" ? position(key.text, b) : b.visit(key);
+
+function readAugmented(node: Syntax, b: Builder): ExprId {
+  if (node.has("??=")) return readAssignment(node, b);
+  b.visitAll(node.children);
+  // It is no longer the key that it started as.
+  if (node.has(".=") && node.first?.type === "variable_name") b.assign(unwritten(node.first.text), b.builtin("string"));
+  return NONE;
 }
 
 function readAssignment(node: Syntax, b: Builder): ExprId {
   const [left, value] = [node.field("left"), b.visit(node.field("right"))];
   const property = ownProperty(left);
   if (property) b.impliedField(property, { values: [value] });
-  if (left?.type === "subscript_expression") store(left.first, value, b);
-  bind(left, value, b, documented(node, "var", b, left?.text));
+  if (left?.type === "subscript_expression") {
+    b.visit(left.first);
+    store(left.first, keyed(value, readKey(left.children[1], b), b), b);
+  } else bind(left, value, b, documented(node, "var", b, left?.text));
   return value;
 }
 
@@ -171,6 +194,8 @@ function readMember(node: Syntax, b: Builder): ExprId {
     return b.member(object, { text: "super", line: name.line });
   // Before `::`, a string is the name of any class.
   const isNamedByValue = node.type === "scoped_call_expression" && holder && !isName(holder);
+  if (name?.type === "name" && node.type === "scoped_call_expression" && holder?.text === "self" && object !== NONE)
+    return b.member(b.add(["fixed", object]), name);
   if (name?.type === "name") return b.member(isNamedByValue ? b.either([object, NONE]) : object, name);
   if (node.type === "scoped_property_access_expression") return b.member(object, name?.first);
   b.visit(name);
@@ -185,7 +210,8 @@ function readCreation(node: Syntax, b: Builder): ExprId {
   }
   if (written && /^(?:self|static)$/.test(written.text)) {
     b.invoke("new", b.member(b.receiver, { text: "this", line: written.line }), readArguments(node, b));
-    return b.receiver;
+    const isOwn = written.text === "self" && b.receiver !== NONE;
+    return isOwn ? b.instance(b.add(["fixed", classNamed(written, b)])) : b.receiver;
   }
   if (written && isName(written)) return b.invoke("new", b.asValue(classNamed(written, b)), readArguments(node, b));
   const held = b.visit(written);
@@ -227,16 +253,19 @@ function readMatch(node: Syntax, b: Builder): ExprId {
 
 /** `[$object, 'method']` is a call that happens later. */
 function readArray(node: Syntax, b: Builder): ExprId {
-  const values = node.children.map(({ children, last }) =>
-    last?.type === "variadic_unpacking"
-      ? b.derive("index", b.visit(last.first))
-      : (b.visitAll(children).at(-1) ?? NONE),
+  const values = node.children.map(({ children, first, last }) => {
+    if (last?.type === "variadic_unpacking") return b.derive("index", b.visit(last.first));
+    const key = children.length > 1 ? readKey(first, b) : NONE;
+    return keyed(b.visit(last), key, b);
+  });
+  const isList = node.children.every(
+    ({ children, last }) => children.length === 1 && last?.type !== "variadic_unpacking",
   );
   const [holder, method] = node.children.map(({ last }) => last);
   const isCallable =
     values.length === 2 && method?.type === "string" && (holder?.text === "$this" || holder?.text.endsWith("::class"));
   if (isCallable && method.first) b.invoke("call", b.member(values[0] as ExprId, method.first), [SPREAD]);
-  return b.builtin("array", values.length > 0 ? [b.anyOf(values)] : []);
+  return b.builtin("array", values.length > 0 ? [(isList ? itemsOf : entriesOf)(values, b)] : []);
 }
 
 const readCall = (node: Syntax, b: Builder): ExprId =>
@@ -245,6 +274,12 @@ const readCall = (node: Syntax, b: Builder): ExprId =>
     readMember(node, b),
     readArguments(node, b),
   );
+
+/** The things that an array is written with. */
+function itemsIn(array: ExprId, b: Builder): ExprId {
+  const expr = b.usage.exprs[array];
+  return (expr?.[0] === "builtin" ? expr[2][0] : undefined) ?? NONE;
+}
 
 export const phpReaders: Readers = {
   namespace_definition(node, b) {
@@ -264,7 +299,7 @@ export const phpReaders: Readers = {
       const initial = b.visit(written);
       // What it starts with says little of its type, unless that is a class or a table of them.
       if (written?.type === "array_creation_expression" && written.first)
-        b.store(word.text, b.derive("index", initial), b.scope);
+        b.store(word.text, itemsIn(initial, b), b.scope);
       else if (written?.text.endsWith("::class")) b.impliedField(unwritten(word.text), { values: [initial] });
       b.declare(word, "variable", {
         type,
@@ -284,7 +319,7 @@ export const phpReaders: Readers = {
   ...each("union_type intersection_type type_list", (node, b) => b.either(b.visitAll(node.children))),
   ...each("optional_type parenthesized_expression clone_expression error_suppression_expression", transparent),
   ...each("assignment_expression reference_assignment_expression", readAssignment),
-  augmented_assignment_expression: (node, b) => (node.has("??=") ? readAssignment(node, b) : b.visitAll(node.children)),
+  augmented_assignment_expression: readAugmented,
   member_access_expression: (node, b) => narrowedProperty(node, readMember(node, b), b),
   nullsafe_member_access_expression: readMember,
   ...each("scoped_property_access_expression class_constant_access_expression", readMember),
@@ -297,7 +332,7 @@ export const phpReaders: Readers = {
   throw_expression: literal("null"),
   ...each("compound_statement colon_block program", readBlock),
   ...each("if_statement while_statement", readIf),
-  subscript_expression: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
+  subscript_expression: (node, b) => indexed(b.visit(node.first), readKey(node.children[1], b), b),
   array_creation_expression: readArray,
   return_statement: (node, b) => node.first && giveResult(b.visit(node.first), b),
   yield_expression(node, b) {
@@ -317,10 +352,12 @@ export const phpReaders: Readers = {
     b.assign(node.field("name"), NONE, b.visit(node.field("type")));
     b.visit(node.field("body"));
   },
-  ...each("encapsed_string heredoc", literal("string")),
+  heredoc: literal("string"),
+  encapsed_string: (node, b) =>
+    /^"[^$\\]*"$/.test(node.text) ? keyLiteral("string", node.text.slice(1, -1), b) : literal("string")(node, b),
   string({ text }, b) {
     const name = text.slice(1, -1).replaceAll("\\\\", "\\");
-    return CLASS_NAME.test(name) ? b.asValue(declaredAs(name, UNWRITTEN, b)) : b.builtin("string");
+    return CLASS_NAME.test(name) ? b.asValue(declaredAs(name, UNWRITTEN, b)) : keyLiteral("string", name, b);
   },
   null: literal("null"),
 };

@@ -11,7 +11,7 @@ export const ruby: Language = {
   id: "ruby",
   name: "Ruby",
   stackFrames,
-  extensions: [".rb", ".rake", ".gemspec", ".ru"],
+  extensions: [".rb", ".rake", ".gemspec", ".ru", ".thor"],
   fileNames: ["Rakefile", "Gemfile", "Guardfile", "Podfile", "Fastfile", "Vagrantfile"],
   shebangs: ["ruby", "jruby"],
   testFiles: /_(?:spec|test)\.rb$|^test_/,

@@ -19,12 +19,16 @@ import {
   SPREAD,
   YIELDED,
 } from "../shared/usage-form.ts";
+import { entriesOf, indexed, itemsOf, keyed, keyLiteral, position } from "../shared/usage-keys.ts";
+import { factsAfter, factsOf, narrow, narrowedBy, readCase, readIf } from "./usage-narrowing.ts";
+import { commentAbove, documentedParameter, documentedResult } from "./usage-yard.ts";
 
 const MIXES_IN = /^(?:include|prepend)$/;
 const DECLARES_READER = /^(?:attr|attr_reader|attr_accessor|attr_writer)$/;
 const STORES = /^(?:push|append|unshift|prepend|add)$/;
 const SENDS = /^(?:send|public_send|__send__|method|try)$/;
 const MEMOIZES = /^(?:let|let!|subject)$/;
+const DESCRIBES = /^(?:describe|context)$/;
 const EXPECTS_ERROR = /^assert_raises?$/;
 /** Macros whose symbols name methods of the class that are called later. */
 const NAMES_CALLBACKS = /^(?:(?:before|after|around)_\w+|validate|helper_method)$/;
@@ -32,17 +36,23 @@ const NAMES_CALLBACKS = /^(?:(?:before|after|around)_\w+|validate|helper_method)
 const symbolOf = (node: Syntax): Word => ({ text: node.text.replace(/^[:"']|["']$/g, ""), line: node.line });
 const isSymbol = (node: Syntax | undefined): node is Syntax =>
   node?.type === "simple_symbol" || node?.type === "string";
+const isConstant = (node: Syntax | undefined): boolean =>
+  node?.type === "constant" || node?.type === "scope_resolution";
 /** Whether `self` is a class here, as it is in the class's body and in its own methods. */
 const isOfClass = (b: Builder): boolean => b.usage.exprs[b.receiver]?.[0] === "classOf";
-const lastValue = (node: Syntax, b: Builder): ExprId =>
-  b.visitAll(node.children.filter(({ type }) => type !== "rescue" && type !== "ensure")).at(-1) ?? NONE;
 
 /** The scopes in which `def` makes a method of the class: by `class << self`, or by `module_function`. */
 const singletons = new WeakMap<Builder, Map<number, "only" | "too">>();
 const singletonsOf = (b: Builder): Map<number, "only" | "too"> => singletons.getOrInsertComputed(b, () => new Map());
 
 function readBody(node: Syntax, b: Builder): ExprId {
-  const value = lastValue(node, b);
+  const narrowings: Declaration[] = [];
+  let value = NONE;
+  for (const statement of node.children.filter(({ type }) => type !== "rescue" && type !== "ensure")) {
+    value = b.visit(statement);
+    narrowings.push(...narrow(factsAfter(statement), b));
+  }
+  for (const narrowing of narrowings) narrowing.until = b.now;
   b.visitAll([...node.all("rescue"), ...node.all("ensure")]);
   return value;
 }
@@ -58,11 +68,11 @@ function readModule(node: Syntax, b: Builder): void {
   );
 }
 
-function bindParameters(list: Syntax | undefined, b: Builder): void {
+function bindParameters(list: Syntax | undefined, b: Builder, comment = ""): void {
   for (const parameter of list?.children ?? []) {
     const { type } = parameter;
     const fallback = b.visit(parameter.field("value"));
-    if (type === "block_parameter") b.local(parameter.field("name"), { values: [NONE] });
+    if (type === "block_parameter") b.local(parameter.field("name"), { values: [NONE], isCallable: true });
     else {
       const value = b.parameter(type === "identifier" ? parameter : nameOf(parameter), {
         isOptional: type !== "identifier",
@@ -71,7 +81,13 @@ function bindParameters(list: Syntax | undefined, b: Builder): void {
       });
       if (type === "destructured_parameter")
         for (const part of parameter.children) b.assign(part, b.derive("index", value));
-      else if (fallback !== NONE) b.assign(unwritten(nameOf(parameter).text), b.either([fallback, NONE]));
+      else {
+        const { text } = type === "identifier" ? parameter : nameOf(parameter);
+        const hints = [fallback, /splat/.test(type) ? NONE : documentedParameter(comment, text, b)].filter(
+          (hint) => hint !== NONE,
+        );
+        if (hints.length > 0) b.assign(unwritten(text), b.either([...hints, NONE]));
+      }
     }
   }
 }
@@ -85,8 +101,11 @@ function readMethod(node: Syntax, b: Builder): void {
   const details = { scope: members === NONE ? FILE_SCOPE : members, isConstructor: word.text === "initialize" };
   const method = b.withReceiver(isStatic ? b.derive("classOf", self) : self, () =>
     b.function(word, { ...details, isStatic }, () => {
-      bindParameters(node.field("parameters"), b);
+      const comment = commentAbove(node);
+      bindParameters(node.field("parameters"), b, comment);
       b.asMethod(() => b.returns(b.visit(node.field("body"))));
+      const told = documentedResult(comment, b);
+      if (told !== NONE) b.returns(told);
     }),
   );
   if (mode === "too" && !isStatic)
@@ -130,6 +149,24 @@ function extendWith(mixins: ExprId[], b: Builder): void {
   holder.companion = b.either([...mixins, ...(holder.companion === undefined ? [] : [holder.companion])]);
 }
 
+/** `Other.prepend(Mixin)`, and what a module's `included` hook mixes into the class that includes it. */
+function readMixingInto(written: Syntax, target: ExprId, name: string, args: ExprId[], b: Builder): void {
+  const mixins = (): ExprId[] => args.map((mixin) => b.instance(mixin));
+  if (name === "prepend" && isConstant(written))
+    b.within(
+      {
+        kind: "block",
+        extends: b.add(["instance", target, []]),
+        prepended: args.map((mixin) => b.add(["instance", mixin, []])),
+      },
+      () => {},
+    );
+  if (b.currentFunction?.name !== "included" || written.type !== "identifier" || !isOfClass(b)) return;
+  const holder = b.scopeAt(b.enclosing("members"));
+  if (name === "extend") extendWith(mixins(), b);
+  else if (name === "include") holder.bases = [...mixins(), ...(holder.bases ?? [])];
+}
+
 /** `Class.new(Base) do ... end` and `Struct.new(:a) do ... end`. */
 function readMadeClass(node: Syntax, bases: ExprId[], b: Builder): ExprId {
   return b.type(anonymous(node), "type", {}, (owner) =>
@@ -139,12 +176,27 @@ function readMadeClass(node: Syntax, bases: ExprId[], b: Builder): ExprId {
   );
 }
 
-function readYield(node: Syntax, b: Builder): void {
+/** The scope of the method around the place being read, past any blocks. */
+function methodScope(b: Builder): ScopeId {
   let scope = b.enclosing("function");
   while (scope !== NONE && !b.usage.declarations[b.scopeAt(scope).owner ?? NONE]?.name) scope = b.scopeAt(scope).parent;
-  for (const [position, value] of b.visitAll(node.first?.children ?? []).entries())
-    if (scope !== NONE)
-      b.declare(unwritten(YIELDED + position), "variable", { values: [value], isImplied: true, scope });
+  return scope;
+}
+
+const isOwnBlock = (node: Syntax | undefined, b: Builder): boolean =>
+  node?.type === "identifier" && b.visible(node.text)?.isCallable === true;
+
+/** A block that is passed on with `&` gets what a block in its place would. */
+function forwardBlock(node: Syntax, b: Builder): ExprId {
+  return b.function(anonymous(node), {}, () =>
+    recordYield([b.parameter(unwritten("&0")), b.parameter(unwritten("&1"))], b),
+  );
+}
+
+function recordYield(values: ExprId[], b: Builder): void {
+  const scope = methodScope(b);
+  for (const [at, value] of values.entries())
+    if (scope !== NONE) b.declare(unwritten(YIELDED + at), "variable", { values: [value], isImplied: true, scope });
 }
 
 function declareAlias(word: Word, original: Word | undefined, b: Builder): void {
@@ -154,7 +206,8 @@ function declareAlias(word: Word, original: Word | undefined, b: Builder): void 
   b.declare(word, "function", { scope: members, isStatic: singletonsOf(b).get(members) === "only", values });
 }
 
-function readBlock(node: Syntax, b: Builder): ExprId {
+/** `described` is the class that a spec's block is about. */
+function readBlock(node: Syntax, b: Builder, described?: ExprId): ExprId {
   return b.function(anonymous(node), {}, () => {
     bindParameters(node.field("parameters"), b);
     const body = node.field("body");
@@ -163,6 +216,10 @@ function readBlock(node: Syntax, b: Builder): ExprId {
     const isInBody = isOfClass(b) && b.scopeAt(b.scopeAt().parent).kind === "members";
     if (isInBody) b.within({ kind: "block", receiver: b.add(["self", b.enclosing("members")]) }, read);
     else read();
+    if (described === undefined) return;
+    b.declare(unwritten("described_class"), "function", { values: [described] });
+    if (!b.declaredHere("subject"))
+      b.declare(unwritten("subject"), "function", { values: [b.add(["instance", described, []])] });
   });
 }
 
@@ -214,24 +271,22 @@ function readCall(node: Syntax, b: Builder): ExprId {
       .map((mixin) => (MIXES_IN.test(name) || name === "extend" ? b.instance(mixin) : NONE));
     if (name === "include" && listed[0]?.text === "Singleton")
       b.declare(unwritten("instance"), "function", { isStatic: true, values: [b.instance(b.receiver)] });
+    if (name === "prepend") holder.prepended = [...mixins, ...(holder.prepended ?? [])];
     if (MIXES_IN.test(name)) holder.bases = [...mixins.reverse(), ...(holder.bases ?? [])];
     else if (name === "extend" && listed[0]?.text.endsWith("Concern"))
       extendWith([b.instance(b.name(unwritten("ClassMethods")))], b);
     else if (name === "extend") extendWith(mixins, b);
     readMacro(name, listed, b);
   }
-  const isInHook = b.currentFunction?.name === "included";
-  if (isInHook && name === "extend" && written?.type === "identifier" && isOfClass(b))
-    extendWith(
-      args.map((mixin) => b.instance(mixin)),
-      b,
-    );
+  const sent = SENDS.test(name) && isSymbol(listed[0]) ? symbolOf(listed[0]) : undefined;
+  if (written) readMixingInto(written, object, sent?.text ?? name, args.slice(sent ? 1 : 0), b);
   if (name === "new" && written?.text === "Class")
     return readMadeClass(
       node,
       args.slice(0, 1).map((base) => b.instance(base)),
       b,
     );
+  if (name === "new" && written?.text === "Module" && block) return readMadeClass(node, [], b);
   if (name === "new" && written?.text === "Struct" && block) return readMadeClass(node, [b.builtin("Struct")], b);
   if (!written && /^require/.test(name) && listed[0]?.type === "string")
     b.wildcard(b.add(["module", symbolOf(listed[0]).text]), FILE_SCOPE);
@@ -248,26 +303,30 @@ function readCall(node: Syntax, b: Builder): ExprId {
     return b.instance(object);
   }
   if (name === "class" && written) return b.derive("classOf", object);
-  const sent = SENDS.test(name) && isSymbol(listed[0]) ? symbolOf(listed[0]) : undefined;
   const callee = written || sent ? b.member(object, sent ?? method) : bare(method, b);
   const symbol = listed.at(-1)?.type === "block_argument" ? listed.at(-1)?.child("simple_symbol") : undefined;
   if (symbol) b.invoke("call", b.member(b.derive("element", object), symbolOf(symbol)), []);
   const call = b.invoke("call", callee, sent ? [...given.slice(1), SPREAD] : given);
-  const callback = b.visit(block);
-  if (block) b.expect(callback, b.add(["expected", call, 0]));
+  if (name === "call" && isOwnBlock(written, b)) recordYield(given, b);
+  const passed = listed.at(-1)?.type === "block_argument" ? listed.at(-1)?.first : undefined;
+  const described = DESCRIBES.test(name) && isConstant(listed[0]) ? args[0] : undefined;
+  const callback = isOwnBlock(passed, b)
+    ? forwardBlock(node, b)
+    : b.visit(block, (each) => readBlock(each, b, described));
+  if (callback !== NONE) b.expect(callback, b.add(["expected", call, 0]));
   if (!written && block && MEMOIZES.test(name)) declareMemoized(listed[0], method as Syntax, callback, b);
-  if (!written && EXPECTS_ERROR.test(name) && /constant|scope_resolution/.test(listed[0]?.type ?? ""))
-    return b.instance(args[0] as ExprId);
+  if (!written && EXPECTS_ERROR.test(name) && isConstant(listed[0])) return b.instance(args[0] as ExprId);
   return call;
 }
 
 /** A spec's `let(:name) { ... }` is a method for the blocks beside it. */
 function declareMemoized(symbol: Syntax | undefined, macro: Syntax, block: ExprId, b: Builder): void {
-  const { text } = isSymbol(symbol) ? symbolOf(symbol) : macro;
-  b.declare(unwritten(text), "function", {
-    values: [b.add(["call", block, [], []])],
-    scope: b.enclosing("function", "members", "module"),
-  });
+  const names = [isSymbol(symbol) ? symbolOf(symbol).text : [], macro.text === "subject" ? "subject" : []].flat();
+  for (const name of names)
+    b.declare(unwritten(name), "function", {
+      values: [b.add(["call", block, [], []])],
+      scope: b.enclosing("function", "members", "module"),
+    });
 }
 
 /** A call with no receiver goes to `self`, or else to a top-level method. */
@@ -288,11 +347,11 @@ function readSuper(node: Syntax, b: Builder, written?: ExprId[]): ExprId {
 }
 
 /** One of the values on the right of `a, b = c, d`. */
-function partOf(value: ExprId, position: number, b: Builder): ExprId {
+function partOf(value: ExprId, at: number, b: Builder): ExprId {
   const list = b.usage.exprs[value];
   return list?.[0] === "builtin" && list[1] === "tuple"
-    ? (list[2][position] ?? NONE)
-    : b.either([b.derive("index", value), NONE]);
+    ? (list[2][at] ?? NONE)
+    : b.either([indexed(value, position(at, b), b), NONE]);
 }
 
 function bind(target: Syntax | undefined, value: ExprId, b: Builder): void {
@@ -307,8 +366,8 @@ function bind(target: Syntax | undefined, value: ExprId, b: Builder): void {
   else if (target?.type === "instance_variable") {
     b.declare(target, "variable", { values: [value], isImplied: true, scope: scopeOfField(b) });
   } else if (target?.type === "element_reference") {
-    b.visit(target);
-    store(target.first, value, b);
+    b.visit(target.first);
+    store(target.first, keyed(value, readKey(target.children.slice(1), b), b), b);
   } else if (target?.type === "call") {
     const method = target.field("method");
     b.invoke(
@@ -317,15 +376,31 @@ function bind(target: Syntax | undefined, value: ExprId, b: Builder): void {
       [value],
     );
   } else if (target && /assignment|destructured/.test(target.type))
-    for (const [position, part] of target.children.entries())
-      bind(part, part.type === "rest_assignment" ? NONE : partOf(value, position, b), b);
+    for (const [at, part] of target.children.entries())
+      bind(
+        part,
+        (target.child("rest_assignment") && at > 0) || part.type === "rest_assignment" ? NONE : partOf(value, at, b),
+        b,
+      );
   else b.visit(target);
 }
 
-/** Its keys are not told apart, so any value is only a guess for one of them. */
+/** What stands between the brackets of a lookup. */
+function readKey([key, ...more]: Syntax[], b: Builder): ExprId {
+  const value = key?.type === "integer" && /^\d+$/.test(key.text) ? position(key.text, b) : b.visit(key);
+  return b.visitAll(more).length > 0 ? NONE : value;
+}
+
+function readEntry(entry: Syntax, b: Builder): ExprId {
+  if (entry.type !== "pair") return b.derive("index", b.visit(entry.first));
+  const key = readKey(entry.fields("key"), b);
+  return keyed(b.visit(entry.field("value")), key, b);
+}
+
+/** It may be given more through another name, so any value is only a guess. */
 function readHash(node: Syntax, b: Builder): ExprId {
-  const values = node.children.map((entry) => b.visitAll(entry.children).at(-1) ?? NONE);
-  return b.builtin("Hash", values.length > 0 ? [b.builtin("Object"), b.anyOf([...values, NONE])] : []);
+  const values = node.children.map((entry) => readEntry(entry, b));
+  return b.builtin("Hash", values.length > 0 ? [b.builtin("Object"), entriesOf([...values, NONE], b)] : []);
 }
 
 export const rubyReaders: Readers = {
@@ -346,7 +421,7 @@ export const rubyReaders: Readers = {
   // A key called `then` would make this table a promise.
   _: (node, b) => (node.type === "then" ? readBody(node, b) : void b.visitAll(node.children)),
   call: readCall,
-  yield: readYield,
+  yield: (node, b) => recordYield(b.visitAll(node.first?.children ?? []), b),
   super: (node, b) => readSuper(node, b),
   identifier(node, b) {
     if (b.visible(node.text)?.kind === "variable") return b.name(node);
@@ -364,6 +439,7 @@ export const rubyReaders: Readers = {
     const before = node.type === "assignment" ? NONE : b.visit(node.field("left"));
     const value = b.visit(node.field("right"));
     if (node.type === "assignment" || node.has("||=")) bind(node.field("left"), value, b);
+    else if (node.has("+=")) store(node.first, b.derive("index", value), b);
     // A memoized field is all that it was ever given, with whatever was put into it since.
     return node.has("||=") && node.first?.type === "instance_variable" ? b.either([value, before]) : value;
   }),
@@ -377,20 +453,31 @@ export const rubyReaders: Readers = {
     b.visit(node.field("body"));
   },
   return: (node, b) => b.returns(b.visit(node.first?.first)),
-  ...each("if unless elsif conditional", (node, b) => b.either(b.visitAll(node.children).slice(1))),
-  case: (node, b) => b.either(b.visitAll(node.children).slice(Number(node.field("value") !== undefined))),
-  when: (node, b) => b.visitAll(node.children).at(-1),
+  ...each("if unless elsif conditional if_modifier unless_modifier", readIf),
+  case: readCase,
   binary(node, b) {
-    const sides = b.visitAll(node.children);
+    const isConjunction = node.has("&&") || node.has("and");
+    const sides = [
+      b.visit(node.first),
+      narrowedBy(isConjunction ? factsOf(node.first, true) : [], node.children[1], b),
+    ];
     if (node.has("<<")) store(node.first, sides[1] ?? NONE, b);
-    return node.has("||") || node.has("or") ? b.either(sides) : node.has("&&") ? sides[1] : NONE;
+    return node.has("||") || node.has("or") ? b.either(sides) : isConjunction ? sides[1] : NONE;
   },
-  element_reference: (node, b) => b.derive("index", b.visitAll(node.children)[0] ?? NONE),
-  array: (node, b) => b.builtin("Array", node.first ? [b.anyOf(b.visitAll(node.children))] : []),
+  element_reference: (node, b) => indexed(b.visit(node.first), readKey(node.children.slice(1), b), b),
+  array: (node, b) =>
+    b.builtin(
+      "Array",
+      node.first ? [(node.child("splat_argument") ? entriesOf : itemsOf)(b.visitAll(node.children), b)] : [],
+    ),
   right_assignment_list: (node, b) => b.builtin("tuple", b.visitAll(node.children)),
   hash: readHash,
-  ...each("string chained_string heredoc_body", literal("String")),
-  simple_symbol: literal("Symbol"),
+  ...each("chained_string heredoc_body", literal("String")),
+  string: (node, b) =>
+    node.children.length === 1 && node.first?.type === "string_content"
+      ? keyLiteral("String", node.first.text, b)
+      : literal("String")(node, b),
+  ...each("simple_symbol hash_key_symbol", (node, b) => keyLiteral("Symbol", node.text.replace(":", ""), b)),
   integer: literal("Integer"),
   float: literal("Float"),
   regex: literal("Regexp"),

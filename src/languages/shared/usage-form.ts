@@ -28,6 +28,8 @@ export const WHOLE = "*";
 
 /** With a position after it, the name of a variable that records what a method passes to its block. */
 export const YIELDED = "yield ";
+/** The same for what a parameter is given by no call: its default, or the data that a test's framework passes. */
+export const SUPPLIED = "supply ";
 
 /** Where a name stands. Most languages let a type, a value and a method share one. */
 export type Space = "value" | "type" | "call";
@@ -43,8 +45,10 @@ export type Expr =
   | Mention
   | Invocation
   | [op: "instance", type: ExprId, typeArgs: ExprId[]]
-  /** A literal, array, map or tuple. */
-  | [op: "builtin", name: string, typeArgs: ExprId[]]
+  /** A literal, array, map or tuple. `text` is that of a literal which may serve as a key. */
+  | [op: "builtin", name: string, typeArgs: ExprId[], text?: string]
+  /** One of a collection's things, with the key that it is kept under. */
+  | [op: "keyed", value: ExprId, key: ExprId]
   | [op: "module", source: string]
   /** A function, class or object that is written in place. */
   | [op: "declared", declaration: DeclarationId]
@@ -56,8 +60,12 @@ export type Expr =
   | [op: "narrowed", value: ExprId, to: ExprId]
   /** A value that a test has shown to have a type, perhaps beside the one that it had. */
   | [op: "tested", value: ExprId, type: ExprId]
-  /** In turn: its bases, its class, what a loop over it yields, `of[i]`, and what `await` or `?` gives. */
-  | [op: "super" | "classOf" | "element" | "index" | "unwrap", of: ExprId]
+  /** In turn: its bases, its class, what a loop over it yields, and what `await` or `?` gives. */
+  | [op: "super" | "classOf" | "element" | "unwrap", of: ExprId]
+  /** A class whose methods are not sought in its subclasses, as with `self::`. */
+  | [op: "fixed", of: ExprId]
+  /** `of[key]`. */
+  | [op: "index", of: ExprId, key?: ExprId]
   /** A type that may be null too, and a value that is known not to be. */
   | [op: "nullable" | "present", of: ExprId]
   /** A part of a tuple. */
@@ -82,6 +90,8 @@ export interface Scope {
   extends?: ExprId;
   bases?: ExprId[];
   interfaces?: ExprId[];
+  /** Mixins whose methods run before the type's own. */
+  prepended?: ExprId[];
   /** Modules and types whose members are all visible here. */
   wildcards?: ExprId[];
   /** A value whose members may be named here without it. */

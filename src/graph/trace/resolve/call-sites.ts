@@ -1,6 +1,7 @@
 // Where a function is called and a field is assigned, going by declared and local types alone. `flow.ts` starts from these.
 
 import { areAkin } from "../../../languages/shared/resolve/all.ts";
+import type { Value } from "../../../languages/shared/resolve/values.ts";
 import { type ExprId, type Invocation, isInvocation } from "../../../languages/shared/usage-form.ts";
 import { inherits } from "./ancestry.ts";
 import { takes } from "./arguments.ts";
@@ -21,11 +22,22 @@ export interface CallSite {
   isUnsure?: boolean;
 }
 
-function filesWith(word: string, { program, project, modules, language }: SourceFile): SourceFile[] | undefined {
-  const paths = program
+function pathsWith(word: string, { program, project, modules, language }: SourceFile): string[] {
+  return program
     .pathsMentioning(project, word.replace(/^\W+|\W+$/g, ""))
     .filter((path) => areAkin(modules.index.fileAt(path)?.language, language));
-  return paths.length > MAX_FILES ? undefined : program.filesAt(project, paths);
+}
+
+function filesWith(word: string, from: SourceFile): SourceFile[] | undefined {
+  const paths = pathsWith(word, from);
+  return paths.length > MAX_FILES ? undefined : from.program.filesAt(from.project, paths);
+}
+
+/** About how many other files a search for an entity's calls or assignments reads. */
+export function breadthOf(entity: Entity): number {
+  const { name } = (entity.isConstructor && ownerOf(entity)) || entity;
+  const count = entity.isPrivate || name === "" ? 0 : pathsWith(name, entity.file).length;
+  return count > MAX_FILES ? 0 : count;
 }
 
 const callsNamed = (name: string, files: Iterable<SourceFile>): CallSite[] =>
@@ -78,6 +90,18 @@ function findConstructions(sought: Entity): CallSite[] | undefined {
       const made = valueAt(file, callee);
       return made?.kind === "class" && constructorsOf(made.of).includes(sought);
     });
+}
+
+/** An object of each class that names a type as its base or its mixin. */
+export function heirsOf(type: Entity): Value[] {
+  return type.file.program.once(findHeirs, type);
+}
+
+function findHeirs(base: Entity): Value[] {
+  const files = base.name === "" ? [] : (filesWith(base.name, base.file) ?? []);
+  return files
+    .flatMap(({ entities }) => entities.filter((heir) => heir.kind === "type" && inherits(heir, base)))
+    .map((type) => ({ kind: "instance", type, args: [] }));
 }
 
 /** The declarations that record what a field is given, in its class and in those above and below that. */

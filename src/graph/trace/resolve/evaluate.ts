@@ -75,6 +75,10 @@ function evaluate(file: SourceFile, id: ExprId, expr: Expr): Maybe {
       });
     case "classOf":
       return mapOptions(of(expr[1]), (instance) => ({ kind: "class", of: instance, parameters: [] }));
+    case "fixed":
+      return mapOptions(of(expr[1]), (type) =>
+        type.kind === "class" && type.of.kind === "instance" ? { ...type, of: { ...type.of, isSelf: false } } : type,
+      );
     case "element":
       return mapOptions(of(expr[1]), (items) => elementOf(file, substanceOf(items)));
     case "index":
@@ -98,6 +102,7 @@ function evaluate(file: SourceFile, id: ExprId, expr: Expr): Maybe {
     case "operator":
       return file.rules.operate?.(file, expr[1], expr[2]);
     case "labelled":
+    case "keyed":
       return of(expr[1]);
   }
 }

@@ -15,7 +15,19 @@ export interface Entered extends CallSite {
   outer?: Entered;
 }
 
+/** Sorted, and without repeats. */
+export type Keys = readonly string[];
+
+/** A variable is one of these keys, or else what is stored under it would not have been looked up. */
+export interface Assumption {
+  variable: Entity;
+  keys: Keys;
+}
+
 export interface Context {
+  /** For each level of collections, the keys by which a thing is taken from it. */
+  keys?: readonly (Keys | undefined)[];
+  assumed?: Assumption;
   /** A class that `this` is known to have, which keeps apart what is given to the subclasses of one base. */
   holder?: Entity;
   /** The type that an object must have to get from here to where the flow started. */
@@ -55,6 +67,9 @@ export function entering(call: Entered, outer: Entered | undefined, room = MAX_E
 const coversCall = (a: Entered | undefined, b: Entered | undefined): boolean =>
   !a || (a.file === b?.file && a.callee === b.callee && coversCall(a.outer, b.outer));
 
+const coversKeys = (a: Keys | undefined, b: Keys | undefined): boolean =>
+  !a || a === b || (b?.every((key) => a.includes(key)) ?? false);
+
 /** Whether a visit in context `a` finds all that one in `b` would. */
 export const covers = (a: Context, b: Context): boolean =>
   (!a.holder || a.holder === b.holder) &&
@@ -62,4 +77,6 @@ export const covers = (a: Context, b: Context): boolean =>
   (!a.isStored || b.isStored === true) &&
   (!a.isUnsure || b.isUnsure === true) &&
   !a.isMade === !b.isMade &&
-  coversCall(a.entered, b.entered);
+  coversCall(a.entered, b.entered) &&
+  (!a.assumed || (a.assumed.variable === b.assumed?.variable && coversKeys(a.assumed.keys, b.assumed.keys))) &&
+  (a.keys?.every((keys, depth) => coversKeys(keys, b.keys?.[depth])) ?? true);

@@ -7,20 +7,23 @@ import {
   type ExprId,
   type Invocation,
   isMention,
+  type Mention,
   NONE,
   SPREAD,
+  SUPPLIED,
   UNWRITTEN,
   YIELDED,
 } from "../../../languages/shared/usage-form.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import { parametersFor, parametersGiven } from "./arguments.ts";
-import { assignmentsOf, type CallSite, callSitesOf } from "./call-sites.ts";
+import { assignmentsOf, breadthOf, type CallSite, callSitesOf, heirsOf } from "./call-sites.ts";
 import { valueAt } from "./evaluate.ts";
 import { isKnown } from "./fit.ts";
 import { type Context, covers, entering, isA, mayBeOne, narrower, type Typed, writtenType } from "./flow-context.ts";
+import { argumentFor, isPosition, keysAt, matching } from "./flow-keys.ts";
 import { declaredMembers } from "./members.ts";
 import { meaningsOf } from "./names.ts";
-import { overridesOf, ownerOf } from "./overriding.ts";
+import { isFixed, overridesOf, ownerOf } from "./overriding.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 
 export interface Reaching {
@@ -28,16 +31,25 @@ export interface Reaching {
   values: Value[];
   /** For each place that could not be followed, the type that its objects have; undefined if they may have any. */
   lost: (Entity | undefined)[];
+  /** The steps that it took, or would have taken with nothing cached, so that answers do not depend on their order. */
+  cost: number;
 }
 
-/** Bounds on one question: the expressions that it visits, and the names whose uses it looks for in other files. */
-const MAX_STEPS = 4000;
-const MAX_SEARCHES = 32;
-/** How deeply collections may nest, and questions about the receiver of a call. */
+/** The steps that a question may take, by how deeply it is nested. Those of the questions that it asks count too. */
+const BUDGETS = [6000, 1500, 400];
+/** Looking for a name's uses costs this many steps for each file that has the name, since those must be analysed. */
+const STEPS_A_FILE = 10;
+/** The functions whose callers it looks for to learn a key. */
+const MAX_KEY_SEARCHES = 2;
+/** How deeply collections may nest. */
 const MAX_NESTING = 2;
 
 export function reaching(file: SourceFile, id: ExprId, nesting = 0): Reaching {
-  return file.flows.getOrInsertComputed(`${id} ${nesting}`, () => new Flow(nesting).from(file, id));
+  const key = `${id} ${nesting}`;
+  const known = file.flows.getOrInsertComputed(key, () => new Flow(nesting, file, id));
+  const answer = known instanceof Flow ? known.finish() : known;
+  file.flows.set(key, answer);
+  return answer;
 }
 
 /** What a method is called on: the value before its dot, or the receiver that a bare name implies. */
@@ -50,30 +62,68 @@ export function receiverAt(file: SourceFile, callee: ExprId): ExprId {
 /** An expression; or, `depth` levels down, the things in the collection that it is. */
 type Step = [file: SourceFile, id: ExprId, depth: number, context: Context];
 
-class Flow {
+/** One that needs a file which is not loaded yet goes on from that step, so a step must be safe to repeat. */
+export class Flow {
   private readonly steps: Step[] = [];
   private readonly seen = new Map<SourceFile, Map<string, Context[]>>();
-  private readonly searched = new Set<Entity>();
+  /** The searches and the answers that it has paid for. */
+  private readonly paid = new Set<Entity | Reaching>();
+  private readonly searchedForKeys = new Set<Entity>();
   private readonly found = new Map<unknown, Value>();
   private readonly lost = new Set<Entity | undefined>();
   /** The types that a field may be given by methods which nothing in the project calls. */
   private readonly offered = new Set<Entity | undefined>();
-  /** How many calls that no type binds have been looked into. */
-  private unbound = 0;
+  private visited = 0;
+  private cost = 0;
   /** That of the step being visited, which the steps that follow from it inherit. */
   private context: Context = {};
 
-  constructor(private readonly nesting: number) {}
-
-  from(start: SourceFile, first: ExprId): Reaching {
+  constructor(
+    private readonly nesting: number,
+    start: SourceFile,
+    first: ExprId,
+  ) {
     this.follow(start, first, 0);
-    for (const [file, id, depth, context] of this.steps) {
-      this.context = context;
-      this.visit(file, id, file.expr(id) as Expr, depth);
+  }
+
+  finish(): Reaching {
+    for (; this.visited < this.steps.length; this.visited++) {
+      const [file, id, depth, context] = this.steps[this.visited] as Step;
+      const expr = file.expr(id) as Expr;
+      // A key is spent once the things of its collection have been sorted out by it.
+      const isSpent = (context.keys?.length ?? 0) > depth && expr[0] !== "either" && expr[0] !== "keyed";
+      this.context = isSpent ? { ...context, keys: context.keys?.slice(0, depth) } : context;
+      this.visit(file, id, expr, depth);
     }
     // An unused setter says no more about a field than the outside callers of a used one do.
     const lost = this.found.size > 0 ? this.lost : this.lost.union(this.offered);
-    return { values: [...this.found.values()], lost: [...lost] };
+    return { values: [...this.found.values()], lost: [...lost], cost: this.cost };
+  }
+
+  private get room(): number {
+    return (BUDGETS[this.nesting] ?? 0) - this.cost;
+  }
+
+  private pay(item: Entity | Reaching, cost: number): void {
+    if (!this.paid.has(item)) this.cost += cost;
+    this.paid.add(item);
+  }
+
+  /** Pays for a search of other files, if there is room for it. */
+  private affords(entity: Entity): boolean {
+    const cost = this.paid.has(entity) ? 0 : breadthOf(entity) * STEPS_A_FILE;
+    if (cost === 0 || cost <= this.room) this.pay(entity, cost);
+    return this.paid.has(entity);
+  }
+
+  /** The answer to a question of its own, if there is room for one. */
+  private inquire(file: SourceFile, id: ExprId): Reaching | undefined {
+    const known = file.flows.get(`${id} ${this.nesting + 1}`);
+    if (known && !(known instanceof Flow) && this.paid.has(known)) return known;
+    if (id < 0 || this.room < (BUDGETS[this.nesting + 1] ?? Infinity)) return undefined;
+    const answer = reaching(file, id, this.nesting + 1);
+    this.pay(answer, answer.cost);
+    return answer;
   }
 
   private lose(): void {
@@ -82,8 +132,10 @@ class Flow {
 
   private follow(file: SourceFile, id: ExprId | undefined, depth: number): void {
     const seen = this.seen.getOrInsertComputed(file, () => new Map()).getOrInsertComputed(`${id} ${depth}`, () => []);
-    if (id === undefined || id < 0 || depth > MAX_NESTING || this.steps.length >= MAX_STEPS) this.lose();
-    else if (!seen.some((earlier) => covers(earlier, this.context))) {
+    if (seen.some((earlier) => covers(earlier, this.context))) return;
+    if (id === undefined || id < 0 || depth > MAX_NESTING || this.room <= 0) this.lose();
+    else {
+      this.cost++;
       seen.push(this.context);
       this.steps.push([file, id, depth, this.context]);
     }
@@ -97,18 +149,45 @@ class Flow {
     if (isMention(expr)) this.visitMention(file, id, depth);
     else if (expr[0] === "call") this.visitCall(file, id, expr, depth);
     else if (expr[0] === "either" || expr[0] === "agreed") this.followAll(file, expr[1], depth);
-    else if (expr[0] === "labelled" || expr[0] === "super") this.follow(file, expr[1], depth);
+    else if (expr[0] === "labelled" || expr[0] === "super" || expr[0] === "fixed") this.follow(file, expr[1], depth);
     else if (expr[0] === "tested") this.through({ file, type: id }, depth, () => this.follow(file, expr[1], depth));
-    else if (expr[0] === "element" || expr[0] === "index") this.follow(file, expr[1], depth + 1);
+    else if (expr[0] === "element") this.follow(file, expr[1], depth + 1);
+    else if (expr[0] === "index") this.visitLookup(file, expr[1], expr[2], depth);
+    else if (expr[0] === "keyed") this.visitEntry(file, expr[1], expr[2], depth);
     else if (expr[0] === "builtin") this.followAll(file, depth > 0 ? expr[2] : [], depth - 1);
-    else if (expr[0] === "parameter") this.visitCallback(file, id, expr, depth);
+    else if (expr[0] === "parameter") this.visitCallback(file, file.entity(expr[1]), expr[2], depth, id);
     else if (depth > 0) this.visitCollection(file, id, expr, depth);
     else if (this.context.isMade && (expr[0] === "new" || expr[0] === "instance")) this.lose();
     else if (expr[0] === "self") this.visitSelf(file, id, file.entity(expr[2]));
     else if (expr[0] === "classOf" && isOwnClass(file, id)) this.follow(file, expr[1], 0);
+    else if (expr[0] === "classOf") this.visitClassOf(file, id, expr[1]);
     else if (expr[0] === "new" ? !isKnown(valueAt(file, id)) : expr[0] === "instance" && isOwnClass(file, expr[1])) {
       this.within({ isMade: true }, () => this.follow(file, expr[1] as ExprId, 0));
     } else this.addValueAt(file, id);
+  }
+
+  private visitLookup(file: SourceFile, items: ExprId, key: ExprId | undefined, depth: number): void {
+    const searched = this.searchedForKeys;
+    const maySearch = (owner: Entity): boolean =>
+      this.nesting === 0 &&
+      (searched.size < MAX_KEY_SEARCHES ? searched.add(owner) : searched).has(owner) &&
+      this.affords(owner);
+    const keys = [...(this.context.keys ?? [])];
+    keys[depth] = keysAt(file, key, this.context, maySearch);
+    this.within(keys[depth] ? { keys } : {}, () => this.follow(file, items, depth + 1));
+  }
+
+  private visitEntry(file: SourceFile, value: ExprId, key: ExprId, depth: number): void {
+    const sought = this.context.keys?.[depth];
+    const learnt = sought ? matching(file, key, sought) : {};
+    if (learnt)
+      this.within({ ...learnt, keys: this.context.keys?.slice(0, depth) }, () => this.follow(file, value, depth));
+  }
+
+  private visitClassOf(file: SourceFile, id: ExprId, object: ExprId): void {
+    const answer = this.inquire(file, object);
+    for (const of of answer?.values ?? []) if (of.kind === "instance") this.add({ kind: "class", of, parameters: [] });
+    if (!answer || answer.lost.length > 0) this.addValueAt(file, id);
   }
 
   private add(reached: Value): void {
@@ -135,16 +214,14 @@ class Flow {
   }
 
   private ask(file: SourceFile, id: ExprId): Value[] {
-    const answer = this.nesting < MAX_NESTING && id >= 0 ? reaching(file, id, this.nesting + 1) : undefined;
+    const answer = this.inquire(file, id);
     if (!answer || answer.lost.length > 0) this.lose();
     return answer?.values ?? [];
   }
 
   /** Runs a search of other files, if this question may still make one. */
   private search<Found>(entity: Entity, find: (entity: Entity) => Found[] | undefined): Found[] {
-    const mayStart = this.searched.has(entity) || this.searched.size < MAX_SEARCHES;
-    const found = mayStart ? find(entity) : undefined;
-    if (mayStart) this.searched.add(entity);
+    const found = this.affords(entity) ? find(entity) : undefined;
     // A test is called by its framework, and a constructor by a container.
     const isCalledUnseen = entity.isConstructor || roleOf(entity.file.path) === "test";
     if (found?.length === 0 && this.context.isStored && !isCalledUnseen) this.offered.add(this.context.bound);
@@ -176,7 +253,7 @@ class Flow {
 
   /** Visits the calls of a method that may be on the object in hand: only the one by which it was entered, if it was. */
   private eachCall(method: Entity, visit: (site: CallSite) => void): void {
-    const { holder, bound, entered, isUnsure } = this.context;
+    const { holder, bound, entered, isUnsure, assumed } = this.context;
     const by = entered?.called === method ? entered : undefined;
     for (const site of by ? [by] : this.search(method, callSitesOf)) {
       const runs = site === by || !site.isUnsure || this.runsAt(site, method);
@@ -188,15 +265,21 @@ class Flow {
       const isTold = holder !== undefined && holder !== ownerOf(method);
       if (isTold && !mayBeOne(holder, known?.type)) continue;
       const own = known?.isSelf ? narrower(holder, known.type) : undefined;
-      this.within({ holder: own, entered: by?.outer, isUnsure: isUnsure || !runs }, () => visit(site));
+      const isOfKey = assumed && parametersFor(method, {}).includes(assumed.variable);
+      const learnt = isOfKey
+        ? matching(site.file, argumentFor(assumed.variable, method, site), assumed.keys)
+        : { assumed };
+      if (!learnt) continue;
+      const change = { holder: own, entered: by?.outer, isUnsure: isUnsure || !runs, assumed: learnt.assumed };
+      this.within(change, () => visit(site));
     }
   }
 
   /** Whether an object with this method reaches a call that no type binds; undefined if that cannot be told. */
   private runsAt({ file, callee }: CallSite, method: Entity): boolean | undefined {
-    const receiver = receiverAt(file, callee);
-    if (this.nesting > 0 || receiver < 0 || this.unbound++ >= MAX_SEARCHES) return undefined;
-    const { values, lost } = reaching(file, receiver, 1);
+    const answer = this.nesting === 0 ? this.inquire(file, receiverAt(file, callee)) : undefined;
+    if (!answer) return undefined;
+    const { values, lost } = answer;
     if (methodsOf(values, method.name, file).includes(method)) return true;
     return lost.length > 0 || values.length === 0 ? undefined : false;
   }
@@ -213,7 +296,12 @@ class Flow {
     const [indexers, iterators] = [methodsOf(objects, indexMethod, file), methodsOf(objects, iterateMethod, file)];
     if (indexers.length + iterators.length === 0) this.lose();
     this.within({ holder: this.holderAt(file, id), entered: undefined }, () => {
-      for (const each of indexers) this.followAll(each.file, each.values ?? [NONE], depth - 1);
+      for (const each of indexers) {
+        const [[variable], keys] = [parametersFor(each, {}), this.context.keys?.[depth - 1]];
+        this.within({ assumed: variable && keys && { variable, keys } }, () =>
+          this.followAll(each.file, each.values ?? [NONE], depth - 1),
+        );
+      }
       for (const each of iterators) this.followAll(each.file, each.values ?? [NONE], depth);
     });
   }
@@ -221,19 +309,16 @@ class Flow {
   /** A block is given the things of a collection, or what the method that takes it yields. */
   private visitCallback(
     file: SourceFile,
-    id: ExprId,
-    [, callback, position]: Extract<Expr, { 0: "parameter" }>,
+    callback: Entity | undefined,
+    position: number,
     depth: number,
+    id: ExprId = NONE,
   ): void {
-    const context = file.expr(file.entity(callback)?.context);
+    const context = file.expr(callback?.context);
     const call = context?.[0] === "expected" ? (file.expr(context[1]) as Invocation) : undefined;
     const callee = call?.[1] ?? NONE;
     const methods = meaningsOf(file, callee).flatMap(({ entities }) => entities);
-    const yielded = methods.flatMap((method) =>
-      method.file
-        .named(YIELDED + position)
-        .filter((each) => each.file.entity(each.file.scope(each.scope)?.owner) === method),
-    );
+    const yielded = methods.flatMap((method) => recordsOf(method, YIELDED + position));
     this.within({ holder: this.holderAt(file, receiverAt(file, callee)), entered: undefined }, () => {
       for (const each of yielded) this.followAll(each.file, each.values ?? [], depth);
     });
@@ -245,7 +330,8 @@ class Flow {
   }
 
   private visitMention(file: SourceFile, id: ExprId, depth: number): void {
-    const entities = meaningsOf(file, id).flatMap((meaning) => meaning.entities);
+    const bound = meaningsOf(file, id).flatMap((meaning) => meaning.entities);
+    const entities = bound.length > 0 ? bound : this.fieldsAt(file, id);
     if (entities.length === 0) this.lose();
     for (const entity of entities) {
       if (entity.kind !== "variable") this.addValueAt(file, id);
@@ -254,12 +340,26 @@ class Flow {
     }
   }
 
+  /** The fields that a mention names in the objects that reach it, or, in a mixin, in the classes that have that. */
+  private fieldsAt(file: SourceFile, id: ExprId): Entity[] {
+    const [op, name, , space, object] = file.expr(id) as Mention;
+    if (op !== "member" || space !== "value") return [];
+    const self = valueAt(file, object);
+    const isOwn = self?.kind === "instance" && self.isSelf;
+    const objects = isOwn ? (this.affords(self.type) ? heirsOf(self.type) : []) : this.ask(file, object);
+    // A mixin sees the private fields of its classes.
+    const fromOf = (holder: Value): SourceFile => (holder.kind === "instance" ? holder.type.file : file);
+    return objects
+      .flatMap((holder) => declaredMembers(holder, { name, space, from: fromOf(holder) }))
+      .flatMap(({ entities }) => entities);
+  }
+
   private visitField(file: SourceFile, id: ExprId, field: Entity, depth: number): void {
     const holder = this.holderAt(file, receiverAt(file, id));
     for (const each of this.search(field, assignmentsOf)) {
       const owner = ownerOf(each);
       if (!mayBeOne(holder, owner)) continue;
-      this.within({ holder: narrower(holder, owner), entered: undefined, isStored: true }, () =>
+      this.within({ holder: narrower(holder, owner), entered: undefined, assumed: undefined, isStored: true }, () =>
         this.visitVariable(each, field, depth),
       );
     }
@@ -286,14 +386,18 @@ class Flow {
     if (variable.name !== named.name) this.followAll(file, depth > 0 ? values : [], depth - 1);
     else if (isParameter && owner.name !== "")
       this.through(variable, depth, () => this.visitParameter(owner, variable, depth));
+    else if (isParameter && values.length === 0)
+      this.visitCallback(file, owner, parametersFor(owner, {}).indexOf(variable), depth);
     // A narrowing gives the variable a type, and no value.
-    else if (line !== UNWRITTEN || variable.type === undefined)
-      this.followAll(file, isParameter && values.length === 0 ? [NONE] : values, depth);
+    else if (line !== UNWRITTEN || variable.type === undefined) this.followAll(file, values, depth);
   }
 
   private visitParameter(owner: Entity, parameter: Entity, depth: number): void {
     const parameters = parametersFor(owner, {});
     const isList = parameter.isRest && !parameter.label;
+    const supplied = recordsOf(owner, SUPPLIED + parameters.indexOf(parameter));
+    for (const { file, values = [] } of supplied) this.followAll(file, values, depth);
+    if (supplied.length > 0 && !parameter.isOptional) return;
     this.eachCall(owner, ({ file, callee }) => {
       const [, , ids] = file.expr(file.callOf(callee)) as Invocation;
       const listed = ids.includes(SPREAD) ? ids.slice(0, ids.indexOf(SPREAD)) : ids;
@@ -342,9 +446,9 @@ class Flow {
     const methods = methodsOf(objects, name, file);
     const { keeping, yielding, mapping, collecting, picking, doubling, raising } = file.rules.library;
     const isOfObject = named?.[0] === "member";
-    if (isOfObject && keeping?.has(name)) this.follow(file, receiver, depth);
-    else if (isOfObject && yielding?.has(name)) this.follow(file, receiver, depth + 1);
-    else if (!isOfObject && collecting?.has(name)) this.followAll(file, ids, depth);
+    if (isOfObject && keeping?.has(name)) this.visitRearranged(file, [receiver], depth);
+    else if (isOfObject && yielding?.has(name)) this.visitLookup(file, receiver, ids[0], depth);
+    else if (!isOfObject && collecting?.has(name)) this.visitRearranged(file, ids, depth);
     else if (!isOfObject && picking?.has(name)) this.follow(file, ids[0], depth + 1);
     else if (isOfObject && mapping?.has(name)) this.visitMapped(file, id, depth);
     else if (doubling?.has(name)) for (const double of optionsOf(valueAt(file, id))) this.add(double);
@@ -352,6 +456,12 @@ class Flow {
     else if (depth === 0) this.addValueAt(file, id);
     else this.lose();
     return methods;
+  }
+
+  /** A collection that is made from others has their things under the same names, but not in the same places. */
+  private visitRearranged(file: SourceFile, ids: readonly ExprId[], depth: number): void {
+    const keys = this.context.keys?.map((each, at) => (at === depth - 1 && each?.some(isPosition) ? undefined : each));
+    this.within({ keys }, () => this.followAll(file, ids, depth));
   }
 
   /** The things in what `map` gives are what its block returns. */
@@ -364,8 +474,7 @@ class Flow {
   private visitResults(called: Entity, site: CallSite, depth: number): void {
     const receiver = receiverAt(site.file, site.callee);
     const holder = this.holderAt(site.file, receiver);
-    const isSuper = site.file.expr(receiver)?.[0] === "super";
-    const others = isMember(called) && !isSuper ? overridesOf(called) : [];
+    const others = isMember(called) && !isFixed(site.file, receiver) ? overridesOf(called) : [];
     for (const body of [called, ...others]) {
       const owner = ownerOf(body);
       if (!mayBeOne(holder, owner)) continue;
@@ -382,6 +491,10 @@ export function methodsOf(objects: Value[], name: string, from: SourceFile): Ent
   const meanings = objects.flatMap((object) => declaredMembers(object, { name, space: "call", from }));
   return [...new Set(meanings.flatMap(({ entities }) => entities))];
 }
+
+/** The variables in which a function's reader has recorded something about it. */
+const recordsOf = (owner: Entity, name: string): Entity[] =>
+  owner.file.named(name).filter(({ file, scope }) => file.entity(file.scope(scope)?.owner) === owner);
 
 /** `self` in a method of a class, which is the class that the method was called on. */
 function isOwnClass(file: SourceFile, id: ExprId): boolean {

@@ -86,7 +86,7 @@ export function declaredMembers(object: Maybe, lookup: Lookup, derefs = 0): Mean
   const isStatic = object?.kind === "class";
   const { extension, joinsExtensions } = lookup.from.rules;
   const own =
-    (isStatic ? ofCompanion(holder, lookup) : undefined) ??
+    (isStatic && !isOwnFirst(holder, lookup) ? ofCompanion(holder, lookup) : undefined) ??
     (holder.kind === "generic" ? ofBound(holder, lookup) : inheritedMembers(holder, lookup, isStatic));
   const added =
     !own || (joinsExtensions && own.entities[0]?.kind === "function") ? extension?.(holder, lookup) : undefined;
@@ -108,6 +108,20 @@ function bare({ of, parameters }: Extract<Value, { kind: "class" }>): Maybe {
   return substitute(of, new Map(parameters.map((parameter) => [parameter, undefined])));
 }
 
+/** The objects that hold a type's static members, without those of its bases. */
+export const companionsOf = (type: Entity): Value[] =>
+  partsOf(type).flatMap(({ file, members }) => optionsOf(valueAt(file, file.scope(members)?.companion)));
+
+/** Whether a class's own static method comes before that of a mixin, going up its line. */
+function isOwnFirst(object: Value, lookup: Lookup): boolean {
+  if (object.kind !== "instance" || !lookup.from.rules.separatesStatics) return false;
+  for (const ancestor of [object, ...ancestryOf(object.type)].filter((each) => each.kind === "instance")) {
+    if (!(ancestor === object && object.isSuper) && ownMembers(ancestor, lookup, true).length > 0) return true;
+    if (companionsOf(ancestor.type).some((companion) => inheritedMembers(companion, lookup, false))) return false;
+  }
+  return false;
+}
+
 /** A static member, where an object beside the type or beside one of its bases holds those. */
 export function ofCompanion(
   object: Maybe,
@@ -116,7 +130,7 @@ export function ofCompanion(
 ): Meaning | undefined {
   if (object?.kind !== "instance") return undefined;
   for (const { type } of [object, ...ancestryOf(object.type)].filter((each) => each.kind === "instance")) {
-    for (const companion of optionsOf(valueAt(type.file, type.file.scope(type.members)?.companion))) {
+    for (const companion of companionsOf(type)) {
       const found = inheritedMembers(companion, lookup, false);
       if (found && isWanted(found)) return found;
     }

@@ -2,10 +2,10 @@
 
 import { areAkin } from "../../../languages/shared/resolve/all.ts";
 import type { Value } from "../../../languages/shared/resolve/values.ts";
-import type { ExprId } from "../../../languages/shared/usage-form.ts";
+import { type ExprId, isMention } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf, inherits, supertypesIn } from "./ancestry.ts";
 import { selfOf } from "./evaluate.ts";
-import { declaredMembers } from "./members.ts";
+import { companionsOf, declaredMembers } from "./members.ts";
 import { meaningsOf } from "./names.ts";
 import { sameParameters } from "./overloads.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
@@ -39,6 +39,16 @@ export function satisfies(type: Entity, contract: Entity): boolean {
   return type !== contract && required.length > 0 && required.every(isOffered);
 }
 
+/** Whether a type's static methods include those of a mixin. */
+export function isExtendedWith(type: Entity, mixin: Entity): boolean {
+  if (!type.file.rules.separatesStatics) return false;
+  return [type, ...ancestryOf(type).flatMap((base) => (base.kind === "instance" ? [base.type] : []))]
+    .flatMap(companionsOf)
+    .some(
+      (companion) => companion.kind === "instance" && (companion.type === mixin || inherits(companion.type, mixin)),
+    );
+}
+
 /** Whether `method` may run where `inherited` is called. */
 export function overrides(method: Entity, inherited: Entity): boolean {
   if (method === inherited || method.name !== inherited.name || !isMember(method) || method.isConstructor) return false;
@@ -48,21 +58,36 @@ export function overrides(method: Entity, inherited: Entity): boolean {
   if (file.rules.isStructural) return owner !== undefined && base.isAbstract === true && satisfies(owner, base);
   if (file.rules.hasTraits)
     return supertypesIn(file, file.scope(scope)).some((trait) => trait.kind === "instance" && trait.type === base);
+  if (file.rules.separatesStatics && !method.isStatic !== !inherited.isStatic)
+    return method.isStatic === true && owner !== undefined && isExtendedWith(owner, base);
   if (owner !== base && !(owner && inherits(owner, base))) return false;
   if (file.rules.overloads && (method.isStatic || !sameParameters(method, inherited))) return false;
   // An assignment to a member of a typed object implements that member.
   return owner !== base || (file.scope(scope)?.extends !== undefined && inherited.isAbstract === true);
 }
 
+/** Whether a receiver names the class in which a method is sought, so that no override runs. */
+export function isFixed(file: SourceFile, receiver: ExprId): boolean {
+  const expr = file.expr(receiver);
+  if (!isMention(expr) || !file.rules.dispatchesWidely) return expr?.[0] === "super" || expr?.[0] === "fixed";
+  return meaningsOf(file, receiver).some(({ entities }) => entities[0]?.kind === "type");
+}
+
 /** Whether the type that a call's receiver is known to have leaves room for an override: a sibling class does not. */
 export function mayRun(file: SourceFile, callee: ExprId, override: Entity): boolean {
   const owner = ownerOf(override);
   const mention = file.expr(callee);
-  if (mention?.[0] === "member" && file.expr(mention[4])?.[0] === "super") return false;
+  if (mention?.[0] === "member" && isFixed(file, mention[4])) return false;
   const meanings = meaningsOf(file, callee);
   return (
     meanings.length === 0 ||
-    meanings.some(({ receiver }) => !owner || receiver?.kind !== "instance" || inherits(owner, receiver.type))
+    meanings.some(
+      ({ receiver }) =>
+        !owner ||
+        receiver?.kind !== "instance" ||
+        inherits(owner, receiver.type) ||
+        isExtendedWith(owner, receiver.type),
+    )
   );
 }
 

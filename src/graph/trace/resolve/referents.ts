@@ -6,7 +6,7 @@ import { type ExprId, type Invocation, isMention, type Mention, SPREAD } from ".
 import { roleOf } from "../../../syntax/file-role.ts";
 import type { Confidence } from "../link.ts";
 import { accepts, passesReceiver, takes } from "./arguments.ts";
-import { mayRunOverride, reachedAt } from "./dispatch.ts";
+import { interceptedAt, mayRunOverride, reachedAt } from "./dispatch.ts";
 import { valueAt } from "./evaluate.ts";
 import { isCommonMethod } from "./library.ts";
 import { constructorsOf, membersOf } from "./members.ts";
@@ -33,12 +33,12 @@ export function verdictOn(file: SourceFile, id: ExprId): Verdict {
     const verdict = judge(file, id);
     if (!file.rules.dispatchesWidely || file.expr(file.callOf(id))?.[0] !== "call") return verdict;
     const known = new Set(verdict.referents.map(({ entity }) => entity));
-    const reached = new Set(
-      reachedAt(file, id, !verdict.isOpen && verdict.referents[0]?.confidence === "exact"),
-    ).difference(known);
+    const others = reachedAt(file, id, !verdict.isOpen && verdict.referents[0]?.confidence === "exact");
+    const before = interceptedAt(file, id, [...known, ...others]);
+    const reached = new Set([...others, ...before]).difference(known);
     const referents = [...reached].map((entity) => ({ entity, confidence: "likely" as const, isReached: true }));
     const bound = verdict.referents.map((each) =>
-      each.confidence === "exact" && mayRunOverride(file, id, each.entity)
+      each.confidence === "exact" && (before.length > 0 || mayRunOverride(file, id, each.entity))
         ? { ...each, confidence: "likely" as const }
         : each,
     );

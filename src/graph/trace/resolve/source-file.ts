@@ -19,7 +19,7 @@ import {
 import type { LoadedUsage } from "../../../syntax/usage/packed.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { Modules } from "../../modules/modules.ts";
-import type { Reaching } from "./flow.ts";
+import type { Flow, Reaching } from "./flow.ts";
 import type { Entry } from "./memo.ts";
 import type { Loaded, Program } from "./program.ts";
 import type { Verdict } from "./referents.ts";
@@ -37,7 +37,7 @@ export class SourceFile {
   readonly values = new Map<ExprId | Entity, Entry<Value>>();
   readonly ancestries = new Map<Entity, Entry<Value[]>>();
   readonly verdicts = new Map<ExprId, Verdict>();
-  readonly flows = new Map<string, Reaching>();
+  readonly flows = new Map<string, Flow | Reaching>();
   private readonly byName: Map<string, Entity[]>;
   /** Filled for the names that are asked for: a trace loads hundreds of files to look at a few names in each. */
   private readonly byNameAndScope = new Map<string, Map<ScopeId | undefined, Entity[]>>();

@@ -42,6 +42,7 @@ export const php: Partial<Rules> = {
     },
     collecting: names(`array_values array_reverse array_filter array_merge array_replace array_slice array_splice
       array_unique iterator_to_array ArrayIterator ArrayObject`),
+    respelling: names("strtolower strtoupper ucfirst lcfirst trim"),
     picking: names("array_pop array_shift current end reset"),
     doubling: names(`createMock createStub createPartialMock createConfiguredMock getMock getMockForAbstractClass
       shouldIgnoreMissing makePartial reveal`),

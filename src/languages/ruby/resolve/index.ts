@@ -8,6 +8,8 @@ import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../
 import type { Rules } from "../../shared/resolve/rules.ts";
 import { external } from "../../shared/resolve/values.ts";
 import { atTopLevel, inOpenModules, inReopened, inUnopened, membersNamed, partsOf } from "./constants.ts";
+import { prependedTo } from "./prepended.ts";
+import { STANDARD } from "./standard.ts";
 
 const AUTOLOAD_ROOT = /(?:^|\/)app\/\w+\/(?:concerns\/)?$/;
 
@@ -56,6 +58,7 @@ export const ruby: Partial<Rules> = {
   callMethod: "call",
   indexMethod: "[]",
   partsOf,
+  prependedTo,
   membersNamed,
   nested: (lookup, scope) => (/^[A-Z]/.test(lookup.name) ? inOpenModules(lookup, scope) : []),
   extension: inReopened,
@@ -71,6 +74,8 @@ export const ruby: Partial<Rules> = {
     visiting: VISITING,
     mapping: names("map map! collect filter_map"),
     collecting: names("Array"),
+    respelling: names("to_s to_sym downcase upcase freeze"),
+    standard: STANDARD,
     raising: names("raise fail"),
     itemsVisited(file, [, callee], position) {
       const named = file.expr(callee);

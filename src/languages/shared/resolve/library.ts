@@ -44,10 +44,14 @@ export interface Library {
   picking?: Names;
   /** Methods that make a test double, which is of no class of the project but the one that it stands in for. */
   doubling?: Names;
+  /** Functions and methods that give a string in another case or type, so that it is still the same key. */
+  respelling?: Names;
   /** Functions that never return. */
   raising?: Names;
   /** Functions that give back their first argument. */
   passing?: Names;
+  /** The methods of the language's own classes, which a value of no known class may well be calling. */
+  standard?: Names;
   /** Methods that every value has. */
   universal?: Names;
   /** Methods whose names tell their result's type, which picks overloads. */

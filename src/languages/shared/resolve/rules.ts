@@ -121,6 +121,8 @@ interface TypeRules {
   membersNamed?(type: Entity, name: string): Entity[];
   /** The supertypes that a type gains outside its declaration. */
   addedBases?(type: Entity): Value[];
+  /** The classes whose own methods run only after those of this mixin. */
+  prependedTo?(mixin: Entity): Entity[];
   /** A type implements an interface by having its methods. */
   isStructural?: boolean;
   /** Members may be written outside their type, as in an `impl` block. */

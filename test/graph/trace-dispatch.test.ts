@@ -1,0 +1,261 @@
+// Which of several methods a call runs in Ruby and PHP: by keys, mixins, narrowings, comments and what a test is about.
+import { afterAll, describe, test } from "bun:test";
+import { sketchChecker } from "./trace-support.ts";
+
+const check = sketchChecker(afterAll);
+
+const RUBY = `
+=== lib/devices.rb
+class Lamp
+  def §start; end
+end
+class Fan
+  def start; end
+end
+class Oven
+  def start; end
+end
+`;
+
+const PHP = `
+=== src/Devices.php
+<?php
+interface Device { function start(); }
+class Lamp implements Device { function §start() {} }
+class Fan implements Device { function start() {} }
+class Oven implements Device { function start() {} }
+(new Lamp())->«start»();
+`;
+
+describe("Ruby", () => {
+  test("a lookup gives what is kept under its key", () =>
+    check(`${RUBY}
+=== lib/home.rb
+class Home
+  def initialize = @all = {}
+  def keep(name, device) = @all[name.to_s] = device
+  def [](name) = @all[name.to_s]
+end
+home = Home.new
+home.keep(:light, Lamp.new)
+home.keep(:air, Fan.new)
+home[:light].‹start›
+home[:air].¿start?
+home[gets].‹start›
+`));
+
+  test("a pair keeps its places", () =>
+    check(`${RUBY}
+=== lib/home.rb
+def press(pair)
+  light, air = pair
+  light.‹start›
+  air.¿start?
+  pair.reverse[1].‹start›
+end
+press([Lamp.new, Fan.new])
+`));
+
+  test("a test of a class narrows a variable", () =>
+    check(`${RUBY}
+=== lib/home.rb
+def by_condition(device)
+  device.«start» if device.is_a?(Lamp)
+  device.start if Fan === device
+  device.¿start?
+end
+def by_guard(device)
+  return unless device.kind_of?(Lamp)
+  device.«start»
+end
+def by_case(device)
+  case device
+  when Lamp then device.«start»
+  when Fan then device.start
+  else device.¿start?
+  end
+end
+def by_assertion(device)
+  assert_instance_of Fan, device
+  device.start
+end
+`));
+
+  test("YARD's types are likely", () =>
+    check(`${RUBY}
+=== lib/home.rb
+# @param device [Lamp] what to switch
+def press(device) = device.‹start›
+# @param [Array<Lamp>] all
+def wake(all) = all.each { |device| device.‹start› }
+# @return [Lamp, nil]
+def stored = Marshal.load(gets)
+stored.‹start›
+`));
+
+  test("a block that is called or passed on gets what is yielded", () =>
+    check(`${RUBY}
+=== lib/home.rb
+def borrow(&block) = block.call(Lamp.new)
+def lend(&block) = borrow(&block)
+borrow { |device| device.‹start› }
+lend { |device| device.‹start› }
+`));
+
+  test("a spec's described class and subject", () =>
+    check(`${RUBY}
+=== spec/devices_spec.rb
+describe Lamp do
+  it("starts") { subject.«start» }
+  it("is made") { described_class.new.«start» }
+end
+describe Fan do
+  it("starts") { subject.start }
+end
+`));
+
+  test("a prepended mixin runs first, and its super is the class's method", async () => {
+    const sketch = (mixin: string, own: string, inSuper: string): string => `
+=== lib/lamp.rb
+class Lamp
+  def ${own}start; end
+end
+module Logged
+  def ${mixin}start = ${inSuper}
+end
+Lamp.prepend(Logged)
+Lamp.new.‹start›
+`;
+    await check(sketch("§", "", "¿super?"));
+    await check(sketch("", "§", "‹super›"));
+  });
+
+  test("a class's own method comes before that of a module which it extends", () =>
+    check(`
+=== lib/named.rb
+module Named
+  def §label; end
+end
+class Pet
+  extend Named
+  def self.label; end
+end
+class Toy
+  extend Named
+end
+Pet.label
+Toy.«label»
+`));
+
+  test("a method that nothing calls by its class is called on values of no known class", () =>
+    check(`
+=== lib/shapes.rb
+class Circle
+  def §to_outline; end
+end
+class Square
+  def to_outline; end
+end
+def draw(shape) = shape.‹to_outline›
+def trace(shape) = shape.¿to_outline?(1)
+`));
+
+  test("a test's lost receiver is of the class that the file is named for", () =>
+    check(`
+=== lib/shapes.rb
+class Circle
+  def §to_outline; end
+end
+class Square
+  def to_outline; end
+end
+=== test/circle_test.rb
+load_shape.‹to_outline›
+=== test/square_test.rb
+load_shape.¿to_outline?
+`));
+});
+
+describe("PHP", () => {
+  test("self:: runs no override, and static:: may", async () => {
+    const sketch = (base: string, heir: string, fixed: string): string => `
+=== src/Shapes.php
+<?php
+class Shape {
+  static function ${base}sides() {}
+  static function fixed() { return self::${fixed}(); }
+  static function late() { return static::‹sides›(); }
+}
+class Square extends Shape { static function ${heir}sides() {} }
+Square::late();
+Square::fixed();
+`;
+    await check(sketch("§", "", "«sides»"));
+    await check(sketch("", "§", "sides"));
+  });
+
+  test("a lookup gives what is kept under its key, and a list keeps its places", () =>
+    check(`${PHP}
+=== src/Home.php
+<?php
+class Home {
+  static $kinds = ['LIGHT' => Lamp::class, 'AIR' => Fan::class];
+  static function make($name): Device {
+    $class = self::$kinds[strtoupper($name)];
+    return new $class();
+  }
+}
+Home::make('light')->‹start›();
+Home::make('air')->¿start?();
+function press($pair) {
+  [$light, $air] = $pair;
+  $light->‹start›();
+  $air->¿start?();
+}
+press([new Lamp(), new Fan()]);
+`));
+
+  test("defaults, data providers and callbacks supply parameters", () =>
+    check(`${PHP}
+=== src/Home.php
+<?php
+function press(Device $device = new Lamp()) { $device->‹start›(); }
+function borrow(callable $use) { $use(new Lamp()); }
+borrow(function (Device $device) { $device->‹start›(); });
+=== tests/HomeTest.php
+<?php
+class HomeTest {
+  static function pairs() { return [[new Lamp(), new Fan()]]; }
+  /** @dataProvider pairs */
+  function testPair(Device $light, Device $air) {
+    $light->‹start›();
+    $air->¿start?();
+  }
+}
+`));
+
+  test("a trait reads the fields of the classes that use it", () =>
+    check(`${PHP}
+=== src/Home.php
+<?php
+trait Switched { function press() { $this->device->‹start›(); } }
+class Wall {
+  use Switched;
+  private $device;
+  function __construct() { $this->device = new Lamp(); }
+}
+`));
+
+  test("of the many objects that a factory gives, a test means those that it names", () =>
+    check(`${PHP}
+=== src/any.php
+<?php
+function any($n): Device { return $n > 1 ? new Lamp() : ($n ? new Fan() : new Oven()); }
+=== tests/LampTest.php
+<?php
+any(2)->‹start›();
+=== tests/FanTest.php
+<?php
+any(1)->¿start?();
+`));
+});
