@@ -1,6 +1,8 @@
 // A function's parameters, and the calls that fill them.
+
 import { stemOf } from "../base/folders.ts";
 import { folderOf } from "../base/paths.ts";
+import { languageById } from "../languages/index.ts";
 import type { Definition } from "../languages/shared/facts.ts";
 import { roleOf } from "../syntax/file-role.ts";
 import { type Call, itemsOf, type Term } from "../syntax/sketch/form.ts";
@@ -13,10 +15,15 @@ const COMMON_NAME =
   /^(?:get|post|put|patch|delete|head|request|fetch|send|call|query|do|execute|publish|subscribe|emit)(?:Async)?$/i;
 const MODIFIERS = /@[\w.:]+(?:\([^()]*\))?|\b(?:private|protected|public|readonly|override|va[lr]|mut)\s/g;
 
-export function parametersOf({ signature, shortName }: Definition, language: string): string[] {
+const parameterNames = new WeakMap<Definition, string[]>();
+
+export const parametersOf = (definition: Definition, language: string): string[] =>
+  parameterNames.getOrInsertComputed(definition, () => readParameters(definition, language));
+
+function readParameters({ signature, shortName }: Definition, language: string): string[] {
   const head = signature.slice(signature.lastIndexOf(shortName, signature.indexOf(`${shortName}(`) >>> 0));
   const list = /\((.*)/.exec(head.replace(MODIFIERS, "").replace(/<[^<>]*>/g, ""))?.[1] ?? "";
-  const isNameLast = /^(?:java|csharp|php|c|cpp|dart)$/.test(language);
+  const isNameLast = languageById(language)?.lexicon?.isTypeFirst;
   return (list.replace(/\([^()]*\)|\[[^[\]]*\]/g, "").split(")")[0] ?? "")
     .split(",")
     .map((part) => (part.split("=")[0]?.match(/[\w$]+/g) ?? []).at(isNameLast ? -1 : 0) ?? "")
@@ -24,10 +31,9 @@ export function parametersOf({ signature, shortName }: Definition, language: str
 }
 
 export function argumentFor(call: Call, name: string, position: number): Term | undefined {
-  const labels = new RegExp(`^${RegExp.escape(name)}$`);
   if (position >= 0) return call.args.find(({ label }) => label === name)?.value ?? argument(call, undefined, position);
   return (
-    argument(call, labels) ??
+    argument(call, new RegExp(`^${RegExp.escape(name)}$`)) ??
     call.args.flatMap(({ value }) => itemsOf(value)).find(({ value }) => nameOf(value) === name)?.value
   );
 }

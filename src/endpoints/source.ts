@@ -1,5 +1,8 @@
+import type { Job } from "../base/job.ts";
 import type { Modules } from "../graph/modules/modules.ts";
 import { wordHashes } from "../index/words.ts";
+import type { LanguageId } from "../languages/ids.ts";
+import type { Platform } from "../languages/language.ts";
 import { type Definition, isCallable } from "../languages/shared/facts.ts";
 import { isCodeFile } from "../syntax/file-role.ts";
 import { type Call, itemsOf, type Sketch, type Term } from "../syntax/sketch/form.ts";
@@ -33,6 +36,7 @@ export class Sources {
   steps = 0;
 
   constructor(
+    readonly job: Job,
     readonly modules: Modules,
     readonly serviceOf: (path: string) => string,
     readonly deployed?: DeployedValues,
@@ -92,6 +96,7 @@ export class Source {
   /** Without the heads of declarations, which look like calls. */
   readonly calls: Call[];
   readonly bindings: Map<string, Sketch["bindings"]>;
+  private readonly functions = new Map<string, Found["symbol"]>();
 
   constructor(
     readonly project: Sources,
@@ -189,6 +194,10 @@ export class Source {
 
   /** The function that a name most likely means here. */
   functionNamed(dotted: string): Found["symbol"] {
+    return this.functions.getOrInsertComputed(dotted, () => this.findFunction(dotted));
+  }
+
+  private findFunction(dotted: string): Found["symbol"] {
     const [name = "", holder = ""] = dotted.split(".").reverse();
     const all = this.project.modules.index
       .definitionsNamed(name)
@@ -229,7 +238,8 @@ export class Source {
 
 /** Finds sites among a file's calls. */
 export interface Framework {
-  languages: RegExp;
+  /** By default, all that have code. */
+  languages?: (LanguageId | Platform)[];
   /** A file that has none of these words is not read for it. */
   words: string[];
   read(call: Call, source: Source): Found[];

@@ -21,15 +21,15 @@ export interface Place {
 export type Value = [Term, Place];
 
 const MAX_DEPTH = 14;
-/** Names that each have several values multiply, so the work for one call is bounded as well as its depth. */
-const MAX_STEPS = 50_000;
+/** Names that each have several values multiply, so the work for one call is bounded as well as its depth. Real URLs take under 300. */
+const MAX_STEPS = 2000;
 const MAX_VALUES = 8;
 const SELF = /^(?:\$?this|self)$/;
 const SETTING_NAME = /^[A-Z]|[uU]r[li]|[pP]ath|[pP]refix|[bB]ase|[tT]opic|[qQ]ueue|[eE]ndpoint/;
 const SETTINGS = /(?:settings|config|conf|cfg|props|properties|constants)$/i;
 
 export const isTooFar = ({ source, depth = 0 }: Place): boolean =>
-  depth > MAX_DEPTH || source.project.steps++ > MAX_STEPS;
+  depth > MAX_DEPTH || source.project.steps++ > MAX_STEPS || source.project.job.isOutOfGrace;
 
 export function givenTo(definition: Definition, source: Source, call: Call, place: Place): Map<string, Value> {
   // The names in `(a, { b, c })` from `b` on are an object's keys, and have no positions.
@@ -101,7 +101,7 @@ export function membersOf(term: Term | undefined, labels: RegExp, place: Place):
 function constructorArguments(name: string, { source, line, asksCallers }: Place, isField: boolean): Value[] {
   const [around, holder] = [source.functionAround(line), classAround(source, line)];
   const takes = (definition: Definition): boolean => parametersOf(definition, source.language).includes(name);
-  // A parameter may be a field too, as in Kotlin's and C#'s class heads and TypeScript's `private`.
+  // A parameter may be a field too, as in a primary constructor, or with `private` before it.
   const makers =
     !isField && around && takes(around)
       ? [around]
@@ -116,11 +116,14 @@ function constructorArguments(name: string, { source, line, asksCallers }: Place
   const counts = ({ path }: Source): boolean =>
     !asksCallers || roleOf(path) !== "test" || roleOf(source.path) === "test";
   const given = callersOf(maker, source)
-    .filter(([other]) => counts(other))
+    .values()
+    .filter(([other]) => counts(other) && !isTooFar({ source, line }))
     .flatMap(([other, call]) => {
       const value = givenTo(maker, source, call, { source: other, line: call.line, asksCallers }).get(name);
       return value?.[0] ? [value] : [];
-    });
+    })
+    .take(MAX_VALUES)
+    .toArray();
   const fallback = defaultOf(name, maker, source);
   return given.length === 0 && fallback ? [[fallback, { source, line: maker.line }]] : given;
 }

@@ -205,3 +205,190 @@ class Use {
 }
 `));
 });
+
+describe("candidates", () => {
+  test("a method that applies hides its base's, unless it is an override", () =>
+    check(`
+=== Put.cs
+class Base {
+  public void §Put(string text) {}
+  public virtual void Put(object any) {}
+}
+class Hiding : Base { public new void Put(object any) {} }
+class Overriding : Base { public override void Put(object any) {} }
+class Use {
+  void Run(Hiding hiding, Overriding overriding) {
+    hiding.Put("a");
+    overriding.«Put»("a");
+  }
+}
+`));
+
+  test("a protected method is none outside its line", () =>
+    check(`
+=== Put.cs
+class Writer {
+  public void §Put(object any) {}
+  protected void Put(string text) {}
+}
+=== Use.cs
+class Use { void Run(Writer writer) { writer.«Put»("a"); } }
+=== Heir.cs
+class Heir : Writer { void Run() { Put("a"); } }
+`));
+
+  test("a class's type arguments must be the very same", () =>
+    check(`
+=== Check.cs
+class Option<T> {}
+static class Checks {
+  public static void Check(this Option<FileInfo> option) {}
+  public static void §Check<T>(this Option<T> option) {}
+  static void Run<T>(Option<T> open, Option<IEnumerable<FileInfo>> many, Option<FileInfo> one) {
+    open.«Check»();
+    many.«Check»();
+    one.Check();
+  }
+}
+`));
+
+  test("a discard, a collection expression and a literal suit the type that is wanted", () =>
+    check(`
+=== Put.cs
+class Bag : List<int> {}
+class Use {
+  void §Put<T>(T value, Bag bag, out Bag old) {}
+  void Put<T>(object value, Bag bag, out Bag old) {}
+  void Put<T>(T value, string bag, out Bag old) {}
+  void Run() { «Put»<uint>(12, [], out _); }
+}
+`));
+});
+
+describe("names", () => {
+  test("a static using inside a namespace needs no qualifier", () =>
+    check(`
+=== Helper.cs
+namespace App;
+static class Helper { public static void §Help() {} }
+=== Use.cs
+namespace App.Inner;
+using static Helper;
+class Use { void Run() { «Help»(); } }
+`));
+
+  test("types that a project file imports differ by their type arguments", () =>
+    check(`
+=== Result.cs
+namespace Lib;
+class Result { public void Show() {} }
+class Result<T> { public void §Show() {} }
+=== Use.cs
+namespace App;
+class Use { void Run(Result<int> typed) { typed.‹Show›(); } }
+`));
+
+  test("a nested enumerator yields the collection's type argument", () =>
+    check(`
+=== Bag.cs
+class Bag<T> { public Walker GetEnumerator() => new(); public struct Walker { public T Current => default; } }
+class Item { public void §Show() {} }
+class Use { void Show(Bag<Item> bag) { foreach (var item in bag) item.«Show»(); } }
+`));
+
+  test("calls are read after a pragma and in an array's size", () =>
+    check(`
+=== Use.cs
+class Use {
+  int §Size() => 1;
+  byte[] Make() => new byte[«Size»()];
+  int Twice() =>
+#pragma warning disable 1998
+    this.«Size»();
+}
+`));
+});
+
+describe("values keep their types", () => {
+  const ROOM = `
+=== Room.cs
+class Lamp { public void §On() {} }
+class Fan { public void On() {} }
+record Room(Fan Fan, Lamp Lamp);`;
+
+  test("through tuples, deconstructions and patterns", () =>
+    check(`${ROOM}
+class Use {
+  (Fan Fan, Lamp Light) Both() => default;
+  void Run(Room room, object any) {
+    Both().Fan.On();
+    Both().Light.«On»();
+    Both().Item2.«On»();
+    { var (fan, lamp) = room; lamp.«On»(); }
+    { (var fan, var lamp) = Both(); lamp.«On»(); }
+    { if (room.Lamp is not { } lamp) return; lamp.«On»(); }
+    { if (any is Room { Lamp: var lamp }) lamp.«On»(); }
+    { if (room is { Fan: { } fan }) fan.On(); }
+  }
+}
+`));
+
+  test("through indexers, delegates and the bounds of type parameters", () =>
+    check(`${ROOM}
+delegate Lamp Maker();
+class Shelf : IDisposable, IEnumerable<Lamp> {
+  public Lamp this[int at] => null;
+  public Fan this[string name] => null;
+  public event EventHandler<Lamp> Added;
+  void Run<T>(Shelf shelf, Maker maker, T all, Task<Lamp> task, Lamp[] lamps) where T : IEnumerable<Lamp> {
+    this[0].«On»();
+    shelf["a"].On();
+    shelf.First().«On»();
+    maker?.Invoke().«On»();
+    Added += (_, lamp) => lamp.«On»();
+    var made = new Action<Lamp>(lamp => lamp.«On»());
+    var cast = (Action<Lamp>)(lamp => lamp.«On»());
+    all.First().‹On›();
+    task.GetAwaiter().GetResult().«On»();
+    Array.ForEach(lamps, lamp => lamp.«On»());
+    lamps.Aggregate(0, (sum, lamp) => lamp.«On»());
+  }
+}
+`));
+});
+
+test("a class lacks what it implements explicitly, so an extension is called", () =>
+  check(`
+=== Node.cs
+interface INode { void Mark(); }
+class Node : INode, IDisposable { void INode.Mark() => this.«Mark»(); }
+static class Marks {
+  public static void §Mark(this Node node) {}
+  static void Run(INode node) { node.Mark(); }
+}
+`));
+
+test("a name may start with a namespace that holds only others", () =>
+  check(`
+=== Lamp.cs
+namespace App.Parts.Lights;
+class Lamp { public static void §On() {} }
+=== Use.cs
+namespace App;
+class Use { void On() { Parts.Lights.Lamp.«On»(); } }
+`));
+
+test("this may be assigned and looped over, with a library's enumerator", () =>
+  check(`
+=== Bag.cs
+class Item { public void §Show() {} }
+class Bag {
+  public List<Item>.Enumerator GetEnumerator() => default;
+  Item first;
+  void Show() {
+    var bag = this;
+    bag.first.«Show»();
+    foreach (var item in this) item.«Show»();
+  }
+}
+`));

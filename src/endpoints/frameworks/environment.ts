@@ -1,7 +1,6 @@
 import type { Framework } from "../source.ts";
 import { variableRead } from "../texts.ts";
 export const environment: Framework = {
-  languages: /./,
   words:
     "env Env ENV _ENV environ getenv Getenv get_env fetch_env LookupEnv getEnv GetEnv GetEnvironmentVariable".split(
       " ",
@@ -9,7 +8,7 @@ export const environment: Framework = {
   paths: /(?:\.ya?ml|\.properties|appsettings(?:\.\w+)?\.json|\.conf(?:\.\w+)?)$|(?:Docker|Container)file[^/]*$/,
   read(call, source) {
     const isSet = call.name === "setenv" && source.language === "text";
-    const name = isSet ? call.args[0]?.value : variableRead(call);
+    const name = isSet ? call.args[0]?.value : variableRead(call, { source, line: call.line });
     return typeof name === "string"
       ? [source.site(call, { kind: "env", role: isSet ? "server" : "client", name })]
       : [];

@@ -13,17 +13,21 @@ const NOT_CODE = new RegExp(
   "g",
 );
 
+/** The grammar takes one inside an expression for an operand. */
+const PRAGMA = /^[ \t]*#[ \t]*(?:pragma|nullable)\b.*/gm;
+
 export const csharp: Language = {
   id: "csharp",
   name: "C#",
   stackFrames,
   extensions: [".cs", ".csx"],
+  lexicon: { hasBracketAnnotations: true, isTypeFirst: true },
   testFiles: /Tests?\.cs$/,
   grammar: {
     wasm,
     query,
     branches,
-    prepare: flattenConditionals,
+    prepare: (text) => flattenConditionals(text).replace(PRAGMA, blank),
     usage: async () => (await import("./usage.ts")).csharpReaders,
     comments: C_COMMENTS,
     isExported: isDeclaredPublic,

@@ -67,6 +67,8 @@ export interface Library {
   nestedType?(holder: External, name: string): Maybe;
   /** Generic types that have a base of the same name without type parameters. */
   untyped?: Names;
+  /** Whether a generic type converts only to itself with the very same type arguments. */
+  isInvariant?(type: Value): boolean;
   /** Whether a literal converts to a type that a variable of the literal's type would not. */
   takesLiteral?(declared: Value, written: Expr | undefined): boolean;
   /** Each of these is asked before the tables. */
@@ -82,5 +84,5 @@ export interface Library {
   elementOf?(items: Value): Maybe;
 }
 
-export const MAP = /map|dict|^record$/i;
+export const MAP = /map|dict|^(?:record|seq2)$/i;
 export const NUMBER_OR_STRING = /^(?:Integer|int|long|short|byte|float|double|decimal|boolean|string)$/i;
