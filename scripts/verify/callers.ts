@@ -43,14 +43,14 @@ function f1Of(label: Label, listed: Set<string>): number {
   return (2 * counted.intersection(truth).size) / (counted.size + truth.size);
 }
 
-/** The confidence of each `file:line` in a reply, whose rows stand under a `project file` line. */
+/** The confidence of each `file:line` in a reply, whose rows stand under a `project file` line. Guesses do not count. */
 function rowsIn(reply: string): Map<string, string> {
   const rows = new Map<string, string>();
   let file = "";
   for (const text of reply.split("\n")) {
-    const [, line, confidence = "exact"] = /^ (\d+).*?(?: \[(likely)\])?: /.exec(text) ?? [];
-    if (line) rows.set(`${file}:${line}`, confidence);
-    else file = text.slice(text.indexOf(" ") + 1);
+    const [, line, confidence = "exact"] = /^ (\d+).*?(?: \[(likely|name)\])?: /.exec(text) ?? [];
+    if (!line) file = text.slice(text.indexOf(" ") + 1);
+    else if (confidence !== "name") rows.set(`${file}:${line}`, confidence);
   }
   return rows;
 }
