@@ -160,6 +160,20 @@ def draw(shape) = shape.‹to_outline›
 def trace(shape) = shape.¿to_outline?(1)
 `));
 
+  test("but not once its objects are seen to reach a call", () =>
+    check(`
+=== lib/shapes.rb
+class Circle
+  def §to_outline; end
+end
+class Square
+  def to_outline; end
+end
+def draw(shape) = shape.‹to_outline›
+def trace(shape) = shape.¿to_outline?
+draw(Circle.new)
+`));
+
   test("a test's lost receiver is of the class that the file is named for", () =>
     check(`
 === lib/shapes.rb
@@ -232,6 +246,14 @@ class HomeTest {
     $air->¿start?();
   }
 }
+`));
+
+  test("a method may be called class", () =>
+    check(`${PHP}
+=== src/Home.php
+<?php
+class Maker { function class(): Lamp {} }
+(new Maker())->class()->«start»();
 `));
 
   test("a trait reads the fields of the classes that use it", () =>

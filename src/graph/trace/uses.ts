@@ -200,11 +200,16 @@ function mayBeDuckTyped({ file, id }: Site, { entities }: Sought): boolean {
 /**
  * A call that merely may run an override is a guess, as in typed languages. But an override that nothing calls by its own
  * class is there for such calls. Those in tests come last, since a test has one class in mind, and seldom this one.
+ * A call that not even a base binds is the last resort, for a method whose objects reach no call outside tests.
  */
 function onlyWaysIn(findings: Finding[]): Finding[] {
   if (findings.some(({ isBound }) => isBound)) return [];
-  const possible = findings.filter(({ isPossible, confidence }) => isPossible && confidence === "name");
-  const inSource = possible.filter(({ file }) => roleOf(file.path) !== "test");
+  const isInSource = ({ file }: Finding): boolean => roleOf(file.path) !== "test";
+  const isReached = findings.some((finding) => finding.confidence === "likely" && isInSource(finding));
+  const possible = findings.filter(
+    ({ isPossible, confidence, through }) => isPossible && confidence === "name" && (through || !isReached),
+  );
+  const inSource = possible.filter(isInSource);
   return inSource.length > 0 || findings.some(({ confidence }) => confidence === "likely") ? inSource : possible;
 }
 

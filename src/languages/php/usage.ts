@@ -189,7 +189,7 @@ function readMember(node: Syntax, b: Builder): ExprId {
       : holder && isName(holder)
         ? classNamed(holder, b)
         : b.visit(holder);
-  if (name?.text === "class") return object;
+  if (name?.text === "class" && node.type === "class_constant_access_expression") return object;
   if (name?.text === "__construct" && holder?.text === "parent")
     return b.member(object, { text: "super", line: name.line });
   // Before `::`, a string is the name of any class.
