@@ -130,6 +130,57 @@ Lamp.new.‹start›
     await check(sketch("", "§", "‹super›"));
   });
 
+  test("a class that lacks a method has it from the one mixin that does", () =>
+    check(`
+=== lib/filters.rb
+module Filters
+  def §first(items); end
+end
+class Line
+  def first(count); end
+end
+class Strainer
+  def self.add(filters) = include(filters)
+end
+Strainer.add(Filters)
+Strainer.new.‹first›([1])
+gets.¿first?(1)
+`));
+
+  test("delegated methods are called, and hand their results on", async () => {
+    await check(`${RUBY}
+=== lib/home.rb
+class Shelf
+  def lamp = Lamp.new
+end
+class Wall
+  def initialize
+    @device = Lamp.new
+    @shelf = Shelf.new
+  end
+  attr_reader :shelf
+  def_delegators :@device, :«start», :stop
+  def_delegator :@shelf, :lamp, :light
+  delegate :lamp, to: :shelf
+end
+Wall.new.light.«start»
+Wall.new.lamp.«start»
+`);
+    await check(`${RUBY}
+=== lib/home.rb
+class Dimmed < DelegateClass(Lamp); end
+Dimmed.new(nil).«start»
+`);
+  });
+
+  test("a fold gives what its block returns", () =>
+    check(`${RUBY}
+=== lib/home.rb
+Lamp.new.«start»
+[1].inject(Fan.new) { |_, _| Lamp.new }.‹start›
+[1].inject(Fan.new) { |_, _| Oven.new }.¿start?
+`));
+
   test("a class's own method comes before that of a module which it extends", () =>
     check(`
 === lib/named.rb
@@ -246,6 +297,30 @@ class HomeTest {
     $air->¿start?();
   }
 }
+`));
+
+  test("count() calls a Countable's method", () =>
+    check(`
+=== src/Bag.php
+<?php
+class Bag implements \\Countable { function §count() {} }
+function size(Bag $bag) { return \\«count»($bag); }
+function length(array $items) { return count($items); }
+`));
+
+  test("a test that others inherit runs on all of their classes", () =>
+    check(`${PHP}
+=== tests/DeviceCase.php
+<?php
+abstract class DeviceCase {
+  abstract function make();
+  function testStart() { $this->make()->‹start›(); }
+}
+=== tests/AllTest.php
+<?php
+class LampTest extends DeviceCase { function make() { return new Lamp(); } }
+class FanTest extends DeviceCase { function make() { return new Fan(); } }
+class OvenTest extends DeviceCase { function make() { return new Oven(); } }
 `));
 
   test("a method may be called class", () =>

@@ -135,6 +135,9 @@ function readFunctionCall(node: Syntax, b: Builder): ExprId {
     for (const value of args.slice(1)) store(node.child("arguments")?.first?.last, value, b);
   if (/^\\?array_splice$/.test(node.first?.text ?? "") && args[3] !== undefined)
     store(node.child("arguments")?.first?.last, b.derive("index", args[3]), b);
+  // `count($object)` runs the method of a `Countable`.
+  if (/^\\?count$/.test(node.first?.text ?? "") && (args[0] ?? NONE) >= 0)
+    b.invoke("call", b.member(args[0] as ExprId, { text: "count", line: node.line }), []);
   if (node.first?.type === "variable_name") recordCallback(node.first.text, args, b);
   return b.invoke("call", callee, args);
 }

@@ -25,6 +25,7 @@ import { commentAbove, documentedParameter, documentedResult } from "./usage-yar
 
 const MIXES_IN = /^(?:include|prepend)$/;
 const DECLARES_READER = /^(?:attr|attr_reader|attr_accessor|attr_writer)$/;
+const DELEGATES = /^(?:def_(?:instance_)?delegators?|delegate)$/;
 const STORES = /^(?:push|append|unshift|prepend|add)$/;
 const SENDS = /^(?:send|public_send|__send__|method|try)$/;
 const MEMOIZES = /^(?:let|let!|subject)$/;
@@ -57,11 +58,16 @@ function readBody(node: Syntax, b: Builder): ExprId {
   return value;
 }
 
+/** A subclass of `DelegateClass(Other)` has the methods of `Other`. */
+const delegatedBy = (base: Syntax): Syntax | undefined =>
+  base.field("method")?.text === "DelegateClass" ? base.list("arguments")[0] : undefined;
+
 function readModule(node: Syntax, b: Builder): void {
   const written = node.field("name");
   b.visit(written?.field("scope"));
-  const bases = b.visitAll(node.list("superclass")).map((base) => b.instance(base));
-  b.type(written?.field("name") ?? written ?? anonymous(node), "type", {}, (owner) =>
+  const bases = node.list("superclass").map((base) => b.instance(b.visit(delegatedBy(base) ?? base)));
+  const details = node.type === "module" ? { modifiers: ["module"] } : {};
+  b.type(written?.field("name") ?? written ?? anonymous(node), "type", details, (owner) =>
     b.members({ owner, bases }, () =>
       b.withReceiver(b.derive("classOf", b.receiver), () => b.visit(node.field("body"))),
     ),
@@ -129,7 +135,28 @@ function readMacro(name: string, args: Syntax[], b: Builder): void {
         b.declare({ text: word.text, line: method.line }, "function", { ...method, isStatic: true });
   }
   const [first, second] = args.filter(isSymbol).map(symbolOf);
+  if (DELEGATES.test(name)) readDelegation(name, args, b);
   if (first && /^(?:alias_method|define_method)$/.test(name)) declareAlias(first, second, b);
+}
+
+/** Forwardable's `def_delegators :@target, :a, :b` and `def_delegator :@target, :a, :alias`; Rails' `delegate :a, to: :target`. */
+function readDelegation(macro: string, args: Syntax[], b: Builder): void {
+  const option = (key: string): Syntax | undefined =>
+    args.find((pair) => pair.field("key")?.text === key)?.field("value");
+  const [target, ...rest] = macro === "delegate" ? [option("to"), ...args] : args;
+  if (!isSymbol(target) || option("prefix")) return;
+  const members = b.enclosing("members");
+  const isStatic = singletonsOf(b).get(members) === "only";
+  const self = isStatic ? b.derive("classOf", b.add(["self", members])) : b.add(["self", members]);
+  const { text } = symbolOf(target);
+  const held = b.member(self, unwritten(text));
+  const object = text.startsWith("@") ? held : b.invoke("call", held, []);
+  const words = rest.filter(isSymbol).map(symbolOf);
+  const alias = macro.endsWith("delegator") ? words.splice(1)[0] : undefined;
+  for (const word of words) {
+    const values = [b.invoke("call", b.member(object, word), [SPREAD])];
+    b.declare(alias ?? word, "function", { scope: members, isStatic, values });
+  }
 }
 
 function declareWriter({ text, line }: Word, details: Details, b: Builder): void {

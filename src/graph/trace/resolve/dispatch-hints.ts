@@ -2,6 +2,7 @@
 
 import { fileNameOf } from "../../../base/paths.ts";
 import type { Value } from "../../../languages/shared/resolve/values.ts";
+import { heirsOf } from "./call-sites.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 
 /** The words of a name, in lower case and run together: `AtRule` and `at_rule` are one. */
@@ -12,6 +13,13 @@ export function isTestOf({ path }: SourceFile, type: Entity | undefined): boolea
   const stem = fileNameOf(path).replace(/\.\w+$/, "");
   return type !== undefined && folded(stem.replace(/^(?:test|spec|tc)_|_?(?:tests?|spec)$/i, "")) === folded(type.name);
 }
+
+/** Whether other tests inherit a file's tests, each to run them on a class of its own. */
+export function isSharedTest({ entities }: SourceFile): boolean {
+  return entities.some((type) => type.kind === "type" && heirsOf(type).some((heir) => !isIn(heir, type.file)));
+}
+
+const isIn = (object: Value, file: SourceFile): boolean => typeOfObject(object)?.file === file;
 
 function typeOfObject(value: Value): Entity | undefined {
   const object = value.kind === "class" ? value.of : value;

@@ -5,12 +5,12 @@ import type { ExprId, Invocation, Mention } from "../../../languages/shared/usag
 import { roleOf } from "../../../syntax/file-role.ts";
 import { inherits } from "./ancestry.ts";
 import { takes } from "./arguments.ts";
-import { isTestOf, meantByTest } from "./dispatch-hints.ts";
+import { isSharedTest, isTestOf, meantByTest } from "./dispatch-hints.ts";
 import { valueAt } from "./evaluate.ts";
 import { methodsOf, type Reaching, reaching, receiverAt } from "./flow.ts";
 import { isA } from "./flow-context.ts";
 import { isCommonMethod } from "./library.ts";
-import { behindMixin, interceptorsOf } from "./mixins.ts";
+import { behindMixin, interceptorsOf, mixedInUnseen } from "./mixins.ts";
 import { isExtendedWith, isFixed, mayRun, membersNamed, overridesOf, ownerOf } from "./overriding.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 
@@ -31,7 +31,7 @@ export function dispatchedAt(file: SourceFile, id: ExprId): Dispatch {
   const typed = lost.flatMap((type): Value[] => (type ? [{ kind: "instance", type, args: [] }] : []));
   const methods = methodsOf([...values, ...typed], name, file);
   const open = methods.length + lost.length > 0 ? lost : [undefined];
-  if (methods.length > MAX_IN_TEST && roleOf(file.path) === "test") {
+  if (methods.length > MAX_IN_TEST && roleOf(file.path) === "test" && !isSharedTest(file)) {
     const meant = methodsOf(meantByTest(file, [...values, ...typed]), name, file);
     const others = methods.filter((method) => !meant.includes(method)).map(ownerOf);
     return { methods: [...meant, ...hintedAt(file, id, { lost })], lost: [...lost, ...others] };
@@ -82,7 +82,8 @@ export function reachedAt(file: SourceFile, id: ExprId, isBound: boolean): Entit
   const isOwn = op === "self";
   if (isBound && (isOwn || file.definitionsNamed(name).length < 2)) return [];
   const { methods, lost } = dispatchedAt(file, id);
-  return lost.length > 0 && !isBound ? [...methods, ...definedBelow(file, id)] : methods;
+  if (isBound || lost.length === 0) return methods;
+  return [...methods, ...definedBelow(file, id), ...(methods.length > 0 ? [] : mixedInUnseen(file, id))];
 }
 
 /** Whether a call that is bound to a method with a body may run an override in its place. */

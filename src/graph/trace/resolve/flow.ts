@@ -444,13 +444,15 @@ export class Flow {
     const mayBeOurs = name && receiver >= 0 && file.expr(receiver)?.[0] !== "super";
     const objects = mayBeOurs && file.definitionsNamed(name).length > 0 ? this.ask(file, receiver) : [];
     const methods = methodsOf(objects, name, file);
-    const { keeping, yielding, mapping, collecting, picking, doubling, raising } = file.rules.library;
+    const { keeping, yielding, mapping, folding, collecting, picking, doubling, raising } = file.rules.library;
     const isOfObject = named?.[0] === "member";
     if (isOfObject && keeping?.has(name)) this.visitRearranged(file, [receiver], depth);
     else if (isOfObject && yielding?.has(name)) this.visitLookup(file, receiver, ids[0], depth);
     else if (!isOfObject && collecting?.has(name)) this.visitRearranged(file, ids, depth);
     else if (!isOfObject && picking?.has(name)) this.follow(file, ids[0], depth + 1);
-    else if (isOfObject && mapping?.has(name)) this.visitMapped(file, id, depth);
+    else if (isOfObject && mapping?.has(name))
+      this.followAll(file, depth > 0 ? resultsOfBlock(file, id) : [], depth - 1);
+    else if (isOfObject && folding?.has(name)) this.followAll(file, [...ids, ...resultsOfBlock(file, id)], depth);
     else if (doubling?.has(name)) for (const double of optionsOf(valueAt(file, id))) this.add(double);
     else if (methods.length > 0 || raising?.has(name)) return methods;
     else if (depth === 0) this.addValueAt(file, id);
@@ -462,13 +464,6 @@ export class Flow {
   private visitRearranged(file: SourceFile, ids: readonly ExprId[], depth: number): void {
     const keys = this.context.keys?.map((each, at) => (at === depth - 1 && each?.some(isPosition) ? undefined : each));
     this.within({ keys }, () => this.followAll(file, ids, depth));
-  }
-
-  /** The things in what `map` gives are what its block returns. */
-  private visitMapped(file: SourceFile, call: ExprId, depth: number): void {
-    const contexts = file.usage.exprs.find("expected", call);
-    const block = file.entities.find(({ context = NONE }) => contexts.includes(context));
-    if (depth > 0) this.followAll(file, block?.values ?? [NONE], depth - 1);
   }
 
   private visitResults(called: Entity, site: CallSite, depth: number): void {
@@ -490,6 +485,12 @@ export class Flow {
 export function methodsOf(objects: Value[], name: string, from: SourceFile): Entity[] {
   const meanings = objects.flatMap((object) => declaredMembers(object, { name, space: "call", from }));
   return [...new Set(meanings.flatMap(({ entities }) => entities))];
+}
+
+/** What the block that is given to a call returns. */
+function resultsOfBlock(file: SourceFile, call: ExprId): ExprId[] {
+  const contexts = file.usage.exprs.find("expected", call);
+  return file.entities.find(({ context = NONE }) => contexts.includes(context))?.values ?? [NONE];
 }
 
 /** The variables in which a function's reader has recorded something about it. */

@@ -1,8 +1,9 @@
 // Methods that mixins put before and behind one another, in an order that only the class which has them knows.
 
 import type { Value } from "../../../languages/shared/resolve/values.ts";
-import type { ExprId, Mention } from "../../../languages/shared/usage-form.ts";
+import type { ExprId, Invocation, Mention } from "../../../languages/shared/usage-form.ts";
 import { ancestryOf } from "./ancestry.ts";
+import { takes } from "./arguments.ts";
 import { valueAt } from "./evaluate.ts";
 import { methodsOf, reaching, receiverAt } from "./flow.ts";
 import { membersNamed, ownerOf } from "./overriding.ts";
@@ -37,4 +38,19 @@ export function behindMixin(file: SourceFile, id: ExprId): Entity[] {
     const at = line.findIndex((ancestor) => ancestor.kind === "instance" && ancestor.type === self.type);
     return at < 0 ? [] : methodsOf(line.slice(at + 1), name, file).slice(0, 1);
   });
+}
+
+/** A class of the project that lacks a method has it from a mixin that was added at run time, if just one has it. */
+export function mixedInUnseen(file: SourceFile, id: ExprId): Entity[] {
+  const [op, name] = file.expr(id) as Mention;
+  const { isMixin } = file.rules;
+  const object = op === "member" && isMixin ? valueAt(file, receiverAt(file, id)) : undefined;
+  if (object?.kind !== "instance" || object.isGuess || object.isSelf) return [];
+  if (ancestryOf(object.type).some(({ kind }) => kind !== "instance")) return [];
+  const [, , ids] = file.expr(file.callOf(id)) as Invocation;
+  const fitting = membersNamed({ file, name }).filter((method) => {
+    const owner = method.kind === "function" && !method.isStatic ? ownerOf(method) : undefined;
+    return owner && isMixin?.(owner) && takes(method, ids);
+  });
+  return fitting.length === 1 ? fitting : [];
 }

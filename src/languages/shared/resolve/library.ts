@@ -44,6 +44,8 @@ export interface Library {
   picking?: Names;
   /** Methods that make a test double, which is of no class of the project but the one that it stands in for. */
   doubling?: Names;
+  /** Methods that give their first argument, or what their block last returned. */
+  folding?: Names;
   /** Functions and methods that give a string in another case or type, so that it is still the same key. */
   respelling?: Names;
   /** Functions that never return. */

@@ -128,6 +128,8 @@ interface TypeRules {
   inheritsFrom?(type: Entity): Value[];
   /** The supertypes that a type gains outside its declaration. */
   addedBases?(type: Entity): Value[];
+  /** Whether a type may be mixed into any class while the program runs. */
+  isMixin?(type: Entity): boolean;
   /** The classes whose own methods run only after those of this mixin. */
   prependedTo?(mixin: Entity): Entity[];
   /** A type implements an interface by having its methods. */
