@@ -126,9 +126,9 @@ function relatedMethods(isRelated: (other: Entity, method: Entity) => boolean): 
       const owner = ownerOf(method);
       return (owner ? ancestryOf(owner) : []).flatMap(relativeOf).map(({ entity }) => entity.file.project);
     });
-    const others = await program.settle(job, [...new Set([...projects, ...homes])], (project) =>
-      membersNamed(method, project),
-    );
+    const others = await program.settle(job, [...new Set([...projects, ...homes])], (project) => [
+      ...membersNamed(method, project),
+    ]);
     const confidence = method.file.rules.isStructural ? "likely" : "exact";
     return program.settle(job, others, (entity): Relative[] =>
       isRelated(entity, method) ? [{ entity, confidence }] : [],

@@ -22,10 +22,15 @@ export interface CallSite {
   isUnsure?: boolean;
 }
 
+const pathsByLanguage = (_: string[]): Map<SourceFile["language"], string[]> => new Map();
+
 function pathsWith(word: string, { program, project, modules, language }: SourceFile): string[] {
+  const paths = program.pathsMentioning(project, word.replace(/^\W+|\W+$/g, ""));
   return program
-    .pathsMentioning(project, word.replace(/^\W+|\W+$/g, ""))
-    .filter((path) => areAkin(modules.index.fileAt(path)?.language, language));
+    .once(pathsByLanguage, paths)
+    .getOrInsertComputed(language, () =>
+      paths.filter((path) => areAkin(modules.index.fileAt(path)?.language, language)),
+    );
 }
 
 function filesWith(word: string, from: SourceFile): SourceFile[] | undefined {

@@ -105,13 +105,17 @@ export function overridesOf(method: Entity): Entity[] {
   return method.file.program.once(findOverrides, method);
 }
 
+const membersByLanguage = (_: readonly unknown[]): Map<SourceFile["language"], Entity[]> => new Map();
+
 /** The members of a name in a file's project. */
-export function membersNamed({ file, name }: Pick<Entity, "file" | "name">, project = file.project): Entity[] {
-  const paths = file.program.definitionsNamed(project, name).map(({ path }) => path);
-  return file.program
-    .filesAt(
-      project,
-      paths.filter((path) => areAkin(file.program.modulesOf(project).index.fileAt(path)?.language, file.language)),
-    )
-    .flatMap((other) => other.named(name).filter((entity) => isMember(entity) && !entity.isImplied));
+export function membersNamed({ file, name }: Pick<Entity, "file" | "name">, project = file.project): readonly Entity[] {
+  const { program, language } = file;
+  const definitions = program.definitionsNamed(project, name);
+  return program.once(membersByLanguage, definitions).getOrInsertComputed(language, () => {
+    const { index } = program.modulesOf(project);
+    const paths = definitions.map(({ path }) => path).filter((path) => areAkin(index.fileAt(path)?.language, language));
+    return program
+      .filesAt(project, paths)
+      .flatMap((other) => other.named(name).filter((entity) => isMember(entity) && !entity.isImplied));
+  });
 }
