@@ -173,6 +173,38 @@ Dimmed.new(nil).«start»
 `);
   });
 
+  test("a name that is put together reaches the methods that start with it", () =>
+    check(`${RUBY}
+=== lib/home.rb
+class Home
+  def press(kind) = send("press_#{kind}", Lamp.new).‹start›
+  def press_once(device)
+    device.‹start›
+    device
+  end
+  def hold(device) = device.¿start?
+end
+`));
+
+  test("a core class has the methods of what it is made to include", () =>
+    check(`
+=== lib/core.rb
+module Loud
+  def §shout; end
+end
+module Quiet
+  def shout; end
+end
+class String
+  include Loud
+end
+class Symbol
+  include Quiet
+end
+"a".«shout»
+:a.shout
+`));
+
   test("a fold gives what its block returns", () =>
     check(`${RUBY}
 === lib/home.rb
@@ -296,6 +328,22 @@ class HomeTest {
     $light->‹start›();
     $air->¿start?();
   }
+}
+`));
+
+  test("a name that is put together reaches the methods that start with it", () =>
+    check(`${PHP}
+=== src/Home.php
+<?php
+class Home {
+  function run($kind) {
+    $this->{'press' . $kind}(new Lamp());
+    $method = "turn$kind";
+    $this->$method(new Lamp());
+  }
+  function pressOnce($device) { $device->‹start›(); }
+  function turnOn($device) { $device->‹start›(); }
+  function hold($device) { $device->¿start?(); }
 }
 `));
 

@@ -9,6 +9,7 @@ import {
   transparent,
   unwritten,
 } from "../shared/usage-builder.ts";
+import { callByPrefix } from "../shared/usage-computed.ts";
 import { type ExprId, FILE_SCOPE, NONE, SPREAD, UNWRITTEN } from "../shared/usage-form.ts";
 import { entriesOf, indexed, itemsOf, keyed, keyLiteral, position } from "../shared/usage-keys.ts";
 import { isConjunction, isJunction, narrowedBy, narrowedProperty, readBlock, readIf } from "./usage-narrowing.ts";
@@ -29,6 +30,10 @@ import {
 /** A string that is a full name stands for its class, as `A::class` does. */
 const CLASS_NAME = /^\\?[A-Z]\w*(?:\\[A-Z]\w*)+$/;
 
+const COMPUTED = /^["'](\w+)(?:["']\s*\.|\{?\$)/;
+const DEFINITION = /\bfunction\s+&?(\w+)/g;
+/** How many characters before a call the variable that names its method is looked for. */
+const ASSIGNMENT_REACH = 600;
 /** The language's own functions over arrays, which are often written with a leading backslash. */
 const ARRAY_FUNCTION = /^\\(?:array_\w+|iterator_to_array|current|end|reset|ua?sort)$/;
 
@@ -271,12 +276,21 @@ function readArray(node: Syntax, b: Builder): ExprId {
   return b.builtin("array", values.length > 0 ? [(isList ? itemsOf : entriesOf)(values, b)] : []);
 }
 
-const readCall = (node: Syntax, b: Builder): ExprId =>
-  b.invoke(
-    node.field("name")?.text === "__construct" && node.first?.text === "parent" ? "new" : "call",
-    readMember(node, b),
-    readArguments(node, b),
-  );
+function readCall(node: Syntax, b: Builder): ExprId {
+  const [callee, args] = [readMember(node, b), readArguments(node, b)];
+  const [holder, name] = [node.first?.text, node.field("name")];
+  const prefix = holder === "$this" && name && name.type !== "name" && prefixOf(name);
+  if (prefix) return callByPrefix(prefix, args, DEFINITION, node, b);
+  return b.invoke(name?.text === "__construct" && holder === "parent" ? "new" : "call", callee, args);
+}
+
+/** The fixed start of a computed name: `{'visit' . $kind}`, or a variable that was given such a name just before. */
+function prefixOf(name: Syntax): string | undefined {
+  if (name.type !== "variable_name") return COMPUTED.exec(name.text)?.[1];
+  const before = name.slice(name.start - ASSIGNMENT_REACH, name.start);
+  const at = before.lastIndexOf(`${name.text} = `);
+  return at < 0 ? undefined : COMPUTED.exec(before.slice(at + name.text.length + 3))?.[1];
+}
 
 /** The things that an array is written with. */
 function itemsIn(array: ExprId, b: Builder): ExprId {

@@ -10,6 +10,7 @@ import {
   unwritten,
   type Word,
 } from "../shared/usage-builder.ts";
+import { callByPrefix } from "../shared/usage-computed.ts";
 import {
   type Declaration,
   type ExprId,
@@ -28,6 +29,8 @@ const DECLARES_READER = /^(?:attr|attr_reader|attr_accessor|attr_writer)$/;
 const DELEGATES = /^(?:def_(?:instance_)?delegators?|delegate)$/;
 const STORES = /^(?:push|append|unshift|prepend|add)$/;
 const SENDS = /^(?:send|public_send|__send__|method|try)$/;
+const COMPUTED = /^:?"(\w+)#\{/;
+const DEFINITION = /\bdef[ \t]+(?:self\.)?(\w+[?!]?)/g;
 const MEMOIZES = /^(?:let|let!|subject)$/;
 const DESCRIBES = /^(?:describe|context)$/;
 const EXPECTS_ERROR = /^assert_raises?$/;
@@ -317,6 +320,11 @@ function readCall(node: Syntax, b: Builder): ExprId {
   if (name === "new" && written?.text === "Struct" && block) return readMadeClass(node, [b.builtin("Struct")], b);
   if (!written && /^require/.test(name) && listed[0]?.type === "string")
     b.wildcard(b.add(["module", symbolOf(listed[0]).text]), FILE_SCOPE);
+  const prefix = SENDS.test(name) && (!written || written.type === "self") && COMPUTED.exec(listed[0]?.text ?? "")?.[1];
+  if (prefix) {
+    b.visit(block);
+    return callByPrefix(prefix, given.slice(1), DEFINITION, node, b);
+  }
   if (method?.type === "super") return readSuper(method, b, node.field("arguments") && given);
   if (name === "new") {
     b.visit(block);

@@ -47,7 +47,7 @@ export function breadthOf(entity: Entity): number {
 
 const callsNamed = (name: string, files: Iterable<SourceFile>): CallSite[] =>
   [...files].flatMap((file) =>
-    file.mentionsOf(name).flatMap((callee) => (isInvocation(file.expr(file.callOf(callee))) ? [{ file, callee }] : [])),
+    file.usesOf(name).flatMap((callee) => (isInvocation(file.expr(file.callOf(callee))) ? [{ file, callee }] : [])),
   );
 
 /** Undefined if there are too many places to look. */

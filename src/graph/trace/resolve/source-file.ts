@@ -109,10 +109,13 @@ export class SourceFile {
   }
 
   mentionsOf(name: string): readonly ExprId[] {
+    return this.usesOf(name).filter((id) => (this.expr(id) as Mention)[2] !== UNWRITTEN);
+  }
+
+  /** Its mentions, with those that the code only implies. */
+  usesOf(name: string): readonly ExprId[] {
     const { exprs } = this.usage;
-    return [...exprs.find("name", name), ...exprs.find("member", name)]
-      .filter((id) => (exprs.at(id) as Mention)[2] !== UNWRITTEN)
-      .sort((a, b) => a - b);
+    return [...exprs.find("name", name), ...exprs.find("member", name)].sort((a, b) => a - b);
   }
 
   /** Imports, exports and variables that are given just one thing of this name, and so may be another name for it. */

@@ -69,12 +69,15 @@ export function inUnopened(source: string, { name, from }: Lookup): Meaning[] {
   ];
 }
 
-/** A method that the project adds to a class of the language, such as `String`. */
+/** A method that the project adds to a class of the language, such as `String`, itself or by a mixin. */
 export function inReopened(receiver: Value, lookup: Lookup): Meaning | undefined {
   if (receiver.kind !== "external" || receiver.holder || lookup.space !== "call") return undefined;
   const full = `${receiver.name}.${lookup.name}`;
   const entities = declarationsOf(lookup.from, lookup.name, ({ name }) => name === full).filter(
     ({ isStatic }) => !isStatic,
   );
-  return entities.length > 0 ? { entities, receiver } : undefined;
+  if (entities.length > 0) return { entities, receiver };
+  const [type] = declarationsOf(lookup.from, receiver.name, ({ name }) => name === receiver.name);
+  const [mixed] = type?.kind === "type" ? declaredMembers({ kind: "instance", type, args: [] }, lookup) : [];
+  return mixed?.entities.length ? { entities: mixed.entities, receiver } : undefined;
 }
