@@ -145,6 +145,10 @@ end
 Strainer.add(Filters)
 Strainer.new.‹first›([1])
 gets.¿first?(1)
+class Ghost
+  def method_missing(*); end
+end
+Ghost.new.¿first?(1)
 `));
 
   test("delegated methods are called, and hand their results on", async () => {

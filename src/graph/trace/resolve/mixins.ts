@@ -43,14 +43,11 @@ export function behindMixin(file: SourceFile, id: ExprId): Entity[] {
 /** A class of the project that lacks a method has it from a mixin that was added at run time, if just one has it. */
 export function mixedInUnseen(file: SourceFile, id: ExprId): Entity[] {
   const [op, name] = file.expr(id) as Mention;
-  const { isMixin } = file.rules;
-  const object = op === "member" && isMixin ? valueAt(file, receiverAt(file, id)) : undefined;
+  const { mayBeMixedIn } = file.rules;
+  const object = op === "member" && mayBeMixedIn ? valueAt(file, receiverAt(file, id)) : undefined;
   if (object?.kind !== "instance" || object.isGuess || object.isSelf) return [];
   if (ancestryOf(object.type).some(({ kind }) => kind !== "instance")) return [];
   const [, , ids] = file.expr(file.callOf(id)) as Invocation;
-  const fitting = membersNamed({ file, name }).filter((method) => {
-    const owner = method.kind === "function" && !method.isStatic ? ownerOf(method) : undefined;
-    return owner && isMixin?.(owner) && takes(method, ids);
-  });
+  const fitting = membersNamed({ file, name }).filter((method) => mayBeMixedIn?.(method, object) && takes(method, ids));
   return fitting.length === 1 ? fitting : [];
 }

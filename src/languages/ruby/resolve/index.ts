@@ -8,7 +8,7 @@ import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../
 import type { Rules } from "../../shared/resolve/rules.ts";
 import { external } from "../../shared/resolve/values.ts";
 import { atTopLevel, inOpenModules, inReopened, inUnopened, membersNamed, partsOf } from "./constants.ts";
-import { prependedTo } from "./prepended.ts";
+import { mayBeMixedIn, prependedTo } from "./mixins.ts";
 import { STANDARD } from "./standard.ts";
 
 const AUTOLOAD_ROOT = /(?:^|\/)app\/\w+\/(?:concerns\/)?$/;
@@ -58,7 +58,7 @@ export const ruby: Partial<Rules> = {
   callMethod: "call",
   indexMethod: "[]",
   partsOf,
-  isMixin: ({ modifiers }) => modifiers?.includes("module") === true,
+  mayBeMixedIn,
   prependedTo,
   membersNamed,
   nested: (lookup, scope) => (/^[A-Z]/.test(lookup.name) ? inOpenModules(lookup, scope) : []),

@@ -14,3 +14,8 @@ export const STANDARD = names(`
   puts print printf gets getc readlines rewind eof? closed? binmode sync pos stat mtime exist? unlink
   synchronize arity parameters superclass ancestors cause host port scheme query
 `);
+
+/** The methods of `Object` that a module may well define again. */
+export const OF_EVERY_OBJECT =
+  names(`to_s inspect hash eql? equal? nil? is_a? kind_of? instance_of? respond_to? frozen? freeze
+  dup clone tap then display extend method methods to_enum enum_for to_json to_yaml`);

@@ -128,8 +128,8 @@ interface TypeRules {
   inheritsFrom?(type: Entity): Value[];
   /** The supertypes that a type gains outside its declaration. */
   addedBases?(type: Entity): Value[];
-  /** Whether a type may be mixed into any class while the program runs. */
-  isMixin?(type: Entity): boolean;
+  /** Whether an object whose class lacks a method can only have got this one by a mixin, while the program ran. */
+  mayBeMixedIn?(method: Entity, object: Value): boolean;
   /** The classes whose own methods run only after those of this mixin. */
   prependedTo?(mixin: Entity): Entity[];
   /** A type implements an interface by having its methods. */

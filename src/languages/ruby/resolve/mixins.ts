@@ -1,7 +1,11 @@
-// `prepend`, which may be called on a class from any file.
+// Modules that are mixed into a class from outside it: by `prepend` in any file, or by code that computes them.
 import { typesAt } from "../../../graph/trace/resolve/ancestry.ts";
 import { selfOf } from "../../../graph/trace/resolve/evaluate.ts";
+import { methodsOf } from "../../../graph/trace/resolve/flow.ts";
+import { ownerOf } from "../../../graph/trace/resolve/overriding.ts";
 import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
+import type { Value } from "../../shared/resolve/values.ts";
+import { OF_EVERY_OBJECT } from "./standard.ts";
 
 function findTargets(mixin: Entity): Entity[] {
   const { program, project } = mixin.file;
@@ -18,3 +22,9 @@ function findTargets(mixin: Entity): Entity[] {
 }
 
 export const prependedTo = (mixin: Entity): Entity[] => mixin.file.program.once(findTargets, mixin);
+
+export function mayBeMixedIn(method: Entity, object: Value): boolean {
+  if (method.kind !== "function" || method.isStatic || OF_EVERY_OBJECT.has(method.name)) return false;
+  const isOfModule = ownerOf(method)?.modifiers?.includes("module") === true;
+  return isOfModule && methodsOf([object], "method_missing", method.file).length === 0;
+}
