@@ -4,6 +4,7 @@ import { wordHashes } from "../index/words.ts";
 import type { LanguageId } from "../languages/ids.ts";
 import type { Platform } from "../languages/language.ts";
 import { type Definition, isCallable } from "../languages/shared/facts.ts";
+import { areAkin } from "../languages/shared/resolve/all.ts";
 import { isCodeFile } from "../syntax/file-role.ts";
 import { type Call, itemsOf, type Sketch, type Term } from "../syntax/sketch/form.ts";
 import { isTemplate } from "../syntax/sketch/templates.ts";
@@ -192,6 +193,15 @@ export class Source {
     return path === undefined ? undefined : { path, name: member ?? name };
   }
 
+  /** The project's definitions that code in this language could name. */
+  definitionsNamed(name: string): NonNullable<Found["symbol"]>[] {
+    const { index } = this.project.modules;
+    // A page's scripts are in a file of no language.
+    const isAkin = (path: string): boolean =>
+      this.language === "text" || areAkin(this.language, index.fileAt(path)?.language);
+    return index.definitionsNamed(name).filter(({ path }) => isAkin(path));
+  }
+
   /** The function that a name most likely means here. */
   functionNamed(dotted: string): Found["symbol"] {
     return this.functions.getOrInsertComputed(dotted, () => this.findFunction(dotted));
@@ -220,11 +230,20 @@ export class Source {
     return this.functionNamed([nameOf(receiver), name].filter(Boolean).join("."));
   }
 
+  /** A handler may be wrapped, as in `logged(show)`, or be made by a function, as in `users.Show()`. */
+  private handlerIn(term: Term | undefined): Found["symbol"] {
+    const [name, call] = [typeof term === "string" ? term : nameOf(term), this.callIn(term)];
+    if (!call) return name ? this.functionNamed(name) : undefined;
+    if (call.args.some(({ value }) => isFunction(value))) return undefined;
+    const inner = call.args.filter(({ value }) => typeof value !== "string").map(({ value }) => this.handlerIn(value));
+    const bound = call.name === "bind" ? this.handlerIn(call.receiver) : undefined;
+    return [bound, ...inner, this.calleeOf(call)].find((found) => isCallable(found?.definition));
+  }
+
   /** A site at a call. A handler is named by `handler`, or is what the call annotates. */
   site(call: Call, found: Pick<Found, "kind" | "role" | "name" | "via" | "hasOpenBase">, handler?: Term): Found {
-    const named = nameOf(handler) ?? (typeof handler === "string" ? handler : undefined);
     const definition = call.isAnnotation ? this.annotated(call) : this.functionAround(call.line);
-    const symbol = (named ? this.functionNamed(named) : undefined) ?? (definition && { path: this.path, definition });
+    const symbol = this.handlerIn(handler) ?? (definition && { path: this.path, definition });
     const isClient = found.role === "client";
     return {
       ...found,

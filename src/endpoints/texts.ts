@@ -1,20 +1,22 @@
 // Works out the texts that a term may have, through variables, constants, config entries and small functions.
 
-import type { Definition } from "../languages/shared/facts.ts";
+import { type Definition, isCallable } from "../languages/shared/facts.ts";
 import { type Call, hole, type Item, itemsOf, type Term } from "../syntax/sketch/form.ts";
+import type { Class } from "./classes.ts";
 import { deployedValue, setting, withSettings } from "./settings.ts";
 import { nameOf } from "./source.ts";
 import { HOLE } from "./urls.ts";
-import { givenTo, isTooFar, membersOf, type Place, valuesOf } from "./values.ts";
+import { computedValues, givenTo, isTooFar, membersOf, type Place, resultsOf, SELF, valuesOf } from "./values.ts";
 
 const MAX_TEXTS = 8;
 const LOCAL_HOST = /(?<=:\/\/|^(?=[\w.]+$))(?:localhost|127\.0\.0\.1|0\.0\.0\.0)/;
 const FORMATS = /^(?:[sS]printf|[fF]ormat(?:ted)?)$/;
-const JOINS = /^(?:Combine\w*|urljoin|urlJoin|Join(?:Path)?|join|concat)$/;
+const JOINS = /^(?:Combine\w*|urljoin|urlJoin|Join(?:Path)?|join)$/;
 const KEEPS_ARGUMENT =
-  /^(?:URI|Uri|URL|Url|create|[pP]arse|from|target|StringBuilder|UriBuilder|encodeURI|ref|String|str|listOf|asList|of|singleton(?:List)?|vec|from\w*(?:Uri|Url)(?:String)?)$/;
+  /^(?:URI|Uri|URL|Url|create|[pP]arse|from|target|StringBuilder|UriBuilder|encodeURI|ref|[sS]tring|str|listOf|asList|of|singleton(?:List)?|vec|from\w*(?:Uri|Url)(?:String)?)$/;
 const KEEPS_RECEIVER =
   /^(?:[tT]o_?[sS](?:tring)?|toUri\w*|as_str|into|clone|freeze|[tT]rim\w*|r?strip|build(?:AndExpand)?|String|encode|to_owned|Value|expect|unwrap|query\w*)$/;
+const URL_HELPER = /(?:route|ur[li]|query|param(?:eter)?s)$/i;
 const APPENDS = /^(?:path|pathSegment|Append(?:PathSegments?)?|append|resolve|JoinPath)$/;
 
 /** The variable that a call reads from the environment. */
@@ -63,6 +65,43 @@ function textsOfArrow(call: Call, place: Place): string[] {
   });
 }
 
+/** A subclass's own method, or the function that it sets the member to. */
+function textsOfOverride(call: Call, place: Place, { source, definition: heir }: Class): string[] {
+  const isInside = ({ line }: { line: number }): boolean => heir.line <= line && line <= heir.end;
+  const method = source.definitions.find((found) => found.shortName === call.name && isInside(found));
+  if (!method) return [];
+  const at = { source, line: method.line, depth: place.depth, heir: place.heir };
+  const alias = nameOf(source.bindings.get(call.name)?.find(isInside)?.value)?.split(".");
+  if (alias && !isCallable(method)) {
+    const name = alias.pop() as string;
+    return textsOfCall(
+      { ...call, name, receiver: alias.length > 0 ? { name: alias.join(".") } : undefined, args: [] },
+      at,
+    );
+  }
+  const given = givenTo(method, source, call, place);
+  return resultsOf(method, source).flatMap(({ value, line }) => textsOf(value, { ...at, line, given }));
+}
+
+/** The parts of `concat`, or of a list that is joined by slashes, in whichever order the language takes list and slash. */
+function joinedBy({ name, receiver, args }: Call): Term[] | undefined {
+  const isStatic = receiver === undefined || /^[sS]trings?$/.test(nameOf(receiver) ?? "");
+  const operands = [...(isStatic ? [] : [receiver]), ...args.map(({ value }) => value)];
+  if (/^concat$/i.test(name)) return operands;
+  const slash = /^(?:[jJ]oin|implode|joinToString)$/.test(name) ? operands.indexOf("/") : -1;
+  const rest = operands.filter((_, at) => at !== slash);
+  const segments = rest.length === 1 ? itemsOf(rest[0]).map(({ value }) => value) : slash === 0 ? rest : [];
+  return slash >= 0 && segments.length > 0 ? segments.flatMap((value) => ["/", value]).slice(1) : undefined;
+}
+
+function textsOfName(name: string, place: Place): string[] {
+  const stored = valuesOf(name, place);
+  // An enum's member stands for its value.
+  const member = /^(.+\.[A-Z]\w*)\.(?:value|rawValue)$/.exec(name)?.[1];
+  const values = stored.length > 0 ? stored : member ? valuesOf(member, place) : computedValues(name, place);
+  return values.flatMap(([value, at]) => textsOf(value, { ...at, depth: place.depth }));
+}
+
 function textsOfCall(call: Call, place: Place): string[] {
   const { name, receiver, args } = call;
   const [variable, first] = [variableRead(call, place), args[0]?.value];
@@ -81,6 +120,8 @@ function textsOfCall(call: Call, place: Place): string[] {
       formatted(pattern, args.slice(isMethod ? 0 : 1), place),
     );
   }
+  const joined = joinedBy(call);
+  if (joined) return textsOf({ join: joined }, place);
   if (JOINS.test(name) && args.length > 1)
     return textsOf({ join: args.flatMap(({ value }, at) => (at === 0 ? [value] : ["/", value])) }, place).map((text) =>
       text.replace(/(?<!:)\/{2,}/g, "/"),
@@ -107,19 +148,25 @@ function textsOfCall(call: Call, place: Place): string[] {
   const isSettings = /config|settings/i.test(place.source.receiverText(call)) || name === "getProperty";
   const key = typeof first === "string" && isSettings ? first : undefined;
   if (key) return [setting(key.replaceAll(":", "."), place.source) ?? deployedValue(key, place.source) ?? hole(key)];
+  const overriding = place.heir && SELF.test(nameOf(receiver) ?? "") ? textsOfOverride(call, place, place.heir) : [];
+  if (overriding.length > 0) return overriding;
   const ofArrow = textsOfArrow(call, place);
   if (ofArrow.length > 0) return ofArrow;
   const called =
     receiver === undefined || /^(?:\$?this|self|[A-Z]\w*)$/.test(nameOf(receiver) ?? "")
       ? place.source.functionNamed(name)
       : undefined;
-  return place.source.project.at(called ? [called.path] : []).flatMap((source) => {
+  const results = place.source.project.at(called ? [called.path] : []).flatMap((source) => {
     const definition = called?.definition as Definition;
     const given = givenTo(definition, source, call, place);
-    const returns =
-      source.bindings.get("return")?.filter(({ line }) => line >= definition.line && line <= definition.end) ?? [];
-    return returns.flatMap(({ value, line }) => textsOf(value, { source, line, given, depth: place.depth }));
+    return resultsOf(definition, source).flatMap(({ value, line }) =>
+      textsOf(value, { source, line, given, depth: place.depth }),
+    );
   });
+  // A helper that is too much to follow, and is given a path, mostly adds a query to it.
+  const isLost = URL_HELPER.test(name) && results.every((text) => !text.replace(HOLE, "").includes("/"));
+  const paths = isLost ? textsOf(first, place).filter((text) => /^(?:‹[^›]*›)?\/\w|:\/\//.test(text)) : [];
+  return paths.length > 0 ? paths : results;
 }
 
 /** Never empty. A text that is wholly unknown is given only when there is no other. */
@@ -137,8 +184,7 @@ export function textsOf(term: Term | undefined, outer: Place): string[] {
       },
       [""],
     );
-  else if ("name" in term)
-    texts = valuesOf(term.name, place).flatMap(([value, at]) => textsOf(value, { ...at, depth: place.depth }));
+  else if ("name" in term) texts = textsOfName(term.name, place);
   else if (call) texts = textsOfCall(call, place);
   else
     texts = (

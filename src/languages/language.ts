@@ -95,10 +95,14 @@ export interface Lexicon {
   hasCharacters?: boolean;
   /** `.` joins texts. */
   joinsWithDot?: boolean;
+  /** Literals that follow each other are one text. */
+  joinsLiterals?: boolean;
   /** `[Name]` before a declaration is an annotation. */
   hasBracketAnnotations?: boolean;
   /** A parameter is written as its type and then its name. */
   isTypeFirst?: boolean;
+  /** `const` and `var` may open a group in parentheses, and only a space parts a name from its type. */
+  hasDeclarationGroups?: boolean;
   /** How a plain double-quoted string takes values in. */
   interpolation?: RegExp;
 }

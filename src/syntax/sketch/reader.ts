@@ -51,12 +51,13 @@ export class SketchReader {
   /** Up to and past `closer`, which is a line feed for the arguments of a call without parentheses. */
   private sequence(closer: string): Item[] {
     const items: Item[] = [];
-    let [isOpen, typed, named] = [false, "", ""];
+    let [isOpen, typed, named, angles] = [false, "", "", 0];
     while (this.peek() !== END && !this.take(closer)) {
       const token = this.peek();
       if (closer === "\n" && ((token.gap === "\n" && isOpen) || /^(?:do|if|unless|[)}\]])$/.test(token.text))) break;
       if (token.gap === "\n") this.closeBlocks(token);
-      if (token.gap === "\n" || token.text === ";" || token.text === ",") typed = "";
+      if (token.gap === "\n" || token.text === ";" || (token.text === "," && angles <= 0)) [typed, angles] = ["", 0];
+      if (typed) angles += Number(token.text === "<") - Number(token.text === ">");
       if (this.take(",")) {
         isOpen = false;
         continue;
@@ -67,12 +68,26 @@ export class SketchReader {
       if (item?.label && this.tokens[start + 1]?.text === ":") typed = item.label;
       if (named && item && !item.label && this.tokens[start - 1]?.text === "=>" && token.text !== "{")
         this.sketch.bindings.push({ name: `${named}()`, value: item.value, line: token.line });
+      if (item && !item.label && this.isResult(start) && this.mayBePath(item.value))
+        this.sketch.bindings.push({ name: "=>", value: item.value, line: token.line });
       if (token.text !== "=>" && token.text !== ":" && this.tokens[start - 1]?.text !== ":") named = item?.label ?? "";
       if (!isOpen && (item || FUNCTION_MARKS.test(token.text))) items.push(item ?? { value: null });
       isOpen ||= item !== undefined || FUNCTION_MARKS.test(token.text);
       if (FUNCTION_MARKS.test(token.text)) (items.at(-1) as Item).value = { functionAt: token.line };
     }
     return items;
+  }
+
+  /** Whether what was read from `start` on is a body of its own, or the last expression of one. */
+  private isResult(start: number): boolean {
+    return /^=>?$/.test(this.tokens[start - 1]?.text ?? "") || /^(?:\}|end)$/.test(this.peek().text);
+  }
+
+  private mayBePath(term: Term): boolean {
+    if (typeof term === "string") return term.includes("/");
+    if (term && "join" in term) return term.join.some((part) => this.mayBePath(part));
+    const call = term && "call" in term ? this.sketch.calls[term.call] : undefined;
+    return call !== undefined && [call.receiver, call.args[0]?.value].some((part) => this.mayBePath(part ?? null));
   }
 
   private closeBlocks({ line }: Token): void {
@@ -91,6 +106,7 @@ export class SketchReader {
     const { text, line, gap } = this.peek();
     if (text === "@" || text === "#[" || (text === "[" && gap === "\n" && this.lexicon.hasBracketAnnotations))
       return void this.annotation();
+    if (this.lexicon.hasDeclarationGroups && (this.take("const") || this.take("var"))) return void this.declarations();
     if (this.take("return") || (this.peek(-1).text === "export" && this.take("default")))
       return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
     if (text === "switch") this.switched = this.peek(this.peek(1).text === "(" ? 2 : 1).text;
@@ -108,10 +124,16 @@ export class SketchReader {
       this.at += 4;
       return void this.sketch.bindings.push({ name: text, value: this.expression() ?? null, line });
     }
+    if (this.depth === 0 && gap === "\n" && this.peek(1).text === "," && this.declaration()) return undefined;
+    const isManaged = this.peek(-1).text === "with";
     const left = this.expression();
     if (left === undefined) return undefined;
     const mark = this.peek().text;
+    // The rest of a type, as in `name: str | None = value`.
+    if (typed && mark === "=" && nameIn(left)) return undefined;
+    if (isManaged && mark === "as") this.sketch.bindings.push({ name: this.peek(1).text, value: left, line });
     if (mark === "=" && this.isEnvironmentAhead()) return void this.unpackEnvironment(itemsOf(left), line);
+    if (mark === "=" && text === "{" && !isArgument) return void this.unpack(itemsOf(left), line);
     const indexed = this.sketch.calls.at(-1);
     const key = mark === "=" && indexed?.name === "[]" && "call" in Object(left) ? indexed.args[0]?.value : undefined;
     const name = typeof key === "string" ? `[].${key}` : nameIn(left);
@@ -129,6 +151,39 @@ export class SketchReader {
       });
     if (!isKey && name?.includes(".")) this.call("=", left, [{ value }], line, line);
     return { label, value };
+  }
+
+  /** One declaration, or a group of them. */
+  private declarations(): void {
+    if (!this.take("(")) return void this.declaration();
+    while (this.peek() !== END && !this.take(")")) if (!this.declaration() && this.operand() === undefined) this.at++;
+  }
+
+  /** Reads `a, b pkg.Type = x, y`, and gives whether one is ahead. */
+  private declaration(): boolean {
+    const names = [this.peek()];
+    while (this.peek(names.length * 2 - 1).text === ",") names.push(this.peek(names.length * 2));
+    let ahead = names.length * 2 - 1;
+    while (this.peek(ahead).gap !== "\n" && (isWord(this.peek(ahead)) || /^[.*[\]]$/.test(this.peek(ahead).text)))
+      ahead++;
+    if (!names.every(isWord) || this.peek(ahead).text !== "=") return false;
+    this.at += ahead + 1;
+    for (const { text: name, line } of names) {
+      this.sketch.bindings.push({ name, value: this.expression() ?? null, line });
+      if (!this.take(",")) break;
+    }
+    return true;
+  }
+
+  /** `const { a, b: c } = holder` names the holder's members. */
+  private unpack(items: Item[], line: number): void {
+    // C#'s `{ get; } = value` is left for `isResult`.
+    if (!isWord(this.tokens[++this.at] ?? END) || items.some(({ value }) => nameIn(value) === "get")) return;
+    const holder = nameIn(this.expression() ?? null);
+    for (const { label, value } of holder ? items : []) {
+      const name = nameIn(value);
+      if (name) this.sketch.bindings.push({ name, value: { name: `${holder}.${label ?? name}` }, line });
+    }
   }
 
   private isEnvironmentAhead(): boolean {
@@ -186,7 +241,14 @@ export class SketchReader {
       );
     }
     const join = [first];
-    while (this.take("+") || this.take("<>") || (this.lexicon.joinsWithDot && this.take(".")))
+    const isAdjoined = (): boolean =>
+      this.peek(-1).text === "" && this.peek().text === "" && (this.depth > 0 || this.peek().gap !== "\n");
+    while (
+      this.take("+") ||
+      this.take("<>") ||
+      (this.lexicon.joinsWithDot && this.take(".")) ||
+      (this.lexicon.joinsLiterals && isAdjoined())
+    )
       join.push(this.operand() ?? null);
     return join.length > 1 ? { join } : first;
   }
@@ -207,6 +269,17 @@ export class SketchReader {
     // Go's `[]string{...}` is the list that follows its type.
     if (this.peek().text === "[" && this.peek(1).text === "]" && isWord(this.peek(2)) && this.peek(3).text === "{")
       this.at += 3;
+    // So are `new[] {...}` and `new String[] {...}`.
+    const typeLength = Number(isWord(this.peek()));
+    if (isNew && [..."[]{"].every((mark, at) => this.peek(typeLength + at).text === mark)) this.at += typeLength + 2;
+    // Ruby's `%i[a b]`.
+    if (
+      this.lexicon.isBare &&
+      this.peek().text === "%" &&
+      /^[iw]$/i.test(this.peek(1).text) &&
+      this.peek(2).text in CLOSERS
+    )
+      return this.wordList();
     if (
       this.peek().text === "(" &&
       this.peek(2).text === ")" &&
@@ -232,6 +305,16 @@ export class SketchReader {
     return FUNCTION_MARKS.test(token.text) ? term : this.suffixes(term, token.line, isNew, isAnnotation);
   }
 
+  private wordList(): Term {
+    const closer = CLOSERS[this.peek(2).text] as string;
+    const words: string[] = [];
+    for (this.at += 3; this.peek() !== END && !this.take(closer); this.at++) {
+      const { text, gap } = this.peek();
+      words.push(gap === "" ? (words.pop() ?? "") + text : text);
+    }
+    return { items: words.map((value) => ({ value })) };
+  }
+
   /** `holder` is what stands before the last name, where that is no dotted name itself. */
   private suffixes(first: Term, start: number, isNew: boolean, isAnnotation: boolean): Term {
     let [term, holder, line]: [Term, Term | undefined, number] = [first, undefined, start];
@@ -242,6 +325,7 @@ export class SketchReader {
         (this.lexicon.joinsWithDot
           ? /^(?:->|\\)$/.test(token.text)
           : token.text === "." || (token.text === "->" && token.gap === ""));
+      if (isDot && this.peek(1).text === "#") this.at++;
       if (isDot && isWord(this.peek(1))) {
         const member = this.peek(1);
         if (name === undefined || holder !== undefined) holder ??= term;
@@ -297,6 +381,9 @@ export class SketchReader {
     this.within = id;
     call.args = isBare ? this.sequence("\n") : this.bracketed();
     call.end = this.peek(-1).line;
+    const [{ value: name = null } = {}, { value = null } = {}] = call.args;
+    if (call.name === "define" && typeof name === "string" && /^[A-Z][A-Z\d_]*$/.test(name))
+      this.sketch.bindings.push({ name, value, line: call.line });
     if (this.peek().text === "{" && this.peek().gap === " " && !isAnnotation)
       call.args.push({ label: "{}", value: { items: this.bracketed() } });
     if (this.lexicon.isBare && this.take("do"))
