@@ -11,7 +11,7 @@ export const ruby: Language = {
   id: "ruby",
   name: "Ruby",
   stackFrames,
-  extensions: [".rb", ".rake", ".gemspec", ".ru", ".thor"],
+  extensions: [".rb", ".rake", ".gemspec", ".ru"],
   lexicon: { hasHashComments: true, isBare: true, interpolation: /#\{([^{}]*)\}/g },
   fileNames: ["Rakefile", "Gemfile", "Guardfile", "Podfile", "Fastfile", "Vagrantfile"],
   shebangs: ["ruby", "jruby"],
