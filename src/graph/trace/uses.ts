@@ -7,7 +7,7 @@ import { CompiledUses } from "./compiled.ts";
 import { type Confidence, entitiesOf, keyOf, type Link, type Target, type Tracing } from "./link.ts";
 import { filesMentioning, type Match, matchesOf, projectsSeeing } from "./reach.ts";
 import { passesReceiver, takes } from "./resolve/arguments.ts";
-import { dispatchedAt, mayBeLost } from "./resolve/dispatch.ts";
+import { dispatchedAt, isOwnName, mayBeLost } from "./resolve/dispatch.ts";
 import { constructorsOf } from "./resolve/members.ts";
 import { mayRun, membersNamed, overrides, ownerOf } from "./resolve/overriding.ts";
 import { verdictOn } from "./resolve/referents.ts";
@@ -91,6 +91,7 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
   const findings = await program.settle(job, sites, (site) => {
     const finding = examine(site, sought);
     if (finding.through) Object.assign(finding, tracing.dispatch ? { confidence: "likely" } : dispatchOf(site, sought));
+    if (!finding.through && finding.confidence === "name") finding.isPossible = mayBeDuckTyped(site, sought);
     if (tracing.isFirstStep && callsOnly && !finding.confidence) finding.isOfOverride = namesOverride(site, sought);
     return [compiled?.correct(finding) ?? finding];
   });
@@ -185,14 +186,30 @@ function dispatchOf({ file, id }: Site, { entities }: Sought): Partial<Finding> 
   return { isPossible: entities.values().some((own) => mayBeLost(dispatch, own)) };
 }
 
+/** Classes may share a method without a base that declares it. Nothing then binds a call that may be on any of them. */
+function mayBeDuckTyped({ file, id }: Site, { entities }: Sought): boolean {
+  const call = file.expr(file.callOf(id));
+  if (!file.rules.dispatchesWidely || call?.[0] !== "call" || roleOf(file.path) === "test" || !isOwnName(file, id))
+    return false;
+  const dispatch = dispatchedAt(file, id);
+  return entities
+    .values()
+    .some((own) => isMember(own) && !own.isStatic && takes(own, call[2]) && mayBeLost(dispatch, own));
+}
+
 /**
  * A call that merely may run an override is a guess, as in typed languages. But an override that nothing calls by its own
  * class is there for such calls. Those in tests come last, since a test has one class in mind, and seldom this one.
+ * A call that not even a base binds is the last resort, for a method whose objects reach no call outside tests.
  */
 function onlyWaysIn(findings: Finding[]): Finding[] {
   if (findings.some(({ isBound }) => isBound)) return [];
-  const possible = findings.filter(({ isPossible, confidence }) => isPossible && confidence === "name");
-  const inSource = possible.filter(({ file }) => roleOf(file.path) !== "test");
+  const isInSource = ({ file }: Finding): boolean => roleOf(file.path) !== "test";
+  const isReached = findings.some((finding) => finding.confidence === "likely" && isInSource(finding));
+  const possible = findings.filter(
+    ({ isPossible, confidence, through }) => isPossible && confidence === "name" && (through || !isReached),
+  );
+  const inSource = possible.filter(isInSource);
   return inSource.length > 0 || findings.some(({ confidence }) => confidence === "likely") ? inSource : possible;
 }
 

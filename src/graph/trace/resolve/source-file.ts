@@ -19,7 +19,7 @@ import {
 import type { LoadedUsage } from "../../../syntax/usage/packed.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { Modules } from "../../modules/modules.ts";
-import type { Reaching } from "./flow.ts";
+import type { Flow, Reaching } from "./flow.ts";
 import type { Entry } from "./memo.ts";
 import type { Loaded, Program } from "./program.ts";
 import type { Verdict } from "./referents.ts";
@@ -37,7 +37,7 @@ export class SourceFile {
   readonly values = new Map<ExprId | Entity, Entry<Value>>();
   readonly ancestries = new Map<Entity, Entry<Value[]>>();
   readonly verdicts = new Map<ExprId, Verdict>();
-  readonly flows = new Map<string, Reaching>();
+  readonly flows = new Map<string, Flow | Reaching>();
   private readonly byName: Map<string, Entity[]>;
   /** Filled for the names that are asked for: a trace loads hundreds of files to look at a few names in each. */
   private readonly byNameAndScope = new Map<string, Map<ScopeId | undefined, Entity[]>>();
@@ -109,10 +109,13 @@ export class SourceFile {
   }
 
   mentionsOf(name: string): readonly ExprId[] {
+    return this.usesOf(name).filter((id) => (this.expr(id) as Mention)[2] !== UNWRITTEN);
+  }
+
+  /** Its mentions, with those that the code only implies. */
+  usesOf(name: string): readonly ExprId[] {
     const { exprs } = this.usage;
-    return [...exprs.find("name", name), ...exprs.find("member", name)]
-      .filter((id) => (exprs.at(id) as Mention)[2] !== UNWRITTEN)
-      .sort((a, b) => a - b);
+    return [...exprs.find("name", name), ...exprs.find("member", name)].sort((a, b) => a - b);
   }
 
   /** Imports, exports and variables that are given just one thing of this name, and so may be another name for it. */

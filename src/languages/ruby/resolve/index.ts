@@ -8,6 +8,8 @@ import { distinctFiles, firstFound, type Resolver, type Surroundings } from "../
 import type { Rules } from "../../shared/resolve/rules.ts";
 import { external } from "../../shared/resolve/values.ts";
 import { atTopLevel, inOpenModules, inReopened, inUnopened, membersNamed, partsOf } from "./constants.ts";
+import { mayBeMixedIn, prependedTo } from "./mixins.ts";
+import { STANDARD } from "./standard.ts";
 
 const AUTOLOAD_ROOT = /(?:^|\/)app\/\w+\/(?:concerns\/)?$/;
 
@@ -56,6 +58,8 @@ export const ruby: Partial<Rules> = {
   callMethod: "call",
   indexMethod: "[]",
   partsOf,
+  mayBeMixedIn,
+  prependedTo,
   membersNamed,
   nested: (lookup, scope) => (/^[A-Z]/.test(lookup.name) ? inOpenModules(lookup, scope) : []),
   extension: inReopened,
@@ -70,7 +74,10 @@ export const ruby: Partial<Rules> = {
     yielding: names("first last find detect pop shift fetch delete sample min_by max_by"),
     visiting: VISITING,
     mapping: names("map map! collect filter_map"),
+    folding: names("inject reduce"),
     collecting: names("Array"),
+    respelling: names("to_s to_sym downcase upcase freeze"),
+    standard: STANDARD,
     raising: names("raise fail"),
     itemsVisited(file, [, callee], position) {
       const named = file.expr(callee);
