@@ -21,8 +21,8 @@ const root = makeWorkspace({
     "README.md": "# Usage\n\nFirst this.\n\nThen call render.\n",
   },
   blog: {
-    "models.rb": "class Post\n  def hide!\n  end\nend\nclass Note\n  def hide!\n  end\nend\n",
-    "task.rb": "def sweep(item)\n  item.hide!\nend\n",
+    "models.py": "class Post:\n    def retract(self): ...\nclass Note:\n    def retract(self): ...\n",
+    "task.py": "def sweep(item):\n    item.retract()\n",
     "sink.h": "namespace logs {\nclass Sink {\n public:\n  bool accepts();\n};\n}\n",
     "sink-inl.h":
       '#include "sink.h"\nbool logs::Sink::accepts() { return true; }\nvoid use(logs::Sink sink) { sink.accepts(); }\n',
@@ -74,8 +74,8 @@ test("beside code, a hit in prose has no body", async () => {
 });
 
 test("with no sure row, the guesses are shown", async () => {
-  expect(await server.text("trace", { project: "blog", symbol: "Post.hide!" })).toStartWith(
-    "[unresolved: 1 line by name only]\nblog task.rb\n 2 sweep [name]: item.hide!",
+  expect(await server.text("trace", { project: "blog", symbol: "Post.retract" })).toStartWith(
+    "[unresolved: 1 line by name only]\nblog task.py\n 2 sweep [name]: item.retract()",
   );
 });
 

@@ -408,3 +408,40 @@ any(2)->‹start›();
 any(1)->¿start?();
 `));
 });
+
+describe("a receiver of no known class is taken at its name", () => {
+  test("in Ruby", () =>
+    check(`
+=== app/models.rb
+class Comment < ApplicationRecord
+  def §editable_by(user); end
+end
+class Story < ApplicationRecord
+  def editable_by(user); end
+end
+=== app/controller.rb
+class Controller
+  def edit(parent_comment, item)
+    @comment = Comment.where(id: 1).first
+    @comment.‹editable_by›(@user)
+    parent_comment.‹editable_by›(@user)
+    @story.¿editable_by?(@user)
+    item.¿editable_by?(@user)
+  end
+end
+`));
+
+  test("in Python, where the longer name wins", () =>
+    check(`
+=== models.py
+class Item:
+    def §reprice(self): return 1
+class LineItem:
+    def reprice(self): return 1
+=== views.py
+def edit(item, line_item, elitem):
+    item.‹reprice›()
+    line_item.¿reprice?()
+    elitem.¿reprice?()
+`));
+});

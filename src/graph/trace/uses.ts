@@ -10,6 +10,7 @@ import { passesReceiver, takes } from "./resolve/arguments.ts";
 import { dispatchedAt, isOwnName, mayBeLost } from "./resolve/dispatch.ts";
 import { constructorsOf } from "./resolve/members.ts";
 import { mayRun, membersNamed, overrides, ownerOf } from "./resolve/overriding.ts";
+import { methodByReceiverName } from "./resolve/receiver-name.ts";
 import { verdictOn } from "./resolve/referents.ts";
 import { type Entity, isMember, type SourceFile } from "./resolve/source-file.ts";
 import { wordMatches } from "./text.ts";
@@ -191,6 +192,7 @@ function mayBeDuckTyped({ file, id }: Site, { entities }: Sought): boolean {
   const call = file.expr(file.callOf(id));
   if (!file.rules.dispatchesWidely || call?.[0] !== "call" || roleOf(file.path) === "test" || !isOwnName(file, id))
     return false;
+  if (methodByReceiverName(file, file.expr(id) as Mention, call).some((other) => !entities.has(other))) return false;
   const dispatch = dispatchedAt(file, id);
   return entities
     .values()

@@ -13,6 +13,7 @@ import { constructorsOf, membersOf } from "./members.ts";
 import { meaningsOf } from "./names.ts";
 import { chooseOverload, sameParameters } from "./overloads.ts";
 import { overrides } from "./overriding.ts";
+import { methodByReceiverName } from "./receiver-name.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
 
 export interface Verdict {
@@ -55,7 +56,9 @@ function judge(file: SourceFile, id: ExprId): Verdict {
     if (isOutside && !meanings.some(({ isGuess, value }) => isGuess || value?.isGuess))
       return { referents: [], isOpen: false };
     const only = onlyCandidate(file, file.expr(id) as Mention, call, isOutside);
-    return { referents: only.map((entity) => ({ entity, confidence: "likely" })), isOpen: only.length === 0 };
+    // A name is weak evidence against the other classes, so the mention stays open.
+    const named = only.length > 0 ? only : methodByReceiverName(file, file.expr(id) as Mention, call);
+    return { referents: named.map((entity) => ({ entity, confidence: "likely" })), isOpen: only.length === 0 };
   }
   const isOne = new Set(declared.map(({ entities }) => entities[0])).size === 1;
   const referents = declared.flatMap((meaning) => {
