@@ -5,6 +5,7 @@ import { localCallees } from "../graph/trace/local-callees.ts";
 import { traceFrom } from "../graph/trace/trace.ts";
 import { openIndex } from "../index/open-index.ts";
 import { isCallable } from "../languages/shared/facts.ts";
+import { roleOf } from "../syntax/file-role.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Site } from "./site.ts";
 
@@ -33,9 +34,9 @@ export async function neighboursOf(
       ];
     }
     const target = { project, path: symbol.path, definitions: [symbol.definition] as [typeof symbol.definition] };
-    const { rows, unlisted = [] } = await traceFrom(job, workspace, [target], { tests: false });
+    const { rows, unlisted = [] } = await traceFrom(job, workspace, [target], {});
     return [...rows, ...unlisted]
-      .filter((row) => row.project.path === project.path)
+      .filter((row) => row.project.path === project.path && roleOf(row.file) !== "test")
       .map(({ file, line, definition, confidence }) =>
         [`${file}:${line}`, definition?.name, confidence === "name" && "[name]"].filter(Boolean).join(" "),
       );
