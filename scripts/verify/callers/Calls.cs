@@ -1,5 +1,6 @@
 // Prints what Roslyn resolves in a checkout, for label.ts.
 // Usage: build against the SDK's Microsoft.CodeAnalysis assemblies; in the checkout, run it with the source folders.
+// Libraries beside the program are references. Errors go to stderr, since a call with an unknown type gets no label.
 using System;
 using System.IO;
 using System.Linq;
@@ -13,7 +14,9 @@ var trees = args.SelectMany(folder => Directory.GetFiles(folder, "*.cs", SearchO
     .Select(path => CSharpSyntaxTree.ParseText(File.ReadAllText(path), new(LanguageVersion.Preview), path)).ToList();
 var implied = CSharpSyntaxTree.ParseText("global using System; global using System.IO; global using System.Linq; global using System.Collections.Generic; global using System.Threading; global using System.Threading.Tasks;", new(LanguageVersion.Preview));
 var runtime = ((string)AppContext.GetData("TRUSTED_PLATFORM_ASSEMBLIES")).Split(Path.PathSeparator).Select(path => MetadataReference.CreateFromFile(path));
-var compilation = CSharpCompilation.Create("labels", trees.Append(implied), runtime);
+var compilation = CSharpCompilation.Create("labels", trees.Append(implied), runtime, new(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: true));
+foreach (var errors in compilation.GetDiagnostics().Where(each => each.Severity == DiagnosticSeverity.Error).GroupBy(each => each.Id))
+    Console.Error.WriteLine($"{errors.Count()} errors like {errors.First()}");
 foreach (var tree in trees)
 {
     var model = compilation.GetSemanticModel(tree);

@@ -1,5 +1,6 @@
 # Prints what libclang resolves in a C or C++ checkout, for label.ts.
 # Usage, in the checkout: python3 calls-clang.py <compiler flags> -- <sources>
+# Errors go to stderr: after a missing header, the compiler may bind a call to the wrong overload.
 import os
 import sys
 
@@ -8,7 +9,7 @@ from clang.cindex import CursorKind, Index
 FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.CXX_METHOD)
 root = os.getcwd() + "/"
 cut = sys.argv.index("--")
-bodies, calls, texts = {}, set(), {}
+bodies, calls, texts, walked = {}, set(), {}, set()
 
 
 def place(cursor):
@@ -23,7 +24,16 @@ def is_written(name, path, line):
 
 
 for source in sys.argv[cut + 1 :]:
-    for top in filter(place, Index.create().parse(source, sys.argv[1:cut]).cursor.get_children()):
+    unit = Index.create().parse(source, sys.argv[1:cut])
+    errors = [each for each in unit.diagnostics if each.severity >= each.Error]
+    if errors:
+        print(f"{source}: {len(errors)} errors, first {errors[0]}", file=sys.stderr)
+    for top in filter(place, unit.cursor.get_children()):
+        # A header is in many units, and walking it is most of the time.
+        key = (*place(top), top.location.offset, top.extent.end.offset, top.kind.value, top.spelling)
+        if key in walked:
+            continue
+        walked.add(key)
         for cursor in top.walk_preorder():
             if cursor.kind in FUNCTIONS and cursor.is_definition() and place(cursor):
                 bodies.setdefault(cursor.get_usr(), set()).add((cursor.spelling, *place(cursor)))
