@@ -7,16 +7,19 @@ import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import { sameParameters } from "../../../graph/trace/resolve/overloads.ts";
 import { FIT } from "../../../graph/trace/resolve/scores.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { Located } from "../../../index/project-index.ts";
+import { roleOf } from "../../../syntax/file-role.ts";
 import { type Definition, isType } from "../../shared/facts.ts";
 import { outward } from "../../shared/resolve/namespaced.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import { DEFAULTS, type Rules } from "../../shared/resolve/rules.ts";
-import { identityOf, type Maybe, type Meaning, type Value } from "../../shared/resolve/values.ts";
+import { external, identityOf, type Maybe, type Meaning, type Value } from "../../shared/resolve/values.ts";
 import { candidatesAmong, mayPass } from "./candidates.ts";
 import { CSharpResolver } from "./imports.ts";
 import { inheritsFrom, isOpenType } from "./inheritance.ts";
 import { library } from "./library.ts";
 import { operate } from "./operators.ts";
+import { DOTNET_TYPES } from "./types.ts";
 
 /** An extension in a namespace around the caller hides one further out that takes the same. */
 function withoutHidden(extensions: Entity[], from: SourceFile): Entity[] {
@@ -102,6 +105,20 @@ function onlyTypeOfArity({ name, space, from, arity }: Lookup): Meaning[] | unde
   return [{ entities: [meant as Entity], isGuess: true }];
 }
 
+/**
+ * A library's type whose name the project also uses: for a property, as in `Type Type { get; }`, for a private type, or in
+ * its tests. One of .NET's own types is meant wherever no `using` leads to its namesake.
+ */
+function libraryType({ name, space, from }: Lookup): Meaning[] | undefined {
+  const namesakes = space === "call" ? [] : from.definitionsNamed(name);
+  const mayBeMeant = ({ path, definition }: Located): boolean =>
+    (isType(definition) || definition.kind === "module") &&
+    (definition.name === name || definition.exported) &&
+    (roleOf(path) !== "test" || roleOf(from.path) !== "source");
+  const isOutside = DOTNET_TYPES.has(name) || (space === "type" && !namesakes.some(mayBeMeant));
+  return namesakes.length > 0 && isOutside ? [{ entities: [], value: external(name) }] : undefined;
+}
+
 /** Overloads may differ in type arguments, in their number of type parameters, or in `ref` and `out`. */
 function areDistinct(a: Entity, b: Entity): boolean {
   const theirs = b.file.entitiesAt(b.parameters);
@@ -122,7 +139,7 @@ export const csharp: Partial<Rules> = {
   partKey: (path, { signature }) => (/\bpartial\b/.test(signature) ? folderOf(path) : undefined),
   // An explicit implementation is reached only through its interface.
   fits: (declaration, ...rest) => !declaration.modifiers?.includes("explicit") && DEFAULTS.fits(declaration, ...rest),
-  unbound: (lookup) => innerNamespace(lookup) ?? onlyTypeOfArity(lookup),
+  unbound: (lookup) => innerNamespace(lookup) ?? libraryType(lookup) ?? onlyTypeOfArity(lookup),
   areDistinct,
   inheritsFrom,
   mayPass,

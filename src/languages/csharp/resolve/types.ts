@@ -38,6 +38,7 @@ const HIERARCHY = {
   float: "long ulong",
   double: "float",
   decimal: "long ulong",
+  BigInteger: "long ulong",
   ReadOnlySpan: "Span",
   ReadOnlyMemory: "Memory",
   DateTimeOffset: "DateTime",
