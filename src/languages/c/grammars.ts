@@ -51,10 +51,23 @@ const NEW_POINTERS = /\*+(?= ?\[)(?<=\bnew [\w:<> ]{1,80}\*+)/g;
 /** As in `class API [[deprecated]] Name`, where it hides that the word before it is a macro. */
 const CLASS_ATTRIBUTE = /\[\[(?<=\b(?:class|struct) +\w+ +\[\[).*?\]\]/g;
 
+/** Nor `new const Type`, an explicit instantiation of a class, or the class in a pointer to a member, `int (Engine::*step)()`. */
+const UNKNOWN_WORDS =
+  /(?<=\bnew )const\b|\b(?:extern )?template (?:class|struct) [^;{}]{1,200};|(?<=\( ?)(?:\w+::)+(?=\*)/g;
+
+/** In `(engine->*step)()`, a comma mentions both and gives the pointer. */
+const MEMBER_POINTER_CALL = /->\*(?=(?:[^;()\n]{1,80}|\([^;()\n]{1,80}\))\) ?\()/g;
+
+/** A default argument may not be empty braces. */
+const EMPTY_DEFAULT = /(?<=[\w&] ?= ?)\{\}(?=\s*[,)])/g;
+
 const prepare = (text: string): string =>
   hideMacros(flattenConditionals(withoutComments(text)).replace(CLASS_ATTRIBUTE, blank))
     .replace(UNSIGNED_CAST, "uint32_t")
-    .replace(NEW_POINTERS, blank);
+    .replace(NEW_POINTERS, blank)
+    .replace(UNKNOWN_WORDS, blank)
+    .replace(MEMBER_POINTER_CALL, ",  ")
+    .replace(EMPTY_DEFAULT, "0 ");
 
 function grammarOf(wasm: string, query: string, branches: string, readers: "cReaders" | "cppReaders"): Grammar {
   const isExported: Grammar["isExported"] = ({ head, owner }) => owner?.kind === "class" || !/\bstatic\b/.test(head);

@@ -1,4 +1,4 @@
-import { blankRanges, type Range } from "../shared/source-text.ts";
+import { blank, blankRanges, type Range } from "../shared/source-text.ts";
 import { codeOnly } from "./preprocessor.ts";
 
 const MACRO_NAME = /^(?:_*[A-Z][A-Z\d_]+|__\w+|_[A-Z]\w*_)$/;
@@ -16,6 +16,10 @@ const CALLING_CONVENTION = /\b[A-Z_]\w+(?= *\* *\w+\s*\)\s*\()(?<=\( ?\w+)/g;
 const BLOCK_MACRO = /\b(?:[A-Z_]*(?:TRY|CATCH_ALL|FINALLY)|[A-Z_]*CATCH[A-Z_]* ?\([^(){};]*\))(?=\s*\{)/g;
 /** The name in `EXPECT_THROW(Query query(text), Error)`. Without it, the argument is an expression. */
 const DECLARED_IN_ARGUMENT = /\b[A-Z][A-Z\d_]+\((?!(?:new|delete|throw|return|not|co_\w+) )[\w:]+ (\w+)(?=\()/g;
+/** As in `CONSTEXPR const int size = 2;`, inside a body. */
+const LOCAL_SPECIFIER = /\b[A-Z][A-Z\d]*_[A-Z\d_]+(?= (?:(?:const|static) )+[\w:]+[ *&]+\w+ ?[=;[{(]| auto\b)/g;
+const AFTER_STATEMENT = /^(?:\}|if|for|while|do|switch|return|break|case|default)$/;
+const FINAL = /^final$|(?:^|_)(?:FINAL|SEALED)$/;
 const ACCESS = /^(?:public|protected|private|slots|signals|Q_SLOTS|Q_SIGNALS)$/;
 /** How many tokens on either side of a word are used to tell whether it is a macro. */
 const NEIGHBOURS = 12;
@@ -49,7 +53,7 @@ interface Context {
 export function hideMacros(text: string): string {
   const code = codeOnly(text);
   const context: Context = { code, pairs: pairBrackets(code), classNames: new Set() };
-  const hidden: Range[] = [];
+  const [hidden, unended]: [Range[], Range[]] = [[], []];
   for (let at = 0; at < text.length; ) {
     const { end, ...declaration } = readDeclaration(context, at);
     const macros = macrosIn(declaration, context);
@@ -64,13 +68,51 @@ export function hideMacros(text: string): string {
     if (keyword >= 0) context.classNames.add(rest[keyword + 1]?.text ?? "");
     const opensBody = declaration.terminator === "{" && !holdsDeclarations(rest);
     at = opensBody ? (context.pairs.get(end - 1) ?? end) : end;
-    for (const { 0: macro, index } of code.slice(end, at).matchAll(BLOCK_MACRO))
-      hidden.push([end + index, end + index + macro.length]);
+    for (const pattern of [BLOCK_MACRO, LOCAL_SPECIFIER])
+      for (const { 0: macro, index } of code.slice(end, at).matchAll(pattern))
+        hidden.push([end + index, end + index + macro.length]);
+    if (opensBody) unended.push(...statementMacros(context, end, at));
     for (const { 0: start, 1: name = "", index } of code.slice(end, at).matchAll(DECLARED_IN_ARGUMENT))
       hidden.push([end + index + start.length - name.length, end + index + start.length]);
   }
   for (const { 0: word, index } of code.matchAll(CALLING_CONVENTION)) hidden.push([index, index + word.length]);
-  return blankRanges(text, hidden);
+  return withSemicolons(blankRanges(text, hidden), unended);
+}
+
+/** Macros that stand in a body as a statement with no semicolon, as does `LOG_CATCH(source)` after a block. */
+function statementMacros({ code, pairs }: Context, from: number, to: number): Range[] {
+  const found: Range[] = [];
+  const following = /[ \t\r]*\n\s*(\w+|\})/y;
+  for (const { 0: head, 1: name = "", index } of code.slice(from, to).matchAll(/\b([A-Z][A-Z\d_]+)\b(?: ?\()?/g)) {
+    const start = from + index;
+    const end = head === name ? start + name.length : pairs.get(start + head.length - 1);
+    if (!end) continue;
+    following.lastIndex = end;
+    const next = following.exec(code)?.[1];
+    if (!next) continue;
+    let before = start;
+    while (code.charCodeAt(before - 1) <= 32) before--;
+    const isAfterStatement = ";}".includes(code[before - 1] as string) || found.at(-1)?.[1] === before;
+    // Alone between braces it may be an initializer, and a bare word before another may be a type.
+    if (!isAfterStatement && (code[before - 1] !== "{" || next === "}")) continue;
+    if (head !== name || AFTER_STATEMENT.test(next)) found.push([start, end]);
+  }
+  return found;
+}
+
+/** No offset may move, so each semicolon takes the place of a space. A macro that has none after it is blanked. */
+function withSemicolons(text: string, statements: Range[]): string {
+  const space = /[\r\n]*[ \t]/y;
+  let [result, copied] = ["", 0];
+  for (const [start, end] of statements) {
+    space.lastIndex = end;
+    const hasSpace = space.test(text);
+    result += hasSpace
+      ? `${text.slice(copied, space.lastIndex - 1)};`
+      : text.slice(copied, start) + blank(text.slice(start, end));
+    copied = hasSpace ? space.lastIndex : end;
+  }
+  return result + text.slice(copied);
 }
 
 /** Qt's `public slots:` reads as `public:`, and its `signals:` as nothing. */
@@ -196,11 +238,19 @@ function isDecoration(token: Token, before: Token[], after: Declaration, context
   const [previous, next] = [before.at(-1)?.text ?? "", after.tokens[0]];
   if ((next?.text === "::" && next.start === token.end) || /^(?:::|~|,|->|operator)$/.test(previous)) return false;
   if (RECORD.test(previous)) return isBeforeRecordName(token, after.tokens, after.terminator);
-  if (endsInParameters(before)) return true;
+  if (endsInParameters(before) || isAfterRecordName(token, before, after)) return true;
+  // `int counts[2] GUARDED_BY(lock)`, but not the type after `[[nodiscard]]`
+  if (previous === "]" && before.at(-2)?.text !== "]" && !next) return true;
   const namesBefore = countNames(before);
   if (namesBefore === 0) return isLeadingDecoration(token, after, context);
   // `void WINAPI f()`, and `int count GUARDED_BY(lock)`
   return namesIn(after.tokens) > 0 || (namesBefore > 1 && WORD.test(previous) && !BUILT_IN_TYPE.test(previous));
+}
+
+/** As in `class Socket API_FINAL : Base {`. */
+function isAfterRecordName({ text }: Token, before: Token[], { tokens: [next], terminator }: Declaration): boolean {
+  if (!RECORD.test(before.at(-2)?.text ?? "") || terminator !== "{") return false;
+  return next ? next.text === ":" && text.includes("_") : FINAL.test(text);
 }
 
 /** As before the macro in `int f() const NOTHROW`. */
@@ -241,7 +291,7 @@ function namesIn(tokens: Token[]): number {
 /** `class API Foo {`, but neither `struct FOO bar;` nor `class FOO final {`. */
 function isBeforeRecordName(token: Token, after: Token[], terminator: string): boolean {
   const [next] = after;
-  if (!next || !WORD.test(next.text) || next.text === "final") return false;
+  if (!next || !WORD.test(next.text) || FINAL.test(next.text)) return false;
   if (token.called) return true;
   const head = after.slice(0, declaratorEnd(after));
   const isDeclarator = head.some(({ called, text }) => (called && !MACRO_NAME.test(text)) || text === "[");
