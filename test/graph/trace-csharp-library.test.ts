@@ -48,3 +48,45 @@ class Sum {
 }
 `));
 });
+
+describe("what .NET gives", () => {
+  test("may be what it was given", () =>
+    check(`
+=== Use.cs
+class Job { public void §Go() { } }
+class Other { public void Go() { } }
+class Use {
+  async Task All(Job[] jobs, Job job, TaskCompletionSource<Job> source, Mock<Job> mock) {
+    (await Task.Run(() => job)).«Go»();
+    (await source.Task).«Go»();
+    source.Task.ContinueWith(done => done.Result.«Go»());
+    Interlocked.Exchange(ref job, null).«Go»();
+    Array.Find(jobs, each => true).«Go»();
+    Tuple.Create(job, 1).Item1.«Go»();
+    jobs.Aggregate((a, b) => a).«Go»();
+    jobs.Zip(jobs, (a, b) => a).First().«Go»();
+    jobs.ToImmutableArray()[0].«Go»();
+    foreach (var each in typeof(Use).GetCustomAttributes<Job>()) each.«Go»();
+    mock.Setup(each => each.«Go»());
+    mock.Object.«Go»();
+  }
+}
+`));
+
+  test("picks an overload", () =>
+    check(`
+=== Put.cs
+class Put {
+  void §Write(int number) { }
+  void Write(string text) { }
+  void Write(double number) { }
+  void Use(BinaryReader reader, FileInfo file) {
+    «Write»(reader.ReadInt32());
+    «Write»(sizeof(long));
+    Write(reader.ReadString());
+    Write(file.FullName);
+    Write(Math.Sqrt(2));
+  }
+}
+`));
+});

@@ -22,6 +22,7 @@ import {
 } from "./usage-declarations.ts";
 import { macroReaders } from "./usage-macros.ts";
 
+const SOURCE_TEXT = /^__(?:FILE|func|FUNCTION|PRETTY_FUNCTION)__$/;
 const ARITHMETIC = "+ - * / % << >> & | ^ ~".split(" ");
 
 function readCall(node: Syntax, b: Builder): ExprId {
@@ -86,7 +87,9 @@ const readers = (hasConstructors: boolean): Readers => ({
   ...each("compound_statement for_statement if_statement while_statement switch_statement", block),
   ...macroReaders,
   ...each("preproc_include attribute_specifier attribute_declaration", ignored),
-  ...each("identifier namespace_identifier", (node, b) => b.name(node)),
+  identifier: (node, b) => (SOURCE_TEXT.test(node.text) ? stringOf("char", b) : b.name(node)),
+  namespace_identifier: (node, b) => b.name(node),
+  user_defined_literal: ({ text }, b) => (text.endsWith('"s') ? b.builtin(text[0] === "L" ? "wstring" : "string") : NONE),
   ...each("qualified_identifier template_function", readPath),
   this: (_, b) => b.operator("address", b.receiver),
   call_expression: readCall,

@@ -421,6 +421,10 @@ export const csharpReaders: Readers = {
       ? b.builtin("bool")
       : sides[0];
   },
+  sizeof_expression: (node, b) => {
+    typeOf(node, b);
+    return b.builtin("int");
+  },
   is_expression: literal("bool"),
   is_pattern_expression: (node, b) => {
     readPattern(node.field("pattern"), node.has("this") ? b.receiver : b.visit(node.field("expression")), b);

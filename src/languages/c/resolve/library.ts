@@ -26,11 +26,26 @@ const CHARACTERS: Record<string, string> = {
   wstring_view: "wchar_t",
 };
 
+/** The free functions whose result has one type, whatever they are given. */
+const NUMBER_RESULTS = results({
+  int: "atoi stoi strcmp strncmp memcmp printf fprintf snprintf rand toupper tolower",
+  long: "atol strtol stol time distance",
+  ulong: "strtoul stoul wcslen fread fwrite",
+  longlong: "atoll strtoll stoll",
+  ulonglong: "strtoull stoull",
+  float: "strtof stof",
+  double: "atof strtod stod",
+});
+const GIVES_TEXT = names("getenv strerror strdup strcpy strncpy strcat");
+/** These keep a floating type, and make a `double` of an integer. */
+const MATH = names("sqrt pow exp log log2 log10 sin cos tan atan atan2 floor ceil round fabs fmod");
+
 export const STANDARD_OBJECTS = results({
   ostream: "cout cerr clog",
   istream: "cin",
   wostream: "wcout wcerr wclog",
   wistream: "wcin",
+  int: "__LINE__ errno",
 });
 
 /** `basic_string<char>` as `string`, and so for views and streams. */
@@ -71,9 +86,14 @@ function resultOfMethod(holder: External, name: string): Maybe {
   if (name === "c_str") return pointerTo(constant(charactersOf(holder) ?? external("char")));
   if (name === "data") return pointerTo(itemOf(holder));
   if (/^(?:at|front|back|top|emplace_back|emplace_front)$/.test(name)) return subscriptOf(holder);
+  if (name === "what") return pointerTo(constant(external("char")));
+  if (charactersOf(holder) && /^(?:append|assign|replace)$/.test(name)) return holder;
+  if (charactersOf(holder) && name === "compare") return external("int");
   if (charactersOf(holder)) return /^r?find/.test(name) ? external("ulong") : undefined;
   if (/^(?:unordered_)?(?:map|set)$/.test(holder.name) && /^(?:insert|(?:try_)?emplace)$/.test(name))
     return external("pair", external("iterator", itemOf(holder)), external("bool"));
+  if (name === "equal_range")
+    return external("pair", external("iterator", itemOf(holder)), external("iterator", itemOf(holder)));
   if (holder.args.length === 0 || !GIVES_ITERATOR.has(name)) return undefined;
   return external("iterator", itemOf({ ...holder, isConst: holder.isConst || name.startsWith("c") }));
 }
@@ -90,6 +110,7 @@ export const library: Library = {
   synonyms: NUMBER_ALIASES,
   nestedType(holder, name) {
     if (ITERATOR.test(name)) return external("iterator", itemOf({ ...holder, isConst: name.startsWith("const_") }));
+    if (MAP.test(holder.name) && /^(?:key|mapped)_type$/.test(name)) return holder.args[Number(name !== "key_type")];
     return /^(?:value_type|(?:const_)?reference)$/.test(name)
       ? itemOf({ ...holder, isConst: name.startsWith("const_") })
       : undefined;
@@ -109,10 +130,17 @@ export const library: Library = {
     if (name === "make_pair") return { value: external("pair", ...ids.map((id) => valueAt(file, id))) };
     if (/^c?r?(?:begin|end)$/.test(name) && ids[0] !== undefined)
       return { value: external("iterator", file.rules.operate?.(file, "each", ids)) };
+    if (name === "addressof") return { value: pointerTo(valueAt(file, ids[0])) };
+    if (GIVES_TEXT.has(name)) return { value: pointerTo(external("char")) };
+    if (MATH.has(name)) {
+      const given = valueAt(file, ids[0]);
+      const isFloating = holder && given?.kind === "external" && /^(?:float|longdouble)$/.test(given.name);
+      return { value: isFloating ? external(given.name) : guessIf(!holder || !given, external("double")) };
+    }
     if (name === "as_const") return { value: mapOptions(valueAt(file, ids[0]), constant) };
     const isType = /^(?:w?string(?:_view)?|vector|list|(?:unordered_)?(?:map|set)|pair|\w+_ptr|\w*stream)$/.test(name);
     if (isType) return { value: external(name, ...typeArgs) };
-    const number = NUMBER_ALIASES.get(name);
+    const number = NUMBER_ALIASES.get(name) ?? NUMBER_RESULTS.get(name);
     return number ? { value: external(number) } : undefined;
   },
   fieldOf(holder, name) {

@@ -5,6 +5,7 @@ import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import {
   constant,
+  type External,
   external,
   guessIf,
   type Maybe,
@@ -15,7 +16,7 @@ import {
 import { type ExprId, isMention } from "../../shared/usage-form.ts";
 import { SMALL_NUMBERS, WIDE_NUMBERS } from "../numbers.ts";
 import { heldBy, itemOf, partOf, subscriptOf, withCharacters } from "./library.ts";
-import { specialized } from "./templates.ts";
+import { specialized, withBases } from "./templates.ts";
 
 export const has = ({ modifiers }: Entity, word: string): boolean => modifiers?.includes(word) === true;
 
@@ -52,7 +53,7 @@ export function operate(file: SourceFile, sign: string, [first, ...others]: Expr
         return elementOf(value, file);
       case "[]":
         if (value.pointers) return dereferenced(value, file);
-        return value.kind === "external" ? subscriptOf(value) : resultOfMember(file, value, "operator[]", others);
+        return value.kind === "external" ? subscriptOf(value) : subscripted(value, others, file);
       default:
         return arithmetic(file, sign, value, others);
     }
@@ -66,6 +67,15 @@ function partAt(whole: Value, position: number): Maybe {
   const { file, members } = whole.type;
   const field = file.entities.filter(({ scope, kind }) => scope === members && kind === "variable")[position];
   return partOf(whole, substitute(valueAt(file, field?.type), argumentsOf(whole)));
+}
+
+/** The library's container that a class derives from. */
+const containerOf = (value: Value): External | undefined =>
+  withBases(value).find((base): base is External => base.kind === "external" && base.args.length > 0);
+
+function subscripted(items: Value, keys: ExprId[], file: SourceFile): Maybe {
+  const container = containerOf(items);
+  return resultOfMember(file, items, "operator[]", keys) ?? (container && partOf(items, subscriptOf(container)));
 }
 
 function dereferenced(value: Value, file: SourceFile): Maybe {
@@ -84,13 +94,16 @@ function throughArrow(value: Value, file: SourceFile): Maybe {
 function elementOf(items: Value, file: SourceFile): Maybe {
   if (items.pointers) return dereferenced(items, file);
   if (items.kind === "external") return itemOf(items);
-  return mapOptions(resultOfMember(file, items, "begin"), (iterator) => dereferenced(iterator, file));
+  const [begin, container] = [resultOfMember(file, items, "begin"), containerOf(items)];
+  if (!begin && container) return partOf(items, itemOf(container));
+  return mapOptions(begin, (iterator) => dereferenced(iterator, file));
 }
 
 function arithmetic(file: SourceFile, sign: string, left: Value, others: ExprId[]): Maybe {
   const right = valueAt(file, others[0]);
   if (left.pointers) {
     if (sign === "-" && right?.pointers) return external("long");
+    if (right?.kind === "external" && /^w?string$/.test(right.name)) return { ...right, isConst: false };
     return right?.kind === "instance" && !isPlainEnum(right) && !right.pointers ? operate(file, "copy", others) : left;
   }
   if (!isNumber(left) && !isPlainEnum(left)) {

@@ -6,7 +6,7 @@ import { type Library, MAP, names, results } from "../../shared/resolve/library.
 import { type External, external, identityOf, type Value } from "../../shared/resolve/values.ts";
 import { CALL_MEMBER } from "../../shared/usage-form.ts";
 import { onBound } from "./inheritance.ts";
-import { callbackOfCall, callbackOfQuery, elementAt, elementOfQuery, resultOfQuery } from "./linq.ts";
+import { callbackOfCall, callbackOfQuery, elementAt, elementOfQuery, resultOfQuery, resultOfStatic } from "./linq.ts";
 import { operate } from "./operators.ts";
 import { DOTNET_TYPES, KEYWORDS, VALUE_TYPES } from "./types.ts";
 
@@ -14,6 +14,8 @@ const COLLECTION_MAKERS = results({
   List: "ToList",
   array: "ToArray",
   HashSet: "ToHashSet",
+  ImmutableArray: "ToImmutableArray",
+  ImmutableList: "ToImmutableList",
   IEnumerable: "Where AsEnumerable Skip Take Distinct",
 });
 /** How .NET names its enums. */
@@ -113,6 +115,9 @@ export const library: Library = {
       return { value: holder.args[0] };
     const queried = holder?.kind === "external" ? resultOfQuery(holder, name, { file, ids }) : undefined;
     if (queried) return { value: queried };
+    const handedOn = holder?.kind === "external" && resultOfStatic(`${holder.name}.${name}`, { file, ids }, typeArgs);
+    if (handedOn) return { value: handedOn };
+    if (name === "GetCustomAttributes" && typeArgs[0]) return { value: external("IEnumerable", typeArgs[0]) };
     if (/^(?:GetAwaiter|AsTask)$/.test(name) && holder?.kind === "external")
       return { value: external("Task", ...holder.args) };
     if (name === "GetResult" && holder?.kind === "external") return { value: holder.args[0] };
@@ -156,6 +161,8 @@ export const library: Library = {
     if (name === "Length" && /^(?:string|array|(?:ReadOnly)?Span|StringBuilder)$/.test(type)) return external("int");
     if (name === "Count" && first) return external("int");
     if (name === "Span" && /Memory$/.test(type)) return external(type.replace("Memory", "Span"), first);
+    if (name === "Task" && type === "TaskCompletionSource") return external("Task", ...args);
+    if (name === "Object" && type === "Mock") return first;
     if (name === "Current" && type === "IEnumerator") return first;
     if (ENUM.test(type)) return external(type);
     if (VALUE_TYPES.has(type) && /^(?:NaN|M(?:in|ax)Value|\w+Infinity)$/.test(name)) return external(type);

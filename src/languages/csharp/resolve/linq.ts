@@ -33,11 +33,45 @@ export function callbackOfCall({ holder, name }: External, { file, ids }: Argume
   const isStatic = /^(?:Array|Assert|Parallel)$/.test(holder.name) && holder.args.length === 0;
   if (isStatic && ids.length > 1 && /^(?:ForEach|All|Collection|Find\w*|Exists|ConvertAll)$/.test(name))
     return external("Action", elementAt(file, ids[0]));
+  if (name === "ContinueWith" && holder.name === "Task") return external("Func", holder, undefined);
+  // Moq's callbacks take the mocked object.
+  if (holder.name === "Mock" && /^(?:Setup|Verify)/.test(name)) return external("Func", holder.args[0], undefined);
   if (name === "Zip" && ids.length === 2)
     return external("Func", elementOf(file, holder), elementAt(file, ids[0]), undefined);
   if (name !== "Aggregate" || ids.length > 2) return undefined;
   const element = elementOf(file, holder);
   return external("Func", ids.length === 2 ? valueAt(file, ids[0]) : element, element, undefined);
+}
+
+/** The static methods whose result comes from their arguments. */
+export function resultOfStatic(method: string, { file, ids }: Arguments, [written]: Maybe[]): Maybe {
+  const first = (): Maybe => written ?? valueAt(file, ids[0]);
+  switch (method) {
+    case "Interlocked.Exchange":
+    case "Interlocked.CompareExchange":
+    case "Interlocked.Increment":
+    case "Interlocked.Decrement":
+    case "Volatile.Read":
+      return first();
+    case "Array.Find":
+    case "Array.FindLast":
+      return elementAt(file, ids[0]);
+    case "Enumerable.Repeat":
+      return external("IEnumerable", first());
+    case "Tuple.Create":
+      return external("Tuple", ...ids.map((id) => valueAt(file, id)));
+    case "KeyValuePair.Create":
+      return external("KeyValuePair", ...ids.map((id) => valueAt(file, id)));
+    case "Activator.CreateInstance":
+      return written ?? external("object");
+    case "Task.Run": {
+      const work = valueAt(file, ids[0]);
+      const result = work?.kind === "function" && work.overloads[0] ? returnOf(work.overloads[0]) : undefined;
+      return result?.kind === "external" && result.name === "Task" ? result : result && external("Task", result);
+    }
+    default:
+      return undefined;
+  }
 }
 
 export function resultOfQuery(items: External, method: string, { file, ids }: Arguments): Maybe {
@@ -59,6 +93,10 @@ export function resultOfQuery(items: External, method: string, { file, ids }: Ar
     case "Max":
     case "Sum":
       return ids.length === 0 ? element : selectedAt(0);
+    case "Aggregate":
+      return ids.length === 1 ? element : ids.length === 2 ? valueAt(file, ids[0]) : selectedAt(2);
+    case "Zip":
+      return ids.length === 2 ? external("IEnumerable", selectedAt(1)) : undefined;
     case "Select":
       return external("IEnumerable", selectedAt(0));
     case "First":

@@ -79,6 +79,14 @@ const MEMBERS = {
     ${parts("bool", "IsDigit IsLetter IsLetterOrDigit IsWhiteSpace IsUpper IsLower")} ConvertFromUtf32:string ConvertToUtf32:int`,
   StringBuilder: parts("StringBuilder", "Append AppendLine AppendFormat Insert Remove Replace Clear"),
   TextReader: "ReadLine:string ReadToEnd:string Read:int Peek:int",
+  BinaryReader: `${CONVERSIONS.replace(/\bTo/g, "Read")} ReadBytes:array<byte> ReadChars:array<char> BaseStream:Stream`,
+  MemoryStream: "ToArray:array<byte> GetBuffer:array<byte>",
+  Math: parts("double", "Sqrt Pow Exp Log Log2 Log10 Sin Cos Tan Atan Atan2 PI E"),
+  Random: "Next:int NextInt64:long NextDouble:double",
+  Stopwatch: "StartNew:Stopwatch Elapsed:TimeSpan ElapsedMilliseconds:long ElapsedTicks:long",
+  FileInfo: `${parts("string", "Name FullName Extension DirectoryName")} Length:long Directory:DirectoryInfo OpenRead:FileStream`,
+  DirectoryInfo: "Name:string FullName:string Parent:DirectoryInfo GetFiles:array<FileInfo>",
+  Directory: "Exists:bool GetCurrentDirectory:string GetFiles:array<string> GetDirectories:array<string>",
   Stream: "Length:long Position:long Read:int ReadByte:int",
   Uri: parts("string", "OriginalString AbsoluteUri AbsolutePath Host Scheme Query"),
   Regex: "Match:Match Replace:string Escape:string IsMatch:bool Split:array<string>",
@@ -120,8 +128,9 @@ const MEMBERS = {
   Exception: "Message:string InnerException:Exception",
   Environment: "NewLine:string",
   Console: "Out:TextWriter Error:TextWriter In:TextReader",
-  File: "ReadAllText:string ReadAllBytes:array<byte> OpenRead:FileStream Create:FileStream OpenText:StreamReader",
-  Path: parts("string", "Combine GetFileName GetDirectoryName GetFullPath GetExtension"),
+  File: `ReadAllText:string ReadAllBytes:array<byte> ReadAllLines:array<string> Exists:bool OpenText:StreamReader
+    CreateText:StreamWriter ${parts("FileStream", "Open OpenRead OpenWrite Create")}`,
+  Path: parts("string", "Combine GetFileName GetDirectoryName GetFullPath GetExtension GetTempPath GetTempFileName ChangeExtension GetFileNameWithoutExtension"),
   Encoding: "UTF8:Encoding ASCII:Encoding GetBytes:array<byte> GetString:string",
 };
 
