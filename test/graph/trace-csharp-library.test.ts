@@ -90,3 +90,52 @@ class Put {
 }
 `));
 });
+
+describe("C#'s expressions", () => {
+  test("have the types of nullable values, shifts, negations and long literals", () =>
+    check(`
+=== Put.cs
+class Put {
+  void §Write(int number) { }
+  void Write(long number) { }
+  void Write(bool flag) { }
+  void Use(int? count, long shift) {
+    «Write»(count.Value);
+    «Write»(1 << shift);
+    Write(count.HasValue);
+    Write(!Outside.Flag);
+    Write(5_000_000_000);
+  }
+}
+`));
+
+  test("an async lambda that returns nothing is no task of a value", () =>
+    check(`
+=== Run.cs
+class Runner {
+  void Run(Func<Task> work) { }
+  void §Run(Func<Task<int>> work) { }
+  void Use() {
+    Run(async () => { await Task.Delay(1); });
+    «Run»(async () => { return 1; });
+  }
+}
+`));
+
+  test("an alias keeps its type arguments", () =>
+    check(`
+=== Box.cs
+using Jobs = App.Box<App.Job>;
+namespace App;
+class Job { public void §Go() { } }
+class Other { public void Go() { } }
+class Box<T> { public T Item; public static T Make() => default; }
+class Use {
+  void All(Jobs jobs) {
+    jobs.Item.«Go»();
+    new Jobs().Item.«Go»();
+    Jobs.Make().«Go»();
+  }
+}
+`));
+});

@@ -44,7 +44,10 @@ const MERE_VALUE =
 /** What limits the delegates that a function written in place converts to. */
 function shapeOf(node: Syntax): string[] | undefined {
   if (node.type === "anonymous_method_expression") return ["delegate"];
-  return node.type === "lambda_expression" && MERE_VALUE.test(node.field("body")?.type ?? "") ? ["valued"] : undefined;
+  const body = node.type === "lambda_expression" ? node.field("body") : undefined;
+  if (body?.type !== "block") return MERE_VALUE.test(body?.type ?? "") ? ["valued"] : undefined;
+  // One that only throws converts to a delegate of any result.
+  return hasModifier(node, "async") && !/\b(?:return\b(?!;)|throw\b)/.test(body.text) ? ["valueless"] : undefined;
 }
 
 /** As `row.Cells.Count`. */
@@ -68,7 +71,9 @@ function readUsing(node: Syntax, b: Builder): void {
   // Inside a namespace, a type needs no qualifier.
   const isBareType = node.has("static") && words.length === 1 && b.scopeAt(FILE_SCOPE).wildcards !== undefined;
   const used = isBareType ? b.name(words[0], "type") : b.qualified(words);
-  if (alias && alias !== written) b.declare(alias, "import", { values: [used] });
+  if (alias && alias !== written && written?.text.includes("<"))
+    b.declare(alias, "alias", { type: b.visit(written, writtenType) });
+  else if (alias && alias !== written) b.declare(alias, "import", { values: [used] });
   else if (node.has("global")) b.usage.globals = [...(b.usage.globals ?? []), used];
   else b.wildcard(used, FILE_SCOPE);
 }
@@ -409,7 +414,8 @@ export const csharpReaders: Readers = {
   implicit_array_creation_expression: (node, b) =>
     b.builtin("array", [b.either(b.visitAll(node.last?.children ?? []).slice(0, 4))]),
   typeof_expression: (node, b) => b.builtin("Type", [typeOf(node, b)]),
-  ...each("parenthesized_expression postfix_unary_expression prefix_unary_expression", transparent),
+  ...each("parenthesized_expression postfix_unary_expression", transparent),
+  prefix_unary_expression: (node, b) => (node.has("!") ? literal("bool") : transparent)(node, b),
   arrow_expression_clause: (node, b) => readResult(node.first, b),
   ...each("checked_expression with_expression ref_expression", transparent),
   binary_expression: (node, b) => {
@@ -457,7 +463,10 @@ export const csharpReaders: Readers = {
   integer_literal: ({ text }, b) =>
     text === "0"
       ? b.add(["operator", "0", []])
-      : b.builtin((/ul?$|lu$/i.test(text) ? "u" : "") + (/lu?$/i.test(text) ? "long" : "int")),
+      : b.builtin(
+          (/ul?$|lu$/i.test(text) ? "u" : "") +
+            (/lu?$/i.test(text) || Number(text.replaceAll("_", "")) >= 2 ** 32 ? "long" : "int"),
+        ),
   real_literal: ({ text }, b) => b.builtin(/f$/i.test(text) ? "float" : /m$/i.test(text) ? "decimal" : "double"),
   character_literal: literal("char"),
   boolean_literal: literal("bool"),

@@ -3,7 +3,7 @@ import { ancestryOf, inherits } from "../../../graph/trace/resolve/ancestry.ts";
 import type { Called } from "../../../graph/trace/resolve/applicability.ts";
 import { signatureOf } from "../../../graph/trace/resolve/calls.ts";
 import { valueAt, valueOfMeaning } from "../../../graph/trace/resolve/evaluate.ts";
-import { fitOf, isKnown, mayBeSame } from "../../../graph/trace/resolve/fit.ts";
+import { argsOf, fitOf, isKnown, mayBeSame } from "../../../graph/trace/resolve/fit.ts";
 import { declaredMembers } from "../../../graph/trace/resolve/members.ts";
 import type { Scored } from "../../../graph/trace/resolve/overloads.ts";
 import { inheritedBy, ownerOf } from "../../../graph/trace/resolve/overriding.ts";
@@ -54,9 +54,10 @@ export function mayPass(file: SourceFile, id: ExprId, parameter: Entity, { gener
   const signature = declared && signatureOf(declared, file);
   if (!signature || actual?.kind !== "function") return true;
   const isVoid = signature.result !== undefined && identityOf(signature.result) === "void";
-  return actual.overloads.some(
-    (callback) => !(isVoid && has(callback, "valued")) && takes(callback, signature.parameters, file),
-  );
+  const awaitsValue = signature.result !== undefined && argsOf(signature.result).length > 0;
+  const hasOtherResult = (callback: Entity): boolean =>
+    isVoid ? has(callback, "valued") : awaitsValue && has(callback, "valueless");
+  return actual.overloads.some((callback) => !hasOtherResult(callback) && takes(callback, signature.parameters, file));
 }
 
 /** Which type a call stands in is not at hand, so any type of its file will do. */

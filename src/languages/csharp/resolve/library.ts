@@ -166,6 +166,9 @@ export const library: Library = {
     if (name === "Current" && type === "IEnumerator") return first;
     if (ENUM.test(type)) return external(type);
     if (VALUE_TYPES.has(type) && /^(?:NaN|M(?:in|ax)Value|\w+Infinity)$/.test(name)) return external(type);
+    // A member of `int?` is sought on the `int`.
+    if (VALUE_TYPES.has(type) && name === "HasValue") return external("bool");
+    if (VALUE_TYPES.has(type) && name === "Value" && args.length === 0) return external(type);
     if (/^(?:tuple|KeyValuePair|IGrouping)$/.test(type))
       return name === "Key" ? first : name === "Value" ? second : undefined;
     if (MAP.test(type) && /^(?:Keys|Values)$/.test(name)) return external("list", name === "Keys" ? first : second);

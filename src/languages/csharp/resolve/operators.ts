@@ -44,7 +44,7 @@ export function operate(file: SourceFile, sign: string, operands: ExprId[]): May
     .map((value) => value?.kind === "instance" && resultOfMember(file, value, `operator${sign}`, operands))
     .find(Boolean);
   if (declared) return declared;
-  const ranks = values.map((value) => NUMBERS.indexOf(nameOf(value)));
+  const ranks = (sign === "<<" || sign === ">>" ? [left] : values).map((value) => NUMBERS.indexOf(nameOf(value)));
   if (ranks[0] === -1) return left;
   const widest = NUMBERS[Math.max(NUMBERS.indexOf("int"), ...ranks)] as string;
   return guessIf(!values.every(isKnown), external(widest));

@@ -130,7 +130,10 @@ const MEMBERS = {
   Console: "Out:TextWriter Error:TextWriter In:TextReader",
   File: `ReadAllText:string ReadAllBytes:array<byte> ReadAllLines:array<string> Exists:bool OpenText:StreamReader
     CreateText:StreamWriter ${parts("FileStream", "Open OpenRead OpenWrite Create")}`,
-  Path: parts("string", "Combine GetFileName GetDirectoryName GetFullPath GetExtension GetTempPath GetTempFileName ChangeExtension GetFileNameWithoutExtension"),
+  Path: parts(
+    "string",
+    "Combine GetFileName GetDirectoryName GetFullPath GetExtension GetTempPath GetTempFileName ChangeExtension GetFileNameWithoutExtension",
+  ),
   Encoding: "UTF8:Encoding ASCII:Encoding GetBytes:array<byte> GetString:string",
 };
 
