@@ -40,3 +40,17 @@ void Use(Jobs jobs, Named named, Named::mapped_type one) {
 }
 `));
 });
+
+test("an algorithm hands its items to a lambda with auto parameters", () =>
+  check(`
+=== jobs.cc
+struct Job { int §Rank() const { return 0; } };
+struct Other { int Rank() const { return 0; } };
+void Use(std::vector<Job> jobs, std::list<Job*> held, std::vector<Other> others) {
+  std::for_each(jobs.begin(), jobs.end(), [](auto& job) { job.«Rank»(); });
+  std::sort(held.begin(), held.end(), [](const auto& a, const auto& b) { return b->«Rank»(); });
+  std::erase_if(jobs, [](const auto& job) { return job.«Rank»(); });
+  std::erase_if(others, [](const auto& other) { return other.Rank(); });
+  CHECK_THROWS_AS(jobs[0].«Rank»(), std::exception&);
+}
+`));

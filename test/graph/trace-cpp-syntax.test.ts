@@ -49,9 +49,54 @@ struct Engine {
   int §Size(const Options& options = {}) { return 0; }
   void Run() {
     (this->*step)(«Size»());
+    Engine* other = new (Engine);
+    other->«Size»();
     names = new const char*[«Size»()];
   }
 };
 extern template class Pool<Engine>;
 `));
 });
+
+test("a using declaration in one function leaves the name alone elsewhere", () =>
+  check(`
+=== node.h
+namespace v2 { struct Node { void §Go() {} }; struct Doc { void Run(); }; }
+namespace v3 { struct Node { void Go() {} }; }
+=== doc.cc
+#include "node.h"
+void v2::Doc::Run() { Node node; node.«Go»(); }
+void Other() { using v3::Node; Node node; node.Go(); }
+`));
+
+test("a name that each platform's header gives to its own class may mean any of them", () =>
+  check(`
+=== epoll.hpp
+struct Epoll { void Stop() {} };
+typedef Epoll Poller;
+=== kqueue.hpp
+struct Kqueue { void §Stop() {} };
+typedef Kqueue Poller;
+=== loop.cc
+#ifdef __linux__
+#include "epoll.hpp"
+#else
+#include "kqueue.hpp"
+#endif
+void End(Poller* poller) { poller->‹Stop›(); }
+`));
+
+test("macros among parameters, and the idioms of templates, are parsed", () =>
+  checkWhole(`
+=== view.cc
+struct Text { int §Size() const { return 0; } };
+struct Other { int Size() const& LIFETIME_BOUND { return 0; } };
+int First(const Text& text LIFETIME_BOUND) { return text.«Size»(); }
+int Second(MAYBE_UNUSED Text text, _In_ const Text* other) {
+  return text.«Size»() +
+    other->«Size»();
+}
+template <class T, std::enable_if_t<IsText<T>::value>* = nullptr>
+int Third(T, Text text) { return Pick(typename T::Tag{}, text.«Size»()); }
+extern template int Third<Text>(Text, Text);
+`));

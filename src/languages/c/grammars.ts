@@ -51,9 +51,16 @@ const NEW_POINTERS = /\*+(?= ?\[)(?<=\bnew [\w:<> ]{1,80}\*+)/g;
 /** As in `class API [[deprecated]] Name`, where it hides that the word before it is a macro. */
 const CLASS_ATTRIBUTE = /\[\[(?<=\b(?:class|struct) +\w+ +\[\[).*?\]\]/g;
 
-/** Nor `new const Type`, an explicit instantiation of a class, or the class in a pointer to a member, `int (Engine::*step)()`. */
+/** Nor `new const Type`, an explicit instantiation, or the class in a pointer to a member, `int (Engine::*step)()`. */
 const UNKNOWN_WORDS =
-  /(?<=\bnew )const\b|\b(?:extern )?template (?:class|struct) [^;{}]{1,200};|(?<=\( ?)(?:\w+::)+(?=\*)/g;
+  /(?<=\bnew )const\b|\b(?:extern template|template (?:class|struct)) [^;{}]{1,400};|(?<=\( ?)(?:\w+::)+(?=\*)/g;
+
+/** Nor `typename` in the expression `typename Traits::Tag()`, or the default of a nameless `enable_if_t<...>* = nullptr`. */
+const TEMPLATE_WORDS =
+  /\btypename(?= \w+(?:::\w+)+(?:\(\)|\{\}))|(?<=[\w>] ?\*)\s+=\s*(?:nullptr|NULL|0)(?=\s*>|,\s*(?:typename|class)\b)/g;
+
+/** Nor `new (Type)`. */
+const NEW_IN_PARENTHESES = /(?<=\bnew ?)\(([\w:]+)\)(?=;)/g;
 
 /** In `(engine->*step)()`, a comma mentions both and gives the pointer. */
 const MEMBER_POINTER_CALL = /->\*(?=(?:[^;()\n]{1,80}|\([^;()\n]{1,80}\))\) ?\()/g;
@@ -66,6 +73,8 @@ const prepare = (text: string): string =>
     .replace(UNSIGNED_CAST, "uint32_t")
     .replace(NEW_POINTERS, blank)
     .replace(UNKNOWN_WORDS, blank)
+    .replace(TEMPLATE_WORDS, blank)
+    .replace(NEW_IN_PARENTHESES, " $1 ")
     .replace(MEMBER_POINTER_CALL, ",  ")
     .replace(EMPTY_DEFAULT, "0 ");
 

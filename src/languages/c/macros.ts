@@ -17,8 +17,16 @@ const BLOCK_MACRO = /\b(?:[A-Z_]*(?:TRY|CATCH_ALL|FINALLY)|[A-Z_]*CATCH[A-Z_]* ?
 /** The name in `EXPECT_THROW(Query query(text), Error)`. Without it, the argument is an expression. */
 const DECLARED_IN_ARGUMENT = /\b[A-Z][A-Z\d_]+\((?!(?:new|delete|throw|return|not|co_\w+) )[\w:]+ (\w+)(?=\()/g;
 /** As in `CONSTEXPR const int size = 2;`, inside a body. */
-const LOCAL_SPECIFIER = /\b[A-Z][A-Z\d]*_[A-Z\d_]+(?= (?:(?:const|static) )+[\w:]+[ *&]+\w+ ?[=;[{(]| auto\b)/g;
+const LOCAL_SPECIFIER =
+  /\b[A-Z][A-Z\d]*_[A-Z\d_]+(?= (?:(?:const|static) )+[\w:]+[ *&]+\w+ ?[=;[{(]| (?:auto|int|bool|char) \w)/g;
+/** As in `f(UNUSED size_t size, const Text& text LIFETIME_BOUND)`: a parameter is complete without them. */
+const BEFORE_PARAMETER =
+  /\b(?:[A-Z][A-Z\d_]+|_[A-Z]\w*_)(?= (?:const )?(?!const\b|volatile\b)[A-Za-z][\w:]*[ *&]+(?!const\b)[a-z]\w*\s*[,)=])(?<=[(,]\s{0,80}\w+)/g;
+const AFTER_PARAMETER =
+  /\b[A-Z]+_[A-Z\d_]+(?=\s*[,)=])(?<=[\w>.](?<!\b(?:const|volatile|struct|enum|union|class|typename))[ *&]+(?!(?:const|volatile|int|char|long|short|double)\b)[a-z]\w*\s{1,80}\w+)/g;
 const AFTER_STATEMENT = /^(?:\}|if|for|while|do|switch|return|break|case|default)$/;
+/** The reference in `CHECK_THROWS_AS(Open(), Error&)`, which is no expression. */
+const THROWN_REFERENCE = /&(?=\s*\)\s*;)(?<=THROW\w*\([^;]{1,200})/g;
 const FINAL = /^final$|(?:^|_)(?:FINAL|SEALED)$/;
 const ACCESS = /^(?:public|protected|private|slots|signals|Q_SLOTS|Q_SIGNALS)$/;
 /** How many tokens on either side of a word are used to tell whether it is a macro. */
@@ -62,13 +70,14 @@ export function hideMacros(text: string): string {
     hidden.push(...qtSection(declaration, end));
     // Template parameters are a favourite place for macros, and nothing here needs them.
     for (const token of rest) if (token.text === "template") hidden.push(...insideOf(token, code));
+    for (const token of rest) hidden.push(...macrosAmongParameters(token, code));
     hidden.push(...argumentsOfTypeMacro(rest, code));
     if (declaration.terminator === "{") hidden.push(...argumentsOfFunctionMacro(rest, context));
     const keyword = rest.findIndex((token) => RECORD.test(token.text));
     if (keyword >= 0) context.classNames.add(rest[keyword + 1]?.text ?? "");
     const opensBody = declaration.terminator === "{" && !holdsDeclarations(rest);
     at = opensBody ? (context.pairs.get(end - 1) ?? end) : end;
-    for (const pattern of [BLOCK_MACRO, LOCAL_SPECIFIER])
+    for (const pattern of [BLOCK_MACRO, LOCAL_SPECIFIER, THROWN_REFERENCE])
       for (const { 0: macro, index } of code.slice(end, at).matchAll(pattern))
         hidden.push([end + index, end + index + macro.length]);
     if (opensBody) unended.push(...statementMacros(context, end, at));
@@ -128,6 +137,15 @@ function qtSection({ tokens, terminator }: Declaration, end: number): Range[] {
 function insideOf({ start, end }: Token, code: string): Range[] {
   const written = code.slice(start, end);
   return /^template\s*<.*\(.*>$/s.test(written) ? [[start + written.indexOf("<") + 1, end - 1]] : [];
+}
+
+function macrosAmongParameters({ text, start, end, called }: Token, code: string): Range[] {
+  if (!called || MACRO_NAME.test(text)) return [];
+  return [BEFORE_PARAMETER, AFTER_PARAMETER].flatMap((pattern) =>
+    [...code.slice(start, end).matchAll(pattern)].map(
+      ({ 0: macro, index }): Range => [start + index, start + index + macro.length],
+    ),
+  );
 }
 
 /** Without its arguments, the macro in `API(char *) f()` reads as a type's name. */
@@ -255,7 +273,7 @@ function isAfterRecordName({ text }: Token, before: Token[], { tokens: [next], t
 
 /** As before the macro in `int f() const NOTHROW`. */
 function endsInParameters(tokens: Token[]): boolean {
-  const last = tokens.findLast(({ text }) => !AFTER_PARAMETERS.test(text));
+  const last = tokens.findLast(({ text }) => text !== "&" && !AFTER_PARAMETERS.test(text));
   return last?.called === true && !/^(?:decltype|alignas)$/.test(last.text);
 }
 

@@ -89,7 +89,8 @@ const readers = (hasConstructors: boolean): Readers => ({
   ...each("preproc_include attribute_specifier attribute_declaration", ignored),
   identifier: (node, b) => (SOURCE_TEXT.test(node.text) ? stringOf("char", b) : b.name(node)),
   namespace_identifier: (node, b) => b.name(node),
-  user_defined_literal: ({ text }, b) => (text.endsWith('"s') ? b.builtin(text[0] === "L" ? "wstring" : "string") : NONE),
+  user_defined_literal: ({ text }, b) =>
+    text.endsWith('"s') ? b.builtin(text[0] === "L" ? "wstring" : "string") : NONE,
   ...each("qualified_identifier template_function", readPath),
   this: (_, b) => b.operator("address", b.receiver),
   call_expression: readCall,

@@ -19,6 +19,9 @@ const GIVES_ITERATOR = names("begin end cbegin cend rbegin rend find lower_bound
 const LIKE_FIRST_ARGUMENT = names(
   "min max abs clamp next prev find find_if find_if_not lower_bound upper_bound min_element max_element exchange",
 );
+/** The algorithms that hand their callback the items of a range, one or two at a time. */
+const VISITS_ITEMS =
+  /^(?:for_each|transform|(?:stable_)?(?:sort|partition)|unique|(?:all|any|none)_of|m(?:in|ax)_element|\w+_if(?:_not)?)$/;
 const CHARACTERS: Record<string, string> = {
   string: "char",
   string_view: "char",
@@ -108,6 +111,12 @@ export const library: Library = {
   keeping: names("lock"),
   passing: names("move forward ref cref"),
   synonyms: NUMBER_ALIASES,
+  scopeOf({ name }, { file, ids }) {
+    if (!VISITS_ITEMS.test(name) || ids.length > 4) return undefined;
+    // A first and a last iterator, or the container itself.
+    const item = file.rules.operate?.(file, ids.length > 2 ? "deref" : "each", ids);
+    return item && external("Func", item, item);
+  },
   nestedType(holder, name) {
     if (ITERATOR.test(name)) return external("iterator", itemOf({ ...holder, isConst: name.startsWith("const_") }));
     if (MAP.test(holder.name) && /^(?:key|mapped)_type$/.test(name)) return holder.args[Number(name !== "key_type")];

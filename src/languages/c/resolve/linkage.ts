@@ -101,6 +101,10 @@ function meaningOf(found: Entity[], from: SourceFile): Meaning[] {
     );
   // A header often names a class without including it, and only one can be meant.
   const isGuess = seen.length === 0 && (found.length > 1 || found[0]?.kind !== "type");
+  // Each platform's header may give the name to a class of its own, and any of them may be the one that is built.
+  const isOnePerFile = new Set(entities.map(({ file }) => file)).size === entities.length;
+  if (seen.length > 1 && isOnePerFile && entities.every(({ kind }) => kind === "alias"))
+    return entities.map((alias) => ({ entities: [alias] }));
   return [{ entities: entities.filter((entity, at) => !isRestated(entity, at)), isGuess }];
 }
 
@@ -122,7 +126,8 @@ function classesAround(from: SourceFile, innermost: ScopeId): Entity[] {
 
 export function atNamespaceLevel(lookup: Lookup, scope: Scope, innermost: ScopeId): Meaning[] | undefined {
   const { name, space, from } = lookup;
-  if (from.named(name).some(({ kind }) => kind === "import")) return undefined;
+  if (from.named(name).some((each) => each.kind === "import" && from.scope(each.scope)?.kind === "module"))
+    return undefined;
   const classes = classesAround(from, innermost);
   for (const type of classes.slice(1)) {
     const found = declaredMembers({ kind: "instance", type, args: [] }, lookup);
