@@ -1,5 +1,5 @@
 // Prints what Roslyn resolves in a checkout, for label.ts.
-// Usage: build against the SDK's Microsoft.CodeAnalysis assemblies; in the checkout, run it with the source folders.
+// Usage: build against the SDK's Microsoft.CodeAnalysis assemblies; in the checkout, run it with the source folders and any -DSYMBOL.
 // Libraries beside the program are references. Errors go to stderr, since a call with an unknown type gets no label.
 using System;
 using System.IO;
@@ -10,9 +10,10 @@ using Microsoft.CodeAnalysis.CSharp.Syntax;
 
 static string Place(Location location) => $"{location.SourceTree.FilePath}\t{location.GetLineSpan().StartLinePosition.Line + 1}";
 
-var trees = args.SelectMany(folder => Directory.GetFiles(folder, "*.cs", SearchOption.AllDirectories))
-    .Select(path => CSharpSyntaxTree.ParseText(File.ReadAllText(path), new(LanguageVersion.Preview), path)).ToList();
-var implied = CSharpSyntaxTree.ParseText("global using System; global using System.IO; global using System.Linq; global using System.Collections.Generic; global using System.Threading; global using System.Threading.Tasks;", new(LanguageVersion.Preview));
+var options = new CSharpParseOptions(LanguageVersion.Preview, preprocessorSymbols: args.Where(arg => arg.StartsWith("-D")).Select(arg => arg[2..]));
+var trees = args.Where(arg => !arg.StartsWith("-D")).SelectMany(folder => Directory.GetFiles(folder, "*.cs", SearchOption.AllDirectories))
+    .Select(path => CSharpSyntaxTree.ParseText(File.ReadAllText(path), options, path)).ToList();
+var implied = CSharpSyntaxTree.ParseText("global using System; global using System.IO; global using System.Linq; global using System.Collections.Generic; global using System.Threading; global using System.Threading.Tasks;", options);
 var runtime = ((string)AppContext.GetData("TRUSTED_PLATFORM_ASSEMBLIES")).Split(Path.PathSeparator).Select(path => MetadataReference.CreateFromFile(path));
 var compilation = CSharpCompilation.Create("labels", trees.Append(implied), runtime, new(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: true));
 foreach (var errors in compilation.GetDiagnostics().Where(each => each.Severity == DiagnosticSeverity.Error).GroupBy(each => each.Id))
