@@ -15,6 +15,7 @@ void Drain(Sink* sink) {
   LOG_TRY { sink->«Flush»(); }
   LOG_CATCH_STD
   if (sink) {
+    CHECK_RANGE(unsigned long long, 1);
     TRACE_SCOPE("drain")
     LOG_CONSTEXPR const int times = 2;
     sink->«Flush»();

@@ -62,6 +62,10 @@ const TEMPLATE_WORDS =
 /** Nor `new (Type)`. */
 const NEW_IN_PARENTHESES = /(?<=\bnew ?)\(([\w:]+)\)(?=;)/g;
 
+/** In the statement `CHECK_RANGE(unsigned short, 1);` the type is no expression. A name is read as either. */
+const TYPE_AS_ARGUMENT =
+  /\b(?:(?:const|(?:un)?signed|void|bool|char|short|int|long|float|double|u?int\d+_t|size_t)\b ?)+(?=,)(?<=^[ \t]*[A-Z]+_[A-Z\d_]+ ?\([\w ]+)/gm;
+
 /** In `(engine->*step)()`, a comma mentions both and gives the pointer. */
 const MEMBER_POINTER_CALL = /->\*(?=(?:[^;()\n]{1,80}|\([^;()\n]{1,80}\))\) ?\()/g;
 
@@ -75,6 +79,7 @@ const prepare = (text: string): string =>
     .replace(UNKNOWN_WORDS, blank)
     .replace(TEMPLATE_WORDS, blank)
     .replace(NEW_IN_PARENTHESES, " $1 ")
+    .replace(TYPE_AS_ARGUMENT, (type) => "_".repeat(type.length))
     .replace(MEMBER_POINTER_CALL, ",  ")
     .replace(EMPTY_DEFAULT, "0 ");
 
