@@ -51,10 +51,37 @@ const NEW_POINTERS = /\*+(?= ?\[)(?<=\bnew [\w:<> ]{1,80}\*+)/g;
 /** As in `class API [[deprecated]] Name`, where it hides that the word before it is a macro. */
 const CLASS_ATTRIBUTE = /\[\[(?<=\b(?:class|struct) +\w+ +\[\[).*?\]\]/g;
 
+/** Nor `new const Type`, an explicit instantiation, or the class in a pointer to a member, `int (Engine::*step)()`. */
+const UNKNOWN_WORDS =
+  /(?<=\bnew )const\b|\b(?:extern template|template (?:class|struct)) [^;{}]{1,400};|(?<=\( ?)(?:\w+::)+(?=\*)/g;
+
+/** Nor `typename` in the expression `typename Traits::Tag()`, or the default of a nameless `enable_if_t<...>* = nullptr`. */
+const TEMPLATE_WORDS =
+  /\btypename(?= \w+(?:::\w+)+(?:\(\)|\{\}))|(?<=[\w>] ?\*)\s+=\s*(?:nullptr|NULL|0)(?=\s*>|,\s*(?:typename|class)\b)/g;
+
+/** Nor `new (Type)`. */
+const NEW_IN_PARENTHESES = /(?<=\bnew ?)\(([\w:]+)\)(?=;)/g;
+
+/** In the statement `CHECK_RANGE(unsigned short, 1);` the type is no expression. A name is read as either. */
+const TYPE_AS_ARGUMENT =
+  /\b(?:(?:const|(?:un)?signed|void|bool|char|short|int|long|float|double|u?int\d+_t|size_t)\b ?)+(?=,)(?<=^[ \t]*[A-Z]+_[A-Z\d_]+ ?\([\w ]+)/gm;
+
+/** In `(engine->*step)()`, a comma mentions both and gives the pointer. */
+const MEMBER_POINTER_CALL = /->\*(?=(?:[^;()\n]{1,80}|\([^;()\n]{1,80}\))\) ?\()/g;
+
+/** A default argument may not be empty braces. */
+const EMPTY_DEFAULT = /(?<=[\w&] ?= ?)\{\}(?=\s*[,)])/g;
+
 const prepare = (text: string): string =>
   hideMacros(flattenConditionals(withoutComments(text)).replace(CLASS_ATTRIBUTE, blank))
     .replace(UNSIGNED_CAST, "uint32_t")
-    .replace(NEW_POINTERS, blank);
+    .replace(NEW_POINTERS, blank)
+    .replace(UNKNOWN_WORDS, blank)
+    .replace(TEMPLATE_WORDS, blank)
+    .replace(NEW_IN_PARENTHESES, " $1 ")
+    .replace(TYPE_AS_ARGUMENT, (type) => "_".repeat(type.length))
+    .replace(MEMBER_POINTER_CALL, ",  ")
+    .replace(EMPTY_DEFAULT, "0 ");
 
 function grammarOf(wasm: string, query: string, branches: string, readers: "cReaders" | "cppReaders"): Grammar {
   const isExported: Grammar["isExported"] = ({ head, owner }) => owner?.kind === "class" || !/\bstatic\b/.test(head);

@@ -19,6 +19,9 @@ const GIVES_ITERATOR = names("begin end cbegin cend rbegin rend find lower_bound
 const LIKE_FIRST_ARGUMENT = names(
   "min max abs clamp next prev find find_if find_if_not lower_bound upper_bound min_element max_element exchange",
 );
+/** The algorithms that hand their callback the items of a range, one or two at a time. */
+const VISITS_ITEMS =
+  /^(?:for_each|transform|(?:stable_)?(?:sort|partition)|unique|(?:all|any|none)_of|m(?:in|ax)_element|\w+_if(?:_not)?)$/;
 const CHARACTERS: Record<string, string> = {
   string: "char",
   string_view: "char",
@@ -26,11 +29,26 @@ const CHARACTERS: Record<string, string> = {
   wstring_view: "wchar_t",
 };
 
+/** The free functions whose result has one type, whatever they are given. */
+const NUMBER_RESULTS = results({
+  int: "atoi stoi strcmp strncmp memcmp printf fprintf snprintf rand toupper tolower",
+  long: "atol strtol stol time distance",
+  ulong: "strtoul stoul wcslen fread fwrite",
+  longlong: "atoll strtoll stoll",
+  ulonglong: "strtoull stoull",
+  float: "strtof stof",
+  double: "atof strtod stod",
+});
+const GIVES_TEXT = names("getenv strerror strdup strcpy strncpy strcat");
+/** These keep a floating type, and make a `double` of an integer. */
+const MATH = names("sqrt pow exp log log2 log10 sin cos tan atan atan2 floor ceil round fabs fmod");
+
 export const STANDARD_OBJECTS = results({
   ostream: "cout cerr clog",
   istream: "cin",
   wostream: "wcout wcerr wclog",
   wistream: "wcin",
+  int: "__LINE__ errno",
 });
 
 /** `basic_string<char>` as `string`, and so for views and streams. */
@@ -71,9 +89,14 @@ function resultOfMethod(holder: External, name: string): Maybe {
   if (name === "c_str") return pointerTo(constant(charactersOf(holder) ?? external("char")));
   if (name === "data") return pointerTo(itemOf(holder));
   if (/^(?:at|front|back|top|emplace_back|emplace_front)$/.test(name)) return subscriptOf(holder);
+  if (name === "what") return pointerTo(constant(external("char")));
+  if (charactersOf(holder) && /^(?:append|assign|replace)$/.test(name)) return holder;
+  if (charactersOf(holder) && name === "compare") return external("int");
   if (charactersOf(holder)) return /^r?find/.test(name) ? external("ulong") : undefined;
   if (/^(?:unordered_)?(?:map|set)$/.test(holder.name) && /^(?:insert|(?:try_)?emplace)$/.test(name))
     return external("pair", external("iterator", itemOf(holder)), external("bool"));
+  if (name === "equal_range")
+    return external("pair", external("iterator", itemOf(holder)), external("iterator", itemOf(holder)));
   if (holder.args.length === 0 || !GIVES_ITERATOR.has(name)) return undefined;
   return external("iterator", itemOf({ ...holder, isConst: holder.isConst || name.startsWith("c") }));
 }
@@ -88,8 +111,15 @@ export const library: Library = {
   keeping: names("lock"),
   passing: names("move forward ref cref"),
   synonyms: NUMBER_ALIASES,
+  scopeOf({ name }, { file, ids }) {
+    if (!VISITS_ITEMS.test(name) || ids.length > 4) return undefined;
+    // A first and a last iterator, or the container itself.
+    const item = file.rules.operate?.(file, ids.length > 2 ? "deref" : "each", ids);
+    return item && external("Func", item, item);
+  },
   nestedType(holder, name) {
     if (ITERATOR.test(name)) return external("iterator", itemOf({ ...holder, isConst: name.startsWith("const_") }));
+    if (MAP.test(holder.name) && /^(?:key|mapped)_type$/.test(name)) return holder.args[Number(name !== "key_type")];
     return /^(?:value_type|(?:const_)?reference)$/.test(name)
       ? itemOf({ ...holder, isConst: name.startsWith("const_") })
       : undefined;
@@ -109,10 +139,17 @@ export const library: Library = {
     if (name === "make_pair") return { value: external("pair", ...ids.map((id) => valueAt(file, id))) };
     if (/^c?r?(?:begin|end)$/.test(name) && ids[0] !== undefined)
       return { value: external("iterator", file.rules.operate?.(file, "each", ids)) };
+    if (name === "addressof") return { value: pointerTo(valueAt(file, ids[0])) };
+    if (GIVES_TEXT.has(name)) return { value: pointerTo(external("char")) };
+    if (MATH.has(name)) {
+      const given = valueAt(file, ids[0]);
+      const isFloating = holder && given?.kind === "external" && /^(?:float|longdouble)$/.test(given.name);
+      return { value: isFloating ? external(given.name) : guessIf(!holder || !given, external("double")) };
+    }
     if (name === "as_const") return { value: mapOptions(valueAt(file, ids[0]), constant) };
     const isType = /^(?:w?string(?:_view)?|vector|list|(?:unordered_)?(?:map|set)|pair|\w+_ptr|\w*stream)$/.test(name);
     if (isType) return { value: external(name, ...typeArgs) };
-    const number = NUMBER_ALIASES.get(name);
+    const number = NUMBER_ALIASES.get(name) ?? NUMBER_RESULTS.get(name);
     return number ? { value: external(number) } : undefined;
   },
   fieldOf(holder, name) {
