@@ -52,15 +52,18 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   if (job.isUnfinished) return NO_ROWS;
 
   const isFound = (unit: Unit): boolean => uses.conventionsOf(unit.path).isFoundAtRunTime?.(unit) ?? false;
-  const isTest = ({ path }: User): boolean => roleOf(path) === "test";
+  const testFiles = new Set(uses.files.keys().filter((path) => roleOf(path) === "test"));
+  const isTest = ({ path }: User): boolean => testFiles.has(path);
   const isTestHelper = (unit: Unit): boolean =>
     isTest(unit) && uses.conventionsOf(unit.path).isTestHelper?.(unit) === true && !isFound(unit);
-  const isJudged = (unit: Unit): boolean =>
+  const canBeJudged = (unit: Unit): boolean =>
     (roleOf(unit.path) === "source" || isTestHelper(unit)) &&
     !index.fileAt(unit.path)?.isGenerated &&
     !index.fileAt(unit.path)?.hasErrors &&
     !COPIED_LIBRARY.test(unit.path) &&
     !uses.conventionsOf(unit.path).isReadByTools(unit);
+  const judged = new Set(uses.units.filter(canBeJudged));
+  const isJudged = (unit: Unit): boolean => judged.has(unit);
   for (const unit of uses.units) if (unit.owner && isJudged(unit) && isFound(unit)) unit.owner.uses.add(unit);
   const isRoot = (unit: Unit): boolean => {
     const { path, definition, owner, isHook } = unit;

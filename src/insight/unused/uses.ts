@@ -8,7 +8,7 @@ import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { conventionsIn } from "../../languages/shared/unused/all.ts";
 import { type Conventions, filesImportedBy } from "../../languages/shared/unused/conventions.ts";
-import { isMention } from "../../languages/shared/usage-form.ts";
+import { type ExprId, isMention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { ImplicitCalls } from "./implicit-calls.ts";
 import { linkOwners, runsCode, type Unit, type User, unitsOf } from "./units.ts";
@@ -94,6 +94,7 @@ export class Uses {
       for (const file of program.filesAt(index.project, [path])) {
         this.readMentions(file);
         implicit.read(file);
+        file.forgetAnswers();
       }
       return [];
     });
@@ -121,30 +122,37 @@ export class Uses {
       const mention = { path: file.path, name, isMember, isDeclared: file.named(name).length > 0 };
       meant = meant.filter((unit) => this.conventionsOf(unit.path).canBeMeantBy?.(unit, mention) ?? true);
       if (meant.length === 0 || isPassedOn?.(file.path, line, name)) continue;
-      const { referents, isOpen } =
-        this.named(name).length > 1 || op === "name" ? verdictOn(file, id) : { referents: [], isOpen: true };
-      if (
-        !isOpen &&
-        referents.length > 0 &&
-        referents.every(
-          ({ confidence, entity }) =>
-            confidence === "exact" && (entity.file.scope(entity.scope)?.kind !== "members" || op === "name"),
-        )
-      )
-        meant = meant.filter(
-          ({ path, definition }) =>
-            definition.kind === "method" ||
-            referents.some(
-              ({ entity }) =>
-                entity.file.path === path &&
-                (entity.line === definition.line || entity.file.scope(entity.scope)?.kind === "module"),
-            ) ||
-            this.isTwin(file, path),
-        );
-      if (hasNoOverrides && !isOpen) meant = boundTo(referents, meant);
-      const user = meant.length > 0 ? this.userAt(file.path, line) : undefined;
-      for (const unit of meant) user?.uses.add(unit);
+      const { uses } = this.userAt(file.path, line);
+      // Resolving is most of the cost, so it is done only where it could rule out a use.
+      const isSettled = (unit: Unit): boolean =>
+        uses.has(unit) || (unit.definition.kind === "method" && !hasNoOverrides);
+      if ((op === "name" || this.named(name).length > 1) && !meant.every(isSettled))
+        meant = this.narrowed(meant, file, id);
+      for (const unit of meant) uses.add(unit);
     }
+  }
+
+  /** Those of the definitions of its name that a mention may be bound to. */
+  private narrowed(meant: readonly Unit[], file: SourceFile, id: ExprId): readonly Unit[] {
+    const { referents, isOpen } = verdictOn(file, id);
+    if (isOpen) return meant;
+    const isBare = file.expr(id)?.[0] === "name";
+    const isSure =
+      referents.length > 0 &&
+      referents.every(
+        ({ confidence, entity }) =>
+          confidence === "exact" && (isBare || entity.file.scope(entity.scope)?.kind !== "members"),
+      );
+    const isReferent = ({ path, definition }: Unit): boolean =>
+      referents.some(
+        ({ entity }) =>
+          entity.file.path === path &&
+          (entity.line === definition.line || entity.file.scope(entity.scope)?.kind === "module"),
+      );
+    const left = isSure
+      ? meant.filter((unit) => unit.definition.kind === "method" || isReferent(unit) || this.isTwin(file, unit.path))
+      : meant;
+    return this.conventionsOf(file.path).hasNoOverrides ? boundTo(referents, left) : left;
   }
 
   /** Each platform's file in a package may define the same name. */

@@ -67,10 +67,14 @@ export class ExprTable {
     }
   }
 
-  /** The same object every time. */
+  /** The same object every time, until `forgetUnpacked`. */
   at(id: ExprId): Expr | undefined {
     if (!(id >= 0 && id < this.length)) return undefined;
     return this.unpacked.get(id) ?? this.unpacked.getOrInsert(id, this.unpack(id));
+  }
+
+  forgetUnpacked(): void {
+    this.unpacked.clear();
   }
 
   /** Every expression, keeping none. */
@@ -115,8 +119,9 @@ export class ExprTable {
       const field = fields[at++] as number;
       const [kind, value] = [field & FIELD.mask, field >> FIELD.bits];
       if (kind === FIELD.list) {
-        expr.push(Array.from(fields.subarray(at, at + value)));
-        at += value;
+        const list: number[] = [];
+        while (list.length < value) list.push(fields[at++] as number);
+        expr.push(list);
       } else expr.push(kind === FIELD.string ? strings[value] : kind === FIELD.number ? value : undefined);
     }
     return expr as Expr;

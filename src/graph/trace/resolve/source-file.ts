@@ -59,6 +59,13 @@ export class SourceFile {
     this.byName = Map.groupBy(this.entities, ({ name }) => name);
   }
 
+  /** Frees the answers about its expressions, for a caller that asks about all of them once. */
+  forgetAnswers(): void {
+    for (const table of [this.meanings, this.values, this.verdicts, this.flows]) table.clear();
+    this.usage.exprs.forgetUnpacked();
+    this.called = undefined;
+  }
+
   get modules(): Modules {
     return this.loaded.modules;
   }
