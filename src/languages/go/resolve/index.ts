@@ -1,8 +1,23 @@
 import { folderOf } from "../../../base/paths.ts";
+import { valueless } from "../../../graph/trace/resolve/names.ts";
+import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import { names } from "../../shared/resolve/library.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
 import { external } from "../../shared/resolve/values.ts";
 import { GoResolver } from "./imports.ts";
+
+/** A file's imports of its own project, by the names that their packages declare. */
+function importsByPackage({ modules, path, project }: SourceFile): Map<string | undefined, string> {
+  const { index } = modules;
+  return new Map(
+    index.factsOf(path)?.imports.flatMap(({ source }) =>
+      modules
+        .resolve(path, source)
+        .filter((file) => file.project.path === project.path)
+        .map((file) => [index.fileAt(file.path)?.header?.package, source] as const),
+    ),
+  );
+}
 
 export const go: Partial<Rules> = {
   imports: (around) => new GoResolver(around),
@@ -20,6 +35,11 @@ export const go: Partial<Rules> = {
   // One for each platform or build tag. Two commands in a folder may both have a `main`.
   partKey: (path, { name }) =>
     /^(?:main|init)$/.test(name) ? undefined : `${folderOf(path)} ${path.endsWith("_test.go")}`,
+  // An import is declared under the name that its path suggests, which its package need not have.
+  unbound({ name, from }) {
+    const source = from.program.once(importsByPackage, from).get(name);
+    return source === undefined ? undefined : valueless({ kind: "package", from, source });
+  },
   isTyped: true,
   isStructural: true,
   hasOutsideMembers: true,
