@@ -8,7 +8,9 @@ import type { Uses } from "./uses.ts";
 
 const COMMENT = /^\s*(?:\/\/|\/?\*|#(?!\[)).*|\{\/\*.*?\*\/\}|(?<=[;,{)] +)\/\/ [^"'`\n]*$/gm;
 /** One that starts a line is documentation, and any other may be code to run. */
-const LONG_STRING = /(?:^([ \t]*)[ru]?"""|""")[\s\S]*?"""/gm;
+const LONG_STRING = /(?:^([ \t]*)[ru]?|)("""|''')[\s\S]*?\2/gm;
+/** With no space, or with a brace, such a line may be a template's directive or heading. */
+const CONFIG_COMMENT = /^[ \t]*# [^{$\n]*$/gm;
 const PLAIN_STRING = /"[^"\n{]*"|'[^'\n{]*'/g;
 /** A closing tag repeats a name, and the label of an argument is the callee's. */
 const NO_USE = /<\/[\w.]+>|(?<=\(|, )\w+=(?![=>])/g;
@@ -22,6 +24,7 @@ const isSilent = (path: string): boolean => (isProse(path) && !path.endsWith(".m
 
 export class OutsideCode {
   private readonly lines = new Map<string, string[]>();
+  private readonly contents = new Map<string, string>();
 
   constructor(
     private readonly subject: Subject,
@@ -31,7 +34,7 @@ export class OutsideCode {
 
   /** The code in which a unit's name stands in such a place, where it may be a use. Undefined stands for a file that is no code. */
   *usersOf(unit: Unit): Generator<User | undefined> {
-    const { subject, index, uses } = this;
+    const { index, uses } = this;
     const conventions = uses.conventionsOf(unit.path);
     const { canBeNamedIn = () => true, aliasesOf } = conventions;
     for (const name of [unit.definition.shortName, ...(aliasesOf?.(unit) ?? [])]) {
@@ -46,7 +49,7 @@ export class OutsideCode {
         const read = uses.mentioned.get(path);
         if (!read) {
           if (roleOf(path) === "docs" && !path.endsWith(".mdx")) continue;
-          if (canBeNamedIn(unit, path, "file") && (skipped || whole.test(subject.text(path)))) yield undefined;
+          if (canBeNamedIn(unit, path, "file") && (skipped || whole.test(this.contentOf(path)))) yield undefined;
           continue;
         }
         const [inString, inCode] = [canBeNamedIn(unit, path, "string"), canBeNamedIn(unit, path, "code")];
@@ -62,6 +65,10 @@ export class OutsideCode {
         }
       }
     }
+  }
+
+  private contentOf(path: string): string {
+    return this.contents.getOrInsertComputed(path, () => this.subject.text(path).replace(CONFIG_COMMENT, ""));
   }
 
   private linesOf(path: string): string[] {

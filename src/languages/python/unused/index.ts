@@ -4,12 +4,17 @@ import { reflectionIn } from "./reflection.ts";
 import { loadedAsSettings } from "./settings.ts";
 import { withoutDataIn } from "./strings.ts";
 import { surfaceOf } from "./surface.ts";
+import { testHelpersIn } from "./tests.ts";
 import { toolkitsIn } from "./toolkits.ts";
 
 /** What IPython, Jupyter, pytest, Django and a WSGI server seek in a module that they load. */
 const HOST_HOOK = /^_?(?:un)?load_(?:ipython|jupyter_server)_extension$|^pytest_|^(?:urlpatterns|application)$/;
 /** A framework reads these from a mixin too. */
 const INNER_SETTINGS = /\.(?:Meta|Config)$/;
+/** Python's protocols, Python 2's `next`, and what IPython and `enum` call, such as `_repr_html_` and `_missing_`. */
+const CALLED_IMPLICITLY = /^(?:_\w+_|next)$/;
+/** A decorator that is applied by hand, as in `Show = command("show")(Show)`, may register what it is given. */
+const DECORATES = /^(\w+) = [\w.]+\((?:.*\)\(|(?:.*\W)?\1\b)/;
 const TOOL_FILE = /\.pyi$|(?:^|\/)noxfile\.py$/;
 
 export function pythonConventions(codebase: Codebase, usual: Conventions): Partial<Conventions> {
@@ -22,9 +27,11 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
     inertCalls:
       /^(?:__init__|connect_signals|debug|info|warn(?:ing)?|error|exception|critical|s?echo|p?print|text_type)$/,
     withoutData: withoutDataIn(codebase),
-    // IPython and `enum` call methods such as `_repr_html_` and `_missing_`.
-    isCalledImplicitly: (unit, file) =>
-      /^_\w+_$/.test(unit.definition.shortName) || usual.isCalledImplicitly(unit, file),
+    isCalledImplicitly: ({ definition }) => CALLED_IMPLICITLY.test(definition.shortName),
+    // Outside its class, `__name` is written `_Class__name`.
+    aliasesOf: ({ owner, definition: { shortName } }) =>
+      owner && /^__\w*[^_]$/.test(shortName) ? [`_${owner.definition.shortName.replace(/^_+/, "")}${shortName}`] : [],
+    isTestHelper: testHelpersIn(codebase),
     isPublic: surfaceOf(codebase),
     isReadByTools: (unit) => TOOL_FILE.test(unit.path) || (usual.isReadByTools(unit) && isLoadedAsSettings(unit.path)),
     calledByToolkit,
@@ -38,6 +45,9 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
     },
     findersOf,
     isFoundAtRunTime: (unit) =>
-      HOST_HOOK.test(unit.definition.name) || INNER_SETTINGS.test(unit.definition.name) || isReflected(unit),
+      HOST_HOOK.test(unit.definition.name) ||
+      DECORATES.test(unit.definition.signature) ||
+      INNER_SETTINGS.test(unit.definition.name) ||
+      isReflected(unit),
   };
 }

@@ -6,6 +6,9 @@ import { type Codebase, filesImportedBy, sourcesImportedBy, targetsOf } from "..
 /** The fixed start or end of a name that is put together: `"do_" + verb`, `f"visit_{kind}"`, `"%s_hook" % stage`. */
 const NAME_START = /["'](\w+?)(?:["'] *\+|\{|%[s(])/g;
 const NAME_END = /(?:\+ *["']|\}|%s)(\w+)["']/g;
+const TESTED_START = /\.startswith\(["'](\w*[^\W_]\w*)["']/g;
+const BY_LITERAL = /\b(?:get|has)attr\([\w.]+, *["']\w+["'] *[,)]/g;
+const ON_SELF = /\b(?:getattr|hasattr|dir|getmembers)\((?:self|cls) *[,)]/g;
 const LOOKS_UP_NAMES = /\b(?:getattr|hasattr|globals|locals|vars|dir|getmembers)\(|\.__dict__\b/;
 /** The object on which an attribute is sought by a name that has no fixed part. */
 const OPEN_LOOK_UP =
@@ -17,7 +20,8 @@ const BY_CONSTANT = /^getattr\(.*[ .,][A-Z][A-Z\d_]+\s*[,)]$/s;
 /** What has a member taken from it is a field or a property, and what has its class's name is no method. */
 const READS_FIELD_OF_RESULT = /^getattr\([^()]*(?:\)\.[a-z]\w*\(|\.__class__\.__name__\))/;
 /** Asking whether a name is there, or setting one, reads no other. */
-const READS_OWN_NAMES = /(?<!["'] (?:not )?in )\bglobals\(\)(?!\.update|\[[^\]]*\] =(?!=))|\bsys\.modules\[__name__\]/;
+export const READS_OWN_NAMES =
+  /(?<!["'] (?:not )?in )\bglobals\(\)(?!\.update|\[[^\]]*\] =(?!=))|\bsys\.modules\[__name__\]/;
 /** A name is put together this near to where it is looked up. */
 const LINES_BEFORE_LOOK_UP = 12;
 const IMPORTS_BY_NAME =
@@ -50,8 +54,42 @@ function loopsOverStrings(lookUp: string, nearby: string): boolean {
   return /^.(?:\s*["']\w+["'],?)+\s*.$/.test(list ?? "");
 }
 
+interface ComputedName {
+  fits(unit: Unit): boolean;
+  /** The class whose method seeks it on `self`. Without one, it may be sought anywhere. */
+  type?: string;
+}
+
+/** The names with a fixed start or end that a file looks up. */
+function computedNamesIn({ text, unitsIn }: Codebase, path: string): ComputedName[] {
+  const lines = LOOKS_UP_NAMES.test(text(path)) ? text(path).split("\n") : [];
+  return lines.flatMap((line, at) => {
+    const code = line.replace(BY_LITERAL, "");
+    if (!LOOKS_UP_NAMES.test(code)) return [];
+    const near = around(lines, at).join("\n");
+    const found = (pattern: RegExp): string[] => [...near.matchAll(pattern)].map(([, part = ""]) => part);
+    const starts = found(NAME_START).filter((start) => /[^_]_$|^(?:get|set|do|on)$/.test(start));
+    // Such a loop picks its names from a listing.
+    if (/\b(?:dir|getmembers|vars)\(|\.__dict__/.test(code)) starts.push(...found(TESTED_START));
+    const ends = found(NAME_END).filter((end) => /^(?:_[^_]|[A-Z][a-z])/.test(end));
+    const seeksPrivate = found(NAME_START).includes("_");
+    if (starts.length + ends.length === 0 && !seeksPrivate) return [];
+    const fits = ({ path: home, definition: { shortName, exported } }: Unit): boolean =>
+      starts.some((start) => shortName.startsWith(start)) ||
+      ends.some((end) => shortName.endsWith(end)) ||
+      (seeksPrivate && !exported && home === path);
+    const holder = unitsIn(path).findLast(({ definition }) => definition.start <= at + 1 && at < definition.end);
+    // `self` is another class's inside a class that a method declares.
+    const isOnSelf =
+      holder?.definition.kind === "method" &&
+      !LOOKS_UP_NAMES.test(code.replace(ON_SELF, "")) &&
+      !lines.slice(holder.definition.line, at).some((each) => /^\s*class /.test(each));
+    return [{ fits, type: isOnSelf ? holder.owner?.definition.shortName : undefined }];
+  });
+}
+
 /** The modules that a file passes to a function, which may list them. */
-function modulesHandedOn({ modules, text }: Codebase, path: string): string[] {
+export function modulesHandedOn({ modules, text }: Codebase, path: string): string[] {
   const code = text(path).replace(/^[ \t]*from [\w.]+ import (?:\([^)]*\)|.*)/gm, "");
   const argumentsIn = (some: string): Set<string | undefined> =>
     new Set([...some.matchAll(ARGUMENT)].map(([, name]) => name));
@@ -86,20 +124,13 @@ interface Reflection {
 export function reflectionIn(codebase: Codebase): Reflection {
   const { modules, paths, text, unitsIn } = codebase;
   const sources = paths.filter((path) => roleOf(path) !== "test");
-  const [starts, ends] = [new Set<string>(), new Set<string>()];
+  const computed = sources.flatMap((path) => computedNamesIn(codebase, path));
   const listedFiles = new Set(sources.flatMap((path) => modulesHandedOn(codebase, path)));
-  const seekingPrivate = new Set<string>();
   const namedTypes = new Set<string>();
   const ownLookUps: { type: string; holder: Unit; isCallable: boolean }[] = [];
   for (const path of sources.filter((path) => LOOKS_UP_NAMES.test(text(path)))) {
     const code = text(path);
     const lines = code.split("\n");
-    const near = lines.flatMap((line, at) => (LOOKS_UP_NAMES.test(line) ? around(lines, at) : [])).join("\n");
-    for (const [, start = ""] of near.matchAll(NAME_START)) {
-      if (/[^_]_$|^(?:get|set|do|on)$/.test(start)) starts.add(start);
-      if (start === "_") seekingPrivate.add(path);
-    }
-    for (const [, end = ""] of near.matchAll(NAME_END)) if (/^(?:_[^_]|[A-Z][a-z])/.test(end)) ends.add(end);
     if (READS_OWN_NAMES.test(code)) listedFiles.add(path);
     for (const { index, ...groups } of code.matchAll(OPEN_LOOK_UP)) {
       const object = groups[1] ?? groups[2] ?? groups[3] ?? "";
@@ -117,9 +148,6 @@ export function reflectionIn(codebase: Codebase): Reflection {
       for (const source of sourcesImportedBy(modules, path).filter((each) => `.${each}`.endsWith(`.${object}`)))
         for (const target of targetsOf(modules, path, source)) listedFiles.add(target);
     }
-    // Such a loop picks its names from a listing.
-    if (/\b(?:dir|getmembers|vars)\(/.test(near))
-      for (const [, start = ""] of near.matchAll(/\.startswith\(["'](\w*[^\W_]\w*)["']/g)) starts.add(start);
   }
 
   const classes = paths.flatMap(unitsIn).filter(({ definition }) => definition.kind === "class");
@@ -131,10 +159,9 @@ export function reflectionIn(codebase: Codebase): Reflection {
   }
   // What is sought on an object may be its base's or its subclass's. A class that is named has only its bases' besides.
   const listed = withAll(bases, namedTypes);
-  const finders = ownLookUps.map((each) => ({
-    ...each,
-    types: withAll(bases, withAll(subclasses, new Set([each.type]))),
-  }));
+  const familyOf = (type: string): Set<string> => withAll(bases, withAll(subclasses, new Set([type])));
+  const finders = ownLookUps.map((each) => ({ ...each, types: familyOf(each.type) }));
+  const patterns = computed.map(({ fits, type }) => ({ fits, types: type ? familyOf(type) : undefined }));
   const findersOf = ({ owner, definition: { exported, decorators } }: Unit): Unit[] =>
     finders
       .filter(
@@ -166,16 +193,15 @@ export function reflectionIn(codebase: Codebase): Reflection {
   // A file outside any package, which is neither imported nor run, is there for a tool.
   const isLoadedByPath = (path: string): boolean =>
     !modules.index.fileAt(joinRelative(folderOf(path), "__init__.py")) && !RUNS.test(text(path));
-  const [prefixes, suffixes] = [[...starts], [...ends]];
   const isReflected = (unit: Unit): boolean => {
     const {
       path,
       owner,
       definition: { shortName, exported, kind },
     } = unit;
-    if (prefixes.some((start) => shortName.startsWith(start)) || suffixes.some((end) => shortName.endsWith(end)))
+    if (patterns.some(({ fits, types }) => fits(unit) && (types?.has(owner?.definition.shortName ?? "") ?? true)))
       return true;
-    if (!exported && seekingPrivate.has(path)) return true;
+    if (roleOf(path) === "test") return false;
     if (owner) return exported && listed.has(owner.definition.shortName);
     const isPlugin = imported.has(path) ? isInPluginFolder(path) : loadsPlugins || isLoadedByPath(path);
     return (exported && (listedFiles.has(path) || isPlugin)) || (kind === "class" && registered.has(shortName));

@@ -2,7 +2,7 @@
 import type { Unit } from "../../../insight/unused/units.ts";
 import type { Codebase } from "../../shared/unused/conventions.ts";
 
-const STRING = /[a-zA-Z]{0,2}(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/g;
+const STRING_OR_COMMENT = /[a-zA-Z]{0,2}(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|(?<= )# .*/g;
 const SUBSCRIPT = /(?<=[\w\])])(?<!__dict__)(?:\[|\.get\()["'](\w+)["'][\]),]/g;
 /** A table's keys may be walked to look up attributes of the same names. */
 const COMPUTES_ATTRIBUTE = /\bgetattr\([^,]+,\s*[^\s"']/;
@@ -15,8 +15,11 @@ export function withoutDataIn({ paths, text }: Codebase): (unit: Unit, path: str
     // An annotation may be a string, and a list of names may be written as one.
     if (kind === "class" || code.includes(".split(")) return code;
     const word = RegExp.escape(shortName);
-    const inSentence = new RegExp(String.raw`(?<=[a-z] )${word}(?![\w(]|\.\w)`, "g");
-    const rest = code.replace(STRING, (literal) => (literal.includes("{") ? literal : literal.replace(inSentence, "")));
+    // What stands between braces is a field of a format or a template.
+    const inSentence = new RegExp(String.raw`(?<=[a-zA-Z] )(?<!\{[^}]*)${word}(?![\w(]|\.\w)`, "g");
+    const rest = code.replace(STRING_OR_COMMENT, (text) =>
+      /^#(?! *type:)/.test(text) ? "" : text.replace(inSentence, ""),
+    );
     // What a module defines may be read by key from its namespace, which a method is not.
     if (!owner || !keys.has(shortName)) return rest;
     const unread = rest.replace(SUBSCRIPT, "");

@@ -2,7 +2,7 @@
 import { fileNameOf, folderOf, isInside, joinRelative } from "../../../base/paths.ts";
 import type { Package } from "../../../graph/packages/package.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
-import { isProse } from "../../../syntax/file-role.ts";
+import { isProse, roleOf } from "../../../syntax/file-role.ts";
 import { type Codebase, isTopLevel, targetsOf } from "../../shared/unused/conventions.ts";
 import { callsItselfLibrary } from "../../shared/unused/readme.ts";
 
@@ -10,6 +10,8 @@ const API_REFERENCE = /^\s*(?:\.\. (?:auto(?:module|class|function|summary)|(?:p
 const IMPORT = /^[ \t]*(?:>>> )?(?:import ([\w.]+)|from ([\w.]+) import \(?([\w, *]+))/gm;
 /** Commands that are installed as files, or by entry points that only running `setup.py` would tell. */
 const INSTALLS_COMMAND = /^\s*(?:scripts|script-files)\s*=|\b(?:console|gui)_scripts\b/m;
+/** An entry in a desktop's menu. */
+const LAUNCHER = /\.desktop(?:\.in)*$/;
 const FOR_END_USERS = "Intended Audience :: End Users";
 const FOR_DEVELOPERS = "Intended Audience :: Developers";
 const FOR_IMPORTERS = "Topic :: Software Development :: Libraries";
@@ -42,11 +44,15 @@ function importsShownIn({ modules, text }: Codebase, page: string, folder: strin
 function applicationImports(codebase: Codebase, manifests: Package[], folder: string): ShownImport[] | undefined {
   const { layout, index } = codebase.modules;
   const declared = manifests.map(({ file }) => codebase.text(file)).join("\n");
-  if (!manifests.some(({ programs = [] }) => programs.length > 0) && !INSTALLS_COMMAND.test(declared)) return undefined;
+  const inside = layout.paths.filter((path) => isInside(folder, path));
+  const hasCommand =
+    manifests.some(({ programs = [] }) => programs.length > 0) ||
+    INSTALLS_COMMAND.test(declared) ||
+    inside.some((path) => LAUNCHER.test(path) && !/^(?:test|example|vendored)$/.test(roleOf(path)));
+  if (!hasCommand) return undefined;
   // The authors' word that it is for end users alone outweighs types and a reference, which may be for its own developers.
   const isForUsersAlone =
     declared.includes(FOR_END_USERS) && !declared.includes(FOR_IMPORTERS) && !declared.includes(FOR_DEVELOPERS);
-  const inside = layout.paths.filter((path) => isInside(folder, path));
   const pages = inside.filter((path) => isGuide(path) && !index.fileAt(path)?.skipped);
   const describesApi =
     inside.some((path) => fileNameOf(path) === "py.typed") ||
@@ -76,6 +82,7 @@ export function surfaceOf(codebase: Codebase): (unit: Unit) => boolean {
       );
   return (unit) => {
     const { path, definition } = unit;
+    if (roleOf(path) === "test") return false;
     if (!definition.exported || (isTopLevel(unit) && /(?:^|\/)_(?!_init__)/.test(path))) return false;
     const around = layout.packagesAround(folderOf(path), "pypi");
     // A `setup.py` may compute its name.
