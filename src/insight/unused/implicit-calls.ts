@@ -6,10 +6,10 @@ import type { Base, Conventions } from "../../languages/shared/unused/convention
 import { foreignBasesOf, objectsHandedOut } from "./libraries.ts";
 import type { Unit, User } from "./units.ts";
 
-/** Gathers what each file shows with `read`, and marks the units with `finish`, since a type may be used in any file. */
+/** Gathers what each file shows and then marks the units with `finish`, since a type may be used in any file. */
 export class ImplicitCalls {
   /** Methods that are called implicitly if their type's values get into an interface. */
-  private readonly ifEscaping = new Set<Unit>();
+  readonly ifEscaping = new Set<Unit>();
   private readonly escaping = new Set<Unit>();
   /** The types of the objects that are given to each library. Undefined stands for any library. */
   private readonly handedTo = new Map<string | undefined, Set<Unit>>();
@@ -19,10 +19,14 @@ export class ImplicitCalls {
     private readonly conventionsOf: (path: string) => Conventions,
   ) {}
 
-  read(file: SourceFile): void {
+  readDefinitions(file: SourceFile): void {
     const conventions = this.conventionsOf(file.path);
     for (const unit of this.unitsIn(file.path)) this.readUnit(file, unit, conventions);
     if (!file.rules.isStructural) for (const type of file.entities) if (type.kind === "type") this.readMixins(type);
+  }
+
+  readValues(file: SourceFile): void {
+    const conventions = this.conventionsOf(file.path);
     for (const type of conventions.typesEscapingIn?.(file) ?? [])
       for (const unit of this.unitsOf(type)) this.escaping.add(unit);
     for (const { type, source } of conventions.isDuckTyped ? objectsHandedOut(file, conventions) : [])
@@ -30,10 +34,13 @@ export class ImplicitCalls {
   }
 
   finish(units: readonly Unit[]): void {
-    const allTypes = new Set<User>(units.filter(({ definition }) => isType(definition)));
-    const withBasesAndFields = (some: Set<Unit>): Set<User> => {
-      const types = new Set<User>(some);
-      for (const type of types) for (const used of type.uses) if (allTypes.has(used)) types.add(used);
+    const allTypes = new Set(units.filter(({ definition }) => isType(definition)));
+    const parts = new Map<Unit, Unit[]>();
+    const partsOf = (type: Unit): Unit[] =>
+      [...allTypes.intersection(type.uses)].filter((part) => !this.conventionsOf(type.path).hides?.(type, part));
+    const withBasesAndFields = (some: Set<Unit>): Set<Unit> => {
+      const types = new Set(some);
+      for (const type of types) for (const part of parts.getOrInsertComputed(type, partsOf)) types.add(part);
       return types;
     };
     const escaping = withBasesAndFields(this.escaping);
@@ -48,8 +55,14 @@ export class ImplicitCalls {
         }
   }
 
+  /** Each platform's file in a package may declare the type anew. */
   private unitsOf({ file, name }: Entity): Unit[] {
-    return this.unitsIn(file.path).filter(({ definition }) => isType(definition) && definition.shortName === name);
+    const twins = file
+      .definitionsNamed(name)
+      .flatMap(({ path }) => (file.modules.siblingsOf(file.path).has(path) ? path : []));
+    return [...new Set([file.path, ...twins])]
+      .flatMap((path) => this.unitsIn(path))
+      .filter(({ definition }) => isType(definition) && definition.shortName === name);
   }
 
   private mayUse(bases: (Base | undefined)[], unit: Unit): boolean {

@@ -33,6 +33,7 @@ export class Uses {
   /** For each file, `line name` of all that was read there. */
   readonly mentioned = new Map<string, Set<string>>();
   readonly conventionsOf: (path: string) => Conventions;
+  private readonly implicit: ImplicitCalls;
   private readonly byPath = new Map<string, Unit[]>();
   private readonly byName = new Map<string, Unit[]>();
 
@@ -57,6 +58,7 @@ export class Uses {
       unitsIn: (path) => this.byPath.get(path) ?? [],
       isImported: (path) => imported.has(path),
     });
+    this.implicit = new ImplicitCalls((path) => this.byPath.get(path) ?? [], this.conventionsOf);
     for (const unit of this.units) {
       unit.uses.add(this.files.get(unit.path) as User);
       if (this.conventionsOf(unit.path).typesMustBeNamed) unit.needs = unit.owner;
@@ -89,16 +91,15 @@ export class Uses {
   }
 
   async read(job: Job, program: Program, index: ProjectIndex): Promise<void> {
-    const implicit = new ImplicitCalls((path) => this.byPath.get(path) ?? [], this.conventionsOf);
-    await program.settle(job, [...this.byPath.keys()], (path) => {
-      for (const file of program.filesAt(index.project, [path])) {
-        this.readMentions(file);
-        implicit.read(file);
-        file.forgetAnswers();
-      }
-      return [];
+    const forEachFile = (read: (file: SourceFile) => void): Promise<unknown> =>
+      program.settle(job, [...this.byPath.keys()], (path) => program.filesAt(index.project, [path]).map(read));
+    await forEachFile((file) => this.implicit.readDefinitions(file));
+    await forEachFile((file) => {
+      this.readMentions(file);
+      this.implicit.readValues(file);
+      file.forgetAnswers();
     });
-    implicit.finish(this.units);
+    this.implicit.finish(this.units);
   }
 
   private readMentions(file: SourceFile): void {
@@ -126,7 +127,7 @@ export class Uses {
       // Resolving is most of the cost, so it is done only where it could rule out a use.
       const isSettled = (unit: Unit): boolean =>
         uses.has(unit) || (unit.definition.kind === "method" && !hasNoOverrides);
-      if ((op === "name" || this.named(name).length > 1) && !meant.every(isSettled))
+      if ((op === "name" || hasNoOverrides || this.named(name).length > 1) && !meant.every(isSettled))
         meant = this.narrowed(meant, file, id);
       for (const unit of meant) uses.add(unit);
     }
@@ -152,7 +153,11 @@ export class Uses {
     const left = isSure
       ? meant.filter((unit) => unit.definition.kind === "method" || isReferent(unit) || this.isTwin(file, unit.path))
       : meant;
-    return this.conventionsOf(file.path).hasNoOverrides ? boundTo(referents, left) : left;
+    if (!this.conventionsOf(file.path).hasNoOverrides) return left;
+    // A value that comes from a library is the project's only if it escaped, and that keeps such methods anyway.
+    if (referents.length === 0) return left.filter((unit) => !this.implicit.ifEscaping.has(unit));
+    const isField = referents.every(({ confidence, entity }) => confidence === "exact" && entity.kind === "variable");
+    return isField ? left.filter(({ owner }) => !owner) : boundTo(referents, left);
   }
 
   /** Each platform's file in a package may define the same name. */

@@ -2,11 +2,15 @@
 // A value stays out while it is only selected from, or moved to a place that is declared with its own type. Any other use escapes.
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { Unit } from "../../../insight/unused/units.ts";
 import { type Maybe, optionsOf } from "../../shared/resolve/values.ts";
-import { type ExprId, isMention } from "../../shared/usage-form.ts";
+import { type Expr, type ExprId, isMention } from "../../shared/usage-form.ts";
 
 /** A type with one of these is meant for an interface, whatever its values are seen to do. */
 const WELL_KNOWN = /^(?:String|GoString|Error|Format|Scan|Value|ServeHTTP|(?:Unm|M)arshal\w+)$/;
+const APPENDS_TO_ITSELF = /^\s*([\w.]+) = append\(\1, [&*]?[\w.]+\)$/;
+/** It has a name and a type, as an embedded field has not. */
+const PRIVATE_FIELD = /^\s+[a-z]\w*(?:, [a-z]\w*)* +[\w*[<]/;
 
 /** The project's types in a value: its own, its elements', and those that a function takes and gives. */
 function typesIn(value: Maybe, seen = new Set<Entity>()): Entity[] {
@@ -80,14 +84,17 @@ class FileFlows {
     const code = this.lines[head[2] - 1] ?? "";
     const path = RegExp.escape(written);
     const stands = (pattern: string): boolean => new RegExp(pattern).test(code);
+    const list = APPENDS_TO_ITSELF.exec(code)?.[1];
+    if (written === list) return types;
     if (code.split(new RegExp(String.raw`(?<![\w.])${path}\b(?![.:])`)).length > 2) return [];
     // It is assigned to, is a literal's key, or is compared with nil.
     if (isMention(file.expr(id)) && stands(String.raw`\b${path}(?:(?:, \w+)* = | [!=]= nil\b)`)) return types;
     if (head[0] === "member") return types;
     if (stands(String.raw`^\s*return (?:[\w.]+, )*[&*]?${path}\b`)) return this.resultsAt(head[4]);
-    const before = file.expr(first - 1);
-    const isSlot = isMention(before) && stands(String.raw`\b${before[1]}(?::| =)\s+[&*]?${path}\b`);
-    return isSlot ? typesIn(valueAt(file, first - 1)) : [];
+    const follows = (place: Expr | undefined, between: string): boolean =>
+      isMention(place) && stands(String.raw`\b${place[1]}${between}\s+[&*]?${path}\b`);
+    if (follows(file.expr(first - 2), ", err =")) return typesIn(valueAt(file, first - 2));
+    return follows(file.expr(first - 1), list ? "," : "(?::| =)") ? typesIn(valueAt(file, first - 1)) : [];
   }
 
   /** The first part of an expression, and the dotted name that it starts with. */
@@ -110,6 +117,20 @@ class FileFlows {
     while (scope && scope.kind !== "function") scope = file.scope(scope.parent);
     return typesIn(valueAt(file, file.entity(scope?.owner)?.type));
   }
+}
+
+/** Reflection calls no method of what a struct holds only in unexported fields. */
+export function hides({ definition: { kind, line, end } }: Unit, part: Unit, text: string): boolean {
+  const fields = text
+    .split("\n", end)
+    .slice(line - 1)
+    .filter((code) =>
+      code
+        .replace(/\/\/.*/, "")
+        .split(/\W+/)
+        .includes(part.definition.shortName),
+    );
+  return kind === "class" && fields.length > 0 && fields.every((field) => PRIVATE_FIELD.test(field));
 }
 
 /** In a package that is offered, every type that is handled escapes, since importers may do anything with it. */

@@ -1,6 +1,6 @@
 import { folderOf } from "../../../base/paths.ts";
 import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
-import { typesEscapingIn } from "./escapes.ts";
+import { hides, typesEscapingIn } from "./escapes.ts";
 import { maySatisfyInterface } from "./interfaces.ts";
 import { surfaceOf } from "./surface.ts";
 import { visibilityIn } from "./visibility.ts";
@@ -32,6 +32,7 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     ...visibilityIn(codebase),
     isCalledImplicitly: maySatisfyInterface,
     typesEscapingIn: (file) => typesEscapingIn(file, text(file.path), isOffered(file.path) && !isTestFile(file.path)),
+    hides: (type, part) => hides(type, part, text(type.path)),
     isTestHelper: ({ path, definition: { kind, name, exported } }) =>
       kind === "function" &&
       !RUN_BY_GO.test(name) &&

@@ -104,7 +104,7 @@ function presentedIn(codebase: Codebase, packages: PackageGraph, { folder: root,
   );
   // An import, a link to the reference, or the command that adds it to another module.
   const mention = new RegExp(
-    String.raw`(?:(?:^|import)\s*(?:\w+ )?"|(?:pkg\.go\.dev|godoc\.org)/|go get (?:-\w )*)${RegExp.escape(name.replace(/\/v\d+$/, ""))}(?:/v\d+\b)?((?:/[\w-]+)*)`,
+    String.raw`(?:(?:^|import)\s*(?:\w+ )?"|(pkg\.go\.dev|godoc\.org)/|go get (?:-\w )*)${RegExp.escape(name.replace(/\/v\d+$/, ""))}(?:/v\d+\b)?((?:/[\w-]+)*)`,
     "gm",
   );
   const hasExample = (path: string): boolean =>
@@ -113,7 +113,10 @@ function presentedIn(codebase: Codebase, packages: PackageGraph, { folder: root,
   return [
     ...packages.folders.filter((folder) => libraryNames.includes(fileNameOf(folder))),
     ...pages.flatMap((page) =>
-      [...text(page).replace(DIFF, "").matchAll(mention)].map(([, rest = ""]) => `${root}${rest}`.replace(/^\//, "")),
+      [...text(page).replace(DIFF, "").matchAll(mention)]
+        // Applications wear the reference's badge too, so a link to the module presents only a package at its root.
+        .filter(([, site, rest]) => !site || rest || packages.folders.includes(root))
+        .map(([, , rest = ""]) => `${root}${rest}`.replace(/^\//, "")),
     ),
     ...pages.filter((page) => /^readme/i.test(fileNameOf(page)) && GO_SAMPLE.test(text(page))).map(folderOf),
     ...packages.paths.filter(hasExample).map(folderOf),

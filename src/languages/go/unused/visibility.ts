@@ -4,11 +4,19 @@ import type { Unit } from "../../../insight/unused/units.ts";
 import { type Codebase, type Conventions, isTopLevel } from "../../shared/unused/conventions.ts";
 
 const RENAMED_IMPORT = /^(?:import)?[ \t]+(?:\w+|\.) +"([^"]+)"/gm;
+const VENDORED = /(?:^|\/)vendor\//;
+const STRING = /'"'|"(?:[^"\\]|\\.)*"|`[^`]*`/g;
+
+/** Reflection finds an exported method for a template or script that selects or calls it, or by its bare name. */
+function asksFor(text: string, { definition: { exported, shortName: name } }: Unit): boolean {
+  const bare = String.raw`(?:["'\x60]|[{:=]\s*)${name}\b(?! [a-zA-Z])`;
+  return exported && new RegExp(String.raw`\.${name}\b|\b${name}\(|${bare}`).test(text);
+}
 
 export function visibilityIn({
   modules: { index },
   text,
-}: Codebase): Pick<Conventions, "canBeMeantBy" | "canBeNamedIn"> {
+}: Codebase): Pick<Conventions, "canBeMeantBy" | "canBeNamedIn" | "withoutData"> {
   const packageOf = (path: string): string | undefined => index.fileAt(path)?.header?.package;
   const renamed = new Map<string, string[]>();
   const isBeside = (unit: Unit, path: string): boolean => folderOf(path) === folderOf(unit.path);
@@ -25,15 +33,23 @@ export function visibilityIn({
     return sources.some((source) => isRoot || fileNameOf(source) === fileNameOf(folderOf(home)));
   }
 
+  function canNameMethod(unit: Unit, path: string): boolean {
+    if (path.endsWith(".go")) return !VENDORED.test(path);
+    return isBeside(unit, path) || index.fileAt(path)?.skipped !== undefined || asksFor(text(path), unit);
+  }
+
   return {
     canBeMeantBy: (unit, { path, isMember }) =>
       !isTopLevel(unit) || (isBeside(unit, path) && !isMember) || isQualifiedIn(unit, path),
+    withoutData: (unit, _, code) =>
+      isTopLevel(unit) ? code : code.replace(STRING, (literal) => (asksFor(literal, unit) ? literal : "")),
     // Assembly, C and a generator's templates lie beside the package, and the linker sets a variable by its package's path.
     canBeNamedIn: (unit, path, place) =>
-      !isTopLevel(unit) ||
-      mayBeInPlugin(unit) ||
-      (isBeside(unit, path) && place !== "string") ||
-      (place === "file" && (unit.definition.kind === "variable" || index.fileAt(path)?.skipped !== undefined)) ||
-      isQualifiedIn(unit, path),
+      !isTopLevel(unit)
+        ? canNameMethod(unit, path)
+        : mayBeInPlugin(unit) ||
+          (isBeside(unit, path) && place !== "string") ||
+          (place === "file" && (unit.definition.kind === "variable" || index.fileAt(path)?.skipped !== undefined)) ||
+          isQualifiedIn(unit, path),
   };
 }

@@ -52,6 +52,8 @@ export interface Conventions {
   isCalledImplicitly(method: Unit, file: SourceFile): boolean;
   /** The types whose values a file may put into an interface. With this, no other type has a method called implicitly. */
   typesEscapingIn?(file: SourceFile): Entity[];
+  /** Whether a library that is given a value of a type cannot get at the part of it that has another type. */
+  hides?(type: Unit, part: Unit): boolean;
   /** Whether a library's type may call a method of a subclass, or register the subclass itself. */
   baseMayUse(base: Base, unit: Unit): boolean;
   /** The names of the methods that a well-known library's module may call on the project's objects. */

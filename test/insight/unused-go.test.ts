@@ -1,0 +1,107 @@
+import { expect, test } from "bun:test";
+import { sectionsOf } from "./unused-support.ts";
+
+const program = (code: string, files = ""): string => `
+=== go.mod
+module example.com/a
+=== main.go
+package main
+import "lib"
+type Disk struct{ size int }
+func (d *Disk) Close() error { return nil }
+func open() (*Disk, error) {
+	return &Disk{size: 1}, nil
+}
+${code}
+${files}
+`;
+const withBox = (field: string, body: string, files = ""): string =>
+  program(`type Box struct {\n\t${field}\n}\nfunc main() {\n\tkept, _ := open()\n\tvar box Box\n\t${body}\n}`, files);
+const unusedIn = async (sketch: string): Promise<string[] | undefined> => (await sectionsOf(sketch))[0];
+
+test.each([
+  ["a library is given a struct that hides it", withBox("disk *Disk", "lib.Use(box)")],
+  ["it is assigned with an error", withBox("disk *Disk", "box.disk, err = open()")],
+  ["it is added to a list of its type", withBox("all []*Disk", "one, _ := open()\n\tbox.all = append(box.all, one)")],
+  ["a field has the name", withBox("Close bool", "lib.Use(box.Close)")],
+  ["a library has a function of the name", withBox("", "lib.Close()")],
+  ["a library's type has a method of the name", withBox("file lib.File", "box.file.Close()")],
+  ["a sentence has the name", withBox("", 'lib.Say("Close the door")')],
+  ["a page has the word", withBox("", "", "=== web/help.html\n<p>Close the door</p>")],
+  ["a vendored package has the name", withBox("", "", "=== vendor/lib/lib.go\npackage lib\nfunc f() { x.Close() }")],
+])("a Go method is unused though %s", async (_, sketch) => {
+  expect(await unusedIn(sketch)).toEqual(["Disk.Close"]);
+});
+
+test.each([
+  ["in an exported field of what a library is given", withBox("Held *Disk", "lib.Use(box)")],
+  ["embedded in what a library is given", withBox("*Disk // held", "lib.Use(box)")],
+  ["taken out of an unexported field", withBox("disk *Disk", "lib.Use(box.disk)")],
+  ["assigned to an interface with an error", withBox("disk lib.Closer", "box.disk, err = open()")],
+  ["added to a list of interfaces", withBox("all []lib.Closer", "one, _ := open()\n\tbox.all = append(box.all, one)")],
+  ["asked for it in a template", withBox("", "", "=== web/page.html\n{{ .Disk.Close }}")],
+  ["asked for it by name", withBox("", 'lib.MethodByName("Close")')],
+])("a Go method is used when its value is %s", async (_, sketch) => {
+  expect(await unusedIn(sketch)).toEqual([]);
+});
+
+test("a type that is declared for each platform escapes on all of them", async () => {
+  const twin = (system: string): string => `
+=== internal/disk/disk_${system}.go
+package disk
+type Disk struct{}
+func (d *Disk) Close() error { return nil }
+func Open() *Disk {
+	return &Disk{}
+}`;
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+import ("a/internal/disk"; "lib")
+func main() { lib.Use(disk.Open()) }${twin("linux")}${twin("windows")}
+`;
+  expect(await unusedIn(sketch)).toEqual([]);
+});
+
+test("a package is known by the name that it declares, whatever its path suggests", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+import "a/internal/ui/v1"
+func main() {
+	var view v1.View
+	view.Draw()
+}
+=== internal/ui/v1/view.go
+package v1
+type View struct{}
+func (v View) Draw() {}
+func (v View) Hide() {}
+`;
+  expect(await unusedIn(sketch)).toEqual(["View.Hide"]);
+});
+
+test.each([
+  ["the module", "", [["Spare"], [], []]],
+  ["a package", "/store", [[], [], ["Spare"]]],
+])("a link to the reference of %s", async (_, rest, sections) => {
+  const sketch = `
+=== go.mod
+module example.com/a
+=== README.md
+[Reference](https://pkg.go.dev/example.com/a${rest})
+=== cmd/a/main.go
+package main
+import "example.com/a/store"
+func main() { store.Open() }
+=== store/store.go
+package store
+func Open() {}
+func Spare() {}
+`;
+  expect(await sectionsOf(sketch)).toEqual(sections);
+});
