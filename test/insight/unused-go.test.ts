@@ -105,3 +105,45 @@ func Spare() {}
 `;
   expect(await sectionsOf(sketch)).toEqual(sections);
 });
+
+test("a constant is used as a map's key, and a function by the route that its comment documents", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+const (
+	Home = "home"
+	Away = "away"
+)
+func main() {
+	print(Keys{Groups: map[string]Keys{
+		Home: {},
+	}})
+}
+// @Router /v1/users [post]
+// @Success 201
+func alias() {}
+`;
+  expect(await unusedIn(sketch)).toEqual(["Away"]);
+});
+
+test("a test's type is unused with its methods, or used with all of them", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+func main() {}
+func forStale() {}
+func forSuite() {}
+=== main_test.go
+package main
+type stale struct{}
+func (s stale) Read() { forStale() }
+type Suite struct{}
+func (s *Suite) SetupTest() { forSuite() }
+func TestAll(t *testing.T) { suite.Run(t, new(Suite)) }
+`;
+  expect(await sectionsOf(sketch)).toEqual([["forStale", "stale"], ["forSuite"], []]);
+});

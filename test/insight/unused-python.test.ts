@@ -119,3 +119,7 @@ def spare(): pass
   expect(await sectionsOf(sketch)).toEqual([[], [], ["spare"]]);
   expect(await sectionsOf(`${sketch}=== paint.desktop\nExec=paint\n`)).toEqual([["spare"], [], []]);
 });
+
+test("a table of messages is there for their translators", async () => {
+  expect(await unusedIn('=== main.py\nUNITS = (\n    N_("kB"),\n)\nSPARE = 1\nprint()\n')).toEqual(["SPARE"]);
+});

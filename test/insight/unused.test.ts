@@ -605,3 +605,15 @@ namespace App; public class Lost {}
     "Lost.cs",
   ]);
 });
+
+test("Next.js loads a proxy by its place", async () => {
+  const sketch = `
+=== package.json
+{"name": "site", "private": true, "dependencies": {"next": "16"}}
+=== proxy.ts
+export function proxy() {}
+export const config = {};
+function spare() {}
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["spare"]);
+});

@@ -99,7 +99,10 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
     await job.yieldIfDue();
   }
   const offered = new Set(reach.reached);
-  const tests = uses.units.filter((unit) => isTest(unit) && !isJudged(unit));
+  const tests: Unit[] = [];
+  for (const unit of uses.units.filter((unit) => isTest(unit) && !isJudged(unit)))
+    if (unit.owner && isJudged(unit.owner)) unit.owner.uses.add(unit);
+    else tests.push(unit);
   const live = reach.add([...withOwners(tests), ...namedHelpers, ...files.filter(isTest)]).reached;
   const usedHere = new Set([...uses.units, ...files].flatMap((user) => [...user.uses].filter((used) => used !== user)));
 

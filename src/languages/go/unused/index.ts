@@ -1,4 +1,5 @@
 import { folderOf } from "../../../base/paths.ts";
+import { isType } from "../../shared/facts.ts";
 import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
 import { hides, typesEscapingIn } from "./escapes.ts";
 import { maySatisfyInterface } from "./interfaces.ts";
@@ -7,6 +8,8 @@ import { visibilityIn } from "./visibility.ts";
 
 /** A comment that speaks to the compiler or a generator. */
 const DIRECTIVE = /^\s*\/\/(?:go:\w+|export) (.*)/gm;
+/** swag writes an API's description from the comments of functions, which may be there for nothing else. */
+const DOCUMENTS_ROUTE = /^\/\/\s*@Router\b.*\n(?:\/\/.*\n)*func (?:\([^)]*\) )?(\w+)/gm;
 const RUN_BY_GO = /^(?:Test|Benchmark|Example|Fuzz)|^(?:init|main|_)$/;
 const TEST_DATA = /(?:^|\/)(?:test[-_]?data|fixtures?)\//;
 
@@ -26,7 +29,11 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     byFolder.get(folder)?.some((path) => unitsIn(path).some(({ definition }) => definition.name === "main")) ?? false;
   const plugins = new Set([...programs].filter((folder) => !hasMain(folder)));
   const inDirectives = new Set(
-    paths.flatMap((path) => [...text(path).matchAll(DIRECTIVE)].flatMap(([, rest = ""]) => rest.split(/\W+/))),
+    paths.flatMap((path) =>
+      [...text(path).matchAll(DIRECTIVE), ...text(path).matchAll(DOCUMENTS_ROUTE)].flatMap(([, rest = ""]) =>
+        rest.split(/\W+/),
+      ),
+    ),
   );
   return {
     ...visibilityIn(codebase),
@@ -34,7 +41,7 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     typesEscapingIn: (file) => typesEscapingIn(file, text(file.path), isOffered(file.path) && !isTestFile(file.path)),
     hides: (type, part) => hides(type, part, text(type.path)),
     isTestHelper: ({ path, definition: { kind, name, exported } }) =>
-      kind === "function" &&
+      (kind === "function" || (isType({ kind }) && isTestFile(path))) &&
       !RUN_BY_GO.test(name) &&
       !TEST_DATA.test(path) &&
       (isTestFile(path) || !exported || !isOffered(path)),

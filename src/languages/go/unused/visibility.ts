@@ -33,6 +33,10 @@ export function visibilityIn({
     return sources.some((source) => isRoot || fileNameOf(source) === fileNameOf(folderOf(home)));
   }
 
+  // The key of a map or an array is read as a member, like a struct's.
+  const mayBeKey = ({ definition: { kind, name } }: Unit, path: string): boolean =>
+    (kind === "constant" || kind === "variable") && new RegExp(String.raw`(?<![\w.])${name}:`).test(text(path));
+
   function canNameMethod(unit: Unit, path: string): boolean {
     if (path.endsWith(".go")) return !VENDORED.test(path);
     return isBeside(unit, path) || index.fileAt(path)?.skipped !== undefined || asksFor(text(path), unit);
@@ -40,7 +44,7 @@ export function visibilityIn({
 
   return {
     canBeMeantBy: (unit, { path, isMember }) =>
-      !isTopLevel(unit) || (isBeside(unit, path) && !isMember) || isQualifiedIn(unit, path),
+      !isTopLevel(unit) || (isBeside(unit, path) && (!isMember || mayBeKey(unit, path))) || isQualifiedIn(unit, path),
     withoutData: (unit, _, code) =>
       isTopLevel(unit) ? code : code.replace(STRING, (literal) => (asksFor(literal, unit) ? literal : "")),
     // Assembly, C and a generator's templates lie beside the package, and the linker sets a variable by its package's path.

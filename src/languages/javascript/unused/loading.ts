@@ -7,12 +7,15 @@ import { type Codebase, filesImportedBy } from "../../shared/unused/conventions.
 export const PLAIN_FILE = /\.[cm]?[jt]sx?$/;
 const ROUTER_FILE =
   /(?:^|\/)app\/(?:.*\/)?(?:loading|(?:global-)?(?:error|not-found)|template|default|forbidden|unauthorized|sitemap|robots|manifest|(?:apple-)?icon|(?:opengraph|twitter)-image|_layout)\.\w+$/;
+/** Next.js loads these from a package's root or its `src`. */
+const SERVER_HOOK = /(?:^|\/)(?:proxy|instrumentation(?:-client)?|mdx-components)\.[jt]sx?$/;
 /** A statement that acts, where a declaration would only offer. */
 const RUNS = /^(?:(?:await |void |new )?[\w$.]+\(|[(;]|(?:if|for|try)\b|#!)/m;
 const PATH_IN_TEXT = /[\w@~.$[\]()-]*\/[\w@.$[\]()/-]+|[\w.-]+\.[cm]?[jt]sx?\b/g;
 const COMPUTED_IMPORT = /\b(?:import|require)\(\s*[^\s"'/)]/;
 
-export const isLoadedByPlace = (path: string): boolean => LOADED_BY_PLACE.test(path) || ROUTER_FILE.test(path);
+export const isLoadedByPlace = (path: string): boolean =>
+  [LOADED_BY_PLACE, ROUTER_FILE, SERVER_HOOK].some((place) => place.test(path));
 
 export const stemOf = (path: string): string => fileNameOf(path.replace(PLAIN_FILE, "").replace(/\/index$/, ""));
 

@@ -1,3 +1,4 @@
+import type { Unit } from "../../../insight/unused/units.ts";
 import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
 import { methodsOfBase } from "./bases.ts";
 import { reflectionIn } from "./reflection.ts";
@@ -15,12 +16,22 @@ const INNER_SETTINGS = /\.(?:Meta|Config)$/;
 const CALLED_IMPLICITLY = /^(?:_\w+_|next)$/;
 /** A decorator that is applied by hand, as in `Show = command("show")(Show)`, may register what it is given. */
 const DECORATES = /^(\w+) = [\w.]+\((?:.*\)\(|(?:.*\W)?\1\b)/;
+/** xgettext takes the messages to translate from such calls, which may be there for nothing else. */
+const MARKS_MESSAGE = /\b(?:N_|gettext_noop)\(/;
 const TOOL_FILE = /\.pyi$|(?:^|\/)noxfile\.py$/;
 
 export function pythonConventions(codebase: Codebase, usual: Conventions): Partial<Conventions> {
   const { isReflected, findersOf } = reflectionIn(codebase);
   const calledByToolkit = toolkitsIn(codebase);
   const isLoadedAsSettings = loadedAsSettings(codebase);
+  const marksMessages = ({ path, definition: { kind, line, end } }: Unit): boolean =>
+    (kind === "constant" || kind === "variable") &&
+    MARKS_MESSAGE.test(codebase.text(path)) &&
+    codebase
+      .text(path)
+      .split("\n", end)
+      .slice(line - 1)
+      .some((code) => MARKS_MESSAGE.test(code));
   return {
     isDuckTyped: true,
     typesMustBeNamed: true,
@@ -48,6 +59,7 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
       HOST_HOOK.test(unit.definition.name) ||
       DECORATES.test(unit.definition.signature) ||
       INNER_SETTINGS.test(unit.definition.name) ||
+      marksMessages(unit) ||
       isReflected(unit),
   };
 }
