@@ -124,8 +124,11 @@ func main() {
 // @Router /v1/users [post]
 // @Success 201
 func alias() {}
+=== internal/old/old.go
+package old
+func alias() {}
 `;
-  expect(await unusedIn(sketch)).toEqual(["Away"]);
+  expect(await unusedIn(sketch)).toEqual(["alias", "Away"]);
 });
 
 test("a test's type is unused with its methods, or used with all of them", async () => {

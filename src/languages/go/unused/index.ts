@@ -29,11 +29,10 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     byFolder.get(folder)?.some((path) => unitsIn(path).some(({ definition }) => definition.name === "main")) ?? false;
   const plugins = new Set([...programs].filter((folder) => !hasMain(folder)));
   const inDirectives = new Set(
-    paths.flatMap((path) =>
-      [...text(path).matchAll(DIRECTIVE), ...text(path).matchAll(DOCUMENTS_ROUTE)].flatMap(([, rest = ""]) =>
-        rest.split(/\W+/),
-      ),
-    ),
+    paths.flatMap((path) => [...text(path).matchAll(DIRECTIVE)].flatMap(([, rest = ""]) => rest.split(/\W+/))),
+  );
+  const routes = new Set(
+    paths.flatMap((path) => [...text(path).matchAll(DOCUMENTS_ROUTE)].map(([, name]) => `${path} ${name}`)),
   );
   return {
     ...visibilityIn(codebase),
@@ -53,7 +52,9 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     isDuckTyped: true,
     typesMustBeNamed: true,
     isFoundAtRunTime: ({ path, definition }) =>
-      inDirectives.has(definition.shortName) || (definition.exported && plugins.has(folderOf(path))),
+      inDirectives.has(definition.shortName) ||
+      routes.has(`${path} ${definition.shortName}`) ||
+      (definition.exported && plugins.has(folderOf(path))),
     isPublic: ({ path, definition }) => definition.exported && isOffered(path) && !isTestFile(path),
   };
 }
