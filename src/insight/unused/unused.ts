@@ -52,15 +52,18 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   if (job.isUnfinished) return NO_ROWS;
 
   const isFound = (unit: Unit): boolean => uses.conventionsOf(unit.path).isFoundAtRunTime?.(unit) ?? false;
-  const isTest = ({ path }: User): boolean => roleOf(path) === "test";
+  const testFiles = new Set(uses.files.keys().filter((path) => roleOf(path) === "test"));
+  const isTest = ({ path }: User): boolean => testFiles.has(path);
   const isTestHelper = (unit: Unit): boolean =>
     isTest(unit) && uses.conventionsOf(unit.path).isTestHelper?.(unit) === true && !isFound(unit);
-  const isJudged = (unit: Unit): boolean =>
+  const canBeJudged = (unit: Unit): boolean =>
     (roleOf(unit.path) === "source" || isTestHelper(unit)) &&
     !index.fileAt(unit.path)?.isGenerated &&
     !index.fileAt(unit.path)?.hasErrors &&
     !COPIED_LIBRARY.test(unit.path) &&
     !uses.conventionsOf(unit.path).isReadByTools(unit);
+  const judged = new Set(uses.units.filter(canBeJudged));
+  const isJudged = (unit: Unit): boolean => judged.has(unit);
   for (const unit of uses.units) if (unit.owner && isJudged(unit) && isFound(unit)) unit.owner.uses.add(unit);
   const isRoot = (unit: Unit): boolean => {
     const { path, definition, owner, isHook } = unit;
@@ -96,7 +99,10 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
     await job.yieldIfDue();
   }
   const offered = new Set(reach.reached);
-  const tests = uses.units.filter((unit) => isTest(unit) && !isJudged(unit));
+  const tests: Unit[] = [];
+  for (const unit of uses.units.filter((unit) => isTest(unit) && !isJudged(unit)))
+    if (unit.owner && isJudged(unit.owner)) unit.owner.uses.add(unit);
+    else tests.push(unit);
   const live = reach.add([...withOwners(tests), ...namedHelpers, ...files.filter(isTest)]).reached;
   const usedHere = new Set([...uses.units, ...files].flatMap((user) => [...user.uses].filter((used) => used !== user)));
 

@@ -1,12 +1,15 @@
 import { folderOf } from "../../../base/paths.ts";
+import { isType } from "../../shared/facts.ts";
 import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
-import { typesEscapingIn } from "./escapes.ts";
+import { hides, typesEscapingIn } from "./escapes.ts";
 import { maySatisfyInterface } from "./interfaces.ts";
 import { surfaceOf } from "./surface.ts";
 import { visibilityIn } from "./visibility.ts";
 
 /** A comment that speaks to the compiler or a generator. */
 const DIRECTIVE = /^\s*\/\/(?:go:\w+|export) (.*)/gm;
+/** swag writes an API's description from the comments of functions, which may be there for nothing else. */
+const DOCUMENTS_ROUTE = /^\/\/\s*@Router\b.*\n(?:\/\/.*\n)*func (?:\([^)]*\) )?(\w+)/gm;
 const RUN_BY_GO = /^(?:Test|Benchmark|Example|Fuzz)|^(?:init|main|_)$/;
 const TEST_DATA = /(?:^|\/)(?:test[-_]?data|fixtures?)\//;
 
@@ -28,12 +31,16 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
   const inDirectives = new Set(
     paths.flatMap((path) => [...text(path).matchAll(DIRECTIVE)].flatMap(([, rest = ""]) => rest.split(/\W+/))),
   );
+  const routes = new Set(
+    paths.flatMap((path) => [...text(path).matchAll(DOCUMENTS_ROUTE)].map(([, name]) => `${path} ${name}`)),
+  );
   return {
     ...visibilityIn(codebase),
     isCalledImplicitly: maySatisfyInterface,
     typesEscapingIn: (file) => typesEscapingIn(file, text(file.path), isOffered(file.path) && !isTestFile(file.path)),
+    hides: (type, part) => hides(type, part, text(type.path)),
     isTestHelper: ({ path, definition: { kind, name, exported } }) =>
-      kind === "function" &&
+      (kind === "function" || (isType({ kind }) && isTestFile(path))) &&
       !RUN_BY_GO.test(name) &&
       !TEST_DATA.test(path) &&
       (isTestFile(path) || !exported || !isOffered(path)),
@@ -45,7 +52,9 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     isDuckTyped: true,
     typesMustBeNamed: true,
     isFoundAtRunTime: ({ path, definition }) =>
-      inDirectives.has(definition.shortName) || (definition.exported && plugins.has(folderOf(path))),
+      inDirectives.has(definition.shortName) ||
+      routes.has(`${path} ${definition.shortName}`) ||
+      (definition.exported && plugins.has(folderOf(path))),
     isPublic: ({ path, definition }) => definition.exported && isOffered(path) && !isTestFile(path),
   };
 }
