@@ -80,7 +80,10 @@ function Results({ route }: { route: SearchRoute }) {
   const refine = (change: Partial<Refinement>): void => setRefinement({ ...refinement, ...change });
   const loaded = useLoad([refinement], (signal): Promise<Found> => {
     if (route.mode === "references") return searchReferences(route, refinement, explorer, signal);
-    return (route.mode === "ranked" ? searchRanked : searchRegex)(route.query, route, refinement.ceilings, signal);
+    const { limit, max_tokens } = refinement.ceilings;
+    // `query` fills a budget that it is given, and spends less of its default.
+    const ceilings = max_tokens === FIRST_CEILINGS.ranked.max_tokens ? { limit } : refinement.ceilings;
+    return (route.mode === "ranked" ? searchRanked : searchRegex)(route.query, route, ceilings, signal);
   });
   useScrollMemory(box, loaded.data !== undefined);
 
