@@ -94,6 +94,28 @@ test("a log that ends at a rename says so", () => {
   expect(log({ relative_path: "new.py" }).partial).toEqual([expect.stringContaining('rename from "old.py"')]);
 });
 
+test("a followed file that is lost where branches meet is reported, with the way on", () => {
+  const dir = makeRepo(join(scratchDir(), "forked"), { "keep.txt": "keep\n" });
+  commit(dir, "Add", { "first.py": tax("levy", 0.1) });
+  const fork = git(dir, ["rev-parse", "HEAD"]).trim();
+  git(dir, ["checkout", "--quiet", "-b", "side"]);
+  git(dir, ["rm", "--quiet", "first.py"]);
+  commit(dir, "Drop", {});
+  git(dir, ["checkout", "--quiet", "-"]);
+  git(dir, ["mv", "first.py", "second.py"]);
+  commit(dir, "Rename", {});
+  const follow = (args) => call(dir, "git", { project: "forked", action: "log", follow: true, ...args });
+  const subjectsOf = ({ rows }) => rows.map((row) => row.at(-1));
+  const straight = follow({ relative_path: "second.py" });
+  expect([subjectsOf(straight), straight.partial ?? []]).toEqual([["Rename", "Add"], []]);
+
+  git(dir, ["merge", "--quiet", "--strategy=ours", "--no-edit", "side"]);
+  const merged = follow({ relative_path: "second.py" });
+  expect(subjectsOf(merged)).toEqual(["Rename"]);
+  expect(merged.partial).toEqual([expect.stringContaining(`at ${fork.slice(0, 10)}; follow "first.py"`)]);
+  expect(subjectsOf(follow({ relative_path: "first.py", revision: fork }))).toEqual(["Add"]);
+});
+
 test("changed matches neither in a secret file nor inside a token", () => {
   for (const changed of ["HIDDEN_WORD", TOKENS.github.slice(0, 12), "REDACTED"])
     expect(subjects({ changed })).toEqual([]);

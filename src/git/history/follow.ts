@@ -2,12 +2,13 @@
 import type { ByteString } from "../../base/byte-string.ts";
 import type { Job } from "../../base/job.ts";
 import { isInside } from "../../base/paths.ts";
+import { quoted } from "../../base/text.ts";
 import { Contents } from "../diff/contents.ts";
 import { CopySearch } from "../diff/copies.ts";
 import { withRenames } from "../diff/renames.ts";
 import { displayPath } from "../paths.ts";
 import type { History } from "../project-history.ts";
-import type { Oid } from "../storage/format.ts";
+import { type Oid, SHORT_SHA_LENGTH } from "../storage/format.ts";
 import { Mode } from "../storage/modes.ts";
 import type { Commit } from "./commit.ts";
 import { PathLookups } from "./path-lookup.ts";
@@ -18,8 +19,27 @@ import type { Step, Trail } from "./walk.ts";
 export function followTrail(job: Job, history: History): Trail {
   const lookups = new PathLookups(history.repo);
   const copies = new CopySearch(job, history);
-  /** The file's name in the commits that are queued. */
-  const names = new Map<Oid, ByteString>();
+  /** The names that each queued commit's children gave the file. As in git, the last one is followed. */
+  const names = new Map<Oid, ByteString[]>();
+  const lostNames = new Set<ByteString>();
+
+  const passName = (parent: Commit, path: ByteString): void => {
+    const earlier = names.get(parent.oid);
+    if (earlier) earlier.push(path);
+    else names.set(parent.oid, [path]);
+  };
+
+  /** A branch that never had the file can give the last name, and the log would then only look whole. */
+  const noteIfLost = (commit: Commit, path: ByteString, given: ByteString[]): void => {
+    const isThere = (name: ByteString): boolean => lookups.of(name).in(commit.tree) !== undefined;
+    const lost = given.find((name) => name !== path && !lostNames.has(name) && isThere(name));
+    if (lost === undefined || isThere(path)) return;
+    lostNames.add(lost);
+    job.omit(
+      `As in git, the log loses the file where branches meet, at ${commit.oid.slice(0, SHORT_SHA_LENGTH)}; ` +
+        `follow ${quoted(displayPath(lost))} from that revision to go on.`,
+    );
+  };
 
   const changeFrom = async (parent: Commit | undefined, commit: Commit, path: ByteString): Promise<Change> => {
     const lookup = lookups.of(path);
@@ -33,7 +53,7 @@ export function followTrail(job: Job, history: History): Trail {
     let change: Change | undefined;
     for (const parent of parents) {
       change = lookups.of(path).isSameIn(commit, parent) ? undefined : await changeFrom(parent, commit, path);
-      names.set(parent.oid, change?.renamed?.from ?? path);
+      passName(parent, change?.renamed?.from ?? path);
     }
     if (parents.length === 0) change = await changeFrom(undefined, commit, path);
     const shown = parents.length <= 1 && (change?.before ?? change?.after) !== undefined;
@@ -41,12 +61,14 @@ export function followTrail(job: Job, history: History): Trail {
   };
 
   return (commit, parents) => {
-    const path = names.get(commit.oid) ?? history.scope;
+    const given = names.get(commit.oid) ?? [];
+    const path = given.at(-1) ?? history.scope;
     names.delete(commit.oid);
+    if (given.length > 1) noteIfLost(commit, path, given);
     const lookup = lookups.of(path);
     if (parents.length === 0 || !parents.every((parent) => lookup.isSameIn(commit, parent)))
       return stepWithChange(commit, parents, path);
-    for (const parent of parents) names.set(parent.oid, path);
+    for (const parent of parents) passName(parent, path);
     return { commit, shown: false, next: parents };
   };
 }
