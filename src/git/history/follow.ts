@@ -23,12 +23,6 @@ export function followTrail(job: Job, history: History): Trail {
   const names = new Map<Oid, ByteString[]>();
   const lostNames = new Set<ByteString>();
 
-  const passName = (parent: Commit, path: ByteString): void => {
-    const earlier = names.get(parent.oid);
-    if (earlier) earlier.push(path);
-    else names.set(parent.oid, [path]);
-  };
-
   /** A branch that never had the file can give the last name, and the log would then only look whole. */
   const noteIfLost = (commit: Commit, path: ByteString, given: ByteString[]): void => {
     const isThere = (name: ByteString): boolean => lookups.of(name).in(commit.tree) !== undefined;
@@ -53,7 +47,7 @@ export function followTrail(job: Job, history: History): Trail {
     let change: Change | undefined;
     for (const parent of parents) {
       change = lookups.of(path).isSameIn(commit, parent) ? undefined : await changeFrom(parent, commit, path);
-      passName(parent, change?.renamed?.from ?? path);
+      names.getOrInsert(parent.oid, []).push(change?.renamed?.from ?? path);
     }
     if (parents.length === 0) change = await changeFrom(undefined, commit, path);
     const shown = parents.length <= 1 && (change?.before ?? change?.after) !== undefined;
@@ -68,7 +62,7 @@ export function followTrail(job: Job, history: History): Trail {
     const lookup = lookups.of(path);
     if (parents.length === 0 || !parents.every((parent) => lookup.isSameIn(commit, parent)))
       return stepWithChange(commit, parents, path);
-    for (const parent of parents) passName(parent, path);
+    for (const parent of parents) names.getOrInsert(parent.oid, []).push(path);
     return { commit, shown: false, next: parents };
   };
 }

@@ -1,10 +1,12 @@
 // LINQ's query syntax. Each range variable holds an element of its source.
+
 import type { Syntax } from "../shared/syntax-tree.ts";
-import type { Builder, Reader } from "../shared/usage-builder.ts";
+import type { Builder } from "../shared/usage-builder.ts";
 import { type ExprId, NONE } from "../shared/usage-form.ts";
+import { writtenType } from "./usage-types.ts";
 
 /** `from Type name in source`, or the same after `join`. Returns the element. */
-function readRange(clause: Syntax, writtenType: Reader, b: Builder): ExprId {
+function readRange(clause: Syntax, b: Builder): ExprId {
   const [name, source, ...keys] = clause.children.filter(
     ({ role, type }) => role !== "type" && type !== "join_into_clause",
   );
@@ -16,12 +18,12 @@ function readRange(clause: Syntax, writtenType: Reader, b: Builder): ExprId {
   return element;
 }
 
-export function readQuery(node: Syntax, writtenType: Reader, b: Builder): ExprId {
+export function readQuery(node: Syntax, b: Builder): ExprId {
   return b.within({ kind: "block" }, () => {
     let selected = NONE;
     for (const clause of node.children) {
       if (clause.type === "from_clause" || clause.type === "join_clause") {
-        const element = readRange(clause, writtenType, b);
+        const element = readRange(clause, b);
         const group = clause.child("join_into_clause")?.first;
         if (group) b.local(group, { type: b.builtin("IEnumerable", [element]) });
       } else if (clause.type === "let_clause") b.local(clause.first, { values: [b.visit(clause.last)] });

@@ -21,7 +21,7 @@ import {
   isInvocation,
   NONE,
 } from "../shared/usage-form.ts";
-import { patternReader } from "./usage-patterns.ts";
+import { readPattern } from "./usage-patterns.ts";
 import { readQuery } from "./usage-queries.ts";
 import { plainName, tupleOf, typeArgumentsOf, typeOf, writtenType } from "./usage-types.ts";
 
@@ -61,8 +61,6 @@ const OBJECT_METHODS = new Map([
   ["ToString", "string"],
   ["GetType", "Type"],
 ]);
-
-const readPattern = patternReader(writtenType);
 
 function readUsing(node: Syntax, b: Builder): void {
   const [alias, written] = [node.field("name"), node.last];
@@ -339,7 +337,7 @@ export const csharpReaders: Readers = {
   switch_expression_arm: valued,
   switch_expression: readChoice,
   anonymous_object_creation_expression: readAnonymousObject,
-  query_expression: (node, b) => readQuery(node, writtenType, b),
+  query_expression: readQuery,
   using_directive: readUsing,
   ...each("namespace_declaration file_scoped_namespace_declaration", (node, b) => readNamespace(node, b)),
   ...each("class_declaration struct_declaration interface_declaration record_declaration enum_declaration", readType),

@@ -179,3 +179,5 @@ export function isMention(expr: Expr | undefined): expr is Mention {
 export function isInvocation(expr: Expr | undefined): expr is Invocation {
   return expr?.[0] === "call" || expr?.[0] === "new";
 }
+
+export const hasModifier = ({ modifiers }: Declaration, word: string): boolean => modifiers?.includes(word) === true;

@@ -92,3 +92,5 @@ export function ancestryOf(type: Entity): Value[] {
 export function inherits(type: Entity, ancestor: Entity): boolean {
   return ancestryOf(type).some((candidate) => candidate.kind === "instance" && candidate.type === ancestor);
 }
+
+export const isA = (type: Entity, base: Entity): boolean => type === base || inherits(type, base);

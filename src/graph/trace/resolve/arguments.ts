@@ -25,6 +25,10 @@ export function labelOf(file: SourceFile, id: ExprId): string | undefined {
   return expr?.[0] === "labelled" ? expr[2] : undefined;
 }
 
+/** The arguments whose places are known. The same list, if none is spread. */
+export const beforeSpread = (ids: ExprId[]): ExprId[] =>
+  ids.includes(SPREAD) ? ids.slice(0, ids.indexOf(SPREAD)) : ids;
+
 /** The parameter that each argument is for; undefined for one that fits none. */
 export function parametersGiven(parameters: Entity[], { file, ids }: Arguments): (Entity | undefined)[] {
   const rest = parameters.findIndex(({ isRest }) => isRest);

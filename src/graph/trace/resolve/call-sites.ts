@@ -3,7 +3,7 @@
 import { areAkin } from "../../../languages/shared/resolve/all.ts";
 import type { Value } from "../../../languages/shared/resolve/values.ts";
 import { type ExprId, type Invocation, isInvocation } from "../../../languages/shared/usage-form.ts";
-import { inherits } from "./ancestry.ts";
+import { inherits, isA } from "./ancestry.ts";
 import { takes } from "./arguments.ts";
 import { valueAt } from "./evaluate.ts";
 import { constructorsOf } from "./members.ts";
@@ -118,7 +118,7 @@ function findAssignments(field: Entity): Entity[] | undefined {
   const owner = ownerOf(field);
   const naming = field.isPrivate || !owner ? [] : filesWith(field.name, field.file);
   const isRelated = (other: Entity | undefined): boolean =>
-    other !== undefined && owner !== undefined && (other === owner || inherits(other, owner) || inherits(owner, other));
+    other !== undefined && owner !== undefined && (isA(other, owner) || inherits(owner, other));
   return (
     naming &&
     [...new Set([field.file, ...naming])]

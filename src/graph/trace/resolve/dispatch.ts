@@ -3,13 +3,13 @@
 import type { Value } from "../../../languages/shared/resolve/values.ts";
 import type { ExprId, Invocation, Mention } from "../../../languages/shared/usage-form.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
-import { inherits } from "./ancestry.ts";
+import { inherits, isA } from "./ancestry.ts";
 import { takes } from "./arguments.ts";
 import { isSharedTest, isTestOf, meantByTest } from "./dispatch-hints.ts";
 import { valueAt } from "./evaluate.ts";
-import { methodsOf, type Reaching, reaching, receiverAt } from "./flow.ts";
-import { isA } from "./flow-context.ts";
+import { type Reaching, reaching, receiverAt } from "./flow.ts";
 import { isCommonMethod } from "./library.ts";
+import { methodsOf } from "./members.ts";
 import { behindMixin, interceptorsOf, mixedInUnseen } from "./mixins.ts";
 import { isExtendedWith, isFixed, mayRun, membersNamed, overridesOf, ownerOf } from "./overriding.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";

@@ -1,6 +1,6 @@
 // What a flow has learnt on its way to an expression, which narrows what it takes from there.
 
-import { inherits } from "./ancestry.ts";
+import { inherits, isA } from "./ancestry.ts";
 import type { CallSite } from "./call-sites.ts";
 import { valueAt } from "./evaluate.ts";
 import { indexInto } from "./library.ts";
@@ -42,8 +42,6 @@ export interface Context {
 }
 
 export type Typed = Pick<Entity, "file" | "type">;
-
-export const isA = (type: Entity, base: Entity): boolean => type === base || inherits(type, base);
 
 /** Whether one object can have both types. Any class may implement an interface further down. */
 export const mayBeOne = (a: Entity | undefined, b: Entity | undefined): boolean =>

@@ -1,14 +1,7 @@
 // Which keys an expression may be, so that a lookup in a registry gives only what is kept under those.
 
-import {
-  type ExprId,
-  type Invocation,
-  isMention,
-  NONE,
-  SPREAD,
-  UNWRITTEN,
-} from "../../../languages/shared/usage-form.ts";
-import { parametersFor, parametersGiven } from "./arguments.ts";
+import { type ExprId, type Invocation, isMention, NONE, UNWRITTEN } from "../../../languages/shared/usage-form.ts";
+import { beforeSpread, parametersFor, parametersGiven } from "./arguments.ts";
 import { type CallSite, callSitesOf } from "./call-sites.ts";
 import type { Assumption, Context, Keys } from "./flow-context.ts";
 import { meaningsOf } from "./names.ts";
@@ -45,7 +38,7 @@ export function matching(file: SourceFile, id: ExprId, keys: Keys): { assumed?: 
 /** What a call passes for a parameter. */
 export function argumentFor(parameter: Entity, owner: Entity, { file, callee }: CallSite): ExprId {
   const [, , ids] = file.expr(file.callOf(callee)) as Invocation;
-  const listed = ids.includes(SPREAD) ? ids.slice(0, ids.indexOf(SPREAD)) : ids;
+  const listed = beforeSpread(ids);
   const at = parametersGiven(parametersFor(owner, {}), { file, ids: listed }).indexOf(parameter);
   return parameter.isRest ? NONE : (listed[at] ?? NONE);
 }

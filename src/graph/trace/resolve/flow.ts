@@ -9,19 +9,19 @@ import {
   isMention,
   type Mention,
   NONE,
-  SPREAD,
   SUPPLIED,
   UNWRITTEN,
   YIELDED,
 } from "../../../languages/shared/usage-form.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
-import { parametersFor, parametersGiven } from "./arguments.ts";
+import { isA } from "./ancestry.ts";
+import { beforeSpread, parametersFor, parametersGiven } from "./arguments.ts";
 import { assignmentsOf, breadthOf, type CallSite, callSitesOf, heirsOf } from "./call-sites.ts";
 import { valueAt } from "./evaluate.ts";
 import { isKnown } from "./fit.ts";
-import { type Context, covers, entering, isA, mayBeOne, narrower, type Typed, writtenType } from "./flow-context.ts";
+import { type Context, covers, entering, mayBeOne, narrower, type Typed, writtenType } from "./flow-context.ts";
 import { argumentFor, isPosition, keysAt, matching } from "./flow-keys.ts";
-import { declaredMembers } from "./members.ts";
+import { declaredMembers, methodsOf } from "./members.ts";
 import { meaningsOf } from "./names.ts";
 import { isFixed, overridesOf, ownerOf } from "./overriding.ts";
 import { type Entity, isMember, type SourceFile } from "./source-file.ts";
@@ -400,7 +400,7 @@ export class Flow {
     if (supplied.length > 0 && !parameter.isOptional) return;
     this.eachCall(owner, ({ file, callee }) => {
       const [, , ids] = file.expr(file.callOf(callee)) as Invocation;
-      const listed = ids.includes(SPREAD) ? ids.slice(0, ids.indexOf(SPREAD)) : ids;
+      const listed = beforeSpread(ids);
       const given = parametersGiven(parameters, { file, ids: listed });
       if (listed !== ids && !given.includes(parameter)) this.lose();
       if (isList && listed !== ids) this.lose();
@@ -479,12 +479,6 @@ export class Flow {
       );
     }
   }
-}
-
-/** What some objects have under the name of a method. */
-export function methodsOf(objects: Value[], name: string, from: SourceFile): Entity[] {
-  const meanings = objects.flatMap((object) => declaredMembers(object, { name, space: "call", from }));
-  return [...new Set(meanings.flatMap(({ entities }) => entities))];
 }
 
 /** What the block that is given to a call returns. */

@@ -279,3 +279,9 @@ export function constructorsOf(object: Maybe): Entity[] {
   }
   return [];
 }
+
+/** What some objects have under the name of a method. */
+export function methodsOf(objects: Value[], name: string, from: SourceFile): Entity[] {
+  const meanings = objects.flatMap((object) => declaredMembers(object, { name, space: "call", from }));
+  return [...new Set(meanings.flatMap(({ entities }) => entities))];
+}

@@ -5,7 +5,8 @@ import type { ExprId, Invocation, Mention } from "../../../languages/shared/usag
 import { ancestryOf } from "./ancestry.ts";
 import { takes } from "./arguments.ts";
 import { valueAt } from "./evaluate.ts";
-import { methodsOf, reaching, receiverAt } from "./flow.ts";
+import { reaching, receiverAt } from "./flow.ts";
+import { methodsOf } from "./members.ts";
 import { membersNamed, ownerOf } from "./overriding.ts";
 import type { Entity, SourceFile } from "./source-file.ts";
 

@@ -3,7 +3,7 @@
 import { areAkin } from "../../../languages/shared/resolve/all.ts";
 import type { Value } from "../../../languages/shared/resolve/values.ts";
 import { type ExprId, isMention } from "../../../languages/shared/usage-form.ts";
-import { ancestryOf, inherits, supertypesIn } from "./ancestry.ts";
+import { ancestryOf, inherits, isA, supertypesIn } from "./ancestry.ts";
 import { selfOf } from "./evaluate.ts";
 import { companionsOf, declaredMembers } from "./members.ts";
 import { meaningsOf } from "./names.ts";
@@ -44,9 +44,7 @@ export function isExtendedWith(type: Entity, mixin: Entity): boolean {
   if (!type.file.rules.separatesStatics) return false;
   return [type, ...ancestryOf(type).flatMap((base) => (base.kind === "instance" ? [base.type] : []))]
     .flatMap(companionsOf)
-    .some(
-      (companion) => companion.kind === "instance" && (companion.type === mixin || inherits(companion.type, mixin)),
-    );
+    .some((companion) => companion.kind === "instance" && isA(companion.type, mixin));
 }
 
 /** Whether `method` may run where `inherited` is called. */

@@ -1,17 +1,18 @@
 // What macros give and declare where they are used.
+
 import type { Arguments } from "../../../graph/trace/resolve/arguments.ts";
 import { returnOf } from "../../../graph/trace/resolve/calls.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import { type Callable, type Maybe, substitute, unionOf } from "../../shared/resolve/values.ts";
+import { hasModifier } from "../../shared/usage-form.ts";
 import { includedBy } from "./includes.ts";
-import { has } from "./operators.ts";
 
 const OPENS_NAMESPACE = /NAMESPACE|BEGIN|_NS\b/;
 
 /** A macro's parameters stand for its arguments, which may be values or types. */
 export function expand({ overloads }: Callable, { file, ids }: Arguments): { value: Maybe } | undefined {
-  if (!overloads.every((each) => has(each, "macro"))) return undefined;
+  if (!overloads.every((each) => hasModifier(each, "macro"))) return undefined;
   const given = (at: number): Maybe => {
     const value = valueAt(file, ids[at]);
     return value?.kind === "class" ? value.of : value;
@@ -40,7 +41,7 @@ function includedWithMacros(from: SourceFile, word: string, name: RegExp): Sourc
 /** The variables of a name that the macros in sight declare, such as a test's fixture. */
 export function declaredByMacros(name: string, from: SourceFile): Entity[] {
   return includedWithMacros(from, name, /./).flatMap((file) =>
-    file.named(name).filter((each) => has(each, "expanded")),
+    file.named(name).filter((each) => hasModifier(each, "expanded")),
   );
 }
 

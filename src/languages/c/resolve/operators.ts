@@ -1,8 +1,9 @@
 // What the operators of C and C++ give, and the qualifiers that usage.ts records as operators.
+
 import { argumentsOf } from "../../../graph/trace/resolve/ancestry.ts";
 import { resultOfMember } from "../../../graph/trace/resolve/calls.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
-import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
+import type { SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import {
   constant,
   type External,
@@ -13,18 +14,16 @@ import {
   substitute,
   type Value,
 } from "../../shared/resolve/values.ts";
-import { type ExprId, isMention } from "../../shared/usage-form.ts";
+import { type ExprId, hasModifier, isMention } from "../../shared/usage-form.ts";
 import { SMALL_NUMBERS, WIDE_NUMBERS } from "../numbers.ts";
 import { heldBy, itemOf, partOf, subscriptOf, withCharacters } from "./library.ts";
 import { specialized, withBases } from "./templates.ts";
-
-export const has = ({ modifiers }: Entity, word: string): boolean => modifiers?.includes(word) === true;
 
 export const isNumber = (value: Value): boolean =>
   value.kind === "external" && !value.pointers && (SMALL_NUMBERS.has(value.name) || WIDE_NUMBERS.includes(value.name));
 
 export const isPlainEnum = (value: Value): boolean =>
-  value.kind === "instance" && !value.pointers && has(value.type, "enum");
+  value.kind === "instance" && !value.pointers && hasModifier(value.type, "enum");
 
 export function operate(file: SourceFile, sign: string, [first, ...others]: ExprId[]): Maybe {
   if (sign === "0") return external("int");
@@ -128,6 +127,6 @@ export function isRvalue(file: SourceFile, id: ExprId | undefined): boolean | un
   const called = expr?.[0] === "call" ? valueAt(file, expr[1]) : undefined;
   if (called?.kind === "external") return /^(?:move|string|substr|str|to_string)$/.test(called.name) || undefined;
   if (called?.kind !== "function") return called?.kind === "class" || undefined;
-  const byReference = called.overloads.filter((each) => has(each, "&")).length;
+  const byReference = called.overloads.filter((each) => hasModifier(each, "&")).length;
   return byReference === 0 ? true : byReference === called.overloads.length ? false : undefined;
 }

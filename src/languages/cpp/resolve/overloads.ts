@@ -1,14 +1,15 @@
 // How well one C++ function suits a call.
+
 import type { Called } from "../../../graph/trace/resolve/applicability.ts";
 import { type Arguments, parametersGiven } from "../../../graph/trace/resolve/arguments.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import { isKnown, isNameless, mayBeSame } from "../../../graph/trace/resolve/fit.ts";
 import { asGuess, FIT, STEP } from "../../../graph/trace/resolve/scores.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
-import { has, isRvalue } from "../../c/resolve/operators.ts";
+import { isRvalue } from "../../c/resolve/operators.ts";
 import { patternOf, specificity } from "../../c/resolve/templates.ts";
 import { external, identityOf, type Maybe, optionsOf, substitute, unify } from "../../shared/resolve/values.ts";
-import { type ExprId, SPREAD } from "../../shared/usage-form.ts";
+import { type ExprId, hasModifier, SPREAD } from "../../shared/usage-form.ts";
 import { RANK, rankOf } from "./conversions.ts";
 
 /** Whether a function is a template, and how specialized, only breaks ties. */
@@ -47,12 +48,12 @@ function fitOfObject(method: Entity, { receiver }: Called): number {
   // A static method is neither better nor worse than one that is called on the object.
   if (method.isStatic) return receiver.isConst ? FIT.same - STEP : FIT.same;
   if (
-    has(method, "this&&")
+    hasModifier(method, "this&&")
       ? !receiver.isTemporary
-      : has(method, "this&") && receiver.isTemporary && !has(method, "const")
+      : hasModifier(method, "this&") && receiver.isTemporary && !hasModifier(method, "const")
   )
     return FIT.unlikely / 2;
-  return has(method, "const") ? FIT.same - STEP : receiver.isConst ? FIT.unlikely / 2 : FIT.same;
+  return hasModifier(method, "const") ? FIT.same - STEP : receiver.isConst ? FIT.unlikely / 2 : FIT.same;
 }
 
 /** Whether an earlier argument made a template's parameter another type. */
@@ -78,12 +79,12 @@ function fitOfArgument(file: SourceFile, id: ExprId, parameter: Entity, declared
   const [isTemporary, isConst] = [isRvalue(file, id), actual.isConst === true && !actual.pointers];
   const takesConst = declared.isConst === true || (declared.pointers ?? 0) > 0;
   let fit = rank - STEP;
-  if (has(parameter, "&&")) {
+  if (hasModifier(parameter, "&&")) {
     const isConverted = rank < RANK.exact - STEP && (actual.kind !== "instance" || rank <= RANK.userDefined);
     if (isDeduced) fit = isConst ? fit : rank;
     else if (isTemporary || isConverted) fit = rank;
     else fit = isTemporary === false ? FIT.none : fit - STEP;
-  } else if (has(parameter, "&") && !takesConst) {
+  } else if (hasModifier(parameter, "&") && !takesConst) {
     if (isTemporary || rank === RANK.userDefined || (isConst && !isDeduced)) fit = FIT.unlikely / 2;
     else if (!isConst) fit = rank;
   }

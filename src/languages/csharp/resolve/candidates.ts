@@ -1,4 +1,5 @@
 // The rules by which C# drops an overload, apart from how well its arguments convert.
+
 import { ancestryOf, inherits } from "../../../graph/trace/resolve/ancestry.ts";
 import type { Called } from "../../../graph/trace/resolve/applicability.ts";
 import { signatureOf } from "../../../graph/trace/resolve/calls.ts";
@@ -10,11 +11,9 @@ import { inheritedBy, ownerOf } from "../../../graph/trace/resolve/overriding.ts
 import { FIT } from "../../../graph/trace/resolve/scores.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import { identityOf, type Maybe, substitute } from "../../shared/resolve/values.ts";
-import type { ExprId } from "../../shared/usage-form.ts";
+import { type ExprId, hasModifier } from "../../shared/usage-form.ts";
 
 const OF_OBJECT = /^(?:ToString|Equals|GetHashCode|GetType|Deconstruct)$/;
-
-const has = ({ modifiers }: Entity, word: string): boolean => modifiers?.includes(word) === true;
 
 /** Whether a type surely lacks a chain of members. Only one whose every base is in the workspace can. */
 function lacks(type: Maybe, [name, ...rest]: string[], from: SourceFile): boolean {
@@ -32,7 +31,7 @@ function takes(callback: Entity, given: Maybe[], from: SourceFile): boolean {
   const own = callback.file.entitiesAt(callback.parameters);
   if (own.length !== given.length) {
     // `delegate { }` takes any parameters, and an extension may have its first already.
-    if (callback.name === "") return own.length === 0 && has(callback, "delegate");
+    if (callback.name === "") return own.length === 0 && hasModifier(callback, "delegate");
     return callback.receiver !== undefined || own.some(({ isRest }) => isRest);
   }
   return own.every(({ file, type, modifiers = [] }, at) => {
@@ -47,7 +46,7 @@ function takes(callback: Entity, given: Maybe[], from: SourceFile): boolean {
 export function mayPass(file: SourceFile, id: ExprId, parameter: Entity, { generics }: Called): boolean {
   const written = file.expr(id);
   const value = written?.[0] === "labelled" ? file.expr(written[1]) : written;
-  if ((value?.[0] === "operator" && value[1] === "ref") !== has(parameter, "ref")) return false;
+  if ((value?.[0] === "operator" && value[1] === "ref") !== hasModifier(parameter, "ref")) return false;
   const actual = valueAt(file, id);
   const declared =
     actual?.kind === "function" ? substitute(valueAt(parameter.file, parameter.type), generics) : undefined;
@@ -56,13 +55,13 @@ export function mayPass(file: SourceFile, id: ExprId, parameter: Entity, { gener
   const isVoid = signature.result !== undefined && identityOf(signature.result) === "void";
   const awaitsValue = signature.result !== undefined && argsOf(signature.result).length > 0;
   const hasOtherResult = (callback: Entity): boolean =>
-    isVoid ? has(callback, "valued") : awaitsValue && has(callback, "valueless");
+    isVoid ? hasModifier(callback, "valued") : awaitsValue && hasModifier(callback, "valueless");
   return actual.overloads.some((callback) => !hasOtherResult(callback) && takes(callback, signature.parameters, file));
 }
 
 /** Which type a call stands in is not at hand, so any type of its file will do. */
 function isInReach(method: Entity, from: SourceFile): boolean {
-  const owner = has(method, "protected") && method.file !== from ? ownerOf(method) : undefined;
+  const owner = hasModifier(method, "protected") && method.file !== from ? ownerOf(method) : undefined;
   return (
     !owner || from.entities.some((type) => type.kind === "type" && (type.name === owner.name || inherits(type, owner)))
   );
@@ -70,8 +69,8 @@ function isInReach(method: Entity, from: SourceFile): boolean {
 
 /** An override counts as a member of the type that first declared the method. */
 const declarerOf = (method: Entity): Entity | undefined =>
-  has(method, "override")
-    ? ownerOf(inheritedBy(method).find((base) => !has(base, "override")) ?? method)
+  hasModifier(method, "override")
+    ? ownerOf(inheritedBy(method).find((base) => !hasModifier(base, "override")) ?? method)
     : ownerOf(method);
 
 /** A method that takes the arguments hides every one of a base type, even one that would take them better. */
@@ -79,7 +78,7 @@ export function candidatesAmong(fitting: Scored[], from: SourceFile): Scored[] {
   const reachable = fitting.filter(({ overload }) => isInReach(overload, from));
   const isSure = (fit: number): boolean => fit > FIT.possible || fit === FIT.anything;
   const hiding = reachable
-    .filter(({ overload, fits }) => !has(overload, "override") && fits.every(isSure))
+    .filter(({ overload, fits }) => !hasModifier(overload, "override") && fits.every(isSure))
     .flatMap(({ overload }) => ownerOf(overload) ?? []);
   const visible = reachable.filter(({ overload }) => {
     const declarer = declarerOf(overload);

@@ -1,10 +1,12 @@
 // Modules that are mixed into a class from outside it: by `prepend` in any file, or by code that computes them.
+
 import { typesAt } from "../../../graph/trace/resolve/ancestry.ts";
 import { selfOf } from "../../../graph/trace/resolve/evaluate.ts";
-import { methodsOf } from "../../../graph/trace/resolve/flow.ts";
+import { methodsOf } from "../../../graph/trace/resolve/members.ts";
 import { ownerOf } from "../../../graph/trace/resolve/overriding.ts";
 import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
 import type { Value } from "../../shared/resolve/values.ts";
+import { hasModifier } from "../../shared/usage-form.ts";
 import { OF_EVERY_OBJECT } from "./standard.ts";
 
 function findTargets(mixin: Entity): Entity[] {
@@ -25,6 +27,7 @@ export const prependedTo = (mixin: Entity): Entity[] => mixin.file.program.once(
 
 export function mayBeMixedIn(method: Entity, object: Value): boolean {
   if (method.kind !== "function" || method.isStatic || OF_EVERY_OBJECT.has(method.name)) return false;
-  const isOfModule = ownerOf(method)?.modifiers?.includes("module") === true;
+  const owner = ownerOf(method);
+  const isOfModule = owner !== undefined && hasModifier(owner, "module");
   return isOfModule && methodsOf([object], "method_missing", method.file).length === 0;
 }
