@@ -1,7 +1,9 @@
 // Where a local variable is known to have a class: after `is_a?`, in a `when`, or by an assertion.
+
 import type { Syntax } from "../shared/syntax-tree.ts";
 import { type Builder, unwritten } from "../shared/usage-builder.ts";
 import type { Declaration, ExprId } from "../shared/usage-form.ts";
+import { isConstant } from "./usage-macros.ts";
 
 /** A variable, and the constants of which it has one for its class. */
 export type Fact = [variable: string, classes: Syntax[]];
@@ -13,7 +15,7 @@ const LEAVES = /^(?:return|next|break|raise|fail)\b/;
 const MAX_TERMS = 32;
 
 export function factOf(subject: Syntax | undefined, classes: (Syntax | undefined)[]): Fact[] {
-  const constants = classes.filter((each) => each?.type === "constant" || each?.type === "scope_resolution");
+  const constants = classes.filter(isConstant);
   const isTold = subject?.type === "identifier" && constants.length > 0 && constants.length === classes.length;
   return isTold ? [[subject.text, constants as Syntax[]]] : [];
 }
