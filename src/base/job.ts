@@ -1,7 +1,6 @@
 import { tick } from "./clock.ts";
 import { LensError } from "./errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
-import { collectIfGrown } from "./memory.ts";
 import { type Cause, Omissions } from "./omissions.ts";
 import { type Observer, StatCache } from "./stat-cache.ts";
 
@@ -113,7 +112,6 @@ export class Job {
 
   private async takePause(): Promise<void> {
     await new Promise((resume) => setImmediate(resume));
-    collectIfGrown();
     this.sliceStarted = performance.now();
     this.pause = undefined;
   }

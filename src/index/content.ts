@@ -1,7 +1,7 @@
 import { Lru } from "../base/lru.ts";
 import { packJson, unpackJson } from "../base/packed-json.ts";
 import { languageOf, mayHaveLanguage } from "../languages/index.ts";
-import type { Definition, FileFacts, Header } from "../languages/shared/facts.ts";
+import type { Definition, FileFacts, Header, Import } from "../languages/shared/facts.ts";
 import { Postings } from "./postings.ts";
 import { hasWord } from "./words.ts";
 
@@ -46,12 +46,17 @@ export interface Parts {
   summary: Summary;
   /** Absent when the text was not read. */
   words?: Int32Array;
-  postings?: Uint32Array;
+  /** The `chunkTable` of its postings. Their terms are twice the size of all the rest, and are stored apart. */
+  chunks?: Uint32Array;
   facts?: FileFacts;
 }
 
-/** A packed content is three lengths, the word hashes, the postings, the summary as JSON, and the facts as deflated JSON. */
-const HEADER_BYTES = 12;
+/**
+ * A packed content is four lengths, the word hashes, the chunks, the summary and the imports as JSON, and the other facts as
+ * deflated JSON. A graph reads every file's imports, and few files' definitions.
+ */
+const LENGTHS = 4;
+const HEADER_BYTES = LENGTHS * Int32Array.BYTES_PER_ELEMENT;
 const NO_WORDS = -1;
 /** How many definitions stay unpacked. */
 const UNPACKED_DEFINITIONS = 40_000;
@@ -61,12 +66,14 @@ const unpacked = new Lru<string, FileFacts>(UNPACKED_DEFINITIONS);
 const byShortName = new WeakMap<FileFacts, Map<string, Definition[]>>();
 const decoder = new TextDecoder();
 
-export function packContent({ summary, words, postings = new Uint32Array(), facts }: Parts): Uint8Array {
+export function packContent({ summary, words, chunks = new Uint32Array(), facts }: Parts): Uint8Array {
   const json = Buffer.from(JSON.stringify(summary));
-  const numbers = new Int32Array(3 + (words?.length ?? 0));
-  numbers.set([words?.length ?? NO_WORDS, json.length, postings.length]);
-  numbers.set(words ?? [], 3);
-  return Bun.concatArrayBuffers([numbers, postings, json, ...(facts ? [packJson(facts)] : [])], Infinity, true);
+  const imports = Buffer.from(JSON.stringify(facts?.imports ?? []));
+  const numbers = new Int32Array(LENGTHS + (words?.length ?? 0));
+  numbers.set([words?.length ?? NO_WORDS, json.length, chunks.length, imports.length]);
+  numbers.set(words ?? [], LENGTHS);
+  const rest = facts ? [packJson({ ...facts, imports: [] })] : [];
+  return Bun.concatArrayBuffers([numbers, chunks, json, imports, ...rest], Infinity, true);
 }
 
 /** The summary of a file that has no facts. */
@@ -90,32 +97,34 @@ export function contentHash(path: string, bytes: Uint8Array): string {
   return new Bun.CryptoHasher("sha256").update(kind).update(bytes).digest("base64url").slice(0, 22);
 }
 
-/** All that the index knows of one file's bytes. It stands alone: nothing that happens to the cache can change it. */
+/** What the index knows of one file's bytes, but for its terms. It stands alone: nothing that happens to the cache can change it. */
 export class Content {
   readonly summary: IndexedFile;
   readonly words: Int32Array | undefined;
-  readonly postings: Postings | undefined;
-  /** False for the result of `withoutTerms`, whose postings are only the chunks. */
-  readonly hasTerms: boolean;
-  private readonly packedFacts: Uint8Array;
+  /** With no terms; `FileTable.postingsOf` has those. */
+  readonly chunks: Postings | undefined;
+  private readonly importsStart: number;
+  private readonly factsStart: number;
 
   constructor(
     readonly hash: string,
     readonly packed: Uint8Array,
-    /** For bytes that have no summary and no terms. */
-    summary?: IndexedFile,
   ) {
     const { buffer, byteOffset } = packed;
-    const [wordCount = 0, summaryLength = 0, postingsLength = 0] = new Int32Array(buffer, byteOffset, 3);
+    const [wordCount = 0, summaryLength = 0, chunksLength = 0, importsLength = 0] = new Int32Array(
+      buffer,
+      byteOffset,
+      LENGTHS,
+    );
     this.words = wordCount === NO_WORDS ? undefined : new Int32Array(buffer, byteOffset + HEADER_BYTES, wordCount);
-    const postingsStart = HEADER_BYTES + (this.words?.byteLength ?? 0);
-    const postings = new Uint32Array(buffer, byteOffset + postingsStart, postingsLength);
-    this.postings = postingsLength > 0 ? new Postings(postings) : undefined;
-    const summaryStart = postingsStart + postings.byteLength;
-    this.hasTerms = !summary;
-    this.summary = summary ?? JSON.parse(decoder.decode(packed.subarray(summaryStart, summaryStart + summaryLength)));
+    const chunksStart = HEADER_BYTES + (this.words?.byteLength ?? 0);
+    const chunks = new Uint32Array(buffer, byteOffset + chunksStart, chunksLength);
+    this.chunks = chunksLength > 0 ? new Postings(chunks) : undefined;
+    const summaryStart = chunksStart + chunks.byteLength;
+    this.summary = JSON.parse(decoder.decode(packed.subarray(summaryStart, summaryStart + summaryLength)));
     this.summary.hash = hash;
-    this.packedFacts = packed.subarray(summaryStart + summaryLength);
+    this.importsStart = summaryStart + summaryLength;
+    this.factsStart = this.importsStart + importsLength;
   }
 
   /** For a file whose text was not looked at. */
@@ -124,20 +133,15 @@ export class Content {
     return new Content(`${reason} ${summary.language} ${size}`, packContent({ summary }));
   }
 
-  /** A copy of a third of the size, for all but ranking. It is not for the store. */
-  withoutTerms(): Content {
-    const { words, postings, packedFacts } = this;
-    if (!postings || !this.hasTerms) return this;
-    const lengths = Int32Array.of(words?.length ?? NO_WORDS, 0, postings.chunkTable.length);
-    const parts = [lengths, words ?? new Int32Array(), postings.chunkTable, packedFacts];
-    return new Content(this.hash, Bun.concatArrayBuffers(parts, Infinity, true), this.summary);
+  get imports(): Import[] {
+    return JSON.parse(decoder.decode(this.packed.subarray(this.importsStart, this.factsStart)));
   }
 
   get facts(): FileFacts | undefined {
-    if (this.packedFacts.length === 0) return undefined;
+    if (this.factsStart === this.packed.length) return undefined;
     let facts = unpacked.get(this.hash);
     if (!facts) {
-      facts = unpackJson<FileFacts>(this.packedFacts);
+      facts = { ...unpackJson<FileFacts>(this.packed.subarray(this.factsStart)), imports: this.imports };
       const weight = facts.definitions.length + facts.imports.length + 1;
       unpacked.set(this.hash, facts, Math.min(weight, UNPACKED_DEFINITIONS / 2));
     }

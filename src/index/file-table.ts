@@ -12,6 +12,7 @@ import type { FileRecord, Store } from "./cache/store.ts";
 import { Content, contentHash, packContent, skippedSummary } from "./content.ts";
 import { IndexView } from "./index-view.ts";
 import type { Outcome, ParserPool } from "./parsing/pool.ts";
+import { Postings } from "./postings.ts";
 
 export type Priority = Parameters<ParserPool["run"]>[1];
 
@@ -20,18 +21,24 @@ const SLICE = 512;
 /** What a record takes in memory beside its packed content. */
 const RECORD_BYTES = 800;
 
+interface Remembered extends FileRecord {
+  postings?: Uint32Array;
+}
+
+function weightOf(record: Remembered | undefined): number {
+  return record ? record.content.packed.length + (record.postings?.byteLength ?? 0) + RECORD_BYTES : 0;
+}
+
 /** What is known of one worktree's files. A record counts only while its file still has the same stamp. */
 export class FileTable {
   /** The latest snapshot for which the records of vanished files were dropped. */
   private pruned: Snapshot | undefined;
-  private readonly records = new Map<string, FileRecord>();
+  private readonly records = new Map<string, Remembered>();
   private readonly parsing = new Map<string, Promise<Content>>();
   private latest: { view: IndexView; version: number } | undefined;
   private generation: number;
   private bytes = 0;
   private replacedContents = 0;
-  /** `query` ranks only part of so large a project, so its terms stay in the store. */
-  private isLarge = false;
 
   constructor(
     readonly tree: string,
@@ -57,9 +64,6 @@ export class FileTable {
   /** All of a checked snapshot's files. Only those that changed since the last view are looked at. */
   async viewOf(job: Job, project: Project, snapshot: Snapshot): Promise<IndexView> {
     this.forgetIfStoreWasLost();
-    const wasLarge = this.isLarge;
-    this.isLarge = snapshot.files.length > this.limits.query_files;
-    if (wasLarge && !this.isLarge) this.forgetAll();
     const latest = this.latest;
     const { files, version } = snapshot;
     const isSame = latest?.view.snapshot === snapshot && latest.view.project === project;
@@ -94,9 +98,8 @@ export class FileTable {
       for (const [index, record] of this.store.recordsOf(this.tree, pathsOf(slice)).entries()) {
         const { path, stamp } = slice[index] as FileEntry;
         if (!record || !isUnchanged(record.stamp, stamp) || !this.fitsLimits(record.content)) continue;
-        const content = this.toKeep(record.content);
-        this.remember(path, { stamp: record.stamp, content });
-        contents[positions[index] as number] = content;
+        this.remember(path, record);
+        contents[positions[index] as number] = record.content;
       }
       await job.yieldIfDue();
     }
@@ -112,22 +115,23 @@ export class FileTable {
       return isMissing(error) ? undefined : this.unreadable(path, error);
     }
     const { stamp, bytes } = read;
-    const content = this.toKeep(
-      bytes instanceof Content ? this.saved(bytes) : await this.contentOf(path, bytes, priority),
-    );
+    const content = bytes instanceof Content ? this.saved(bytes) : await this.contentOf(path, bytes, priority);
     if (this.records.get(path)?.content.hash !== content.hash) this.replacedContents++;
     this.remember(path, { stamp, content });
     this.store.saveFile(this.tree, path, { stamp, content });
     return content;
   }
 
-  /** A file's content with its terms. Undefined when the store has lost them; the next call then parses it again. */
-  withTerms(path: string, content: Content): Content | undefined {
-    const whole = content.hasTerms ? content : this.store.content(content.hash);
-    if (whole) return whole;
-    this.remember(path, undefined);
-    this.latest = undefined;
-    return undefined;
+  /** The postings of a content that has chunks. Undefined when the store has lost them; the next call then parses it again. */
+  postingsOf(path: string, { hash }: Content, { isKept }: { isKept: boolean }): Postings | undefined {
+    const record = this.records.get(path);
+    const own = record?.content.hash === hash ? record : undefined;
+    const postings = own?.postings ?? this.store.postings(hash);
+    if (!postings) {
+      this.remember(path, undefined);
+      this.latest = undefined;
+    } else if (isKept && own && !own.postings) this.remember(path, { ...own, postings });
+    return postings && new Postings(postings);
   }
 
   /** Forgets the files that a whole view does not have. */
@@ -183,16 +187,14 @@ export class FileTable {
         this.store.saveAnalysis(hash, { name }, packed);
       const content = contentFrom(outcome, { hash, path, size: bytes.length }, this.limits);
       // A crash may be the machine's fault rather than the file's, so the next process tries again.
-      return outcome.failure === "parser failed" ? content : this.saved(content);
+      return outcome.failure === "parser failed"
+        ? content
+        : this.saved(content, outcome.failure ? undefined : outcome.postings);
     });
   }
 
-  private toKeep(content: Content): Content {
-    return this.isLarge && this.store.connection.bypassed === undefined ? content.withoutTerms() : content;
-  }
-
-  private saved(content: Content): Content {
-    this.store.saveContent(content);
+  private saved(content: Content, postings?: Uint32Array): Content {
+    this.store.saveContent(content, postings);
     return content;
   }
 
@@ -202,8 +204,7 @@ export class FileTable {
     return size > this.limits.parse_bytes === (skipped === "too large") && allowedMs >= this.limits.parse_ms;
   }
 
-  private remember(path: string, record: FileRecord | undefined): void {
-    const weightOf = (of: FileRecord | undefined): number => (of ? of.content.packed.length + RECORD_BYTES : 0);
+  private remember(path: string, record: Remembered | undefined): void {
     const replaced = this.records.get(path);
     this.bytes += weightOf(record) - weightOf(replaced);
     if (replaced?.content.hash !== record?.content.hash) replaced?.content.release();

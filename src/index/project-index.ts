@@ -39,7 +39,7 @@ export class ProjectIndex {
   readonly project: Project;
   readonly snapshot: Snapshot;
   /** Shared by the project's successive indexes while they are in memory. A `WeakMap` on it outlasts edits. */
-  readonly owner: object;
+  readonly owner: FileTable;
   /** False when some files are not indexed yet, and so are missing from it. */
   readonly complete: boolean;
   private readonly contents: readonly (Content | undefined)[];

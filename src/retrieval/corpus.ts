@@ -171,7 +171,7 @@ class CorpusBuilder {
     const { job, workspace } = this;
     const withImports = this.sets.length <= MAX_PROJECTS_WITH_IMPORTS;
     const importers = withImports ? await importerCounts(job, await localModules(job, workspace, index)) : undefined;
-    return documentsOfIndex(index, importers);
+    return documentsOfIndex(job, index, importers);
   }
 }
 

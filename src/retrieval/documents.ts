@@ -2,6 +2,7 @@ import type { Job } from "../base/job.ts";
 import { fileNameOf } from "../base/paths.ts";
 import { firstFrom } from "../files/snapshot.ts";
 import type { Content } from "../index/content.ts";
+import type { FileTable } from "../index/file-table.ts";
 import type { IndexView } from "../index/index-view.ts";
 import type { Postings } from "../index/postings.ts";
 import type { ProjectIndex } from "../index/project-index.ts";
@@ -61,17 +62,27 @@ export function openingChunkOf({ postings }: Document): number | undefined {
   return chunks.find((index) => postings.chunk(index).declares) ?? chunks[0];
 }
 
+interface Source {
+  job: Job;
+  project: Project;
+  table: FileTable;
+  /** Whether the postings stay in memory. Those of a shortlist would pile up from call to call. */
+  isKept: boolean;
+}
+
 /** The files that have chunks. */
 function documentsOf(
-  project: Project,
+  { job, project, table, isKept }: Source,
   contents: Iterable<[string, Content]>,
   importers?: ReadonlyMap<string, number>,
 ): Document[] {
   const most = Math.log1p(importers?.values().reduce((a, b) => Math.max(a, b), 1) ?? 1);
   return [...contents].flatMap(([path, content]) => {
-    const { postings } = content;
+    if (!content.chunks?.chunkCount) return [];
+    const postings = table.postingsOf(path, content, { isKept });
+    if (!postings) job.omitUnfinished(`${project.label}: part of the index was lost. Call again for a full ranking.`);
     const imported = Math.log1p(importers?.get(path) ?? 0) / most;
-    return postings?.chunkCount
+    return postings
       ? [
           {
             project,
@@ -97,30 +108,27 @@ interface Kept {
 const kept = new WeakMap<object, Kept>();
 
 /** The documents of a whole project. After an edit, only those of the edited files are made again. */
-export function documentsOfIndex(index: ProjectIndex, importers: Kept["importers"]): readonly Document[] {
+export function documentsOfIndex(job: Job, index: ProjectIndex, importers: Kept["importers"]): readonly Document[] {
+  const source: Source = { job, project: index.project, table: index.owner, isKept: true };
   const before = kept.get(index.owner);
   const isReusable = before && before.importers === importers && before.index.project === index.project;
   const changes = isReusable ? index.changesSince(before.index) : [];
   if (isReusable && changes.length === 0) return before.documents;
-  const documents = isReusable ? [...before.documents] : documentsOf(index.project, index.entries(), importers);
+  const documents = isReusable ? [...before.documents] : documentsOf(source, index.entries(), importers);
   for (const { path } of changes) {
     const at = firstFrom(documents, path);
     if (documents[at]?.path === path) documents.splice(at, 1);
   }
   const fresh = changes.flatMap(({ path, after }): [string, Content][] => (after ? [[path, after]] : []));
-  for (const document of documentsOf(index.project, fresh, importers))
+  for (const document of documentsOf(source, fresh, importers))
     documents.splice(firstFrom(documents, document.path), 0, document);
-  kept.set(index.owner, { index, importers, documents });
+  if (!job.isUnfinished) kept.set(index.owner, { index, importers, documents });
   return documents;
 }
 
 /** The documents among the files that a view knows. */
 export function documentsIn(job: Job, view: IndexView): Document[] {
   const contents: [string, Content][] = [];
-  view.forEach((path, content) => {
-    const whole = view.table.withTerms(path, content);
-    if (whole) contents.push([path, whole]);
-    else job.omitUnfinished(`${view.project.label}: part of the index was lost. Call again for a full ranking.`);
-  });
-  return documentsOf(view.project, contents);
+  view.forEach((path, content) => void contents.push([path, content]));
+  return documentsOf({ job, project: view.project, table: view.table, isKept: view.isWhole }, contents);
 }

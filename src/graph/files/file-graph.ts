@@ -8,7 +8,7 @@ import type { ModuleFile } from "../modules/layout.ts";
 import { type Modules, modulesOf } from "../modules/modules.ts";
 import { projectGraph } from "../packages/project-graph.ts";
 import { UnityAssets } from "../unity/assets.ts";
-import { type Given, type ImportGraph, importGraphOf, importsUnread } from "./import-graph.ts";
+import { type Given, type ImportGraph, importGraphOf } from "./import-graph.ts";
 import type { FileLink } from "./link.ts";
 
 export type Direction = "imports" | "importers" | "both";
@@ -90,17 +90,8 @@ export class FileGraph {
     const links: (readonly FileLink[])[] = [];
     for (const [project, own] of Map.groupBy(files, (file) => file.project)) {
       const dependents = (await projectGraph(this.job, this.workspace, project)).dependentsOf(project);
-      for (const importer of [project, ...dependents]) {
-        const graph = await this.importsOf(importer);
-        for (const file of own) {
-          if (file !== own[0] && this.job.isOutOfGrace) {
-            this.job.omitUnfinished(importsUnread(importer));
-            break;
-          }
-          links.push(await graph.linksTo(this.job, file, given));
-          await this.job.yieldIfDue();
-        }
-      }
+      for (const importer of [project, ...dependents])
+        links.push(await (await this.importsOf(importer)).linksTo(this.job, own, given));
       links.push(await (await this.assetsOf(project)).linksTo(own));
     }
     return links.flat();

@@ -108,8 +108,11 @@ export class Offers {
   }
 }
 
+/** The offer that best shows the use of each file: its first, but a method only for want of any other. */
 export function firstInEachFile(offers: readonly PlacedOffer[]): PlacedOffer[] {
   const first = new Map<ModuleFile, PlacedOffer>();
-  for (const offer of offers.toSorted((a, b) => a.position - b.position)) first.getOrInsert(offer.file, offer);
+  const isMethod = ({ mention }: PlacedOffer): boolean => mention.startsWith(".");
+  for (const offer of offers.toSorted((a, b) => a.position - b.position))
+    if (isMethod(first.getOrInsert(offer.file, offer)) && !isMethod(offer)) first.set(offer.file, offer);
   return [...first.values()];
 }

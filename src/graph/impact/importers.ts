@@ -27,14 +27,12 @@ async function linksToGone(graph: FileGraph, project: Project, gone: string[]): 
   for (const importer of [project, ...(await projectGraph(job, workspace, project)).dependentsOf(project)]) {
     const modules = await graph.modulesOf(importer);
     const imports = importGraphOf(modules.imagining(restored));
-    for (const file of restored.located(gone)) {
-      for (const link of await imports.linksTo(job, file)) {
-        const [from] = modules.layout.located(link.from.path);
-        // An import that still leads somewhere, as to the rest of a package, is not broken.
-        const isMet =
-          from && (await graph.linksFrom([from])).some(({ line, kind }) => line === link.line && kind !== "package");
-        if (from && !isMet) links.push({ ...link, from });
-      }
+    for (const link of await imports.linksTo(job, restored.located(gone))) {
+      const [from] = modules.layout.located(link.from.path);
+      // An import that still leads somewhere, as to the rest of a package, is not broken.
+      const isMet =
+        from && (await graph.linksFrom([from])).some(({ line, kind }) => line === link.line && kind !== "package");
+      if (from && !isMet) links.push({ ...link, from });
     }
   }
   return links;

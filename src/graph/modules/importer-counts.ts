@@ -10,8 +10,8 @@ const known = new ModulesCache<ReadonlyMap<string, number>>(keepsImports);
 export function importerCounts(job: Job, modules: Modules): Promise<ReadonlyMap<string, number>> {
   return known.of(modules, async () => {
     const counts = new Map<string, number>();
-    for (const [path, { facts }] of modules.index.entries()) {
-      const targets = (facts?.imports ?? []).flatMap(({ source }) => modules.resolve(path, source));
+    for (const [path, { imports }] of modules.index.entries()) {
+      const targets = imports.flatMap(({ source }) => modules.resolve(path, source));
       const own = targets.filter((target) => target.project.path === modules.project.path && target.path !== path);
       for (const target of new Set(own.map((file) => file.path))) counts.set(target, (counts.get(target) ?? 0) + 1);
       await job.yieldIfDue();

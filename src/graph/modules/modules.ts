@@ -169,6 +169,6 @@ export class ModulesCache<Value> {
 
 /** Whether a file imports what it did. */
 export function keepsImports({ before, after }: Change): boolean {
-  const [was = [], is = []] = [before, after].map((content) => content?.facts?.imports.map(({ source }) => source));
+  const [was = [], is = []] = [before, after].map((content) => content?.imports.map(({ source }) => source));
   return sameItems(was, is);
 }

@@ -109,7 +109,7 @@ export class CompilerIndex {
     const reached = new Set([path]);
     for (const from of reached) {
       if (!this.isUnchanged(from)) return false;
-      for (const { source } of modules.index.factsOf(from)?.imports ?? []) {
+      for (const { source } of modules.index.contentOf(from)?.imports ?? []) {
         const own = modules.resolve(from, source).filter(({ project }) => project === modules.project);
         for (const file of own) if (forwards(file.path)) reached.add(file.path);
       }

@@ -55,9 +55,7 @@ function importersIn(job: Job, modules: Modules): Promise<Map<string, string[]>>
   return knownImporters.of(modules, async () => {
     const importers = new Map<string, string[]>();
     for (const [path, content] of modules.index.entries()) {
-      for (const { source } of rulesOf(content.summary.language).hasDefaultExports
-        ? (content.facts?.imports ?? [])
-        : []) {
+      for (const { source } of rulesOf(content.summary.language).hasDefaultExports ? content.imports : []) {
         for (const imported of modules.resolve(path, source))
           importers.getOrInsert(`${imported.project.path}/${imported.path}`, []).push(path);
       }

@@ -52,7 +52,7 @@ export function byPlace(a: TraceRow, b: TraceRow): number {
 
 /** A test file, or a module of tests inside a source file. */
 function isInTest(index: ProjectIndex, path: string, line: number): boolean {
-  const postings = index.contentOf(path)?.postings;
+  const postings = index.contentOf(path)?.chunks;
   const chunk = postings?.chunkAt(line) ?? -1;
   return roleOf(path) === "test" || (chunk >= 0 && postings?.isInTest(chunk) === true);
 }

@@ -25,6 +25,9 @@ const MAX_WAITING_WRITES = 50_000;
 /** Contents that no file holds now are kept for other branches: as many as there are files, and at least this many. */
 const SPARE_CONTENTS = 500;
 
+/** They lie among the analyses, so that loading a project does not read them. */
+const POSTINGS = "postings";
+
 const TREE = "(SELECT id FROM trees WHERE path = ?)";
 
 export interface StoreOwner {
@@ -37,7 +40,7 @@ export interface StoreOwner {
 export class Store {
   readonly connection: Connection;
   private writes: Write[] = [];
-  private readonly unwritten = new Map<string, Content>();
+  private readonly unwritten = new Map<string, { content: Content; postings?: Uint32Array }>();
   private timer: Timer | undefined;
 
   constructor(
@@ -73,7 +76,14 @@ export class Store {
       const row = db.query<PackedRow, [string]>("SELECT checksum, packed FROM contents WHERE hash = ?").get(hash);
       return row ? new Content(hash, verified(hash, row)) : undefined;
     };
-    return this.unwritten.get(hash) ?? this.read(stored);
+    return this.unwritten.get(hash)?.content ?? this.read(stored);
+  }
+
+  postings(hash: string): Uint32Array | undefined {
+    const stored = this.unwritten.get(hash)?.postings ?? this.analysis(hash, { name: POSTINGS });
+    return (
+      stored && new Uint32Array(stored.buffer, stored.byteOffset, stored.byteLength / Uint32Array.BYTES_PER_ELEMENT)
+    );
   }
 
   analysis(hash: string, { name }: Pick<Analysis, "name">): Uint8Array | undefined {
@@ -90,19 +100,22 @@ export class Store {
     );
   }
 
-  saveContent(content: Content): void {
+  saveContent(content: Content, postings?: Uint32Array): void {
     const { hash, packed } = content;
     const sql = `INSERT INTO contents (hash, checksum, packed) VALUES (?, ?, ?)
       ON CONFLICT (hash) DO UPDATE SET checksum = excluded.checksum, packed = excluded.packed`;
-    this.unwritten.set(hash, content);
-    this.owner.grewBy(packed.length);
-    this.write((db) => db.query(sql).run(hash, checksumOf(hash, packed), packed));
+    this.unwritten.set(hash, { content, postings });
+    this.owner.grewBy(packed.length + (postings?.byteLength ?? 0));
+    // As one write, so that no batch commits a content without its postings.
+    this.write((db) => {
+      db.query(sql).run(hash, checksumOf(hash, packed), packed);
+      if (postings) insertAnalysis(db, hash, POSTINGS, new Uint8Array(postings.buffer));
+    });
   }
 
   saveAnalysis(hash: string, { name }: Pick<Analysis, "name">, packed: Uint8Array): void {
-    const sql = "INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?)";
     this.owner.grewBy(packed.length);
-    this.write((db) => db.query(sql).run(hash, name, checksumOf(hash, packed), packed));
+    this.write((db) => insertAnalysis(db, hash, name, packed));
   }
 
   saveFile(tree: string, path: string, { stamp, content }: FileRecord): void {
@@ -188,6 +201,10 @@ export class Store {
   private flushSoon(): void {
     this.timer ??= setTimeout(() => this.flush(), BATCH_MS).unref();
   }
+}
+
+function insertAnalysis(db: Database, hash: string, name: string, packed: Uint8Array): void {
+  db.query("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?)").run(hash, name, checksumOf(hash, packed), packed);
 }
 
 function checksumOf(hash: string, packed: Uint8Array): number {

@@ -107,8 +107,8 @@ async function* segmentsOf(
       packer = new SegmentPacker();
       await callPriority.yieldToCalls();
     }
-    const whole = table.withTerms(path, content);
-    if (whole) packer.add(path, { stamp, content: whole });
+    const postings = content.chunks && table.postingsOf(path, content, { isKept: false });
+    if (postings || !content.chunks) packer.add(path, { stamp, content }, postings);
     await job.yieldIfDue();
   }
   yield packer.blocks();

@@ -4,6 +4,7 @@
 import type { Stamp } from "../../base/stamp.ts";
 import type { FileRecord } from "../cache/store.ts";
 import type { Content } from "../content.ts";
+import type { Postings } from "../postings.ts";
 import { type BlockFile, numbersOf } from "./block-file.ts";
 
 const BUCKETS = 64;
@@ -45,13 +46,17 @@ export class SegmentPacker {
     return this.files === ENTRY.maxFiles || this.entries >= MAX_ENTRIES;
   }
 
-  add(path: string, { stamp: { size, mtimeMs, ctimeMs, ino }, content }: FileRecord): void {
+  add(
+    path: string,
+    { stamp: { size, mtimeMs, ctimeMs, ino }, content }: FileRecord,
+    postings: Postings | undefined,
+  ): void {
     this.stamps.push(keyOf(path), size, mtimeMs, ctimeMs, ino, EXTENTS.indexOf(extentOf(content)));
     for (const name of content.summary.names.match(/[^\n]+/g) ?? []) {
       this.names.add(name);
       this.enter(keyOf(name), 0);
     }
-    content.postings?.forEachTerm(this.enter);
+    postings?.forEachTerm(this.enter);
     this.files++;
   }
 

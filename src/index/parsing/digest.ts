@@ -13,6 +13,7 @@ import { packUsage } from "../../syntax/usage/packed.ts";
 import { shownText } from "../../workspace/gate.ts";
 import { ANALYSES, LINKS, USAGE } from "../analyses.ts";
 import { packContent, type SkipReason, skippedSummary } from "../content.ts";
+import { Postings } from "../postings.ts";
 import { wordHashes } from "../words.ts";
 import { packPostings } from "./pack-postings.ts";
 import type { Outcome, Request } from "./pool.ts";
@@ -89,7 +90,8 @@ async function digest(request: Request, text: string): Promise<Outcome> {
     isGenerated,
   };
   const postings = isGenerated || outline ? undefined : packPostings(path, text, facts);
-  return { packed: packContent({ summary, words, postings, facts }), analyses };
+  const chunks = postings && new Postings(postings).chunkTable;
+  return { packed: packContent({ summary, words, chunks, facts }), postings, analyses };
 }
 
 /** Estimating a whole text costs a fifth as much as parsing it, so a long one is judged by evenly spread pieces. */

@@ -153,7 +153,7 @@ async function linksOf(
       for (const { to } of imports.linksFrom(file)) {
         if (to.project.path === project.path) links.getOrInsert(to.path, { seed, relation: "imported by" });
       }
-      for (const { from } of await imports.linksTo(job, file))
+      for (const { from } of await imports.linksTo(job, [file]))
         links.getOrInsert(from.path, { seed, relation: "imports" });
     }
   }

@@ -73,6 +73,11 @@ export class ExprTable {
     return this.unpacked.get(id) ?? this.unpacked.getOrInsert(id, this.unpack(id));
   }
 
+  /** `at`, without keeping it. */
+  peek(id: ExprId): Expr | undefined {
+    return id >= 0 && id < this.length ? this.unpack(id) : undefined;
+  }
+
   forgetUnpacked(): void {
     this.unpacked.clear();
   }

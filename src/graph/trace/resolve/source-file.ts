@@ -1,3 +1,4 @@
+import { Groups } from "../../../base/groups.ts";
 import type { Located } from "../../../index/project-index.ts";
 import { rulesOf } from "../../../languages/shared/resolve/all.ts";
 import type { Rules } from "../../../languages/shared/resolve/rules.ts";
@@ -38,10 +39,10 @@ export class SourceFile {
   readonly ancestries = new Map<Entity, Entry<Value[]>>();
   readonly verdicts = new Map<ExprId, Verdict>();
   readonly flows = new Map<string, Flow | Reaching>();
-  private readonly byName: Map<string, Entity[]>;
+  private readonly byName: Groups<string, Entity>;
   /** Filled for the names that are asked for: a trace loads hundreds of files to look at a few names in each. */
   private readonly byNameAndScope = new Map<string, Map<ScopeId | undefined, Entity[]>>();
-  private readonly renamings: Map<string | undefined, Entity[]>;
+  private readonly renamings: Groups<string | undefined, Entity>;
   private called?: ReadonlySet<ExprId>;
 
   constructor(
@@ -55,8 +56,8 @@ export class SourceFile {
     const givenOnce = this.entities.filter(
       ({ kind, values, isImplied }) => (kind === "import" || kind === "variable") && values?.length === 1 && !isImplied,
     );
-    this.renamings = Map.groupBy(givenOnce, ({ values }) => this.nameOf(this.expr(values?.[0])));
-    this.byName = Map.groupBy(this.entities, ({ name }) => name);
+    this.renamings = new Groups(givenOnce, ({ values }) => this.nameOf(usage.exprs.peek(values?.[0] ?? NONE)));
+    this.byName = new Groups(this.entities, ({ name }) => name);
   }
 
   /** Frees the answers about its expressions, for a caller that asks about all of them once. */
@@ -100,12 +101,12 @@ export class SourceFile {
   }
 
   named(name: string): readonly Entity[] {
-    return this.byName.get(name) ?? [];
+    return this.byName.get(name);
   }
 
   declaredIn(scope: ScopeId | undefined, name: string): readonly Entity[] {
     const named = this.byName.get(name);
-    if (!named) return [];
+    if (named.length === 0) return [];
     const byScope = (): Map<ScopeId, Entity[]> => Map.groupBy(named, (entity) => entity.scope);
     return this.byNameAndScope.getOrInsertComputed(name, byScope).get(scope) ?? [];
   }
@@ -127,7 +128,7 @@ export class SourceFile {
 
   /** Imports, exports and variables that are given just one thing of this name, and so may be another name for it. */
   renamingsOf(name: string): readonly Entity[] {
-    return this.renamings.get(name) ?? [];
+    return this.renamings.get(name);
   }
 
   private nameOf(expr: Expr | undefined): string | undefined {

@@ -10,7 +10,7 @@ import { GoResolver } from "./imports.ts";
 function importsByPackage({ modules, path, project }: SourceFile): Map<string | undefined, string> {
   const { index } = modules;
   return new Map(
-    index.factsOf(path)?.imports.flatMap(({ source }) =>
+    index.contentOf(path)?.imports.flatMap(({ source }) =>
       modules
         .resolve(path, source)
         .filter((file) => file.project.path === project.path)
@@ -23,7 +23,6 @@ export const go: Partial<Rules> = {
   imports: (around) => new GoResolver(around),
   importsName: "namespaces",
   compilesPackagesWhole: true,
-  importsNameFolders: true,
   offers({ name, shortName, signature, exported }) {
     const leadsTo = signature.slice(
       signature.indexOf(shortName, signature.startsWith("func (") ? signature.indexOf(")") : 0) + shortName.length,

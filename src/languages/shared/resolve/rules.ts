@@ -26,8 +26,6 @@ interface ModuleRules {
   offers?(definition: Definition): Offer[] | undefined;
   /** Importing a package depends on all its files, and their names are then written after a dot. */
   compilesPackagesWhole?: boolean;
-  /** An import spells out the name of the folder that it leads to, and files see each other only within one. */
-  importsNameFolders?: boolean;
   /** An import opens a namespace, and so binds no name of its own. */
   importsOpenNamespaces?: boolean;
   /** Why a file is a start, though it defines no `main`. */
