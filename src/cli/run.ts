@@ -4,28 +4,30 @@
 import { isatty } from "node:tty";
 import { LensError } from "../base/errors.ts";
 import { tryStat } from "../base/files.ts";
+import { restartWithSmallerHeap } from "../base/heap.ts";
 import { expandUserPath } from "../base/paths.ts";
 import { didYouMean } from "../base/similarity.ts";
 import { quoted } from "../base/text.ts";
-import { messageOf } from "../tools/framework/invoke.ts";
-import { type ConfigRequest, loadConfig } from "../workspace/config.ts";
-import { Workspace } from "../workspace/workspace.ts";
-import { COMMANDS, type CommandEntry } from "./catalog.ts";
-import { EXIT, type Servers, valuesOf } from "./command.ts";
-import { parseCommandLine } from "./flags.ts";
+import { COMMANDS } from "./catalog.ts";
+import { EXIT, type Servers } from "./command.ts";
 import { Output, PipeClosed } from "./output.ts";
+
+const LONG_RUNNING = ["mcp", "serve", "index", "watch"];
 
 /** Runs a command line, and returns its exit code. */
 export async function runCli(argv: string[], servers: Servers): Promise<number> {
   const out = new Output();
   try {
     const { name, rest } = chooseCommand(argv);
+    if (LONG_RUNNING.includes(name as string)) restartWithSmallerHeap(argv);
+    // Loaded only now, so that a restart repeats little.
+    const { runCommand } = await import("./run-command.ts");
     const exitCode = await runCommand(name, rest, out, servers);
     out.flush();
     return exitCode;
   } catch (error) {
     if (error instanceof PipeClosed) return EXIT.found;
-    out.fail(messageOf(error));
+    out.fail((await import("../tools/framework/invoke.ts")).messageOf(error));
     return EXIT.error;
   }
 }
@@ -52,32 +54,4 @@ function chooseCommand(argv: string[]): { name?: string; rest: string[] } {
   throw new LensError(
     `Unknown command ${quoted(word)}, and a directory of that name does not exist.${didYouMean(word, Object.keys(COMMANDS))} See project-lens --help.`,
   );
-}
-
-async function runCommand(name: string | undefined, rest: string[], out: Output, servers: Servers): Promise<number> {
-  if (name === undefined) {
-    out.styled(await (await import("./help.ts")).generalHelp());
-    return EXIT.found;
-  }
-  const { command } = await (COMMANDS[name] as CommandEntry).load();
-  const { flags, positionals } = parseCommandLine(name, command, rest);
-  if (flags.help) {
-    out.styled(await (await import("./help.ts")).commandHelp(name, command));
-    return EXIT.found;
-  }
-  let workspace: Workspace | undefined;
-  const openWorkspace = async (request: Partial<ConfigRequest> = {}): Promise<Workspace> => {
-    const roots = [...(request.roots ?? []), ...valuesOf(flags, "root")];
-    workspace = new Workspace(loadConfig({ fallBackOnCwd: true, ...request, roots }));
-    const { languages } = workspace.config.settings;
-    // Loading every language's record is an eighth of a quick command.
-    if (Object.keys(languages).length > 0) (await import("../languages/index.ts")).assignLanguages(languages);
-    for (const warning of workspace.config.warnings) out.note(`warning: ${warning}`);
-    return workspace;
-  };
-  try {
-    return await command.run({ flags, positionals, out, servers, openWorkspace });
-  } finally {
-    await workspace?.close();
-  }
 }

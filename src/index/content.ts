@@ -101,8 +101,7 @@ export function contentHash(path: string, bytes: Uint8Array): string {
 export class Content {
   readonly summary: IndexedFile;
   readonly words: Int32Array | undefined;
-  /** With no terms; `FileTable.postingsOf` has those. */
-  readonly chunks: Postings | undefined;
+  private readonly chunksLength: number;
   private readonly importsStart: number;
   private readonly factsStart: number;
 
@@ -117,10 +116,8 @@ export class Content {
       LENGTHS,
     );
     this.words = wordCount === NO_WORDS ? undefined : new Int32Array(buffer, byteOffset + HEADER_BYTES, wordCount);
-    const chunksStart = HEADER_BYTES + (this.words?.byteLength ?? 0);
-    const chunks = new Uint32Array(buffer, byteOffset + chunksStart, chunksLength);
-    this.chunks = chunksLength > 0 ? new Postings(chunks) : undefined;
-    const summaryStart = chunksStart + chunks.byteLength;
+    const summaryStart = HEADER_BYTES + (this.words?.byteLength ?? 0) + chunksLength * Uint32Array.BYTES_PER_ELEMENT;
+    this.chunksLength = chunksLength;
     this.summary = JSON.parse(decoder.decode(packed.subarray(summaryStart, summaryStart + summaryLength)));
     this.summary.hash = hash;
     this.importsStart = summaryStart + summaryLength;
@@ -131,6 +128,13 @@ export class Content {
   static skipped(path: string, size: number, reason: SkipReason): Content {
     const summary = skippedSummary(path, size, reason);
     return new Content(`${reason} ${summary.language} ${size}`, packContent({ summary }));
+  }
+
+  /** Its postings without their terms; `FileTable.postingsOf` has those. */
+  get chunks(): Postings | undefined {
+    const { packed, words, chunksLength } = this;
+    const start = packed.byteOffset + HEADER_BYTES + (words?.byteLength ?? 0);
+    return chunksLength > 0 ? new Postings(new Uint32Array(packed.buffer, start, chunksLength)) : undefined;
   }
 
   get imports(): Import[] {
