@@ -1,4 +1,5 @@
 import type { Job } from "../base/job.ts";
+import { folderOf } from "../base/paths.ts";
 import type { Modules } from "../graph/modules/modules.ts";
 import { wordHashes } from "../index/words.ts";
 import type { LanguageId } from "../languages/ids.ts";
@@ -213,14 +214,17 @@ export class Source {
       .definitionsNamed(name)
       .filter(({ definition }) => definition.kind !== "heading" && definition.kind !== "field");
     const path = this.imported(dotted)?.path;
+    const liesIn = (holders: string[]) => (found: (typeof all)[number]) => {
+      const words = `${found.path}/${found.definition.name}`.toLowerCase().split(/[/.]/);
+      return holders.length > 0 && holders.every((word) => words.includes(word.toLowerCase()));
+    };
     const fits = [
       all.filter((found) => found.definition.name === `${holder}.${name}` && (path ?? found.path) === found.path),
       all.filter((found) => found.path === path),
-      all.filter(
-        (found) =>
-          holder && `${found.path}/${found.definition.name}`.toLowerCase().split(/[/.]/).includes(holder.toLowerCase()),
-      ),
+      all.filter(liesIn(dotted.split(".").slice(0, -1))),
+      all.filter(liesIn(holder ? [holder] : [])),
       all.filter((found) => found.path === this.path),
+      all.filter((found) => folderOf(found.path) === folderOf(this.path)),
       all,
     ].find((some) => some.length > 0);
     return fits && new Set(fits.map((found) => found.path)).size === 1 ? fits[0] : undefined;

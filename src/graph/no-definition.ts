@@ -50,7 +50,9 @@ export async function explainNoDefinition(
     packages.push(...directOnes(await installedPackagesOf(job, workspace, host)).map(({ project }) => project));
   }
   const installed = await reportDefiningPackages(job, workspace, packages, name);
-  const [user] = isEmpty && installed.length === 0 ? files.filter(({ path }) => /\.(?:go|rs)$/.test(path)) : [];
+  // A look-alike says nothing of a name that comes with its package's.
+  const isOpen = installed.length === 0 && (isEmpty || /\w(?:\.|::)\w/.test(name));
+  const [user] = isOpen ? files.filter(({ path }) => /\.(?:go|rs)$/.test(path)) : [];
   const unread = user && unreadCaches(job, workspace.config, user.project);
   if (unread) job.omit(`A dependency may define it, but ${unread}`);
   return installed;

@@ -82,7 +82,11 @@ export async function read(job: Job, workspace: Workspace, request: ReadRequest)
     const left = request.max_tokens - estimateTokens(parts.join("\n"));
     const maxTokens = Math.max(LEAST_TOKENS, left - LEAST_TOKENS * (names.length - at - 1));
     try {
-      parts.push(await readOne(name, { ...window, offset: undefined, limit: undefined, maxTokens }));
+      const part = await readOne(name, { ...window, offset: undefined, limit: undefined, maxTokens });
+      // Two names may mean one definition.
+      const [heading = "", ...text] = part.split("\n");
+      const isRepeated = text.length > 1 && parts.some((earlier) => earlier.includes(`\n${text.join("\n")}`));
+      parts.push(isRepeated ? `${heading}, as above` : part);
     } catch (error) {
       job.throwIfCancelled();
       if (!(error instanceof LensError)) throw error;

@@ -23,6 +23,8 @@ export interface EndpointsData extends List<Row | Edge> {
   unresolved: number;
   /** For the text alone, by row: what a handler calls, or what calls a client. It saves a second call. */
   shown?: string[][];
+  /** For the text alone, by row: where a handler is, if not in the file of its route. */
+  handlers?: (string | undefined)[];
 }
 
 const FIELDS = ["kind", "name", "role", "project", "file", "line", "end", "symbol", "service", "confidence"];
@@ -95,17 +97,23 @@ is read. See [Endpoints](endpoints.md).`,
     const sites = new Map(found.endpoints.filter(isShown).flatMap(rowsOf));
     const rows = [...sites.keys()].filter(([, , role]) => (args.role ?? role) === role);
     const list = listOf(job, { fields: FIELDS, rows }, args, (row) => `${row[1]} ${row[4]} ${row[7]}`);
-    if (!isText || args.query === undefined || rows.length > FEW.rows) return { ...list, unresolved };
+    if (!isText || args.query === undefined) return { ...list, unresolved };
+    const handlers = list.rows.map((row) => {
+      const { path, symbol } = sites.get(row) as Site;
+      return symbol && symbol.path !== path ? `${symbol.path}:${symbol.definition.line}` : undefined;
+    });
+    if (rows.length > FEW.rows) return { ...list, unresolved, handlers };
     const { neighboursOf } = await import("../endpoints/neighbours.ts");
+    await (await import("../endpoints/path-mentions.ts")).reportPathMentions(job, workspace, found.endpoints);
     const shown: string[][] = [];
     for (const row of list.rows) shown.push(await neighboursOf(job, workspace, sites.get(row) as Site));
-    return { ...list, unresolved, shown };
+    return { ...list, unresolved, handlers, shown };
   },
   render(data, { view, project }, isUnfinished) {
     const lines =
       view === "services"
         ? (data.rows as Edge[]).map(([from, to, kind, names]) => `${from} -> ${to} ${kind}: ${names.join(", ")}`)
-        : renderRows(data.rows as Row[], project, data.shown);
+        : renderRows(data.rows as Row[], project, data);
     const nothing =
       data.total === 0 && !isUnfinished
         ? ["No endpoint found among the frameworks that are known; search finds text."]
@@ -120,14 +128,14 @@ is read. See [Endpoints](endpoints.md).`,
 });
 
 /** Each endpoint as a heading over its two sides. A row without a mark is exact, and a project is named when it changes. */
-function renderRows(rows: Row[], selected: string | undefined, shown: string[][] = []): string[] {
+function renderRows(rows: Row[], selected: string | undefined, { shown = [], handlers = [] }: EndpointsData): string[] {
   return rows.flatMap(([kind, name, role, project, file, line, , symbol, service, confidence], at) => {
     const before = rows[at - 1];
     const isNew = before?.[1] !== name || before[8] !== service;
     const place = `${project === (before?.[3] ?? selected) ? "" : `${project} `}${file}:${line}`;
     return [
       ...(isNew ? [`# ${kind === "http" ? "" : `${kind} `}${name} (${service ?? "no server here"})`] : []),
-      `${role} ${place}${symbol ? ` ${symbol}` : ""}${confidence === "exact" ? "" : ` [${confidence}]`}`,
+      `${role} ${place}${symbol ? ` ${symbol}` : ""}${handlers[at] ? ` at ${handlers[at]}` : ""}${confidence === "exact" ? "" : ` [${confidence}]`}`,
       ...(shown[at]?.length
         ? [`  ${role === "server" ? "calls" : "called by"} ${firstFew(shown[at], FEW.neighbours)}`]
         : []),

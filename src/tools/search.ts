@@ -35,7 +35,8 @@ export const search = defineTool({
   input,
   alwaysLoad: true,
   lean: {
-    description: "Regex search of files, in every project unless one is named. Hits name their function.",
+    description:
+      "Regex search of files, in every project unless one is named. Hits name their function; body shows it, sparing a read.",
     defaults: { format: "text" },
     omits: ["scope", "group", "exclude", "fixed_strings"],
     prepare(args) {

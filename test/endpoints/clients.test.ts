@@ -327,3 +327,14 @@ async function work(channel) {
     ["jobs", "client", "send.go"],
   ]);
 });
+
+test("a wrapper that is a default export counts under whatever name it is imported", async () => {
+  const sketch = `
+=== util/send.js
+export default async (input, init) => (await fetch(input, init)).json();
+=== page.js
+import load from "./util/send";
+export const save = () => load("/api/notes", { method: "POST" });
+`;
+  expect(await namesIn("client", sketch)).toEqual(["POST /api/notes"]);
+});

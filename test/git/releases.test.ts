@@ -75,6 +75,20 @@ test("a search with few hits shows why, and the lines, with tokens masked", asyn
   expect(call(root, "git", { project: "limits", action: "log", changed: "retry" }).gists).toBeUndefined();
 });
 
+test("a change in several files is shown file by file, source first", async () => {
+  const dir = makeRepo(join(root, "spread"), { "README.md": "Hello\n", "z.py": "a = 1\n" });
+  writeFiles(dir, { "README.md": "Hello\nSet quota.\n", "z.py": "a = 1\nquota = 1\nquota += 1\nquota += 2\n" });
+  git(dir, ["commit", "-qam", "Add it"]);
+  const text = await server.text("git", { project: "spread", action: "log", changed: "quota" });
+  expect(text.split("\n").slice(1)).toEqual([
+    "  z.py",
+    "  + quota = 1",
+    "  + (2 more lines)",
+    "  README.md",
+    "  + Set quota.",
+  ]);
+});
+
 test("packages that are tagged apart each have a first release", async () => {
   const mono = makeRepo(join(scratchDir(), "mono"), { "web/a.txt": "a\n" });
   const step = (message, ...tags) => {

@@ -89,3 +89,9 @@ test("a missing definition names the setting that may hide it", async () => {
   expect(await server.error("read_file", { project: "shop", symbol: "login" })).toContain("1 file with a secret name");
   expect(await server.text("find_symbol", { project: "tool", name: "Capacity" })).toContain("package_sources");
 });
+
+test("two names for one definition are read once", async () => {
+  const text = await server.text("read_file", { project: "shop", symbols: ["save", "store.save"] });
+  expect(text.match(/def save/g)).toHaveLength(1);
+  expect(text).toEndWith("store.save, as above");
+});

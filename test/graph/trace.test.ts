@@ -210,7 +210,13 @@ describe("limits", () => {
     await using tracer = openTracer({ app: { "a.js": source } });
     const data = await tracer.trace({ symbol: "close" });
     expect([placesOf(data), data.unresolved]).toEqual([["a.js:3 exact"], 1]);
-    expect(data.partial).toEqual([expect.stringContaining("Only partly parsed")]);
+    expect(data.partial).toEqual([expect.stringContaining("a use may be missing: a.js:5005.")]);
+  });
+
+  test("a file with a syntax error is reported only for the lines whose use of the name was not read", async () => {
+    await using tracer = openTracer({ app: { "a.py": "def levy(): ...\nlevy()\n\ndef broken(:\n" } });
+    const data = await tracer.trace({ symbol: "levy" });
+    expect([placesOf(data), data.partial]).toEqual([["a.py:2 exact"], undefined]);
   });
 
   test("half-typed code in any language gives an answer", async () => {

@@ -8,10 +8,11 @@ import { commitChanges } from "../diff/changes.ts";
 import { Contents } from "../diff/contents.ts";
 import { withRenames } from "../diff/renames.ts";
 import { MissingObjectError, TooLargeError, throwIfOverdue } from "../errors.ts";
+import { displayPath } from "../paths.ts";
 import type { History } from "../project-history.ts";
 import type { Oid } from "../storage/format.ts";
 import { Mode } from "../storage/modes.ts";
-import type { Edit } from "./gist.ts";
+import type { FileEdit } from "./gist.ts";
 import type { Change, Version } from "./tree.ts";
 import type { Step } from "./walk.ts";
 
@@ -63,7 +64,7 @@ export class Pickaxe {
   }
 
   /** The lines that have the text, and those that took or had their place, in the files for which a commit matches. */
-  editOf(step: Step): Edit {
+  editsOf(step: Step): FileEdit[] {
     const linesIn = (version: Version | undefined): string[] =>
       version?.oid === undefined || version.mode === Mode.submodule
         ? []
@@ -78,10 +79,12 @@ export class Pickaxe {
         .filter((line, at) => line.includes(this.text) || isReplaced(line, at))
         .map((line) => line.replaceAll(TOKEN_MASK, MASK));
     };
-    const versions = this.changesOf(step)
+    return this.changesOf(step)
       .filter((change) => this.differs(change))
-      .map(({ before, after }): Edit => [linesIn(before), linesIn(after)]);
-    return [versions.flatMap(([was, is]) => telling(was, is)), versions.flatMap(([was, is]) => telling(is, was))];
+      .map(({ path, before, after }) => {
+        const [was, is] = [linesIn(before), linesIn(after)];
+        return { path: displayPath(path), edit: [telling(was, is), telling(is, was)] };
+      });
   }
 
   /** Sentences on what was not searched. They never depend on what a hidden file holds. */

@@ -1,9 +1,13 @@
 import type { Job } from "../../base/job.ts";
+import { firstFew, splitLines } from "../../base/text.ts";
 import { literalPattern } from "../../files/ripgrep/pattern.ts";
+import { textIfUnchanged } from "../../index/hashed-file.ts";
+import type { Mention } from "../../languages/shared/usage-form.ts";
 import { searchText } from "../../search/text-search.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Link } from "./link.ts";
+import type { Link, Tracing } from "./link.ts";
+import type { Match } from "./reach.ts";
 
 /** The lines of any file that hold a whole word; with `isCall`, only where a `(` follows it. */
 export async function wordMatches(
@@ -30,4 +34,23 @@ export async function wordMatches(
   return files.flatMap(({ project, path, lines }) =>
     lines.map(([line]): Link => ({ project, path, line, confidence: "name" })),
   );
+}
+
+/** In files that did not wholly parse, names the lines that hold the name where the parser saw none. */
+export async function reportUnparsed({ job }: Tracing, matches: readonly Match[]): Promise<void> {
+  const places = new Set<string>();
+  for (const { file, name } of matches.filter((match) => match.file.usage.isIncomplete)) {
+    const { project, path } = file;
+    const text = textIfUnchanged(job, project, { path, hash: file.modules.index.fileAt(path)?.hash ?? "" });
+    if (text === undefined) places.add(path);
+    const seen = new Set([
+      ...file.mentionsOf(name).map((id) => (file.expr(id) as Mention)[2]),
+      ...file.named(name).map(({ line }) => line),
+    ]);
+    const word = new RegExp(String.raw`(?<![\p{L}\p{N}_])${RegExp.escape(name)}(?![\p{L}\p{N}_])`, "u");
+    for (const [at, line] of splitLines(text ?? "").entries())
+      if (!seen.has(at + 1) && line.includes(name) && word.test(line)) places.add(`${path}:${at + 1}`);
+    await job.yieldIfDue();
+  }
+  if (places.size > 0) job.omit(`Only partly parsed, so a use may be missing: ${firstFew([...places].sort())}.`);
 }

@@ -13,7 +13,7 @@ import { mayRun, membersNamed, overrides, ownerOf } from "./resolve/overriding.t
 import { methodByReceiverName } from "./resolve/receiver-name.ts";
 import { verdictOn } from "./resolve/referents.ts";
 import { type Entity, isMember, type SourceFile } from "./resolve/source-file.ts";
-import { wordMatches } from "./text.ts";
+import { reportUnparsed, wordMatches } from "./text.ts";
 
 interface Site {
   file: SourceFile;
@@ -97,7 +97,10 @@ async function findUses(tracing: Tracing, target: Target, projects: Project[], c
     return [compiled?.correct(finding) ?? finding];
   });
   for (const finding of onlyWaysIn(findings)) finding.confidence = "likely";
-  if (tracing.isFirstStep) reportGaps(tracing, matches, findings);
+  if (tracing.isFirstStep) {
+    reportOverrides(tracing, findings);
+    await reportUnparsed(tracing, matches);
+  }
   return findings;
 }
 
@@ -252,7 +255,7 @@ function couldBe({ file, id }: Site, entity: Entity): boolean {
   );
 }
 
-function reportGaps({ job }: Tracing, matches: Match[], findings: Finding[]): void {
+function reportOverrides({ job }: Tracing, findings: Finding[]): void {
   const dispatched = findings.filter(({ through, confidence }) => through && confidence === "name");
   for (const [method, calls] of Map.groupBy(dispatched, ({ through }) => through as Entity)) {
     const owner = method.file.entity(method.file.scope(method.scope)?.owner)?.name;
@@ -265,9 +268,4 @@ function reportGaps({ job }: Tracing, matches: Match[], findings: Finding[]): vo
     .map(linkAt)
     .map(({ path, line }) => `${path}:${line}`);
   if (direct.length > 0) job.omit(`An override of it is called directly at ${firstFew([...new Set(direct)].sort())}.`);
-  const broken = [
-    ...new Set(matches.filter(({ file }) => file.usage.isIncomplete).map(({ file }) => file.path)),
-  ].sort();
-  if (broken.length === 0) return;
-  job.omit(`Only partly parsed, so a use may be missing: ${firstFew(broken)}.`);
 }

@@ -13,6 +13,9 @@ const COMMENT_OR_STRING = /--.*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'|(\$\w*\$)[\s\S]*?
 const STRUCTURE =
   /\bend\s+(?:if|loop|while|repeat)\b|\bend(?:\s+case)?\b|\bbegin\b(?!\s+tran)|\bcase\b|;|^(?:go|\/|delimiter\b.*)[ \t]*$/gim;
 
+/** As sqlc, yesql and aiosql name a query, or HugSQL with `:name`. */
+const QUERY_NAME = /^[ \t]*--[ \t]*(?:name:|:name)[ \t]+([\p{L}_][\p{L}\p{N}_-]*).*/gmu;
+
 const KINDS: Record<string, DefinitionKind> = { table: "table", view: "table", type: "type", domain: "type" };
 
 /** The length of the statement that `code` begins with. */
@@ -35,7 +38,7 @@ function scan(text: string): Definition[] {
   const lines = new Lines(text);
   const codeLines = new Lines(code);
   const found = [...code.matchAll(CREATE)];
-  return found.map(({ 0: head, 1: object = "", 2: written = "", index }, at) => {
+  const created = found.map(({ 0: head, 1: object = "", 2: written = "", index }, at) => {
     const statement = code.slice(index, found[at + 1]?.index);
     const end = index + statementLength(statement);
     const kind = KINDS[object.toLowerCase()] ?? "function";
@@ -52,6 +55,26 @@ function scan(text: string): Definition[] {
       start,
       end: codeLines.lastLineBefore(end),
       signature: oneLine(text.slice(index, index + head.length + parameters)),
+      parent: -1,
+      exported: true,
+    } satisfies Definition;
+  });
+  return [...created, ...namedQueries(text, lines, codeLines)].sort((a, b) => a.line - b.line);
+}
+
+/** Each runs to the last code before the next. */
+function namedQueries(text: string, lines: Lines, codeLines: Lines): Definition[] {
+  const found = [...text.matchAll(QUERY_NAME)];
+  return found.map(({ 0: head, 1: name = "", index }, at) => {
+    const line = lines.lineAt(index);
+    return {
+      name,
+      shortName: name,
+      kind: "function",
+      line,
+      start: line,
+      end: Math.max(line, codeLines.lastLineBefore(found[at + 1]?.index ?? text.length)),
+      signature: oneLine(head),
       parent: -1,
       exported: true,
     };

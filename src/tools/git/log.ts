@@ -29,6 +29,7 @@ import { noteShallow, RowBudget, type Subject, tokenBudget, versionsOf } from ".
 import type { LogData } from "./render.ts";
 
 const FIELDS = ["sha", "date", "author", "subject"];
+const GIST_FILES = 5;
 
 type Conditions = CommitConditions & Pick<WalkRange, "since">;
 
@@ -190,12 +191,21 @@ export async function log(call: Call, projects: readonly Project[], args: GitArg
     is_counted: isCounted ? undefined : false,
     came_from: origins.length > 0 ? Object.fromEntries(origins) : undefined,
     released_in: releases,
-    gists: hasGists
-      ? taken.map(([step, { repo, pickaxe }]) =>
-          gistOf(maskTokens(readCommitText(repo, step.commit.oid).message), pickaxe?.editOf(step) ?? step.edit),
-        )
-      : undefined,
+    gists: hasGists ? await gistsOf(taken) : undefined,
   };
+}
+
+/** Source comes before tests and docs, and the commits share `GIST_FILES`. */
+async function gistsOf(taken: readonly [Step, Source][]): Promise<string[][]> {
+  const { roleOrder } = await import("../../index/importance.ts");
+  return taken.map(([step, { repo, pickaxe }]) => {
+    const edits = pickaxe?.editsOf(step) ?? (step.edit ? [{ path: "", edit: step.edit }] : []);
+    return gistOf(
+      maskTokens(readCommitText(repo, step.commit.oid).message),
+      edits.sort((a, b) => roleOrder(a.path) - roleOrder(b.path)),
+      Math.floor(GIST_FILES / taken.length) || 1,
+    );
+  });
 }
 
 async function noteRename({ commit }: Step, { subject: { job, history } }: Source): Promise<void> {

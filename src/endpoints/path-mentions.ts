@@ -1,0 +1,59 @@
+// Where a route's path stands as text, for a route that no request was matched to.
+import type { Job } from "../base/job.ts";
+import { clip, firstFew } from "../base/text.ts";
+import { literalPattern } from "../files/ripgrep/pattern.ts";
+import { searchText } from "../search/text-search.ts";
+import { definitionAround, definitionsIn } from "../symbols/enclosing.ts";
+import { isCodeFile, roleOf } from "../syntax/file-role.ts";
+import { isTemplate } from "../syntax/sketch/templates.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Endpoint } from "./site.ts";
+import { segmentsOf } from "./urls.ts";
+
+const MAX_LINES = 20;
+const LINES_NAMED = 3;
+const LINE_LENGTH = 100;
+/** How a value starts inside a string: `${id}`, `{id}`, `#{id}`, `%s` or `:id`. */
+const VALUE = "[$#{%:][^/\\s]*";
+const ENDS = "/?[\"'`?]";
+
+/** Its last two words and the parameters after the first. The last word may be filled in, as in `/share/${type}`. */
+function patternOf({ name }: Endpoint): string[] {
+  const segments = segmentsOf(name);
+  const start = [...segments.keys()].filter((at) => segments[at] !== "{}").at(-2);
+  if (start === undefined) return [];
+  const parts = segments.slice(start).map((segment) => (segment === "{}" ? VALUE : literalPattern(segment)));
+  const orFilledIn = parts.length === 2 && start === 0 ? `(?:${parts.pop()}|${VALUE})` : parts.pop();
+  return [`["'\`/]${parts.join("/")}/${orFilledIn}${ENDS}`];
+}
+
+export async function reportPathMentions(
+  job: Job,
+  workspace: Workspace,
+  endpoints: readonly Endpoint[],
+): Promise<void> {
+  const uncalled = endpoints.filter(({ kind, clients }) => kind === "http" && clients.length === 0);
+  const query = [...new Set(uncalled.flatMap(patternOf))].join("|");
+  if (query === "" || job.isHalfSpent) return;
+  const sets = (await workspace.registry.all(job)).map((project) => ({ project }));
+  const declaring = new Set(
+    uncalled.flatMap(({ servers }) => servers.map(({ project, path }) => `${project.path}/${path}`)),
+  );
+  const { files } = await searchText(job, workspace, {
+    query,
+    sets,
+    filter: (path, project) =>
+      (isCodeFile(path) || isTemplate(path)) && roleOf(path) === "source" && !declaring.has(`${project.path}/${path}`),
+    limit: MAX_LINES,
+    isChecked: true,
+    reportsBinary: false,
+  });
+  const definitionsOf = await definitionsIn(job, workspace, sets, files.slice(0, LINES_NAMED));
+  const places = files.flatMap((file) =>
+    file.lines.map(([line, text]) => {
+      const around = definitionAround(definitionsOf(file), line)?.name;
+      return `${file.project.label} ${file.path}:${line}${around ? ` ${around}` : ""} (${clip(text.trim(), LINE_LENGTH)})`;
+    }),
+  );
+  if (places.length > 0) job.omit(`No request was matched, but the path stands at ${firstFew(places, LINES_NAMED)}.`);
+}
