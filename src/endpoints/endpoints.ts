@@ -51,7 +51,10 @@ function picked(endpoints: Endpoint[], query: string): Endpoint[] {
     endpoints.filter(({ servers }) => servers.some(isNamed)),
     endpoints.filter(({ clients }) => clients.some(({ site }) => isNamed(site))),
   ];
-  return choices.find((some) => some.length > 0) ?? endpoints.filter(differsByPrefix);
+  const chosen = choices.find((some) => some.length > 0);
+  if (!chosen) return endpoints.filter(differsByPrefix);
+  const isServed = ({ servers }: Endpoint): boolean => servers.length > 0;
+  return chosen.some(isServed) ? chosen : [...chosen, ...endpoints.filter(isServed).filter(differsByPrefix)];
 }
 
 /** The requests that reach no route, but end in the path of one of these, as they would behind a gateway that was not read. */

@@ -36,14 +36,13 @@ export async function reportPathMentions(
   const query = [...new Set(uncalled.flatMap(patternOf))].join("|");
   if (query === "" || job.isHalfSpent) return;
   const sets = (await workspace.registry.all(job)).map((project) => ({ project }));
-  const declaring = new Set(
-    uncalled.flatMap(({ servers }) => servers.map(({ project, path }) => `${project.path}/${path}`)),
-  );
+  const sites = endpoints.flatMap(({ servers, clients }) => [...servers, ...clients.map(({ site }) => site)]);
+  const listed = new Set(sites.map(({ project, path }) => `${project.path}/${path}`));
   const { files } = await searchText(job, workspace, {
     query,
     sets,
     filter: (path, project) =>
-      (isCodeFile(path) || isTemplate(path)) && roleOf(path) === "source" && !declaring.has(`${project.path}/${path}`),
+      (isCodeFile(path) || isTemplate(path)) && roleOf(path) === "source" && !listed.has(`${project.path}/${path}`),
     limit: MAX_LINES,
     isChecked: true,
     reportsBinary: false,

@@ -53,3 +53,23 @@ func (c *Core) Block() {}
   });
   expect(await textOf(system, "PUT /block")).toContain("cmd/routes.go:3 App.Block at cmd/block.go:2");
 });
+
+test("a URL that only a request fits still shows the route under another prefix", async () => {
+  await using system = openSystem({
+    app: `
+=== api.py
+from flask import Flask
+app = Flask(__name__)
+@app.post("/share/device")
+def share(): ...
+=== page.js
+export const share = (type) => fetch(\`/api/share/\${type}\`, { method: "POST" });
+`,
+  });
+  expect((await textOf(system, "POST /api/share/device")).split("\n")).toEqual([
+    "# POST /share/device (app)",
+    "server app api.py:3 share",
+    "# POST /api/share/{} (no server here)",
+    "client page.js:1 share",
+  ]);
+});
