@@ -37,7 +37,7 @@ export class Binding {
 
   /** In the snapshot's order. */
   filesMeeting(required: Requirement): FileEntry[] {
-    const found = this.file.slotsMeeting(required).map((slot) => this.positions[slot] as number);
+    const found = this.file.signatures.slotsMeeting(required).map((slot) => this.positions[slot] as number);
     if (found.length + this.unknown.size === 0) return [];
     const positions = Int32Array.from(new Set([...found, ...this.unknown])).sort();
     return Array.from(

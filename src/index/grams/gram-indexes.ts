@@ -93,14 +93,17 @@ export class GramIndexes {
     for (const [position, entry] of snapshot.files.entries()) {
       const [{ path, stamp }, slot] = [entry, before?.slotOf(entry) ?? -1];
       const own =
-        before && stamp && slot >= 0 ? { path, stamp, signature: before.signatureAt(slot) } : sign(job, project, path);
+        before && stamp && slot >= 0
+          ? { path, stamp, signature: before.signatures.signatureAt(slot) }
+          : sign(job, project, path);
       if (own?.stamp.settled) signed.push(own);
       await job.yieldIfDue();
       if (position % FEW_FILES === 0) await this.workspace.callPriority.yieldToCalls();
     }
+    const blocks = await packGramFile(signed, () => job.yieldIfDue());
     try {
       claimFolder(folder, repository);
-      await writeBlocks(file, FORMAT, [packGramFile(signed)]);
+      await writeBlocks(file, FORMAT, [blocks]);
     } catch (error) {
       // It only saves time, so a disk that refuses it fails nothing.
       if (!errorCode(error) && !(error instanceof LensError)) throw error;

@@ -52,12 +52,17 @@ export function gramsOf(literal: string): number[] {
   return [...hashesIn(folded(literal), false)];
 }
 
+/** Lengths go up by √2, so that many files share each. */
+function lengthFor(grams: number): number {
+  return Math.ceil(2 ** (Math.round(2 * Math.log2((grams * BITS_PER_GRAM) / 8)) / 2));
+}
+
 /** Of the text as it is shown, so a masked token leaves no trace. Of a binary file, only its runs of ASCII count. */
 export function signatureOf(raw: Uint8Array): Uint8Array {
   const hashes = isBinary(raw)
     ? hashesIn(Buffer.from(maskTokens(Buffer.from(raw).toString("latin1")), "latin1"), true)
     : hashesIn(folded(shownText(raw)), false);
-  const signature = new Uint8Array(Math.ceil((hashes.length * BITS_PER_GRAM) / 8));
+  const signature = new Uint8Array(lengthFor(hashes.length));
   for (let at = 0; at < hashes.length; at++) {
     const bit = bitOf(hashes[at] as number, signature.length);
     signature[bit >>> 3] = (signature[bit >>> 3] as number) | (1 << (bit & 7));
