@@ -55,7 +55,8 @@ export class GramIndexes {
     const apply = (at: number, loaded: Loaded, snapshot: Snapshot): void => {
       const set = sets[at] as FileSet;
       const binding = bindingOf(loaded, reported(job, set.project, snapshot));
-      const files = binding.filesMeeting(required).filter(({ path }) => !set.files || fileAt(set.files, path));
+      const [found, given] = [binding.filesMeeting(required), set.files];
+      const files = given ? found.filter(({ path }) => fileAt(given, path)) : found;
       narrowed[at] = files.length > 0 ? { ...set, files } : undefined;
       loaded.isOutdated ||= binding.unknown.size > snapshot.files.length * TOLERATED_SHARE;
       if (loaded.isOutdated) behind.set(set.project, binding.unknown.size);

@@ -7,6 +7,8 @@ import { maskTokens } from "../../workspace/masking.ts";
 
 export const GRAM_BYTES = 4;
 const BITS_PER_GRAM = 3;
+/** Opening a small file by mistake costs as much as a large one, and ruling it out well takes little. */
+const LEAST_BYTES = 128;
 const HASH_BITS = 22;
 
 const UPPER = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 0x61 && byte <= 0x7a ? byte - 0x20 : byte));
@@ -54,7 +56,8 @@ export function gramsOf(literal: string): number[] {
 
 /** Lengths go up by √2, so that many files share each. */
 function lengthFor(grams: number): number {
-  return Math.ceil(2 ** (Math.round(2 * Math.log2((grams * BITS_PER_GRAM) / 8)) / 2));
+  const bytes = Math.max(LEAST_BYTES, (grams * BITS_PER_GRAM) / 8);
+  return grams === 0 ? 0 : Math.ceil(2 ** (Math.round(2 * Math.log2(bytes)) / 2));
 }
 
 /** Of the text as it is shown, so a masked token leaves no trace. Of a binary file, only its runs of ASCII count. */
