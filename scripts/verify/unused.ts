@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { extractFacts } from "../../src/syntax/extract.ts";
-import { LENS, output } from "../bench/harness.ts";
+import { unusedSections } from "./unused-rows.ts";
 
 const RIGHT_SHARE = 0.95;
 const [root = "", ...command] = process.argv.slice(2);
@@ -37,14 +37,7 @@ function withoutBindings(text: string, name: string): string {
     );
 }
 
-let report: { sections: { rows: [file: string, line: number, kind: string, name: string][] }[]; partial?: string[] };
-do
-  report = JSON.parse(
-    output([LENS, "call", "insight", JSON.stringify({ project: root, topic: "unused", limit: 500 }), "--root", root]),
-  );
-while (/Call again/.test(String(report.partial)));
-if (/^Unfinished/.test(String(report.partial))) throw new Error(String(report.partial));
-const rows = report.sections[0]?.rows ?? [];
+const rows = unusedSections(root)[0]?.rows ?? [];
 
 const before = check();
 for (const [file, own] of Map.groupBy(rows, ([path]) => path)) {
