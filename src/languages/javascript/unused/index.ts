@@ -1,8 +1,11 @@
 import type { Unit } from "../../../insight/unused/units.ts";
+import { names as nameSet } from "../../shared/resolve/library.ts";
 import { type Codebase, type Conventions, isTopLevel } from "../../shared/unused/conventions.ts";
 import { UNWRITTEN } from "../../shared/usage-form.ts";
 import { importOnlyModules, isLoadedByPlace, PLAIN_FILE, stemOf } from "./loading.ts";
 import { ModuleLinks, type Names } from "./modules.ts";
+import { namedByPathIn } from "./paths.ts";
+import { testHelpersIn } from "./tests.ts";
 
 const EXPORT_LIST = /^export\s+(?:type\s+)?\{([^}]*)\}(?!\s*from)/gm;
 const DEFAULT_EXPORT = /^export default (?:(?:abstract |async )?(?:function\*?|class) )?([\w$]+)(?=[(<; \n]|$)/m;
@@ -13,6 +16,10 @@ const DECLARATIONS = /\.d\.[cm]?ts$|\.stories\.\w+$/;
 /** SvelteKit's and Next's own files. */
 const FRAMEWORK_FILE = /(?:^|\/)(?:\+\w+(?:\.\w+)*|instrumentation)\.\w+$/;
 const COMMONJS_EXPORT = /^(?:module\.exports|exports\.)/;
+/** Without an import, these mean the platform's, and not a component of the same name. */
+const PLATFORM_GLOBALS = nameSet(
+  "Audio Comment Date Document Element Error Event File History Image Location Map Node Notification Option Range Request Response Selection Set Text Window Worker",
+);
 const CALLS_OWN_BY_NAME = /\bthis\[(?!["'\d]|Symbol\.)/;
 
 /** `line name` of the mentions that only export or label. */
@@ -33,7 +40,11 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
   const published = links.published();
   const patterns = paths.flatMap((path) => links.patternFolders(path));
   const isMatched = (path: string): boolean => patterns.some((matches) => matches(path));
-  const importOnly = importOnlyModules(codebase, (path) => published.get(path) === "all" || isMatched(path));
+  const isNamed = namedByPathIn(codebase, (source) => links.isLibrary(source));
+  const importOnly = importOnlyModules(
+    codebase,
+    (path) => published.get(path) === "all" || isMatched(path) || isNamed(path),
+  );
   const defaults = new Map<string, string | undefined>();
   const isDefault = (unit: Unit): boolean =>
     isTopLevel(unit) &&
@@ -64,6 +75,10 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
         .join("\n"),
     );
   const passing = new Map<string, Set<string>>();
+  // The reader has such a function mention itself, to give its `this` a type.
+  const mayBeConstructor = (path: string, name: string): boolean =>
+    /^[A-Z]/.test(name) &&
+    unitsIn(path).some(({ definition }) => definition.kind === "function" && definition.name === name);
   const modules = new Set(paths.filter((path) => PLAIN_FILE.test(path) && /^(?:im|ex)port\b/m.test(text(path))));
   /** Whether a file has the unit's name from an import that leads to it, or from one that was not followed. */
   const imports = (path: string, name: string, unit: Unit): boolean =>
@@ -93,7 +108,9 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
     },
     runsOnlyIfImported: (path) => importOnly.has(path),
     isPassedOn: (path, line, name) =>
-      importOnly.has(path) && passing.getOrInsertComputed(path, () => passingIn(text(path))).has(`${line} ${name}`),
+      (line === UNWRITTEN && mayBeConstructor(path, name)) ||
+      (importOnly.has(path) && passing.getOrInsertComputed(path, () => passingIn(text(path))).has(`${line} ${name}`)),
+    isTestHelper: testHelpersIn(codebase, (path) => isMatched(path) || isNamed(path)),
     takenBy(path) {
       const taken = new Map<string, Names>();
       const isFound = isLoadedByPlace(path) || isMatched(path);
@@ -117,7 +134,12 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
     canBeMeantBy(unit, { path, name, isMember, isDeclared }) {
       if (!isTopLevel(unit) || !modules.has(unit.path) || !modules.has(path)) return true;
       if (isMember) return inNamespaces.has(unit.path) || links.unfollowedIn(path).has("*");
-      return path === unit.path || !isDeclared || imports(path, name, unit) || inNamespaces.has(unit.path);
+      return (
+        path === unit.path ||
+        (!isDeclared && !PLATFORM_GLOBALS.has(name)) ||
+        imports(path, name, unit) ||
+        inNamespaces.has(unit.path)
+      );
     },
     canBeNamedIn(unit, path, place) {
       if (!isTopLevel(unit) || !modules.has(unit.path)) return true;

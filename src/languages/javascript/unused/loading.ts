@@ -1,7 +1,7 @@
 // Which ES modules nothing but an import can load.
 import { fileNameOf, folderOf } from "../../../base/paths.ts";
 import { ENTRY_NAME, LOADED_BY_PLACE } from "../../../graph/deps/roots.ts";
-import { isProse, roleOf } from "../../../syntax/file-role.ts";
+import { roleOf } from "../../../syntax/file-role.ts";
 import { type Codebase, filesImportedBy } from "../../shared/unused/conventions.ts";
 
 export const PLAIN_FILE = /\.[cm]?[jt]sx?$/;
@@ -11,30 +11,12 @@ const ROUTER_FILE =
 const SERVER_HOOK = /(?:^|\/)(?:proxy|instrumentation(?:-client)?|mdx-components)\.[jt]sx?$/;
 /** A statement that acts, where a declaration would only offer. */
 const RUNS = /^(?:(?:await |void |new )?[\w$.]+\(|[(;]|(?:if|for|try)\b|#!)/m;
-const PATH_IN_TEXT = /[\w@~.$[\]()-]*\/[\w@.$[\]()/-]+|[\w.-]+\.[cm]?[jt]sx?\b/g;
 const COMPUTED_IMPORT = /\b(?:import|require)\(\s*[^\s"'/)]/;
 
 export const isLoadedByPlace = (path: string): boolean =>
   [LOADED_BY_PLACE, ROUTER_FILE, SERVER_HOOK].some((place) => place.test(path));
 
 export const stemOf = (path: string): string => fileNameOf(path.replace(PLAIN_FILE, "").replace(/\/index$/, ""));
-
-/** The stems of the paths that configs, pages and code write, other than in an import that was followed. */
-function stemsNamedIn({ modules, text }: Codebase): Set<string> {
-  const stems = new Set<string>();
-  for (const [path, { summary, facts }] of modules.index.entries()) {
-    const isSilent = (isProse(path) && !path.endsWith(".mdx")) || /lock|\.(?:s?css|svg|po|sql)$/.test(path);
-    if (isSilent || summary.skipped || roleOf(path) === "vendored") continue;
-    const followed = new Set(
-      facts?.imports.flatMap(({ source }) => (modules.resolve(path, source).length > 0 ? source : [])),
-    );
-    for (const [written] of text(path).matchAll(PATH_IN_TEXT)) {
-      // One that starts with a slash and names no script is a route.
-      if (!followed.has(written) && (PLAIN_FILE.test(written) || !written.startsWith("/"))) stems.add(stemOf(written));
-    }
-  }
-  return stems;
-}
 
 /**
  * A module that nothing imports could still be a start. It is taken for none only if nothing marks it as one, and its folder
@@ -43,7 +25,6 @@ function stemsNamedIn({ modules, text }: Codebase): Set<string> {
 export function importOnlyModules(codebase: Codebase, isStart: (path: string) => boolean): Set<string> {
   const { modules, paths, text } = codebase;
   const imported = new Set(paths.flatMap((path) => filesImportedBy(modules, path)));
-  const named = stemsNamedIn(codebase);
   const sources = paths.filter((path) => roleOf(path) === "source");
   const loadsByName = sources.some((path) => COMPUTED_IMPORT.test(text(path)));
   const byFolder = Map.groupBy(sources, folderOf);
@@ -60,7 +41,7 @@ export function importOnlyModules(codebase: Codebase, isStart: (path: string) =>
   return new Set(
     sources.filter((path) => {
       if (!PLAIN_FILE.test(path) || !/^export\b/m.test(text(path)) || RUNS.test(text(path))) return false;
-      if (isStart(path) || isLoadedByPlace(path) || named.has(stemOf(path))) return false;
+      if (isStart(path) || isLoadedByPlace(path)) return false;
       return imported.has(path) || (!ENTRY_NAME.test(path) && isAmongImported(folderOf(path)));
     }),
   );

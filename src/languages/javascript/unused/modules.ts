@@ -69,15 +69,20 @@ export class ModuleLinks {
     });
   }
 
+  /** Whether an import's source is built in, or in a package that the project requires. */
+  isLibrary(source: string): boolean {
+    return (
+      source.startsWith("node:") ||
+      builtinModules.includes(source) ||
+      this.required.has(/^(?:@[^/]+\/)?[^/]+/.exec(source)?.[0])
+    );
+  }
+
   /** The names that a file imports from what is neither a file of the project nor a package that it requires. */
   unfollowedIn(path: string): Set<string> {
     return this.unfollowed.getOrInsertComputed(path, () => {
       const { modules, text } = this.codebase;
-      const isKnown = (source: string): boolean =>
-        modules.resolve(path, source).length > 0 ||
-        source.startsWith("node:") ||
-        builtinModules.includes(source) ||
-        this.required.has(/^(?:@[^/]+\/)?[^/]+/.exec(source)?.[0]);
+      const isKnown = (source: string): boolean => modules.resolve(path, source).length > 0 || this.isLibrary(source);
       const statements = [...text(path).matchAll(STATEMENT)].filter(([, , , source = ""]) => !isKnown(source));
       return new Set(statements.flatMap(([, , clause = ""]) => bindingsOf(clause).flat()));
     });

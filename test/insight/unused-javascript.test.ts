@@ -1,0 +1,57 @@
+import { expect, test } from "bun:test";
+import { sectionsOf } from "./unused-support.ts";
+
+const unusedIn = async (sketch: string): Promise<string[] | undefined> => (await sectionsOf(sketch))[0];
+const app = (main: string, files = ""): string => `
+=== package.json
+{"name": "app", "dependencies": {"next": "1"}}
+=== src/main.ts
+import { Card } from "./ui/card";
+render(Card);
+${main}
+=== src/ui/card.tsx
+export function Card() {}
+${files}
+`;
+
+test("a function with a capital initial does not use itself", async () => {
+  const more = "export function CardTitle() {}\nfunction CardFooter() {}\nexport { CardFooter };";
+  expect(await unusedIn(app("", more))).toEqual(["CardTitle", "CardFooter"]);
+});
+
+const PICTURE = "=== src/ui/image.tsx\nconst Picture = () => null;\nexport default Picture;";
+
+test.each([
+  ["a library's module", 'import "next/image";', ["Picture"]],
+  ["a class of a style", 'style("group/image");', ["Picture"]],
+  ["its folder and name", 'load("ui/image");', []],
+  ["a relative path", 'load("./image");', []],
+  ["a built file", 'load("dist/image");', []],
+  ["a script", 'load("assets/image.js");', []],
+  ["an alias that was not followed", 'import Shown from "parts/image";', []],
+])("whether a module may be loaded when code writes %s", async (_, main, rows) => {
+  expect(await unusedIn(app(main, PICTURE))).toEqual(rows);
+});
+
+test("a name that is not imported is the platform's, or else one that a framework imports", async () => {
+  const more = "export const Image = 1;\nexport const useCart = 2;";
+  expect(await unusedIn(app("draw(new Image(), useCart);", more))).toEqual(["Image"]);
+});
+
+test("a helper is judged if a suite imports its module", async () => {
+  const tests = `
+=== tests/a.test.ts
+import { make } from "./helpers";
+import { one } from "./__mocks__/disk";
+test("a", () => make(one));
+=== tests/helpers.ts
+export function make() {}
+export function spare() {}
+=== tests/__mocks__/disk.ts
+export function one() {}
+export function two() {}
+=== tests/global.ts
+export function setup() {}
+`;
+  expect(await unusedIn(app("", tests))).toEqual(["spare"]);
+});
