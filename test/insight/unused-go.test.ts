@@ -27,6 +27,7 @@ test.each([
   ["a library has a function of the name", withBox("", "lib.Close()")],
   ["a library's type has a method of the name", withBox("file lib.File", "box.file.Close()")],
   ["a sentence has the name", withBox("", 'lib.Say("Close the door")')],
+  ["a label starts with the name", withBox("", 'lib.Say("Close-up")')],
   ["a page has the word", withBox("", "", "=== web/help.html\n<p>Close the door</p>")],
   ["a vendored package has the name", withBox("", "", "=== vendor/lib/lib.go\npackage lib\nfunc f() { x.Close() }")],
 ])("a Go method is unused though %s", async (_, sketch) => {
@@ -149,4 +150,31 @@ func (s *Suite) SetupTest() { forSuite() }
 func TestAll(t *testing.T) { suite.Run(t, new(Suite)) }
 `;
   expect(await sectionsOf(sketch)).toEqual([["forStale", "stale"], ["forSuite"], []]);
+});
+
+test("code among a test's data is judged only if a test imports it", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+func main() {}
+=== main_test.go
+package main
+import "a/internal/testdata/fakes"
+func TestAll(t *testing.T) { fakes.New() }
+=== internal/testdata/fakes/fakes.go
+package fakes
+type TestDisk struct{}
+func New() {}
+=== internal/testdata/input/input.go
+package input
+func Sample() {}
+`;
+  expect(await unusedIn(sketch)).toEqual(["TestDisk"]);
+});
+
+test("no framework finds a Go type by the end of its name", async () => {
+  const sketch = "=== go.mod\nmodule a\n=== main.go\npackage main\ntype OldController struct{}\nfunc main() {}\n";
+  expect(await unusedIn(sketch)).toEqual(["OldController"]);
 });

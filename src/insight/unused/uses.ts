@@ -61,6 +61,7 @@ export class Uses {
     this.implicit = new ImplicitCalls((path) => this.byPath.get(path) ?? [], this.conventionsOf);
     for (const unit of this.units) {
       unit.uses.add(this.files.get(unit.path) as User);
+      unit.isHook &&= !this.conventionsOf(unit.path).isNoHook?.(unit);
       if (this.conventionsOf(unit.path).typesMustBeNamed) unit.needs = unit.owner;
       for (const finder of this.conventionsOf(unit.path).findersOf?.(unit) ?? []) finder.uses.add(unit);
       for (const name of new Set([

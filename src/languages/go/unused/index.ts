@@ -1,6 +1,6 @@
 import { folderOf } from "../../../base/paths.ts";
 import { isType } from "../../shared/facts.ts";
-import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
+import { type Codebase, type Conventions, filesImportedBy } from "../../shared/unused/conventions.ts";
 import { hides, typesEscapingIn } from "./escapes.ts";
 import { maySatisfyInterface } from "./interfaces.ts";
 import { surfaceOf } from "./surface.ts";
@@ -34,17 +34,21 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
   const routes = new Set(
     paths.flatMap((path) => [...text(path).matchAll(DOCUMENTS_ROUTE)].map(([, name]) => `${path} ${name}`)),
   );
+  // Code among a test's data is its input, unless the test imports it.
+  const compiled = new Set(
+    paths.flatMap((path) => (TEST_DATA.test(path) ? [] : filesImportedBy(codebase.modules, path))).map(folderOf),
+  );
   return {
     ...visibilityIn(codebase),
     isCalledImplicitly: maySatisfyInterface,
     typesEscapingIn: (file) => typesEscapingIn(file, text(file.path), isOffered(file.path) && !isTestFile(file.path)),
     hides: (type, part) => hides(type, part, text(type.path)),
     isTestHelper: ({ path, definition: { kind, name, exported } }) =>
-      (kind === "function" || (isType({ kind }) && isTestFile(path))) &&
-      !RUN_BY_GO.test(name) &&
-      !TEST_DATA.test(path) &&
+      (kind === "function" ? !RUN_BY_GO.test(name) : isType({ kind })) &&
+      (!TEST_DATA.test(path) || compiled.has(folderOf(path))) &&
       (isTestFile(path) || !exported || !isOffered(path)),
     isLoadedByPlace: () => false,
+    isNoHook: ({ definition }) => isType(definition),
     // The compiler passes over such files, so they are a generator's.
     isReadByTools: ({ path }) => /(?:^|\/)_/.test(path),
     hasNoOverrides: true,

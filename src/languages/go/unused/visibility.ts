@@ -9,7 +9,7 @@ const STRING = /'"'|"(?:[^"\\]|\\.)*"|`[^`]*`/g;
 
 /** Reflection finds an exported method for a template or script that selects or calls it, or by its bare name. */
 function asksFor(text: string, { definition: { exported, shortName: name } }: Unit): boolean {
-  const bare = String.raw`(?:["'\x60]|[{:=]\s*)${name}\b(?! [a-zA-Z])`;
+  const bare = String.raw`(?:["'\x60]|[{:=]\s*)${name}\b(?![ -][a-zA-Z])`;
   return exported && new RegExp(String.raw`\.${name}\b|\b${name}\(|${bare}`).test(text);
 }
 

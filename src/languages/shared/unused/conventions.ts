@@ -48,6 +48,8 @@ export interface Conventions {
   isPublic(unit: Unit): boolean;
   /** Whether a tool reads it, as it does a setting or a declaration, so that it cannot be judged. */
   isReadByTools(unit: Unit): boolean;
+  /** Whether no framework finds it, though its annotations or its name suggest that one does. */
+  isNoHook?(unit: Unit): boolean;
   /** Whether a method may be called with no mention of its name. */
   isCalledImplicitly(method: Unit, file: SourceFile): boolean;
   /** The types whose values a file may put into an interface. With this, no other type has a method called implicitly. */
