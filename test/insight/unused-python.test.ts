@@ -102,7 +102,7 @@ def sample(): pass
 `;
 
 test("a helper that no test calls is unused", async () => {
-  expect(await sectionsOf(TESTS)).toEqual([["spare", "forgotten"], ["_tested"], []]);
+  expect(await sectionsOf(TESTS)).toEqual([["spare", "store", "forgotten"], ["_tested"], []]);
 });
 
 test("no helper is judged where pytest collects functions of other names", async () => {
@@ -122,4 +122,127 @@ def spare(): pass
 
 test("a table of messages is there for their translators", async () => {
   expect(await unusedIn('=== main.py\nUNITS = (\n    N_("kB"),\n)\nSPARE = 1\nprint()\n')).toEqual(["SPARE"]);
+});
+
+test("a fixture is unused if no test, string or plug-in asks for it", async () => {
+  const sketch = `
+=== requirements.txt
+pytest-redis
+=== tests/conftest.py
+@pytest.fixture
+def asked(): pass
+@pytest.fixture(scope="module")
+def idle(): pass
+@pytest.fixture
+def marked(): pass
+@pytest.fixture(autouse=True)
+def always(): pass
+@pytest.fixture(name="other")
+def renamed(): pass
+@pytest.fixture
+def redis_port(): pass
+@pytest.fixture
+def event_loop(): pass
+=== tests/test_a.py
+@pytest.mark.usefixtures("marked")
+def test_a(asked): pass
+`;
+  expect(await unusedIn(sketch)).toEqual(["idle"]);
+  expect(await unusedIn(`${sketch}    request.getfixturevalue(f"id{kind}")\n`)).toEqual([]);
+});
+
+test("a test's constants and plain classes are judged, unless its module is read as settings", async () => {
+  const sketch = `
+=== tests/test_a.py
+SIZES = [1]
+STALE = 2
+class Fake:
+    def read(self): pass
+class Checks:
+    def test_b(self): pass
+class Inherits(Base): pass
+@pytest.mark.parametrize("size", SIZES)
+def test_a(size): pass
+`;
+  expect(await unusedIn(sketch)).toEqual(["STALE", "Fake"]);
+  expect(await unusedIn(`${sketch}config.from_object(__name__)\n`)).toEqual(["Fake"]);
+});
+
+test("a decorator that only wraps a function is no use of it", async () => {
+  const sketch = `
+=== main.py
+def locked(lock):
+    def decorate(func):
+        @functools.wraps(func)
+        def call(*args):
+            with lock:
+                return func(*args)
+        return call
+    return decorate
+def exposed(func):
+    def call():
+        return func()
+    call.exposed = True
+    return call
+def listed(func):
+    def call():
+        return func()
+    ALL.append(call)
+    return call
+def started(func):
+    func()
+    def call(): pass
+    return call
+@locked(LOCK)
+def wrapped(): pass
+@locked(LOCK)
+def called(): pass
+@locked(LOCK)
+@exposed
+def page(): pass
+@listed
+def command(): pass
+@started
+def first(): pass
+@app.locked
+def registered(): pass
+@enum.unique
+class Order(IntEnum): pass
+called()
+`;
+  expect(await unusedIn(sketch)).toEqual(["wrapped", "Order"]);
+});
+
+test("binding an argument or queueing an object calls none of its methods", async () => {
+  const sketch = `
+=== main.py
+import functools, queue, threading
+class Jobs(queue.Queue):
+    def _put(self, item): pass
+    def put_many(self): pass
+class Image:
+    def as_text(self): pass
+functools.partial(show, Image())
+threading.Thread(target=work, args=(Jobs(),))
+done.emit(Image())
+=== static/site.css
+.as_text { color: red }
+`;
+  expect(await unusedIn(sketch)).toEqual(["Jobs.put_many", "Image.as_text"]);
+});
+
+test("a script is no plug-in", async () => {
+  const sketch = `
+=== main.py
+importlib.import_module(name)
+=== tools/convert.py
+#!/usr/bin/env python3
+def spare(): pass
+if __name__ == "__main__":
+    print()
+=== plugins/extra.py
+def activate(): pass
+print()
+`;
+  expect(await unusedIn(sketch)).toEqual(["spare"]);
 });

@@ -1,6 +1,7 @@
 import type { Unit } from "../../../insight/unused/units.ts";
 import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
 import { methodsOfBase } from "./bases.ts";
+import { onlyWrappedIn } from "./decorators.ts";
 import { reflectionIn } from "./reflection.ts";
 import { loadedAsSettings } from "./settings.ts";
 import { withoutDataIn } from "./strings.ts";
@@ -18,6 +19,8 @@ const CALLED_IMPLICITLY = /^(?:_\w+_|next)$/;
 const DECORATES = /^(\w+) = [\w.]+\((?:.*\)\(|(?:.*\W)?\1\b)/;
 /** xgettext takes the messages to translate from such calls, which may be there for nothing else. */
 const MARKS_MESSAGE = /\b(?:N_|gettext_noop)\(/;
+/** Styles, pictures and other projects' scripts hold many words, and call no Python. */
+const BROWSER_ASSET = /\.(?:s?css|less|svg|map|min\.js)$|(?:^|\/)static\/(?:.*\/)?(?:libs?|vendor)\/.*\.js$/;
 const TOOL_FILE = /\.pyi$|(?:^|\/)noxfile\.py$/;
 
 export function pythonConventions(codebase: Codebase, usual: Conventions): Partial<Conventions> {
@@ -36,12 +39,14 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
     isDuckTyped: true,
     typesMustBeNamed: true,
     inertCalls:
-      /^(?:__init__|connect_signals|debug|info|warn(?:ing)?|error|exception|critical|s?echo|p?print|text_type)$/,
+      /^(?:__init__|connect_signals|debug|info|warn(?:ing)?|error|exception|critical|s?echo|p?print|text_type|emit|put(?:_nowait)?|setData)$/,
+    canBeNamedIn: (_, path) => !BROWSER_ASSET.test(path),
     withoutData: withoutDataIn(codebase),
     isCalledImplicitly: ({ definition }) => CALLED_IMPLICITLY.test(definition.shortName),
     // Outside its class, `__name` is written `_Class__name`.
     aliasesOf: ({ owner, definition: { shortName } }) =>
       owner && /^__\w*[^_]$/.test(shortName) ? [`_${owner.definition.shortName.replace(/^_+/, "")}${shortName}`] : [],
+    isNoHook: onlyWrappedIn(codebase),
     isTestHelper: testHelpersIn(codebase),
     isPublic: surfaceOf(codebase),
     isReadByTools: (unit) => TOOL_FILE.test(unit.path) || (usual.isReadByTools(unit) && isLoadedAsSettings(unit.path)),

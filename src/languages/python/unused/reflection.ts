@@ -31,6 +31,7 @@ const PACKAGE_OF_NAME = /\b(?:import_module|__import__)\(\s*f?["'][\w.]*?(\w+)\.
 const ARGUMENT = /(?<=(?<!\b(?:[gs]et|has)attr)\(|, ?)([\w.]+)(?=[,)])/g;
 const LOOP_OVER_TUPLE = /\bfor (\w+) in \([\w., ]+\)/g;
 const RUNS = /^(?:if __name__\b|[\w.]+\()/m;
+const SCRIPT = /^#![\s\S]*\nif __name__\b/;
 const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
 
 const around = (lines: string[], at: number): string[] => lines.slice(Math.max(0, at - LINES_BEFORE_LOOK_UP), at + 3);
@@ -190,9 +191,11 @@ export function reflectionIn(codebase: Codebase): Reflection {
   );
   const isInPluginFolder = (path: string): boolean =>
     pluginFolders.has(fileNameOf(folderOf(path.replace(/\/__init__\.py$/, ""))));
+  const isInPackage = (path: string): boolean =>
+    modules.index.fileAt(joinRelative(folderOf(path), "__init__.py")) !== undefined;
   // A file outside any package, which is neither imported nor run, is there for a tool.
-  const isLoadedByPath = (path: string): boolean =>
-    !modules.index.fileAt(joinRelative(folderOf(path), "__init__.py")) && !RUNS.test(text(path));
+  const isLoadedByPath = (path: string): boolean => !isInPackage(path) && !RUNS.test(text(path));
+  const isScript = (path: string): boolean => !isInPackage(path) && SCRIPT.test(text(path));
   const isReflected = (unit: Unit): boolean => {
     const {
       path,
@@ -203,7 +206,9 @@ export function reflectionIn(codebase: Codebase): Reflection {
       return true;
     if (roleOf(path) === "test") return false;
     if (owner) return exported && listed.has(owner.definition.shortName);
-    const isPlugin = imported.has(path) ? isInPluginFolder(path) : loadsPlugins || isLoadedByPath(path);
+    const isPlugin = imported.has(path)
+      ? isInPluginFolder(path)
+      : (loadsPlugins && !isScript(path)) || isLoadedByPath(path);
     return (exported && (listedFiles.has(path) || isPlugin)) || (kind === "class" && registered.has(shortName));
   };
   return { isReflected, findersOf };

@@ -24,7 +24,8 @@ const TOOLKITS: [modules: RegExp, called: RegExp][] = [
   ],
   // Qt connects `on_<object>_<signal>` by name.
   [/^(?:PyQt\d|PySide\d?|qtpy)\b(?!\.QtDesigner)/, calling(String.raw`(?:on|qt)_\w+`)],
-  [/^(?:wx|weakref|json|logging|collections|copy)\b/, calling()],
+  [/^(?:wx|weakref|json|logging|collections|copy|functools|itertools|heapq|bisect|dataclasses)\b/, calling()],
+  [/^threading\b/, calling(String.raw`_\w+|is_\w+|notify_all|wait_for`)],
   [/^subprocess\b/, calling(String.raw`_\w+|send_signal`)],
   [/^[tT]kinter\b/, calling(String.raw`(?:dnd|winfo|wm|grab|wait|focus|_?report)_\w+|\w+_(?:command|event)`)],
   [/^urwid\b/, calling(URWID)],
