@@ -178,3 +178,30 @@ test("no framework finds a Go type by the end of its name", async () => {
   const sketch = "=== go.mod\nmodule a\n=== main.go\npackage main\ntype OldController struct{}\nfunc main() {}\n";
   expect(await unusedIn(sketch)).toEqual(["OldController"]);
 });
+
+test("a library may call the methods of the fields of an anonymous struct that it is given", async () => {
+  const fields =
+    "var root struct {\n\tAll []Disk\n\tFlag Flag\n}\ntype Flag bool\nfunc (f Flag) BeforeApply(d *Disk) {}";
+  expect(await unusedIn(program(`${fields}\nfunc main() { open(); lib.Parse(&root) }`))).toEqual([]);
+  expect(await unusedIn(program(`${fields}\nfunc main() { open(); root.All = nil }`))).toContain("Flag.BeforeApply");
+});
+
+test("an unexported method of a test's type is used by a call or through an interface", async () => {
+  const sketch = `
+=== go.mod
+module a
+=== main.go
+package main
+type source interface{ read() }
+func load(s source) { s.read() }
+func main() { load(nil) }
+=== main_test.go
+package main
+type fake struct{}
+func (f fake) read() {}
+func (f fake) reset() {}
+func (f fake) spare() {}
+func TestAll(t *testing.T) { f := fake{}; f.reset(); load(f) }
+`;
+  expect(await unusedIn(sketch)).toEqual(["fake.spare"]);
+});

@@ -1,10 +1,19 @@
 // The methods that code outside the project may call, and that so live as long as their types.
 import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
+import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
 import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import { isType } from "../../languages/shared/facts.ts";
+import { type Maybe, optionsOf } from "../../languages/shared/resolve/values.ts";
 import type { Base, Conventions } from "../../languages/shared/unused/conventions.ts";
 import { foreignBasesOf, objectsHandedOut } from "./libraries.ts";
 import type { Unit, User } from "./units.ts";
+
+/** The project's types in a value and in its elements. */
+const instancesIn = (value: Maybe): Entity[] =>
+  optionsOf(value).flatMap((option) => [
+    ...(option.kind === "instance" ? [option.type] : []),
+    ...("args" in option ? option.args.flatMap(instancesIn) : []),
+  ]);
 
 /** Gathers what each file shows and then marks the units with `finish`, since a type may be used in any file. */
 export class ImplicitCalls {
@@ -13,6 +22,7 @@ export class ImplicitCalls {
   private readonly escaping = new Set<Unit>();
   /** The types of the objects that are given to each library. Undefined stands for any library. */
   private readonly handedTo = new Map<string | undefined, Set<Unit>>();
+  private readonly fieldsIn = new WeakMap<SourceFile, Map<number, Entity[]>>();
 
   constructor(
     private readonly unitsIn: (path: string) => readonly Unit[],
@@ -28,9 +38,9 @@ export class ImplicitCalls {
   readValues(file: SourceFile): void {
     const conventions = this.conventionsOf(file.path);
     for (const type of conventions.typesEscapingIn?.(file) ?? [])
-      for (const unit of this.unitsOf(type)) this.escaping.add(unit);
+      for (const unit of this.unitsWithin(type)) this.escaping.add(unit);
     for (const { type, source } of conventions.isDuckTyped ? objectsHandedOut(file, conventions) : [])
-      for (const unit of this.unitsOf(type)) this.handedTo.getOrInsert(source, new Set()).add(unit);
+      for (const unit of this.unitsWithin(type)) this.handedTo.getOrInsert(source, new Set()).add(unit);
   }
 
   finish(units: readonly Unit[]): void {
@@ -53,6 +63,25 @@ export class ImplicitCalls {
           const called = source === undefined ? undefined : this.conventionsOf(unit.path).calledByToolkit?.(source);
           if (exported && (!called || called.test(shortName))) type.uses.add(unit);
         }
+  }
+
+  /** A type that is anonymous or local is no unit, and stands for the types of its fields. */
+  private unitsWithin(type: Entity, seen = new Set<Entity>()): Unit[] {
+    if (seen.has(type)) return [];
+    seen.add(type);
+    const own = this.unitsOf(type);
+    if (own.length > 0 || type.members === undefined) return own;
+    const { file, members } = type;
+    const fields = this.fieldsIn.getOrInsertComputed(file, () =>
+      Map.groupBy(
+        file.entities.filter(({ kind }) => kind === "variable"),
+        ({ scope }) => scope,
+      ),
+    );
+    const written = (fields.get(members) ?? []).flatMap((field) => field.type ?? []);
+    return [...written, ...(file.scope(members)?.bases ?? [])]
+      .flatMap((id) => instancesIn(valueAt(file, id)))
+      .flatMap((part) => this.unitsWithin(part, seen));
   }
 
   /** Each platform's file in a package may declare the type anew. */

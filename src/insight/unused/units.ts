@@ -22,6 +22,8 @@ export interface Unit extends User {
   isHook?: boolean;
 }
 
+const isValue = ({ kind }: Pick<Definition, "kind">): boolean => kind === "variable" || kind === "constant";
+
 /**
  * Whether it stands alone. A named function inside an expression is used by it, and an assignment in a branch, or to several
  * names, could not be deleted.
@@ -66,6 +68,16 @@ export function unitsOf(index: ProjectIndex, path: string, text: () => string): 
     const hasNoValue =
       kind === "constant" && signature === shortName && !/^[^/]*=/.test(linesOf()[definition.line - 1] ?? "");
     if (hasNoValue && previous?.definition.kind === "constant") unit.uses.add(previous);
+    // Names that one statement binds are deleted together, or not at all.
+    if (
+      previous &&
+      isValue(definition) &&
+      isValue(previous.definition) &&
+      previous.definition.start === definition.start
+    ) {
+      unit.uses.add(previous);
+      previous.uses.add(unit);
+    }
     units.set(definition, unit);
     previous = unit;
   }
@@ -74,7 +86,7 @@ export function unitsOf(index: ProjectIndex, path: string, text: () => string): 
 
 /** What a variable is set from runs whether or not the variable is used. */
 export const runsCode = ({ kind, signature }: Pick<Definition, "kind" | "signature">): boolean =>
-  /variable|constant/.test(kind) && /^[^=]*=[^{[]*\(/.test(signature);
+  isValue({ kind }) && /^[^=]*=[^{[]*\(/.test(signature);
 
 /** Ties each method that is declared apart from its type to that type. */
 export function linkOwners(units: readonly Unit[]): void {

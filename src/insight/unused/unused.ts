@@ -21,6 +21,8 @@ const STARTS = /^(?:init|__\w+__)$/;
 /** Another project's code, copied among the files that a site serves. */
 const COPIED_LIBRARY =
   /(?:^|\/)(?:static|public|assets|www(?:root)?)\/(?:.*\/)?(?:libs?|plugins|external)\/|\.bundle\.\w+$/;
+/** What is deleted there comes back with the next run of its generator. */
+const GENERATED_FOLDER = /(?:^|\/)_*generated_*\//;
 
 async function dependentsOf({ job, workspace, project }: Subject): Promise<ProjectIndex[]> {
   const links = (await projectGraph(job, workspace, project)).linksTo(project);
@@ -60,6 +62,7 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
     (roleOf(unit.path) === "source" || isTestHelper(unit)) &&
     !index.fileAt(unit.path)?.isGenerated &&
     !index.fileAt(unit.path)?.hasErrors &&
+    !GENERATED_FOLDER.test(unit.path) &&
     !COPIED_LIBRARY.test(unit.path) &&
     !uses.conventionsOf(unit.path).isReadByTools(unit);
   const judged = new Set(uses.units.filter(canBeJudged));

@@ -44,7 +44,7 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     typesEscapingIn: (file) => typesEscapingIn(file, text(file.path), isOffered(file.path) && !isTestFile(file.path)),
     hides: (type, part) => hides(type, part, text(type.path)),
     isTestHelper: ({ path, definition: { kind, name, exported } }) =>
-      (kind === "function" ? !RUN_BY_GO.test(name) : isType({ kind })) &&
+      (kind === "function" ? !RUN_BY_GO.test(name) : isType({ kind }) || (kind === "method" && !exported)) &&
       (!TEST_DATA.test(path) || compiled.has(folderOf(path))) &&
       (isTestFile(path) || !exported || !isOffered(path)),
     isLoadedByPlace: () => false,
