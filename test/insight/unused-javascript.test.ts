@@ -55,3 +55,29 @@ export function setup() {}
 `;
   expect(await unusedIn(app("", tests))).toEqual(["spare"]);
 });
+
+test("Astro reads a component's Props", async () => {
+  const page = `=== src/ui/Note.astro
+---
+type Tone = "calm";
+type Spare = "loud";
+interface Props { tone: Tone }
+const { tone } = Astro.props;
+---
+<p>{tone}</p>`;
+  expect(await unusedIn(app('import Note from "./ui/Note.astro";\nrender(Note);', page))).toEqual(["Spare"]);
+});
+
+test("no tool reads a type from settings, and a generator's folder is not judged", async () => {
+  const files = `=== src/config/site.ts
+export const site = {};
+export type Site = typeof site;
+=== src/generated/client.ts
+type Spare = string;`;
+  expect(await unusedIn(app("", files))).toEqual(["Site"]);
+});
+
+test("names that one statement binds are unused only together", async () => {
+  const more = "export const { useUpload, upload } =\n  helpers();\nexport const { left, right } = sides();";
+  expect(await unusedIn(app('import { upload } from "./ui/card";\nupload();', more))).toEqual(["left", "right"]);
+});

@@ -156,6 +156,8 @@ test("a test's constants and plain classes are judged, unless its module is read
 === tests/test_a.py
 SIZES = [1]
 STALE = 2
+old_text = "x"
+pytestmark = pytest.mark.slow
 class Fake:
     def read(self): pass
 class Checks:
@@ -164,7 +166,7 @@ class Inherits(Base): pass
 @pytest.mark.parametrize("size", SIZES)
 def test_a(size): pass
 `;
-  expect(await unusedIn(sketch)).toEqual(["STALE", "Fake"]);
+  expect(await unusedIn(sketch)).toEqual(["STALE", "old_text", "Fake"]);
   expect(await unusedIn(`${sketch}config.from_object(__name__)\n`)).toEqual(["Fake"]);
 });
 

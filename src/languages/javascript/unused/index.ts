@@ -22,6 +22,12 @@ const PLATFORM_GLOBALS = nameSet(
 );
 const CALLS_OWN_BY_NAME = /\bthis\[(?!["'\d]|Symbol\.)/;
 
+/** Astro and Svelte check a component's users against the types of these names. */
+const isComponentContract = ({ path, definition: { name } }: Unit): boolean =>
+  path.endsWith(".astro") ? name === "Props" : path.endsWith(".svelte") && /^\$\$\w+$/.test(name);
+/** It is gone by the time that a tool loads its module. */
+const isOnlyType = ({ definition: { kind } }: Unit): boolean => kind === "type" || kind === "interface";
+
 /** `line name` of the mentions that only export or label. */
 function passingIn(code: string): Set<string> {
   const lineAt = (offset: number): number => code.slice(0, offset).split("\n").length;
@@ -95,7 +101,10 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
     isPublic: (unit) =>
       unit.owner ? unit.definition.exported && published.size > 0 : isAmong(unit, published.get(unit.path)),
     isReadByTools: (unit) =>
-      DECLARATIONS.test(unit.path) || FRAMEWORK_FILE.test(unit.path) || usual.isReadByTools(unit),
+      DECLARATIONS.test(unit.path) ||
+      FRAMEWORK_FILE.test(unit.path) ||
+      isComponentContract(unit) ||
+      (!isOnlyType(unit) && usual.isReadByTools(unit)),
     isFoundAtRunTime(unit) {
       const { path, owner, definition } = unit;
       if (definition.shortName === "default" || (definition.exported && COMMONJS_EXPORT.test(definition.signature)))

@@ -11,6 +11,8 @@ import { modulesHandedOn, READS_OWN_NAMES } from "./reflection.ts";
 const RUN_BY_NAME = /(?:^|_)test|^(?:set_?up|tear_?down|before_|after_|describe_|bench|time_|main$|__)|suite$/i;
 /** As in `config.from_object(__name__)`, which reads the module's constants. */
 const OFFERS_ITSELF = /(?<!getLogger)\(__name__\b|\bfrom_(?:pyfile|envvar)\(/;
+/** Of a module's other variables, a runner or a framework may read any by its name. Django reads these too. */
+const SAMPLE_TEXT = /^(?!app_name|handler\d)\w+ = [rb]?["']/;
 const NO_BASE = /^class \w+(?:\((?:object|Exception)?\))?:?$/;
 const RUNNER_CONFIG = /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/;
 const SAMPLES = /(?:^|\/)(?:(?:test[-_]?)?data|fixtures?|samples?|examples?|resources|cases)\//;
@@ -55,7 +57,8 @@ export function testHelpersIn(codebase: Codebase): (unit: Unit) => boolean {
       );
     if (!judged.has(path)) return false;
     const { kind, name, signature } = definition;
-    if (kind === "constant") return !runsCode(definition) && !OFFERS_ITSELF.test(text(path));
+    if (kind === "constant" || (kind === "variable" && SAMPLE_TEXT.test(signature)))
+      return !runsCode(definition) && !OFFERS_ITSELF.test(text(path));
     // A class with a base may inherit tests, or be found through that base.
     return (
       (kind === "function" || (kind === "class" && !unit.owner && NO_BASE.test(signature) && !hasTests(unit))) &&
