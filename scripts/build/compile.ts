@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { hashExtractors } from "../../src/index/cache/source-hash.ts";
-import { checkout } from "./pack.ts";
+import { checkout, WASM_CODE } from "./pack.ts";
 
 const COMPILE_FLAGS = [
   "--compile",
@@ -46,6 +46,11 @@ export function compile(executable: string, extraFlags: string[] = [], target?: 
     const code = codeFlag(target);
     const flags = [...COMPILE_FLAGS, code, `--define=EXTRACTORS_HASH=${hashExtractors()}`, ...extraFlags];
     if (target && code === "--bytecode") flags.push(`--target=bun-${target}`);
+    if (code === "--aot") {
+      // Workers are found by their paths from the root, which the wasm's folder would otherwise move.
+      flags.push("--root=src", "--no-compile-function-source");
+      entryPoints.push(...filesMatching(`${WASM_CODE}/*.wasm`));
+    }
     const command = [process.execPath, "build", ...flags, ...entryPoints, "--outfile", draft];
     // `--aot` warns of every regex that is not a constant, so its messages are shown only on failure.
     const { success, stderr } = Bun.spawnSync(command, { cwd: checkout, stdio: ["ignore", "ignore", "pipe"] });

@@ -4,6 +4,9 @@ import { gzipSync } from "fflate";
 
 export const checkout = resolve(import.meta.dir, "../..");
 
+/** The wasm that `--aot` makes machine code of. The executable never opens these files, but knows each module by its bytes. */
+export const WASM_CODE = "assets/packed/code";
+
 export function packagePath(path: string): string {
   return join(checkout, "node_modules", path);
 }

@@ -1,14 +1,20 @@
 // Parses text with tree-sitter, within a deadline. `withTree` is the entry point.
-import { type Node, Parser, type ParseState, Query, type Tree, Language as WasmGrammar } from "web-tree-sitter";
+import { type Node, Parser, type ParseState, Query, type Tree, type Language as WasmGrammar } from "web-tree-sitter";
 import { unpackAsset } from "../base/embedded.ts";
 import { sliceWhole } from "../base/text.ts";
 import type { Grammar, Language, Reading } from "../languages/language.ts";
 import { blank } from "../languages/shared/source-text.ts";
+import { loadGrammar } from "./grammar-wasm.ts";
 import { mend } from "./mend.ts";
 import { runtimeModule } from "./runtime-module.ts";
 
 /** The binding copies a whole chunk into wasm memory each time the lexer steps back out of one, so small is fast. */
 const CHUNK_LENGTH = 1024;
+
+export const inChunks =
+  (text: string) =>
+  (at: number): string =>
+    sliceWhole(text, at, at + CHUNK_LENGTH);
 
 export class ParseTimeoutError extends Error {
   override name = "ParseTimeoutError";
@@ -64,7 +70,7 @@ async function instantiate(grammar: Grammar): Promise<Loaded> {
   const started = startRuntime();
   const bytes = unpackAsset(grammar.wasm);
   await started;
-  const wasm = await WasmGrammar.load(bytes);
+  const wasm = loadGrammar(bytes);
   return { wasm, parser: new Parser().setLanguage(wasm), queries: new Map() };
 }
 
@@ -116,7 +122,7 @@ class FileParser {
   }
 
   private run(text: string, progressCallback: (state: ParseState) => boolean): Tree | null {
-    const tree = this.loaded.parser.parse((at) => sliceWhole(text, at, at + CHUNK_LENGTH), null, { progressCallback });
+    const tree = this.loaded.parser.parse(inChunks(text), null, { progressCallback });
     // A cancelled parser would resume this text in the middle of the next.
     if (!tree) this.loaded.parser.reset();
     return tree;
