@@ -4,7 +4,7 @@ import { readRegularFile } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { unpackJson } from "../base/packed-json.ts";
 import { didYouMean } from "../base/similarity.ts";
-import { counted, isBinary, quoted } from "../base/text.ts";
+import { counted, decodeText, isBinary, quoted } from "../base/text.ts";
 import type { ProjectFile } from "../files/ripgrep/batch.ts";
 import type { Spot } from "../files/ripgrep/locate.ts";
 import { literalPattern } from "../files/ripgrep/pattern.ts";
@@ -57,10 +57,9 @@ async function candidateFiles(
   job: Job,
   workspace: Workspace,
   query: TextQuery,
-  { pattern, language }: Shape,
+  { anchor, language }: Shape,
 ): Promise<ProjectFile[]> {
-  const [longest] = wordsOf(pattern);
-  const patterns = [longest ? literalPattern(longest) : String.raw`\S`];
+  const patterns = [anchor ? literalPattern(anchor) : String.raw`\S`];
   const files = new Map<string, ProjectFile>();
   await scanFiles(job, workspace, {
     sets: await filesThatMayMatch(job, workspace, query.sets, patterns),
@@ -82,7 +81,7 @@ export async function* shapesIn(
 ): AsyncGenerator<Match> {
   if (query.query.length > job.limits.pattern_chars)
     throw new LensError(`The pattern is over ${job.limits.pattern_chars} characters long.`);
-  const shape = { pattern: query.query, language: languageNamed(syntax) };
+  const shape = { pattern: query.query, language: languageNamed(syntax), anchor: wordsOf(query.query)[0] };
   const { pool } = workspace.use(Indexer);
   const run = async (path: string, bytes: Uint8Array): Promise<ShapeHits> => {
     const outcome = await pool.run({ path, bytes, shape });
@@ -107,11 +106,10 @@ export async function* shapesIn(
     async (file) => {
       try {
         const raw = readRegularFile(file.absolute, job.limits.parse_bytes);
-        const bytes = isBinary(raw) ? undefined : searchableText(raw);
-        const text = bytes?.toString("latin1");
+        const text = isBinary(raw) ? "" : decodeText(raw);
         const { lines = [] } = text && words.every((word) => word.test(text)) ? await run(file.path, raw) : {};
-        if (bytes && lines.length > 0)
-          matches.push({ file, bytes, spots: spotsAt(bytes, lines.slice(0, job.limits.file_hits)) });
+        const bytes = lines.length > 0 ? searchableText(raw) : undefined;
+        if (bytes) matches.push({ file, bytes, spots: spotsAt(bytes, lines.slice(0, job.limits.file_hits)) });
       } catch (error) {
         job.omitFile(file, `may match, but was not parsed (${reasonOf(error)})`);
       }
