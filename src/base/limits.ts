@@ -20,7 +20,7 @@ export const LIMITS = {
     value: 1500,
     about: "Tokens of source that a search with `body` adds, before the body that passes them.",
   },
-  search_body_lines: { value: 60, about: "Longest definition that a search with `body` shows whole." },
+  search_body_lines: { value: 90, about: "Longest definition that a search with `body` shows whole." },
   search_tokens: { value: 22_000, about: "Where a search is cut, whatever its `limit`." },
   search_lines: {
     value: 5000,

@@ -50,6 +50,7 @@ function picked(endpoints: Endpoint[], query: string): Endpoint[] {
     endpoints.filter(isPart),
     endpoints.filter(({ servers }) => servers.some(isNamed)),
     endpoints.filter(({ clients }) => clients.some(({ site }) => isNamed(site))),
+    address ? [] : endpoints.filter(({ name }) => text.split(/\s+/).every((word) => name.toLowerCase().includes(word))),
   ];
   const chosen = choices.find((some) => some.length > 0);
   if (!chosen) return endpoints.filter(differsByPrefix);

@@ -37,7 +37,7 @@ export const listFiles = defineTool({
   async run({ workspace, job }, { cursor, ...args }): Promise<OwnFiles | List<Row>> {
     if ([args.project, args.group, args.scope].every((given) => given === undefined))
       throw new LensError('The parameter `"project"` is required, unless `group` or `scope` is given.');
-    const [{ fileSetsIn, reportIgnored }, { pathFilter }, { filesOf, pathsOf }] = await Promise.all([
+    const [{ fileSetsIn, reportIgnored, reportSecrets }, { pathFilter }, { filesOf, pathsOf }] = await Promise.all([
       import("../files/narrowing.ts"),
       import("../files/path-filter.ts"),
       import("../files/snapshot.ts"),
@@ -59,6 +59,7 @@ export const listFiles = defineTool({
         dotted += pathsOf(await filesOf(job, workspace, { ...set, hidden: true })).filter(fitsGlob).length;
       if (dotted > 0) job.omit(`${counted(dotted, "dot-file fits", "dot-files fit")}; \`hidden: true\` lists them.`);
     }
+    if (rows.length === 0) await reportSecrets(job, workspace, sets, fitsGlob);
     if (args.project === undefined)
       return listOf(job, { fields: ["project", "file"], rows }, { ...args, cursor }, ([, file]) => file);
     const [found] = projects as [Project];

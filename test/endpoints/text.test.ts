@@ -33,6 +33,7 @@ export const share = (type) => go(\`/api/share/\${type}\`);
   const text = await textOf(system, "DELETE /api/store");
   expect(text).toContain("src/router.rs:3 delete at src/handlers/store.rs:1");
   expect(text).toEndWith('the path stands at app src/client.rs:2 wipe (remote.wipe_at("api/store");).');
+  expect(await textOf(system, "device share")).toStartWith("# POST /share/device");
   expect(await textOf(system, "POST /share/device")).toContain("the path stands at app web/page.js:1 share");
 });
 

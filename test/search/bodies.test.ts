@@ -12,6 +12,9 @@ const root = makeWorkspace({
     "src/long.py": `def long():\n${steps(50, "before")}    needle()\n${steps(50, "after")}`,
     "src/many.py": Array.from({ length: 40 }, (_, n) => `def f${n}():\n${steps(20, "v")}    often()\n`).join(""),
     "src/use.js": "import { tidyUp } from 'tidy';\nexport function tidyUpLater() {}\n",
+    "src/routes.js": `const a = 1;\nrouter.get("/beats", async () => {\n${steps(15, "v")}    limit(100);\n});\nconst b = 2;\n`,
+    "src/table.js": `export const patches = {\n${"  a: 1,\n".repeat(30)}  wanted: 2,\n${"  b: 1,\n".repeat(30)}};\n`,
+    "src/credentials_store.py": "x = 1\n",
     "ci.yml": "jobs:\n  build:\n    os: linux\n",
   },
 });
@@ -31,9 +34,25 @@ test("body gives the function around its hits once, masked", async () => {
 });
 
 test("body gives a window of a long function, and counts the hits past its budget", async () => {
-  expect((await search({ query: "needle", body: true })).match(/^\d+/gm)).toHaveLength(21);
+  const window = await search({ query: "needle", body: true });
+  expect(window.match(/^\d+/gm)).toHaveLength(21);
+  expect(window).toEndWith("Shown only around the hit: long (1-102).");
   expect(await search({ query: "often", body: true })).toMatch(/No body for the last \d+ hits/);
   expect(await server.error("search", { query: "x", body: true, format: "files" })).toContain("format");
+});
+
+test("body gives the whole of a route's callback, and only part of a long table", async () => {
+  const linesOf = async (query) => (await search({ query, body: true })).match(/^\d+/gm).map(Number);
+  for (const query of ["/beats", "limit"])
+    expect(await linesOf(query)).toEqual(Array.from({ length: 18 }, (_, n) => n + 2));
+  expect(await linesOf("wanted")).toHaveLength(21);
+});
+
+test("an empty listing counts the files that fit but have secret names", async () => {
+  expect(await server.text("list_files", { project: "app", glob: "*credential*" })).toContain(
+    "1 file with a secret name",
+  );
+  expect(await server.text("list_files", { project: "app", glob: "*.zig" })).not.toContain("secret");
 });
 
 test("a match across lines keeps its indentation", async () => {

@@ -1,6 +1,6 @@
 // The source around a search's hits, so that reading it takes no second call.
 import { LensError } from "../../base/errors.ts";
-import { clip, counted, splitLines } from "../../base/text.ts";
+import { clip, counted, firstFew, splitLines } from "../../base/text.ts";
 import { estimateTokens } from "../../base/tokens.ts";
 import { readText } from "../../files/read-text.ts";
 import type { ProjectFile } from "../../files/ripgrep/batch.ts";
@@ -21,18 +21,32 @@ export interface PlacedHit {
   definitions: readonly Definition[];
 }
 
-/** The outermost function that fits, else the innermost definition if it does, else the lines around. */
-function rangeAround(
-  { line, definitions }: PlacedHit,
-  isImport: boolean,
-  maxLines: number,
-): { start: number; end: number } {
+interface Range {
+  start: number;
+  end: number;
+}
+
+const indentOf = (line: string): number => (line.trim() === "" ? Infinity : line.search(/\S/));
+
+/** The statement at the margin that holds a line, such as a route with its callback. */
+function statementAround(lines: readonly string[], line: number): Range {
+  const start = lines.slice(0, line).findLastIndex((text) => indentOf(text) === 0) + 1 || 1;
+  const next = lines.findIndex((text, at) => at >= line && indentOf(text) === 0);
+  if (next < 0) return { start, end: lines.length };
+  return { start, end: /^(?:[)\]}]|end\b)/.test(lines[next] as string) ? next + 1 : next };
+}
+
+/** The outermost function that fits, else a short definition or a statement that does, else the lines around. */
+function rangeAround({ line, definitions }: PlacedHit, lines: readonly string[], maxLines: number): Range {
   const around = definitions.filter(({ start, end }) => start <= line && line <= end);
-  const fits = ({ start, end }: Definition): boolean => end - start < maxLines;
+  const fits = ({ start, end }: Range, most = maxLines): boolean => end - start < most;
   const innermost = around.at(-1);
-  const whole = around.find((found) => isCallable(found) && fits(found)) ?? (innermost && fits(innermost) && innermost);
+  const whole = around.find((found) => isCallable(found) && fits(found));
   if (whole) return whole;
-  if (!innermost && isImport) return { start: line, end: line };
+  if (innermost && fits(innermost, LINES_AROUND.before + LINES_AROUND.after)) return innermost;
+  if (!innermost && IMPORT.test(lines[line - 1] ?? "")) return { start: line, end: line };
+  const statement = innermost ? undefined : statementAround(lines, line);
+  if (statement && fits(statement) && !fits(statement, LINES_AROUND.after)) return statement;
   return {
     start: Math.max(innermost?.start ?? 1, line - LINES_AROUND.before),
     end: Math.min(innermost?.end ?? Infinity, line + LINES_AROUND.after),
@@ -43,6 +57,7 @@ function rangeAround(
 export async function bodiesAround({ job, workspace }: Call, hits: readonly PlacedHit[]): Promise<Body[]> {
   const bodies: Body[] = [];
   const hasCode = hits.some(({ file }) => isCodeFile(file.path));
+  const parts = new Set<string>();
   let [tokens, bare] = [job.limits.search_body_tokens, 0];
   for (const [file, own] of Map.groupBy(hits, (hit) => hit.file)) {
     let lines: string[] | undefined;
@@ -64,7 +79,11 @@ export async function bodiesAround({ job, workspace }: Call, hits: readonly Plac
       const range =
         hasCode && isProse(file.path)
           ? { start: hit.line, end: hit.line }
-          : rangeAround(hit, IMPORT.test(lines[hit.line - 1] ?? ""), job.limits.search_body_lines);
+          : rangeAround(hit, lines, job.limits.search_body_lines);
+      const cut = hit.definitions.findLast(
+        (found) => isCallable(found) && found.start <= hit.line && hit.line <= found.end,
+      );
+      if (cut && (cut.start < range.start || cut.end > range.end)) parts.add(`${cut.name} (${cut.start}-${cut.end})`);
       const start = Math.max(range.start, shownTo + 1);
       const text = lines
         .slice(start - 1, range.end)
@@ -75,6 +94,7 @@ export async function bodiesAround({ job, workspace }: Call, hits: readonly Plac
       shownTo = range.end;
     }
   }
+  if (parts.size > 0) job.omit(`Shown only around the hit: ${firstFew([...parts])}.`);
   if (bare > 0) job.omit(`No body for the last ${counted(bare, "hit")}; narrow the search.`);
   return bodies;
 }
