@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { firstFew } from "../base/text.ts";
 import { identitiesOf } from "../workspace/manifests.ts";
 import { matchKeys, matchNames, matchTypos, rankedBy, rankMetadata } from "../workspace/name-match.ts";
 import type { Project } from "../workspace/project.ts";
@@ -24,6 +25,7 @@ name and description are tried; small typos come last.`,
     const byMetadata = byName.length > 0 ? [] : await matchMetadata(call, query, await workspace.registry.all(job));
     const found = [...new Set([...byName, ...matchKeys(query, projects), ...byMetadata])];
     const matches = found.length > 0 ? found : matchTypos(query, projects);
+    if (found.length === 0) await reportPackages(call, query);
     if (matches.length > MAX_MATCHES)
       job.omit(`${matches.length - MAX_MATCHES} more projects match; use a longer query.`);
     return {
@@ -34,6 +36,13 @@ name and description are tried; small typos come last.`,
     };
   },
 });
+
+async function reportPackages({ workspace, job }: Call, query: string): Promise<void> {
+  const { addressesOf } = await import("../workspace/installed/installed.ts");
+  const addresses = await addressesOf(job, workspace.config, await workspace.registry.all(job), query);
+  if (addresses.length > 0)
+    job.omit(`It is an installed package: ${firstFew(addresses)}. Give that address as \`project\`.`);
+}
 
 async function matchMetadata({ workspace, job }: Call, query: string, projects: Project[]): Promise<Project[]> {
   const { VcsFacts } = await import("./framework/vcs-facts.ts");

@@ -72,6 +72,7 @@ up to ${CANDIDATES_SHOWN} of \`[project, file, line, kind, name]\`. See [trace.m
       guesses,
       to,
       tests,
+      showsGuesses: isText,
       remoteCallers: async (target) => (await import("../endpoints/crossing.ts")).remoteCallers(job, workspace, target),
     });
     const data = {

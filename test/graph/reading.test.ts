@@ -114,10 +114,14 @@ describe("a dependency's source", () => {
   });
 
   test("in Go's module cache needs package_sources, and an open mode", async () => {
-    const env = { GOMODCACHE: scratchDir({ "x.io/!dep@v1.2.0/dep.go": "package dep\n" }) };
+    const env = { GOMODCACHE: scratchDir({ "x.io/!dep@v1.2.0/dep.go": "package dep\nfunc Put() {}\n" }) };
     const args = { project: "app::x.io/Dep" };
     expect(() => call(root, "list_files", args, { env })).toThrow("package_sources");
     expect(call(root, "list_files", args, { env, config: { package_sources: true } }).files).toEqual(["dep.go"]);
+    const open = { env, config: { package_sources: true } };
+    expect(call(root, "find_symbol", { project: "app", name: "Dep.Put" }, open).partial.join()).toContain("dep.go:2");
+    expect(call(root, "find_project", { query: "Dep" }, open).partial.join()).toContain("app::x.io/Dep");
+    expect(call(root, "find_project", { query: "Dep" }, { env }).partial).toBeUndefined();
     const config = { package_sources: true, access: "aliases", aliases: { app: join(root, "app") } };
     expect(() => call(root, "list_files", args, { env, config })).toThrow();
   });

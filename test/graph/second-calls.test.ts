@@ -74,7 +74,7 @@ test("beside code, a hit in prose has no body", async () => {
 });
 
 test("with no sure row, the guesses are shown", async () => {
-  expect(await server.text("trace", { project: "blog", symbol: "Post.retract" })).toStartWith(
+  expect(await server.text("trace", { project: "blog", symbol: "Post.retract" })).toBe(
     "[unresolved: 1 line by name only]\nblog task.py\n 2 sweep [name]: item.retract()",
   );
 });

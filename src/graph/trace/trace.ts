@@ -34,7 +34,7 @@ export interface TraceOptions {
   remoteCallers?(target: Target): Promise<Link[]>;
 }
 
-export type TraceRequest = TargetRequest & TraceOptions & { to?: string };
+export type TraceRequest = TargetRequest & TraceOptions & { to?: string; showsGuesses?: boolean };
 
 /** A symbol to go on from, and how surely the trace reached it. */
 interface Lead {
@@ -65,10 +65,13 @@ export async function trace(
   if (target && !areOneSymbol(targets)) return { rows: [], unresolved: 0, candidates: targets };
   if (request.to !== undefined) return traceChains(job, workspace, targets, { ...request, to: request.to });
   const found = target ? await traceFrom(job, workspace, targets, request) : await traceByName(job, workspace, request);
-  if (found.rows.length === 0 && !job.isUnfinished)
+  // A few guesses are shown, and then say more than a list of the files that have the word.
+  const hasGuesses = request.showsGuesses && found.unlisted?.length;
+  if (found.rows.length === 0 && !hasGuesses && !job.isUnfinished)
     await adviseOnEmpty(job, workspace, targets, { ...request, direction });
   else if (target && direction === "callers") await adviseOnUnparsed(job, workspace, target);
-  if (found.rows.length === 0 && found.unresolved > 0 && !guesses) adviseOnGuesses(job, found.unresolved);
+  if (found.rows.length === 0 && found.unresolved > 0 && !guesses && !hasGuesses)
+    adviseOnGuesses(job, found.unresolved);
   return found;
 }
 

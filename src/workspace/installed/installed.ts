@@ -83,19 +83,43 @@ export function projectOf(
     inner !== "" && (!isOwn(inner) || (outer?.excludes(joinRelative(relativeTo(outer.path, path), inner)) ?? false));
   const root = new Root(path, [{ written: "", matches }]);
   const label = `${host.label}::${name}`;
-  return { name: basename(path), group: host.group, key: label, label, path, root, pathInRoot: "", vcs: null, host };
+  // A shared cache has the version in each folder's name.
+  const shortName = installed.isShared ? (installed.aliases?.[0] ?? installed.name) : basename(path);
+  return { name: shortName, group: host.group, key: label, label, path, root, pathInRoot: "", vcs: null, host };
+}
+
+function answersTo({ name, aliases = [], version }: Installed, wanted: string): boolean {
+  return [name, ...aliases].some(
+    (known) =>
+      foldPackageName(known) === foldPackageName(wanted) ||
+      (wanted.startsWith(`${known}@`) && wanted === `${known}@${version()}`),
+  );
+}
+
+/** The addresses of the readable packages that have a name, or a path that ends in it. */
+export async function addressesOf(
+  job: Job,
+  config: Config,
+  hosts: readonly Project[],
+  wanted: string,
+): Promise<string[]> {
+  const addresses: string[] = [];
+  for (const host of hosts) {
+    if (job.isHalfSpent) break;
+    const found = installedIn(job, config, host).find(
+      (each) => answersTo(each, wanted) || each.name.endsWith(`/${wanted}`),
+    );
+    const project = found && projectOf(config, host, found);
+    if (project) addresses.push(project.label);
+    await job.yieldIfDue();
+  }
+  return addresses;
 }
 
 /** `wanted` is a package's name, or that and `@version`. */
 export function resolveInstalled(job: Job, config: Config, host: Project, wanted: string): Project {
   const all = installedIn(job, config, host);
-  const fits = ({ name, aliases = [], version }: Installed): boolean =>
-    [name, ...aliases].some(
-      (known) =>
-        foldPackageName(known) === foldPackageName(wanted) ||
-        (wanted.startsWith(`${known}@`) && wanted === `${known}@${version()}`),
-    );
-  const found = all.find(({ name }) => name === wanted) ?? all.find(fits);
+  const found = all.find(({ name }) => name === wanted) ?? all.find((installed) => answersTo(installed, wanted));
   const project = found && projectOf(config, host, found, wanted.includes("@", 1) ? wanted : found.name);
   if (project) return project;
   if (found)
