@@ -1,6 +1,6 @@
 // Eight clients make mixed calls while files are edited and branches switched. Linux only.
-// Usage: bun scripts/verify/soak.ts [--http] [calls]
-// Each client has a server of its own, or with --http all share one.
+// Usage: bun scripts/verify/soak.ts [--http] [--poll] [calls]
+// Each client has a server of its own, or with --http all share one. --poll turns the change feed off.
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,13 +10,18 @@ import { connect, LENS, median, output, residentMb, type Server, startServer } f
 
 const CLIENTS = 8;
 const FILES = 40;
-const { values: flags, positionals } = parseArgs({ options: { http: { type: "boolean" } }, allowPositionals: true });
+const { values: flags, positionals } = parseArgs({
+  options: { http: { type: "boolean" }, poll: { type: "boolean" } },
+  allowPositionals: true,
+});
 const CALLS = Number(positionals[0] ?? 20_000);
 const SAMPLES = 20;
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "lens-soak-")));
 const root = join(scratch, "root");
-const env = { PATH: "", HOME: scratch };
+const config = join(scratch, "config.json");
+writeFileSync(config, JSON.stringify(flags.poll ? { changes: "poll" } : {}));
+const env = { PATH: "", HOME: scratch, PROJECTS_MCP_CONFIG: config };
 
 /** A repository that one client edits and all read. Each file defines one function, whose name holds its version. */
 class Repository {
