@@ -4,7 +4,7 @@ import { readRegularFile } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
 import { unpackJson } from "../base/packed-json.ts";
 import { didYouMean } from "../base/similarity.ts";
-import { counted, decodeText, isBinary, quoted } from "../base/text.ts";
+import { counted, isBinary, quoted } from "../base/text.ts";
 import type { ProjectFile } from "../files/ripgrep/batch.ts";
 import type { Spot } from "../files/ripgrep/locate.ts";
 import { literalPattern } from "../files/ripgrep/pattern.ts";
@@ -106,10 +106,11 @@ export async function* shapesIn(
     async (file) => {
       try {
         const raw = readRegularFile(file.absolute, job.limits.parse_bytes);
-        const text = isBinary(raw) ? "" : decodeText(raw);
+        const bytes = isBinary(raw) ? undefined : searchableText(raw);
+        const text = bytes?.toString("latin1");
         const { lines = [] } = text && words.every((word) => word.test(text)) ? await run(file.path, raw) : {};
-        const bytes = lines.length > 0 ? searchableText(raw) : undefined;
-        if (bytes) matches.push({ file, bytes, spots: spotsAt(bytes, lines.slice(0, job.limits.file_hits)) });
+        if (bytes && lines.length > 0)
+          matches.push({ file, bytes, spots: spotsAt(bytes, lines.slice(0, job.limits.file_hits)) });
       } catch (error) {
         job.omitFile(file, `may match, but was not parsed (${reasonOf(error)})`);
       }

@@ -11,11 +11,6 @@ import { runtimeModule } from "./runtime-module.ts";
 /** The binding copies a whole chunk into wasm memory each time the lexer steps back out of one, so small is fast. */
 const CHUNK_LENGTH = 1024;
 
-export const inChunks =
-  (text: string) =>
-  (at: number): string =>
-    sliceWhole(text, at, at + CHUNK_LENGTH);
-
 export class ParseTimeoutError extends Error {
   override name = "ParseTimeoutError";
 
@@ -122,7 +117,7 @@ class FileParser {
   }
 
   private run(text: string, progressCallback: (state: ParseState) => boolean): Tree | null {
-    const tree = this.loaded.parser.parse(inChunks(text), null, { progressCallback });
+    const tree = this.loaded.parser.parse((at) => sliceWhole(text, at, at + CHUNK_LENGTH), null, { progressCallback });
     // A cancelled parser would resume this text in the middle of the next.
     if (!tree) this.loaded.parser.reset();
     return tree;

@@ -7,7 +7,7 @@ import { unpackAsset } from "../base/embedded.ts";
 import { reasonOf } from "../base/errors.ts";
 import { languageById } from "../languages/index.ts";
 import type { Grammar } from "../languages/language.ts";
-import { inChunks, load } from "./parser.ts";
+import { load } from "./parser.ts";
 
 export interface Shape {
   pattern: string;
@@ -36,10 +36,7 @@ const TAKES_DOLLAR = /^(?:javascript|typescript|tsx|java|scala|bash|lua|solidity
 const registered = new Map<string, Promise<void>>();
 let instance: WebAssembly.Instance | undefined;
 
-/**
- * The package would read a grammar from a path. Ours are packed, so its loader is given the language's id instead. It
- * would also hand the parser a whole text, which is slower than chunks.
- */
+/** The package would read a grammar from a path. Ours are packed, so its loader is given the language's id instead. */
 async function register(language: string): Promise<void> {
   const grammarOf = async (id: string): Promise<unknown> => (await load(languageById(id)?.grammar as Grammar)).wasm;
   await grammarOf(language);
@@ -47,13 +44,10 @@ async function register(language: string): Promise<void> {
     const memory = (): ArrayBuffer => ((instance as WebAssembly.Instance).exports.memory as WebAssembly.Memory).buffer;
     const loader = (start: number, length: number): unknown =>
       grammarOf(Buffer.from(memory(), start, length).toString());
-    const replace = (name: string, value: unknown): unknown => {
-      if (name.startsWith("__wbg_load_")) return loader;
-      if (!name.startsWith("__wbg_parse_")) return value;
-      const parse = value as (...args: unknown[]) => unknown;
-      return (parser: unknown, text: string, ...rest: unknown[]) => parse(parser, inChunks(text), ...rest);
-    };
-    const imports = Object.entries(astGrep).map(([name, value]) => [name, replace(name, value)]);
+    const imports = Object.entries(astGrep).map(([name, value]) => [
+      name,
+      name.startsWith("__wbg_load_") ? loader : value,
+    ]);
     instance = new WebAssembly.Instance(new WebAssembly.Module(unpackAsset(wasm)), {
       "./wasm_bg.js": Object.fromEntries(imports),
     });
