@@ -104,16 +104,16 @@ function isOnOwner(call: Call, source: Source, home: Source, holder: string | un
 
 /** A default export has whatever name its importers give it, but for that of another definition in its file. */
 function callsOfDefaultExport(definition: Definition, { project, path, definitions }: Source): [Source, Call][] {
-  const word = stemOf(stemOf(path) === "index" ? folderOf(path) : path);
-  const others = new Set(definitions.filter((other) => other !== definition).map(({ name }) => name));
-  return project.once(`default ${path}`, () =>
-    project.mentioning(word).flatMap((source) =>
+  return project.once(`default ${path}`, () => {
+    const word = stemOf(stemOf(path) === "index" ? folderOf(path) : path);
+    const others = new Set(definitions.filter((other) => other !== definition).map(({ name }) => name));
+    return project.mentioning(word).flatMap((source) =>
       source.calls.flatMap((call): [Source, Call][] => {
         const imported = call.receiver === undefined ? source.imported(call.name) : undefined;
         return imported?.path === path && !others.has(imported.name ?? "") ? [[source, call]] : [];
       }),
-    ),
-  );
+    );
+  });
 }
 
 /** The calls that may be of a function, or that make a constructor's class. */

@@ -4,6 +4,7 @@ import { isGone } from "../../base/files.ts";
 import type { Stamp } from "../../base/stamp.ts";
 import type { Analysis } from "../analyses.ts";
 import { Content } from "../content.ts";
+import { numbersOf } from "../inverted/block-file.ts";
 import { BUSY, Connection, DamagedIndex } from "./connection.ts";
 import { gramFileIn, invertedIndexIn } from "./folder.ts";
 
@@ -80,10 +81,10 @@ export class Store {
   }
 
   postings(hash: string): Uint32Array | undefined {
-    const stored = this.unwritten.get(hash)?.postings ?? this.analysis(hash, { name: POSTINGS });
-    return (
-      stored && new Uint32Array(stored.buffer, stored.byteOffset, stored.byteLength / Uint32Array.BYTES_PER_ELEMENT)
-    );
+    const unwritten = this.unwritten.get(hash)?.postings;
+    if (unwritten) return unwritten;
+    const stored = this.analysis(hash, { name: POSTINGS });
+    return stored && numbersOf(stored);
   }
 
   analysis(hash: string, { name }: Pick<Analysis, "name">): Uint8Array | undefined {

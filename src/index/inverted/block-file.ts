@@ -89,6 +89,6 @@ export class BlockFile {
   }
 }
 
-export function numbersOf({ buffer, byteOffset, length }: Buffer): Uint32Array {
+export function numbersOf({ buffer, byteOffset, length }: Uint8Array): Uint32Array {
   return new Uint32Array(buffer, byteOffset, length >>> 2);
 }

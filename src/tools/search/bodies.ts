@@ -26,12 +26,12 @@ interface Range {
   end: number;
 }
 
-const indentOf = (line: string): number => (line.trim() === "" ? Infinity : line.search(/\S/));
+const isAtMargin = (line: string): boolean => /^\S/.test(line);
 
 /** The statement at the margin that holds a line, such as a route with its callback. */
 function statementAround(lines: readonly string[], line: number): Range {
-  const start = lines.slice(0, line).findLastIndex((text) => indentOf(text) === 0) + 1 || 1;
-  const next = lines.findIndex((text, at) => at >= line && indentOf(text) === 0);
+  const start = lines.slice(0, line).findLastIndex(isAtMargin) + 1 || 1;
+  const next = lines.findIndex((text, at) => at >= line && isAtMargin(text));
   if (next < 0) return { start, end: lines.length };
   return { start, end: /^(?:[)\]}]|end\b)/.test(lines[next] as string) ? next + 1 : next };
 }

@@ -16,10 +16,10 @@ export function namedByPathIn(
 ): (path: string) => boolean {
   /** A stem, or `folder/stem` for words such as `image/png` that are a path only if such a folder holds such a file. */
   const named = new Set<string>();
-  for (const [path, { summary, facts }] of modules.index.entries()) {
+  for (const [path, content] of modules.index.entries()) {
     const isSilent = (isProse(path) && !path.endsWith(".mdx")) || /lock|\.(?:s?css|svg|po|sql)$/.test(path);
-    if (isSilent || summary.skipped || roleOf(path) === "vendored") continue;
-    const imported = new Set(facts?.imports.map(({ source }) => source));
+    if (isSilent || content.summary.skipped || roleOf(path) === "vendored") continue;
+    const imported = new Set(content.imports.map(({ source }) => source));
     for (const [written] of text(path).matchAll(PATH_IN_TEXT)) {
       const isScript = PLAIN_FILE.test(written);
       if (imported.has(written) && modules.resolve(path, written).length > 0) continue;

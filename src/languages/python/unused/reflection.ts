@@ -99,7 +99,7 @@ export function modulesHandedOn({ modules, text }: Codebase, path: string): stri
   const isPassed = (name: string): boolean =>
     all.has(name) || new RegExp(String.raw`attr\(${name},|\b${name}\.__dict__`).test(code);
   const passed = argumentsIn(code.replace(LOOP_OVER_TUPLE, (whole, name: string) => (isPassed(name) ? whole : "")));
-  return (modules.index.factsOf(path)?.imports ?? []).flatMap(({ source, members }) => {
+  return (modules.index.contentOf(path)?.imports ?? []).flatMap(({ source, members }) => {
     // A member that leads to the same file as its source is no module.
     const holders = members ? targetsOf(modules, path, source) : [];
     return (members ?? [source])

@@ -91,7 +91,7 @@ export function targetsOf(modules: Modules, path: string, source: string): strin
 
 /** What an import lists may be modules too. */
 export function sourcesImportedBy({ index }: Modules, path: string): string[] {
-  return index.factsOf(path)?.imports.flatMap(({ source, members = [] }) => [source, ...members]) ?? [];
+  return index.contentOf(path)?.imports.flatMap(({ source, members = [] }) => [source, ...members]) ?? [];
 }
 
 export function filesImportedBy(modules: Modules, path: string): string[] {
