@@ -14,7 +14,7 @@ export interface Outcome {
   stderr: string;
 }
 
-/** A way to run ripgrep. Both kinds print the same bytes. */
+/** A way to run ripgrep. Both kinds print the same records, which a summary may follow. */
 export interface Engine {
   readonly kind: "native" | "wasm";
   /** The executable, for a native engine. */

@@ -72,7 +72,7 @@ export async function locate(engine: Engine, request: Locating): Promise<Outcome
 /** Throws ripgrep's objection to a pattern, if it has one. */
 export async function checkPattern(engine: Engine, pattern: string, shownAs: string, multiline = false): Promise<void> {
   const { signal } = new AbortController();
-  const run = { patterns: [pattern], ignoreCase: false, multiline, input: new Uint8Array(1), signal, onSpot: () => {} };
+  const run = { patterns: [pattern], ignoreCase: false, multiline, input: new Uint8Array(), signal, onSpot: () => {} };
   const { exitCode, stderr } = await locate(engine, run);
   if (exitCode !== 2) return;
   if (!multiline && stderr.includes("--multiline"))

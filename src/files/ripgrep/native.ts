@@ -1,5 +1,7 @@
+import { devNull } from "node:os";
 import { errorCode } from "../../base/errors.ts";
 import type { Engine, Invocation, Outcome } from "./engine.ts";
+import { foreseenExitCode, type RipgrepProcess, type Standby, SUMMARY_BYTES } from "./standby.ts";
 
 const WINDOWS_COMMAND_LINE = 32_760;
 /** Starting and ending ripgrep's threads takes about 2 ms, in which one thread searches this many files. */
@@ -13,12 +15,13 @@ function lengthOf(words: readonly string[]): number {
 
 export class NativeEngine implements Engine {
   readonly kind = "native";
-  private readonly running = new Set<Bun.Subprocess>();
+  private readonly running = new Set<RipgrepProcess>();
 
   constructor(
     readonly path: string,
     /** Takes a pattern that is too long for any command line. */
     private readonly embedded: Engine,
+    private readonly standby?: Standby,
   ) {}
 
   /** Fails on a `noexec` mount, a foreign CPU or page size, or a file that is not ripgrep. */
@@ -53,35 +56,43 @@ export class NativeEngine implements Engine {
   }
 
   private async spawn({ args, input, signal, onOutput }: Invocation): Promise<Outcome> {
-    const fromBytes = input instanceof Uint8Array;
-    const isSmall = fromBytes || input.length <= ONE_THREAD_FILES;
-    const child = Bun.spawn(
-      [this.path, ...args, ...(isSmall ? [ONE_THREAD] : []), "--", ...(fromBytes ? ["-"] : input)],
-      {
-        stdin: fromBytes ? input : "ignore",
-        stdout: "pipe",
-        stderr: "pipe",
-        signal,
-        killSignal: "SIGKILL",
-        windowsHide: true,
-      },
-    );
+    const stdin = input instanceof Uint8Array && input.length > 0 ? input : undefined;
+    const paths = input instanceof Uint8Array ? [stdin ? "-" : devNull] : input;
+    const isSmall = paths.length <= ONE_THREAD_FILES;
+    const words = [...args, ...(isSmall ? [ONE_THREAD] : []), "--", ...paths];
+    const ready = isSmall && !stdin ? this.standby?.take(words) : undefined;
+    const child =
+      ready ??
+      Bun.spawn([this.path, ...words], { stdin: stdin ?? "ignore", stdout: "pipe", stderr: "pipe", windowsHide: true });
+    const kill = (): void => child.kill("SIGKILL");
+    child.ref();
     this.running.add(child);
+    signal.addEventListener("abort", kill);
+    if (signal.aborted) kill();
     try {
       const stderr = child.stderr.text();
+      let tail = "";
       for await (const chunk of child.stdout) {
-        if (!signal.aborted) onOutput(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength));
+        const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
+        if (!signal.aborted) onOutput(bytes);
+        if (!ready) continue;
+        tail = tail.slice(-SUMMARY_BYTES) + bytes.subarray(-SUMMARY_BYTES).toString("latin1");
+        const exitCode = foreseenExitCode(tail, paths.length);
+        if (exitCode !== undefined) return { exitCode, stderr: "" };
       }
       await child.exited;
       return { exitCode: child.exitCode, stderr: await stderr };
     } finally {
-      child.kill("SIGKILL");
+      kill();
+      signal.removeEventListener("abort", kill);
       this.running.delete(child);
+      this.standby?.refillSoon();
     }
   }
 
   close(): void {
     for (const child of this.running) child.kill("SIGKILL");
+    this.standby?.close();
     this.embedded.close();
   }
 }

@@ -7,6 +7,7 @@ import type { Config } from "../../workspace/config.ts";
 import type { Engine } from "./engine.ts";
 import { NativeEngine } from "./native.ts";
 import { RG_SUFFIX, unpackSidecar } from "./sidecar.ts";
+import { Standby } from "./standby.ts";
 import { WasmEngine } from "./wasm.ts";
 
 /** Chooses the engine: the rg that the user names, the packed sidecar, an rg beside the executable, then wasm. */
@@ -32,7 +33,7 @@ export class Ripgrep {
   }
 
   private choose(): Engine {
-    const { ripgrep, cacheDir, limits } = this.config;
+    const { ripgrep, cacheDir, limits, isServer } = this.config;
     if (ripgrep === "wasm") return new WasmEngine(limits.idle_ms);
     this.problems.length = 0;
     const candidates = ripgrep
@@ -41,7 +42,10 @@ export class Ripgrep {
     for (const locate of candidates) {
       try {
         const path = locate();
-        if (NativeEngine.canRun(path)) return new NativeEngine(path, new WasmEngine(limits.idle_ms));
+        // An rg that the user names may be a wrapper, which need not read a config file.
+        const standby =
+          isServer && !ripgrep && process.platform === "linux" ? new Standby(path, limits.idle_ms) : undefined;
+        if (NativeEngine.canRun(path)) return new NativeEngine(path, new WasmEngine(limits.idle_ms), standby);
         if (ripgrep || tryStat(path)) this.problems.push(`${path} does not run here as ripgrep.`);
       } catch (error) {
         this.problems.push(`ripgrep could not be unpacked into ${cacheDir} (${reasonOf(error)}).`);

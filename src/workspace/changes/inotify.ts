@@ -1,7 +1,7 @@
 // Linux's inotify. The kernel queues an event before the write returns, so reading the queue to its end is a barrier:
 // `fs.watch` gives no such moment.
-import { dlopen } from "bun:ffi";
 import { readFileSync, statfsSync } from "node:fs";
+import { O_CLOEXEC, openLibc } from "../../base/libc.ts";
 
 export const IN = {
   modify: 0x2,
@@ -20,7 +20,7 @@ export const IN = {
 };
 const ONLY_REAL_FOLDERS = 0x1000000 | 0x2000000;
 const EVERY_CHANGE = 0xfce;
-const NONBLOCK_CLOEXEC = 0o4000 | 0o2000000;
+const O_NONBLOCK = 0o4000;
 const EVENT_BYTES = 16;
 
 /** By `statfs` type: ext2 to 4, XFS, Btrfs, F2FS, ZFS, bcachefs, tmpfs, ramfs and overlayfs. Others may change unseen. */
@@ -36,23 +36,17 @@ export function isOnLocalDisk(folder: string): boolean {
   }
 }
 
-function openLibc() {
-  const [path = "libc.so.6"] =
-    /\/\S*\/(?:libc\.so\.6|ld-musl-\S+)$/m.exec(readFileSync("/proc/self/maps", "utf8")) ?? [];
-  return dlopen(path, {
+export class Inotify {
+  /** How many watches the user has, in all processes. */
+  readonly limit = Number(readFileSync("/proc/sys/fs/inotify/max_user_watches", "utf8"));
+  private readonly libc = openLibc({
     inotify_init1: { args: ["i32"], returns: "i32" },
     inotify_add_watch: { args: ["i32", "ptr", "u32"], returns: "i32" },
     inotify_rm_watch: { args: ["i32", "i32"], returns: "i32" },
     read: { args: ["i32", "ptr", "usize"], returns: "i32" },
     close: { args: ["i32"], returns: "i32" },
-  }).symbols;
-}
-
-export class Inotify {
-  /** How many watches the user has, in all processes. */
-  readonly limit = Number(readFileSync("/proc/sys/fs/inotify/max_user_watches", "utf8"));
-  private readonly libc = openLibc();
-  private readonly fd = this.libc.inotify_init1(NONBLOCK_CLOEXEC);
+  });
+  private readonly fd = this.libc.inotify_init1(O_NONBLOCK | O_CLOEXEC);
   private readonly buffer = Buffer.alloc(64 * 1024);
 
   /** Throws where the system has no inotify to give. */
