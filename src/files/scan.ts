@@ -121,6 +121,7 @@ async function scanBatch(job: Job, workspace: Workspace, scan: Scan, batch: Batc
     multiline: scan.multiline,
     maxPerFile,
     input: batch.paths,
+    bytes: batch.bytes,
     signal,
     onSpot,
   });

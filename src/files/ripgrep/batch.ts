@@ -23,6 +23,8 @@ export function projectFile(project: Project, path: string): ProjectFile {
 export class Batch {
   /** Absolute. */
   readonly paths: string[] = [];
+  /** The size of the files when they were last checked. */
+  bytes = 0;
   /** Each project, with the end of its stretch of `paths`. */
   private readonly owners: { project: Project; end: number }[] = [];
   private places: Map<string, number> | undefined;
@@ -45,6 +47,7 @@ export class Batch {
       const entry = entries[next++] as FileEntry;
       if (!isWanted(entry)) continue;
       this.paths.push(prefix + entry.path);
+      this.bytes += entry.stamp?.size ?? 0;
       this.room -= overhead + Buffer.byteLength(entry.path);
     }
     this.owners.push({ project, end: this.paths.length });

@@ -17,9 +17,14 @@ export interface Locating extends Pick<Invocation, "input" | "signal"> {
   /** A match may span lines, and each of them is a spot. */
   multiline?: boolean;
   maxPerFile?: number;
+  /** The size of the files, if it is known. */
+  bytes?: number;
   /** The spots of one file arrive together, in order. */
   onSpot(path: string, spot: Spot): void;
 }
+
+/** A longer search may be stopped part-way, so it prints each hit at once. In a brief one, those writes are most of the work. */
+const BRIEF_BYTES = 4 * 1024 * 1024;
 
 const FIXED_ARGS = [
   "--no-config",
@@ -30,7 +35,6 @@ const FIXED_ARGS = [
   "--crlf",
   "--color=never",
   "--no-heading",
-  "--line-buffered",
   // Each record is `path NUL line:column:offset:` and a stub in place of the line, which may be any size.
   "--with-filename",
   "--null",
@@ -41,7 +45,7 @@ const FIXED_ARGS = [
 ];
 
 export async function locate(engine: Engine, request: Locating): Promise<Outcome> {
-  const { patterns, ignoreCase, multiline, maxPerFile, input, signal, onSpot } = request;
+  const { patterns, ignoreCase, multiline, maxPerFile, bytes = Infinity, input, signal, onSpot } = request;
   let pending: Buffer = Buffer.alloc(0);
   const onOutput = (chunk: Buffer): void => {
     pending = pending.length === 0 ? chunk : Buffer.concat([pending, chunk]);
@@ -61,6 +65,7 @@ export async function locate(engine: Engine, request: Locating): Promise<Outcome
   };
   const args = [
     ...FIXED_ARGS,
+    bytes < BRIEF_BYTES ? "--block-buffered" : "--line-buffered",
     ignoreCase ? "--ignore-case" : "--case-sensitive",
     ...(multiline ? ["--multiline"] : []),
     ...(maxPerFile === undefined ? [] : [`--max-count=${maxPerFile}`]),
@@ -72,7 +77,7 @@ export async function locate(engine: Engine, request: Locating): Promise<Outcome
 /** Throws ripgrep's objection to a pattern, if it has one. */
 export async function checkPattern(engine: Engine, pattern: string, shownAs: string, multiline = false): Promise<void> {
   const { signal } = new AbortController();
-  const run = { patterns: [pattern], ignoreCase: false, multiline, input: new Uint8Array(), signal, onSpot: () => {} };
+  const run = { patterns: [pattern], ignoreCase: false, multiline, bytes: 0, input: new Uint8Array(), signal, onSpot: () => {} };
   const { exitCode, stderr } = await locate(engine, run);
   if (exitCode !== 2) return;
   if (!multiline && stderr.includes("--multiline"))

@@ -7,6 +7,8 @@ export type RipgrepProcess = Bun.Subprocess<Bun.Spawn.Writable, "pipe", "pipe">;
 
 /** One for a search, and one for the look at dot-files beside it. */
 const KEPT = 2;
+/** The reply under way, and the client that reads it, need the cores first. */
+const REFILL_MS = 5;
 /** A pipe takes this much without making its writer wait. */
 const MAX_CONFIG_BYTES = 64 * 1024;
 /** A config file has one argument a line, and each is trimmed. */
@@ -49,10 +51,9 @@ export class Standby {
     }
   }
 
-  /** Starts others once the reply under way has gone out. */
   refillSoon(): void {
     this.clearTimers();
-    this.refill = setTimeout(() => this.fill()).unref();
+    this.refill = setTimeout(() => this.fill(), REFILL_MS).unref();
     this.idle = setTimeout(() => this.close(), this.idleMs).unref();
   }
 

@@ -1,12 +1,12 @@
 // A file's signature is a Bloom filter of the 4-grams in its text, with case folded. Four bytes rule out far more files
-// than three, above all among large ones, and at three bits a gram a workspace's signatures fit in memory.
+// than three, above all among large ones, and at four bits a gram a workspace's signatures fit in memory.
 
 import { isBinary } from "../../base/text.ts";
 import { shownText } from "../../workspace/gate.ts";
 import { maskTokens } from "../../workspace/masking.ts";
 
 export const GRAM_BYTES = 4;
-const BITS_PER_GRAM = 3;
+const BITS_PER_GRAM = 4;
 /** Opening a small file by mistake costs as much as a large one, and ruling it out well takes little. */
 const LEAST_BYTES = 128;
 const HASH_BITS = 22;
@@ -16,6 +16,9 @@ const seen = new Uint8Array(2 ** HASH_BITS / 8);
 let distinct = new Uint32Array(0);
 
 const hashOf = (gram: number): number => Math.imul(gram ^ (gram >>> 15), 0x9e3779b1) >>> (32 - HASH_BITS);
+
+/** Each gram sets two bits, which rules out twice as many files as one does. */
+const secondHashOf = (hash: number): number => Math.imul(hash ^ (hash >>> 9), 0x85ebca6b) >>> (32 - HASH_BITS);
 
 /** Which bit of a signature of this many bytes stands for a hash. */
 export const bitOf = (hash: number, bytes: number): number => (hash * bytes * (8 / 2 ** HASH_BITS)) | 0;
@@ -50,8 +53,10 @@ function hashesIn(bytes: Uint8Array, asciiOnly: boolean): Uint32Array {
   return found.subarray(0, count);
 }
 
+/** The hashes whose bits are set in the signature of any text that holds a literal. */
 export function gramsOf(literal: string): number[] {
-  return [...hashesIn(folded(literal), false)];
+  const hashes = hashesIn(folded(literal), false);
+  return [...hashes, ...hashes.map(secondHashOf)];
 }
 
 /** Lengths go up by √2, so that many files share each. */
@@ -68,7 +73,9 @@ export function signatureOf(raw: Uint8Array): Uint8Array {
   const signature = new Uint8Array(lengthFor(hashes.length));
   for (let at = 0; at < hashes.length; at++) {
     const bit = bitOf(hashes[at] as number, signature.length);
+    const second = bitOf(secondHashOf(hashes[at] as number), signature.length);
     signature[bit >>> 3] = (signature[bit >>> 3] as number) | (1 << (bit & 7));
+    signature[second >>> 3] = (signature[second >>> 3] as number) | (1 << (second & 7));
   }
   return signature;
 }
