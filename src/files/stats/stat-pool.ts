@@ -5,7 +5,9 @@ import type { Limits } from "../../base/limits.ts";
 import { type Batch, statFiles } from "./packed-stats.ts";
 
 /** A call looks at this many files in the time that a thread takes to start. */
-const FILES_PER_THREAD = 8000;
+const FILES_PER_THREAD = 4000;
+/** A check of so few is done before a thread would have answered. */
+const SMALL_CHECK_FILES = 250;
 /** Enough that a thread does not run dry while the main one is busy with a batch of its own. */
 const BATCHES_PER_THREAD = 8;
 
@@ -41,15 +43,20 @@ export class StatPool {
     return this.threads.size;
   }
 
+  /** Starts the threads that so many files are worth, so that they are ready when the files have been listed. */
+  expect(files: number): void {
+    const wanted = Math.min(this.maxThreads, Math.floor(files / FILES_PER_THREAD));
+    if (this.hasFailed || this.threads.size >= wanted) return;
+    this.start();
+    this.postponeIdle();
+  }
+
   /** Read the result with `statsAt`. */
   async stat(job: Job, tree: string, paths: readonly string[]): Promise<Float64Array> {
     const tally = job.once(this, "", () => ({ seen: 0 }));
     tally.seen += paths.length;
-    const { seen } = tally;
-    if (!this.hasFailed && this.threads.size < Math.min(this.maxThreads, Math.floor(seen / FILES_PER_THREAD)))
-      this.start();
-    // A small check is done before a thread would have answered.
-    const free = seen < FILES_PER_THREAD ? [] : [...this.threads];
+    this.expect(tally.seen);
+    const free = tally.seen < SMALL_CHECK_FILES ? [] : [...this.threads];
     const thread = free.find(({ waiting }) => waiting.length < BATCHES_PER_THREAD);
     const sent = thread && (await this.send(thread, { tree, paths: paths.join("\0") }));
     return sent ?? statFiles(tree, paths, (path) => job.disk.tryLstat(path));
@@ -61,10 +68,14 @@ export class StatPool {
   }
 
   private send(thread: Thread, batch: Batch): Promise<Float64Array | undefined> {
-    clearTimeout(this.idleTimer);
-    this.idleTimer = setTimeout(() => this.close(), this.limits.idle_ms).unref();
+    this.postponeIdle();
     thread.worker.postMessage(batch);
     return new Promise((settle) => thread.waiting.push(settle));
+  }
+
+  private postponeIdle(): void {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => this.close(), this.limits.idle_ms).unref();
   }
 
   private start(): void {

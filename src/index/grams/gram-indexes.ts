@@ -70,12 +70,17 @@ export class GramIndexes {
       if (loaded && snapshot) apply(at, loaded, snapshot);
       else waiting.push(at);
     }
-    const concurrency = { width: this.workspace.use(StatPool).concurrency, waitMs: Infinity };
-    await forEachConcurrent(job, waiting, concurrency, async (at) => {
+    const pool = this.workspace.use(StatPool);
+    const unloaded = waiting.map((at) => (sets[at] as FileSet).project).filter(({ path }) => !this.loaded.get(path));
+    pool.expect(unloaded.slice(0, 32).reduce((files, project) => files + (this.load(job, project)?.file.count ?? 0), 0));
+    let listing: Snapshot | Promise<Snapshot> | undefined;
+    await forEachConcurrent(job, waiting, { width: pool.concurrency, waitMs: Infinity }, async (at) => {
       const set = sets[at] as FileSet;
       const loaded = job.overdue ? undefined : this.load(job, set.project);
       if (!loaded) return void behind.set(set.project, FEW_FILES);
-      const snapshot = await snapshots.of(job, set.project, set);
+      // One project is listed at a time, so that other threads can check its files while the next is listed.
+      listing = Promise.resolve(listing).then(() => snapshots.of(job, set.project, set));
+      const snapshot = await listing;
       await snapshot.check(job);
       apply(at, loaded, snapshot);
     });
