@@ -132,6 +132,7 @@ export function median(values: number[]): number {
 export async function race<Name extends string>(
   rounds: number,
   contenders: Record<Name, () => unknown>,
+  pauseMs = 0,
 ): Promise<Record<Name, number>> {
   const entries = Object.entries<() => unknown>(contenders).map(([name, run]) => ({
     name,
@@ -140,6 +141,7 @@ export async function race<Name extends string>(
   }));
   for (let round = 0; round <= rounds; round++) {
     for (const { run, times } of entries) {
+      if (pauseMs > 0) await Bun.sleep(pauseMs);
       const started = performance.now();
       await run();
       if (round > 0) times.push(performance.now() - started);

@@ -6,6 +6,8 @@ import { timeAroundEdits } from "./timing.ts";
 import { startZoekt } from "./zoekt.ts";
 
 const ROUNDS = 21;
+/** After a search the server starts ripgrep for the next, which must not slow the peer's turn. */
+const PAUSE_MS = 20;
 /** The planted definition, which both workspaces hold once. */
 export const NAME = "start_service_42";
 const UNSELECTIVE = ["return", "\\b[A-Z]\\w{40}\\b", "\\d{4}-\\d\\d-\\d\\d"];
@@ -40,7 +42,7 @@ export async function measure(bench: Bench, site: Site): Promise<void> {
     await using zoekt = await startZoekt(bench, repositories);
     compare("the whole cache", megabytesIn(cache), ["zoekt", megabytesIn(zoekt.index)], 0.75, "MB");
     for (const query of site.selective) {
-      const ms = await race(ROUNDS, { ours: searcher(lens, query), zoekt: () => zoekt.search(query) });
+      const ms = await race(ROUNDS, { ours: searcher(lens, query), zoekt: () => zoekt.search(query) }, PAUSE_MS);
       const { rg } = await race(5, { rg: grep(root, query) });
       compare(`\`search\` for \`${query}\``, ms.ours, ["rg", rg], 1 / site.lead);
       compare("the same", ms.ours, ["zoekt", ms.zoekt], 3);
@@ -53,7 +55,7 @@ export async function measure(bench: Bench, site: Site): Promise<void> {
   await otherCalls(lens, site, compare);
   bench.report({ measure: `${label}: peak RSS of the server`, unit: "MB", ours: residentMb(lens.pid, "peak") });
   await lens.close();
-  await withoutFeed(bench, site, cache, compare);
+  await withoutFeed(bench, site, env, compare);
   for (const folder of [root, cache]) rmSync(folder, { recursive: true });
 }
 
@@ -92,8 +94,13 @@ async function otherCalls(lens: Server, { root }: Site, compare: Compare): Promi
   }
 }
 
-async function withoutFeed(bench: Bench, { root }: Site, cache: string, compare: Compare): Promise<void> {
-  const env = { ...bench.patientEnvironment({ changes: "poll" }), PROJECT_LENS_CACHE_DIR: cache };
+async function withoutFeed(
+  bench: Bench,
+  { root }: Site,
+  indexed: Record<string, string>,
+  compare: Compare,
+): Promise<void> {
+  const env = { ...bench.patientEnvironment({ changes: "poll" }), ...indexed };
   const [lens, query] = [await bench.startLens(root, env), `${NAME}\\b`];
   const ms = await race(7, {
     polling: searcher(lens, query),

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { isMissing, LensError, reasonOf } from "../base/errors.ts";
 import { tryLstat } from "../base/files.ts";
 import type { Job } from "../base/job.ts";
-import { joinRelative } from "../base/paths.ts";
+import { fileNameOf, joinRelative } from "../base/paths.ts";
 import { type FileStats, isUnchanged, stampOf } from "../base/stamp.ts";
 import { compareCodePoints } from "../base/text.ts";
 import { ignoresCase, repositoryExcludes, rulesNotApplied, trackedPaths } from "../git/excludes.ts";
@@ -101,7 +101,7 @@ function unlessUnreadable<Value>(read: () => Value): Value | undefined {
 
 // A large workspace has hundreds of thousands of these objects. Made with all their fields, each is one allocation.
 
-function newEntry(path: string, kind: FileEntry["kind"], dotted: boolean): FileEntry {
+export function newEntry(path: string, kind: FileEntry["kind"], dotted = fileNameOf(path).startsWith(".")): FileEntry {
   const folder = kind === "folder" ? newFolder(path) : undefined;
   return {
     path,

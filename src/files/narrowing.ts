@@ -74,10 +74,8 @@ export async function secretsNotice(
   isCounted: PathTest,
 ): Promise<string | undefined> {
   let count = 0;
-  for (const set of job.overdue ? [] : sets) {
-    const { listing } = await workspace.use(Snapshots).of(job, set.project, set);
-    count += listing.secrets.filter(({ path }) => isCounted(path)).length;
-  }
+  for (const set of job.overdue ? [] : sets)
+    count += (await workspace.use(Snapshots).secretsIn(job, set)).filter((path) => isCounted(path)).length;
   if (count === 0) return undefined;
   return `${counted(count, "file")} with a secret name went unread; "reveal" in the config can admit source files.`;
 }

@@ -11,9 +11,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { type FileEntry, FileTree } from "./file-tree.ts";
 import { type Listing, type ListOptions, listTree } from "./listing.ts";
 import { statsAt } from "./stats/packed-stats.ts";
-import { StatPool } from "./stats/stat-pool.ts";
-
-const BATCH_FILES = 512;
+import { batchesOf, StatPool } from "./stats/stat-pool.ts";
 
 /** Some files of a project: those that a listing with these options finds, or those given, in the listing's order. */
 export interface FileSet extends Pick<ListOptions, "under" | "hidden" | "ignored"> {
@@ -64,10 +62,7 @@ export class Snapshot {
     const suspects =
       isWhole && lastCheck.at > freshness.unknownAt ? [...new Set([...lastCheck.doubtful, ...named()])] : files;
     const due = suspects.filter((file) => !freshness.isChecked(job, file));
-    const batches = Array.from({ length: Math.ceil(due.length / BATCH_FILES) }, (_, index) =>
-      due.slice(index * BATCH_FILES, (index + 1) * BATCH_FILES),
-    );
-    await forEachConcurrent(job, batches, { width: pool.concurrency, waitMs: Infinity }, async (batch) => {
+    await forEachConcurrent(job, batchesOf(due), { width: pool.concurrency, waitMs: Infinity }, async (batch) => {
       const packed = await pool.stat(job, tree.project.path, pathsOf(batch));
       for (const [index, file] of batch.entries()) tree.restamp(job, file, statsAt(packed, index));
     });
@@ -156,6 +151,20 @@ export class Snapshots {
     const before = under ? undefined : latest.get(hidden ? "hidden" : "");
     const isListed = before && before.listedAt > tree.freshness.listingChangedAt && tree.freshness.subscription.sync();
     return isListed && before.snapshot.isChecked(job) ? before.snapshot : undefined;
+  }
+
+  /** Spares `secretsIn` a listing for the rest of the call. The paths are those in dot-folders too. */
+  knowSecrets(job: Job, project: Project, paths: readonly string[]): void {
+    job.once(this, project.path, () => paths);
+  }
+
+  /** The files that are withheld for their secret names. */
+  async secretsIn(job: Job, set: FileSet): Promise<readonly string[]> {
+    const { project, hidden, ignored, under } = set;
+    if (ignored || under || !job.hasDone(this, project.path))
+      return pathsOf((await this.of(job, project, set)).listing.secrets);
+    const known = job.once<readonly string[]>(this, project.path, () => []);
+    return hidden ? known : known.filter((path) => !/(?:^|\/)\..*\//s.test(path));
   }
 
   /** Why the project's changes are found by polling. */

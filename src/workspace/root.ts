@@ -15,6 +15,8 @@ export function anyGlob(globs: readonly string[], ignoreCase: boolean): (path: s
 
 export interface ExcludePattern {
   written: string;
+  /** What it stands for, if it is a glob on the absolute path. */
+  absolute?: string;
   /** Takes a path from the root. The empty path is the root itself. */
   matches(path: string): boolean;
 }
@@ -36,6 +38,7 @@ export function excludePattern(written: string, rootPath: string, from: string =
   const coversRoot = pathAndAncestors(top).some((step) => onDisk(step));
   return {
     written,
+    absolute,
     matches: (path) => coversRoot || (path !== "" && (inRoot(path) || onDisk(joinRelative(top, path)))),
   };
 }

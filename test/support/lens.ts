@@ -26,8 +26,8 @@ export function environment({ env = {}, config } = {}) {
 }
 
 /** Runs a command line to its end. */
-export function lens(args, { cwd = scratchRoot, stdin = "", ...options } = {}) {
-  const result = Bun.spawnSync([executable(), ...args], {
+export function lens(args, { cwd = scratchRoot, stdin = "", under = [], ...options } = {}) {
+  const result = Bun.spawnSync([...under, executable(), ...args], {
     cwd,
     env: environment(options),
     stdin: Buffer.from(stdin),

@@ -77,7 +77,15 @@ export async function locate(engine: Engine, request: Locating): Promise<Outcome
 /** Throws ripgrep's objection to a pattern, if it has one. */
 export async function checkPattern(engine: Engine, pattern: string, shownAs: string, multiline = false): Promise<void> {
   const { signal } = new AbortController();
-  const run = { patterns: [pattern], ignoreCase: false, multiline, bytes: 0, input: new Uint8Array(), signal, onSpot: () => {} };
+  const run = {
+    patterns: [pattern],
+    ignoreCase: false,
+    multiline,
+    bytes: 0,
+    input: new Uint8Array(),
+    signal,
+    onSpot: () => {},
+  };
   const { exitCode, stderr } = await locate(engine, run);
   if (exitCode !== 2) return;
   if (!multiline && stderr.includes("--multiline"))

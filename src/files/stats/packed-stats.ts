@@ -10,13 +10,39 @@ export interface Batch {
 
 const NUMBERS = 5;
 
-export function statFiles(tree: string, paths: readonly string[], lstat = tryLstat): Float64Array<ArrayBuffer> {
-  const packed = new Float64Array(paths.length * NUMBERS).fill(Number.NaN);
-  for (let index = 0; index < paths.length; index++) {
-    const stats = lstat(`${tree}/${paths[index]}`);
-    if (stats) packed.set([stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino, stats.nlink], index * NUMBERS);
-  }
+/** A stamp is the first four. */
+const [INODE, STAMP_NUMBERS] = [3, 4];
+
+function put(packed: Float64Array, index: number, stats: FileStats | undefined): void {
+  const at = index * NUMBERS;
+  if (!stats) return void packed.fill(Number.NaN, at, at + NUMBERS);
+  packed[at] = stats.size;
+  packed[at + 1] = stats.mtimeMs;
+  packed[at + 2] = stats.ctimeMs;
+  packed[at + INODE] = stats.ino;
+  packed[at + 4] = stats.nlink ?? 1;
+}
+
+export function packStats(all: readonly (FileStats | undefined)[]): Float64Array<ArrayBuffer> {
+  const packed = new Float64Array(all.length * NUMBERS);
+  for (const [index, stats] of all.entries()) put(packed, index, stats);
   return packed;
+}
+
+export function statFiles(tree: string, paths: readonly string[], lstat = tryLstat): Float64Array<ArrayBuffer> {
+  const packed = new Float64Array(paths.length * NUMBERS);
+  for (let index = 0; index < paths.length; index++) put(packed, index, lstat(`${tree}/${paths[index]}`));
+  return packed;
+}
+
+/** Also when nothing is at either path. */
+export function hasSameStamp(a: Float64Array, inA: number, b: Float64Array, inB: number): boolean {
+  for (let at = 0; at < STAMP_NUMBERS; at++) if (!Object.is(a[inA * NUMBERS + at], b[inB * NUMBERS + at])) return false;
+  return true;
+}
+
+export function hasSameInode(a: Float64Array, inA: number, b: Float64Array, inB: number): boolean {
+  return a[inA * NUMBERS + INODE] === b[inB * NUMBERS + INODE];
 }
 
 export function statsAt(packed: Float64Array, index: number): FileStats | undefined {

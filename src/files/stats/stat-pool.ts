@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { forEachConcurrent } from "../../base/concurrent.ts";
 import { startWorker } from "../../base/embedded.ts";
 import type { Job } from "../../base/job.ts";
 import type { Limits } from "../../base/limits.ts";
@@ -10,6 +11,13 @@ const FILES_PER_THREAD = 4000;
 const SMALL_CHECK_FILES = 250;
 /** Enough that a thread does not run dry while the main one is busy with a batch of its own. */
 const BATCHES_PER_THREAD = 8;
+const BATCH_FILES = 512;
+
+export function batchesOf<Item>(items: readonly Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / BATCH_FILES) }, (_, index) =>
+    items.slice(index * BATCH_FILES, (index + 1) * BATCH_FILES),
+  );
+}
 
 interface Thread {
   worker: Worker;
@@ -60,6 +68,16 @@ export class StatPool {
     const thread = free.find(({ waiting }) => waiting.length < BATCHES_PER_THREAD);
     const sent = thread && (await this.send(thread, { tree, paths: paths.join("\0") }));
     return sent ?? statFiles(tree, paths, (path) => job.disk.tryLstat(path));
+  }
+
+  /** `stat` for any number of files, in batches that threads can share. */
+  async statAll(job: Job, tree: string, paths: readonly string[]): Promise<Float64Array> {
+    const batches = batchesOf(paths);
+    const parts: Float64Array[] = [];
+    await forEachConcurrent(job, [...batches.keys()], { width: this.concurrency, waitMs: Infinity }, async (at) => {
+      parts[at] = await this.stat(job, tree, batches[at] as string[]);
+    });
+    return parts.length === 1 ? (parts[0] as Float64Array) : new Float64Array(Bun.concatArrayBuffers(parts));
   }
 
   close(): void {

@@ -94,6 +94,12 @@ function environmentEntries(): ConfigEntry[] {
   return entries;
 }
 
+/** What the environment adds to every repository's settings, or where it has them read from. */
+export function userSources(job: Job): unknown {
+  const variables = Object.entries(process.env).filter(([name]) => name.startsWith("GIT_CONFIG_"));
+  return [userConfigPaths(job), variables.sort(), home(), userFile(""), installationOf(job).prefix];
+}
+
 const withSlashes = (path: string): string => path.replaceAll(sep, "/");
 
 /** A glob that matches this path alone. */

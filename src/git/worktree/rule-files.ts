@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import type { ByteString } from "../../base/byte-string.ts";
-import { tryStat } from "../../base/files.ts";
 import { isWithin } from "../../base/paths.ts";
 import { diskPath } from "../paths.ts";
 import type { Repository } from "../repository.ts";
@@ -15,7 +14,7 @@ const OPTIONAL = ":(optional)";
 export function configuredPath(repo: Repository, value: string): string | undefined {
   const isOptional = value.startsWith(OPTIONAL);
   const path = resolve(repo.workTree, expandPath(value.slice(isOptional ? OPTIONAL.length : 0), repo.installation));
-  return isOptional && !tryStat(path) ? undefined : path;
+  return isOptional && !repo.files.disk.tryStat(path) ? undefined : path;
 }
 
 /** A file that the user or the system chose, which may therefore lie outside the roots. */

@@ -6,6 +6,7 @@ const ROOTS = [
   "src/index/parsing/parse.worker.ts",
   "src/index/inverted/segment.ts",
   "src/index/grams/gram-file.ts",
+  "src/index/grams/stored-listing.ts",
   "src/index/cache/schema.ts",
   "package.json",
 ];

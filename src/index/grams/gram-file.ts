@@ -30,11 +30,13 @@ export async function packGramFile(files: readonly Signed[], pause: () => Promis
 
 export class GramFile {
   readonly bytes: number;
+  readonly checksum: number;
   readonly signatures: SignatureMatrix;
   private readonly keys: Uint32Array;
   private readonly stamps: Float64Array;
 
   private constructor(file: BlockFile) {
+    this.checksum = file.checksum;
     this.keys = numbersOf(file.block(0));
     const stamps = file.block(1);
     this.stamps = new Float64Array(stamps.buffer, stamps.byteOffset, this.keys.length * STAMP_NUMBERS);

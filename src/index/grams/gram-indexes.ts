@@ -8,6 +8,7 @@ import { Job } from "../../base/job.ts";
 import { Lru } from "../../base/lru.ts";
 import { isUnchanged, type Stamp, stampOf } from "../../base/stamp.ts";
 import { isBinary, SNIFF_BYTES } from "../../base/text.ts";
+import type { FileEntry } from "../../files/file-tree.ts";
 import { LARGE_FILE_BYTES, looksLikeSource } from "../../files/scan.ts";
 import { type FileSet, fileAt, reported, type Snapshot, Snapshots, snapshotOf } from "../../files/snapshot.ts";
 import { StatPool } from "../../files/stats/stat-pool.ts";
@@ -21,11 +22,14 @@ import { Binding } from "./binding.ts";
 import { GramFile, packGramFile, type Signed } from "./gram-file.ts";
 import type { Requirement } from "./required.ts";
 import { signatureOf } from "./signature.ts";
+import { type ListingPlace, StoredListing, storeListing } from "./stored-listing.ts";
 
 /** Searching this share of a project's files for each call costs less than writing its index again. */
 const TOLERATED_SHARE = 0.02;
 /** ripgrep reads this many files in the time that it takes to start. */
 const FEW_FILES = 100;
+/** The first few projects show whether a check will be a large one. */
+const SIZED_PROJECTS = 32;
 
 interface Loaded {
   file: GramFile;
@@ -52,12 +56,14 @@ export class GramIndexes {
     const snapshots = this.workspace.use(Snapshots);
     const narrowed: (FileSet | undefined)[] = [...sets];
     const behind = new Map<Project, number>();
+    const keep = (at: number, files: FileEntry[]): void => {
+      narrowed[at] = files.length > 0 ? { ...(sets[at] as FileSet), files } : undefined;
+    };
     const apply = (at: number, loaded: Loaded, snapshot: Snapshot): void => {
       const set = sets[at] as FileSet;
       const binding = bindingOf(loaded, reported(job, set.project, snapshot));
       const [found, given] = [binding.filesMeeting(required), set.files];
-      const files = given ? found.filter(({ path }) => fileAt(given, path)) : found;
-      narrowed[at] = files.length > 0 ? { ...set, files } : undefined;
+      keep(at, given ? found.filter(({ path }) => fileAt(given, path)) : found);
       loaded.isOutdated ||= binding.unknown.size > snapshot.files.length * TOLERATED_SHARE;
       if (loaded.isOutdated) behind.set(set.project, binding.unknown.size);
     };
@@ -72,12 +78,21 @@ export class GramIndexes {
     }
     const pool = this.workspace.use(StatPool);
     const unloaded = waiting.map((at) => (sets[at] as FileSet).project).filter(({ path }) => !this.loaded.get(path));
-    pool.expect(unloaded.slice(0, 32).reduce((files, project) => files + (this.load(job, project)?.file.count ?? 0), 0));
+    pool.expect(
+      unloaded
+        .slice(0, SIZED_PROJECTS)
+        .reduce((files, project) => files + (this.load(job, project)?.file.count ?? 0), 0),
+    );
     let listing: Snapshot | Promise<Snapshot> | undefined;
     await forEachConcurrent(job, waiting, { width: pool.concurrency, waitMs: Infinity }, async (at) => {
       const set = sets[at] as FileSet;
       const loaded = job.overdue ? undefined : this.load(job, set.project);
       if (!loaded) return void behind.set(set.project, FEW_FILES);
+      const stored = await this.storedListing(job, set, loaded.file);
+      if (stored) {
+        snapshots.knowSecrets(job, set.project, stored.secrets);
+        return keep(at, stored.filesMeeting(required, set.hidden));
+      }
       // One project is listed at a time, so that other threads can check its files while the next is listed.
       listing = Promise.resolve(listing).then(() => snapshots.of(job, set.project, set));
       const snapshot = await listing;
@@ -94,7 +109,27 @@ export class GramIndexes {
     await snapshot.check(job);
     const { folder, repository, file } = this.placeOf(job, project);
     const before = GramFile.read(file);
-    if (before && snapshot.files.every((entry) => before.slotOf(entry) >= 0)) return;
+    const isCurrent = before && snapshot.files.every((entry) => before.slotOf(entry) >= 0);
+    const blocks = isCurrent ? undefined : await this.pack(job, project, snapshot, before);
+    try {
+      claimFolder(folder, repository);
+      if (blocks) await writeBlocks(file, FORMAT, [blocks]);
+      const grams = blocks ? GramFile.read(file) : before;
+      const place = grams && this.listingPlace(job, project, grams);
+      if (place) await storeListing(job, place, snapshot);
+    } catch (error) {
+      // It only saves time, so a disk that refuses it fails nothing.
+      job.throwIfCancelled();
+      if (!errorCode(error) && !(error instanceof LensError)) throw error;
+      this.unwritable.add(project.path);
+    }
+  }
+
+  close(): void {
+    this.ending.abort();
+  }
+
+  private async pack(job: Job, project: Project, snapshot: Snapshot, before?: GramFile): Promise<Uint8Array[]> {
     const signed: Signed[] = [];
     for (const [position, entry] of snapshot.files.entries()) {
       const [{ path, stamp }, slot] = [entry, before?.slotOf(entry) ?? -1];
@@ -106,19 +141,21 @@ export class GramIndexes {
       await job.yieldIfDue();
       if (position % FEW_FILES === 0) await this.workspace.callPriority.yieldToCalls();
     }
-    const blocks = await packGramFile(signed, () => job.yieldIfDue());
-    try {
-      claimFolder(folder, repository);
-      await writeBlocks(file, FORMAT, [blocks]);
-    } catch (error) {
-      // It only saves time, so a disk that refuses it fails nothing.
-      if (!errorCode(error) && !(error instanceof LensError)) throw error;
-      this.unwritable.add(project.path);
-    }
+    return packGramFile(signed, () => job.yieldIfDue());
   }
 
-  close(): void {
-    this.ending.abort();
+  /** A server has to list a project anyway, to watch its folders. */
+  private async storedListing(job: Job, set: FileSet, grams: GramFile): Promise<StoredListing | undefined> {
+    const place =
+      this.workspace.config.isServer || set.files || set.under ? undefined : this.listingPlace(job, set.project, grams);
+    return place && job.once(grams, "listing", () => StoredListing.checked(job, place));
+  }
+
+  /** Locked down, whether a file is listed also depends on its links. */
+  private listingPlace(job: Job, project: Project, grams: GramFile): ListingPlace | undefined {
+    const { workspace } = this;
+    const path = `${this.placeOf(job, project).file}.listing`;
+    return workspace.config.access === "all" ? { workspace, project, grams, path } : undefined;
   }
 
   private updateLater(behind: Map<Project, number>): void {
