@@ -1,9 +1,9 @@
-// Compares `search` with `syntax` to native ast-grep, by the number of hits in each file, and times both.
+// Compares `search` with `syntax` to native ast-grep, by the number of hits in each file, and times both in turns.
 // Usage: bun scripts/verify/shapes.ts <ast-grep> <workspace of real repositories>
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { LENS, output, startServer } from "../bench/harness.ts";
+import { LENS, output, race, startServer } from "../bench/harness.ts";
 
 const PATTERNS: Record<string, string[]> = {
   go: [
@@ -44,13 +44,17 @@ const PATTERNS: Record<string, string[]> = {
   ruby: ["raise ArgumentError, $A", "$A.each { |$B| $$$C }", "$A.respond_to?($B)", "File.join($$$A)", "$A ||= {}"],
 };
 
+/** A pattern is selective if it matches in no more files than this. */
+const SELECTIVE_FILES = 20;
+const ROUNDS = 5;
+
 const [astGrep = "", root = ""] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), "lens-shapes-"));
 const config = join(scratch, "config.json");
 writeFileSync(config, JSON.stringify({ limits: { call_ms: 55_000, search_tokens: 1_000_000 } }));
 const env = { HOME: scratch, PROJECTS_MCP_CONFIG: config };
+output([LENS, "index", "--root", root], { env });
 const lens = await startServer([LENS, "mcp", root], env);
-await lens.call("search", { query: "warm up", scope: "all" });
 
 async function ours(syntax: string, query: string): Promise<Set<string>> {
   const hits = new Set<string>();
@@ -77,15 +81,12 @@ async function ours(syntax: string, query: string): Promise<Set<string>> {
 }
 
 console.log(
-  "| Language | Pattern | Files with hits | Files that differ | Ours, ms | ast-grep, ms |\n|---|---|---|---|---|---|",
+  "| Language | Pattern | Files with hits | Files that differ | Ours, ms | ast-grep, ms | Ratio |\n|---|---|---|---|---|---|---|",
 );
 for (const [syntax, patterns] of Object.entries(PATTERNS)) {
   for (const query of patterns) {
-    let began = performance.now();
-    const stream = Bun.spawnSync([astGrep, "run", "-l", syntax, "-p", query, "--json=stream"], {
-      cwd: root,
-    }).stdout.toString();
-    const peerMs = performance.now() - began;
+    const peer = () => Bun.spawnSync([astGrep, "run", "-l", syntax, "-p", query, "--json=stream"], { cwd: root });
+    const stream = peer().stdout.toString();
     const matches = stream
       .split("\n")
       .filter(Boolean)
@@ -95,14 +96,16 @@ for (const [syntax, patterns] of Object.entries(PATTERNS)) {
         ([file, own]) => `${file} ${new Set(own.map(({ range }) => range.start.line)).size}`,
       ),
     );
-    began = performance.now();
-    await lens.call("search", { query, syntax, scope: "all", format: "count" });
-    const ownMs = performance.now() - began;
+    const ms = await race(ROUNDS, {
+      own: () => lens.call("search", { query, syntax, scope: "all", format: "count" }),
+      peer,
+    });
+    const isSlow = theirs.size <= SELECTIVE_FILES && ms.own >= ms.peer;
     const differing = [...(await ours(syntax, query)).symmetricDifference(theirs)];
     console.log(
-      `| ${syntax} | \`${query.replaceAll("|", "\\|")}\` | ${theirs.size} | ${differing.length} ${differing.slice(0, 2)} | ${ownMs.toFixed(0)} | ${peerMs.toFixed(0)} |`,
+      `| ${syntax} | \`${query.replaceAll("|", "\\|")}\` | ${theirs.size} | ${differing.length} ${differing.slice(0, 2)} | ${ms.own.toFixed(0)} | ${ms.peer.toFixed(0)} | ${(ms.own / ms.peer).toFixed(2)}${isSlow ? " MISSED" : ""} |`,
     );
-    if (differing.length > 0) process.exitCode = 1;
+    if (differing.length > 0 || isSlow) process.exitCode = 1;
   }
 }
 await lens.close();

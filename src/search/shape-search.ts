@@ -12,7 +12,8 @@ import { scanFiles } from "../files/scan.ts";
 import { filesThatMayMatch } from "../index/grams/narrow.ts";
 import { Indexer } from "../index/indexer.ts";
 import { LANGUAGES, languageOf } from "../languages/index.ts";
-import type { Shape, ShapeHits } from "../syntax/shapes.ts";
+import { finderOf, type Phrases } from "../syntax/phrases.ts";
+import type { ShapeHits } from "../syntax/shapes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Match } from "./matches.ts";
 import { bestFirst } from "./order.ts";
@@ -39,12 +40,6 @@ function languageNamed(given: string): string {
 const wordsOf = (pattern: string): string[] =>
   [...new Set(pattern.replace(/\$+[A-Z_][A-Z\d_]*/g, " ").match(/\w+/g))].sort((a, b) => b.length - a.length);
 
-/** Names that are joined by dots stand together in a match too, which rules out most files that have each. */
-const chainsOf = (pattern: string): RegExp[] =>
-  (pattern.match(/(?<![$\w])\w+(?:(?:\.|::)[A-Za-z_]\w*)+/g) ?? []).map(
-    (chain) => new RegExp(chain.split(/\W+/).join(String.raw`\W+(?:(?://.*|#.*|/\*[^]*?\*/)\W*)?`)),
-  );
-
 function spotsAt(bytes: Buffer, lines: number[]): Spot[] {
   let [line, lineOffset] = [1, 0];
   return lines.map((wanted) => {
@@ -57,7 +52,8 @@ async function candidateFiles(
   job: Job,
   workspace: Workspace,
   query: TextQuery,
-  { anchor, language }: Shape,
+  language: string,
+  anchor: string | undefined,
 ): Promise<ProjectFile[]> {
   const patterns = [anchor ? literalPattern(anchor) : String.raw`\S`];
   const files = new Map<string, ProjectFile>();
@@ -81,23 +77,23 @@ export async function* shapesIn(
 ): AsyncGenerator<Match> {
   if (query.query.length > job.limits.pattern_chars)
     throw new LensError(`The pattern is over ${job.limits.pattern_chars} characters long.`);
-  const shape = { pattern: query.query, language: languageNamed(syntax), anchor: wordsOf(query.query)[0] };
+  const shape = { pattern: query.query, language: languageNamed(syntax) };
   const { pool } = workspace.use(Indexer);
   const run = async (path: string, bytes: Uint8Array): Promise<ShapeHits> => {
     const outcome = await pool.run({ path, bytes, shape });
     if (outcome.failure) throw new LensError(outcome.reason ?? outcome.failure);
     return unpackJson(outcome.packed);
   };
-  const [{ rejection, isDoubtful }, files] = await Promise.all([
-    run("", new Uint8Array()),
-    candidateFiles(job, workspace, query, shape),
-  ]);
+  const { rejection, isDoubtful, phrases } = await run("", new Uint8Array());
   if (rejection) throw new LensError(`The pattern does not parse as ${shape.language} (${rejection}). ${EXAMPLE}`);
 
-  const [matches, words]: [Match[], RegExp[]] = [
-    [],
-    [...wordsOf(shape.pattern).map((word) => new RegExp(`(?<!\\w)${word}(?!\\w)`)), ...chainsOf(shape.pattern)],
-  ];
+  const matches: Match[] = [];
+  const { runs, keywords } = phrases as Phrases;
+  const words = wordsOf(shape.pattern);
+  const anchor = words[0] ?? runs.flat().sort((a, b) => b.length - a.length)[0];
+  const files = await candidateFiles(job, workspace, query, shape.language, anchor);
+  const finders = [...words.map((word) => [word]), ...runs].map((run) => finderOf(run, keywords));
+  const mayMatch = (text: string): boolean => finders.every((find) => !find(text).next().done);
   let left = files.length;
   await forEachConcurrent(
     job,
@@ -108,7 +104,7 @@ export async function* shapesIn(
         const raw = readRegularFile(file.absolute, job.limits.parse_bytes);
         const bytes = isBinary(raw) ? undefined : searchableText(raw);
         const text = bytes?.toString("latin1");
-        const { lines = [] } = text && words.every((word) => word.test(text)) ? await run(file.path, raw) : {};
+        const { lines = [] } = text && mayMatch(text) ? await run(file.path, raw) : {};
         if (bytes && lines.length > 0)
           matches.push({ file, bytes, spots: spotsAt(bytes, lines.slice(0, job.limits.file_hits)) });
       } catch (error) {

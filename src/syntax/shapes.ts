@@ -1,19 +1,18 @@
 // Structural search, by ast-grep on our own grammars.
 
 import * as astGrep from "@ast-grep/wasm/wasm_bg.js";
-import type { Node } from "web-tree-sitter";
+import type { Node, Tree } from "web-tree-sitter";
 import wasm from "../../assets/packed/grammars/ast-grep.wasm.gz" with { type: "file" };
 import { unpackAsset } from "../base/embedded.ts";
 import { reasonOf } from "../base/errors.ts";
 import { languageById } from "../languages/index.ts";
 import type { Grammar } from "../languages/language.ts";
 import { load } from "./parser.ts";
+import { finderOf, type Phrases, phrasesIn } from "./phrases.ts";
 
 export interface Shape {
   pattern: string;
   language: string;
-  /** Text that every match holds. */
-  anchor?: string;
 }
 
 export interface ShapeHits {
@@ -23,6 +22,7 @@ export interface ShapeHits {
   rejection?: string;
   /** It parses with errors. Such a pattern may still match, but its finding nothing means nothing. */
   isDoubtful?: boolean;
+  phrases?: Phrases;
 }
 
 type Matcher = string | { rule: { pattern: { context: string; selector: string } } };
@@ -34,6 +34,7 @@ const TEXT_PER_ANCHOR = 1000;
 const TAKES_DOLLAR = /^(?:javascript|typescript|tsx|java|scala|bash|lua|solidity|dart)$/;
 
 const registered = new Map<string, Promise<void>>();
+let latest: { key: string; compiled: Promise<Compiled> } | undefined;
 let instance: WebAssembly.Instance | undefined;
 
 /** The package would read a grammar from a path. Ours are packed, so its loader is given the language's id instead. */
@@ -66,21 +67,38 @@ function isBalanced(pattern: string): boolean {
 }
 
 /** Some grammars end a file with a token that the package counts as a second node. The one named node is then picked by its kind. */
-async function matcherOf({ pattern, language }: Shape): Promise<Matcher> {
-  const { parser } = await load(languageById(language)?.grammar as Grammar);
-  const tree = parser.parse(TAKES_DOLLAR.test(language) ? pattern : pattern.replaceAll("$", "µ"));
-  let node = tree?.rootNode.childCount === 2 && tree.rootNode.lastChild?.text === "" ? tree.rootNode.firstChild : null;
+function matcherOf(pattern: string, { rootNode }: Tree): Matcher {
+  let node = rootNode.childCount === 2 && rootNode.lastChild?.text === "" ? rootNode.firstChild : null;
   while (node?.childCount === 1) node = node.firstChild;
-  const selector = node?.type;
-  tree?.delete();
-  return selector ? { rule: { pattern: { context: pattern, selector } } } : pattern;
+  return node ? { rule: { pattern: { context: pattern, selector: node.type } } } : pattern;
 }
 
-/** The kind of node that a pattern matches, unless it may be any. */
-function kindOf({ pattern, language }: Shape, matcher: Matcher): string | undefined {
-  const kind =
-    typeof matcher === "string" ? astGrep.dumpPattern(language, pattern).kind : matcher.rule.pattern.selector;
-  return kind === "ERROR" ? undefined : kind;
+interface Compiled {
+  matcher: Matcher;
+  finders: ReturnType<typeof finderOf>[];
+  /** The kind of node that it matches, unless it may be any. */
+  kind?: string;
+  /** What is known of the pattern without a text. */
+  check: ShapeHits;
+}
+
+async function compile(shape: Shape): Promise<Compiled> {
+  const { pattern, language } = shape;
+  await registered.getOrInsertComputed(language, register);
+  const { parser } = await load(languageById(language)?.grammar as Grammar);
+  const tree = parser.parse(TAKES_DOLLAR.test(language) ? pattern : pattern.replaceAll("$", "µ")) as Tree;
+  const [matcher, phrases] = [matcherOf(pattern, tree), phrasesIn(tree)];
+  tree.delete();
+  const finders = phrases.runs.map((run) => finderOf(run, phrases.keywords));
+  try {
+    const dumped = typeof matcher === "string" ? astGrep.dumpPattern(language, pattern) : undefined;
+    const kind = typeof matcher === "string" ? dumped?.kind : matcher.rule.pattern.selector;
+    const isDoubtful = !isBalanced(pattern) || JSON.stringify(dumped ?? "").includes('"ERROR"');
+    const check = { lines: [], isDoubtful, phrases };
+    return { matcher, finders, kind: kind === "ERROR" ? undefined : kind, check };
+  } catch (error) {
+    return { matcher, finders, check: { lines: [], rejection: reasonOf(error).replace(/\. .*/s, "") } };
+  }
 }
 
 function lineOf(found: astGrep.SgNode): number {
@@ -106,30 +124,17 @@ function linesAround(offsets: number[], node: Node, twin: astGrep.SgNode, kind: 
 /** With no text, it only checks the pattern. */
 export async function matchShape(shape: Shape, text: string): Promise<ShapeHits> {
   const { pattern, language } = shape;
-  await registered.getOrInsertComputed(language, register);
-  const matcher = await matcherOf(shape);
-  if (text === "") {
-    try {
-      const dumped = matcher === pattern ? JSON.stringify(astGrep.dumpPattern(language, pattern)) : "";
-      return { lines: [], isDoubtful: !isBalanced(pattern) || dumped.includes('"ERROR"') };
-    } catch (error) {
-      return { lines: [], rejection: reasonOf(error).replace(/\. .*/s, "") };
-    }
-  }
+  const key = `${language} ${pattern}`;
+  if (latest?.key !== key) latest = { key, compiled: compile(shape) };
+  const { matcher, finders, kind, check } = await latest.compiled;
+  if (text === "") return check;
   using parsed = astGrep.parse(language, text);
   using root = parsed.root();
   const tree = parsed.getInnerTree();
-  const kind = shape.anchor && kindOf(shape, matcher);
-  const anchors = kind ? [...text.matchAll(new RegExp(RegExp.escape(shape.anchor as string), "g"))] : [];
+  const [anchors] = finders.map((find) => [...find(text)]).sort((a, b) => a.length - b.length);
   const lines =
-    kind && anchors.length * TEXT_PER_ANCHOR < text.length
-      ? linesAround(
-          anchors.map(({ index }) => index),
-          tree.rootNode,
-          root,
-          kind,
-          matcher,
-        )
+    kind && anchors && anchors.length * TEXT_PER_ANCHOR < text.length
+      ? linesAround(anchors, tree.rootNode, root, kind, matcher)
       : root.findAll(matcher).map(lineOf);
   tree.delete();
   return { lines: [...new Set(lines)].sort((a, b) => a - b) };
