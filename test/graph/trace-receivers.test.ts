@@ -1,4 +1,4 @@
-import { afterAll, test } from "bun:test";
+import { afterAll, expect, test } from "bun:test";
 import { sketchChecker } from "./trace-support.ts";
 
 const check = sketchChecker(afterAll);
@@ -328,3 +328,51 @@ output "b" { value = var.size }
 `,
     { direction: "references", guesses: false },
   ));
+
+test("Python: what Django's managers and shortcuts give", () =>
+  check(`
+=== shop/models.py
+from django.db import models
+class Timer(models.Model):
+    def §restart(self): pass
+class Server(models.Model):
+    objects = models.Manager()
+    def restart(self): pass
+=== shop/views.py
+from django.shortcuts import get_object_or_404
+from shop.models import Server, Timer
+def post(pk):
+    Timer.objects.get(id=pk).«restart»()
+    Timer.objects.filter(on=True).order_by("id").first().«restart»()
+    for each in Timer.objects.exclude(id=pk):
+        each.«restart»()
+    made, _ = Timer.objects.get_or_create(id=pk)
+    made.«restart»()
+    get_object_or_404(Timer, pk=pk).«restart»()
+    Server.objects.get(id=pk).restart()
+    get_object_or_404(Server.objects.all(), pk=pk).restart()
+`));
+
+test("Go: a test's double is no rival outside the tests, and new takes a value", async () => {
+  const { partial } = await check(`
+=== go.mod
+module shop
+=== share.go
+package shop
+type Share interface { Load() int }
+type service struct { count *int }
+func (s *service) §Load() int { return 1 }
+func page(share Share, s *service) {
+	share.‹Load›()
+	s.count = new(s.«Load»())
+	s.count = new(-1)
+	new(service).«Load»()
+}
+=== share_test.go
+package shop
+type fake struct{}
+func (f *fake) Load() int { return 2 }
+func check(share Share) { share.¿Load?() }
+`);
+  expect(partial.join()).not.toContain("partly parsed");
+});

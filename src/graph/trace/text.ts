@@ -36,6 +36,8 @@ export async function wordMatches(
   );
 }
 
+const COMMENT_LINE = /^\s*(?:\/\/|\/\*(?!.*\*\/)|# (?!\s*define))/;
+
 /** In files that did not wholly parse, names the lines that hold the name where the parser saw none. */
 export async function reportUnparsed({ job }: Tracing, matches: readonly Match[]): Promise<void> {
   const places = new Set<string>();
@@ -49,7 +51,8 @@ export async function reportUnparsed({ job }: Tracing, matches: readonly Match[]
     ]);
     const word = new RegExp(String.raw`(?<![\p{L}\p{N}_])${RegExp.escape(name)}(?![\p{L}\p{N}_])`, "u");
     for (const [at, line] of splitLines(text ?? "").entries())
-      if (!seen.has(at + 1) && line.includes(name) && word.test(line)) places.add(`${path}:${at + 1}`);
+      if (!seen.has(at + 1) && line.includes(name) && word.test(line) && !COMMENT_LINE.test(line))
+        places.add(`${path}:${at + 1}`);
     await job.yieldIfDue();
   }
   if (places.size > 0) job.omit(`Only partly parsed, so a use may be missing: ${firstFew([...places].sort())}.`);

@@ -171,7 +171,7 @@ function examine(site: Site, sought: Sought): Finding {
   const isPossible = (): boolean =>
     !file.rules.dispatchesWidely || entities.values().some((own) => mayRun(file, id, own));
   if (through && !isThroughSuper(site) && isPossible()) {
-    return { ...site, through, confidence: isOnlyImplementation(through, entities) ? "likely" : "name" };
+    return { ...site, through, confidence: isOnlyImplementation(through, entities, file) ? "likely" : "name" };
   }
   return isOpen && entities.values().some((entity) => couldBe(site, entity)) ? { ...site, confidence: "name" } : site;
 }
@@ -227,12 +227,17 @@ function implementationsOf(method: Entity): Entity[] {
   return membersNamed(method).filter((other) => !other.isAbstract && overrides(other, method));
 }
 
-function isOnlyImplementation(method: Entity, entities: ReadonlySet<Entity>): boolean {
+/** A test's double is no rival at a call outside the tests. */
+function isOnlyImplementation(method: Entity, entities: ReadonlySet<Entity>, caller: SourceFile): boolean {
   // An overload's signature has no body either, but one follows it.
   const isWritten = ({ isAbstract }: Entity): boolean => !isAbstract;
   const { file, scope, name } = method;
   if (!method.isAbstract || (!file.rules.overloads && file.declaredIn(scope, name).some(isWritten))) return false;
-  return method.file.program.once(implementationsOf, method).every((other) => entities.has(other));
+  const isTest = ({ path }: SourceFile): boolean => roleOf(path) === "test";
+  const skipsDoubles = !isTest(caller) && entities.values().some(({ file }) => !isTest(file));
+  return method.file.program
+    .once(implementationsOf, method)
+    .every((other) => entities.has(other) || (skipsDoubles && isTest(other.file)));
 }
 
 /** Whether a mention that could not be bound has the name and the shape of a use of this declaration. */

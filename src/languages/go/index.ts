@@ -10,6 +10,10 @@ import { stackFrames } from "./stack-frames.ts";
 const DECLARED =
   /(?<![\w.])[a-z]\w*(?:, \w+){0,9}(?= :=)|(?<=\bvar )[a-z]\w*|(?<=[(,] ?|^\t+)[a-z]\w*(?:, [a-z]\w*){0,9}(?= +(?:\*?\w|\[|\.\.\.))/gm;
 
+/** Since Go 1.26 `new` also takes a value, where the grammar wants a type. Without the word, the value is left in parentheses. */
+const NEW_OF_VALUE =
+  /(?<![\w.]|func |\) )new(?=\(\s*(?:[-+!^&\d"'`]|(?!(?:func|struct|interface|map|chan)\b)(?:\[\])*[\w.]+(?:[({]| ?[-+*/%<>=!|&])))/g;
+
 /** Package-level names are spelled like its locals, so a name that a file also declares is taken for a local. */
 function locals(code: string): Set<string> {
   return new Set([...code.matchAll(DECLARED)].flatMap(([names]) => names.split(/\W+/)));
@@ -28,6 +32,7 @@ export const go: Language = {
     query,
     branches,
     usage: async () => (await import("./usage.ts")).goReaders,
+    unsupported: NEW_OF_VALUE,
     comments: C_COMMENTS,
     wrappers: ["type_declaration", "var_declaration", "const_declaration"],
     isExported: ({ shortName }) => /^\p{Lu}/u.test(shortName),

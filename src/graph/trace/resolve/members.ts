@@ -46,12 +46,14 @@ function membersOfKnown(object: Value, lookup: Lookup): Meaning[] {
   if (found.length > 0) return found;
   const holder = outsideHolder(object.kind === "class" ? object.of : object, lookup);
   if (!holder) return [];
-  const value = externalMember(
-    lookup.from,
-    object.kind === "class" ? { ...object, of: holder } : holder,
-    lookup.name,
-    lookup.space,
-  );
+  const value =
+    lookup.from.rules.inheritedFromOutside?.(object, lookup.name) ??
+    externalMember(
+      lookup.from,
+      object.kind === "class" ? { ...object, of: holder } : holder,
+      lookup.name,
+      lookup.space,
+    );
   return [{ entities: [], value }];
 }
 

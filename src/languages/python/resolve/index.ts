@@ -5,6 +5,7 @@ import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
 import { names } from "../../shared/resolve/library.ts";
 import type { Rules } from "../../shared/resolve/rules.ts";
 import { external, identityOf, type Maybe, substitute, type Value } from "../../shared/resolve/values.ts";
+import { declaredManager, managerOf, resultOfQuery } from "./django.ts";
 import { fixtureFor, takesFixtures } from "./fixtures.ts";
 import { PythonResolver } from "./imports.ts";
 
@@ -40,7 +41,8 @@ export const python: Partial<Rules> = {
   declaresAwaitedType: true,
   takesFunction: () => false,
   impliedParameters: parametersOfBases,
-  readAttribute: throughDescriptor,
+  readAttribute: (held, receiver) => declaredManager(held, receiver) ?? throughDescriptor(held),
+  inheritedFromOutside: managerOf,
   injected: (callback, position) => (takesFixtures(callback) ? { value: fixtureFor(callback, position) } : undefined),
   library: {
     wrappers: names("Optional Promise Future Awaitable Task ContextVar"),
@@ -53,7 +55,10 @@ export const python: Partial<Rules> = {
     loopsOverKeys: true,
     collecting: names("list set tuple sorted reversed iter frozenset"),
     passing: names("copy deepcopy"),
-    resultOf({ holder, name }) {
+    resultOf(called, args) {
+      const { holder, name } = called;
+      const queried = resultOfQuery(called, args);
+      if (queried) return { value: queried };
       const held = holder?.kind === "external" && holder.args.length > 0 ? { value: holder.args[0] } : undefined;
       if (name === "__aenter__") return held && { value: external("Promise", held.value) };
       return name === "__enter__" ? held : undefined;

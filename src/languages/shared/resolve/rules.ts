@@ -157,6 +157,8 @@ interface TypeRules {
   impliedParameters?(type: Entity): Entity[];
   /** What an instance reads from an attribute of its class that holds this value. */
   readAttribute?(held: Value, receiver: Value, attribute: Entity): Maybe;
+  /** What a type has under a name from a base outside the workspace, where that depends on the type itself. */
+  inheritedFromOutside?(object: Value, name: string): Maybe;
   /** What a framework passes for a function's untyped parameter; undefined if none calls it. */
   injected?(callback: Entity, position: number): { value: Maybe } | undefined;
   library: Library;
