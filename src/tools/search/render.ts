@@ -1,7 +1,10 @@
 // A search's data, and how its lists read as text.
-import { counted } from "../../base/text.ts";
+import { clip, counted } from "../../base/text.ts";
 import { type List, renderRest } from "../framework/replies.ts";
 import type { SearchArguments } from "../search.ts";
+
+/** A heading is a symbol too, and may hold whole links. */
+const LABEL_CHARS = 80;
 
 export interface Result {
   project: string;
@@ -96,7 +99,7 @@ function renderFile(rows: TextRow[], lines: NumberedLine[]): string[] {
   return lines.map(({ line, text, isContext }) => {
     if (isContext) return `${line}-${text.slice(indent)}`;
     const symbol = symbols.get(line) ?? null;
-    const label = symbol === named ? "" : ` ${symbol ?? "(top level)"}`;
+    const label = symbol === named ? "" : ` ${clip(symbol ?? "(top level)", LABEL_CHARS)}`;
     named = symbol;
     return `${line}${label}:${label && " "}${text.slice(indent)}`;
   });
