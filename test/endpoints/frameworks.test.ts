@@ -349,3 +349,19 @@ stub.reserve({});
     "Stock/Reserve client client.js",
   ]);
 });
+
+test("a Laravel controller that is given without a method is handled by its __invoke", async () => {
+  await using system = openSystem({
+    app: `
+=== routes/web.php
+<?php
+Route::post('move', MoveController::class);
+=== app/MoveController.php
+<?php
+class MoveController {
+  public function __invoke() {}
+}
+`,
+  });
+  expect(JSON.stringify(await system.endpoints({ query: "POST /move" }))).toContain("MoveController.__invoke");
+});

@@ -15,6 +15,7 @@ const root = makeWorkspace({
     "src/routes.js": `const a = 1;\nrouter.get("/beats", async () => {\n${steps(15, "v")}    limit(100);\n});\nconst b = 2;\n`,
     "src/table.js": `export const patches = {\n${"  a: 1,\n".repeat(30)}  wanted: 2,\n${"  b: 1,\n".repeat(30)}};\n`,
     "src/credentials_store.py": "x = 1\n",
+    "src/model.py": `class Model:\n${steps(20, "a")}    checked = 1\n${steps(20, "b")}`,
     "ci.yml": "jobs:\n  build:\n    os: linux\n",
   },
 });
@@ -39,6 +40,11 @@ test("body gives a window of a long function, and counts the hits past its budge
   expect(window).toEndWith("Shown only around the hit: long (1-102).");
   expect(await search({ query: "often", body: true })).toMatch(/No body for the last \d+ hits/);
   expect(await server.error("search", { query: "x", body: true, format: "files" })).toContain("format");
+});
+
+test("body gives the whole of a class that a hit declares, and little around a statement in one", async () => {
+  expect((await search({ query: "class Model", body: true })).match(/^\d+/gm)).toHaveLength(42);
+  expect((await search({ query: "checked", body: true })).match(/^\d+/gm).length).toBeLessThan(8);
 });
 
 test("body gives the whole of a route's callback, and only part of a long table", async () => {

@@ -31,10 +31,12 @@ export const laravel: Framework = {
         call.name === "resource" ? [] : ["new", "edit"],
       ).map((site) => ({ ...site, name: site.name.replace(/\/new$/, "/create") }));
     else if (isList || METHOD.test(call.name) || call.name === "any") {
+      // A class that is given without a method is called as a function.
+      const invoked = /^(.*\.)class$/.exec(nameOf(handler) ?? "")?.[1]?.concat("__invoke");
       const named =
         typeof handler === "string"
           ? handler.replace(/[@:]/, ".")
-          : nameOf(controller)?.replace(/class$/, String(action));
+          : (nameOf(controller)?.replace(/class$/, String(action)) ?? invoked);
       found = routes(
         routing,
         source,

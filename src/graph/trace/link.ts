@@ -48,6 +48,8 @@ export interface Tracing {
   dispatch?: boolean;
   /** Whether lines that match by name only will be listed. */
   guesses?: boolean;
+  /** False when the lines in tests will be left out. */
+  tests?: boolean;
   /** Whether this is the step that the caller asked about, and so worth advice. */
   isFirstStep: boolean;
 }

@@ -10,8 +10,8 @@ import { LineTexts } from "./line-texts.ts";
 import { type Confidence, keyOf, type Link, weaker } from "./link.ts";
 import { definitionAt } from "./targets.ts";
 
-/** Whoever gets no row asks for the guesses next, so more of them are worth showing. */
-const FEW_GUESSES = { besideRows: 4, alone: 15 };
+/** So many cost less than the call that would ask for them, which is all but certain when there is no row. */
+const FEW_GUESSES = { besideRows: 10, alone: 15 };
 
 export interface TraceRow {
   project: Project;

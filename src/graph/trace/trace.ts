@@ -102,7 +102,7 @@ export async function traceFrom(
         break walk;
       }
       const isFirstStep = depth === 1 && isOne && target === targets[0];
-      const links = await step({ ...tracing, isFirstStep }, target, direction);
+      const links = await step({ ...tracing, isFirstStep, tests: options.tests }, target, direction);
       const mayServe =
         /callers|references/.test(direction) &&
         (target.path.endsWith(".proto") ||

@@ -260,8 +260,10 @@ function couldBe({ file, id }: Site, entity: Entity): boolean {
   );
 }
 
-function reportOverrides({ job }: Tracing, findings: Finding[]): void {
-  const dispatched = findings.filter(({ through, confidence }) => through && confidence === "name");
+function reportOverrides({ job, tests = true }: Tracing, findings: Finding[]): void {
+  const dispatched = findings.filter(
+    ({ through, confidence, file }) => through && confidence === "name" && (tests || roleOf(file.path) !== "test"),
+  );
   for (const [method, calls] of Map.groupBy(dispatched, ({ through }) => through as Entity)) {
     const owner = method.file.entity(method.file.scope(method.scope)?.owner)?.name;
     job.omit(

@@ -2,7 +2,8 @@
 
 import { roleOf } from "../../syntax/file-role.ts";
 import { wordsOf } from "../../syntax/terms.ts";
-import { chunkPassage, type Passage } from "../passage.ts";
+import { chunkPassage, overlap, type Passage } from "../passage.ts";
+import { fileKey } from "../scope.ts";
 import { exactPassages } from "./exact.ts";
 import type { Search } from "./search.ts";
 
@@ -27,7 +28,13 @@ const PROSE_LINE = /^\s*(?:\/[/*]|\*|#\s|--\s)|"""|'''/;
 /** The places in the source whose strings make up the text. */
 export async function messagePassages(search: Search, text: string): Promise<Passage[]> {
   const whole = await wholePassages(search, text);
-  return whole.length > 0 ? whole : clausePassages(search, text);
+  const cause = text.includes("\n") ? undefined : text.split(/: +/).slice(1).at(-1);
+  // A long prefix can pass for the whole message, though its cause is written elsewhere.
+  const causes = cause ? await wholePassages(search, cause) : [];
+  const wrappers = whole.length > 0 ? whole : await clausePassages(search, text);
+  const isNew = (passage: Passage): boolean =>
+    !wrappers.some((other) => fileKey(other) === fileKey(passage) && overlap(other, passage));
+  return [...causes.filter(isNew), ...wrappers];
 }
 
 /** A wrapped error, `loading config: no such site: x`, has a clause from each place that it passed. The last is its cause. */

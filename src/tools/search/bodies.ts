@@ -11,6 +11,8 @@ import type { Body } from "./render.ts";
 
 /** On either side of a hit that is in no definition short enough to show. */
 const LINES_AROUND = { before: 12, after: 8 };
+/** The statements of a class's body have little to do with each other. */
+const LINES_IN_CLASS = { before: 2, after: 4 };
 
 /** The lines around an import say nothing of it. */
 const IMPORT = /^(?:import|from|using|use|require|#\s*include)\b/;
@@ -43,13 +45,15 @@ function rangeAround({ line, definitions }: PlacedHit, lines: readonly string[],
   const innermost = around.at(-1);
   const whole = around.find((found) => isCallable(found) && fits(found));
   if (whole) return whole;
-  if (innermost && fits(innermost, LINES_AROUND.before + LINES_AROUND.after)) return innermost;
+  const isHeader = innermost?.line === line;
+  if (innermost && fits(innermost, isHeader ? maxLines : LINES_AROUND.before + LINES_AROUND.after)) return innermost;
   if (!innermost && IMPORT.test(lines[line - 1] ?? "")) return { start: line, end: line };
   const statement = innermost ? undefined : statementAround(lines, line);
   if (statement && fits(statement) && !fits(statement, LINES_AROUND.after)) return statement;
+  const { before, after } = innermost?.kind === "class" && !isHeader ? LINES_IN_CLASS : LINES_AROUND;
   return {
-    start: Math.max(innermost?.start ?? 1, line - LINES_AROUND.before),
-    end: Math.min(innermost?.end ?? Infinity, line + LINES_AROUND.after),
+    start: Math.max(innermost?.start ?? 1, line - before),
+    end: Math.min(innermost?.end ?? Infinity, line + after),
   };
 }
 
