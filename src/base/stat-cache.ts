@@ -1,4 +1,5 @@
-import { lstatSync, type Stats, statSync } from "node:fs";
+import { lstatSync, readlinkSync, type Stats, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { tick } from "./clock.ts";
 import { isMissing } from "./errors.ts";
 import { resolveLinks } from "./paths.ts";
@@ -45,7 +46,7 @@ export class StatCache {
   stat(path: string): Stats | undefined {
     const stats = this.lstat(path);
     if (!stats?.isSymbolicLink()) return stats;
-    this.observer?.watchEntry(resolveLinks(path));
+    if (this.observer) for (const step of [...linksFrom(path), resolveLinks(path)]) this.observer.watchEntry(step);
     return unlessMissing(statSync, path);
   }
 
@@ -61,6 +62,19 @@ export class StatCache {
   tryStat(path: string): Stats | undefined {
     return this.tryLstat(path, "stat");
   }
+}
+
+/** Where a link leads, and each link after it: any of them may be pointed elsewhere. */
+function linksFrom(link: string): Set<string> {
+  const steps = new Set([link]);
+  for (const step of steps) {
+    try {
+      steps.add(resolve(resolveLinks(dirname(step)), readlinkSync(step)));
+    } catch {
+      // It is no link, so the chain ends here.
+    }
+  }
+  return steps;
 }
 
 function unlessMissing(look: typeof lstatSync, path: string): Stats | undefined {

@@ -61,7 +61,9 @@ export async function recordListing(
 export function listingSettings(job: Job, { config }: Workspace, { root, pathInRoot, vcs }: Project): string {
   const shared = job.once(config, "listing settings", () => {
     const { deny, reveal, nested } = config.settings;
-    return JSON.stringify([deny, reveal, nested, config.roots.map(({ path }) => path), userSources(job)]);
+    const { metadata_bytes, read_bytes } = config.limits;
+    const roots = config.roots.map(({ path }) => path);
+    return JSON.stringify([deny, reveal, nested, metadata_bytes, read_bytes, roots, userSources(job)]);
   });
   return JSON.stringify([shared, root.patterns, pathInRoot, vcs]);
 }

@@ -12,7 +12,7 @@ import { scanFiles } from "../files/scan.ts";
 import { filesThatMayMatch } from "../index/grams/narrow.ts";
 import { Indexer } from "../index/indexer.ts";
 import { LANGUAGES, languageOf } from "../languages/index.ts";
-import { finderOf, type Phrases } from "../syntax/phrases.ts";
+import { finderOf, type Phrases, wordsIn } from "../syntax/phrases.ts";
 import type { ShapeHits } from "../syntax/shapes.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Match } from "./matches.ts";
@@ -35,10 +35,6 @@ function languageNamed(given: string): string {
     throw new LensError(`Unknown syntax ${quoted(given)}.${didYouMean(name, ids)} There are: ${ids.join(", ")}.`);
   return found.id;
 }
-
-/** The words that every match must have, the longest first. */
-const wordsOf = (pattern: string): string[] =>
-  [...new Set(pattern.replace(/\$+[A-Z_][A-Z\d_]*/g, " ").match(/\w+/g))].sort((a, b) => b.length - a.length);
 
 function spotsAt(bytes: Buffer, lines: number[]): Spot[] {
   let [line, lineOffset] = [1, 0];
@@ -89,7 +85,7 @@ export async function* shapesIn(
 
   const matches: Match[] = [];
   const { runs, keywords } = phrases as Phrases;
-  const words = wordsOf(shape.pattern);
+  const words = wordsIn(shape.pattern);
   const anchor = words[0] ?? runs.flat().sort((a, b) => b.length - a.length)[0];
   const files = await candidateFiles(job, workspace, query, shape.language, anchor);
   const finders = [...words.map((word) => [word]), ...runs].map((run) => finderOf(run, keywords));

@@ -1,6 +1,6 @@
 // A pattern's phrases are its runs of tokens that stand side by side in every match. Looking for them in the text spares
 // most files a parse, and in the rest shows where to try the pattern.
-import type { Node, Tree } from "web-tree-sitter";
+import type { Node } from "web-tree-sitter";
 
 export interface Phrases {
   runs: string[][];
@@ -13,31 +13,42 @@ const WORD = /\w+/y;
 const OPERATOR = /^[-+*/%<>=!&|^~?:.,()[\]{}]+$/;
 const ELLIPSIS = /[$µ]{2}/;
 const VARIABLE = /^[$µ]+\w*$/;
-const LINE_COMMENT = /(?:\/\/|#|--)[^\n]*/y;
+const LINE_COMMENT = /(?:\/\/|#|--)[^\n]{0,500}/y;
 /** Block comments differ in how they end and nest, so nothing is known past the start of one. */
 const BLOCK_COMMENT = /\/\*|\(\*|\{-|#=|--\[|=begin|<!--/y;
 const COMMENT_START = `//|#|--|${BLOCK_COMMENT.source}`;
-/** A phrase that takes more steps than this to rule out is taken to be there. */
-const MAX_STEPS = 400;
+/** Past any of these a phrase is taken to be there, so that no text takes long: characters to look ahead, steps for one place, places. */
+const MOST = { gap: 40, steps: 200, places: 5000 };
 
 const isWord = (text: string): boolean => /^\w+$/.test(text);
 const leavesOf = (node: Node): Node[] =>
   node.childCount === 0 || VARIABLE.test(node.text) ? [node] : node.children.flatMap(leavesOf);
 
-/** `tree` is the pattern's. */
-export function phrasesIn({ rootNode, language }: Tree): Phrases {
+/** The whole words of a pattern that are not variables, the longest first. */
+export const wordsIn = (pattern: string): string[] =>
+  [...new Set(pattern.replace(/\w*\$+(?:[A-Z_]\w*|(?<=\$\$))/g, " ").match(/\w+/g))].sort(
+    (a, b) => b.length - a.length,
+  );
+
+/** `rootNode` is the parsed pattern. */
+export function phrasesIn(pattern: string, rootNode: Node): Phrases {
+  const { language } = rootNode.tree;
+  // ast-grep does not insist on all that follows `$$$`. A leaf may be part of a word, as after the escape in `"\nnext"`.
+  const words = wordsIn(pattern.replace(/\w*\$\$.*/s, ""));
+  const isPartOfWord = (leaf: Node): boolean =>
+    [leaf.startIndex - 1, leaf.endIndex].some((at) => isWord(rootNode.text[at - rootNode.startIndex] ?? ""));
   const runs: string[][] = [[]];
   // Where the pattern has an error, ast-grep is lenient, and only its words are certain.
   const isDoubtful = rootNode.descendantsOfType("ERROR").length > 0;
-  for (const { text, isNamed, nextSibling } of leavesOf(rootNode)) {
-    // ast-grep does not insist on all that follows `$$$`.
+  for (const leaf of leavesOf(rootNode)) {
+    const { text, isNamed, nextSibling } = leaf;
     if (ELLIPSIS.test(text)) break;
-    const isToken = isWord(text) || (!isNamed && !isDoubtful && OPERATOR.test(text));
+    const isToken = isWord(text) ? !isPartOfWord(leaf) : !isNamed && !isDoubtful && OPERATOR.test(text);
     if (isToken) runs.at(-1)?.push(text);
-    else if (!/[$µ]/.test(text)) runs.push(...(text.match(/\w+/g) ?? []).map((word) => [word]));
     // A node may have more children than the pattern gives it, so anything may follow the last.
     if (!isToken || !nextSibling || isDoubtful) runs.push([]);
   }
+  runs.push(...words.filter((word) => !runs.flat().includes(word)).map((word) => [word]));
   const unnamed = Array.from({ length: language.nodeTypeCount }, (_, id) =>
     language.nodeTypeIsNamed(id) ? "" : (language.nodeTypeForId(id) ?? ""),
   );
@@ -53,9 +64,8 @@ export function finderOf(run: string[], keywords: string[]): (text: string) => I
   const [first = "", ...rest] = run;
   const nextWord = rest.find(isWord);
   // One look ahead by the regex rules out nearly every place, at a fraction of the cost of `mayFollow`.
-  const gap = `\\W{0,${MAX_STEPS}}?`;
   const ahead = nextWord
-    ? `(?=${gap}(?:${COMMENT_START}|(?:${nextWord}|(?i:${keywords.join("|")}))\\b)|\\W{${MAX_STEPS}})`
+    ? `(?=\\W{${MOST.gap}}|\\W*?(?:${COMMENT_START}|(?=\\w)(?:${nextWord}|(?i:${keywords.join("|")}))\\b))`
     : "";
   const start = isWord(first) ? `\\b(?=${first}\\b${ahead})` : `(?=${RegExp.escape(first)}${ahead})`;
   const [pattern, passedOver] = [new RegExp(start, "g"), new Set(keywords)];
@@ -63,7 +73,7 @@ export function finderOf(run: string[], keywords: string[]): (text: string) => I
     text
       .matchAll(pattern)
       .map(({ index }) => index)
-      .filter((index) => mayFollow(rest, passedOver, text, index + first.length));
+      .filter((index, nth) => nth > MOST.places || mayFollow(rest, passedOver, text, index + first.length));
 }
 
 function mayFollow(tokens: string[], keywords: ReadonlySet<string>, text: string, from: number): boolean {
@@ -72,11 +82,13 @@ function mayFollow(tokens: string[], keywords: ReadonlySet<string>, text: string
     const ends = new Set<number>();
     for (const at of reached) {
       WORD.lastIndex = LINE_COMMENT.lastIndex = BLOCK_COMMENT.lastIndex = at;
-      if (++steps > MAX_STEPS || BLOCK_COMMENT.test(text)) return true;
+      if (++steps > MOST.steps || BLOCK_COMMENT.test(text)) return true;
       const [word] = WORD.exec(text) ?? [];
       if (word ? word === token : text.startsWith(token, at)) ends.add(at + token.length);
       if (word ? keywords.has(word.toLowerCase()) : at < text.length) reached.add(at + (word?.length ?? 1));
-      if (LINE_COMMENT.test(text)) reached.add(LINE_COMMENT.lastIndex);
+      if (!LINE_COMMENT.test(text)) continue;
+      if ((text[LINE_COMMENT.lastIndex] ?? "\n") !== "\n") return true;
+      reached.add(LINE_COMMENT.lastIndex);
     }
     if (ends.size === 0) return false;
     reached = ends;

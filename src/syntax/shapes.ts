@@ -1,7 +1,7 @@
 // Structural search, by ast-grep on our own grammars.
 
 import * as astGrep from "@ast-grep/wasm/wasm_bg.js";
-import type { Node, Tree } from "web-tree-sitter";
+import type { Node, Parser, Tree } from "web-tree-sitter";
 import wasm from "../../assets/packed/grammars/ast-grep.wasm.gz" with { type: "file" };
 import { unpackAsset } from "../base/embedded.ts";
 import { reasonOf } from "../base/errors.ts";
@@ -32,6 +32,8 @@ const TEXT_PER_ANCHOR = 1000;
 
 /** Languages in which a name may have a `$`. In the others, ast-grep puts a letter in its place. */
 const TAKES_DOLLAR = /^(?:javascript|typescript|tsx|java|scala|bash|lua|solidity|dart)$/;
+
+const OPENING_TAG = "<?php ";
 
 const registered = new Map<string, Promise<void>>();
 let latest: { key: string; compiled: Promise<Compiled> } | undefined;
@@ -66,11 +68,39 @@ function isBalanced(pattern: string): boolean {
   return ["()", "[]", "{}"].every(([open = "", close = ""]) => code.split(open).length === code.split(close).length);
 }
 
-/** Some grammars end a file with a token that the package counts as a second node. The one named node is then picked by its kind. */
-function matcherOf(pattern: string, { rootNode }: Tree): Matcher {
-  let node = rootNode.childCount === 2 && rootNode.lastChild?.text === "" ? rootNode.firstChild : null;
-  while (node?.childCount === 1) node = node.firstChild;
-  return node ? { rule: { pattern: { context: pattern, selector: node.type } } } : pattern;
+/** As ast-grep hands a pattern to the grammar. */
+function spelled(pattern: string, language: string): string {
+  return TAKES_DOLLAR.test(language)
+    ? pattern
+    : pattern.replace(/\$\$\$|\$+(?=[A-Z_])/g, (sigils) => "µ".repeat(sigils.length));
+}
+
+/**
+ * Some grammars want an opening tag, or end a file with a token that the package counts as a second node. The pattern's
+ * own node is then picked by its kind.
+ */
+function withinContext(context: string, outer: Node): Matcher {
+  let node = outer;
+  while (node.childCount === 1) node = node.firstChild as Node;
+  return { rule: { pattern: { context, selector: node.type } } };
+}
+
+function read({ pattern, language }: Shape, parser: Parser, hasOpeningTag: boolean): [Matcher, Phrases] {
+  const code = pattern.trim();
+  const context = hasOpeningTag ? `${OPENING_TAG}${code}${/[;}]$/.test(code) ? "" : ";"}` : pattern;
+  const tree = parser.parse(spelled(context, language)) as Tree;
+  const { rootNode } = tree;
+  try {
+    if (hasOpeningTag) {
+      const node = rootNode.descendantForIndex(OPENING_TAG.length, OPENING_TAG.length + code.length) as Node;
+      // Several statements stay as they are written, to be rejected.
+      return [node.parent ? withinContext(context, node) : context, phrasesIn(pattern, node)];
+    }
+    const hasEndToken = rootNode.childCount === 2 && rootNode.lastChild?.text === "";
+    return [hasEndToken ? withinContext(context, rootNode.firstChild as Node) : pattern, phrasesIn(pattern, rootNode)];
+  } finally {
+    tree.delete();
+  }
 }
 
 interface Compiled {
@@ -85,13 +115,11 @@ interface Compiled {
 async function compile(shape: Shape): Promise<Compiled> {
   const { pattern, language } = shape;
   await registered.getOrInsertComputed(language, register);
-  const { parser } = await load(languageById(language)?.grammar as Grammar);
-  const tree = parser.parse(TAKES_DOLLAR.test(language) ? pattern : pattern.replaceAll("$", "µ")) as Tree;
-  const [matcher, phrases] = [matcherOf(pattern, tree), phrasesIn(tree)];
-  tree.delete();
+  const grammar = languageById(language)?.grammar as Grammar;
+  const [matcher, phrases] = read(shape, (await load(grammar)).parser, grammar.openingTag?.test(OPENING_TAG) ?? false);
   const finders = phrases.runs.map((run) => finderOf(run, phrases.keywords));
   try {
-    const dumped = typeof matcher === "string" ? astGrep.dumpPattern(language, pattern) : undefined;
+    const dumped = typeof matcher === "string" ? astGrep.dumpPattern(language, matcher) : undefined;
     const kind = typeof matcher === "string" ? dumped?.kind : matcher.rule.pattern.selector;
     const isDoubtful = !isBalanced(pattern) || JSON.stringify(dumped ?? "").includes('"ERROR"');
     const check = { lines: [], isDoubtful, phrases };

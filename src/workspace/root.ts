@@ -15,8 +15,8 @@ export function anyGlob(globs: readonly string[], ignoreCase: boolean): (path: s
 
 export interface ExcludePattern {
   written: string;
-  /** What it stands for, if it is a glob on the absolute path. */
-  absolute?: string;
+  /** What a glob on the absolute path stands for. With `written`, it tells a stored listing whether the pattern is the same. */
+  absolute?: string[];
   /** Takes a path from the root. The empty path is the root itself. */
   matches(path: string): boolean;
 }
@@ -31,9 +31,10 @@ export function excludePattern(written: string, rootPath: string, from: string =
   if (!isAbsolute(expanded) && !/^\.\.[\\/]/.test(expanded))
     return { written, matches: (path) => path !== "" && inRoot(path) };
   const slashed = (path: string): string => path.replaceAll(sep, "/").replace(/^\//, "");
-  const absolute = resolve(from, expanded);
+  const spelled = resolve(from, expanded);
   // The root's links are resolved, so the pattern's must be too.
-  const onDisk = anyGlob([absolute, resolveLinks(absolute)].map(slashed), CASE_BLIND_PLATFORM);
+  const absolute = [spelled, resolveLinks(spelled)];
+  const onDisk = anyGlob(absolute.map(slashed), CASE_BLIND_PLATFORM);
   const top = slashed(rootPath);
   const coversRoot = pathAndAncestors(top).some((step) => onDisk(step));
   return {

@@ -360,12 +360,16 @@ module shop
 === share.go
 package shop
 type Share interface { Load() int }
+type Maker interface {
+	new(s *service) int
+}
 type service struct { count *int }
 func (s *service) §Load() int { return 1 }
 func page(share Share, s *service) {
 	share.‹Load›()
 	s.count = new(s.«Load»())
 	s.count = new(-1)
+	_ = new(map[string]int{"a": s.«Load»()})
 	new(service).«Load»()
 }
 === share_test.go

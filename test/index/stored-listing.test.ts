@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { git, makeRepo } from "../support/git.ts";
 import { call, lens } from "../support/lens.ts";
@@ -81,6 +81,20 @@ test.each(Object.keys(CHANGES))("a command sees %s", async (name) => {
 test("a file that was excluded when the listing was stored is searched once it is not", async () => {
   const { cache, answers } = await indexed({ exclude: ["app/src/deep"] });
   expect(answers(cache)[0].rows.map(([, file]) => file)).toContain("src/deep/c.txt");
+});
+
+test("a command sees that a link in the middle of a chain was pointed elsewhere", async () => {
+  const { root, home, cache, options, answers } = await indexed();
+  writeFiles(home, { strict: "*.tmp\n", lax: "" });
+  symlinkSync("strict", join(home, "current"));
+  symlinkSync(join(home, "current"), join(home, ".config/git/ignore"));
+  await Bun.sleep(70);
+  lens(["index", "--root", root], options(cache));
+  const files = () => answers(cache)[0].rows.map(([, file]) => file);
+  expect(files()).not.toContain("src/loose.tmp");
+  rmSync(join(home, "current"));
+  symlinkSync("lax", join(home, "current"));
+  expect(files()).toContain("src/loose.tmp");
 });
 
 test("a damaged listing changes no answer", async () => {

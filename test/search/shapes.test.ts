@@ -54,8 +54,12 @@ test.each([
   ["rb", "a.rb", "$A ||= {}", "a ||= { }\n"],
   ["rb", "a.rb", 'puts("a")', "puts('a')\n"],
   ["bash", "a.sh", "set $A errtrace", "set -o errtrace\n"],
+  ["js", "a.js", 'log("one\\ntwo", two)', 'log("one\\ntwo", two);\n'],
+  ["php", "a.php", "foo($A)", "<?php function g() { foo(2); }\n"],
+  ["php", "a.php", "$this->save($$$A)", "<?php $that->load(); $this->save(1, 2);\n"],
+  ["php", "a.php", "return $A;", "<?php return 2;\n"],
   ["lua", "a.lua", "os.exit($A)", "os -- leave now\n  .exit(1)\n"],
-])("what ast-grep passes over between two tokens hides no match: %s, %s, %s", async (syntax, name, query, text) => {
+])("no filter on a pattern's tokens hides its match: %s, %s, %s", async (syntax, name, query, text) => {
   await using system = openSystem({ app: `\n=== ${name}\n${text}` });
   expect((await find(system, syntax, query)).rows.map(([, file, line]) => [file, line])).toEqual([[name, 1]]);
 });

@@ -2,6 +2,7 @@ import type { Job } from "../../base/job.ts";
 import { firstFew, splitLines } from "../../base/text.ts";
 import { literalPattern } from "../../files/ripgrep/pattern.ts";
 import { textIfUnchanged } from "../../index/hashed-file.ts";
+import { languageOf } from "../../languages/index.ts";
 import type { Mention } from "../../languages/shared/usage-form.ts";
 import { searchText } from "../../search/text-search.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -36,8 +37,6 @@ export async function wordMatches(
   );
 }
 
-const COMMENT_LINE = /^\s*(?:\/\/|\/\*(?!.*\*\/)|# (?!\s*define))/;
-
 /** In files that did not wholly parse, names the lines that hold the name where the parser saw none. */
 export async function reportUnparsed({ job }: Tracing, matches: readonly Match[]): Promise<void> {
   const places = new Set<string>();
@@ -50,8 +49,11 @@ export async function reportUnparsed({ job }: Tracing, matches: readonly Match[]
       ...file.named(name).map(({ line }) => line),
     ]);
     const word = new RegExp(String.raw`(?<![\p{L}\p{N}_])${RegExp.escape(name)}(?![\p{L}\p{N}_])`, "u");
+    const marks = languageOf(path)?.grammar?.comments.line ?? [];
+    // PHP's attributes start as its comments do.
+    const isComment = (line: string): boolean => marks.some((mark) => line.trimStart().startsWith(`${mark} `));
     for (const [at, line] of splitLines(text ?? "").entries())
-      if (!seen.has(at + 1) && line.includes(name) && word.test(line) && !COMMENT_LINE.test(line))
+      if (!seen.has(at + 1) && line.includes(name) && word.test(line) && !isComment(line))
         places.add(`${path}:${at + 1}`);
     await job.yieldIfDue();
   }

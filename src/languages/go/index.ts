@@ -12,7 +12,7 @@ const DECLARED =
 
 /** Since Go 1.26 `new` also takes a value, where the grammar wants a type. Without the word, the value is left in parentheses. */
 const NEW_OF_VALUE =
-  /(?<![\w.]|func |\) )new(?=\(\s*(?:[-+!^&\d"'`]|(?!(?:func|struct|interface|map|chan)\b)(?:\[\])*[\w.]+(?:[({]| ?[-+*/%<>=!|&])))/g;
+  /(?<![\w.]|func |\) )new(?=\(\s*(?:[-+!^&<\d"'`]|(?:map)?\[[^(){}\n]*(?<!struct|interface)\{|(?!(?:func|struct|interface|map|chan)\b)[\w.]+(?:[({]|\[\d|[-+*/%<>=!|&]| [-+*/%<>=!|&]+ )))/g;
 
 /** Package-level names are spelled like its locals, so a name that a file also declares is taken for a local. */
 function locals(code: string): Set<string> {
