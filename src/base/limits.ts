@@ -82,7 +82,7 @@ export const LIMITS = {
   watch_idle_ms: { value: 15 * 60_000, about: "Idle time after which a project's watches are released." },
   sweep_ms: { value: 15_000, about: "Pause between background checks for the changes that inotify cannot see." },
   gram_file_bytes: { value: 4 * MIB, about: "Largest file in the text index; larger ones are always searched." },
-  gram_memory_bytes: { value: 96 * MIB, about: "Memory kept for the text indexes of recently searched projects." },
+  gram_memory_bytes: { value: 160 * MIB, about: "Memory kept for the text indexes of recently searched projects." },
   note_bytes: { value: 256 * KIB, about: "Largest memory section or handoff that can be saved." },
   note_tokens: { value: 22_000, about: "Where one note that is read is cut and gains `next_cursor`." },
   report_bytes: { value: 64 * MIB, about: "Largest coverage or lint report." },
