@@ -11,6 +11,8 @@ export async function filesThatMayMatch(
   sets: readonly FileSet[],
   patterns: readonly string[],
 ): Promise<readonly FileSet[]> {
-  const required = sets.length > 0 ? requiredBy(patterns) : undefined;
+  // A search asks again for its dot-files, and the same object spares that a second pass over the signatures.
+  const required =
+    sets.length > 0 ? job.once(requiredBy, JSON.stringify(patterns), () => requiredBy(patterns)) : undefined;
   return required ? workspace.use(GramIndexes).narrow(job, sets, required) : sets;
 }

@@ -56,6 +56,7 @@ export class SignatureMatrix {
   private readonly bits: DataView;
   /** For each run, the files that are still in question. */
   private readonly masks: Int32Array;
+  private latest: { required: Requirement; slots: number[] } | undefined;
   private places: Map<number, number> | undefined;
 
   constructor({ runs, slots, bits }: PackedMatrix) {
@@ -81,7 +82,12 @@ export class SignatureMatrix {
   }
 
   /** The slots of the files that may meet a requirement. */
-  slotsMeeting(required: Requirement): number[] {
+  slotsMeeting(required: Requirement): readonly number[] {
+    if (this.latest?.required !== required) this.latest = { required, slots: this.findSlots(required) };
+    return this.latest.slots;
+  }
+
+  private findSlots(required: Requirement): number[] {
     const { runs, slots, masks } = this;
     for (let run = 0; run < masks.length; run++) masks[run] = (1 << (runs[run * RUN.size + RUN.files] as number)) - 1;
     const found: number[] = [];
