@@ -132,7 +132,7 @@ Window(), View(), Footer(), Root(), other.publish(Shared())
   ]);
 });
 
-test("an override is unused with what it overrides, unless that is abstract", async () => {
+test("an override is unused with what it overrides, even if that is abstract", async () => {
   const sketch = `
 === main.py
 class Device:
@@ -144,7 +144,7 @@ class Player(Device):
     def eject(self): pass
 Player()
 `;
-  expect((await sectionsOf(sketch))[0]).toEqual(["Device.cancel", "Player.cancel"]);
+  expect((await sectionsOf(sketch))[0]).toEqual(["Device.cancel", "Device.eject", "Player.cancel", "Player.eject"]);
 });
 
 test("a look-up finds no method if it never runs, or if it reads a field", async () => {

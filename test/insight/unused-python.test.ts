@@ -248,3 +248,137 @@ print()
 `;
   expect(await unusedIn(sketch)).toEqual(["spare"]);
 });
+
+test("Django reads an application's name beside its URLs", async () => {
+  const sketch = `
+=== shop/__init__.py
+default_app_config = "shop.apps.Config"
+=== shop/urls.py
+app_name = "shop"
+handler404 = "shop.views.missing"
+urlpatterns = []
+=== shop/about.py
+app_name = "Shop"
+`;
+  expect(await unusedIn(sketch)).toEqual(["app_name"]);
+});
+
+test("a field that holds a callback is no library's method", async () => {
+  const sketch = `
+=== main.py
+import yaml
+class Tabs:
+    def __init__(self, on_switch):
+        self.on_switch = on_switch
+    def switch(self):
+        self.on_switch(self)
+    def prepend_page(self): pass
+class Report:
+    def __init__(self):
+        self.emitter = yaml.dump
+    def save(self):
+        self.emitter(self)
+    def to_yaml(self): pass
+Tabs(print).switch(), Report().save()
+`;
+  expect(await unusedIn(sketch)).toEqual(["Tabs.prepend_page"]);
+});
+
+test("a message, a comparison, an option and a label name no method", async () => {
+  const sketch = `
+=== main.py
+class Queue:
+    def drain(self): pass
+    def discover(self): pass
+    def verbose(self): pass
+    def retry(self): pass
+    def size(self): pass
+    def flush(self): pass
+    def pause(self): pass
+logger.debug("Queue.drain() took {0.size}".format(Queue()))
+if kind == "discover":
+    run("--verbose", retry=True)
+if method.__name__ == "flush":
+    bind("pause")
+`;
+  expect(await unusedIn(sketch)).toEqual(["Queue.drain", "Queue.discover", "Queue.verbose", "Queue.retry"]);
+});
+
+test("a text can mean a module's function only if it leads to that module", async () => {
+  const sketch = `
+=== app/__init__.py
+=== app/clock.py
+def used(): pass
+def current_time(): pass
+def safe_path(): pass
+def tick(): pass
+def tock(): pass
+def chime(): pass
+=== app/views.py
+from app.safe_path import join
+render("feed.xml", {"current_time": 1})
+=== main.py
+from app import clock, views
+clock.used(), schedule(module="clock", task="tick")
+=== feed.xml
+<updated>{{ current_time }} {{ helpers.tock() }}</updated>
+=== jobs.yaml
+module: clock
+function: chime
+`;
+  expect(await unusedIn(sketch)).toEqual(["current_time", "safe_path"]);
+  expect(await unusedIn(`${sketch}=== app/all.py\nfrom app.clock import *\n`)).toEqual(["safe_path"]);
+});
+
+test("a test case's helpers, and classes that inherit no tests, are judged", async () => {
+  const sketch = `
+=== tests/config/test_a.py
+import unittest
+KEYS = list(TABLE.keys())
+APP = start()
+class Checks(unittest.TestCase):
+    def setUp(self): pass
+    def make_user(self): pass
+    def make_group(self): pass
+    def test_a(self):
+        self.make_user(), Fake()
+class Again(Checks): pass
+class Fake:
+    def read_all(self): pass
+class OtherFake(Fake): pass
+`;
+  expect(await unusedIn(sketch)).toEqual(["KEYS", "Checks.make_group", "OtherFake"]);
+  expect(await unusedIn(`${sketch}def test_b(self): getattr(self, "make_" + kind)\n`)).toEqual(["KEYS", "OtherFake"]);
+});
+
+test("a project that is never packaged is an application, and its test helpers are its own", async () => {
+  const sketch = `
+=== pyproject.toml
+[project]
+name = "site"
+=== shop/__init__.py
+def spare(): pass
+=== shop/tests/__init__.py
+=== shop/tests/helpers.py
+def make(): pass
+def forgotten(): pass
+=== shop/tests/test_a.py
+from shop.tests.helpers import make
+def test_a(): make()
+`;
+  expect(await sectionsOf(sketch)).toEqual([[], [], ["spare"]]);
+  expect(await unusedIn(`${sketch}=== uv.lock\nsource = { virtual = "." }\n`)).toEqual(["spare", "forgotten"]);
+});
+
+test("a script beside a library is not part of its surface", async () => {
+  const program = 'if __name__ == "__main__":\n    print()\n';
+  const sketch = `
+=== setup.py
+setup(name="lib", py_modules=["single"])
+=== single.py
+def offered(): pass
+${program}=== make.py
+def spare(): pass
+${program}`;
+  expect(await sectionsOf(sketch)).toEqual([["spare"], [], ["offered"]]);
+});

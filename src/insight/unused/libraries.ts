@@ -2,6 +2,7 @@
 import { ancestryOf } from "../../graph/trace/resolve/ancestry.ts";
 import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
 import { isCommonMethod } from "../../graph/trace/resolve/library.ts";
+import { verdictOn } from "../../graph/trace/resolve/referents.ts";
 import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import { identityOf, optionsOf } from "../../languages/shared/resolve/values.ts";
 import { type Base, type Conventions, targetsOf } from "../../languages/shared/unused/conventions.ts";
@@ -48,6 +49,20 @@ function argumentsOf(file: SourceFile, callee: ExprId): ExprId[] {
   return [...new Set([...listed, ...between.map((_, at) => callee + 1 + at)])].filter((id) => !objects.has(id));
 }
 
+/** Whether a call runs what a field of the project's own holds, and that was not taken from a library. */
+function isCallback(file: SourceFile, callee: ExprId): boolean {
+  const { referents, isOpen } = verdictOn(file, callee);
+  return (
+    !isOpen &&
+    referents.length > 0 &&
+    referents.every(
+      ({ entity: { kind, file: home, values = [] } }) =>
+        kind === "variable" &&
+        values.every((id) => ["name", "builtin", undefined].includes(home.expr(id)?.[0]) && !libraryOf(home, id)),
+    )
+  );
+}
+
 /** The types of the objects that a file hands to a library, which may call them by duck typing or reflection. */
 export function objectsHandedOut(
   file: SourceFile,
@@ -59,7 +74,10 @@ export function objectsHandedOut(
     if (inertCalls?.test(String(name))) return [];
     const source = libraryOf(file, callee);
     const isUnknownMethod =
-      op === "member" && !isCommonMethod(String(name), file) && file.definitionsNamed(String(name)).length === 0;
+      op === "member" &&
+      !isCommonMethod(String(name), file) &&
+      file.definitionsNamed(String(name)).length === 0 &&
+      !isCallback(file, callee);
     if (source === undefined && !isUnknownMethod) return [];
     // A widget that is given to some object's method is given to its own toolkit.
     const toolkitOf = (type: Entity): string | undefined =>

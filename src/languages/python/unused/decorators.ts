@@ -3,7 +3,7 @@ import type { Unit } from "../../../insight/unused/units.ts";
 import { type Codebase, isTopLevel } from "../../shared/unused/conventions.ts";
 
 const STANDARD =
-  /^(?:staticmethod|classmethod|(?:cached_)?property|dataclass|final|(?:lru_)?cache|(?:async)?contextmanager|unique|total_ordering|runtime_checkable|deprecated)$/;
+  /^(?:(?:static|class|abstract)method|(?:cached_)?property|dataclass|final|(?:lru_)?cache|(?:async)?contextmanager|unique|total_ordering|runtime_checkable|deprecated)$/;
 const DEFINITION = /^( *)(?:async )?def (\w+)\((\w*)/gm;
 const DOCSTRING_OR_COMMENT = /("""|''')[\s\S]*?\1|#.*/g;
 
@@ -50,7 +50,7 @@ export function onlyWrappedIn({ paths, text, unitsIn }: Codebase): (unit: Unit) 
     ) ?? false;
   // After a dot, a name may be a method of any object, such as `app.route`.
   const isInert = (written: string): boolean =>
-    STANDARD.test(written.replace(/^(?:functools|contextlib|dataclasses|enum|typing|warnings)\./, "")) ||
+    STANDARD.test(written.replace(/^(?:abc|functools|contextlib|dataclasses|enum|typing|warnings)\./, "")) ||
     known.getOrInsertComputed(written, isWrapper);
   return ({ definition: { decorators } }) =>
     !!decorators && [...decorators.matchAll(/@([\w.]*)/g)].every(([, written = ""]) => isInert(written));

@@ -2,6 +2,7 @@ import type { Unit } from "../../../insight/unused/units.ts";
 import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
 import { methodsOfBase } from "./bases.ts";
 import { onlyWrappedIn } from "./decorators.ts";
+import { reachByNameIn } from "./qualified.ts";
 import { reflectionIn } from "./reflection.ts";
 import { loadedAsSettings } from "./settings.ts";
 import { withoutDataIn } from "./strings.ts";
@@ -10,7 +11,10 @@ import { testHelpersIn } from "./tests.ts";
 import { toolkitsIn } from "./toolkits.ts";
 
 /** What IPython, Jupyter, pytest, Django and a WSGI server seek in a module that they load. */
-const HOST_HOOK = /^_?(?:un)?load_(?:ipython|jupyter_server)_extension$|^pytest_|^(?:urlpatterns|application)$/;
+const HOST_HOOK =
+  /^_?(?:un)?load_(?:ipython|jupyter_server)_extension$|^pytest_|^(?:urlpatterns|default_app_config|application)$/;
+/** Django reads these beside `urlpatterns`. */
+const URL_SETTING = /^(?:app_name|handler\d{3})$/;
 /** A framework reads these from a mixin too. */
 const INNER_SETTINGS = /\.(?:Meta|Config)$/;
 /** Python's protocols, Python 2's `next`, and what IPython and `enum` call, such as `_repr_html_` and `_missing_`. */
@@ -27,6 +31,8 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
   const { isReflected, findersOf } = reflectionIn(codebase);
   const calledByToolkit = toolkitsIn(codebase);
   const isLoadedAsSettings = loadedAsSettings(codebase);
+  const isInReach = reachByNameIn(codebase);
+  const { isPublic, isInApplication } = surfaceOf(codebase);
   const marksMessages = ({ path, definition: { kind, line, end } }: Unit): boolean =>
     (kind === "constant" || kind === "variable") &&
     MARKS_MESSAGE.test(codebase.text(path)) &&
@@ -40,15 +46,15 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
     typesMustBeNamed: true,
     inertCalls:
       /^(?:__init__|connect_signals|debug|info|warn(?:ing)?|error|exception|critical|s?echo|p?print|text_type|emit|put(?:_nowait)?|setData)$/,
-    canBeNamedIn: (_, path) => !BROWSER_ASSET.test(path),
-    withoutData: withoutDataIn(codebase),
+    canBeNamedIn: (unit, path) => !BROWSER_ASSET.test(path) && (path.endsWith(".py") || isInReach(unit, path)),
+    withoutData: withoutDataIn(codebase, isInReach),
     isCalledImplicitly: ({ definition }) => CALLED_IMPLICITLY.test(definition.shortName),
     // Outside its class, `__name` is written `_Class__name`.
     aliasesOf: ({ owner, definition: { shortName } }) =>
       owner && /^__\w*[^_]$/.test(shortName) ? [`_${owner.definition.shortName.replace(/^_+/, "")}${shortName}`] : [],
     isNoHook: onlyWrappedIn(codebase),
-    isTestHelper: testHelpersIn(codebase),
-    isPublic: surfaceOf(codebase),
+    isTestHelper: testHelpersIn(codebase, isInApplication),
+    isPublic,
     isReadByTools: (unit) => TOOL_FILE.test(unit.path) || (usual.isReadByTools(unit) && isLoadedAsSettings(unit.path)),
     calledByToolkit,
     baseMayUse(base, unit) {
@@ -62,6 +68,7 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
     findersOf,
     isFoundAtRunTime: (unit) =>
       HOST_HOOK.test(unit.definition.name) ||
+      (URL_SETTING.test(unit.definition.name) && codebase.text(unit.path).includes("urlpatterns")) ||
       DECORATES.test(unit.definition.signature) ||
       INNER_SETTINGS.test(unit.definition.name) ||
       marksMessages(unit) ||

@@ -109,6 +109,10 @@ export function modulesHandedOn({ modules, text }: Codebase, path: string): stri
   });
 }
 
+/** Every word in a class's list of bases. */
+export const basesOf = ({ definition }: Unit): string[] =>
+  definition.signature.replace(/^[^(]*/, "").match(/\w+/g) ?? [];
+
 /** Adds to some names all that `links` leads to from them. */
 function withAll(links: Map<string, string[]>, names: Set<string>): Set<string> {
   for (const name of names) for (const next of links.get(name) ?? []) names.add(next);
@@ -152,7 +156,6 @@ export function reflectionIn(codebase: Codebase): Reflection {
   }
 
   const classes = paths.flatMap(unitsIn).filter(({ definition }) => definition.kind === "class");
-  const basesOf = ({ definition }: Unit): string[] => definition.signature.replace(/^[^(]*/, "").match(/\w+/g) ?? [];
   const [bases, subclasses] = [new Map<string, string[]>(), new Map<string, string[]>()];
   for (const each of classes) {
     bases.getOrInsert(each.definition.shortName, []).push(...basesOf(each));
@@ -170,7 +173,7 @@ export function reflectionIn(codebase: Codebase): Reflection {
           exported && owner && types.has(owner.definition.shortName) && (isCallable || decorators),
       )
       .map(({ holder }) => holder);
-  const registries = sources.filter((path) => LISTS_SUBCLASSES.test(text(path)));
+  const registries = paths.filter((path) => LISTS_SUBCLASSES.test(text(path)));
   const registered = withAll(
     subclasses,
     new Set([
@@ -204,12 +207,13 @@ export function reflectionIn(codebase: Codebase): Reflection {
     } = unit;
     if (patterns.some(({ fits, types }) => fits(unit) && (types?.has(owner?.definition.shortName ?? "") ?? true)))
       return true;
-    if (roleOf(path) === "test") return false;
+    const isRegistered = kind === "class" && registered.has(shortName);
+    if (roleOf(path) === "test") return isRegistered;
     if (owner) return exported && listed.has(owner.definition.shortName);
     const isPlugin = imported.has(path)
       ? isInPluginFolder(path)
       : (loadsPlugins && !isScript(path)) || isLoadedByPath(path);
-    return (exported && (listedFiles.has(path) || isPlugin)) || (kind === "class" && registered.has(shortName));
+    return (exported && (listedFiles.has(path) || isPlugin)) || isRegistered;
   };
   return { isReflected, findersOf };
 }

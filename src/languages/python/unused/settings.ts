@@ -23,8 +23,9 @@ export function loadedAsSettings({ modules: { index }, paths, text, isImported }
   };
   const known = new Map<string, boolean>();
   return (path) =>
-    hasFramework ||
-    !isImported(path) ||
-    SETTINGS_FOLDER.test(fileNameOf(folderOf(path))) ||
-    known.getOrInsertComputed(path, isNamed);
+    !fileNameOf(path).startsWith("test_") &&
+    (hasFramework ||
+      !isImported(path) ||
+      SETTINGS_FOLDER.test(fileNameOf(folderOf(path))) ||
+      known.getOrInsertComputed(path, isNamed));
 }

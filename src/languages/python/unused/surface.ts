@@ -1,4 +1,5 @@
 // What a distribution offers to importers: every public name if it is a library, and what its docs show if it is an application.
+import { stemOf } from "../../../base/folders.ts";
 import { fileNameOf, folderOf, isInside, joinRelative } from "../../../base/paths.ts";
 import type { Package } from "../../../graph/packages/package.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
@@ -12,6 +13,11 @@ const IMPORT = /^[ \t]*(?:>>> )?(?:import ([\w.]+)|from ([\w.]+) import \(?([\w,
 const INSTALLS_COMMAND = /^\s*(?:scripts|script-files)\s*=|\b(?:console|gui)_scripts\b/m;
 /** An entry in a desktop's menu. */
 const LAUNCHER = /\.desktop(?:\.in)*$/;
+/** How uv's lock file, uv and Poetry say that a project is run from its checkout, and never installed. */
+const NOT_PACKAGED = /^(?:source = \{ virtual = "\." \}|package(?:-mode)? *= *false)/m;
+const STARTS_PROGRAM = /^if __name__\b/m;
+/** Where scripts lie that are not installed, from the folder of the manifest. */
+const SCRIPT_PLACE = /^(?:(?:scripts?|tools|utils|bin|dev)\/)?[^/]+$/;
 const FOR_END_USERS = "Intended Audience :: End Users";
 const FOR_DEVELOPERS = "Intended Audience :: Developers";
 const FOR_IMPORTERS = "Topic :: Software Development :: Libraries";
@@ -45,11 +51,14 @@ function applicationImports(codebase: Codebase, manifests: Package[], folder: st
   const { layout, index } = codebase.modules;
   const declared = manifests.map(({ file }) => codebase.text(file)).join("\n");
   const inside = layout.paths.filter((path) => isInside(folder, path));
-  const hasCommand =
+  const lock = joinRelative(folder, "uv.lock");
+  const isRun =
     manifests.some(({ programs = [] }) => programs.length > 0) ||
     INSTALLS_COMMAND.test(declared) ||
+    NOT_PACKAGED.test(declared) ||
+    (inside.includes(lock) && NOT_PACKAGED.test(codebase.text(lock))) ||
     inside.some((path) => LAUNCHER.test(path) && !/^(?:test|example|vendored)$/.test(roleOf(path)));
-  if (!hasCommand) return undefined;
+  if (!isRun) return undefined;
   // The authors' word that it is for end users alone outweighs types and a reference, which may be for its own developers.
   const isForUsersAlone =
     declared.includes(FOR_END_USERS) && !declared.includes(FOR_IMPORTERS) && !declared.includes(FOR_DEVELOPERS);
@@ -69,10 +78,16 @@ function applicationImports(codebase: Codebase, manifests: Package[], folder: st
   return isLibrary ? undefined : shown;
 }
 
-/** Tells the definitions that code outside the project is meant to use. */
-export function surfaceOf(codebase: Codebase): (unit: Unit) => boolean {
+interface Surface {
+  /** Whether code outside the project is meant to use it. */
+  isPublic(unit: Unit): boolean;
+  isInApplication(path: string): boolean;
+}
+
+export function surfaceOf(codebase: Codebase): Surface {
   const { layout, index } = codebase.modules;
   const applications = new Map<string, ShownImport[] | undefined>();
+  const scripts = new Map<string, boolean>();
   const isWrittenAsCode = (name: string): boolean =>
     index
       .filesMentioning(name)
@@ -80,16 +95,34 @@ export function surfaceOf(codebase: Codebase): (unit: Unit) => boolean {
         ({ path }) =>
           isGuide(path) && new RegExp(String.raw`[.\x60]${name}\b|\b${name}[(\x60]`).test(codebase.text(path)),
       );
-  return (unit) => {
-    const { path, definition } = unit;
-    if (roleOf(path) === "test") return false;
-    if (!definition.exported || (isTopLevel(unit) && /(?:^|\/)_(?!_init__)/.test(path))) return false;
+  const distributionOf = (
+    path: string,
+  ): { folder: string; manifests: Package[]; shown?: ShownImport[] } | undefined => {
     const around = layout.packagesAround(folderOf(path), "pypi");
     // A `setup.py` may compute its name.
     const folder = around.find(({ name, file }) => name || fileNameOf(file) === "setup.py")?.folder;
-    if (folder === undefined) return false;
+    if (folder === undefined) return undefined;
     const manifests = around.filter((each) => each.folder === folder);
     const shown = applications.getOrInsertComputed(folder, () => applicationImports(codebase, manifests, folder));
+    return { folder, manifests, shown };
+  };
+  /** A program beside the packages, which no manifest names as a module. */
+  const isScript = (path: string, folder: string, manifests: Package[]): boolean =>
+    SCRIPT_PLACE.test(folder ? path.slice(folder.length + 1) : path) &&
+    !index.fileAt(joinRelative(folderOf(path), "__init__.py")) &&
+    !codebase.isImported(path) &&
+    STARTS_PROGRAM.test(codebase.text(path)) &&
+    !manifests.some(({ file }) =>
+      codebase.text(file).replaceAll("-", "_").toLowerCase().includes(stemOf(path).toLowerCase()),
+    );
+  const isPublic = (unit: Unit): boolean => {
+    const { path, definition } = unit;
+    if (roleOf(path) === "test") return false;
+    if (!definition.exported || (isTopLevel(unit) && /(?:^|\/)_(?!_init__)/.test(path))) return false;
+    const distribution = distributionOf(path);
+    if (!distribution) return false;
+    const { folder, manifests, shown } = distribution;
+    if (scripts.getOrInsertComputed(path, () => isScript(path, folder, manifests))) return false;
     const outermost = definition.name.split(".")[0];
     return (
       !shown ||
@@ -97,4 +130,5 @@ export function surfaceOf(codebase: Codebase): (unit: Unit) => boolean {
       isWrittenAsCode(definition.shortName)
     );
   };
+  return { isPublic, isInApplication: (path) => distributionOf(path)?.shown !== undefined };
 }

@@ -5,19 +5,26 @@ import { runsCode, type Unit } from "../../../insight/unused/units.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import { type Codebase, filesImportedBy } from "../../shared/unused/conventions.ts";
 import { idleFixturesIn } from "./fixtures.ts";
-import { modulesHandedOn, READS_OWN_NAMES } from "./reflection.ts";
+import { basesOf, modulesHandedOn, READS_OWN_NAMES } from "./reflection.ts";
 
 /** What pytest, unittest, nose, behave and their plug-ins call by name. */
-const RUN_BY_NAME = /(?:^|_)test|^(?:set_?up|tear_?down|before_|after_|describe_|bench|time_|main$|__)|suite$/i;
+const RUN_BY_NAME =
+  /(?:^|_)test|^(?:set_?up|tear_?down|before_|after_|describe_|bench|time_|main$|__)|suite$|^runTest$/i;
 /** As in `config.from_object(__name__)`, which reads the module's constants. */
 const OFFERS_ITSELF = /(?<!getLogger)\(__name__\b|\bfrom_(?:pyfile|envvar)\(/;
 /** Of a module's other variables, a runner or a framework may read any by its name. Django reads these too. */
 const SAMPLE_TEXT = /^(?!app_name|handler\d)\w+ = [rb]?["']/;
-const NO_BASE = /^class \w+(?:\((?:object|Exception)?\))?:?$/;
+const CALLEE = /(\w*)\(/g;
+/** Calls that only make a value. */
+const PURE =
+  /^(?:|list|dict|tuple|(?:frozen)?set|sorted|range|len|ord|chr|str|bytes|int|keys|values|items|join|format|encode|compile|dedent|dirname|abspath|Path|date(?:time)?|timedelta)$/;
+/** A test case that is an argument may have any of its methods called. */
+const OFFERS_SELF = /^(?![ \t]*(?:async )?def ).*(?<!\bsuper)\((?:.*[ =])?self[,)]/m;
+const SEEKS_ON_SELF = /\b(?:getattr\(\s*(?:self|cls),\s*(?!["']\w+["'] *[,)])\S|(?:dir|getmembers)\((?:self|cls))/;
 const RUNNER_CONFIG = /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/;
 const SAMPLES = /(?:^|\/)(?:(?:test[-_]?)?data|fixtures?|samples?|examples?|resources|cases)\//;
 
-export function testHelpersIn(codebase: Codebase): (unit: Unit) => boolean {
+export function testHelpersIn(codebase: Codebase, isInApplication: (path: string) => boolean): (unit: Unit) => boolean {
   const { modules, paths, text, unitsIn } = codebase;
   const hasOwnNaming = modules.layout.paths.some(
     (path) => RUNNER_CONFIG.test(fileNameOf(path)) && /python_(?:functions|classes)/.test(text(path)),
@@ -30,8 +37,9 @@ export function testHelpersIn(codebase: Codebase): (unit: Unit) => boolean {
   const searched = new Set(
     tests.flatMap((path) => [...text(path).matchAll(/\bgetattr\((?:\w+\.)*(\w+),/g)].map(([, name]) => name)),
   );
-  // What is installed with a package may be there for the tests of its users.
+  // What is installed with a library may be there for the tests of its users.
   const isInstalled = (path: string): boolean =>
+    !isInApplication(path) &&
     foldersUpFrom(folderOf(path))
       .map((folder) => joinRelative(folder, "__init__.py"))
       .some((marker) => modules.index.fileAt(marker) && roleOf(marker) === "source");
@@ -43,26 +51,44 @@ export function testHelpersIn(codebase: Codebase): (unit: Unit) => boolean {
         !SAMPLES.test(path) && !listed.has(path) && !searched.has(stemOf(path)) && !READS_OWN_NAMES.test(text(path)),
     ),
   );
+  const offersSelf = new Set(judged.values().filter((path) => OFFERS_SELF.test(text(path))));
+  const onlyMakesValue = ({ path, definition: { line, end } }: Unit): boolean =>
+    text(path)
+      .split("\n", end)
+      .slice(line - 1)
+      .every((code) => code.matchAll(CALLEE).every(([, callee = ""]) => PURE.test(callee)));
   const hasTests = (type: Unit): boolean =>
     unitsIn(type.path).some(
       ({ owner, definition }) => owner === type && RUN_BY_NAME.test(definition.shortName.replace(/^__.*/, "")),
     );
+  const classes = Map.groupBy(
+    paths.flatMap(unitsIn).filter(({ definition }) => definition.kind === "class"),
+    ({ definition }) => definition.shortName,
+  );
+  const inheritsTests = (type: Unit): boolean => {
+    const family = new Set([type]);
+    for (const each of family)
+      for (const base of basesOf(each).flatMap((name) => classes.get(name) ?? [])) family.add(base);
+    return family.values().some(hasTests);
+  };
+  const seeksMethods = tests.some((path) => SEEKS_ON_SELF.test(text(path)));
   const isIdleFixture = idleFixturesIn(codebase);
   return (unit) => {
-    const { path, isHook, definition } = unit;
+    const { path, owner, isHook, definition } = unit;
     if (isHook)
       return (
         (judged.has(path) || (fileNameOf(path) === "conftest.py" && !isInstalled(path) && !SAMPLES.test(path))) &&
         isIdleFixture(unit)
       );
     if (!judged.has(path)) return false;
-    const { kind, name, signature } = definition;
+    const { kind, name, shortName, signature } = definition;
+    // Any other class may be a fake, whose methods a library calls.
+    if (kind === "method")
+      return (
+        owner !== undefined && hasTests(owner) && !RUN_BY_NAME.test(shortName) && !seeksMethods && !offersSelf.has(path)
+      );
     if (kind === "constant" || (kind === "variable" && SAMPLE_TEXT.test(signature)))
-      return !runsCode(definition) && !OFFERS_ITSELF.test(text(path));
-    // A class with a base may inherit tests, or be found through that base.
-    return (
-      (kind === "function" || (kind === "class" && !unit.owner && NO_BASE.test(signature) && !hasTests(unit))) &&
-      !RUN_BY_NAME.test(name)
-    );
+      return (!runsCode(definition) || onlyMakesValue(unit)) && !OFFERS_ITSELF.test(text(path));
+    return (kind === "function" || (kind === "class" && !owner && !inheritsTests(unit))) && !RUN_BY_NAME.test(name);
   };
 }

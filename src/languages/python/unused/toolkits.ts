@@ -26,6 +26,7 @@ const TOOLKITS: [modules: RegExp, called: RegExp][] = [
   [/^(?:PyQt\d|PySide\d?|qtpy)\b(?!\.QtDesigner)/, calling(String.raw`(?:on|qt)_\w+`)],
   [/^(?:wx|weakref|json|logging|collections|copy|functools|itertools|heapq|bisect|dataclasses)\b/, calling()],
   [/^threading\b/, calling(String.raw`_\w+|is_\w+|notify_all|wait_for`)],
+  [/^unittest\b(?!\.mock)/, calling(String.raw`_\w+`)],
   [/^subprocess\b/, calling(String.raw`_\w+|send_signal`)],
   [/^[tT]kinter\b/, calling(String.raw`(?:dnd|winfo|wm|grab|wait|focus|_?report)_\w+|\w+_(?:command|event)`)],
   [/^urwid\b/, calling(URWID)],
