@@ -89,6 +89,7 @@ export const LIMITS = {
   report_depth: { value: 4, about: "Levels of output folders in which such reports are looked for." },
   todo_lines: { value: 5000, about: "Most tagged lines that the `todos` topic reads." },
   activity_commits: { value: 5000, about: "Most commits that the `activity` topic reads." },
+  library_source_bytes: { value: 64 * MIB, about: "Most source of installed libraries that the `unused` topic reads." },
   linter_ms: { value: 120_000, about: "Time allowed for each linter that `insight --run-linter` runs." },
   cache_bytes: { value: 2048 * MIB, about: "Size of all indexes, past which the least recently used are removed." },
 } as const satisfies Record<string, { value: number; about: string }>;

@@ -4,7 +4,7 @@ import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
 import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import { isType } from "../../languages/shared/facts.ts";
 import { type Maybe, optionsOf } from "../../languages/shared/resolve/values.ts";
-import type { Base, Conventions } from "../../languages/shared/unused/conventions.ts";
+import type { Base, Conventions, LibrarySources } from "../../languages/shared/unused/conventions.ts";
 import { foreignBasesOf, objectsHandedOut } from "./libraries.ts";
 import type { Unit, User } from "./units.ts";
 
@@ -15,6 +15,14 @@ const instancesIn = (value: Maybe): Entity[] =>
     ...("args" in option ? option.args.flatMap(instancesIn) : []),
   ]);
 
+const topOf = (source?: string): string | undefined => source?.split(".")[0];
+
+/** Makes a method live as long as its type. */
+function keep(method: Unit): void {
+  if (method.owner) method.owner.uses.add(method);
+  else method.isHook = true;
+}
+
 /** Gathers what each file shows and then marks the units with `finish`, since a type may be used in any file. */
 export class ImplicitCalls {
   /** Methods that are called implicitly if their type's values get into an interface. */
@@ -22,6 +30,8 @@ export class ImplicitCalls {
   private readonly escaping = new Set<Unit>();
   /** The types of the objects that are given to each library. Undefined stands for any library. */
   private readonly handedTo = new Map<string | undefined, Set<Unit>>();
+  /** Methods that live only because of some libraries' types, whose source may show that they do not. */
+  private readonly ifBasesCall = new Map<Unit, Base[]>();
   private readonly fieldsIn = new WeakMap<SourceFile, Map<number, Entity[]>>();
 
   constructor(
@@ -43,7 +53,7 @@ export class ImplicitCalls {
       for (const unit of this.unitsWithin(type)) this.handedTo.getOrInsert(source, new Set()).add(unit);
   }
 
-  finish(units: readonly Unit[]): void {
+  async finish(units: readonly Unit[], users: readonly User[], sources: LibrarySources): Promise<void> {
     const allTypes = new Set(units.filter(({ definition }) => isType(definition)));
     const parts = new Map<Unit, Unit[]>();
     const partsOf = (type: Unit): Unit[] =>
@@ -61,8 +71,21 @@ export class ImplicitCalls {
         for (const unit of members.get(type) ?? []) {
           const { exported, shortName } = unit.definition;
           const called = source === undefined ? undefined : this.conventionsOf(unit.path).calledByToolkit?.(source);
-          if (exported && (!called || called.test(shortName))) type.uses.add(unit);
+          // What the library of a type's base may call is settled with that base.
+          const isOfBase = this.ifBasesCall.get(unit)?.some((base) => topOf(base.source) === topOf(source));
+          if (exported && !isOfBase && (!called || called.test(shortName))) type.uses.add(unit);
         }
+    await this.keepCalledByBases(users, sources);
+  }
+
+  /** The libraries are read only for the methods that nothing else uses. */
+  private async keepCalledByBases(users: readonly User[], sources: LibrarySources): Promise<void> {
+    const used = new Set(users.flatMap(({ uses }) => [...uses]));
+    const doubtful = [...this.ifBasesCall].filter(([unit]) => !used.has(unit) && !unit.isHook);
+    for (const [conventions, methods] of Map.groupBy(doubtful, ([{ path }]) => this.conventionsOf(path)))
+      for (const unit of (await conventions.uncalledAmong?.(new Map(methods), sources)) ?? [])
+        this.ifBasesCall.delete(unit);
+    for (const unit of this.ifBasesCall.keys()) keep(unit);
   }
 
   /** A type that is anonymous or local is no unit, and stands for the types of its fields. */
@@ -94,8 +117,14 @@ export class ImplicitCalls {
       .filter(({ definition }) => isType(definition) && definition.shortName === name);
   }
 
-  private mayUse(bases: (Base | undefined)[], unit: Unit): boolean {
-    return bases.some((base) => !base || this.conventionsOf(unit.path).baseMayUse(base, unit));
+  private mayUse(bases: (Base | undefined)[], unit: Unit): (Base | undefined)[] {
+    return bases.filter((base) => !base || this.conventionsOf(unit.path).baseMayUse(base, unit));
+  }
+
+  private keepFor(bases: (Base | undefined)[], unit: Unit): void {
+    for (const base of bases)
+      if (base?.source && unit.definition.kind === "method") this.ifBasesCall.getOrInsert(unit, []).push(base);
+      else keep(unit);
   }
 
   private readUnit(file: SourceFile, unit: Unit, conventions: Conventions): void {
@@ -106,19 +135,16 @@ export class ImplicitCalls {
     const scope = file.scope(kind === "method" ? entity?.scope : entity?.members);
     const bases = type ? ancestryOf(type) : [];
     const written = (scope?.bases?.length ?? 0) + (scope?.interfaces?.length ?? 0);
-    const isForeign = bases.length < written || (type !== undefined && this.mayUse(foreignBasesOf(type), unit));
-    if (kind === "class") unit.isHook ||= isForeign && !file.rules.isStructural;
+    const foreign = bases.length < written ? [undefined] : this.mayUse(type ? foreignBasesOf(type) : [], unit);
+    if (kind === "class") unit.isHook ||= foreign.length > 0 && !file.rules.isStructural;
     // A framework reads its settings from a class inside its subclass.
     if (kind === "class" && unit.owner?.isHook) unit.owner.uses.add(unit);
     if (kind !== "method") return;
-    const keep = (): void => {
-      if (unit.owner) unit.owner.uses.add(unit);
-      else unit.isHook = true;
-    };
-    if (!entity || entity.isConstructor || isForeign) keep();
+    this.keepFor(foreign, unit);
+    if (!entity || entity.isConstructor) keep(unit);
     else if (conventions.isCalledImplicitly(unit, file)) {
-      if (conventions.typesEscapingIn) this.ifEscaping.add(unit);
-      else keep();
+      if (conventions.typesEscapingIn && foreign.length === 0) this.ifEscaping.add(unit);
+      else keep(unit);
     }
     // An override is called in place of what it overrides, and so is used if that is.
     for (const base of bases)
@@ -127,7 +153,7 @@ export class ImplicitCalls {
           ({ definition }) => definition.line === declared.line && definition.shortName === shortName,
         );
         if (overridden && unit.needs && declared.file.project === file.project) overridden.uses.add(unit);
-        else keep();
+        else keep(unit);
       }
   }
 
@@ -136,11 +162,7 @@ export class ImplicitCalls {
     const foreign = foreignBasesOf(type);
     for (const base of foreign.length > 0 ? ancestryOf(type) : [])
       for (const unit of base.kind === "instance" ? this.unitsIn(base.type.file.path) : [])
-        if (
-          base.kind === "instance" &&
-          unit.owner?.definition.shortName === base.type.name &&
-          this.mayUse(foreign, unit)
-        )
-          unit.owner.uses.add(unit);
+        if (base.kind === "instance" && unit.owner?.definition.shortName === base.type.name)
+          this.keepFor(this.mayUse(foreign, unit), unit);
   }
 }

@@ -10,6 +10,7 @@ import { rulesOf } from "../../languages/shared/resolve/all.ts";
 import { isCodeFile, roleOf } from "../../syntax/file-role.ts";
 import { type Request, type Row, type Section, topRows } from "../section.ts";
 import type { Subject } from "../subject.ts";
+import { InstalledSources } from "./installed-sources.ts";
 import { OutsideCode } from "./outside-code.ts";
 import { Reach, runsCode, type Unit, type User } from "./units.ts";
 import { Uses } from "./uses.ts";
@@ -49,7 +50,7 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
     read.map(([path]) => path),
     (path) => subject.text(path),
   );
-  await uses.read(job, await workspace.use(Programs).of(job, project), index);
+  await uses.read(job, await workspace.use(Programs).of(job, project), index, new InstalledSources(subject));
   const dependents = await dependentsOf(subject);
   if (job.isUnfinished) return NO_ROWS;
 

@@ -7,7 +7,7 @@ import { type Verdict, verdictOn } from "../../graph/trace/resolve/referents.ts"
 import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { conventionsIn } from "../../languages/shared/unused/all.ts";
-import { type Conventions, filesImportedBy } from "../../languages/shared/unused/conventions.ts";
+import { type Conventions, filesImportedBy, type LibrarySources } from "../../languages/shared/unused/conventions.ts";
 import { type ExprId, isMention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import { ImplicitCalls } from "./implicit-calls.ts";
@@ -91,7 +91,7 @@ export class Uses {
     return unit ?? (this.files.get(path) as User);
   }
 
-  async read(job: Job, program: Program, index: ProjectIndex): Promise<void> {
+  async read(job: Job, program: Program, index: ProjectIndex, sources: LibrarySources): Promise<void> {
     const forEachFile = (read: (file: SourceFile) => void): Promise<unknown> =>
       program.settle(job, [...this.byPath.keys()], (path) => program.filesAt(index.project, [path]).map(read));
     await forEachFile((file) => this.implicit.readDefinitions(file));
@@ -100,7 +100,7 @@ export class Uses {
       this.implicit.readValues(file);
       file.forgetAnswers();
     });
-    this.implicit.finish(this.units);
+    if (!job.isUnfinished) await this.implicit.finish(this.units, [...this.units, ...this.files.values()], sources);
   }
 
   private readMentions(file: SourceFile): void {

@@ -1,7 +1,8 @@
 import type { Unit } from "../../../insight/unused/units.ts";
-import type { Codebase, Conventions } from "../../shared/unused/conventions.ts";
+import type { Base, Codebase, Conventions } from "../../shared/unused/conventions.ts";
 import { methodsOfBase } from "./bases.ts";
 import { onlyWrappedIn } from "./decorators.ts";
+import { uncalledByLibraries } from "./installed.ts";
 import { reachByNameIn } from "./qualified.ts";
 import { reflectionIn } from "./reflection.ts";
 import { loadedAsSettings } from "./settings.ts";
@@ -41,6 +42,14 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
       .split("\n", end)
       .slice(line - 1)
       .some((code) => MARKS_MESSAGE.test(code));
+  const baseMayUse = (base: Base, unit: Unit): boolean => {
+    const { kind, shortName } = unit.definition;
+    const called = calledByToolkit(base.source ?? "");
+    return (
+      methodsOfBase(base.name)?.has(shortName) ??
+      (called ? kind !== "class" && called.test(shortName) : usual.baseMayUse(base, unit))
+    );
+  };
   return {
     isDuckTyped: true,
     typesMustBeNamed: true,
@@ -57,14 +66,8 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
     isPublic,
     isReadByTools: (unit) => TOOL_FILE.test(unit.path) || (usual.isReadByTools(unit) && isLoadedAsSettings(unit.path)),
     calledByToolkit,
-    baseMayUse(base, unit) {
-      const { kind, shortName } = unit.definition;
-      const called = calledByToolkit(base.source ?? "");
-      return (
-        methodsOfBase(base.name)?.has(shortName) ??
-        (called ? kind !== "class" && called.test(shortName) : usual.baseMayUse(base, unit))
-      );
-    },
+    baseMayUse,
+    uncalledAmong: (methods, sources) => uncalledByLibraries(codebase, baseMayUse, methods, sources),
     findersOf,
     isFoundAtRunTime: (unit) =>
       HOST_HOOK.test(unit.definition.name) ||

@@ -6,7 +6,7 @@ import { type Codebase, filesImportedBy, sourcesImportedBy, targetsOf } from "..
 /** The fixed start or end of a name that is put together: `"do_" + verb`, `f"visit_{kind}"`, `"%s_hook" % stage`. */
 const NAME_START = /["'](\w+?)(?:["'] *\+|\{|%[s(])/g;
 const NAME_END = /(?:\+ *["']|\}|%s)(\w+)["']/g;
-const TESTED_START = /\.startswith\(["'](\w*[^\W_]\w*)["']/g;
+export const TESTED_START = /\.startswith\(["'](\w*[^\W_]\w*)["']/g;
 const BY_LITERAL = /\b(?:get|has)attr\([\w.]+, *["']\w+["'] *[,)]/g;
 const ON_SELF = /\b(?:getattr|hasattr|dir|getmembers)\((?:self|cls) *[,)]/g;
 const LOOKS_UP_NAMES = /\b(?:getattr|hasattr|globals|locals|vars|dir|getmembers)\(|\.__dict__\b/;

@@ -2,6 +2,7 @@
 import type { Modules } from "../../../graph/modules/modules.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
+import type { Ecosystem } from "../../../workspace/manifest-formats/manifest.ts";
 
 /** What a family's conventions are read from. */
 export interface Codebase {
@@ -31,6 +32,14 @@ export interface Base {
   source?: string;
 }
 
+/** The source of the project's installed libraries. */
+export interface LibrarySources {
+  /** The files whose paths match, of the library that is imported by that name. None if it is not installed. */
+  textsOf(ecosystem: Ecosystem, module: string, files: RegExp): AsyncIterable<string>;
+  /** Nothing that was asked for has been left out. */
+  readonly isWhole: boolean;
+}
+
 export interface Conventions {
   /** A library may call any method of an object that it is given, whatever the object's type declares. */
   isDuckTyped?: boolean;
@@ -58,6 +67,8 @@ export interface Conventions {
   hides?(type: Unit, part: Unit): boolean;
   /** Whether a library's type may call a method of a subclass, or register the subclass itself. */
   baseMayUse(base: Base, unit: Unit): boolean;
+  /** Of the methods that `baseMayUse` keeps, each with those bases, the ones that the libraries' source shows to be uncalled. */
+  uncalledAmong?(methods: ReadonlyMap<Unit, readonly Base[]>, sources: LibrarySources): Promise<Unit[]>;
   /** The names of the methods that a well-known library's module may call on the project's objects. */
   calledByToolkit?(source: string): RegExp | undefined;
   /** Whether a definition in test code runs only if other code names it. Without this, test code is not judged. */
