@@ -81,3 +81,28 @@ test("names that one statement binds are unused only together", async () => {
   const more = "export const { useUpload, upload } =\n  helpers();\nexport const { left, right } = sides();";
   expect(await unusedIn(app('import { upload } from "./ui/card";\nupload();', more))).toEqual(["left", "right"]);
 });
+
+test("Remix loads its root, and a host calls its functions", async () => {
+  const files = `=== app/root.tsx
+export const links = () => [];
+export default function App() {}
+function spare() {}
+=== functions/[[path]].ts
+export const onRequest = () => {};
+export const idle = () => {};`;
+  expect(await unusedIn(app("", files))).toEqual(["spare", "idle"]);
+});
+
+test("what adds to a global type, and what Django collected, is not judged", async () => {
+  const files = `=== src/ui/tabs.ts
+declare global {
+  interface Window { tab?: string }
+}
+interface Spare {}
+export {};
+=== static/staticfiles.json
+{}
+=== static/admin/fields.js
+function onToggle() {}`;
+  expect(await unusedIn(app("", files))).toEqual(["Spare"]);
+});

@@ -1,3 +1,4 @@
+import { fileNameOf, folderOf, isInside } from "../../../base/paths.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
 import { names as nameSet } from "../../shared/resolve/library.ts";
 import { type Codebase, type Conventions, isTopLevel } from "../../shared/unused/conventions.ts";
@@ -15,6 +16,13 @@ const MAY_IMPORT = /\.(?:[cm]?[jt]sx?|mdx|vue|svelte|astro)$/;
 const DECLARATIONS = /\.d\.[cm]?ts$|\.stories\.\w+$/;
 /** SvelteKit's and Next's own files. */
 const FRAMEWORK_FILE = /(?:^|\/)(?:\+\w+(?:\.\w+)*|instrumentation)\.\w+$/;
+/** What a host such as Cloudflare Pages, Netlify or Vercel calls in a file of its functions' folder. */
+const HOSTED_FUNCTION =
+  /(?:^|\/)(?:(?:edge-)?functions|api)\/.* (?:onRequest\w*|handler|config|GET|POST|PUT|PATCH|DELETE)$/;
+/** What is declared in such a block adds to a type of the platform or a library. */
+const AUGMENTATION = /^declare (?:global|module)\b.*\{$[\s\S]*?^\}/gm;
+/** Django leaves this among the files that it copies from its applications, whose templates are elsewhere. */
+const COLLECTED_MANIFEST = "staticfiles.json";
 const COMMONJS_EXPORT = /^(?:module\.exports|exports\.)/;
 /** Without an import, these mean the platform's, and not a component of the same name. */
 const PLATFORM_GLOBALS = nameSet(
@@ -28,15 +36,18 @@ const isComponentContract = ({ path, definition: { name } }: Unit): boolean =>
 /** It is gone by the time that a tool loads its module. */
 const isOnlyType = ({ definition: { kind } }: Unit): boolean => kind === "type" || kind === "interface";
 
+const lineAt = (code: string, offset: number): number => code.slice(0, offset).split("\n").length;
+
 /** `line name` of the mentions that only export or label. */
 function passingIn(code: string): Set<string> {
-  const lineAt = (offset: number): number => code.slice(0, offset).split("\n").length;
   const listed = [...code.matchAll(EXPORT_LIST)].flatMap(({ 0: whole, index }) =>
     [...whole.matchAll(/(?<=[{,]\s*(?:type\s+)?)[\w$]+(?=\s*[,}])/g)].map(
-      (name) => `${lineAt(index + name.index)} ${name[0]}`,
+      (name) => `${lineAt(code, index + name.index)} ${name[0]}`,
     ),
   );
-  const single = [...code.matchAll(PASSING_STATEMENT)].map((found) => `${lineAt(found.index)} ${found[1] ?? found[2]}`);
+  const single = [...code.matchAll(PASSING_STATEMENT)].map(
+    (found) => `${lineAt(code, found.index)} ${found[1] ?? found[2]}`,
+  );
   return new Set([...listed, ...single, `${UNWRITTEN} ${DEFAULT_EXPORT.exec(code)?.[1]}`]);
 }
 
@@ -80,6 +91,15 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
         .slice(start - 1, end)
         .join("\n"),
     );
+  const augments = ({ path, definition: { line } }: Unit): boolean =>
+    text(path)
+      .matchAll(AUGMENTATION)
+      .some(
+        ({ 0: block, index }) => lineAt(text(path), index) <= line && line <= lineAt(text(path), index + block.length),
+      );
+  const collected = codebase.modules.layout.paths
+    .filter((path) => fileNameOf(path) === COLLECTED_MANIFEST)
+    .map(folderOf);
   const passing = new Map<string, Set<string>>();
   // The reader has such a function mention itself, to give its `this` a type.
   const mayBeConstructor = (path: string, name: string): boolean =>
@@ -104,12 +124,15 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
       DECLARATIONS.test(unit.path) ||
       FRAMEWORK_FILE.test(unit.path) ||
       isComponentContract(unit) ||
+      augments(unit) ||
+      collected.some((folder) => isInside(folder, unit.path)) ||
       (!isOnlyType(unit) && usual.isReadByTools(unit)),
     isFoundAtRunTime(unit) {
       const { path, owner, definition } = unit;
       if (definition.shortName === "default" || (definition.exported && COMMONJS_EXPORT.test(definition.signature)))
         return true;
       if (owner) return dispatchers.getOrInsertComputed(owner, callsOwnByName);
+      if (definition.exported && HOSTED_FUNCTION.test(`${path} ${definition.name}`)) return true;
       // The compiler reads this namespace.
       if (definition.name.startsWith("JSX.")) return true;
       if (isLoadedByPlace(path) || isMatched(path)) return isAmong(unit, "all");

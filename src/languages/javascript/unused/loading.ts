@@ -9,12 +9,14 @@ const ROUTER_FILE =
   /(?:^|\/)app\/(?:.*\/)?(?:loading|(?:global-)?(?:error|not-found)|template|default|forbidden|unauthorized|sitemap|robots|manifest|(?:apple-)?icon|(?:opengraph|twitter)-image|_layout)\.\w+$/;
 /** Next.js loads these from a package's root or its `src`. */
 const SERVER_HOOK = /(?:^|\/)(?:proxy|instrumentation(?:-client)?|mdx-components)\.[jt]sx?$/;
+/** Remix and React Router load these. */
+const REMIX_FILE = /(?:^|\/)app\/(?:root|routes|entry\.(?:client|server))\.[jt]sx?$/;
 /** A statement that acts, where a declaration would only offer. */
 const RUNS = /^(?:(?:await |void |new )?[\w$.]+\(|[(;]|(?:if|for|try)\b|#!)/m;
 const COMPUTED_IMPORT = /\b(?:import|require)\(\s*[^\s"'/)]/;
 
 export const isLoadedByPlace = (path: string): boolean =>
-  [LOADED_BY_PLACE, ROUTER_FILE, SERVER_HOOK].some((place) => place.test(path));
+  [LOADED_BY_PLACE, ROUTER_FILE, SERVER_HOOK, REMIX_FILE].some((place) => place.test(path));
 
 export const stemOf = (path: string): string => fileNameOf(path.replace(PLAIN_FILE, "").replace(/\/index$/, ""));
 
