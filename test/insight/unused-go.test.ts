@@ -205,3 +205,27 @@ func TestAll(t *testing.T) { f := fake{}; f.reset(); load(f) }
 `;
   expect(await unusedIn(sketch)).toEqual(["fake.spare"]);
 });
+
+test("go-swagger reads the declarations that its comments mark", async () => {
+  const sketch = `
+=== go.mod
+module example.com/app
+=== main.go
+package main
+
+// swagger:parameters search
+type searchParams struct{ Page page }
+
+type page int
+
+// Plain text.
+// swagger:response TextResponse
+// More words.
+type textResponse string
+
+type spare string
+
+func main() {}
+`;
+  expect((await sectionsOf(sketch))[0]).toEqual(["spare"]);
+});

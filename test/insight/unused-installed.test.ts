@@ -74,3 +74,21 @@ test("libraries that are over the limit are reported, and judge nothing", async 
   expect(names).toEqual([]);
   expect(partial).toContain("over library_source_bytes");
 });
+
+test("a toolkit's stubs tell its methods in camel case, and it still connects others by name", async () => {
+  const sketch = `
+=== .gitignore
+.venv
+=== main.py
+from PyQt6 import QWidget
+class Tray(QWidget):
+    def paintEvent(self): pass
+    def visitLeaf(self): pass
+    def addChildren(self): pass
+    def on_button_clicked(self): pass
+Tray()
+`;
+  const stubs = 'class QWidget:\n    def paintEvent(self): ...\ndef walk(it, kind): getattr(it, "visit" + kind)()';
+  expect((await report(sketch + installed("PyQt6", stubs))).names).toEqual(["Tray.addChildren"]);
+  expect((await report(sketch + installed("PyQt6", "class QWidget(QWidget): pass"))).names).toEqual([]);
+});

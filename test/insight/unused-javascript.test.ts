@@ -106,3 +106,21 @@ export {};
 function onToggle() {}`;
   expect(await unusedIn(app("", files))).toEqual(["Spare"]);
 });
+
+test("Vue finds a component of one word by a tag in lower case", async () => {
+  const files = `=== src/ui/Page.vue
+<template><sidebar></sidebar></template>
+<script setup>
+import Sidebar from "./Sidebar.vue";
+</script>
+=== src/ui/Sidebar.vue
+<template><p /></template>
+=== src/ui/Spare.vue
+<template><p /></template>`;
+  expect(await unusedIn(app('import Page from "./ui/Page.vue";\nrender(Page);', files))).toEqual(["Spare"]);
+});
+
+test("no host calls a module of its folder that other code imports", async () => {
+  const files = "=== src/api/google.ts\nexport const handle = () => {};\nexport const GET = handle;";
+  expect(await unusedIn(app('import { handle } from "./api/google";\nhandle();', files))).toEqual(["GET"]);
+});

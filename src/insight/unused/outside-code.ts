@@ -49,7 +49,10 @@ export class OutsideCode {
         const read = uses.mentioned.get(path);
         if (!read) {
           if (roleOf(path) === "docs" && !path.endsWith(".mdx")) continue;
-          if (canBeNamedIn(unit, path, "file") && (skipped || whole.test(this.contentOf(path)))) yield undefined;
+          // Unparsed code of its own language may import it under another name.
+          const isOpaque = skipped === "unreadable" || (skipped && uses.conventionsOf(path) === conventions);
+          const mayHold = isOpaque || (this.contentOf(path).includes(name) && whole.test(this.contentOf(path)));
+          if (mayHold && canBeNamedIn(unit, path, "file")) yield undefined;
           continue;
         }
         const [inString, inCode] = [canBeNamedIn(unit, path, "string"), canBeNamedIn(unit, path, "code")];

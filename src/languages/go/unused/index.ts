@@ -10,6 +10,9 @@ import { visibilityIn } from "./visibility.ts";
 const DIRECTIVE = /^\s*\/\/(?:go:\w+|export) (.*)/gm;
 /** swag writes an API's description from the comments of functions, which may be there for nothing else. */
 const DOCUMENTS_ROUTE = /^\/\/\s*@Router\b.*\n(?:\/\/.*\n)*func (?:\([^)]*\) )?(\w+)/gm;
+/** go-swagger does the same from the declarations that it is pointed to. */
+const DOCUMENTS_API =
+  /^[ \t]*\/\/\s*swagger:\w.*\n(?:[ \t]*\/\/.*\n)*[ \t]*(?:type |var |func (?:\([^)]*\) )?)?(\w+)/gm;
 const RUN_BY_GO = /^(?:Test|Benchmark|Example|Fuzz)|^(?:init|main|_)$/;
 const TEST_DATA = /(?:^|\/)(?:test[-_]?data|fixtures?)\//;
 
@@ -31,8 +34,12 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
   const inDirectives = new Set(
     paths.flatMap((path) => [...text(path).matchAll(DIRECTIVE)].flatMap(([, rest = ""]) => rest.split(/\W+/))),
   );
-  const routes = new Set(
-    paths.flatMap((path) => [...text(path).matchAll(DOCUMENTS_ROUTE)].map(([, name]) => `${path} ${name}`)),
+  const documented = new Set(
+    paths.flatMap((path) =>
+      [DOCUMENTS_ROUTE, DOCUMENTS_API].flatMap((comment) =>
+        [...text(path).matchAll(comment)].map(([, name]) => `${path} ${name}`),
+      ),
+    ),
   );
   // Code among a test's data is its input, unless the test imports it.
   const compiled = new Set(
@@ -57,7 +64,7 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     typesMustBeNamed: true,
     isFoundAtRunTime: ({ path, definition }) =>
       inDirectives.has(definition.shortName) ||
-      routes.has(`${path} ${definition.shortName}`) ||
+      documented.has(`${path} ${definition.shortName}`) ||
       (definition.exported && plugins.has(folderOf(path))),
     isPublic: ({ path, definition }) => definition.exported && isOffered(path) && !isTestFile(path),
   };

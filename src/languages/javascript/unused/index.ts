@@ -23,6 +23,8 @@ const HOSTED_FUNCTION =
 const AUGMENTATION = /^declare (?:global|module)\b.*\{$[\s\S]*?^\}/gm;
 /** Django leaves this among the files that it copies from its applications, whose templates are elsewhere. */
 const COLLECTED_MANIFEST = "staticfiles.json";
+/** Vue takes `<sidebar>` for the component `Sidebar`, where the reader sees an element of HTML. */
+const LOWER_CASE_TAG = /(?<=<)[a-z]\w*(?![\w-])/g;
 const COMMONJS_EXPORT = /^(?:module\.exports|exports\.)/;
 /** Without an import, these mean the platform's, and not a component of the same name. */
 const PLATFORM_GLOBALS = nameSet(
@@ -100,6 +102,9 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
   const collected = codebase.modules.layout.paths
     .filter((path) => fileNameOf(path) === COLLECTED_MANIFEST)
     .map(folderOf);
+  const tags = new Set(
+    paths.flatMap((path) => (path.endsWith(".vue") ? (text(path).match(LOWER_CASE_TAG) ?? []) : [])),
+  );
   const passing = new Map<string, Set<string>>();
   // The reader has such a function mention itself, to give its `this` a type.
   const mayBeConstructor = (path: string, name: string): boolean =>
@@ -132,7 +137,9 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
       if (definition.shortName === "default" || (definition.exported && COMMONJS_EXPORT.test(definition.signature)))
         return true;
       if (owner) return dispatchers.getOrInsertComputed(owner, callsOwnByName);
-      if (definition.exported && HOSTED_FUNCTION.test(`${path} ${definition.name}`)) return true;
+      if (definition.exported && !codebase.isImported(path) && HOSTED_FUNCTION.test(`${path} ${definition.name}`))
+        return true;
+      if (path.endsWith(".vue") && tags.has(definition.name.toLowerCase())) return true;
       // The compiler reads this namespace.
       if (definition.name.startsWith("JSX.")) return true;
       if (isLoadedByPlace(path) || isMatched(path)) return isAmong(unit, "all");

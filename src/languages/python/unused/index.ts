@@ -67,7 +67,8 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
     isReadByTools: (unit) => TOOL_FILE.test(unit.path) || (usual.isReadByTools(unit) && isLoadedAsSettings(unit.path)),
     calledByToolkit,
     baseMayUse,
-    uncalledAmong: (methods, sources) => uncalledByLibraries(codebase, baseMayUse, methods, sources),
+    uncalledAmong: (methods, sources) =>
+      uncalledByLibraries(codebase, { baseMayUse, calledByToolkit }, methods, sources),
     findersOf,
     isFoundAtRunTime: (unit) =>
       HOST_HOOK.test(unit.definition.name) ||

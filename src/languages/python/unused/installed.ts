@@ -8,19 +8,23 @@ import {
   sourcesImportedBy,
 } from "../../shared/unused/conventions.ts";
 import { Library } from "./library.ts";
-import { ONE_WORD } from "./toolkits.ts";
 
 /** A library's templates call methods too. Its own tests do not run. */
 const SOURCE = /^(?!(?:.*\/)?tests\/).*\.(?:pyi?|pyx|html)$/;
+/** A library may get such a name from anywhere, as it does an HTTP method's. */
+const ONE_WORD = /^_*[a-z\d]+_*$/;
 const METACLASS = /^(?:type|ABCMeta)$/;
 /** A framework's plug-ins are named in its settings, and never imported. */
 const QUOTED_MODULE = /["']([a-z]\w*)(?:\.[\w.]+)?["'],/g;
 
 const topOf = (dotted: string): string => dotted.replace(/\..*/, "");
 
+const isNamesake = (dotted: string, name: string, module: string): boolean =>
+  dotted === name || (topOf(dotted) === module && dotted.endsWith(`.${name}`));
+
 export async function uncalledByLibraries(
   { modules, paths, text }: Codebase,
-  baseMayUse: Conventions["baseMayUse"],
+  { baseMayUse, calledByToolkit }: Required<Pick<Conventions, "baseMayUse" | "calledByToolkit">>,
   methods: ReadonlyMap<Unit, readonly Base[]>,
   sources: LibrarySources,
 ): Promise<Unit[]> {
@@ -44,7 +48,12 @@ export async function uncalledByLibraries(
       if (!libraries.has(module)) await read(module, libraries.getOrInsert(module, new Library()));
       const library = libraries.get(module) as Library;
       const classes = library.classesNamed(base.name);
-      if (classes.length === 0) callers.push((unit) => !METACLASS.test(base.name) && baseMayUse(base, unit));
+      // A class that only extends its namesake wraps a native one.
+      const isDeclared = classes.some(({ bases }) => !bases.some((each) => isNamesake(each, base.name, module)));
+      // A toolkit's native code may put names together, as Qt does `on_<object>_<signal>`.
+      const called = calledByToolkit(base.source ?? "");
+      if (called) callers.push(({ definition: { shortName } }) => shortName.includes("_") && called.test(shortName));
+      if (!isDeclared) callers.push((unit) => !METACLASS.test(base.name) && baseMayUse(base, unit));
       else if (classes.some(({ callsAnyName }) => callsAnyName)) return [() => true];
       else callers.push(({ definition }) => library.computes(definition.shortName));
       for (const dotted of classes.flatMap((each) => each.bases)) {

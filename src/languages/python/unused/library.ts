@@ -11,6 +11,9 @@ const FORMAT = /["'](\w*)(?:(?:%s|%\(\w+\)s|\{[^}"'\n]*\})(\w*))+["']/g;
 /** A start may be kept in a constant, far from where it is used. */
 const START = /["'](\w*[a-z]_+)["']/g;
 const END = /(?:\+ *|\.endswith\()["'](_+[a-z]\w*)["']/g;
+/** In camel case, a start needs no underscore. */
+const CAMEL_START = /["'](_*[a-z]\w*)(?:["'] *\+|\{|%[s(])/g;
+const CAMEL_END = /(?:\+ *["']|\}|%s)([A-Z]\w*)["']/g;
 const PRIVATE_NAME = /attr\(.*["']_+(?:["'] *\+|\{|%s)/;
 const LISTS_MEMBERS = /\b(?:dir|getmembers\w*)\((?:self|cls)\b/;
 /** A look-up on `self` by a name that is not written there. An HTTP method's name is of one word. */
@@ -43,7 +46,8 @@ function patternsIn(text: string): string[] {
       /[a-z]_|_[a-z]/.test(`${start} ${end}`) ? `${start}.*${end}` : [],
     ),
     ...[...parts(START), ...parts(TESTED_START).filter((start) => start.length > 2)].map((start) => `${start}.*`),
-    ...parts(END).map((end) => `.*${end}`),
+    ...parts(CAMEL_START).map((start) => `${start}[A-Z].*`),
+    ...[...parts(END), ...parts(CAMEL_END)].map((end) => `.*${end}`),
     ...(PRIVATE_NAME.test(text) ? ["_.*"] : []),
   ];
 }

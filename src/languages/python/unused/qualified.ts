@@ -25,7 +25,6 @@ export function reachByNameIn({ modules, paths, text, isImported }: Codebase): (
     // Frameworks keep classes by their bare names, and a tool may load a module that nothing imports.
     if (kind === "class" || !isTopLevel(unit) || !isImported(unit.path)) return true;
     if (path === unit.path || starred.has(unit.path) || loaded.has(module)) return true;
-    if (modules.index.fileAt(path)?.skipped) return true;
     const leadsThere = String.raw`\b${RegExp.escape(module)}\b|(?:[.:]|\bimport\b.*\b)${RegExp.escape(shortName)}\b`;
     return new RegExp(leadsThere).test(text(path));
   };

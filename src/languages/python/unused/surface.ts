@@ -52,19 +52,26 @@ function applicationImports(codebase: Codebase, manifests: Package[], folder: st
   const declared = manifests.map(({ file }) => codebase.text(file)).join("\n");
   const inside = layout.paths.filter((path) => isInside(folder, path));
   const lock = joinRelative(folder, "uv.lock");
+  const isOnDesktop =
+    declared.includes("gui-scripts") ||
+    inside.some((path) => LAUNCHER.test(path) && !/^(?:test|example|vendored)$/.test(roleOf(path)));
   const isRun =
+    isOnDesktop ||
     manifests.some(({ programs = [] }) => programs.length > 0) ||
     INSTALLS_COMMAND.test(declared) ||
     NOT_PACKAGED.test(declared) ||
-    (inside.includes(lock) && NOT_PACKAGED.test(codebase.text(lock))) ||
-    inside.some((path) => LAUNCHER.test(path) && !/^(?:test|example|vendored)$/.test(roleOf(path)));
+    (inside.includes(lock) && NOT_PACKAGED.test(codebase.text(lock)));
   if (!isRun) return undefined;
   // The authors' word that it is for end users alone outweighs types and a reference, which may be for its own developers.
   const isForUsersAlone =
     declared.includes(FOR_END_USERS) && !declared.includes(FOR_IMPORTERS) && !declared.includes(FOR_DEVELOPERS);
   const pages = inside.filter((path) => isGuide(path) && !index.fileAt(path)?.skipped);
+  // A desktop's program may be typed for its own type checker.
+  const isTypedForOthers =
+    inside.some((path) => fileNameOf(path) === "py.typed") &&
+    (!isOnDesktop || declared.includes(FOR_IMPORTERS) || declared.includes(FOR_DEVELOPERS));
   const describesApi =
-    inside.some((path) => fileNameOf(path) === "py.typed") ||
+    isTypedForOthers ||
     callsItselfLibrary(codebase, folder) ||
     pages.some((page) => API_REFERENCE.test(codebase.text(page)));
   if (describesApi && !isForUsersAlone) return undefined;

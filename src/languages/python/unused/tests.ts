@@ -43,10 +43,12 @@ export function testHelpersIn(codebase: Codebase, isInApplication: (path: string
     foldersUpFrom(folderOf(path))
       .map((folder) => joinRelative(folder, "__init__.py"))
       .some((marker) => modules.index.fileAt(marker) && roleOf(marker) === "source");
+  const isConftest = (path: string): boolean =>
+    fileNameOf(path) === "conftest.py" && !isInstalled(path) && !SAMPLES.test(path);
   const imported = suites.flatMap((path) => filesImportedBy(modules, path)).filter((path) => !isInstalled(path));
   // Any other file among the tests may be their input.
   const judged = new Set(
-    [...suites, ...new Set(imported)].filter(
+    [...suites, ...new Set(imported), ...tests.filter(isConftest)].filter(
       (path) =>
         !SAMPLES.test(path) && !listed.has(path) && !searched.has(stemOf(path)) && !READS_OWN_NAMES.test(text(path)),
     ),
@@ -75,11 +77,7 @@ export function testHelpersIn(codebase: Codebase, isInApplication: (path: string
   const isIdleFixture = idleFixturesIn(codebase);
   return (unit) => {
     const { path, owner, isHook, definition } = unit;
-    if (isHook)
-      return (
-        (judged.has(path) || (fileNameOf(path) === "conftest.py" && !isInstalled(path) && !SAMPLES.test(path))) &&
-        isIdleFixture(unit)
-      );
+    if (isHook) return (judged.has(path) || isConftest(path)) && isIdleFixture(unit);
     if (!judged.has(path)) return false;
     const { kind, name, shortName, signature } = definition;
     // Any other class may be a fake, whose methods a library calls.

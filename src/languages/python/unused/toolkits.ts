@@ -4,8 +4,6 @@ import type { Codebase } from "../../shared/unused/conventions.ts";
 /** Any library may call a method whose name is one word, such as `render`, `_quit` or `paintEvent`. */
 const calling = (compounds = "(?!)"): RegExp => new RegExp(`^(?:_*[^_]+_*|${compounds})$`);
 
-export const ONE_WORD = calling();
-
 const URWID = [
   String.raw`_\w+|\w+_(?:pop_up|position|child|sibling|inorder|values|callback)|(?:load|calculate|toggle)_\w+`,
   String.raw`(?:[gs]et_)?(?:focus(?:_(?:part|path|col|column|cell|item|widgets|valign|home|end))?|\w+_(?:widget|map|mode|widths?|sizes?)|(?:edit_)?text|edit_pos|state|label|caption)`,
@@ -26,9 +24,12 @@ const TOOLKITS: [modules: RegExp, called: RegExp][] = [
   ],
   // Qt connects `on_<object>_<signal>` by name.
   [/^(?:PyQt\d|PySide\d?|qtpy)\b(?!\.QtDesigner)/, calling(String.raw`(?:on|qt)_\w+`)],
-  [/^(?:wx|weakref|json|logging|collections|copy|functools|itertools|heapq|bisect|dataclasses)\b/, ONE_WORD],
+  [/^(?:wx|weakref|json|logging|collections|copy|functools|itertools|heapq|bisect|dataclasses)\b/, calling()],
   [/^threading\b/, calling(String.raw`_\w+|is_\w+|notify_all|wait_for`)],
-  [/^unittest\b(?!\.mock)/, calling(String.raw`_\w+`)],
+  [
+    /^unittest\b(?!\.mock)/,
+    /^(?:_\w+|[a-z]+|(?:assert|fail|set|tear|async|add|do|enter|skip|sub|short|count|default|run)[A-Z]\w*)$/,
+  ],
   [/^subprocess\b/, calling(String.raw`_\w+|send_signal`)],
   [/^[tT]kinter\b/, calling(String.raw`(?:dnd|winfo|wm|grab|wait|focus|_?report)_\w+|\w+_(?:command|event)`)],
   [/^urwid\b/, calling(URWID)],
