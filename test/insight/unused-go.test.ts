@@ -229,3 +229,27 @@ func main() {}
 `;
   expect((await sectionsOf(sketch))[0]).toEqual(["spare"]);
 });
+
+test("an application's alias of another package's type is for its importers", async () => {
+  const sketch = `
+=== go.mod
+module example.com/app
+=== main.go
+package main
+
+import "example.com/app/api"
+
+func main() { api.Serve() }
+=== api/api.go
+package api
+
+import "net/mail"
+
+type Message = mail.Message
+
+type Spare = string
+
+func Serve() {}
+`;
+  expect(await sectionsOf(sketch)).toEqual([["Spare"], [], ["Message"]]);
+});

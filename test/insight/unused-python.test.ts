@@ -428,3 +428,18 @@ class Checks(unittest.TestCase):
 `;
   expect(await unusedIn(sketch)).toEqual(["HISTORY", "Checks.textWrite"]);
 });
+
+test("a number beside a plug-in's classes is found only by its name", async () => {
+  const sketch = `
+=== main.py
+print(getattr(importlib.import_module(name), "PRIORITY"))
+=== plugins/bar.py
+PRIORITY = 2
+PAUSED = 0x8
+class Bar:
+    def __init__(self): pass
+=== plugins/limits.py
+MAX_SIZE = 10
+`;
+  expect(await unusedIn(sketch)).toEqual(["PAUSED"]);
+});

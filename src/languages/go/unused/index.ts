@@ -1,4 +1,5 @@
 import { folderOf } from "../../../base/paths.ts";
+import type { Unit } from "../../../insight/unused/units.ts";
 import { isType } from "../../shared/facts.ts";
 import { type Codebase, type Conventions, filesImportedBy } from "../../shared/unused/conventions.ts";
 import { hides, typesEscapingIn } from "./escapes.ts";
@@ -45,6 +46,11 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
   const compiled = new Set(
     paths.flatMap((path) => (TEST_DATA.test(path) ? [] : filesImportedBy(codebase.modules, path))).map(folderOf),
   );
+  /** An alias of another package's type, in a package that others may import, is there for them. */
+  const reexports = ({ path, definition: { name } }: Unit): boolean =>
+    !/(?:^|\/)internal\//.test(path) &&
+    !programs.has(folderOf(path)) &&
+    new RegExp(String.raw`^type ${RegExp.escape(name)} = \w+\.\w+`, "m").test(text(path));
   return {
     ...visibilityIn(codebase),
     isCalledImplicitly: maySatisfyInterface,
@@ -66,6 +72,6 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
       inDirectives.has(definition.shortName) ||
       documented.has(`${path} ${definition.shortName}`) ||
       (definition.exported && plugins.has(folderOf(path))),
-    isPublic: ({ path, definition }) => definition.exported && isOffered(path) && !isTestFile(path),
+    isPublic: (unit) => unit.definition.exported && (isOffered(unit.path) || reexports(unit)) && !isTestFile(unit.path),
   };
 }

@@ -199,6 +199,9 @@ export function reflectionIn(codebase: Codebase): Reflection {
   // A file outside any package, which is neither imported nor run, is there for a tool.
   const isLoadedByPath = (path: string): boolean => !isInPackage(path) && !RUNS.test(text(path));
   const isScript = (path: string): boolean => !isInPackage(path) && SCRIPT.test(text(path));
+  // The project names what it takes from its plug-ins, or lists their classes. Only a module of settings is listed for numbers.
+  const isOwnNumber = ({ path, definition: { kind, signature } }: Unit): boolean =>
+    loadsPlugins && kind === "constant" && /= -?\d\w*$/.test(signature) && unitsIn(path).some(({ owner }) => owner);
   const isReflected = (unit: Unit): boolean => {
     const {
       path,
@@ -210,9 +213,9 @@ export function reflectionIn(codebase: Codebase): Reflection {
     const isRegistered = kind === "class" && registered.has(shortName);
     if (roleOf(path) === "test") return isRegistered;
     if (owner) return exported && listed.has(owner.definition.shortName);
-    const isPlugin = imported.has(path)
-      ? isInPluginFolder(path)
-      : (loadsPlugins && !isScript(path)) || isLoadedByPath(path);
+    const isPlugin =
+      !isOwnNumber(unit) &&
+      (imported.has(path) ? isInPluginFolder(path) : (loadsPlugins && !isScript(path)) || isLoadedByPath(path));
     return (exported && (listedFiles.has(path) || isPlugin)) || isRegistered;
   };
   return { isReflected, findersOf };
