@@ -8,11 +8,11 @@ import { unusedSections } from "./unused-rows.ts";
 const RIGHT_SHARE = 0.95;
 const [root = "", ...command] = process.argv.slice(2);
 
-/** The lines of the checker's output, by their text without positions and durations. */
+/** The lines of the checker's output, by their text without positions, durations and addresses. */
 function check(): Map<string, string> {
   const { stdout, stderr } = Bun.spawnSync(command, { cwd: root });
   return new Map(
-    `${stdout}\n${stderr}`.split("\n").map((line) => [line.replace(/[:(]\d+[:,]\d+|[\d.]+s\b/g, ""), line]),
+    `${stdout}\n${stderr}`.split("\n").map((line) => [line.replace(/[:(]\d+[:,]\d+|[\d.]+s\b|0x[\da-f]+/g, ""), line]),
   );
 }
 
@@ -76,7 +76,10 @@ for (let round = 0; round < 4; round++) {
 }
 // An import that is left over names what was deleted, but did not use it.
 faults = faults.filter(
-  (line) => !/imported (?:and not used|but unused|as \w+ and not used)|is declared but|^# /.test(line),
+  (line) =>
+    !/imported (?:and not used|but unused|as \w+ and not used)|is declared but|All imports in import declaration are unused|^# /.test(
+      line,
+    ),
 );
 for (const [file, text] of originals) writeFileSync(join(root, file), text);
 
