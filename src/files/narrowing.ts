@@ -77,7 +77,7 @@ export async function secretsNotice(
   for (const set of job.overdue ? [] : sets)
     count += (await workspace.use(Snapshots).secretsIn(job, set)).filter((path) => isCounted(path)).length;
   if (count === 0) return undefined;
-  return `${counted(count, "file")} with a secret name went unread; "reveal" in the config can admit source files.`;
+  return `${counted(count, "file")} with a secret name went unread. No call reads those; "reveal" in the config can admit source files.`;
 }
 
 export async function reportSecrets(...request: Parameters<typeof secretsNotice>): Promise<void> {
