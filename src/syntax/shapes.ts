@@ -34,6 +34,7 @@ const TEXT_PER_ANCHOR = 1000;
 const TAKES_DOLLAR = /^(?:javascript|typescript|tsx|java|scala|bash|lua|solidity|dart)$/;
 
 const OPENING_TAG = "<?php ";
+const CONTINUATION = { node: "line_continuation", text: /\\\r?\n/g };
 
 const registered = new Map<string, Promise<void>>();
 let latest: { key: string; compiled: Promise<Compiled> } | undefined;
@@ -75,6 +76,15 @@ function spelled(pattern: string, language: string): string {
     : pattern.replace(/\$\$\$|\$+(?=[A-Z_])/g, (sigils) => "µ".repeat(sigils.length));
 }
 
+/** The package passes over comments, but not over Python's `\` at the end of a line. Spaces in its place keep every offset. */
+function withLinesJoined(text: string, parser: Parser): string {
+  if (!parser.language?.idForNodeType(CONTINUATION.node, true) || text.search(CONTINUATION.text) < 0) return text;
+  const tree = parser.parse(text) as Tree;
+  const starts = new Set(tree.rootNode.descendantsOfType(CONTINUATION.node).map(({ startIndex }) => startIndex));
+  tree.delete();
+  return text.replace(CONTINUATION.text, (found, at: number) => (starts.has(at) ? " ".repeat(found.length) : found));
+}
+
 /**
  * Some grammars want an opening tag, or end a file with a token that the package counts as a second node. The pattern's
  * own node is then picked by its kind.
@@ -105,6 +115,7 @@ function read({ pattern, language }: Shape, parser: Parser, hasOpeningTag: boole
 
 interface Compiled {
   matcher: Matcher;
+  parser: Parser;
   finders: ReturnType<typeof finderOf>[];
   /** The kind of node that it matches, unless it may be any. */
   kind?: string;
@@ -112,41 +123,52 @@ interface Compiled {
   check: ShapeHits;
 }
 
-async function compile(shape: Shape): Promise<Compiled> {
-  const { pattern, language } = shape;
+async function compile({ pattern: given, language }: Shape): Promise<Compiled> {
   await registered.getOrInsertComputed(language, register);
   const grammar = languageById(language)?.grammar as Grammar;
-  const [matcher, phrases] = read(shape, (await load(grammar)).parser, grammar.openingTag?.test(OPENING_TAG) ?? false);
+  const { parser } = await load(grammar);
+  const pattern = withLinesJoined(given, parser);
+  const [matcher, phrases] = read({ pattern, language }, parser, grammar.openingTag?.test(OPENING_TAG) ?? false);
   const finders = phrases.runs.map((run) => finderOf(run, phrases.keywords));
   try {
     const dumped = typeof matcher === "string" ? astGrep.dumpPattern(language, matcher) : undefined;
     const kind = typeof matcher === "string" ? dumped?.kind : matcher.rule.pattern.selector;
     const isDoubtful = !isBalanced(pattern) || JSON.stringify(dumped ?? "").includes('"ERROR"');
     const check = { lines: [], isDoubtful, phrases };
-    return { matcher, finders, kind: kind === "ERROR" ? undefined : kind, check };
+    return { matcher, parser, finders, kind: kind === "ERROR" ? undefined : kind, check };
   } catch (error) {
-    return { matcher, finders, check: { lines: [], rejection: reasonOf(error).replace(/\. .*/s, "") } };
+    return { matcher, parser, finders, check: { lines: [], rejection: reasonOf(error).replace(/\. .*/s, "") } };
   }
 }
 
-function lineOf(found: astGrep.SgNode): number {
+function startOf(found: astGrep.SgNode): number {
   using node = found;
   using range = node.range();
   using start = range.start;
-  return start.line + 1;
+  return start.index;
 }
 
 /** Tries only the nodes that hold one of some offsets. The package's own walk of a tree costs as much as parsing it. */
-function linesAround(offsets: number[], node: Node, twin: astGrep.SgNode, kind: string, matcher: Matcher): number[] {
-  const own = node.type === kind && twin.matches(matcher) ? [node.startPosition.row + 1] : [];
+function startsAround(offsets: number[], node: Node, twin: astGrep.SgNode, kind: string, matcher: Matcher): number[] {
+  const own = node.type === kind && twin.matches(matcher) ? [node.startIndex] : [];
   const below = node.children.flatMap((child, nth) => {
     const { startIndex, endIndex } = child;
     const inside = offsets.filter((offset) => startIndex <= offset && offset < endIndex);
     if (inside.length === 0) return [];
     using next = twin.child(nth) as astGrep.SgNode;
-    return linesAround(inside, child, next, kind, matcher);
+    return startsAround(inside, child, next, kind, matcher);
   });
   return [...own, ...below];
+}
+
+function linesAt(text: string, offsets: number[]): number[] {
+  const lines = new Set<number>();
+  let [line, end] = [1, text.indexOf("\n")];
+  for (const offset of offsets.toSorted((a, b) => a - b)) {
+    for (; end >= 0 && end < offset; line++) end = text.indexOf("\n", end + 1);
+    lines.add(line);
+  }
+  return [...lines];
 }
 
 /** With no text, it only checks the pattern. */
@@ -154,16 +176,16 @@ export async function matchShape(shape: Shape, text: string): Promise<ShapeHits>
   const { pattern, language } = shape;
   const key = `${language} ${pattern}`;
   if (latest?.key !== key) latest = { key, compiled: compile(shape) };
-  const { matcher, finders, kind, check } = await latest.compiled;
+  const { matcher, parser, finders, kind, check } = await latest.compiled;
   if (text === "") return check;
-  using parsed = astGrep.parse(language, text);
+  using parsed = astGrep.parse(language, withLinesJoined(text, parser));
   using root = parsed.root();
   const tree = parsed.getInnerTree();
   const [anchors] = finders.map((find) => [...find(text)]).sort((a, b) => a.length - b.length);
-  const lines =
+  const starts =
     kind && anchors && anchors.length * TEXT_PER_ANCHOR < text.length
-      ? linesAround(anchors, tree.rootNode, root, kind, matcher)
-      : root.findAll(matcher).map(lineOf);
+      ? startsAround(anchors, tree.rootNode, root, kind, matcher)
+      : root.findAll(matcher).map(startOf);
   tree.delete();
-  return { lines: [...new Set(lines)].sort((a, b) => a - b) };
+  return { lines: linesAt(text, starts) };
 }

@@ -64,6 +64,13 @@ test.each([
   expect((await find(system, syntax, query)).rows.map(([, file, line]) => [file, line])).toEqual([[name, 1]]);
 });
 
+test.each(["\n", "\r\n"])("a backslash that ends a line in %j hides no match, and moves no later one", async (end) => {
+  const lines = ['s = "😀 \\', '"', "y = a \\", "  and b", "z = c or \\", "  d and e", "f and g", ""];
+  for (const padding of ["", `# ${"-".repeat(4000)}`])
+    for (const pattern of ["$A and $B", `$A \\${end} and $B`])
+      expect((await matchShape({ language: "python", pattern }, lines.join(end) + padding)).lines).toEqual([3, 6, 7]);
+});
+
 test("a phrase is found only where its tokens may stand together", async () => {
   const { phrases } = await matchShape({ language: "python", pattern: "$A.get($K, None)" }, "");
   expect(phrases.runs).toEqual([
