@@ -15,8 +15,11 @@ export interface Routing {
   group?(call: Call, source: Source, isBlock: boolean): Term | undefined;
   /** The router that a new one is made on, where that is not the receiver. */
   parent?(call: Call): Term | undefined;
-  /** A call that puts another router under a prefix. `replaces` drops that router's own. */
-  mount?(call: Call, source: Source): { prefix?: Term; router: Term | undefined; replaces?: boolean } | undefined;
+  /** A call that puts another router, or several, under a prefix. `replaces` drops that router's own. */
+  mount?(
+    call: Call,
+    source: Source,
+  ): { prefix?: Term; router: Term | Term[] | undefined; replaces?: boolean } | undefined;
 }
 
 interface Mount {
@@ -81,8 +84,8 @@ function mountsOf(routing: Routing, { project }: Source): Map<string, Mount[]> {
     const mounts = project.all.flatMap((source) =>
       source.calls.flatMap((call) => {
         const mount = routing.mount?.(call, source);
-        const target = mount && targetOf(mount.router, source, call.line);
-        return target ? [{ ...mount, ...target, source, call }] : [];
+        const targets = mount ? [mount.router].flat().flatMap((one) => targetOf(one, source, call.line) ?? []) : [];
+        return targets.map((target) => ({ ...mount, ...target, source, call }));
       }),
     );
     return Map.groupBy(mounts, ({ path }) => path);

@@ -211,3 +211,25 @@ test("a context path is its own service's, where all are under one src", async (
     "GET /tax",
   ]);
 });
+
+test.each([
+  'include([path("ping/", ping), *router.urls])',
+  'include(router.urls + [path("ping/", ping)])',
+  'include((patterns, "shop"), namespace="shop")',
+  "include(patterns)",
+])("Django's %s puts a router under its prefix", async (included) => {
+  const list = included.includes("patterns") ? 'patterns = [path("ping/", ping)]\npatterns += router.urls' : "";
+  const sketch = `
+=== urls.py
+router = DefaultRouter()
+router.register("books", Books)
+${list}
+urlpatterns = [re_path(r"^api/", ${included}), path("about/", about)]
+`;
+  expect(await namesIn("server", sketch)).toEqual([
+    "ANY /about",
+    "ANY /api/books",
+    "ANY /api/books/{}",
+    "ANY /api/ping",
+  ]);
+});

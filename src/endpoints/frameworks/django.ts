@@ -1,4 +1,4 @@
-import type { Call, Term } from "../../syntax/sketch/form.ts";
+import { type Call, itemsOf, type Term } from "../../syntax/sketch/form.ts";
 import { basesOf } from "../classes.ts";
 import { methodsIn, type Routing, routes } from "../routers.ts";
 import type { Found } from "../site.ts";
@@ -6,16 +6,28 @@ import { argument, type Framework, nameOf, type Source } from "../source.ts";
 
 const PATTERN = /^(?:re_)?path$|^url$/;
 
+/** What `include` is given: a module, a list, a router's `urls`, lists and sums of those, or a pair with an app's name. */
+function routersIn(term: Term | undefined, source: Source, seen: string[] = []): Term[] {
+  const name = nameOf(term);
+  if (name?.endsWith(".urls") && source.bindings.has(name.slice(0, -5))) return [{ name: name.slice(0, -5) }];
+  const items = itemsOf(term).map(({ value }) => value);
+  const isPair = typeof items[1] === "string";
+  if (isPair) return routersIn(items[0], source, seen);
+  const bound = name && !seen.includes(name) ? (source.bindings.get(name) ?? []).map(({ value }) => value) : [];
+  const parts = term && typeof term === "object" && "join" in term ? term.join : [...items, ...bound];
+  // A pattern that is written in place gets its prefix from the calls around it.
+  const inner = parts
+    .filter((part) => typeof part !== "string" && !source.callIn(part))
+    .flatMap((part) => routersIn(part, source, name ? [...seen, name] : seen));
+  const isRouter = name ? !seen.includes(name) : typeof term === "string" || source.callIn(term);
+  return term && isRouter ? [term, ...inner] : inner;
+}
+
 const routing: Routing = {
   mount(call, source) {
     const included = PATTERN.test(call.name) ? source.callIn(call.args[1]?.value) : undefined;
     if (included?.name !== "include") return undefined;
-    const given = included.args[0]?.value;
-    const router =
-      nameOf(given)?.endsWith(".urls") && source.bindings.has(nameOf(given)?.slice(0, -5) ?? "")
-        ? { name: nameOf(given)?.slice(0, -5) as string }
-        : given;
-    return { prefix: call.args[0]?.value, router };
+    return { prefix: call.args[0]?.value, router: routersIn(included.args[0]?.value, source) };
   },
 };
 
