@@ -17,14 +17,19 @@ const LINE_LENGTH = 100;
 const VALUE = "[$#{%:][^/\\s]*";
 const ENDS = "/?[\"'`?]";
 
-/** Its last two words and the parameters after the first. The last word may be filled in, as in `/share/${type}`. */
+/**
+ * Its last two words and the parameters after the first. The last word may be filled in, as in `/share/${type}`, and one
+ * as particular as `next_number` may be handed to a helper on its own.
+ */
 function patternOf({ name }: Endpoint): string[] {
   const segments = segmentsOf(name);
   const start = [...segments.keys()].filter((at) => segments[at] !== "{}").at(-2);
   if (start === undefined) return [];
   const parts = segments.slice(start).map((segment) => (segment === "{}" ? VALUE : literalPattern(segment)));
-  const orFilledIn = parts.length === 2 && start === 0 ? `(?:${parts.pop()}|${VALUE})` : parts.pop();
-  return [`["'\`/]${parts.join("/")}/${orFilledIn}${ENDS}`];
+  const last = parts.pop();
+  const orFilledIn = parts.length === 1 && start === 0 ? `(?:${last}|${VALUE})` : last;
+  const alone = /[a-z][-_][a-z]/i.test(segments.at(-1) ?? "") ? [`["'\`]${last}${ENDS}`] : [];
+  return [`["'\`/]${parts.join("/")}/${orFilledIn}${ENDS}`, ...alone];
 }
 
 export async function reportPathMentions(
