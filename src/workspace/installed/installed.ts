@@ -5,7 +5,7 @@ import { LensError, NotFoundError } from "../../base/errors.ts";
 import type { Job } from "../../base/job.ts";
 import { isWithin, joinRelative, relativeTo, resolveLinks } from "../../base/paths.ts";
 import { didYouMean } from "../../base/similarity.ts";
-import { quoted } from "../../base/text.ts";
+import { firstFew, quoted } from "../../base/text.ts";
 import type { Config } from "../config.ts";
 import { isSkippedFolder } from "../discovery.ts";
 import type { Project } from "../project.ts";
@@ -16,6 +16,7 @@ import { Folder, type Installed } from "./folder.ts";
 
 /** How far below a project its own packages may lie, as in `packages/web/node_modules`. */
 const PACKAGE_DEPTH = 2;
+const PACKAGES_NAMED = 5;
 const INSTALL_FOLDER = /^(?:vendor|venv|env|target|dist|build)$/;
 
 /** As registries compare names, but for Go's paths, which differ in more than case anyway. */
@@ -126,8 +127,10 @@ export function resolveInstalled(job: Job, config: Config, host: Project, wanted
     throw new LensError(
       `${host.label} has ${quoted(wanted)} installed in a folder that is excluded, or outside the roots.`,
     );
-  const advice = unreadCaches(job, config, host) ?? '`deps` with `view "packages"` lists those that are.';
-  const names = all.map(({ name }) => name);
+  const names = [...new Set(all.map(({ name }) => name))];
+  const advice =
+    unreadCaches(job, config, host) ??
+    (names.length > 0 ? `Installed: ${firstFew(names, PACKAGES_NAMED)}.` : "No package is.");
   throw new NotFoundError(
     `Project not found: ${quoted(wanted)} is not installed in ${host.label}.${didYouMean(wanted, names)} ${advice}`,
   );
