@@ -3,7 +3,7 @@ export const HOLE = /‹[^›]*›/g;
 export const isKnown = (text: string): boolean => text !== "" && !text.includes("‹");
 
 export const METHOD = /^(?:get|post|put|patch|delete|head|options)$/i;
-const PARAMETER = /‹|^[:*]|[{<]|^\[.*\]$|\(/;
+const PARAMETER = /‹|^\*|^[~@]?:|[{<]|^\[.*\]$|\(/;
 
 /** Each parameter becomes `{}`, with no query and no trailing slash. */
 export function routePath(written: string): string {

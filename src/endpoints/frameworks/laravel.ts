@@ -27,7 +27,7 @@ export const laravel: Framework = {
         routing,
         source,
         call,
-        nameOf(handler)?.replace(/\.class$/, "") ?? "",
+        (name) => source.functionNamed(`${nameOf(handler)?.replace(/\.class$/, "") ?? ""}.${name}`),
         call.name === "resource" ? [] : ["new", "edit"],
       ).map((site) => ({ ...site, name: site.name.replace(/\/new$/, "/create") }));
     else if (isList || METHOD.test(call.name) || call.name === "any") {

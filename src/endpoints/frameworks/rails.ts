@@ -4,6 +4,7 @@ import type { Found } from "../site.ts";
 import { argument, type Framework, nameOf, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
 import { METHOD } from "../urls.ts";
+import { actionOf, isInPluralResource, targetOf } from "./rails-controllers.ts";
 
 const ACTIONS = [
   ["index", "get", ""],
@@ -19,12 +20,15 @@ const ACTIONS = [
 /** Phoenix's name for destroying is `delete`, and Laravel's for creating `store`. */
 const SYNONYMS: Record<string, string> = { delete: "destroy", store: "create" };
 
+const servedBy = (symbol: Found["symbol"], sites: Found[]): Found[] =>
+  sites.map((site) => ({ ...site, symbol: symbol ?? site.symbol }));
+
 /** The routes that a resource stands for. */
 export function resourceRoutes(
   routing: Routing,
   source: Source,
   call: Call,
-  controller: string,
+  handlerOf: (action: string) => Found["symbol"],
   leftOut: string[] = [],
 ): Found[] {
   const listed = (label: RegExp): string[] | undefined => {
@@ -41,13 +45,11 @@ export function resourceRoutes(
       ![...except, ...leftOut].includes(action) &&
       !(isSingle && action === "index"),
   ).flatMap(([action, method, tail]) =>
-    routes(
-      routing,
-      source,
-      call,
-      [method],
-      { join: [argument(call, /^path$/, 0) ?? null, isSingle ? tail.replace("/{}", "") : tail] },
-      `${controller}.${action}`,
+    servedBy(
+      handlerOf(action),
+      routes(routing, source, call, [method], {
+        join: [argument(call, /^path$/, 0) ?? null, isSingle ? tail.replace("/{}", "") : tail],
+      }),
     ),
   );
 }
@@ -57,7 +59,9 @@ const routing: Routing = {
     const path = argument(call, /^path$/, 0);
     if (/^(?:namespace|scope|resource)$/.test(call.name)) return path ?? "";
     if (call.name === "resources") return { join: [path ?? null, "/{}"] };
-    return call.name === "collection" && source.language === "ruby" ? ".." : undefined;
+    return call.name === "collection" && source.language === "ruby" && isInPluralResource(call, source)
+      ? ".."
+      : undefined;
   },
 };
 
@@ -70,25 +74,28 @@ export const rails: Framework = {
     const { name, args, receiver } = call;
     if (receiver !== undefined || args.length === 0) return [];
     const path = args[0]?.label ?? args[0]?.value;
+    // Phoenix names the controller after the path.
+    const controller = nameOf(args[1]?.value);
+    const isRuby = source.language === "ruby";
     if (/^resources?$/.test(name))
-      return resourceRoutes(routing, source, call, nameOf(args[1]?.value) ?? `${path}_controller`);
-    const target = argument(call, /^to$/, 2) ?? (name === "root" || args[0]?.label ? args[0]?.value : undefined);
-    const handler =
-      typeof target === "string"
-        ? nameOf(args[1]?.value)
-          ? `${nameOf(args[1]?.value)}.${target}`
-          : target.replace(/^.*\//, "").replace("#", "_controller.")
+      return resourceRoutes(routing, source, call, (action) =>
+        isRuby ? actionOf(call, source, action) : source.functionNamed(`${controller}.${action}`),
+      );
+    if (typeof path !== "string" && name !== "root") return [];
+    if (!(METHOD.test(name) || /^(?:root|live|match)$/.test(name))) return [];
+    const written = name === "root" ? "" : (path as string);
+    // A controller answers with `head :forbidden`.
+    if (name === "head" && !written.includes("/") && source.functionAround(call.line)) return [];
+    const target =
+      argument(call, /^to$/, 2) ?? (name === "root" || args[0]?.label !== undefined ? args[0]?.value : undefined);
+    const handler = isRuby
+      ? targetOf(call, source, written, target)
+      : typeof target === "string"
+        ? source.functionNamed(`${controller}.${target}`)
         : undefined;
-    if (name === "root") return routes(routing, source, call, ["get"], "", handler);
-    if (typeof path !== "string" || !(METHOD.test(name) || name === "live" || name === "match")) return [];
-    const methods = name === "match" ? methodsIn(argument(call, /^via$/), source) : [name === "live" ? "get" : name];
-    return routes(
-      routing,
-      source,
-      call,
-      methods,
-      argument(call, /^on$/) === "collection" ? `../${path}` : path,
-      handler,
-    );
+    const methods = name === "match" ? methodsIn(argument(call, /^via$/), source) : [METHOD.test(name) ? name : "get"];
+    const route =
+      argument(call, /^on$/) === "collection" && isInPluralResource(call, source) ? `../${written}` : written;
+    return servedBy(handler, routes(routing, source, call, methods, route));
   },
 };

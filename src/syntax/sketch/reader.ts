@@ -322,6 +322,8 @@ export class SketchReader {
   /** `holder` is what stands before the last name, where that is no dotted name itself. */
   private suffixes(first: Term, start: number, isNew: boolean, isAnnotation: boolean): Term {
     let [term, holder, line]: [Term, Term | undefined, number] = [first, undefined, start];
+    // In `scope format: true do`, the block is the outer call's.
+    const isOption = /^(?::|=>)$/.test(this.peek(-2).text);
     for (;;) {
       const [token, name] = [this.peek(), nameIn(term)];
       const isDot =
@@ -355,7 +357,7 @@ export class SketchReader {
         /(?:^|\.)[a-z_]\w*$/.test(name ?? "") &&
         next.gap === " " &&
         (next.text === "" ||
-          next.text === "do" ||
+          (next.text === "do" && !isOption) ||
           ((/^[A-Z]/.test(next.text) || this.peek(1).text === ":") && isWord(next)));
       const opens = next.gap !== "\n" && (next.text === "(" || (next.text === "[" && next.gap === ""));
       const hasBlock =
