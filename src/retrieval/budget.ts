@@ -59,7 +59,12 @@ export function pack(texts: Texts, found: Found, queryTerms: readonly WeighedQue
   const { drafts, spare, unshowable, isFull } = admit(texts, found, queryTerms, ceilings);
   const strong = drafts.filter(({ isStrong }) => isStrong);
   const wanted = (ceilings.strongTokens ?? Infinity) - strong.reduce((sum, { allowance }) => sum + allowance, 0);
-  shareOut(strong, Math.max(0, Math.min(spare, wanted)));
+  const shared = Math.max(0, Math.min(spare, wanted));
+  shareOut(strong, shared);
+  // A second call for the last lines of the best row would cost more than they do.
+  const [best] = strong;
+  if (best && best.excerpts.wholeTokens - best.allowance <= Math.min(USEFUL_TOKENS, spare - shared))
+    best.allowance = best.excerpts.wholeTokens;
   let unspent = 0;
   const snippets = drafts.map(({ passage, symbol, excerpts, headingTokens, allowance, isStrong }): Snippet => {
     const excerpt = isStrong ? excerpts.within(allowance + unspent) : excerpts.lineWithin(allowance);
