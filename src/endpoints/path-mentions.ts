@@ -21,25 +21,26 @@ const ENDS = "/?[\"'`?]";
  * Its last two words and the parameters after the first. The last word may be filled in, as in `/share/${type}`, and one
  * as particular as `next_number` may be handed to a helper on its own.
  */
-function patternOf({ name }: Endpoint): string[] {
+function patternOf({ name }: Endpoint, isFilledIn: boolean): string[] {
   const segments = segmentsOf(name);
   const start = [...segments.keys()].filter((at) => segments[at] !== "{}").at(-2);
   if (start === undefined) return [];
   const parts = segments.slice(start).map((segment) => (segment === "{}" ? VALUE : literalPattern(segment)));
   const last = parts.pop();
-  const orFilledIn = parts.length === 1 && start === 0 ? `(?:${last}|${VALUE})` : last;
+  if (isFilledIn) return parts.length === 1 && start === 0 ? [`["'\`/]${parts[0]}/${VALUE}${ENDS}`] : [];
   const alone = /[a-z][-_][a-z]/i.test(segments.at(-1) ?? "") ? [`["'\`]${last}${ENDS}`] : [];
-  return [`["'\`/]${parts.join("/")}/${orFilledIn}${ENDS}`, ...alone];
+  return [`["'\`/]${parts.join("/")}/${last}${ENDS}`, ...alone];
 }
 
-export async function reportPathMentions(
+async function placesOf(
   job: Job,
   workspace: Workspace,
   endpoints: readonly Endpoint[],
-): Promise<void> {
+  isFilledIn: boolean,
+): Promise<string[]> {
   const uncalled = endpoints.filter(({ kind, clients }) => kind === "http" && clients.length === 0);
-  const query = [...new Set(uncalled.flatMap(patternOf))].join("|");
-  if (query === "" || job.isHalfSpent) return;
+  const query = [...new Set(uncalled.flatMap((endpoint) => patternOf(endpoint, isFilledIn)))].join("|");
+  if (query === "" || job.isHalfSpent) return [];
   const sets = (await workspace.registry.all(job)).map((project) => ({ project }));
   const sites = endpoints.flatMap(({ servers, clients }) => [...servers, ...clients.map(({ site }) => site)]);
   const listed = new Set(sites.map(({ project, path }) => `${project.path}/${path}`));
@@ -53,11 +54,21 @@ export async function reportPathMentions(
     reportsBinary: false,
   });
   const definitionsOf = await definitionsIn(job, workspace, sets, files.slice(0, LINES_NAMED));
-  const places = files.flatMap((file) =>
+  return files.flatMap((file) =>
     file.lines.map(([line, text]) => {
       const around = definitionAround(definitionsOf(file), line)?.name;
       return `${file.project.label} ${file.path}:${line}${around ? ` ${around}` : ""} (${clip(text.trim(), LINE_LENGTH)})`;
     }),
   );
+}
+
+export async function reportPathMentions(
+  job: Job,
+  workspace: Workspace,
+  endpoints: readonly Endpoint[],
+): Promise<void> {
+  // A word that is filled in fits many routes, and would crowd out the lines that have this one.
+  const written = await placesOf(job, workspace, endpoints, false);
+  const places = written.length > 0 ? written : await placesOf(job, workspace, endpoints, true);
   if (places.length > 0) job.omit(`No request was matched, but the path stands at ${firstFew(places, LINES_NAMED)}.`);
 }

@@ -12,7 +12,7 @@ test("a handler is found by its whole module path, and a route with no client by
 === src/router.rs
 use axum::Router;
 fn router() -> Router {
-    Router::new().route("/api/store", delete(handlers::store::delete)).route("/share/device", post(share)).route("/api/store/next_key", get(share))
+    Router::new().route("/api/store", delete(handlers::store::delete)).route("/share/device", post(share)).route("/keys/all", get(share)).route("/api/store/next_key", get(share))
 }
 fn share() {}
 === src/handlers/store.rs
@@ -28,6 +28,8 @@ fn wipe(remote: Remote) {
 fn wipes() { check("api/store"); }
 === web/page.js
 export const share = (type) => go(\`/api/share/\${type}\`);
+export const key = (id) => go(\`/keys/\${id}\`);
+export const all = () => go("/keys/all");
 export const next = () => go(urlOf("next_key"));
 `,
   });
@@ -36,7 +38,8 @@ export const next = () => go(urlOf("next_key"));
   expect(text).toEndWith('the path stands at app src/client.rs:2 wipe (remote.wipe_at("api/store");).');
   expect(await textOf(system, "device share")).toStartWith("# POST /share/device");
   expect(await textOf(system, "POST /share/device")).toContain("the path stands at app web/page.js:1 share");
-  expect(await textOf(system, "GET /api/store/next_key")).toContain("the path stands at app web/page.js:2 next");
+  expect(await textOf(system, "GET /api/store/next_key")).toContain("the path stands at app web/page.js:4 next");
+  expect(await textOf(system, "GET /keys/all")).toMatch(/stands at app web\/page.js:3 all \(.*\);\)\.$/);
 });
 
 test("a handler whose name another package shares is the one of its own", async () => {
