@@ -15,6 +15,8 @@ export class Job {
   /** Whatever the call reads from the disk is at least as new as this `tick`. */
   readonly began = tick();
   readonly disk = new StatCache();
+  /** The installed packages that the call was asked about, as `name@version`. */
+  readonly packages = new Set<string>();
   private readonly memos = new Map<object, Map<string, unknown>>();
   private readonly omissions = new Omissions();
   private started = performance.now();

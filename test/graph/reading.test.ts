@@ -106,6 +106,13 @@ describe("a dependency's source", () => {
     expect(await server.error("list_files", { project: "app::../.." })).toContain("..");
   });
 
+  test("gives its version after rows, and neither in JSON nor in a file's raw text", async () => {
+    const args = { project: "app::p-limit", query: "pLimit" };
+    expect(await server.text("search", { ...args, format: "text" })).toEndWith("\n[p-limit@5.0.0]");
+    expect(await server.text("search", { ...args, format: "json" })).not.toContain("5.0.0");
+    expect(await server.text("read_file", { project: args.project, relative_path: "index.js" })).not.toContain("5.0.0");
+  });
+
   test("is named by an empty find_symbol, and is never written", async () => {
     expect(await server.text("find_symbol", { name: "validateConcurrency", project: "app" })).toContain("app::p-limit");
     await using writer = await connect(root, { config: { allow_writes: true } });

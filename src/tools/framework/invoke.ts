@@ -63,7 +63,10 @@ export async function invoke<Shape extends z.ZodRawShape, Data>(
     const { isUnfinished } = job;
     const text = (): string => {
       const body = tool.render?.(result, args, isUnfinished);
-      return body === undefined ? JSON.stringify(data) : withPartial(body, partial, isUnfinished);
+      if (body === undefined) return JSON.stringify(data);
+      // A file's raw text stays as it is.
+      const packages = typeof result === "string" ? [] : [...job.packages].map((release) => `[${clean(release)}]`);
+      return withPartial([body, ...packages].join("\n"), partial, isUnfinished);
     };
     return { args, data, partial: await spelledAll(notes, wording), isUnfinished, text: () => text().toWellFormed() };
   } catch (error) {

@@ -16,6 +16,8 @@ import { Folder, type Installed } from "./folder.ts";
 
 /** How far below a project its own packages may lie, as in `packages/web/node_modules`. */
 const PACKAGE_DEPTH = 2;
+/** A package says what it likes of itself, and a reply repeats only a name and a version. */
+const PLAIN_RELEASE = /^[\w@/.~-]{1,200}@[\w.+!-]{1,80}$/;
 const PACKAGES_NAMED = 5;
 const INSTALL_FOLDER = /^(?:vendor|venv|env|target|dist|build)$/;
 
@@ -122,7 +124,11 @@ export function resolveInstalled(job: Job, config: Config, host: Project, wanted
   const all = installedIn(job, config, host);
   const found = all.find(({ name }) => name === wanted) ?? all.find((installed) => answersTo(installed, wanted));
   const project = found && projectOf(config, host, found, wanted.includes("@", 1) ? wanted : found.name);
-  if (project) return project;
+  if (project) {
+    const release = `${found.name}@${found.version()}`;
+    if (PLAIN_RELEASE.test(release)) job.packages.add(release);
+    return project;
+  }
   if (found)
     throw new LensError(
       `${host.label} has ${quoted(wanted)} installed in a folder that is excluded, or outside the roots.`,
