@@ -2,6 +2,7 @@
 // Usage: bun scripts/verify/unused-peers.ts <checkout> <the output of `deadcode -test ./...`, `vulture .` or `knip --reporter json`>
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Definition } from "../../src/languages/shared/facts.ts";
 import { extractFacts } from "../../src/syntax/extract.ts";
 import { unusedSections } from "./unused-rows.ts";
 
@@ -15,8 +16,12 @@ interface KnipReport {
 const [root = "", reportPath = ""] = process.argv.slice(2);
 const report = readFileSync(reportPath, "utf8");
 const textOf = (file: string): string => readFileSync(join(root, file), "utf8");
-const definitionsIn = async (file: string) =>
-  (await extractFacts(file, textOf(file), { deadlineMs: 60_000 })).definitions;
+const parsed = new Map<string, Promise<Definition[]>>();
+const definitionsIn = (file: string): Promise<Definition[]> =>
+  parsed.getOrInsertComputed(
+    file,
+    async () => (await extractFacts(file, textOf(file), { deadlineMs: 60_000 })).definitions,
+  );
 
 /** An unused file counts as its exports. An export that its own file uses cannot be deleted, and does not count. */
 async function knipFindings({ files, issues }: KnipReport): Promise<Finding[]> {
