@@ -443,3 +443,26 @@ MAX_SIZE = 10
 `;
   expect(await unusedIn(sketch)).toEqual(["PAUSED"]);
 });
+
+test("a module's own strings name its plain value only if it looks up its names", async () => {
+  const sketch = (code: string): string => `
+=== main.py
+import grammar
+=== grammar.py
+PREFIX = "p"
+print(parse(["PREFIX"]))
+${code}
+`;
+  expect(await unusedIn(sketch(""))).toEqual(["PREFIX"]);
+  expect(await unusedIn(sketch("eval(word)"))).toEqual([]);
+});
+
+test("Qt only keeps the object that an index points to", async () => {
+  const sketch = `
+=== main.py
+class Item:
+    def add_children(self): pass
+model.createIndex(0, 0, Item())
+`;
+  expect(await unusedIn(sketch)).toEqual(["Item.add_children"]);
+});

@@ -54,7 +54,7 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
     isDuckTyped: true,
     typesMustBeNamed: true,
     inertCalls:
-      /^(?:__init__|connect_signals|debug|info|warn(?:ing)?|error|exception|critical|s?echo|p?print|text_type|emit|put(?:_nowait)?|setData)$/,
+      /^(?:__init__|connect_signals|debug|info|warn(?:ing)?|error|exception|critical|s?echo|p?print|text_type|emit|put(?:_nowait)?|setData|createIndex)$/,
     canBeNamedIn: (unit, path) => !BROWSER_ASSET.test(path) && (path.endsWith(".py") || isInReach(unit, path)),
     withoutData: withoutDataIn(codebase, isInReach),
     isCalledImplicitly: ({ definition }) => CALLED_IMPLICITLY.test(definition.shortName),

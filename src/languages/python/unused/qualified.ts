@@ -7,6 +7,13 @@ const STAR_IMPORT = /^[ \t]*from ([\w.]+) import \*/gm;
 /** The last part of a module's name in a string, by which it may be loaded and then searched. */
 const LOADED_MODULE = /["'][\w.]*\.(\w+)["']|\b(?:import_module|__import__)\(["'](\w+)["']/g;
 
+/** The ways for a module to look up its own names, or to have them looked up. */
+const SEARCHES_ITSELF =
+  /\b(?:globals|locals|vars|eval|exec|getattr|currentframe|_getframe)\(|\b__(?:all|dict)__\b|\bmodules\b|(?<!getLogger\(|if )\b__name__\b/;
+
+/** A string or a number is neither a type for an annotation to name, nor a function for a framework to call. */
+const isPlainValue = ({ definition }: Unit): boolean =>
+  /^\w+(?:: \w+)? = (?:-?\d|[a-z]{0,2}["'])/.test(definition.signature);
 const moduleNameOf = (path: string): string => stemOf(path.replace(/\/__init__\.py$/, ".py"));
 
 /** Tells whether a file's strings could mean a definition: it names the module, or writes the name after some qualifier. */
@@ -24,7 +31,8 @@ export function reachByNameIn({ modules, paths, text, isImported }: Codebase): (
     const module = moduleNameOf(unit.path);
     // Frameworks keep classes by their bare names, and a tool may load a module that nothing imports.
     if (kind === "class" || !isTopLevel(unit) || !isImported(unit.path)) return true;
-    if (path === unit.path || starred.has(unit.path) || loaded.has(module)) return true;
+    if (starred.has(unit.path) || loaded.has(module)) return true;
+    if (path === unit.path && (!isPlainValue(unit) || SEARCHES_ITSELF.test(text(path)))) return true;
     const leadsThere = String.raw`\b${RegExp.escape(module)}\b|(?:[.:]|\bimport\b.*\b)${RegExp.escape(shortName)}\b`;
     return new RegExp(leadsThere).test(text(path));
   };
