@@ -26,6 +26,7 @@ test.each([
   ["a field has the name", withBox("Close bool", "lib.Use(box.Close)")],
   ["a library has a function of the name", withBox("", "lib.Close()")],
   ["a library's type has a method of the name", withBox("file lib.File", "box.file.Close()")],
+  ["a function has the name", withBox("", "Close()", "=== close.go\npackage main\nvar Close, _ = lib.Pair()")],
   ["a sentence has the name", withBox("", 'lib.Say("Close the door")')],
   ["a label starts with the name", withBox("", 'lib.Say("Close-up")')],
   ["a page has the word", withBox("", "", "=== web/help.html\n<p>Close the door</p>")],

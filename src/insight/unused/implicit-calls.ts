@@ -58,16 +58,24 @@ export class ImplicitCalls {
     const parts = new Map<Unit, Unit[]>();
     const partsOf = (type: Unit): Unit[] =>
       [...allTypes.intersection(type.uses)].filter((part) => !this.conventionsOf(type.path).hides?.(type, part));
-    const withBasesAndFields = (some: Set<Unit>): Set<Unit> => {
+    const members = Map.groupBy<User | undefined, Unit>(units, ({ owner }) => owner);
+    const resultsOf = ({ uses, definition: { exported, signature } }: Unit): Unit[] => {
+      const words = exported ? signature.split(/\W+/) : [];
+      return [...allTypes.intersection(uses)].filter(({ definition }) => words.includes(definition.shortName));
+    };
+    const withBasesAndFields = (some: Set<Unit>, source?: string): Set<Unit> => {
       const types = new Set(some);
-      for (const type of types) for (const part of parts.getOrInsertComputed(type, partsOf)) types.add(part);
+      for (const type of types) {
+        for (const part of parts.getOrInsertComputed(type, partsOf)) types.add(part);
+        if (source !== undefined && this.conventionsOf(type.path).followsResults?.(source))
+          for (const result of (members.get(type) ?? []).flatMap(resultsOf)) types.add(result);
+      }
       return types;
     };
     const escaping = withBasesAndFields(this.escaping);
     for (const unit of this.ifEscaping) if (unit.owner && escaping.has(unit.owner)) unit.owner.uses.add(unit);
-    const members = Map.groupBy<User | undefined, Unit>(units, ({ owner }) => owner);
     for (const [source, types] of this.handedTo)
-      for (const type of withBasesAndFields(types))
+      for (const type of withBasesAndFields(types, source))
         for (const unit of members.get(type) ?? []) {
           const { exported, shortName } = unit.definition;
           const called = source === undefined ? undefined : this.conventionsOf(unit.path).calledByToolkit?.(source);

@@ -11,6 +11,8 @@ const COMMENT = /^\s*(?:\/\/|\/?\*|#(?!\[)).*|\{\/\*.*?\*\/\}|(?<=[;,{)] +)\/\/ 
 const LONG_STRING = /(?:^([ \t]*)[ru]?|)("""|''')[\s\S]*?\2/gm;
 /** With no space, or with a brace, such a line may be a template's directive or heading. */
 const CONFIG_COMMENT = /^[ \t]*# [^{$\n]*$/gm;
+/** A text or Markdown file may be a template, as for an e-mail, and call methods in these. */
+const TEMPLATE_TAG = /\{\{[^{}]*\}\}|\{%[^{}]*%\}/g;
 const PLAIN_STRING = /"[^"\n{]*"|'[^'\n{]*'/g;
 /** A closing tag repeats a name, and the label of an argument is the callee's. */
 const NO_USE = /<\/[\w.]+>|(?<=\(|, )\w+=(?![=>])/g;
@@ -20,7 +22,8 @@ const withoutComments = (code: string): string =>
     .replace(LONG_STRING, (whole, indent?: string) => (indent !== undefined ? blank(whole) : whole))
     .replace(COMMENT, blank);
 
-const isSilent = (path: string): boolean => (isProse(path) && !path.endsWith(".mdx")) || /\block\b|\.pot?$/.test(path);
+const isSilent = (path: string): boolean => /\block\b|\.pot?$/.test(path);
+const isPlainText = (path: string): boolean => (isProse(path) || roleOf(path) === "docs") && !path.endsWith(".mdx");
 
 export class OutsideCode {
   private readonly lines = new Map<string, string[]>();
@@ -48,7 +51,16 @@ export class OutsideCode {
         if (isSilent(path) || skipped === "too large") continue;
         const read = uses.mentioned.get(path);
         if (!read) {
-          if (roleOf(path) === "docs" && !path.endsWith(".mdx")) continue;
+          if (isPlainText(path)) {
+            const isAsked =
+              unit.owner &&
+              !skipped &&
+              this.contentOf(path)
+                .match(TEMPLATE_TAG)
+                ?.some((tag) => whole.test(tag));
+            if (isAsked && canBeNamedIn(unit, path, "file")) yield undefined;
+            continue;
+          }
           // Unparsed code of its own language may import it under another name.
           const isOpaque = skipped === "unreadable" || (skipped && uses.conventionsOf(path) === conventions);
           const mayHold = isOpaque || (this.contentOf(path).includes(name) && whole.test(this.contentOf(path)));

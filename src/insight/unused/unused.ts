@@ -48,7 +48,7 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   const uses = new Uses(
     modules,
     read.map(([path]) => path),
-    (path) => subject.text(path),
+    subject,
   );
   await uses.read(job, await workspace.use(Programs).of(job, project), index, new InstalledSources(subject));
   const dependents = await dependentsOf(subject);

@@ -10,6 +10,7 @@ import { conventionsIn } from "../../languages/shared/unused/all.ts";
 import { type Conventions, filesImportedBy, type LibrarySources } from "../../languages/shared/unused/conventions.ts";
 import { type ExprId, isMention } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
+import type { Subject } from "../subject.ts";
 import { ImplicitCalls } from "./implicit-calls.ts";
 import { linkOwners, runsCode, type Unit, type User, unitsOf } from "./units.ts";
 
@@ -37,8 +38,9 @@ export class Uses {
   private readonly byPath = new Map<string, Unit[]>();
   private readonly byName = new Map<string, Unit[]>();
 
-  constructor(modules: Modules, paths: readonly string[], text: (path: string) => string) {
+  constructor(modules: Modules, paths: readonly string[], subject: Subject) {
     const { index } = modules;
+    const text = (path: string): string => subject.text(path);
     for (const path of paths) {
       this.files.set(path, { path, uses: new Set() });
       this.byPath.set(
@@ -54,6 +56,7 @@ export class Uses {
     this.conventionsOf = conventionsIn({
       modules,
       paths,
+      allFiles: subject.allFiles,
       text,
       unitsIn: (path) => this.byPath.get(path) ?? [],
       isImported: (path) => imported.has(path),

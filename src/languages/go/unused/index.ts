@@ -3,18 +3,14 @@ import type { Unit } from "../../../insight/unused/units.ts";
 import { isType } from "../../shared/facts.ts";
 import { type Codebase, type Conventions, filesImportedBy } from "../../shared/unused/conventions.ts";
 import { hides, typesEscapingIn } from "./escapes.ts";
+import { isToolInput, readByGeneratorsIn } from "./generators.ts";
 import { maySatisfyInterface } from "./interfaces.ts";
 import { surfaceOf } from "./surface.ts";
 import { visibilityIn } from "./visibility.ts";
 
-/** A comment that speaks to the compiler or a generator. */
-const DIRECTIVE = /^\s*\/\/(?:go:\w+|export) (.*)/gm;
-/** swag writes an API's description from the comments of functions, which may be there for nothing else. */
-const DOCUMENTS_ROUTE = /^\/\/\s*@Router\b.*\n(?:\/\/.*\n)*func (?:\([^)]*\) )?(\w+)/gm;
-/** go-swagger does the same from the declarations that it is pointed to. */
-const DOCUMENTS_API =
-  /^[ \t]*\/\/\s*swagger:\w.*\n(?:[ \t]*\/\/.*\n)*[ \t]*(?:type |var |func (?:\([^)]*\) )?)?(\w+)/gm;
 const RUN_BY_GO = /^(?:Test|Benchmark|Example|Fuzz)|^(?:init|main|_)$/;
+/** Only the standard library's import paths start with no domain. */
+const THIRD_PARTY = /^[\w-]+\.[\w.-]+\//;
 const TEST_DATA = /(?:^|\/)(?:test[-_]?data|fixtures?)\//;
 
 const isTestFile = (path: string): boolean => path.endsWith("_test.go");
@@ -32,16 +28,8 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
   const hasMain = (folder: string): boolean =>
     byFolder.get(folder)?.some((path) => unitsIn(path).some(({ definition }) => definition.name === "main")) ?? false;
   const plugins = new Set([...programs].filter((folder) => !hasMain(folder)));
-  const inDirectives = new Set(
-    paths.flatMap((path) => [...text(path).matchAll(DIRECTIVE)].flatMap(([, rest = ""]) => rest.split(/\W+/))),
-  );
-  const documented = new Set(
-    paths.flatMap((path) =>
-      [DOCUMENTS_ROUTE, DOCUMENTS_API].flatMap((comment) =>
-        [...text(path).matchAll(comment)].map(([, name]) => `${path} ${name}`),
-      ),
-    ),
-  );
+  const isReadByGenerator = readByGeneratorsIn(codebase);
+  const toolInputs = new Set(paths.filter((path) => isToolInput(codebase, path)));
   // Code among a test's data is its input, unless the test imports it.
   const compiled = new Set(
     paths.flatMap((path) => (TEST_DATA.test(path) ? [] : filesImportedBy(codebase.modules, path))).map(folderOf),
@@ -62,16 +50,14 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
       (isTestFile(path) || !exported || !isOffered(path)),
     isLoadedByPlace: () => false,
     isNoHook: ({ definition }) => isType(definition),
-    // The compiler passes over such files, so they are a generator's.
-    isReadByTools: ({ path }) => /(?:^|\/)_/.test(path),
+    isReadByTools: ({ path }) => toolInputs.has(path),
     hasNoOverrides: true,
     inertCalls: /^(?:(?:[SF]p|P)rint|Fatal|Panic|Error|Warn|Info|Debug)(?:f|ln)?$/,
     isDuckTyped: true,
+    followsResults: (source) => THIRD_PARTY.test(source),
     typesMustBeNamed: true,
-    isFoundAtRunTime: ({ path, definition }) =>
-      inDirectives.has(definition.shortName) ||
-      documented.has(`${path} ${definition.shortName}`) ||
-      (definition.exported && plugins.has(folderOf(path))),
+    isFoundAtRunTime: (unit) =>
+      isReadByGenerator(unit) || (unit.definition.exported && plugins.has(folderOf(unit.path))),
     isPublic: (unit) => unit.definition.exported && (isOffered(unit.path) || reexports(unit)) && !isTestFile(unit.path),
   };
 }

@@ -44,7 +44,9 @@ export function visibilityIn({
 
   return {
     canBeMeantBy: (unit, { path, isMember }) =>
-      !isTopLevel(unit) || (isBeside(unit, path) && (!isMember || mayBeKey(unit, path))) || isQualifiedIn(unit, path),
+      isTopLevel(unit)
+        ? (isBeside(unit, path) && (!isMember || mayBeKey(unit, path))) || isQualifiedIn(unit, path)
+        : isMember,
     withoutData: (unit, _, code) =>
       isTopLevel(unit) ? code : code.replace(STRING, (literal) => (asksFor(literal, unit) ? literal : "")),
     // Assembly, C and a generator's templates lie beside the package, and the linker sets a variable by its package's path.

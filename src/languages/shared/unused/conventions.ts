@@ -9,6 +9,8 @@ export interface Codebase {
   modules: Modules;
   /** The family's files that were parsed. */
   paths: readonly string[];
+  /** Every file of the project, with the dot-files that the index leaves out. */
+  allFiles: ReadonlySet<string>;
   text(path: string): string;
   /** The definitions of one file. */
   unitsIn(path: string): readonly Unit[];
@@ -43,6 +45,8 @@ export interface LibrarySources {
 export interface Conventions {
   /** A library may call any method of an object that it is given, whatever the object's type declares. */
   isDuckTyped?: boolean;
+  /** Whether a library may go on to call the methods of what those methods return, as a GraphQL server does. */
+  followsResults?(source: string): boolean;
   /** No value of a type exists unless some code names the type, as is not so with extension methods or implicit classes. */
   typesMustBeNamed?: boolean;
   /** What a file exports is out of reach of other projects, unless it is public. */
