@@ -196,3 +196,81 @@ class Book(Sorted, models.Model):
 `;
   expect((await sectionsOf(sketch))[0]).toEqual([]);
 });
+
+const withCloser = (body: string, rest = ""): string => `
+=== go.mod
+module a
+=== main.go
+package main
+import (
+	"a/internal/other"
+	"lib"
+)
+type Disk struct{ size int }
+func (d *Disk) Close() error { return nil }
+func main() {
+	disk := &Disk{}
+	other.Use(disk.size)
+	${body}
+}
+${rest}
+=== internal/other/other.go
+package other
+func Use(size int) {}
+`;
+
+test.each([
+  ["on what a library returns", withCloser("reply, _ := lib.Get()\n\treply.Body.Close()")],
+  [
+    "on what a library's type returns",
+    withCloser("client, _ := dial()\n\tclient.Data().Close()", "func dial() (*lib.Client, error) { return nil, nil }"),
+  ],
+  ["as a label in the front end", withCloser("", '=== ui/about.jsx\nrender(<b title="Close" />);')],
+  ["after a package", withCloser("var kind lib.Close")],
+  ["as a local variable", withCloser("Close := 1\n\tother.Use(Close)")],
+  ["in a comment after code", withCloser("var all []string // Close them first")],
+])("a Go method is not used by its name %s", async (_, sketch) => {
+  expect((await sectionsOf(sketch))[0]).toEqual(["Disk.Close"]);
+});
+
+const BOX = "type Box struct{ held *Disk }";
+
+test.each([
+  ["as a method expression", withCloser("(*Disk).Close(disk)")],
+  ["as a method value", withCloser("lib.Later(disk.Close)")],
+  ["as a field's value", withCloser("lib.Run(lib.Hooks{Close: disk.Close})")],
+  ["through an embedded type", withCloser("Box{}.Close()", "type Box struct{ *Disk }")],
+  ["on a variable that hides a package", withCloser("lib := disk\n\tlib.Close()")],
+  ["on what a generic library hands back", withCloser("lib.Must(disk).Close()")],
+  ["on what a library's container holds", withCloser("kept.Load().Close()", "var kept lib.Pointer[Disk]")],
+  ["on a private field of what a library hands back", withCloser("lib.Must(Box{}).held.Close()", BOX)],
+  [
+    "on a result of what a library hands back",
+    withCloser("lib.Must(Box{}).Held().Close()", `${BOX}\nfunc (b Box) Held() *Disk {\n\treturn b.held\n}`),
+  ],
+  ["on one of several results", withCloser("got, _ := open()\n\tgot.Close()", "func open() (*Disk, error) {}")],
+  ["on an item of a list", withCloser("all[0].Close()", "var all []*Disk")],
+  ["after an assertion", withCloser("lib.Get().(*Disk).Close()")],
+  ["by an interface that is never called", withCloser("var _ Closer = disk", "type Closer interface{ Close() error }")],
+])("a Go method is used %s", async (_, sketch) => {
+  expect((await sectionsOf(sketch))[0]).toEqual([]);
+});
+
+test.each([
+  ["a named interface", "type Sealed interface{ seal() }\nvar _ Sealed = &Disk{}"],
+  ["an interface that is written in place", "var _ interface{ seal() } = &Disk{}"],
+  ["a constraint", "func keep[T interface{ seal() }](value T) {}\nfunc init() { keep(&Disk{}) }"],
+])("an unexported Go method that only %s declares is used", async (_, rest) => {
+  expect((await sectionsOf(withCloser("disk.Close()", `func (d *Disk) seal() {}\n${rest}`)))[0]).toEqual([]);
+});
+
+test("another package cannot mean an unexported Go method", async () => {
+  const sketch = withCloser("disk.Close()", "func (d *Disk) wipe() {}").replace("int) {}", "int) { unknown().wipe() }");
+  expect((await sectionsOf(sketch))[0]).toEqual(["Disk.wipe"]);
+});
+
+test("a Go logger's Error does not make it an error", async () => {
+  const withError = (signature: string): string => withCloser("disk.Error()", `func (d *Disk) Error${signature} {}`);
+  expect((await sectionsOf(withError("(args ...any)")))[0]).toEqual(["Disk.Close"]);
+  expect((await sectionsOf(withError("() string")))[0]).toEqual([]);
+});

@@ -7,8 +7,14 @@ import { type Verdict, verdictOn } from "../../graph/trace/resolve/referents.ts"
 import type { SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { conventionsIn } from "../../languages/shared/unused/all.ts";
-import { type Conventions, filesImportedBy, type LibrarySources } from "../../languages/shared/unused/conventions.ts";
-import { type ExprId, isMention } from "../../languages/shared/usage-form.ts";
+import {
+  type Conventions,
+  filesImportedBy,
+  isImport,
+  type LibrarySources,
+  type Mention,
+} from "../../languages/shared/unused/conventions.ts";
+import { type ExprId, isMention, type Mention as MentionExpr } from "../../languages/shared/usage-form.ts";
 import { roleOf } from "../../syntax/file-role.ts";
 import type { Subject } from "../subject.ts";
 import { ImplicitCalls } from "./implicit-calls.ts";
@@ -25,6 +31,20 @@ function boundTo(referents: Verdict["referents"], meant: readonly Unit[]): reado
   return meant.filter(({ path, definition }) =>
     bound.some((each) => each.definition.name === definition.name && folderOf(each.path) === folderOf(path)),
   );
+}
+
+function mentionOf(file: SourceFile, expr: MentionExpr): Mention {
+  const [op, name, line, , object] = expr;
+  const before = op === "member" ? file.expr(object) : undefined;
+  return {
+    path: file.path,
+    line,
+    name,
+    isMember: op === "member" && before?.[0] !== "module",
+    isOnSelf: before?.[0] === "self" || (before?.[0] === "name" && before[1] === "self"),
+    isOnImport: op === "member" && isImport(file, object),
+    isDeclared: file.named(name).length > 0,
+  };
 }
 
 export class Uses {
@@ -123,8 +143,7 @@ export class Uses {
       names.add(`${line} ${name}`);
       let meant = imports.has(id) && !file.rules.assignmentDeclares ? [] : this.named(name);
       if (meant.length === 0) continue;
-      const isMember = expr[0] === "member" && file.expr(expr[4])?.[0] !== "module";
-      const mention = { path: file.path, name, isMember, isDeclared: file.named(name).length > 0 };
+      const mention = mentionOf(file, expr);
       meant = meant.filter((unit) => this.conventionsOf(unit.path).canBeMeantBy?.(unit, mention) ?? true);
       if (meant.length === 0 || isPassedOn?.(file.path, line, name)) continue;
       const { uses } = this.userAt(file.path, line);
@@ -140,8 +159,14 @@ export class Uses {
   /** Those of the definitions of its name that a mention may be bound to. */
   private narrowed(meant: readonly Unit[], file: SourceFile, id: ExprId): readonly Unit[] {
     const { referents, isOpen } = verdictOn(file, id);
+    const expr = file.expr(id);
+    const { hasNoOverrides, comesFromLibrary } = this.conventionsOf(file.path);
+    // A value that comes from a library is the project's only if it escaped, and that keeps such methods anyway.
+    const isKeptOtherwise = (unit: Unit): boolean => this.implicit.ifEscaping.has(unit);
+    if (expr?.[0] === "member" && meant.some(isKeptOtherwise) && comesFromLibrary?.(file, expr[4]))
+      return meant.filter((unit) => !isKeptOtherwise(unit));
     if (isOpen) return meant;
-    const isBare = file.expr(id)?.[0] === "name";
+    const isBare = expr?.[0] === "name";
     const isSure =
       referents.length > 0 &&
       referents.every(
@@ -157,9 +182,8 @@ export class Uses {
     const left = isSure
       ? meant.filter((unit) => unit.definition.kind === "method" || isReferent(unit) || this.isTwin(file, unit.path))
       : meant;
-    if (!this.conventionsOf(file.path).hasNoOverrides) return left;
-    // A value that comes from a library is the project's only if it escaped, and that keeps such methods anyway.
-    if (referents.length === 0) return left.filter((unit) => !this.implicit.ifEscaping.has(unit));
+    if (!hasNoOverrides) return left;
+    if (referents.length === 0) return left.filter((unit) => !isKeptOtherwise(unit));
     const isField = referents.every(({ confidence, entity }) => confidence === "exact" && entity.kind === "variable");
     return isField ? left.filter(({ owner }) => !owner) : boundTo(referents, left);
   }

@@ -7,7 +7,9 @@ import { type Maybe, optionsOf } from "../../shared/resolve/values.ts";
 import { type Expr, type ExprId, isMention } from "../../shared/usage-form.ts";
 
 /** A type with one of these is meant for an interface, whatever its values are seen to do. */
-const WELL_KNOWN = /^(?:String|GoString|Error|Format|Scan|Value|ServeHTTP|(?:Unm|M)arshal\w+)$/;
+const WELL_KNOWN = /^(?:Format|Scan|Value|ServeHTTP|(?:Unm|M)arshal\w+)$/;
+/** So is one with these, unless they take arguments, as a logger's `Error` does. */
+const DESCRIBES = /^(?:String|GoString|Error)$/;
 const APPENDS_TO_ITSELF = /^\s*([\w.]+) = append\(\1, [&*]?[\w.]+\)$/;
 /** It has a name and a type, as an embedded field has not. */
 const PRIVATE_FIELD = /^\s+[a-z]\w*(?:, [a-z]\w*)* +[\w*[<]/;
@@ -140,7 +142,8 @@ export function typesEscapingIn(file: SourceFile, text: string, isOffered: boole
   const declared = file.entities.flatMap((entity) => {
     // A constant or a conversion gives a value of any other type without a literal.
     if (entity.kind === "type") return entity.members === undefined ? [entity] : [];
-    return WELL_KNOWN.test(entity.name) ? typesIn(valueAt(file, file.scope(entity.scope)?.extends)) : [];
+    const isWellKnown = WELL_KNOWN.test(entity.name) || (DESCRIBES.test(entity.name) && !entity.parameters?.length);
+    return isWellKnown ? typesIn(valueAt(file, file.scope(entity.scope)?.extends)) : [];
   });
   const handled = ids.flatMap((id) => (isOffered ? typesIn(valueAt(file, id)) : flows.escaping(id)));
   return [...new Set([...declared, ...handled])];

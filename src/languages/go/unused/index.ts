@@ -5,6 +5,7 @@ import { type Codebase, type Conventions, filesImportedBy } from "../../shared/u
 import { hides, typesEscapingIn } from "./escapes.ts";
 import { isToolInput, readByGeneratorsIn } from "./generators.ts";
 import { maySatisfyInterface } from "./interfaces.ts";
+import { comesFromLibrary } from "./origins.ts";
 import { surfaceOf } from "./surface.ts";
 import { visibilityIn } from "./visibility.ts";
 
@@ -43,6 +44,7 @@ export function goConventions(codebase: Codebase): Partial<Conventions> {
     ...visibilityIn(codebase),
     isCalledImplicitly: maySatisfyInterface,
     typesEscapingIn: (file) => typesEscapingIn(file, text(file.path), isOffered(file.path) && !isTestFile(file.path)),
+    comesFromLibrary,
     hides: (type, part) => hides(type, part, text(type.path)),
     isTestHelper: ({ path, definition: { kind, name, exported } }) =>
       (kind === "function" ? !RUN_BY_GO.test(name) : isType({ kind }) || (kind === "method" && !exported)) &&

@@ -5,11 +5,15 @@ import { type Codebase, type Conventions, isTopLevel } from "../../shared/unused
 
 const RENAMED_IMPORT = /^(?:import)?[ \t]+(?:\w+|\.) +"([^"]+)"/gm;
 const VENDORED = /(?:^|\/)vendor\//;
+/** A bare word there is a label. */
+const FRONT_END = /\.(?:vue|svelte|[jt]sx|s?css)$/;
 const STRING = /'"'|"(?:[^"\\]|\\.)*"|`[^`]*`/g;
+/** One with braces may be a line of a template. */
+const STRING_OR_COMMENT = new RegExp(String.raw`${STRING.source}|(?<=\s)// (?!.*\{\{).*`, "g");
 
 /** Reflection finds an exported method for a template or script that selects or calls it, or by its bare name. */
-function asksFor(text: string, { definition: { exported, shortName: name } }: Unit): boolean {
-  const bare = String.raw`(?:["'\x60]|[{:=]\s*)${name}\b(?![ -][a-zA-Z])`;
+function asksFor(text: string, { definition: { exported, shortName: name } }: Unit, path = ""): boolean {
+  const bare = FRONT_END.test(path) ? "(?!)" : String.raw`(?:["'\x60]|[{:=]\s*)${name}\b(?![ -][a-zA-Z])`;
   return exported && new RegExp(String.raw`\.${name}\b|\b${name}\(|${bare}`).test(text);
 }
 
@@ -39,16 +43,18 @@ export function visibilityIn({
 
   function canNameMethod(unit: Unit, path: string): boolean {
     if (path.endsWith(".go")) return !VENDORED.test(path);
-    return isBeside(unit, path) || index.fileAt(path)?.skipped !== undefined || asksFor(text(path), unit);
+    return isBeside(unit, path) || index.fileAt(path)?.skipped !== undefined || asksFor(text(path), unit, path);
   }
 
   return {
-    canBeMeantBy: (unit, { path, isMember }) =>
+    canBeMeantBy: (unit, { path, isMember, isOnImport }) =>
       isTopLevel(unit)
         ? (isBeside(unit, path) && (!isMember || mayBeKey(unit, path))) || isQualifiedIn(unit, path)
-        : isMember,
+        : isMember && !isOnImport && (unit.definition.exported || isBeside(unit, path)),
     withoutData: (unit, _, code) =>
-      isTopLevel(unit) ? code : code.replace(STRING, (literal) => (asksFor(literal, unit) ? literal : "")),
+      code.replace(STRING_OR_COMMENT, (part) =>
+        !part.startsWith("//") && (isTopLevel(unit) || asksFor(part, unit)) ? part : "",
+      ),
     // Assembly, C and a generator's templates lie beside the package, and the linker sets a variable by its package's path.
     canBeNamedIn: (unit, path, place) =>
       !isTopLevel(unit)

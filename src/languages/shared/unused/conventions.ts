@@ -3,6 +3,7 @@ import type { Modules } from "../../../graph/modules/modules.ts";
 import type { Entity, SourceFile } from "../../../graph/trace/resolve/source-file.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
 import type { Ecosystem } from "../../../workspace/manifest-formats/manifest.ts";
+import type { ExprId } from "../usage-form.ts";
 
 /** What a family's conventions are read from. */
 export interface Codebase {
@@ -20,9 +21,14 @@ export interface Codebase {
 
 export interface Mention {
   path: string;
+  line: number;
   name: string;
   /** It is written after a dot. */
   isMember: boolean;
+  /** It is taken from `self`. */
+  isOnSelf: boolean;
+  /** It is taken from a name that its file declares only as an import. */
+  isOnImport: boolean;
   /** Its file declares or imports that name. */
   isDeclared: boolean;
 }
@@ -67,6 +73,8 @@ export interface Conventions {
   isCalledImplicitly(method: Unit, file: SourceFile): boolean;
   /** The types whose values a file may put into an interface. With this, no other type has a method called implicitly. */
   typesEscapingIn?(file: SourceFile): Entity[];
+  /** Whether a library made a value whose type is not known, so that it is the project's only if that escaped. */
+  comesFromLibrary?(file: SourceFile, value: ExprId): boolean;
   /** Whether a library that is given a value of a type cannot get at the part of it that has another type. */
   hides?(type: Unit, part: Unit): boolean;
   /** Whether a library's type may call a method of a subclass, or register the subclass itself. */
@@ -114,3 +122,10 @@ export function filesImportedBy(modules: Modules, path: string): string[] {
 }
 
 export const isTopLevel = ({ definition }: Unit): boolean => definition.name === definition.shortName;
+
+/** Whether it is a name that its file declares only as an import. */
+export function isImport(file: SourceFile, id: ExprId): boolean {
+  const expr = file.expr(id);
+  const entities = expr?.[0] === "name" ? file.named(expr[1]) : [];
+  return entities.length > 0 && entities.every(({ kind }) => kind === "import");
+}
