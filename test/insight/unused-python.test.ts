@@ -466,3 +466,71 @@ model.createIndex(0, 0, Item())
 `;
   expect(await unusedIn(sketch)).toEqual(["Item.add_children"]);
 });
+
+test("a string or a pattern beside a plug-in's classes is found only by its name", async () => {
+  const sketch = `
+=== main.py
+print(importlib.import_module(name).TITLE)
+=== plugins/bar.py
+TITLE = "Bar"
+OLD_URL = "https://example.com"
+OLD_LINK = re.compile("a")
+HOOKS = [1]
+class Bar:
+    def __init__(self): pass
+`;
+  expect(await unusedIn(sketch)).toEqual(["OLD_URL", "OLD_LINK"]);
+});
+
+const withStore = (rest: string): string => `
+=== main.py
+class Store:
+    def get_item(self): pass
+Store()
+${rest}
+`;
+const SHELL = "    def run(self): self.get_item()\nShell().run()";
+
+test.each([
+  ["on self in a class that is no kin", withStore(`class Shell:\n${SHELL}`)],
+  ["as a local variable", withStore("def run(get_item): get_item()\nrun(1)")],
+  ["as a key in a tool's config", withStore("=== setup.cfg\n[lint]\nget_item = 1")],
+])("a Python method is not used by its name %s", async (_, sketch) => {
+  expect(await unusedIn(sketch)).toEqual(["Store.get_item"]);
+});
+
+test.each([
+  ["in a subclass", withStore(`class Shell(Store):\n${SHELL}`)],
+  ["in a fellow mixin", withStore(`class Shell:\n${SHELL}\nclass Both(Shell, Store): pass\nBoth()`)],
+  ["in a class whose base has another name", withStore(`Base = Store\nclass Shell(Base):\n${SHELL}`)],
+  ["in a class that forwards", withStore(`class Shell:\n    def __getattr__(self, name): pass\n${SHELL}`)],
+  ["where classes are made at run time", withStore(`class Shell:\n${SHELL}\ntype("Both", (Shell, Store), {})`)],
+  ["in an entry point", withStore("=== setup.cfg\n[hooks]\nitem = main:Store.get_item")],
+  ["in a page's script", withStore("=== page.js\nbridge.get_item();")],
+])("a Python method is used by its name %s", async (_, sketch) => {
+  expect(await unusedIn(sketch)).toEqual([]);
+});
+
+test("a plain word in a page's script or a guide means no method, and functools calls none", async () => {
+  const sketch = `
+=== pyproject.toml
+[project]
+name = "app"
+scripts = { app = "app.cli:main" }
+=== app/__init__.py
+=== app/cli.py
+import functools
+class Mailer:
+    def notify(self): pass
+    def flush(self): pass
+def main():
+    functools.reduce(print, [], Mailer())
+=== page.js
+box.notify();
+=== docs/options.md
+Set \`notify\` to get mail.
+=== docs/plugins.md
+A Mailer has \`flush\`.
+`;
+  expect(await unusedIn(sketch)).toEqual(["Mailer.notify"]);
+});

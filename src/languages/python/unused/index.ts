@@ -2,8 +2,10 @@ import type { Unit } from "../../../insight/unused/units.ts";
 import type { Base, Codebase, Conventions } from "../../shared/unused/conventions.ts";
 import { methodsOfBase } from "./bases.ts";
 import { onlyWrappedIn } from "./decorators.ts";
+import { Families } from "./families.ts";
 import { uncalledByLibraries } from "./installed.ts";
 import { reachByNameIn } from "./qualified.ts";
+import { canBeMeantIn } from "./receivers.ts";
 import { reflectionIn } from "./reflection.ts";
 import { loadedAsSettings } from "./settings.ts";
 import { withoutDataIn } from "./strings.ts";
@@ -26,10 +28,14 @@ const DECORATES = /^(\w+) = [\w.]+\((?:.*\)\(|(?:.*\W)?\1\b)/;
 const MARKS_MESSAGE = /\b(?:N_|gettext_noop)\(/;
 /** Styles, pictures and other projects' scripts hold many words, and call no Python. */
 const BROWSER_ASSET = /\.(?:s?css|less|svg|map|min\.js)$|(?:^|\/)static\/(?:.*\/)?(?:libs?|vendor)\/.*\.js$/;
+/** What builds, checks or describes a project names a method only after its class, as an entry point does. */
+const PROJECT_FILE =
+  /(?:^|\/)(?:pyproject\.toml|setup\.cfg|tox\.ini|package\.json|Makefile|Dockerfile|MANIFEST\.in|requirements[\w-]*\.txt|(?:docker-)?compose\.ya?ml)$|\.(?:desktop|(?:metainfo|appdata)\.xml)(?:\.in)*$/;
 const TOOL_FILE = /\.pyi$|(?:^|\/)noxfile\.py$/;
 
 export function pythonConventions(codebase: Codebase, usual: Conventions): Partial<Conventions> {
-  const { isReflected, findersOf } = reflectionIn(codebase);
+  const families = new Families(codebase);
+  const { isReflected, findersOf } = reflectionIn(codebase, families);
   const calledByToolkit = toolkitsIn(codebase);
   const isLoadedAsSettings = loadedAsSettings(codebase);
   const isInReach = reachByNameIn(codebase);
@@ -50,12 +56,18 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
       (called ? kind !== "class" && called.test(shortName) : usual.baseMayUse(base, unit))
     );
   };
+  const canBeNamedIn = (unit: Unit, path: string): boolean => {
+    if (unit.definition.kind === "method" && PROJECT_FILE.test(path))
+      return codebase.text(path).includes(`.${unit.definition.shortName}`);
+    return !BROWSER_ASSET.test(path) && (path.endsWith(".py") || isInReach(unit, path));
+  };
   return {
     isDuckTyped: true,
     typesMustBeNamed: true,
     inertCalls:
       /^(?:__init__|connect_signals|debug|info|warn(?:ing)?|error|exception|critical|s?echo|p?print|text_type|emit|put(?:_nowait)?|setData|createIndex)$/,
-    canBeNamedIn: (unit, path) => !BROWSER_ASSET.test(path) && (path.endsWith(".py") || isInReach(unit, path)),
+    canBeMeantBy: canBeMeantIn(codebase, families),
+    canBeNamedIn,
     withoutData: withoutDataIn(codebase, isInReach),
     isCalledImplicitly: ({ definition }) => CALLED_IMPLICITLY.test(definition.shortName),
     // Outside its class, `__name` is written `_Class__name`.

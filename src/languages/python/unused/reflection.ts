@@ -2,6 +2,7 @@ import { fileNameOf, folderOf, joinRelative } from "../../../base/paths.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import { type Codebase, filesImportedBy, sourcesImportedBy, targetsOf } from "../../shared/unused/conventions.ts";
+import type { Families } from "./families.ts";
 
 /** The fixed start or end of a name that is put together: `"do_" + verb`, `f"visit_{kind}"`, `"%s_hook" % stage`. */
 const NAME_START = /["'](\w+?)(?:["'] *\+|\{|%[s(])/g;
@@ -32,6 +33,7 @@ const ARGUMENT = /(?<=(?<!\b(?:[gs]et|has)attr)\(|, ?)([\w.]+)(?=[,)])/g;
 const LOOP_OVER_TUPLE = /\bfor (\w+) in \([\w., ]+\)/g;
 const RUNS = /^(?:if __name__\b|[\w.]+\()/m;
 const SCRIPT = /^#![\s\S]*\nif __name__\b/;
+const PLAIN_VALUE = /^\w+ = (?:-?\d\w*$|[a-z]{0,2}["']|re\.compile\()/;
 const LISTS_SUBCLASSES = /\b__subclasses__\(|\bdef __init_subclass__\(/;
 
 const around = (lines: string[], at: number): string[] => lines.slice(Math.max(0, at - LINES_BEFORE_LOOK_UP), at + 3);
@@ -109,16 +111,6 @@ export function modulesHandedOn({ modules, text }: Codebase, path: string): stri
   });
 }
 
-/** Every word in a class's list of bases. */
-export const basesOf = ({ definition }: Unit): string[] =>
-  definition.signature.replace(/^[^(]*/, "").match(/\w+/g) ?? [];
-
-/** Adds to some names all that `links` leads to from them. */
-function withAll(links: Map<string, string[]>, names: Set<string>): Set<string> {
-  for (const name of names) for (const next of links.get(name) ?? []) names.add(next);
-  return names;
-}
-
 interface Reflection {
   isReflected(unit: Unit): boolean;
   /** The methods that look up any name on `self`, and so may find this one. */
@@ -126,7 +118,7 @@ interface Reflection {
 }
 
 /** Tells the definitions that some code finds by a computed name, by listing a module, or as a subclass. */
-export function reflectionIn(codebase: Codebase): Reflection {
+export function reflectionIn(codebase: Codebase, families: Families): Reflection {
   const { modules, paths, text, unitsIn } = codebase;
   const sources = paths.filter((path) => roleOf(path) !== "test");
   const computed = sources.flatMap((path) => computedNamesIn(codebase, path));
@@ -155,17 +147,10 @@ export function reflectionIn(codebase: Codebase): Reflection {
     }
   }
 
-  const classes = paths.flatMap(unitsIn).filter(({ definition }) => definition.kind === "class");
-  const [bases, subclasses] = [new Map<string, string[]>(), new Map<string, string[]>()];
-  for (const each of classes) {
-    bases.getOrInsert(each.definition.shortName, []).push(...basesOf(each));
-    for (const base of basesOf(each)) subclasses.getOrInsert(base, []).push(each.definition.shortName);
-  }
   // What is sought on an object may be its base's or its subclass's. A class that is named has only its bases' besides.
-  const listed = withAll(bases, namedTypes);
-  const familyOf = (type: string): Set<string> => withAll(bases, withAll(subclasses, new Set([type])));
-  const finders = ownLookUps.map((each) => ({ ...each, types: familyOf(each.type) }));
-  const patterns = computed.map(({ fits, type }) => ({ fits, types: type ? familyOf(type) : undefined }));
+  const listed = families.withBases(namedTypes);
+  const finders = ownLookUps.map((each) => ({ ...each, types: families.of(each.type) }));
+  const patterns = computed.map(({ fits, type }) => ({ fits, types: type ? families.of(type) : undefined }));
   const findersOf = ({ owner, definition: { exported, decorators } }: Unit): Unit[] =>
     finders
       .filter(
@@ -174,18 +159,14 @@ export function reflectionIn(codebase: Codebase): Reflection {
       )
       .map(({ holder }) => holder);
   const registries = paths.filter((path) => LISTS_SUBCLASSES.test(text(path)));
-  const registered = withAll(
-    subclasses,
-    new Set([
-      ...registries.flatMap((path) => [...text(path).matchAll(/(\w+)\.__subclasses__/g)].map(([, name = ""]) => name)),
-      ...classes
-        .filter(
-          (each) =>
-            registries.includes(each.path) || /\bmetaclass=(?!(?:abc\.)?ABCMeta)/.test(each.definition.signature),
-        )
-        .map(({ definition }) => definition.shortName),
-    ]),
-  );
+  const registered = families.withSubclasses([
+    ...registries.flatMap((path) => [...text(path).matchAll(/(\w+)\.__subclasses__/g)].map(([, name = ""]) => name)),
+    ...families.classes
+      .filter(
+        (each) => registries.includes(each.path) || /\bmetaclass=(?!(?:abc\.)?ABCMeta)/.test(each.definition.signature),
+      )
+      .map(({ definition }) => definition.shortName),
+  ]);
 
   const imported = new Set(sources.flatMap((path) => filesImportedBy(modules, path)));
   const loadsPlugins = sources.some((path) => IMPORTS_BY_NAME.test(text(path)));
@@ -199,9 +180,9 @@ export function reflectionIn(codebase: Codebase): Reflection {
   // A file outside any package, which is neither imported nor run, is there for a tool.
   const isLoadedByPath = (path: string): boolean => !isInPackage(path) && !RUNS.test(text(path));
   const isScript = (path: string): boolean => !isInPackage(path) && SCRIPT.test(text(path));
-  // The project names what it takes from its plug-ins, or lists their classes. Only a module of settings is listed for numbers.
-  const isOwnNumber = ({ path, definition: { kind, signature } }: Unit): boolean =>
-    loadsPlugins && kind === "constant" && /= -?\d\w*$/.test(signature) && unitsIn(path).some(({ owner }) => owner);
+  // The project names what it takes from its plug-ins, or lists their classes. Only a module of settings is listed for values.
+  const isOwnValue = ({ path, definition: { kind, signature } }: Unit): boolean =>
+    loadsPlugins && kind === "constant" && PLAIN_VALUE.test(signature) && unitsIn(path).some(({ owner }) => owner);
   const isReflected = (unit: Unit): boolean => {
     const {
       path,
@@ -214,7 +195,7 @@ export function reflectionIn(codebase: Codebase): Reflection {
     if (roleOf(path) === "test") return isRegistered;
     if (owner) return exported && listed.has(owner.definition.shortName);
     const isPlugin =
-      !isOwnNumber(unit) &&
+      !isOwnValue(unit) &&
       (imported.has(path) ? isInPluginFolder(path) : (loadsPlugins && !isScript(path)) || isLoadedByPath(path));
     return (exported && (listedFiles.has(path) || isPlugin)) || isRegistered;
   };

@@ -18,6 +18,7 @@ const NOT_PACKAGED = /^(?:source = \{ virtual = "\." \}|package(?:-mode)? *= *fa
 const STARTS_PROGRAM = /^if __name__\b/m;
 /** Where scripts lie that are not installed, from the folder of the manifest. */
 const SCRIPT_PLACE = /^(?:(?:scripts?|tools|utils|bin|dev)\/)?[^/]+$/;
+const ONE_WORD = /^(?:[a-z]+|[A-Z]+)$/;
 const FOR_END_USERS = "Intended Audience :: End Users";
 const FOR_DEVELOPERS = "Intended Audience :: Developers";
 const FOR_IMPORTERS = "Topic :: Software Development :: Libraries";
@@ -95,13 +96,15 @@ export function surfaceOf(codebase: Codebase): Surface {
   const { layout, index } = codebase.modules;
   const applications = new Map<string, ShownImport[] | undefined>();
   const scripts = new Map<string, boolean>();
-  const isWrittenAsCode = (name: string): boolean =>
-    index
-      .filesMentioning(name)
-      .some(
-        ({ path }) =>
-          isGuide(path) && new RegExp(String.raw`[.\x60]${name}\b|\b${name}[(\x60]`).test(codebase.text(path)),
-      );
+  const isWrittenAsCode = ({ path: home, definition: { name, shortName } }: Unit): boolean => {
+    const called = new RegExp(String.raw`\.${shortName}\b|\b${shortName}\(`);
+    const quoted = new RegExp(String.raw`\x60${shortName}\b|\b${shortName}\x60`);
+    // One word in code quotes is as likely an option or a command, unless the page names its class or module too.
+    const holder = name === shortName ? stemOf(home.replace(/\/__init__\.py$/, ".py")) : name.split(".")[0];
+    const isMeant = (page: string): boolean =>
+      called.test(page) || (quoted.test(page) && (!ONE_WORD.test(shortName) || page.includes(holder ?? "")));
+    return index.filesMentioning(shortName).some(({ path }) => isGuide(path) && isMeant(codebase.text(path)));
+  };
   const distributionOf = (
     path: string,
   ): { folder: string; manifests: Package[]; shown?: ShownImport[] } | undefined => {
@@ -134,7 +137,7 @@ export function surfaceOf(codebase: Codebase): Surface {
     return (
       !shown ||
       shown.some((each) => each.path === path && (each.name === "*" || each.name === outermost)) ||
-      isWrittenAsCode(definition.shortName)
+      isWrittenAsCode(unit)
     );
   };
   return { isPublic, isInApplication: (path) => distributionOf(path)?.shown !== undefined };

@@ -4,8 +4,9 @@ import { fileNameOf, folderOf, joinRelative } from "../../../base/paths.ts";
 import { runsCode, type Unit } from "../../../insight/unused/units.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import { type Codebase, filesImportedBy } from "../../shared/unused/conventions.ts";
+import { basesOf } from "./families.ts";
 import { idleFixturesIn } from "./fixtures.ts";
-import { basesOf, modulesHandedOn, READS_OWN_NAMES } from "./reflection.ts";
+import { modulesHandedOn, READS_OWN_NAMES } from "./reflection.ts";
 
 /** What pytest, unittest, nose, behave and their plug-ins call by name. */
 const RUN_BY_NAME =

@@ -24,7 +24,12 @@ const TOOLKITS: [modules: RegExp, called: RegExp][] = [
   ],
   // Qt connects `on_<object>_<signal>` by name.
   [/^(?:PyQt\d|PySide\d?|qtpy)\b(?!\.QtDesigner)/, calling(String.raw`(?:on|qt)_\w+`)],
-  [/^(?:wx|weakref|json|logging|collections|copy|functools|itertools|heapq|bisect|dataclasses)\b/, calling()],
+  [/^(?:wx|weakref|json|logging|collections|functools\.partial|os|shutil|csv|datetime|random)\b/, calling()],
+  // These only compare, copy or walk what they are given.
+  [
+    /^(?:copy|functools|itertools|heapq|bisect|dataclasses|math|time)\b/,
+    /^(?:_\w+|keys|items|append|extend|insert|pop)$/,
+  ],
   [/^threading\b/, calling(String.raw`_\w+|is_\w+|notify_all|wait_for`)],
   [
     /^unittest\b(?!\.mock)/,
