@@ -534,3 +534,20 @@ A Mailer has \`flush\`.
 `;
   expect(await unusedIn(sketch)).toEqual(["Mailer.notify"]);
 });
+
+test("a value that a function declares global is used, though the function assigns it too", async () => {
+  const sketch = `
+=== main.py
+import screen
+screen.is_on()
+=== screen.py
+STATE = 0
+SPARE = 0
+def is_on():
+    global STATE
+    if ready("SPARE"):
+        STATE = 1
+    return STATE == 1
+`;
+  expect(await unusedIn(sketch)).toEqual(["SPARE"]);
+});

@@ -44,7 +44,11 @@ export function withoutDataIn(
       return SHOWS.test(code.slice(0, at)) ? `"${text.match(FIELD)?.join("") ?? ""}"` : text.replace(inSentence, "");
     });
     const mayLookUp = computing.has(path) || HANDLES_NAMES.test(code);
-    if (!mayLookUp && !NAMES_CONSTANT.test(code) && !isInReach(unit, path)) return "";
+    if (!mayLookUp && !NAMES_CONSTANT.test(code) && !isInReach(unit, path)) {
+      // Its own module's code may mean it where no mention is read, as `global` does.
+      if (path !== unit.path) return "";
+      rest = rest.replace(STRING_OR_COMMENT, '""');
+    }
     if (!mayLookUp) rest = rest.replace(dataOf(word), "");
     // An argument's label may set a property, or patch a method in a test.
     if (!decorators && !mayLookUp && roleOf(path) !== "test")
