@@ -489,10 +489,12 @@ class Store:
 Store()
 ${rest}
 `;
-const SHELL = "    def run(self): self.get_item()\nShell().run()";
+const LACKING = "    def run(self): self.get_item()\nShell().run()";
+const SHELL = `    def __init__(self): self.get_item = self.get_item\n${LACKING}`;
 
 test.each([
-  ["on self in a class that is no kin", withStore(`class Shell:\n${SHELL}`)],
+  ["on self in a class that is no kin", withStore(`class Shell:\n    def get_item(self): pass\n${LACKING}`)],
+  ["as another class's field", withStore(`class Shell:\n${SHELL}`)],
   ["as a local variable", withStore("def run(get_item): get_item()\nrun(1)")],
   ["as a key in a tool's config", withStore("=== setup.cfg\n[lint]\nget_item = 1")],
 ])("a Python method is not used by its name %s", async (_, sketch) => {
@@ -500,6 +502,7 @@ test.each([
 });
 
 test.each([
+  ["in a class that lacks it", withStore(`class Shell:\n${LACKING}`)],
   ["in a subclass", withStore(`class Shell(Store):\n${SHELL}`)],
   ["in a fellow mixin", withStore(`class Shell:\n${SHELL}\nclass Both(Shell, Store): pass\nBoth()`)],
   ["in a class whose base has another name", withStore(`Base = Store\nclass Shell(Base):\n${SHELL}`)],
@@ -533,6 +536,7 @@ Set \`notify\` to get mail.
 A Mailer has \`flush\`.
 `;
   expect(await unusedIn(sketch)).toEqual(["Mailer.notify"]);
+  expect(await unusedIn(sketch.replace("box.notify();", "{{box.notify}}"))).toEqual([]);
 });
 
 test("a value that a function declares global is used, though the function assigns it too", async () => {

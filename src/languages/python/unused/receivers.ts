@@ -9,7 +9,7 @@ const MAKES_CLASSES = /\b(?:type|new_class)\([^()]*,\s*(?:\(|tuple\b|\w*bases\b)
 /** A class that is renamed, returned or assigned, or a base of a class in a function, may have kin that no list of bases shows. */
 const AS_VALUE =
   /\b(\w+) as \w|(?:\breturn|\belse| =) (?:\w+\.)*(\w+)(?![\w.(])|^[ \t]+class \w+\((.*)\)|^class \w+\((.*\(.*)\)/gm;
-const TEMPLATE_TAG = /\{[{%] /;
+const TEMPLATE_TAG = /\{[{%]/;
 const FORWARDS = /^__getattr(?:ibute)?__$/;
 
 export function canBeMeantIn(
@@ -17,6 +17,7 @@ export function canBeMeantIn(
   families: Families,
 ): (unit: Unit, mention: Mention) => boolean {
   const own = new Set(paths);
+  const methods = Map.groupBy(paths.flatMap(unitsIn), ({ definition }) => definition.shortName);
   const makesClasses = paths.some((path) => MAKES_CLASSES.test(text(path)));
   const asValues = paths.flatMap((path) =>
     [...text(path).matchAll(AS_VALUE)].flatMap(([, ...lists]) => lists.join().split(/\W+/)),
@@ -41,6 +42,11 @@ export function canBeMeantIn(
     if (!isOnSelf) return true;
     const holder = unitsIn(path).findLast(({ definition }) => definition.start <= line && line <= definition.end);
     const [type, ownType] = [holder?.owner?.definition.shortName, owner.definition.shortName];
-    return type === undefined || families.of(type).has(ownType) || !isKnown(type) || !isKnown(ownType);
+    if (type === undefined || families.of(type).has(ownType) || !isKnown(type) || !isKnown(ownType)) return true;
+    // A class that has nothing of that name counts on being mixed with one that has.
+    const isMethod = methods
+      .get(shortName)
+      ?.some((each) => families.of(type).has(each.owner?.definition.shortName ?? ""));
+    return !isMethod && !text(path).includes(`self.${shortName} = `);
   };
 }
