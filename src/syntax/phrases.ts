@@ -9,6 +9,7 @@ export interface Phrases {
 }
 
 const WORD = /\w+/y;
+const SPACE = /\s*/y;
 /** Quotes and semicolons are left out, since a grammar may take other text, or none, for them. */
 const OPERATOR = /^[-+*/%<>=!&|^~?:.,()[\]{}]+$/;
 const ELLIPSIS = /[$µ]{2}/;
@@ -17,8 +18,8 @@ const LINE_COMMENT = /(?:\/\/|#|--)[^\n]{0,500}/y;
 /** Block comments differ in how they end and nest, so nothing is known past the start of one. */
 const BLOCK_COMMENT = /\/\*|\(\*|\{-|#=|--\[|=begin|<!--/y;
 const COMMENT_START = `//|#|--|${BLOCK_COMMENT.source}`;
-/** Past any of these a phrase is taken to be there, so that no text takes long: characters to look ahead, steps for one place, places. */
-const MOST = { gap: 40, steps: 200, places: 5000 };
+/** Past these a phrase is taken to be there, so that no text takes long: characters to look ahead, and steps in one text. */
+const MOST = { gap: 40, steps: 100_000 };
 
 const isWord = (text: string): boolean => /^\w+$/.test(text);
 const leavesOf = (node: Node): Node[] =>
@@ -69,29 +70,48 @@ export function finderOf(run: string[], keywords: string[]): (text: string) => I
     : "";
   const start = isWord(first) ? `\\b(?=${first}\\b${ahead})` : `(?=${RegExp.escape(first)}${ahead})`;
   const [pattern, passedOver] = [new RegExp(start, "g"), new Set(keywords)];
-  return (text) =>
-    text
+  return (text) => {
+    const mayFollow = followerOf(rest, passedOver, text);
+    return text
       .matchAll(pattern)
       .map(({ index }) => index)
-      .filter((index, nth) => nth > MOST.places || mayFollow(rest, passedOver, text, index + first.length));
+      .filter((index) => mayFollow(index + first.length));
+  };
 }
 
-function mayFollow(tokens: string[], keywords: ReadonlySet<string>, text: string, from: number): boolean {
-  let [reached, steps] = [new Set([from]), 0];
-  for (const token of tokens) {
-    const ends = new Set<number>();
-    for (const at of reached) {
-      WORD.lastIndex = LINE_COMMENT.lastIndex = BLOCK_COMMENT.lastIndex = at;
-      if (++steps > MOST.steps || BLOCK_COMMENT.test(text)) return true;
-      const [word] = WORD.exec(text) ?? [];
-      if (word ? word === token : text.startsWith(token, at)) ends.add(at + token.length);
-      if (word ? keywords.has(word.toLowerCase()) : at < text.length) reached.add(at + (word?.length ?? 1));
-      if (!LINE_COMMENT.test(text)) continue;
-      if ((text[LINE_COMMENT.lastIndex] ?? "\n") !== "\n") return true;
-      reached.add(LINE_COMMENT.lastIndex);
+/** Tells whether some tokens may come next at an offset of a text. */
+function followerOf(tokens: string[], keywords: ReadonlySet<string>, text: string): (from: number) => boolean {
+  // Each comma in a long comment leads through the rest of it, which need be walked only once.
+  const deadEnds = tokens.map(() => new Set<number>());
+  let steps = 0;
+  const afterSpace = (at: number): number => {
+    SPACE.lastIndex = at;
+    SPACE.test(text);
+    return SPACE.lastIndex;
+  };
+  return (from) => {
+    const walked: Set<number>[] = [];
+    let reached = new Set([afterSpace(from)]);
+    for (const [nth, token] of tokens.entries()) {
+      const ends = new Set<number>();
+      for (const at of reached) {
+        if (at === text.length || deadEnds[nth]?.has(at)) continue;
+        WORD.lastIndex = LINE_COMMENT.lastIndex = BLOCK_COMMENT.lastIndex = at;
+        if (++steps > MOST.steps || BLOCK_COMMENT.test(text)) return true;
+        const [word] = WORD.exec(text) ?? [];
+        if (word ? word === token : text.startsWith(token, at)) ends.add(afterSpace(at + token.length));
+        // A string is a named node, which is never passed over.
+        if (word ? keywords.has(word.toLowerCase()) : text[at] !== '"')
+          reached.add(afterSpace(at + (word?.length ?? 1)));
+        if (!LINE_COMMENT.test(text)) continue;
+        if ((text[LINE_COMMENT.lastIndex] ?? "\n") !== "\n") return true;
+        reached.add(afterSpace(LINE_COMMENT.lastIndex));
+      }
+      walked.push(reached);
+      reached = ends;
     }
-    if (ends.size === 0) return false;
-    reached = ends;
-  }
-  return true;
+    if (reached.size > 0) return true;
+    for (const [nth, offsets] of walked.entries()) for (const at of offsets) deadEnds[nth]?.add(at);
+    return false;
+  };
 }

@@ -81,6 +81,14 @@ test("a phrase is found only where its tokens may stand together", async () => {
   expect([...finderOf(phrases.runs[1], phrases.keywords)(text)]).toEqual([text.lastIndexOf(", None")]);
 });
 
+test("a phrase is followed through a long comment, and not into a string", async () => {
+  const { phrases } = await matchShape({ language: "rust", pattern: "f($A, 0)" }, "");
+  const comment = "        // and, in that case, more\n".repeat(300);
+  const text = `f(a, "0"); f(a,\n${comment}1); f(b,\n${comment}0);`;
+  const [first] = finderOf(phrases.runs[1], phrases.keywords)(text);
+  expect(first).toBe(text.indexOf("b,") + 1);
+});
+
 test("for patterns cut from real code, phrases lose no match", async () => {
   const [language, text] = ["typescript", await Bun.file(`${import.meta.dir}/../../src/base/job.ts`).text()];
   const { parser } = await load(languageById(language).grammar);
