@@ -42,9 +42,10 @@ export function phrasesIn(pattern: string, rootNode: Node): Phrases {
   // Where the pattern has an error, ast-grep is lenient, and only its words are certain.
   const isDoubtful = rootNode.descendantsOfType("ERROR").length > 0;
   for (const leaf of leavesOf(rootNode)) {
-    const { text, isNamed, nextSibling } = leaf;
+    const { text, type, nextSibling } = leaf;
     if (ELLIPSIS.test(text)) break;
-    const isToken = isWord(text) ? !isPartOfWord(leaf) : !isNamed && !isDoubtful && OPERATOR.test(text);
+    // A token of another type than its text has other spellings, as Ruby's `%(` is a quote.
+    const isToken = isWord(text) ? !isPartOfWord(leaf) : type === text && !isDoubtful && OPERATOR.test(text);
     if (isToken) runs.at(-1)?.push(text);
     // A node may have more children than the pattern gives it, so anything may follow the last.
     if (!isToken || !nextSibling || isDoubtful) runs.push([]);

@@ -53,6 +53,7 @@ test.each([
   ["ts", "a.ts", "f($$$A, last)", "f(last);\n"],
   ["rb", "a.rb", "$A ||= {}", "a ||= { }\n"],
   ["rb", "a.rb", 'puts("a")', "puts('a')\n"],
+  ["rb", "a.rb", "puts %($A)", "puts 'a'\n"],
   ["bash", "a.sh", "set $A errtrace", "set -o errtrace\n"],
   ["js", "a.js", 'log("one\\ntwo", two)', 'log("one\\ntwo", two);\n'],
   ["php", "a.php", "foo($A)", "<?php function g() { foo(2); }\n"],
