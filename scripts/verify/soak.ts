@@ -1,11 +1,21 @@
 // Eight clients make mixed calls while files are edited and branches switched. Linux only.
 // Usage: bun scripts/verify/soak.ts [--http] [--poll] [calls]
 // Each client has a server of its own, or with --http all share one. --poll turns the change feed off.
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { KEPT } from "../../src/files/ripgrep/standby.ts";
 import { connect, LENS, median, output, residentMb, type Server, startServer } from "../bench/harness.ts";
 
 const CLIENTS = 8;
@@ -16,6 +26,7 @@ const { values: flags, positionals } = parseArgs({
 });
 const CALLS = Number(positionals[0] ?? 20_000);
 const SAMPLES = 20;
+const EXIT_MS = 2000;
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "lens-soak-")));
 const root = join(scratch, "root");
@@ -101,11 +112,10 @@ const usageOf = ({ pid }: Server): { mb: number; descriptors: number } => ({
   mb: residentMb(pid),
   descriptors: readdirSync(`/proc/${pid}/fd`).length,
 });
-const childrenOf = ({ pid }: Server): string =>
-  readdirSync(`/proc/${pid}/task`)
-    .map((task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8"))
-    .join("")
-    .trim();
+const childrenOf = (pid: number): string[] =>
+  readdirSync(`/proc/${pid}/task`).flatMap(
+    (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
+  );
 
 async function callAfresh(tool: string, args?: Record<string, unknown>): Promise<string> {
   return Bun.spawn([LENS, "call", tool, JSON.stringify(args), "--root", root], { env }).stdout.text();
@@ -152,8 +162,15 @@ const servers = await (flags.http
 const histories = await Promise.all(
   servers.map((server, index) => runClient(server, repositories[index] as Repository, index)),
 );
-const leakedChildren = servers.filter(childrenOf).length;
+const pids = [...new Set(servers.map(({ pid }) => pid))];
+await Bun.sleep(EXIT_MS);
+const children = pids.map(childrenOf);
+const mostChildren = Math.max(...children.map(({ length }) => length));
 await Promise.all(servers.map((server) => server.close()));
+if (flags.http) for (const pid of pids) process.kill(pid);
+await Bun.sleep(EXIT_MS);
+// A process that has ended, and that nothing has reaped yet, has no executable.
+const orphans = children.flat().filter((pid) => existsSync(`/proc/${pid}/exe`)).length;
 rmSync(scratch, { recursive: true });
 
 // The first quarter is left out: grammars, workers and the JIT are still warming up.
@@ -167,7 +184,8 @@ const trend = (field: "mb" | "descriptors"): string =>
   [0, 1, 2, 3].map((index) => Math.round(quarter(index, field))).join(", ");
 const results: [string, boolean][] = [
   [`${wrong.length} wrong or stale answers in ${CALLS} calls`, wrong.length === 0],
-  [`${leakedChildren} servers with a child process left`, leakedChildren === 0],
+  [`at most ${mostChildren} children of an idle server, which keeps ${KEPT} ripgreps ready`, mostChildren <= KEPT],
+  [`${orphans} children outlived their server`, orphans === 0],
   [`descriptors by quarter: ${trend("descriptors")}`, quarter(3, "descriptors") <= quarter(1, "descriptors") + 4],
   [`MB resident by quarter: ${trend("mb")}`, quarter(3, "mb") <= quarter(1, "mb") * 1.15],
 ];

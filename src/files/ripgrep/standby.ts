@@ -6,7 +6,7 @@ import { O_CLOEXEC, openLibc } from "../../base/libc.ts";
 export type RipgrepProcess = Bun.Subprocess<Bun.Spawn.Writable, "pipe", "pipe">;
 
 /** One for a search, and one for the look at dot-files beside it. */
-const KEPT = 2;
+export const KEPT = 2;
 /** The reply under way, and the client that reads it, need the cores first. */
 const REFILL_MS = 5;
 /** A pipe takes this much without making its writer wait. */
