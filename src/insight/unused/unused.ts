@@ -134,7 +134,7 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
     job.omit(
       `${counted(unjudged.length, "file")} could not be judged, for its language or a parse error: ${firstFew(unjudged)}.`,
     );
-  job.omit("Fields, overrides, annotated code and names that stand in strings are not judged.");
+  job.omit("Fields, overrides, annotated code, names in strings and what a library or tool may call are not judged.");
   return topRows(job, limit, [
     { name: "unused", fields: FIELDS, rows: rowsOf((unit) => !live.has(unit)) },
     {
