@@ -52,7 +52,7 @@ const [astGrep = "", root = ""] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), "lens-shapes-"));
 const config = join(scratch, "config.json");
 writeFileSync(config, JSON.stringify({ limits: { call_ms: 55_000, search_tokens: 1_000_000 } }));
-const env = { HOME: scratch, PROJECTS_MCP_CONFIG: config };
+const env = { PATH: "", HOME: scratch, PROJECTS_MCP_CONFIG: config };
 output([LENS, "index", "--root", root], { env });
 const lens = await startServer([LENS, "mcp", root], env);
 

@@ -12,7 +12,10 @@ interface Section {
 export function unusedSections(root: string, under = "."): Section[] {
   const request = JSON.stringify({ project: root, topic: "unused", relative_path: under, limit: LIMIT });
   let report: { sections: Section[]; partial?: string[] };
-  do report = JSON.parse(output([LENS, "call", "insight", request, "--root", root]));
+  do
+    report = JSON.parse(
+      output([LENS, "call", "insight", request, "--root", root], { env: { ...process.env, PATH: "" } }),
+    );
   while (/Call again/.test(String(report.partial)));
   if (/^Unfinished/.test(String(report.partial))) throw new Error(String(report.partial));
   if (report.sections[0]?.rows.length !== LIMIT) return report.sections;
