@@ -215,6 +215,10 @@ export function routes(
   return [...new Set(names)].map((name) => source.site(call, { kind: "http", role: "server", name }, handler));
 }
 
+/** Gives sites a handler that their framework has found itself. */
+export const servedBy = (symbol: Found["symbol"], sites: Found[]): Found[] =>
+  sites.map((site) => ({ ...site, symbol: symbol ?? site.symbol }));
+
 /** The server site of a route that no call declares, at its handler. */
 export function routeAt({ path }: Source, definition: Definition, method: string, route: string): Found {
   const { line } = definition;

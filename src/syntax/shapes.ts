@@ -7,6 +7,7 @@ import { unpackAsset } from "../base/embedded.ts";
 import { reasonOf } from "../base/errors.ts";
 import { languageById } from "../languages/index.ts";
 import type { Grammar } from "../languages/language.ts";
+import { Lines } from "../languages/shared/source-text.ts";
 import { load } from "./parser.ts";
 import { finderOf, type Phrases, phrasesIn } from "./phrases.ts";
 
@@ -161,16 +162,6 @@ function startsAround(offsets: number[], node: Node, twin: astGrep.SgNode, kind:
   return [...own, ...below];
 }
 
-function linesAt(text: string, offsets: number[]): number[] {
-  const lines = new Set<number>();
-  let [line, end] = [1, text.indexOf("\n")];
-  for (const offset of offsets.toSorted((a, b) => a - b)) {
-    for (; end >= 0 && end < offset; line++) end = text.indexOf("\n", end + 1);
-    lines.add(line);
-  }
-  return [...lines];
-}
-
 /** With no text, it only checks the pattern. */
 export async function matchShape(shape: Shape, text: string): Promise<ShapeHits> {
   const { pattern, language } = shape;
@@ -187,5 +178,6 @@ export async function matchShape(shape: Shape, text: string): Promise<ShapeHits>
       ? startsAround(anchors, tree.rootNode, root, kind, matcher)
       : root.findAll(matcher).map(startOf);
   tree.delete();
-  return { lines: linesAt(text, starts) };
+  const lines = new Lines(text);
+  return { lines: [...new Set(starts.map((start) => lines.lineAt(start)))].sort((a, b) => a - b) };
 }

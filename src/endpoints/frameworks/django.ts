@@ -1,6 +1,6 @@
 import { type Call, itemsOf, type Term } from "../../syntax/sketch/form.ts";
 import { basesOf } from "../classes.ts";
-import { methodsIn, type Routing, routes } from "../routers.ts";
+import { methodsIn, type Routing, routes, servedBy } from "../routers.ts";
 import type { Found } from "../site.ts";
 import { argument, type Framework, nameOf, type Source } from "../source.ts";
 
@@ -43,10 +43,7 @@ const ACTIONS = [
 
 function viewSetRoutes(call: Call, source: Source, path: Term, view: Term | undefined): Found[] {
   const routesAt = (methods: string[], tail: string, symbol?: Found["symbol"]): Found[] =>
-    routes(routing, source, call, methods, { join: [path, tail] }, view).map((site) => ({
-      ...site,
-      symbol: symbol ?? site.symbol,
-    }));
+    servedBy(symbol, routes(routing, source, call, methods, { join: [path, tail] }, view));
   const named = source.functionNamed(nameOf(view) ?? "");
   const own = source.project
     .at(named ? [named.path] : [])

@@ -1,5 +1,6 @@
 // The controller and action behind a Rails route, by the rules of ActionDispatch's mapper.
 import { nearestTo } from "../../base/folders.ts";
+import { pascalCase } from "../../languages/shared/translation.ts";
 import type { Call, Term } from "../../syntax/sketch/form.ts";
 import type { Found } from "../site.ts";
 import { argument, type Source } from "../source.ts";
@@ -9,7 +10,6 @@ const RESOURCE = /^resources?$/;
 const SHORTHAND = /^\/?([-\w/]+)\/([-\w]+)$/;
 
 const textIn = (term: Term | undefined): string | undefined => (typeof term === "string" ? term : undefined);
-const camelCased = (name: string): string => name.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase());
 
 /** The call and the blocks around it, the innermost first. */
 function scopesOf(call: Call, source: Source): Call[] {
@@ -36,7 +36,7 @@ function fileOf(controller: string, source: Source): string | undefined {
   const usual = `${source.path.replace(/config\/routes\b.*/, "")}app/controllers/${controller}_controller.rb`;
   if (index.fileAt(usual)) return usual;
   const others = index
-    .definitionsNamed(`${camelCased(controller.replace(/.*\//, ""))}Controller`)
+    .definitionsNamed(`${pascalCase(controller.replace(/.*\//, ""))}Controller`)
     .filter(({ path }) => path.endsWith(`/${controller}_controller.rb`));
   const nearest = nearestTo(source.path, others, ({ path }) => path);
   return nearest.length === 1 ? nearest[0]?.path : undefined;

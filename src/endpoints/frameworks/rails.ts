@@ -1,5 +1,5 @@
 import type { Call } from "../../syntax/sketch/form.ts";
-import { methodsIn, type Routing, routes } from "../routers.ts";
+import { methodsIn, type Routing, routes, servedBy } from "../routers.ts";
 import type { Found } from "../site.ts";
 import { argument, type Framework, nameOf, type Source } from "../source.ts";
 import { textsOf } from "../texts.ts";
@@ -19,9 +19,6 @@ const ACTIONS = [
 
 /** Phoenix's name for destroying is `delete`, and Laravel's for creating `store`. */
 const SYNONYMS: Record<string, string> = { delete: "destroy", store: "create" };
-
-const servedBy = (symbol: Found["symbol"], sites: Found[]): Found[] =>
-  sites.map((site) => ({ ...site, symbol: symbol ?? site.symbol }));
 
 /** The routes that a resource stands for. */
 export function resourceRoutes(
@@ -74,7 +71,7 @@ export const rails: Framework = {
     const { name, args, receiver } = call;
     if (receiver !== undefined || args.length === 0) return [];
     const path = args[0]?.label ?? args[0]?.value;
-    // Phoenix names the controller after the path.
+    // In Phoenix, the controller follows the path.
     const controller = nameOf(args[1]?.value);
     const isRuby = source.language === "ruby";
     if (/^resources?$/.test(name))

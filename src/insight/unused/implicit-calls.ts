@@ -4,7 +4,7 @@ import { valueAt } from "../../graph/trace/resolve/evaluate.ts";
 import type { Entity, SourceFile } from "../../graph/trace/resolve/source-file.ts";
 import { isType } from "../../languages/shared/facts.ts";
 import { type Maybe, optionsOf } from "../../languages/shared/resolve/values.ts";
-import type { Base, Conventions, LibrarySources } from "../../languages/shared/unused/conventions.ts";
+import { type Base, type Conventions, type LibrarySources, topOf } from "../../languages/shared/unused/conventions.ts";
 import { foreignBasesOf, objectsHandedOut } from "./libraries.ts";
 import type { Unit, User } from "./units.ts";
 
@@ -14,8 +14,6 @@ const instancesIn = (value: Maybe): Entity[] =>
     ...(option.kind === "instance" ? [option.type] : []),
     ...("args" in option ? option.args.flatMap(instancesIn) : []),
   ]);
-
-const topOf = (source?: string): string | undefined => source?.split(".")[0];
 
 /** Makes a method live as long as its type. */
 function keep(method: Unit): void {
@@ -80,7 +78,8 @@ export class ImplicitCalls {
           const { exported, shortName } = unit.definition;
           const called = source === undefined ? undefined : this.conventionsOf(unit.path).calledByToolkit?.(source);
           // What the library of a type's base may call is settled with that base.
-          const isOfBase = this.ifBasesCall.get(unit)?.some((base) => topOf(base.source) === topOf(source));
+          const isOfBase =
+            source !== undefined && this.ifBasesCall.get(unit)?.some((base) => topOf(base.source) === topOf(source));
           if (exported && !isOfBase && (!called || called.test(shortName))) type.uses.add(unit);
         }
     await this.keepCalledByBases(users, sources);

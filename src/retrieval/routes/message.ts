@@ -3,7 +3,6 @@
 import { roleOf } from "../../syntax/file-role.ts";
 import { wordsOf } from "../../syntax/terms.ts";
 import { chunkPassage, overlap, type Passage } from "../passage.ts";
-import { fileKey } from "../scope.ts";
 import { exactPassages } from "./exact.ts";
 import type { Search } from "./search.ts";
 
@@ -32,8 +31,7 @@ export async function messagePassages(search: Search, text: string): Promise<Pas
   // A long prefix can pass for the whole message, though its cause is written elsewhere.
   const causes = cause ? await wholePassages(search, cause) : [];
   const wrappers = whole.length > 0 ? whole : await clausePassages(search, text);
-  const isNew = (passage: Passage): boolean =>
-    !wrappers.some((other) => fileKey(other) === fileKey(passage) && overlap(other, passage));
+  const isNew = (passage: Passage): boolean => !wrappers.some((other) => overlap(other, passage));
   return [...causes.filter(isNew), ...wrappers];
 }
 

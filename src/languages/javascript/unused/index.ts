@@ -1,6 +1,7 @@
 import { fileNameOf, folderOf, isInside } from "../../../base/paths.ts";
 import type { Unit } from "../../../insight/unused/units.ts";
 import { names as nameSet } from "../../shared/resolve/library.ts";
+import { Lines } from "../../shared/source-text.ts";
 import { type Codebase, type Conventions, isTopLevel } from "../../shared/unused/conventions.ts";
 import { UNWRITTEN } from "../../shared/usage-form.ts";
 import { importOnlyModules, isLoadedByPlace, PLAIN_FILE, stemOf } from "./loading.ts";
@@ -19,7 +20,6 @@ const FRAMEWORK_FILE = /(?:^|\/)(?:\+\w+(?:\.\w+)*|instrumentation)\.\w+$/;
 /** What a host such as Cloudflare Pages, Netlify or Vercel calls in a file of its functions' folder. */
 const HOSTED_FUNCTION =
   /(?:^|\/)(?:(?:edge-)?functions|api)\/.* (?:onRequest\w*|handler|config|GET|POST|PUT|PATCH|DELETE)$/;
-/** What is declared in such a block adds to a type of the platform or a library. */
 const AUGMENTATION = /^declare (?:global|module)\b.*\{$[\s\S]*?^\}/gm;
 /** Django leaves this among the files that it copies from its applications, whose templates are elsewhere. */
 const COLLECTED_MANIFEST = "staticfiles.json";
@@ -38,17 +38,25 @@ const isComponentContract = ({ path, definition: { name } }: Unit): boolean =>
 /** It is gone by the time that a tool loads its module. */
 const isOnlyType = ({ definition: { kind } }: Unit): boolean => kind === "type" || kind === "interface";
 
-const lineAt = (code: string, offset: number): number => code.slice(0, offset).split("\n").length;
+/** The first and last line of each block that adds to a type of the platform or a library. */
+function augmentationsIn(code: string): [number, number][] {
+  const lines = new Lines(code);
+  return [...code.matchAll(AUGMENTATION)].map(({ 0: block, index }) => [
+    lines.lineAt(index),
+    lines.lineAt(index + block.length),
+  ]);
+}
 
 /** `line name` of the mentions that only export or label. */
 function passingIn(code: string): Set<string> {
+  const lines = new Lines(code);
   const listed = [...code.matchAll(EXPORT_LIST)].flatMap(({ 0: whole, index }) =>
     [...whole.matchAll(/(?<=[{,]\s*(?:type\s+)?)[\w$]+(?=\s*[,}])/g)].map(
-      (name) => `${lineAt(code, index + name.index)} ${name[0]}`,
+      (name) => `${lines.lineAt(index + name.index)} ${name[0]}`,
     ),
   );
   const single = [...code.matchAll(PASSING_STATEMENT)].map(
-    (found) => `${lineAt(code, found.index)} ${found[1] ?? found[2]}`,
+    (found) => `${lines.lineAt(found.index)} ${found[1] ?? found[2]}`,
   );
   return new Set([...listed, ...single, `${UNWRITTEN} ${DEFAULT_EXPORT.exec(code)?.[1]}`]);
 }
@@ -93,12 +101,11 @@ export function javascriptConventions(codebase: Codebase, usual: Conventions): P
         .slice(start - 1, end)
         .join("\n"),
     );
+  const augmentations = new Map<string, [number, number][]>();
   const augments = ({ path, definition: { line } }: Unit): boolean =>
-    text(path)
-      .matchAll(AUGMENTATION)
-      .some(
-        ({ 0: block, index }) => lineAt(text(path), index) <= line && line <= lineAt(text(path), index + block.length),
-      );
+    augmentations
+      .getOrInsertComputed(path, () => augmentationsIn(text(path)))
+      .some(([first, last]) => first <= line && line <= last);
   const collected = codebase.modules.layout.paths
     .filter((path) => fileNameOf(path) === COLLECTED_MANIFEST)
     .map(folderOf);

@@ -74,7 +74,7 @@ export function pythonConventions(codebase: Codebase, usual: Conventions): Parti
     aliasesOf: ({ owner, definition: { shortName } }) =>
       owner && /^__\w*[^_]$/.test(shortName) ? [`_${owner.definition.shortName.replace(/^_+/, "")}${shortName}`] : [],
     isNoHook: onlyWrappedIn(codebase),
-    isTestHelper: testHelpersIn(codebase, isInApplication),
+    isTestHelper: testHelpersIn(codebase, families, isInApplication),
     isPublic,
     isReadByTools: (unit) => TOOL_FILE.test(unit.path) || (usual.isReadByTools(unit) && isLoadedAsSettings(unit.path)),
     calledByToolkit,

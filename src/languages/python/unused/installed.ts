@@ -6,6 +6,7 @@ import {
   type Conventions,
   type LibrarySources,
   sourcesImportedBy,
+  topOf,
 } from "../../shared/unused/conventions.ts";
 import { Library } from "./library.ts";
 
@@ -16,8 +17,6 @@ const ONE_WORD = /^_*[a-z\d]+_*$/;
 const METACLASS = /^(?:type|ABCMeta)$/;
 /** A framework's plug-ins are named in its settings, and never imported. */
 const QUOTED_MODULE = /["']([a-z]\w*)(?:\.[\w.]+)?["'],/g;
-
-const topOf = (dotted: string): string => dotted.replace(/\..*/, "");
 
 const isNamesake = (dotted: string, name: string, module: string): boolean =>
   dotted === name || (topOf(dotted) === module && dotted.endsWith(`.${name}`));
@@ -44,7 +43,7 @@ export async function uncalledByLibraries(
     const callers: ((unit: Unit) => boolean)[] = [];
     const bases = new Map([[`${first.source} ${first.name}`, first]]);
     for (const base of bases.values()) {
-      const module = topOf(base.source ?? "");
+      const module = topOf(base.source);
       if (!libraries.has(module)) await read(module, libraries.getOrInsert(module, new Library()));
       const library = libraries.get(module) as Library;
       const classes = library.classesNamed(base.name);

@@ -1,4 +1,5 @@
 // What the source of one installed library says about the methods that it may call on a subclass.
+import { topOf } from "../../shared/unused/conventions.ts";
 import { TESTED_START } from "./reflection.ts";
 
 const CLASS = /^([ \t]*)class (\w+)(?:\[.*?\])?(?:\(((?:[^()]|\([^()]*\))*)\))?:/gm;
@@ -56,7 +57,7 @@ function patternsIn(text: string): string[] {
 function importsIn(text: string): Map<string, string> {
   const imports = new Map<string, string>();
   for (const [, module = "", alias] of text.matchAll(PLAIN_IMPORT)) {
-    const top = module.replace(/\..*/, "");
+    const top = topOf(module);
     imports.set(alias ?? top, alias ? module : top);
   }
   for (const [, module, list = ""] of text.matchAll(FROM_IMPORT))

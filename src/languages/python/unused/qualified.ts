@@ -14,7 +14,7 @@ const SEARCHES_ITSELF =
 /** A string or a number is neither a type for an annotation to name, nor a function for a framework to call. */
 const isPlainValue = ({ definition }: Unit): boolean =>
   /^\w+(?:: \w+)? = (?:-?\d|[a-z]{0,2}["'])/.test(definition.signature);
-const moduleNameOf = (path: string): string => stemOf(path.replace(/\/__init__\.py$/, ".py"));
+export const moduleNameOf = (path: string): string => stemOf(path.replace(/\/__init__\.py$/, ".py"));
 
 /** Tells whether a file's strings could mean a definition: it names the module, or writes the name after some qualifier. */
 export function reachByNameIn({ modules, paths, text, isImported }: Codebase): (unit: Unit, path: string) => boolean {

@@ -1,4 +1,5 @@
 // What a distribution offers to importers: every public name if it is a library, and what its docs show if it is an application.
+
 import { stemOf } from "../../../base/folders.ts";
 import { fileNameOf, folderOf, isInside, joinRelative } from "../../../base/paths.ts";
 import type { Package } from "../../../graph/packages/package.ts";
@@ -6,6 +7,7 @@ import type { Unit } from "../../../insight/unused/units.ts";
 import { isProse, roleOf } from "../../../syntax/file-role.ts";
 import { type Codebase, isTopLevel, targetsOf } from "../../shared/unused/conventions.ts";
 import { callsItselfLibrary } from "../../shared/unused/readme.ts";
+import { moduleNameOf } from "./qualified.ts";
 
 const API_REFERENCE = /^\s*(?:\.\. (?:auto(?:module|class|function|summary)|(?:py:)?module)::|::: \w)/m;
 const IMPORT = /^[ \t]*(?:>>> )?(?:import ([\w.]+)|from ([\w.]+) import \(?([\w, *]+))/gm;
@@ -100,7 +102,7 @@ export function surfaceOf(codebase: Codebase): Surface {
     const called = new RegExp(String.raw`\.${shortName}\b|\b${shortName}\(`);
     const quoted = new RegExp(String.raw`\x60${shortName}\b|\b${shortName}\x60`);
     // One word in code quotes is as likely an option or a command, unless the page names its class or module too.
-    const holder = name === shortName ? stemOf(home.replace(/\/__init__\.py$/, ".py")) : name.split(".")[0];
+    const holder = name === shortName ? moduleNameOf(home) : name.split(".")[0];
     const isMeant = (page: string): boolean =>
       called.test(page) || (quoted.test(page) && (!ONE_WORD.test(shortName) || page.includes(holder ?? "")));
     return index.filesMentioning(shortName).some(({ path }) => isGuide(path) && isMeant(codebase.text(path)));

@@ -4,7 +4,7 @@ import { fileNameOf, folderOf, joinRelative } from "../../../base/paths.ts";
 import { runsCode, type Unit } from "../../../insight/unused/units.ts";
 import { roleOf } from "../../../syntax/file-role.ts";
 import { type Codebase, filesImportedBy } from "../../shared/unused/conventions.ts";
-import { basesOf } from "./families.ts";
+import { basesOf, type Families } from "./families.ts";
 import { idleFixturesIn } from "./fixtures.ts";
 import { modulesHandedOn, READS_OWN_NAMES } from "./reflection.ts";
 
@@ -25,7 +25,11 @@ const SEEKS_ON_SELF = /\b(?:getattr\(\s*(?:self|cls),\s*(?!["']\w+["'] *[,)])\S|
 const RUNNER_CONFIG = /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/;
 const SAMPLES = /(?:^|\/)(?:(?:test[-_]?)?data|fixtures?|samples?|examples?|resources|cases)\//;
 
-export function testHelpersIn(codebase: Codebase, isInApplication: (path: string) => boolean): (unit: Unit) => boolean {
+export function testHelpersIn(
+  codebase: Codebase,
+  families: Families,
+  isInApplication: (path: string) => boolean,
+): (unit: Unit) => boolean {
   const { modules, paths, text, unitsIn } = codebase;
   const hasOwnNaming = modules.layout.paths.some(
     (path) => RUNNER_CONFIG.test(fileNameOf(path)) && /python_(?:functions|classes)/.test(text(path)),
@@ -64,16 +68,13 @@ export function testHelpersIn(codebase: Codebase, isInApplication: (path: string
     unitsIn(type.path).some(
       ({ owner, definition }) => owner === type && RUN_BY_NAME.test(definition.shortName.replace(/^__.*/, "")),
     );
-  const classes = Map.groupBy(
-    paths.flatMap(unitsIn).filter(({ definition }) => definition.kind === "class"),
-    ({ definition }) => definition.shortName,
-  );
-  const inheritsTests = (type: Unit): boolean => {
-    const family = new Set([type]);
-    for (const each of family)
-      for (const base of basesOf(each).flatMap((name) => classes.get(name) ?? [])) family.add(base);
-    return family.values().some(hasTests);
-  };
+  const classes = Map.groupBy(families.classes, ({ definition }) => definition.shortName);
+  const inheritsTests = (type: Unit): boolean =>
+    hasTests(type) ||
+    families
+      .withBases(basesOf(type))
+      .values()
+      .some((name) => classes.get(name)?.some(hasTests));
   const seeksMethods = tests.some((path) => SEEKS_ON_SELF.test(text(path)));
   const isIdleFixture = idleFixturesIn(codebase);
   return (unit) => {

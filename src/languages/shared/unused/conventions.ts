@@ -121,6 +121,9 @@ export function filesImportedBy(modules: Modules, path: string): string[] {
   return sourcesImportedBy(modules, path).flatMap((source) => targetsOf(modules, path, source));
 }
 
+/** The first part of a module's dotted name, which is its library's. */
+export const topOf = (dotted = ""): string => dotted.replace(/\..*/, "");
+
 export const isTopLevel = ({ definition }: Unit): boolean => definition.name === definition.shortName;
 
 /** Whether it is a name that its file declares only as an import. */
