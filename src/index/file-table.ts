@@ -193,7 +193,7 @@ export class FileTable {
     });
   }
 
-  private saved(content: Content, postings?: Uint32Array): Content {
+  private saved(content: Content, postings?: Uint8Array): Content {
     this.store.saveContent(content, postings);
     return content;
   }

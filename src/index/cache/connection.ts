@@ -7,6 +7,8 @@ import { FORMAT, SCHEMA } from "./schema.ts";
 /** SQLite waits for a lock on this thread, so the wait is short and the work is tried again later. */
 const BUSY_MS = 100;
 const WAL_BYTES = 4 * 1024 * 1024;
+/** Most rows take a kilobyte or two, and would leave a sixth of the usual 4 KB pages empty. */
+const PAGE_BYTES = 1024;
 const PAGE_CACHE_KIB = 1024;
 /** A database that is damaged again and again is on a disk that is better left alone. */
 const MAX_REBUILDS = 3;
@@ -121,7 +123,7 @@ function formatOf(db: Database): number | undefined {
 
 /** This first write also shows whether the file system can hold a WAL. */
 function createSchema(db: Database): void {
-  db.run("PRAGMA auto_vacuum = INCREMENTAL");
+  db.run(`PRAGMA page_size = ${PAGE_BYTES}; PRAGMA auto_vacuum = INCREMENTAL`);
   db.query("PRAGMA journal_mode = WAL").get();
   db.transaction(() => {
     if (formatOf(db) === 0) db.run(`${SCHEMA}; PRAGMA user_version = ${FORMAT}`);

@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 import { rmSync } from "node:fs";
 import { isGone } from "../../base/files.ts";
+import { inflate } from "../../base/packed-json.ts";
 import type { Stamp } from "../../base/stamp.ts";
 import type { Analysis } from "../analyses.ts";
 import { Content } from "../content.ts";
@@ -41,7 +42,7 @@ export interface StoreOwner {
 export class Store {
   readonly connection: Connection;
   private writes: Write[] = [];
-  private readonly unwritten = new Map<string, { content: Content; postings?: Uint32Array }>();
+  private readonly unwritten = new Map<string, { content: Content; postings?: Uint8Array }>();
   private timer: Timer | undefined;
 
   constructor(
@@ -81,10 +82,8 @@ export class Store {
   }
 
   postings(hash: string): Uint32Array | undefined {
-    const unwritten = this.unwritten.get(hash)?.postings;
-    if (unwritten) return unwritten;
-    const stored = this.analysis(hash, { name: POSTINGS });
-    return stored && numbersOf(stored);
+    const deflated = this.unwritten.get(hash)?.postings ?? this.analysis(hash, { name: POSTINGS });
+    return deflated && numbersOf(inflate(deflated));
   }
 
   analysis(hash: string, { name }: Pick<Analysis, "name">): Uint8Array | undefined {
@@ -101,7 +100,8 @@ export class Store {
     );
   }
 
-  saveContent(content: Content, postings?: Uint32Array): void {
+  /** `postings` are deflated. */
+  saveContent(content: Content, postings?: Uint8Array): void {
     const { hash, packed } = content;
     const sql = `INSERT INTO contents (hash, checksum, packed) VALUES (?, ?, ?)
       ON CONFLICT (hash) DO UPDATE SET checksum = excluded.checksum, packed = excluded.packed`;
@@ -110,7 +110,7 @@ export class Store {
     // As one write, so that no batch commits a content without its postings.
     this.write((db) => {
       db.query(sql).run(hash, checksumOf(hash, packed), packed);
-      if (postings) insertAnalysis(db, hash, POSTINGS, new Uint8Array(postings.buffer));
+      if (postings) insertAnalysis(db, hash, POSTINGS, postings);
     });
   }
 

@@ -1,6 +1,6 @@
 // The work of a parser thread: turning one file into its row of the index, or into the result of an analysis.
 
-import { packJson } from "../../base/packed-json.ts";
+import { deflate, packJson } from "../../base/packed-json.ts";
 import { sampleOf } from "../../base/text.ts";
 import { tokenWeight } from "../../base/tokens.ts";
 import { assignLanguages, languageOf } from "../../languages/index.ts";
@@ -91,7 +91,8 @@ async function digest(request: Request, text: string): Promise<Outcome> {
   };
   const postings = isGenerated || outline ? undefined : packPostings(path, text, facts);
   const chunks = postings && new Postings(postings).chunkTable;
-  return { packed: packContent({ summary, words, chunks, facts }), postings, analyses };
+  const packed = packContent({ summary, words, chunks, facts });
+  return { packed, postings: postings && deflate(new Uint8Array(postings.buffer)), analyses };
 }
 
 /** Estimating a whole text costs a fifth as much as parsing it, so a long one is judged by evenly spread pieces. */

@@ -22,7 +22,7 @@ export interface Request {
 }
 
 export type Outcome =
-  | { packed: Uint8Array; postings?: Uint32Array; analyses?: [name: string, packed: Uint8Array][]; failure?: undefined }
+  | { packed: Uint8Array; postings?: Uint8Array; analyses?: [name: string, packed: Uint8Array][]; failure?: undefined }
   | {
       failure: "too slow" | "parser failed";
       reason?: string;
