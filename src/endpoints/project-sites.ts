@@ -5,7 +5,7 @@ import { SKETCH } from "../index/analyses.ts";
 import type { ProjectIndex } from "../index/project-index.ts";
 import { wordHashes } from "../index/words.ts";
 import { languageById } from "../languages/index.ts";
-import { roleOf } from "../syntax/file-role.ts";
+import { isVendored, roleOf } from "../syntax/file-role.ts";
 import type { Sketch } from "../syntax/sketch/form.ts";
 import { settingsOf } from "../syntax/sketch/settings.ts";
 import { isTemplate } from "../syntax/sketch/templates.ts";
@@ -44,7 +44,7 @@ function candidatesIn(
   const found = new Map<string, Framework[]>();
   for (const path of paths) {
     const content = index.contentOf(path);
-    if (!content || content.summary.skipped || roleOf(path) === "vendored") continue;
+    if (!content || content.summary.skipped || isVendored(path)) continue;
     const language = languageById(content.summary.language);
     const isCode = language?.grammar !== undefined && !/^(?:bash|hcl)$/.test(language.id);
     const isPage = isTemplate(path) && roleOf(path) !== "docs";

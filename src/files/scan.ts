@@ -51,9 +51,11 @@ export async function scanFiles(job: Job, workspace: Workspace, scan: Scan): Pro
   };
   try {
     await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, work));
+  } catch (error) {
+    ended.abort();
+    throw error;
   } finally {
     clearTimeout(timer);
-    ended.abort();
   }
   job.throwIfCancelled();
   if (timedOut) job.omitUnfinished(TIME_RAN_OUT);

@@ -1,7 +1,7 @@
 // Which hits are kept at a limit, whatever found them.
 import type { ProjectFile } from "../files/ripgrep/batch.ts";
 import type { WorktreeCopies } from "../git/worktree-copies.ts";
-import { roleOf } from "../syntax/file-role.ts";
+import { isVendored } from "../syntax/file-role.ts";
 import { excerptAt } from "./excerpt.ts";
 import type { Match } from "./matches.ts";
 import { isGeneratedOrVendored } from "./order.ts";
@@ -53,7 +53,7 @@ export async function collectHits(
     list.count += spots.length;
     // Vendored files come after all others, so once they begin no better hit can follow.
     if (!excerpts) continue;
-    if (own.count > limit || (own.count + last.count > limit && roleOf(file.path) === "vendored")) break;
+    if (own.count > limit || (own.count + last.count > limit && isVendored(file.path))) break;
   }
   const seen = [...own.files, ...last.files];
   let room = limit;

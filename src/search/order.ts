@@ -1,12 +1,12 @@
 // The order of a search's files: by role with source first, then by project and path.
 import type { Job } from "../base/job.ts";
-import { compareCodePoints, decodeText } from "../base/text.ts";
+import { compareCodePoints } from "../base/text.ts";
 import type { FileEntry } from "../files/file-tree.ts";
 import { type FileSet, filesOf } from "../files/snapshot.ts";
 import { mainWorktreesFirst } from "../git/worktree-copies.ts";
 import { ROLE_ORDER, roleOrder } from "../index/importance.ts";
-import { roleOf } from "../syntax/file-role.ts";
-import { skipReason } from "../syntax/skip.ts";
+import { isVendored } from "../syntax/file-role.ts";
+import { isBuildOutput } from "../syntax/skip.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Match, RawMatch } from "./matches.ts";
@@ -78,7 +78,5 @@ async function* runsBestFirst(
 
 /** Whether a file is generated or vendored. Only its text can tell the first, so `bestFirst` cannot put it last. */
 export function isGeneratedOrVendored({ file: { path }, bytes }: Match): boolean {
-  if (roleOf(path) === "vendored" || GENERATED_PATH.test(path)) return true;
-  const reason = skipReason(path, decodeText(bytes.subarray(0, HEAD_BYTES)));
-  return reason === "generated" || reason === "minified";
+  return isVendored(path) || GENERATED_PATH.test(path) || isBuildOutput(path, bytes.subarray(0, HEAD_BYTES));
 }

@@ -27,11 +27,20 @@ export function isProse(path: string): boolean {
   return PROSE_FILE.test(name) && !isConfig(name);
 }
 
+function foldersOf(path: string): string[] {
+  return path
+    .slice(0, Math.max(path.lastIndexOf("/"), 0))
+    .replace(PACKAGE_ROOT, "")
+    .split("/");
+}
+
+export function isVendored(path: string): boolean {
+  return foldersOf(path).some((folder) => VENDORED_FOLDER.test(folder));
+}
+
 /** What a file is for, going by common naming conventions. `path` is relative to its project. */
 export function roleOf(path: string): FileRole {
-  const cut = path.lastIndexOf("/");
-  const name = path.slice(cut + 1);
-  const folders = path.slice(0, Math.max(cut, 0)).replace(PACKAGE_ROOT, "").split("/");
+  const [name, folders] = [fileNameOf(path), foldersOf(path)];
   const isUnder = (pattern: RegExp): boolean => folders.some((folder) => pattern.test(folder));
 
   if (isUnder(VENDORED_FOLDER)) return "vendored";

@@ -1,4 +1,4 @@
-import { sampleOf } from "../base/text.ts";
+import { decodeText, sampleOf } from "../base/text.ts";
 import { languageOf } from "../languages/index.ts";
 import { LOCK_FILE } from "../workspace/build-files.ts";
 import { isProse } from "./file-role.ts";
@@ -28,6 +28,7 @@ const GENERATED_MARKS = [
 /** Weaker statements, which count only beside a warning not to edit. */
 const SAYS_GENERATED =
   /^(?:do not (?:edit|modify)\b.{0,40}?)?(?:\w+: )?(?:(?:this|the) (?:\w+ )?(?:file|code|class|module) (?:is|was|has been) |(?:file|code) )?(?:auto[- ]?|automatically )?generated\b/i;
+const IN_EVERY_MARK = /generated|bison/i;
 const SAYS_DO_NOT_EDIT = /\b(?:do not|don't|never|should not be|must not be) (?:\w+ )?(?:edit|modif|change)/i;
 
 /** Why a file is not worth indexing, judged by its text. Such a file stays readable and searchable. */
@@ -35,15 +36,25 @@ export function skipReason(
   path: string,
   text: string,
 ): "minified" | "generated" | "data" | "terminal output" | "saved with CR line ends" | undefined {
-  // Lines end at LF, as they do for git and ripgrep, so all of such a file is its first line.
-  if (/^[^\n\r]*(?:\r[^\n\r]*){2}/.test(text) && !/\n./.test(text) && languageOf(path, text))
-    return "saved with CR line ends";
+  if (hasCrLineEnds(path, text)) return "saved with CR line ends";
   // Prose has a paragraph to a line, and generated reference pages are still worth reading.
   if (isProse(path)) return undefined;
-  if (LOCK_FILE.test(path) || isGenerated(text)) return "generated";
+  if (isGenerated(path, text)) return "generated";
   if (isMinified(text)) return "minified";
   if (languageOf(path, text)) return isTerminalOutput(text) ? "terminal output" : undefined;
   return isData(text) ? "data" : undefined;
+}
+
+/** Whether `skipReason` is "generated" or "minified". A search asks this of each file with a hit, so it does no more. */
+export function isBuildOutput(path: string, head: Uint8Array): boolean {
+  if (isProse(path)) return false;
+  const text = decodeText(head);
+  return (isGenerated(path, text) || isMinified(text)) && !hasCrLineEnds(path, text);
+}
+
+/** Lines end at LF, as they do for git and ripgrep, so all of such a file is its first line. */
+function hasCrLineEnds(path: string, text: string): boolean {
+  return /^[^\n\r]*(?:\r[^\n\r]*){2}/.test(text) && !/\n./.test(text) && languageOf(path, text) !== undefined;
 }
 
 /** A snapshot of highlighted code keeps the code's extension, and a parser takes seconds to recover from its colour codes. */
@@ -61,8 +72,11 @@ function isData(text: string): boolean {
   return marks(sample.replace(NOT_WORDS, "")) < marks(sample) / 2;
 }
 
-function isGenerated(text: string): boolean {
-  const lines = leadingComments(text.slice(0, HEADER_LENGTH));
+function isGenerated(path: string, text: string): boolean {
+  if (LOCK_FILE.test(path)) return true;
+  const header = text.slice(0, HEADER_LENGTH);
+  if (!IN_EVERY_MARK.test(header)) return false;
+  const lines = leadingComments(header);
   // A sentence that wraps goes on in lower case, and what it says there is no statement of its own.
   const comments = lines
     .join("\n")

@@ -1,6 +1,6 @@
 import { folderOf } from "../../base/paths.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
-import { roleOf } from "../../syntax/file-role.ts";
+import { isVendored } from "../../syntax/file-role.ts";
 import { itemsOf } from "../../syntax/sketch/form.ts";
 import type { Found } from "../site.ts";
 import { type Framework, lastName, nameOf } from "../source.ts";
@@ -21,7 +21,7 @@ const DECLARATIONS: [file: RegExp, method: RegExp][] = [
 export function rpcsOf(index: ProjectIndex): Rpc[] {
   return DECLARATIONS.flatMap(([file, declaration]) =>
     index
-      .filesWhere((_, path) => file.test(path) && (path.endsWith(".proto") || roleOf(path) !== "vendored"))
+      .filesWhere((_, path) => file.test(path) && (path.endsWith(".proto") || !isVendored(path)))
       .flatMap(({ path }) => index.factsOf(path)?.definitions ?? [])
       .flatMap(({ kind, name }) => {
         const [, service, method] = (kind === "method" && declaration.exec(name)) || [];

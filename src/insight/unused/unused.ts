@@ -7,7 +7,7 @@ import { openIndex } from "../../index/open-index.ts";
 import type { ProjectIndex } from "../../index/project-index.ts";
 import { languageById } from "../../languages/index.ts";
 import { rulesOf } from "../../languages/shared/resolve/all.ts";
-import { isCodeFile, roleOf } from "../../syntax/file-role.ts";
+import { isCodeFile, isVendored, roleOf } from "../../syntax/file-role.ts";
 import { type Request, type Row, type Section, topRows } from "../section.ts";
 import type { Subject } from "../subject.ts";
 import { InstalledSources } from "./installed-sources.ts";
@@ -38,8 +38,7 @@ export async function unused(subject: Subject, { limit }: Request): Promise<Sect
   const modules = await modulesOf(job, workspace, project);
   const { index } = modules;
   const code = [...index.entries()].filter(
-    ([path, { summary }]) =>
-      (isCodeFile(path) || languageById(summary.language)?.grammar) && roleOf(path) !== "vendored",
+    ([path, { summary }]) => (isCodeFile(path) || languageById(summary.language)?.grammar) && !isVendored(path),
   );
   const { true: read = [], false: unread = [] } = Object.groupBy(code, ([, { summary }]) =>
     String(!summary.skipped && languageById(summary.language)?.grammar?.usage !== undefined),

@@ -1,6 +1,6 @@
 // The declarations that the compiler or a generator reads though no code names them.
 import type { Unit } from "../../../insight/unused/units.ts";
-import { roleOf } from "../../../syntax/file-role.ts";
+import { isVendored } from "../../../syntax/file-role.ts";
 import { isType } from "../../shared/facts.ts";
 import type { Codebase } from "../../shared/unused/conventions.ts";
 
@@ -48,7 +48,7 @@ export function readByGeneratorsIn(codebase: Codebase): (unit: Unit) => boolean 
       .flatMap(unitsIn)
       .map(({ definition }) => definition.name.replace(MOCK_AFFIX, "")),
     ...[...allFiles]
-      .filter((path) => RUNS_GENERATORS.test(path) && roleOf(path) !== "vendored")
+      .filter((path) => RUNS_GENERATORS.test(path) && !isVendored(path))
       .flatMap((path) => text(path).split(/\W+/)),
   ]);
   return (unit) => {

@@ -2,7 +2,7 @@
 import { foldersUpFrom } from "../../../base/folders.ts";
 import { fileNameOf, folderOf, isInside, joinRelative } from "../../../base/paths.ts";
 import type { Package } from "../../../graph/packages/package.ts";
-import { isProse, roleOf } from "../../../syntax/file-role.ts";
+import { isProse, isVendored, roleOf } from "../../../syntax/file-role.ts";
 import { isCallable } from "../../shared/facts.ts";
 import { type Codebase, filesImportedBy } from "../../shared/unused/conventions.ts";
 import { callsItselfLibrary } from "../../shared/unused/readme.ts";
@@ -99,8 +99,7 @@ function hasProduct(packages: PackageGraph, { folder: root, name = "" }: GoModul
 function presentedIn(codebase: Codebase, packages: PackageGraph, { folder: root, name = "" }: GoModule): string[] {
   const { modules, text, unitsIn } = codebase;
   const pages = modules.layout.paths.filter(
-    (path) =>
-      isInside(root, path) && isProse(path) && roleOf(path) !== "vendored" && !modules.index.fileAt(path)?.skipped,
+    (path) => isInside(root, path) && isProse(path) && !isVendored(path) && !modules.index.fileAt(path)?.skipped,
   );
   // An import, a link to the reference, or the command that adds it to another module.
   const mention = new RegExp(

@@ -1,6 +1,6 @@
 // The modules whose paths a config, a page or code writes, other than in an import that was followed. A tool may load those.
 import { fileNameOf, folderOf } from "../../../base/paths.ts";
-import { isProse, roleOf } from "../../../syntax/file-role.ts";
+import { isProse, isVendored } from "../../../syntax/file-role.ts";
 import type { Codebase } from "../../shared/unused/conventions.ts";
 import { PLAIN_FILE, stemOf } from "./loading.ts";
 
@@ -18,7 +18,7 @@ export function namedByPathIn(
   const named = new Set<string>();
   for (const [path, content] of modules.index.entries()) {
     const isSilent = (isProse(path) && !path.endsWith(".mdx")) || /lock|\.(?:s?css|svg|po|sql)$/.test(path);
-    if (isSilent || content.summary.skipped || roleOf(path) === "vendored") continue;
+    if (isSilent || content.summary.skipped || isVendored(path)) continue;
     const imported = new Set(content.imports.map(({ source }) => source));
     for (const [written] of text(path).matchAll(PATH_IN_TEXT)) {
       const isScript = PLAIN_FILE.test(written);

@@ -2,7 +2,7 @@ import { fileNameOf, isInside } from "../../../base/paths.ts";
 import { valueAt } from "../../../graph/trace/resolve/evaluate.ts";
 import type { Lookup } from "../../../graph/trace/resolve/names.ts";
 import type { Entity } from "../../../graph/trace/resolve/source-file.ts";
-import { roleOf } from "../../../syntax/file-role.ts";
+import { isVendored } from "../../../syntax/file-role.ts";
 import { names } from "../../shared/resolve/library.ts";
 import { declarationsOf } from "../../shared/resolve/project-wide.ts";
 import type { Resolver, Surroundings } from "../../shared/resolve/resolver.ts";
@@ -20,7 +20,7 @@ const swiftResolver = ({ layout }: Surroundings): Resolver => {
   return {
     resolve(from, source) {
       const named = [...targets].filter(([folder]) => fileNameOf(folder) === source && !isInside(folder, from));
-      return layout.located(named.flatMap(([, paths]) => paths).filter((path) => roleOf(path) !== "vendored"));
+      return layout.located(named.flatMap(([, paths]) => paths).filter((path) => !isVendored(path)));
     },
     siblingScopeOf: (path) => `${targetOf(path)}\0swift`,
     siblingsOf: (path) => targets.get(targetOf(path)) ?? [],
