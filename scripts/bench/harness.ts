@@ -160,6 +160,12 @@ export function residentMb(pid: number, when: "now" | "peak" = "now"): number {
   return Number(field.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
 }
 
+/** The inotify watches that a Linux process holds. */
+export function watchesOf(pid: number): number {
+  const infos = output(["sh", "-c", `cat /proc/${pid}/fdinfo/*`]);
+  return infos.match(/^inotify wd/gm)?.length ?? 0;
+}
+
 export function megabytesIn(folder: string): number {
   const paths = readdirSync(folder, { recursive: true, encoding: "utf8" });
   return paths.reduce((sum, path) => sum + lstatSync(join(folder, path)).size, 0) / 2 ** 20;

@@ -1,11 +1,11 @@
 // Warm calls across a whole workspace, beside rg, zoekt and git.
-import { appendFileSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Bench, LENS, megabytesIn, output, RG, race, residentMb, type Server } from "./harness.ts";
+import { type Bench, LENS, megabytesIn, output, RG, race, residentMb, type Server, watchesOf } from "./harness.ts";
 import { timeAroundEdits } from "./timing.ts";
 import { startZoekt } from "./zoekt.ts";
 
-const ROUNDS = 21;
+const ROUNDS = 51;
 /** After a search the server starts ripgrep for the next, which must not slow the peer's turn. */
 const PAUSE_MS = 20;
 /** The planted definition, which both workspaces hold once. */
@@ -54,6 +54,10 @@ export async function measure(bench: Bench, site: Site): Promise<void> {
   }
   await otherCalls(lens, site, compare);
   bench.report({ measure: `${label}: peak RSS of the server`, unit: "MB", ours: residentMb(lens.pid, "peak") });
+  // At its share of the watches the server polls the other projects, and the times above show that.
+  const share = Math.floor(Number(readFileSync("/proc/sys/fs/inotify/max_user_watches", "utf8")) / 4);
+  const peer: [string, number] = ["a quarter of the user's", share];
+  bench.report({ measure: `${label}: folders watched`, unit: "watches", ours: watchesOf(lens.pid), peer });
   await lens.close();
   await withoutFeed(bench, site, env, compare);
   for (const folder of [root, cache]) rmSync(folder, { recursive: true });

@@ -1,16 +1,8 @@
 import { describe, expect, test } from "bun:test";
-import {
-  appendFileSync,
-  linkSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { watchesOf } from "../../scripts/bench/harness.ts";
 import { makeRepo } from "../support/git.ts";
 import { call, connect } from "../support/lens.ts";
 import { makeWorkspace } from "../support/projects.ts";
@@ -29,13 +21,6 @@ const filesWith = async (server, query) =>
     ({ project, file }) => `${project}/${file}`,
   );
 const sourcesOf = async (server) => (await server.text("status", {})).match(/\b(inotify|poll)$/gm);
-
-function watchesOf({ pid }) {
-  const infos = readdirSync(`/proc/${pid}/fdinfo`).map((fd) =>
-    Bun.spawnSync(["cat", `/proc/${pid}/fdinfo/${fd}`]).stdout.toString(),
-  );
-  return infos.join("").match(/^inotify wd/gm)?.length ?? 0;
-}
 
 describe.skipIf(process.platform !== "linux")("the change feed", () => {
   test.each([
@@ -145,8 +130,8 @@ describe.skipIf(process.platform !== "linux")("the change feed", () => {
     for (let n = 0; n < 200; n++) mkdirSync(join(root, `other/d${n}`));
     await using server = await connect(root, isolated({ limits: { sweep_ms: 50, watch_idle_ms: 1500 } }));
     await server.text("search", { query: "one", project: "app" });
-    expect(watchesOf(server)).toBeWithin(4, 100);
-    await until(() => watchesOf(server) === 0);
+    expect(watchesOf(server.pid)).toBeWithin(4, 100);
+    await until(() => watchesOf(server.pid) === 0);
     writeFiles(root, { "app/a/one.py": "needle\n" });
     expect(await filesWith(server, "needle")).toEqual(["app/a/one.py"]);
     expect(call(root, "status", { project: "app" }).sections[2].rows[0].at(-1)).toBe("poll");
