@@ -11,7 +11,8 @@ function unrulyPool() {
     counts.started++;
     return new Worker(new URL("./unruly.worker.ts", import.meta.url).href);
   });
-  const run = async (path, size = 1) => (await pool.run({ path, bytes: new Uint8Array(size) })).failure ?? "parsed";
+  const run = async (path, size = 1, priority = "urgent") =>
+    (await pool.run({ path, bytes: new Uint8Array(size) }, priority)).failure ?? "parsed";
   return { counts, run, stuckCount: () => pool.stuckCount, [Symbol.dispose]: () => pool.close() };
 }
 
@@ -38,6 +39,18 @@ test("a thread is replaced once it has taken much source", async () => {
   using pool = unrulyPool();
   for (let n = 0; n < 3; n++) expect(await pool.run("big", 40 * 2 ** 20)).toBe("parsed");
   expect(pool.counts.started).toBeGreaterThan(1);
+});
+
+test("background work parses one large file at a time, and a call's file does not wait for it", async () => {
+  using pool = unrulyPool();
+  const finished = [];
+  const files = { hang: "background", next: "background", asked: "urgent" };
+  await Promise.all(
+    Object.entries(files).map(([path, priority]) =>
+      pool.run(path, 3 * 2 ** 20, priority).then(() => finished.push(path)),
+    ),
+  );
+  expect(finished).toEqual(["asked", "hang", "next"]);
 });
 
 test("a file that outlasts parse_ms is skipped, until it is given more", async () => {

@@ -58,6 +58,8 @@ const FILES_PER_THREAD = availableParallelism() > 2 ? 80 : 250;
 const STALL_MS = 1500;
 /** Wasm memory never shrinks, so a worker is replaced after this much source. */
 const RECYCLE_BYTES = 64 * 1024 * 1024;
+/** A parse takes up to a hundred times its source in memory, so background work keeps no more than this under way. */
+const BACKGROUND_BYTES = 2 * 1024 * 1024;
 /** A thread gets this long beyond a file's deadline, for starting up and loading a grammar on a busy machine. */
 const HANG_GRACE_MS = 1500;
 /**
@@ -129,7 +131,7 @@ export class ParserPool {
 
   private dispatch(): void {
     const { urgent, background } = this.waiting;
-    while (urgent.length + background.length > 0) {
+    while (urgent.length > 0 || (background[0] && this.hasMemoryFor(background[0]))) {
       const thread = this.threadWithRoom(urgent.length + background.length);
       if (!thread) return;
       const task = (urgent.shift() ?? background.shift()) as Task;
@@ -138,6 +140,12 @@ export class ParserPool {
       thread.worker.postMessage(task.request);
       if (thread.tasks.push(task) === 1) this.watch(thread);
     }
+  }
+
+  private hasMemoryFor({ request }: Task): boolean {
+    let underWay = 0;
+    for (const { tasks } of this.threads) for (const task of tasks) underWay += task.request.bytes.length;
+    return underWay === 0 || underWay + request.bytes.length <= BACKGROUND_BYTES;
   }
 
   /** A new thread must load its own grammars, so one is started only when a queue has formed. */
