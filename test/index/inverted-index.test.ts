@@ -155,7 +155,7 @@ test("the old one serves while it is written again, and stays if that is cut sho
   const folder = scratchDir({ file: "old" });
   const seen = [];
   async function* cutShort() {
-    yield [Buffer.from("new")];
+    yield Buffer.from("new");
     seen.push(readFileSync(join(folder, "file"), "utf8"));
     throw new Error("cancelled");
   }

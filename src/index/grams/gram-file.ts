@@ -2,7 +2,7 @@
 import { isUnchanged, type Stamp } from "../../base/stamp.ts";
 import type { FileEntry } from "../../files/file-tree.ts";
 import { FORMAT } from "../cache/schema.ts";
-import { BlockFile, DamagedBlock, numbersOf } from "../inverted/block-file.ts";
+import { BlockFile, DamagedBlock, numbersOf, writeBlocks } from "../inverted/block-file.ts";
 import { packMatrix, SignatureMatrix } from "./signature-matrix.ts";
 
 const STAMP_NUMBERS = 4;
@@ -35,7 +35,7 @@ export class GramFile {
   private readonly keys: Uint32Array;
   private readonly stamps: Float64Array;
 
-  private constructor(file: BlockFile) {
+  private constructor(file: { checksum: number; block(index: number): Uint8Array }) {
     this.checksum = file.checksum;
     this.keys = numbersOf(file.block(0));
     const stamps = file.block(1);
@@ -56,6 +56,12 @@ export class GramFile {
     } finally {
       file?.close();
     }
+  }
+
+  /** What it returns shares the memory of `blocks`: a large project's are tens of megabytes. */
+  static async write(path: string, blocks: Uint8Array[]): Promise<GramFile> {
+    const checksum = await writeBlocks(path, FORMAT, blocks);
+    return new GramFile({ checksum, block: (index) => blocks[index] as Uint8Array });
   }
 
   get count(): number {

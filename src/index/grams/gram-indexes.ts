@@ -16,8 +16,6 @@ import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Backlog } from "../backlog.ts";
 import { claimFolder, folderFor, gramFileIn, repositoryOf } from "../cache/folder.ts";
-import { FORMAT } from "../cache/schema.ts";
-import { writeBlocks } from "../inverted/block-file.ts";
 import { Binding } from "./binding.ts";
 import { GramFile, packGramFile, type Signed } from "./gram-file.ts";
 import type { Requirement } from "./required.ts";
@@ -113,8 +111,7 @@ export class GramIndexes {
     const blocks = isCurrent ? undefined : await this.pack(job, project, snapshot, before);
     try {
       claimFolder(folder, repository);
-      if (blocks) await writeBlocks(file, FORMAT, [blocks]);
-      const grams = blocks ? GramFile.read(file) : before;
+      const grams = blocks ? await GramFile.write(file, blocks) : before;
       const place = grams && this.listingPlace(job, project, grams);
       if (place) await storeListing(job, place, snapshot);
     } catch (error) {

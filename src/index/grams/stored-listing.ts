@@ -55,7 +55,7 @@ export async function storeListing(job: Job, place: ListingPlace, { files }: Sna
   ];
   const numbers = [packStats(stamps), Int32Array.from(files, (file) => grams.slotOf(file))];
   const blocks = [Buffer.from(JSON.stringify(names)), ...numbers.map(({ buffer }) => new Uint8Array(buffer))];
-  await writeBlocks(path, versionOf(job, place), [blocks]);
+  await writeBlocks(path, versionOf(job, place), blocks);
 }
 
 /** A project's files, dot-files included, as they are during one call. */

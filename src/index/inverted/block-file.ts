@@ -11,27 +11,27 @@ export class DamagedBlock extends Error {}
 /**
  * The old file serves until the new one is whole. The draft has a fixed name, so killed processes leave at most one. Of
  * two writers one may then put the other's unfinished draft in place, which has no table and so counts as absent.
+ * Returns the file's checksum.
  */
 export async function writeBlocks(
   path: string,
   version: number,
-  blocks: AsyncIterable<Uint8Array[]> | Uint8Array[][],
-): Promise<void> {
+  blocks: AsyncIterable<Uint8Array> | Uint8Array[],
+): Promise<number> {
   const draft = `${path}.draft`;
   rmSync(draft, { force: true, recursive: true });
   const fd = openSync(draft, "wx", 0o600);
+  let checksum: number;
   try {
     const rows: number[] = [];
     let end = 0;
-    for await (const some of blocks) {
-      for (const block of some) {
-        end += block.length;
-        rows.push(end, Bun.hash.crc32(block));
-      }
-      writeFileSync(fd, Buffer.concat(some));
+    for await (const block of blocks) {
+      end += block.length;
+      rows.push(end, Bun.hash.crc32(block));
+      writeFileSync(fd, block);
     }
-    const table = new Uint32Array(rows);
-    writeFileSync(fd, new Uint32Array([...table, rows.length / 2, Bun.hash.crc32(table, version)]));
+    checksum = Bun.hash.crc32(new Uint32Array(rows), version);
+    writeFileSync(fd, new Uint32Array([...rows, rows.length / 2, checksum]));
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
@@ -40,6 +40,7 @@ export async function writeBlocks(
   }
   if (tryLstat(path)?.isDirectory()) rmSync(path, { force: true, recursive: true });
   renameSync(draft, path);
+  return checksum;
 }
 
 export class BlockFile {

@@ -99,11 +99,11 @@ async function* segmentsOf(
   { callPriority }: Workspace,
   table: FileTable,
   records: readonly [string, FileRecord][],
-): AsyncGenerator<Uint8Array[]> {
+): AsyncGenerator<Uint8Array> {
   let packer = new SegmentPacker();
   for (const [path, { stamp, content }] of records) {
     if (packer.isFull) {
-      yield packer.blocks();
+      yield* packer.blocks();
       packer = new SegmentPacker();
       await callPriority.yieldToCalls();
     }
@@ -111,5 +111,5 @@ async function* segmentsOf(
     if (postings || !content.chunks) packer.add(path, { stamp, content }, postings);
     await job.yieldIfDue();
   }
-  yield packer.blocks();
+  yield* packer.blocks();
 }
