@@ -29,6 +29,8 @@ const PROJECTS_AT_ONCE = 6;
 const GRAPH_WAITS = 2;
 /** More projects than this wait to be built only after a wide call, and the next one will use their inverted indexes. */
 const BUILDS_KEPT = 8;
+/** Writing the inverted and text indexes of this many files needs the memory that idle parser threads hold. */
+const LARGE_BUILD_FILES = 10_000;
 const EMPTY_TABLE_BYTES = 16 * 1024;
 
 export interface Build {
@@ -175,6 +177,7 @@ export class Indexer {
     this.keep(view.table).store.flush();
     if (!this.completed.has(view)) {
       await this.addMissingAnalyses(job, view);
+      if (updated >= LARGE_BUILD_FILES) this.pool.endIdleThreads();
       await this.invertedIndexes.update(job, view);
       await this.workspace.use(GramIndexes).update(job, project);
       this.completed.add(view);

@@ -13,7 +13,13 @@ function unrulyPool() {
   });
   const run = async (path, size = 1, priority = "urgent") =>
     (await pool.run({ path, bytes: new Uint8Array(size) }, priority)).failure ?? "parsed";
-  return { counts, run, stuckCount: () => pool.stuckCount, [Symbol.dispose]: () => pool.close() };
+  return {
+    counts,
+    run,
+    endIdle: () => pool.endIdleThreads(),
+    stuckCount: () => pool.stuckCount,
+    [Symbol.dispose]: () => pool.close(),
+  };
 }
 
 test("a thread that hangs is ended, and the files behind it do not wait for that", async () => {
@@ -39,6 +45,15 @@ test("a thread is replaced once it has taken much source", async () => {
   using pool = unrulyPool();
   for (let n = 0; n < 3; n++) expect(await pool.run("big", 40 * 2 ** 20)).toBe("parsed");
   expect(pool.counts.started).toBeGreaterThan(1);
+});
+
+test("ending idle threads spares one that has work", async () => {
+  using pool = unrulyPool();
+  const busy = pool.run("a");
+  pool.endIdle();
+  expect([await busy, pool.counts.started]).toEqual(["parsed", 1]);
+  pool.endIdle();
+  expect([await pool.run("b"), pool.counts.started]).toEqual(["parsed", 2]);
 });
 
 test("background work parses one large file at a time, and a call's file does not wait for it", async () => {

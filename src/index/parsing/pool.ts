@@ -123,6 +123,10 @@ export class ParserPool {
     });
   }
 
+  endIdleThreads(): void {
+    for (const thread of this.threads) if (thread.tasks.length === 0) this.end(thread);
+  }
+
   close(): void {
     this.closed = true;
     for (const thread of this.threads) this.end(thread);
