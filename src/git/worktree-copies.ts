@@ -33,7 +33,7 @@ export class WorktreeCopies {
     const isCopy = earlier.some(
       (other) =>
         (hash === undefined || hash === other.hash) &&
-        this.repositoryOf(other.project) === this.repositoryOf(project) &&
+        this.shareRepository(other.project, project) &&
         (hash !== undefined || this.haveSameBytes(other.project, project, path)),
     );
     if (isCopy) this.repeating.add(project.label);
@@ -46,6 +46,12 @@ export class WorktreeCopies {
       this.job.omit(
         `Identical files in several worktrees are shown once, and not for ${firstFew([...this.repeating])}.`,
       );
+  }
+
+  /** Two that each have a `.git` folder do not, which spares opening them. */
+  private shareRepository(a: Project, b: Project): boolean {
+    const isMain = ({ path }: Project): boolean => this.job.disk.tryLstat(join(path, ".git"))?.isDirectory() === true;
+    return a === b || (!(isMain(a) && isMain(b)) && this.repositoryOf(a) === this.repositoryOf(b));
   }
 
   private repositoryOf(project: Project): string {

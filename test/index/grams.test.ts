@@ -123,5 +123,5 @@ test("a server indexes what it searches, and a damaged index changes no answer",
 
 test("a token leaves no trace in a signature", () => {
   const [one, other] = [TOKENS.github, TOKENS.aws].map((token) => signatureOf(Buffer.from(`key = "${token}"\n`)));
-  expect([one, gramsOf("key = ").length]).toEqual([other, 6]);
+  expect([one, gramsOf("key = ").length]).toEqual([other, 3]);
 });

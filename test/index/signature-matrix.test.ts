@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { bitOf } from "../../src/index/grams/signature.ts";
+import { bitOf, secondHashOf } from "../../src/index/grams/signature.ts";
 import { packMatrix, SignatureMatrix } from "../../src/index/grams/signature-matrix.ts";
 
 const signature = fc.constantFrom(0, 1, 3).chain((length) => fc.uint8Array({ minLength: length, maxLength: length }));
@@ -15,7 +15,9 @@ test("a matrix gives back its signatures, and finds the files that testing each 
       const matrix = new SignatureMatrix(await packMatrix(signatures, async () => {}));
       expect(signatures.map((_, slot) => matrix.signatureAt(slot))).toEqual(signatures);
       const holds = (bytes, some) =>
-        some.map((gram) => bitOf(gram, bytes.length)).every((bit) => bytes[bit >> 3] & (1 << (bit & 7)));
+        [...some, ...some.map(secondHashOf)]
+          .map((gram) => bitOf(gram, bytes.length))
+          .every((bit) => bytes[bit >> 3] & (1 << (bit & 7)));
       const expected = signatures.flatMap((bytes, slot) =>
         bytes.length > 0 && holds(bytes, all) && options.some((some) => holds(bytes, some)) ? slot : [],
       );

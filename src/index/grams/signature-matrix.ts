@@ -1,7 +1,7 @@
 // Signatures of one length lie bit by bit side by side, so that one read tests a gram in many files. Nearly every read
 // misses the processor's cache, and their number is the cost of a search.
 import type { Requirement } from "./required.ts";
-import { bitOf } from "./signature.ts";
+import { bitOf, secondHashOf } from "./signature.ts";
 
 /** So many bits fit in one read of 32, wherever in a byte they start. */
 const RUN_FILES = 24;
@@ -124,15 +124,25 @@ export class SignatureMatrix {
     return count > 0;
   }
 
-  /** Counts the files that are left. With no branch on what a read gives, many are under way at once. */
+  /**
+   * Counts the files that are left. With no branch on what a read gives, many are under way at once. The two reads are
+   * written out because, compiled ahead of time, a method for them makes the loop over half again as slow.
+   */
   private keepWith(gram: number, masks: Int32Array): number {
     const { runs, bits } = this;
+    const second = secondHashOf(gram);
     let kept = 0;
     for (let run = 0, at = 0; run < masks.length; run++, at += RUN.size) {
       if (masks[run] === 0) continue;
-      const row = bitOf(gram, runs[at + RUN.bytes] as number);
-      const bit = (runs[at + RUN.firstBit] as number) + row * (runs[at + RUN.stride] as number);
-      const mask = (masks[run] as number) & (bits.getUint32(bit >>> 3, true) >>> (bit & 7));
+      const bytes = runs[at + RUN.bytes] as number;
+      const stride = runs[at + RUN.stride] as number;
+      const firstBit = runs[at + RUN.firstBit] as number;
+      const one = firstBit + bitOf(gram, bytes) * stride;
+      const other = firstBit + bitOf(second, bytes) * stride;
+      const mask =
+        (masks[run] as number) &
+        (bits.getInt32(one >>> 3, true) >> (one & 7)) &
+        (bits.getInt32(other >>> 3, true) >> (other & 7));
       masks[run] = mask;
       kept += countBits(mask);
     }

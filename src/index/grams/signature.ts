@@ -18,7 +18,7 @@ let distinct = new Uint32Array(0);
 const hashOf = (gram: number): number => Math.imul(gram ^ (gram >>> 15), 0x9e3779b1) >>> (32 - HASH_BITS);
 
 /** Each gram sets two bits, which rules out twice as many files as one does. */
-const secondHashOf = (hash: number): number => Math.imul(hash ^ (hash >>> 9), 0x85ebca6b) >>> (32 - HASH_BITS);
+export const secondHashOf = (hash: number): number => Math.imul(hash ^ (hash >>> 9), 0x85ebca6b) >>> (32 - HASH_BITS);
 
 /** Which bit of a signature of this many bytes stands for a hash. */
 export const bitOf = (hash: number, bytes: number): number => (hash * bytes * (8 / 2 ** HASH_BITS)) | 0;
@@ -53,10 +53,9 @@ function hashesIn(bytes: Uint8Array, asciiOnly: boolean): Uint32Array {
   return found.subarray(0, count);
 }
 
-/** The hashes whose bits are set in the signature of any text that holds a literal. */
+/** The hashes of the grams in any text that holds a literal. */
 export function gramsOf(literal: string): number[] {
-  const hashes = hashesIn(folded(literal), false);
-  return [...hashes, ...hashes.map(secondHashOf)];
+  return [...hashesIn(folded(literal), false)];
 }
 
 /** Lengths go up by √2, so that many files share each. */
