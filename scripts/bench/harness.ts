@@ -86,12 +86,15 @@ export class Bench {
     const { measure, unit, ours, peer, target } = figure;
     this.figures.push(figure);
     if (target && !target[1]) this.missed++;
-    const beside = peer ? [`${peer[0]}: ${shown(peer[1], unit)}`, (ours / peer[1]).toFixed(2)] : ["", ""];
+    const beside = peer ? [`${peer[0]}: ${shown(peer[1], unit)}`, shownRatio(ours / peer[1])] : ["", ""];
     console.log(
       `| ${[measure, shown(ours, unit), ...beside, target?.[0] ?? "", target ? (target[1] ? "met" : "MISSED") : ""].join(" | ")} |`,
     );
   }
 }
+
+/** Two decimals could not tell 70 times faster from 200. */
+const shownRatio = (ratio: number): string => (ratio < 0.1 ? ratio.toPrecision(2) : ratio.toFixed(2));
 
 export async function startServer(
   [command, ...args]: string[],
