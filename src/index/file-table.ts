@@ -34,7 +34,7 @@ export class FileTable {
   /** The latest snapshot for which the records of vanished files were dropped. */
   private pruned: Snapshot | undefined;
   private readonly records = new Map<string, Remembered>();
-  private readonly parsing = new Map<string, Promise<Content>>();
+  private readonly parsing = new Map<string, { bytes: Uint8Array; content: Promise<Content> }>();
   private latest: { view: IndexView; version: number } | undefined;
   private generation: number;
   private bytes = 0;
@@ -180,17 +180,24 @@ export class FileTable {
     const previous = this.records.get(path)?.content;
     const known = previous?.hash === hash ? previous : this.store.content(hash);
     if (known && this.fitsLimits(known)) return known;
-    return this.parsing.getOrInsertComputed(hash, async () => {
-      const outcome = await this.pool.run({ path, bytes, withAnalyses: priority === "background" }, priority);
-      this.parsing.delete(hash);
-      for (const [name, packed] of outcome.failure ? [] : (outcome.analyses ?? []))
-        this.store.saveAnalysis(hash, { name }, packed);
-      const content = contentFrom(outcome, { hash, path, size: bytes.length }, this.limits);
-      // A crash may be the machine's fault rather than the file's, so the next process tries again.
-      return outcome.failure === "parser failed"
-        ? content
-        : this.saved(content, outcome.failure ? undefined : outcome.postings);
-    });
+    const parse = this.parsing.getOrInsertComputed(hash, () => ({
+      bytes,
+      content: this.parse(hash, path, bytes, priority),
+    }));
+    if (priority !== "background") this.pool.promote(parse.bytes);
+    return parse.content;
+  }
+
+  private async parse(hash: string, path: string, bytes: Uint8Array, priority: Priority): Promise<Content> {
+    const outcome = await this.pool.run({ path, bytes, withAnalyses: priority === "background" }, priority);
+    this.parsing.delete(hash);
+    for (const [name, packed] of outcome.failure ? [] : (outcome.analyses ?? []))
+      this.store.saveAnalysis(hash, { name }, packed);
+    const content = contentFrom(outcome, { hash, path, size: bytes.length }, this.limits);
+    // A crash may be the machine's fault rather than the file's, so the next process tries again.
+    return outcome.failure === "parser failed"
+      ? content
+      : this.saved(content, outcome.failure ? undefined : outcome.postings);
   }
 
   private saved(content: Content, postings?: Uint8Array): Content {

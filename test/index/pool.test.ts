@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { DEFAULT_LIMITS } from "../../src/base/limits.ts";
+import { Indexer } from "../../src/index/indexer.ts";
 import { openIndex } from "../../src/index/open-index.ts";
 import { ParserPool } from "../../src/index/parsing/pool.ts";
 import { makeWorkspace } from "../support/projects.ts";
@@ -66,6 +67,19 @@ test("background work parses one large file at a time, and a call's file does no
     ),
   );
   expect(finished).toEqual(["asked", "hang", "next"]);
+});
+
+test("a file that waits behind large ones in the background goes first once a call needs it", async () => {
+  const large = (mark) => `# ${mark}\n${"# a line of comment\n".repeat(60_000)}`;
+  const root = makeWorkspace({ app: { "a.py": large("a"), "b.py": large("b"), "asked.py": "def asked(): pass\n" } });
+  await using workspace = openWorkspace(root, { limits: { index_workers: 1 } });
+  const table = workspace.use(Indexer).tableOf(workspace.newJob(), await workspace.project("app"));
+  const finished = [];
+  const queued = ["a.py", "b.py", "asked.py"].map((path) =>
+    table.refresh(path, "background").then(() => finished.push(path)),
+  );
+  await Promise.all([...queued, table.refresh("asked.py", "urgent")]);
+  expect(finished).toEqual(["a.py", "asked.py", "b.py"]);
 });
 
 test("a file that outlasts parse_ms is skipped, until it is given more", async () => {

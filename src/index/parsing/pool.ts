@@ -123,6 +123,15 @@ export class ParserPool {
     });
   }
 
+  /** Makes a waiting background request urgent, as a call now needs its result. */
+  promote(bytes: Uint8Array): void {
+    const { urgent, background } = this.waiting;
+    const at = background.findIndex(({ request }) => request.bytes === bytes);
+    if (at < 0) return;
+    urgent.push(...background.splice(at, 1));
+    this.dispatch();
+  }
+
   endIdleThreads(): void {
     for (const thread of this.threads) if (thread.tasks.length === 0) this.end(thread);
   }
