@@ -60,9 +60,12 @@ const HEADER_BYTES = LENGTHS * Int32Array.BYTES_PER_ELEMENT;
 const NO_WORDS = -1;
 /** How many definitions stay unpacked. */
 const UNPACKED_DEFINITIONS = 40_000;
+/** The same for replaced versions, which graphs still read after an edit. Among the others, they would fill the cache. */
+const REPLACED_DEFINITIONS = 2_000;
 const BYTES_PER_TOKEN = 4;
 
 const unpacked = new Lru<string, FileFacts>(UNPACKED_DEFINITIONS);
+const unpackedReplaced = new Lru<string, FileFacts>(REPLACED_DEFINITIONS);
 const byShortName = new WeakMap<FileFacts, Map<string, Definition[]>>();
 const decoder = new TextDecoder();
 
@@ -101,6 +104,8 @@ export function contentHash(path: string, bytes: Uint8Array): string {
 export class Content {
   readonly summary: IndexedFile;
   readonly words: Int32Array | undefined;
+  /** Whether its file has since changed or gone. */
+  isReplaced = false;
   private readonly chunksLength: number;
   private readonly importsStart: number;
   private readonly factsStart: number;
@@ -143,11 +148,12 @@ export class Content {
 
   get facts(): FileFacts | undefined {
     if (this.factsStart === this.packed.length) return undefined;
-    let facts = unpacked.get(this.hash);
+    const cache = this.isReplaced ? unpackedReplaced : unpacked;
+    let facts = cache.get(this.hash);
     if (!facts) {
       facts = { ...unpackJson<FileFacts>(this.packed.subarray(this.factsStart)), imports: this.imports };
       const weight = facts.definitions.length + facts.imports.length + 1;
-      unpacked.set(this.hash, facts, Math.min(weight, UNPACKED_DEFINITIONS / 2));
+      cache.set(this.hash, facts, Math.min(weight, cache.capacity / 2));
     }
     return facts;
   }

@@ -214,7 +214,12 @@ export class FileTable {
   private remember(path: string, record: Remembered | undefined): void {
     const replaced = this.records.get(path);
     this.bytes += weightOf(record) - weightOf(replaced);
-    if (replaced?.content.hash !== record?.content.hash) replaced?.content.release();
+    if (replaced && replaced.content.hash !== record?.content.hash) {
+      replaced.content.release();
+      replaced.content.isReplaced = true;
+    }
+    // Until it is written, the store hands out the same object again, as when an edit is undone.
+    if (record) record.content.isReplaced = false;
     if (record) this.records.set(path, record);
     else this.records.delete(path);
   }
