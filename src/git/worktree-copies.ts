@@ -1,4 +1,5 @@
 // Worktrees of one repository mostly hold the same files. A reply shows such a file once, and says where else it is.
+import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { LensError } from "../base/errors.ts";
 import { readRegularFile } from "../base/files.ts";
@@ -8,10 +9,13 @@ import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Repositories } from "./repositories.ts";
 
+/** A main worktree's `.git` is a folder, and a linked one's is a file. */
+const dotGitOf = (job: Job, { path }: Project): Stats | undefined => job.disk.tryLstat(join(path, ".git"));
+
 /** Puts linked worktrees last, so that the copy which is shown is the main one's. */
 export function mainWorktreesFirst(job: Job, projects: readonly Project[]): Project[] {
   if (projects.length < 2) return [...projects];
-  const isLinked = ({ path }: Project): boolean => job.disk.tryLstat(join(path, ".git"))?.isFile() === true;
+  const isLinked = (project: Project): boolean => dotGitOf(job, project)?.isFile() === true;
   const { main = [], linked = [] } = Object.groupBy(projects, (project) => (isLinked(project) ? "linked" : "main"));
   return [...main, ...linked];
 }
@@ -50,7 +54,7 @@ export class WorktreeCopies {
 
   /** Two that each have a `.git` folder do not, which spares opening them. */
   private shareRepository(a: Project, b: Project): boolean {
-    const isMain = ({ path }: Project): boolean => this.job.disk.tryLstat(join(path, ".git"))?.isDirectory() === true;
+    const isMain = (project: Project): boolean => dotGitOf(this.job, project)?.isDirectory() === true;
     return a === b || (!(isMain(a) && isMain(b)) && this.repositoryOf(a) === this.repositoryOf(b));
   }
 

@@ -180,12 +180,14 @@ export class FileTable {
     const previous = this.records.get(path)?.content;
     const known = previous?.hash === hash ? previous : this.store.content(hash);
     if (known && this.fitsLimits(known)) return known;
-    const parse = this.parsing.getOrInsertComputed(hash, () => ({
-      bytes,
-      content: this.parse(hash, path, bytes, priority),
-    }));
-    if (priority !== "background") this.pool.promote(parse.bytes);
-    return parse.content;
+    const underWay = this.parsing.get(hash);
+    if (underWay) {
+      if (priority !== "background") this.pool.promote(underWay.bytes);
+      return underWay.content;
+    }
+    const content = this.parse(hash, path, bytes, priority);
+    this.parsing.set(hash, { bytes, content });
+    return content;
   }
 
   private async parse(hash: string, path: string, bytes: Uint8Array, priority: Priority): Promise<Content> {
@@ -218,10 +220,11 @@ export class FileTable {
       replaced.content.release();
       replaced.content.isReplaced = true;
     }
-    // Until it is written, the store hands out the same object again, as when an edit is undone.
-    if (record) record.content.isReplaced = false;
-    if (record) this.records.set(path, record);
-    else this.records.delete(path);
+    if (record) {
+      // Until it is written, the store hands out the same object again, as when an edit is undone.
+      record.content.isReplaced = false;
+      this.records.set(path, record);
+    } else this.records.delete(path);
   }
 
   /** Indexing again is how a deleted or rebuilt store gets its rows back. */
